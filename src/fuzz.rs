@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::coverage::{Edit, Sweep};
-use crate::files::Memory;
-use crate::finding::human::{self, Extent};
+use crate::edit::{Edit, Sweep};
+use crate::finding::human;
+use crate::finding::human::Extent;
+use crate::inputs::Memory;
 use crate::project::Project;
 
 const CONFIG: &str = r#"
@@ -48,7 +49,7 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
         Ok(plan) => drop(human::findings(&plan.findings, Extent::FirstFew)),
         Err(refusal) => assert!(!refusal.message.contains("template"), "{refusal}"),
     }
-    assert!(crate::render::html::report(&project.coverage, &project.findings).is_ok());
+    assert!(crate::report::html::report(&project.coverage, &project.findings).is_ok());
     let mut edit = Edit::new(&project.coverage);
     edit.sweep(Sweep::New);
     let Ok(ledger) = project.ledger_bytes(&edit) else { return };

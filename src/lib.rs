@@ -16,24 +16,39 @@
 //!
 //! For anything else, serialize a [`Project`]'s report: its JSON is the data contract.
 
+mod changes;
 mod cli;
 mod config;
 mod coverage;
 mod decisions;
 mod document;
+mod edit;
 mod evidence;
-mod files;
 mod finding;
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzz;
+mod index;
+mod inputs;
 mod ledger;
+mod likely;
+mod outputs;
+mod pages;
+mod pairing;
+mod parallel;
+mod path;
 mod project;
+mod quotes;
 mod registry;
-mod render;
+mod report;
 mod runner;
+mod scaffold;
+mod schema;
 mod standard;
-mod terms;
+mod template;
+mod text;
+mod views;
+mod vocabulary;
 
 use std::ffi::OsString;
 use std::fmt;
@@ -89,7 +104,7 @@ impl Project {
 
     /// The whole join. It serializes as `mustcov report --format json` prints it.
     pub fn report(&self) -> impl serde::Serialize + '_ {
-        render::report::Report::new(&self.0.coverage, &self.0.findings)
+        views::report::Report::new(&self.0.coverage, &self.0.findings)
     }
 }
 
@@ -97,4 +112,11 @@ impl fmt::Debug for Project {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Project").finish_non_exhaustive()
     }
+}
+
+/// The settings of every property test: quick, and the same on every run.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(2119);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

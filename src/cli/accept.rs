@@ -1,7 +1,7 @@
 //! `mustcov accept`
 
 use super::{Exit, Session};
-use crate::coverage::Sweep;
+use crate::edit::Sweep;
 use crate::finding::{Refusal, Result};
 use crate::project::edit_ledger;
 

@@ -10,13 +10,14 @@ use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint, views};
 use super::prove::Scope;
 use super::{Exit, Session};
 use crate::coverage::Coverage;
-use crate::files::Disk;
 use crate::finding::human::Extent;
 use crate::finding::{Code, Finding, Place, Result, apply_policy, github, sarif};
+use crate::inputs::Disk;
 use crate::project::Project;
 use crate::runner::audit::{Audit, CheckResult, Status, Verdict};
 use crate::runner::{Hit, Runner};
-use crate::terms::phrase::{count, fold, printable};
+use crate::text::fold;
+use crate::text::phrase::{count, printable};
 
 #[derive(clap::Args)]
 #[command(

@@ -9,13 +9,13 @@ use super::output::views;
 use super::{Exit, Session};
 use crate::coverage::failing_tests;
 use crate::evidence::junit::TestResults;
-use crate::files::{Disk, Glob, Ignored, Inputs};
 use crate::finding::{Finding, FindingView, Result, apply_policy, deny_warnings, github, human, sarif};
+use crate::inputs::{Disk, Glob, Ignored, Inputs};
 use crate::project::Project;
-use crate::render::Summary;
-use crate::render::report::StandardView;
 use crate::standard::Account;
-use crate::terms::phrase::count;
+use crate::text::phrase::count;
+use crate::views::overview::Summary;
+use crate::views::report::StandardView;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

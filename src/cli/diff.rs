@@ -5,13 +5,14 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::{Exit, Session};
+use crate::changes;
+use crate::changes::Version;
 use crate::config::FILE_NAME;
-use crate::coverage::changes::{self, Version};
-use crate::files::{Files, Memory, Revision};
 use crate::finding::{Refusal, Result};
+use crate::inputs::{Files, Memory, Revision};
+use crate::path::FilePath;
 use crate::project::Project;
-use crate::render::changelog;
-use crate::terms::FilePath;
+use crate::report::changelog;
 
 #[derive(clap::Args)]
 #[command(after_help = "It compares the revision with the files as they are now.

@@ -8,8 +8,8 @@ use serde_json::json;
 use super::output::{BOLD, FAINT, NAME, paint};
 use super::{Exit, Format, Session};
 use crate::finding::{Code, Result, Source};
+use crate::path::FilePath;
 use crate::registry::check_file;
-use crate::terms::FilePath;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

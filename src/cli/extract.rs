@@ -10,13 +10,14 @@ use serde::{Serialize, Serializer};
 use super::output::{BOLD, FAINT, NAME, paint, views};
 use super::{Exit, Format, Session};
 use crate::config::{BuiltInExclusion, Keywords, SplitLists, StandardConfig, Syntax};
-use crate::files::{Glob, Ignored, Inputs, Kind, Memory, SIZE_LIMIT, too_large};
 use crate::finding::{FindingView, Refusal, Result, Source};
-use crate::render::reasons;
-use crate::render::report::{ClauseView, ExclusionView, TokenView};
+use crate::inputs::{Glob, Ignored, Inputs, Kind, Memory, SIZE_LIMIT, too_large};
+use crate::path::FilePath;
 use crate::standard::{Account, Clause, Standards, fresh_ids};
-use crate::terms::phrase::{count, printable, shorten};
-use crate::terms::{ClauseId, Disposition, FilePath};
+use crate::text::phrase::{count, printable, shorten};
+use crate::views::overview::reasons;
+use crate::views::report::{ClauseView, ExclusionView, TokenView};
+use crate::vocabulary::{ClauseId, Disposition};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

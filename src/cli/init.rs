@@ -7,8 +7,8 @@ use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::config::Keywords;
 use crate::finding::{Finding, Result};
-use crate::project::adopt::{Adoption, adopt};
-use crate::terms::phrase::{count, list, printable};
+use crate::scaffold::init::{Adoption, adopt};
+use crate::text::phrase::{count, list, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

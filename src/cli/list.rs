@@ -9,9 +9,10 @@ use super::{Exit, Format, Session};
 use crate::coverage::Coverage;
 use crate::document::Section;
 use crate::finding::{Refusal, Result};
-use crate::render::report::ClauseView;
-use crate::terms::Disposition;
-use crate::terms::phrase::{self, count, printable};
+use crate::text::phrase::{count, printable};
+use crate::text::spelling;
+use crate::views::report::ClauseView;
+use crate::vocabulary::Disposition;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -101,7 +102,7 @@ fn refuse_unknown(args: &Args, coverage: &Coverage) -> Result<()> {
     let refuse = |noun: &str, name: &str, known: Vec<&str>| {
         Err(Refusal::new(
             format!("no {noun} is called `{name}`"),
-            phrase::suggest(name, known, "leave the filter out to see all"),
+            spelling::suggest(name, known, "leave the filter out to see all"),
         ))
     };
     let (dispositions, sections) = (read.config.known_dispositions(), || {

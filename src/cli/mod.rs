@@ -24,11 +24,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::Output;
-use crate::files::Disk;
 use crate::finding::human::Extent;
 use crate::finding::{Finding, Result};
-use crate::project::{self, Project};
-use crate::render::schema::Schema;
+use crate::inputs::Disk;
+use crate::project;
+use crate::project::Project;
+use crate::schema::SchemaName;
 
 /// Joins every MUST of a standard to the checks, decisions and tests behind it, and fails when they drift apart.
 #[derive(Parser)]
@@ -92,7 +93,7 @@ enum Command {
     /// Explain a finding's code, or list them all
     Explain(explain::Args),
     /// Print the JSON Schema of the config, the ledger or the report
-    Schema { name: Schema },
+    Schema { name: SchemaName },
     /// Print a shell's completions
     #[command(
         after_help = "Example:\n  mustcov completions bash > ~/.local/share/bash-completion/completions/mustcov"

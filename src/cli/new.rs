@@ -3,7 +3,7 @@
 use super::{Exit, Session};
 use crate::config::BuiltIn;
 use crate::finding::Result;
-use crate::project::start::{Started, Starter};
+use crate::scaffold::new::{Started, Starter};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "None of these overwrites anything.

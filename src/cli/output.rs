@@ -6,11 +6,11 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::finding::human::{self, Extent};
-use crate::finding::{Finding, FindingView, Refusal, Result};
-use crate::render::report::FORMAT;
-use crate::terms::Disposition;
-use crate::terms::phrase::printable;
+use crate::finding::human::Extent;
+use crate::finding::{Finding, FindingView, Refusal, Result, human};
+use crate::text::phrase::printable;
+use crate::views::report::FORMAT;
+use crate::vocabulary::Disposition;
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();

@@ -12,7 +12,7 @@ use crate::finding::{Result, apply_policy, deny_warnings};
 use crate::project::Project;
 use crate::runner::Runner;
 use crate::runner::prove::{Outcome, Proofs};
-use crate::terms::phrase::{count, printable};
+use crate::text::phrase::{count, printable};
 
 #[derive(clap::Args)]
 #[command(

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use super::{Exit, Session};
-use crate::files::{Batch, Files};
 use crate::finding::{Refusal, Result};
+use crate::inputs::Files;
+use crate::outputs::Batch;
+use crate::pages;
 use crate::project::Project;
-use crate::render::report::Report;
-use crate::render::{csv, html, pages};
+use crate::report::{csv, html};
+use crate::views::report::Report;
 
 #[derive(clap::Args)]
 #[command(after_help = "It exits 0 even if the join has errors; they are part of the report.

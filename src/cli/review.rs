@@ -8,13 +8,15 @@ use foldhash::HashSet;
 
 use super::output::{BAD, BOLD, FAINT, GOOD, NAME, Output, paint};
 use super::{Exit, Session, show};
-use crate::coverage::{Coverage, Joined, Standing, likely};
-use crate::files::Disk;
+use crate::coverage::{Coverage, Joined, Standing};
 use crate::finding::{Refusal, Result};
+use crate::inputs::Disk;
 use crate::ledger::{Entry, Verdict};
+use crate::likely;
+use crate::path::FilePath;
 use crate::project::{Project, edit_ledger};
-use crate::terms::phrase::{count, printable, shorten};
-use crate::terms::{CheckId, ClauseId, Disposition, FilePath, Need};
+use crate::text::phrase::{count, printable, shorten};
+use crate::vocabulary::{CheckId, ClauseId, Disposition, Need};
 
 const KEYS: [(char, Disposition); 9] = [
     ('c', Disposition::Checked),

@@ -4,8 +4,8 @@ use super::{Exit, Session};
 use crate::coverage::Subject;
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
+use crate::path::FilePath;
 use crate::project::edit_ledger;
-use crate::terms::FilePath;
 
 #[derive(clap::Args)]
 #[command(after_help = "It replaces the clause's whole entry, at today's wording.

@@ -8,9 +8,10 @@ use super::list::{disposition_name, rows};
 use super::output::{BOLD, FAINT, NAME, disposition_style, paint};
 use super::{Exit, Format, Session};
 use crate::coverage::{Coverage, Standing, Subject};
-use crate::finding::{Result, diff};
-use crate::render::report::{CheckView, ClauseView, RulingView};
-use crate::terms::phrase::{count, printable};
+use crate::finding::Result;
+use crate::text::diff;
+use crate::text::phrase::{count, printable};
+use crate::views::report::{CheckView, ClauseView, RulingView};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

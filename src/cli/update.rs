@@ -4,11 +4,11 @@ use serde_json::json;
 
 use super::output::views;
 use super::{Exit, Format, Session};
-use crate::files::Batch;
 use crate::finding::{Code, Result, human};
+use crate::outputs::Batch;
+use crate::pages::Plan;
+use crate::path::FilePath;
 use crate::project::Project;
-use crate::render::pages::Plan;
-use crate::terms::FilePath;
 
 #[derive(clap::Args)]
 #[command(

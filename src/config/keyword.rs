@@ -1,12 +1,10 @@
 //! The words that a standard's rules are found by.
 
-use std::borrow::Cow;
 use std::str::FromStr;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
-use crate::terms::{Strength, Text};
+use crate::vocabulary::{Strength, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keyword {
@@ -129,19 +127,5 @@ impl<'de> Deserialize<'de> for Keywords {
             Written::One(list) => list.parse(),
         };
         keywords.map_err(serde::de::Error::custom)
-    }
-}
-
-impl JsonSchema for Keywords {
-    fn schema_name() -> Cow<'static, str> {
-        "Keywords".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({
-            "description": "Words in the case to match, each as `WORD` or `WORD=should`. `all` stands for RFC 2119's seven.",
-            "type": ["array", "string"],
-            "items": { "type": "string" },
-        })
     }
 }

@@ -20,9 +20,10 @@ pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Synt
 pub use tool::{Tool, ToolOutput};
 pub use value::{At, Pattern};
 
-use crate::files::{Glob, Ignored, Inputs, parse};
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
-use crate::terms::{Disposition, FilePath, Need};
+use crate::inputs::{Glob, Ignored, Inputs, parse};
+use crate::path::FilePath;
+use crate::vocabulary::{Disposition, Need};
 
 pub const FILE_NAME: &str = "mustcov.toml";
 pub const FORMAT: i64 = 1;

@@ -1,15 +1,14 @@
 //! `[[page]]`: what to generate, and where.
 
-use std::borrow::Cow;
-
-use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use super::At;
-use crate::terms::{FilePath, phrase};
+use crate::path::FilePath;
+use crate::text::{phrase, spelling};
 
 /// A generated file, or a generated region of a hand-written one.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct PageConfig {
     pub template: At<Template>,
@@ -29,7 +28,8 @@ pub struct PageConfig {
     pub links: Vec<At<Link>>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     pub title: String,
@@ -44,7 +44,8 @@ pub enum Template {
     File(FilePath),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum BuiltIn {
     StandardCoverage,
     AuditMaster,
@@ -103,22 +104,11 @@ impl TryFrom<String> for Template {
             None => {
                 let known = BuiltIn::ALL.map(BuiltIn::name);
                 let otherwise = format!("give the path of a .j2 file, or one of: {}", phrase::list(known));
-                Err(format!("no template is called `{name}`; {}", phrase::suggest(&name, known, &otherwise)))
+                Err(format!(
+                    "no template is called `{name}`; {}",
+                    spelling::suggest(&name, known, &otherwise)
+                ))
             }
         }
-    }
-}
-
-impl JsonSchema for Template {
-    fn schema_name() -> Cow<'static, str> {
-        "Template".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({
-            "description": "A built-in template's name, or the path of a minijinja template.",
-            "type": "string",
-            "examples": BuiltIn::ALL.map(BuiltIn::name),
-        })
     }
 }

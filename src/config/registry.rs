@@ -1,14 +1,14 @@
 //! `[[registry]]`, and the labels by which its checks are arranged.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{At, Pattern};
-use crate::files::Glob;
-use crate::terms::FilePath;
+use crate::inputs::Glob;
+use crate::path::FilePath;
 
 /// A source of checks.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RegistryConfig {
     pub kind: RegistryKind,
@@ -26,7 +26,8 @@ pub struct RegistryConfig {
     pub fixtures: Option<At<FilePath>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum RegistryKind {
     /// A JSON or TOML list of checks.
@@ -39,7 +40,8 @@ pub enum RegistryKind {
 }
 
 /// A group of families on the audit master list.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Area {
     pub name: String,
@@ -49,7 +51,8 @@ pub struct Area {
 }
 
 /// A severity that checks may have. List the gravest first.
-#[derive(Debug, Deserialize, Serialize, JsonSchema)]
+#[derive(Debug, Deserialize, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Severity {
     pub name: String,

@@ -2,22 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::registry::Severity;
 use super::{Area, At, PageConfig, Pattern, RegistryConfig, StandardConfig, Tool};
-use crate::files::Glob;
 use crate::finding::{Code, Policy};
-use crate::terms::{Disposition, FilePath, Need};
+use crate::inputs::Glob;
+use crate::path::FilePath;
+use crate::vocabulary::{Disposition, Need};
 
 /// The settings of a mustcov project. Paths are relative to this file.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
-#[schemars(title = "mustcov.toml")]
+#[cfg_attr(feature = "cli", schemars(title = "mustcov.toml"))]
 pub struct Settings {
     /// The version of this file's format.
-    #[schemars(range(min = 1, max = 1))]
+    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     format: Option<i64>,
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
     pub ledger: Option<At<FilePath>>,
@@ -45,7 +46,8 @@ pub struct Settings {
 }
 
 /// Gives a disposition to the clauses whose own text matches.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Classify {
     pub text: Pattern,
@@ -53,7 +55,8 @@ pub struct Classify {
 }
 
 /// Where the decision records are.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Decisions {
     /// Their folder, or a glob.
@@ -61,7 +64,8 @@ pub struct Decisions {
 }
 
 /// Files that cite clauses.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct EvidenceConfig {
     pub kind: EvidenceKind,
@@ -77,7 +81,8 @@ pub struct EvidenceConfig {
     pub default_type: Option<At<DuvetType>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum EvidenceKind {
     /// `mustcov: tests ID` and `mustcov: implements ID`.
@@ -86,7 +91,8 @@ pub enum EvidenceKind {
     Duvet,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum DuvetType {
     #[default]
@@ -100,14 +106,16 @@ pub enum DuvetType {
 }
 
 /// Limits on the verdicts.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct Gate {
     /// The most clauses that may have each disposition.
     pub max: BTreeMap<String, At<usize>>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct OwnDisposition {
     /// What the pages say that it means.
@@ -117,7 +125,8 @@ pub struct OwnDisposition {
     pub needs: Vec<Need>,
 }
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a glob, or a list of globs")]
 pub enum Globs {
     One(Glob),

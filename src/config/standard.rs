@@ -1,14 +1,14 @@
 //! `[[standard]]`: which documents to read, and how.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{At, Keywords, Pattern};
-use crate::files::Glob;
-use crate::terms::FilePath;
+use crate::inputs::Glob;
+use crate::path::FilePath;
 
 /// A standard: one document, or several with one account.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct StandardConfig {
     /// The documents.
@@ -42,7 +42,8 @@ pub struct StandardConfig {
 }
 
 /// Excludes the keywords for which every selector given holds.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ExcludeRule {
     /// Why these are no rules. The pages show it.
@@ -55,7 +56,8 @@ pub struct ExcludeRule {
     pub text: Option<Pattern>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Container {
     Quote,
@@ -63,7 +65,8 @@ pub enum Container {
     List,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum SplitLists {
     /// Split under a bare stem such as "A plugin MUST:".
@@ -75,7 +78,8 @@ pub enum SplitLists {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Syntax {
     Markdown,
@@ -85,7 +89,8 @@ pub enum Syntax {
 }
 
 /// The reasons for which mustcov itself excludes a keyword.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
 pub enum BuiltInExclusion {
     KeyWords,

@@ -3,14 +3,14 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{At, Pattern};
-use crate::files::Glob;
+use crate::inputs::Glob;
 
 /// A command that runs checks. Only `mustcov prove` and `mustcov audit` start it.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Tool {
     /// The program and its arguments, with `{files}`, `{dir}`, `{check}` and `{rule}` filled in. No shell is used.
@@ -26,7 +26,8 @@ pub struct Tool {
 }
 
 /// How a tool reports.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum ToolOutput {
     /// 0 is clean, 1 is a finding, and anything else an error.

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::{At, Config, EvidenceKind, RegistryConfig, RegistryKind, Tool, ToolOutput};
 use crate::finding::{Policy, Refusal, Result};
-use crate::terms::{Disposition, phrase};
+use crate::text::spelling;
+use crate::vocabulary::Disposition;
 
 pub(super) fn config(config: &Config) -> Result<()> {
     let rules = Rules(config);
@@ -98,7 +99,7 @@ impl Rules<'_> {
         }
         let known = self.0.known_dispositions();
         let otherwise = "declare it under `[dispositions]`";
-        let help = phrase::suggest(disposition.name(), known.iter().map(Disposition::name), otherwise);
+        let help = spelling::suggest(disposition.name(), known.iter().map(Disposition::name), otherwise);
         Err(Refusal::at(self.0.place(value), format!("no disposition is called `{disposition}`"), help))
     }
 

@@ -1,10 +1,8 @@
 //! Kinds of value that several settings have.
 
-use std::borrow::Cow;
 use std::ops::{Deref, Range};
 
 use regex::Regex;
-use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer};
 
 /// A value of a TOML file, and where it stands there.
@@ -48,20 +46,6 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {
     }
 }
 
-impl<T: JsonSchema> JsonSchema for At<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        T::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        generator.subschema_for::<T>()
-    }
-}
-
 impl Deref for Pattern {
     type Target = Regex;
 
@@ -79,15 +63,5 @@ impl<'de> Deserialize<'de> for Pattern {
             let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
             serde::de::Error::custom(format!("this is no regular expression: {cause}"))
         })
-    }
-}
-
-impl JsonSchema for Pattern {
-    fn schema_name() -> Cow<'static, str> {
-        "Pattern".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({ "description": "A regular expression, in the syntax of Rust's regex crate.", "type": "string" })
     }
 }

@@ -5,12 +5,13 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::Coverage;
-use super::quote::{self, Fit, Squeezed};
 use crate::evidence::{Annotation, Target};
 use crate::finding::{Code, Finding};
+use crate::path::FilePath;
+use crate::quotes::search::{self as quote, Fit, Squeezed};
 use crate::standard::{Placement, Shape, StandardDocument};
-use crate::terms::FilePath;
-use crate::terms::phrase::{Suggester, count};
+use crate::text::phrase::count;
+use crate::text::spelling::Suggester;
 
 struct Resolver<'a> {
     coverage: &'a Coverage,
@@ -106,7 +107,7 @@ impl<'a> Resolver<'a> {
             if let Some(near) =
                 self.suggester.may_search().then(|| quote::nearest(&text[extent], quote)).flatten()
             {
-                finding = finding.note("nearest", crate::finding::diff::words(quote, &near));
+                finding = finding.note("nearest", crate::text::diff::words(quote, &near));
             }
             self.findings.push(finding.help(
                 "if this code still meets the rule, quote today's words; otherwise remove the annotation",
@@ -117,10 +118,8 @@ impl<'a> Resolver<'a> {
             let finding =
                 Finding::new(Code::InexactQuote, annotation.place.clone(), "the quote is one character off");
             self.findings.push(
-                finding.note(
-                    "standard",
-                    crate::finding::diff::words(quote, text.get(span.clone()).unwrap_or("")),
-                ),
+                finding
+                    .note("standard", crate::text::diff::words(quote, text.get(span.clone()).unwrap_or(""))),
             );
         }
         Some(self.covered(document, span))

@@ -1,31 +1,24 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 
-pub mod changes;
 mod citations;
-mod edit;
-mod layout;
-pub mod likely;
-mod pairing;
-mod quote;
-mod rules;
+pub mod rules;
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-
-pub use edit::{Edit, Sweep};
 pub use rules::failing_tests;
 
-use self::pairing::{Match, Pairing, Side};
 use crate::config::Config;
 use crate::decisions::Decisions;
 use crate::evidence::{Annotation, Claim, Target};
-use crate::files::Files;
 use crate::finding::{Finding, Place, Refusal};
+use crate::inputs::Files;
 use crate::ledger::{Entry, Ledger, Verdict};
+use crate::pairing::{self, Match, Pairing, Side};
 use crate::registry::Registry;
 use crate::standard::{Clause, Standards, fresh_ids};
-use crate::terms::{ClauseId, Disposition, phrase};
+use crate::text::{phrase, spelling};
+use crate::vocabulary::{ClauseId, Disposition};
 
 /// What the five readers have read.
 pub struct Readings {
@@ -50,10 +43,10 @@ pub struct Coverage {
     /// For each ruling, the clauses that carry it.
     pub ruling_clauses: Vec<Vec<usize>>,
     /// For each ruling, its records in the ledger. A merge can leave more than one.
-    ruling_records: Vec<Vec<usize>>,
+    pub ruling_records: Vec<Vec<usize>>,
     /// For each exclusion, its record in the ledger.
-    exclusion_records: Vec<Option<usize>>,
-    pairing: Pairing,
+    pub exclusion_records: Vec<Option<usize>>,
+    pub pairing: Pairing,
     positions: HashMap<ClauseId, usize>,
 }
 
@@ -64,7 +57,7 @@ pub struct Joined {
     pub disposition: Option<Disposition>,
     /// The annotations that cite it.
     pub evidence: Vec<usize>,
-    entry: Option<usize>,
+    pub entry: Option<usize>,
 }
 
 /// How a clause stands to the ledger.
@@ -173,7 +166,7 @@ impl Coverage {
             let help = format!("drop its entry with `mustcov accept {}`", phrase::argument(id));
             return Refusal::new(format!("the clause `{id}` is no longer in the standard"), help);
         }
-        let help = phrase::suggest(id, known, "`mustcov list` shows the clauses");
+        let help = spelling::suggest(id, known, "`mustcov list` shows the clauses");
         Refusal::new(format!("no clause, check or ruling has the id `{id}`"), help)
     }
 

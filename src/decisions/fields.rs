@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Status;
 use crate::document::markdown::{front_matter, inline};
 use crate::document::{BlockKind, Document};
-use crate::terms::words;
+use crate::text::words;
 
 pub(super) struct Field {
     pub label: Label,

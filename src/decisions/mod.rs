@@ -7,16 +7,16 @@ mod status;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-
 pub use status::Status;
 
 use self::status::Successor;
 use crate::config::{Config, Syntax};
 use crate::document::Document;
-use crate::files::{Ignored, Inputs, Kind};
 use crate::finding::{Code, Finding, Place, Result, Source};
-use crate::terms::phrase::list;
-use crate::terms::{DecisionId, FilePath, RulingId};
+use crate::inputs::{Ignored, Inputs, Kind};
+use crate::path::FilePath;
+use crate::text::phrase::list;
+use crate::vocabulary::{DecisionId, RulingId};
 
 #[derive(Default)]
 pub struct Decisions {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::document::{BlockKind, Document};
 use crate::finding::{Place, Source};
-use crate::terms::phrase::fold;
+use crate::text::fold;
 
 pub(super) struct Row {
     /// The clause cell, without backticks. It is unique within the decision.

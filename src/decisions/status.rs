@@ -1,6 +1,5 @@
 //! A decision's status and its successors, from what its fields say.
 
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fields::{Field, Label, fields};
@@ -8,9 +7,11 @@ use super::{id_of, number_of};
 use crate::document::Document;
 use crate::document::markdown::inline;
 use crate::finding::Source;
-use crate::terms::{FilePath, words};
+use crate::path::FilePath;
+use crate::text::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Accepted,

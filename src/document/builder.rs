@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::section::{Anchoring, Outline};
 use super::{Aside, Block, BlockKind, Closure, Document, NESTING_LIMIT, Run, TooDeep, Within};
 use crate::config::BuiltInExclusion;
-use crate::terms::is_unspaced_script;
+use crate::text::is_unspaced_script;
 
 #[derive(Default)]
 pub(super) struct Builder {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Anchors;
-use crate::terms::{Text, shared_text};
+use crate::vocabulary::{Text, shared_text};
 
 /// A heading and all that follows it, up to the next heading of any depth.
 #[derive(Debug, Default)]

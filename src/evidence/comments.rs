@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Annotation, Claim, Cursor, Found, Target};
 use crate::finding::Source;
-use crate::terms::phrase::nearest;
+use crate::text::spelling::nearest;
 
 /// The end of `mustcov:`, however a writer has capitalised it.
 pub(super) const MARKERS: [&str; 2] = ["ov:", "OV:"];

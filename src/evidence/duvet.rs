@@ -8,7 +8,7 @@ use serde::de::value::{Error, StrDeserializer};
 use super::{Annotation, Claim, Cursor, Found, Target};
 use crate::config::DuvetType;
 use crate::finding::Source;
-use crate::terms::phrase;
+use crate::text::{phrase, spelling};
 
 const KEYS: [&str; 7] = ["source", "type", "level", "format", "reason", "feature", "tracking-issue"];
 
@@ -95,7 +95,7 @@ impl<'a> Draft<'a> {
             },
             known if KEYS.contains(&known) => {}
             _ => {
-                let help = phrase::suggest(key, KEYS, &format!("use one of: {}", phrase::list(KEYS)));
+                let help = spelling::suggest(key, KEYS, &format!("use one of: {}", phrase::list(KEYS)));
                 self.fault = Some((format!("`{key}` is no key of an annotation"), help));
             }
         }

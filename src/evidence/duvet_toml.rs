@@ -5,9 +5,9 @@ use std::sync::Arc;
 use toml::de::{DeTable, DeValue};
 
 use super::{Annotation, Claim, Cursor, Found, Target};
-use crate::files::parse;
 use crate::finding::{Result, Source};
-use crate::terms::phrase::fold;
+use crate::inputs::parse;
+use crate::text::fold;
 
 pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
     // Any other TOML file that the glob catches is none of our business, valid or not.

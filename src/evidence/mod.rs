@@ -8,13 +8,14 @@ pub mod junit;
 use std::sync::Arc;
 
 use memchr::memmem::Finder;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
-use crate::files::{Decoded, Encoding, Ignored, Inputs, decode, unify_newlines};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::terms::{ClauseId, FilePath, parallel};
+use crate::inputs::{Decoded, Encoding, Ignored, Inputs, decode, unify_newlines};
+use crate::parallel;
+use crate::path::FilePath;
+use crate::vocabulary::ClauseId;
 
 pub struct Annotation {
     pub kind: Claim,
@@ -25,7 +26,8 @@ pub struct Annotation {
 }
 
 /// What an annotation says of its clauses. The first in this order wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Claim {
     Todo,
@@ -206,7 +208,7 @@ impl<'a> Cursor<'a> {
         self.offset = offset;
         let line = self.line_at(offset);
         let start = offset - self.source.offset_of(line);
-        let kept = crate::terms::phrase::shorten(&line[start..], 200);
+        let kept = crate::text::phrase::shorten(&line[start..], 200);
         let excerpt = format!("{}{kept}", &line[..start]);
         let end = excerpt.len().min(start + part.len());
         Source::excerpt(self.source.path().clone(), excerpt, self.line).place(start..end)

@@ -1,16 +1,15 @@
 //! Every kind of finding. `standard/catalogue.toml` lists the same, and a test holds the two together.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::terms::phrase;
+use crate::text::spelling;
 
 /// How bad a finding is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Warning,
@@ -18,7 +17,8 @@ pub enum Level {
 }
 
 /// What becomes of the findings of one code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Policy {
     Allow,
@@ -194,7 +194,7 @@ impl FromStr for Code {
             let known = Self::ALL.iter().map(|code| code.name());
             format!(
                 "no finding is called `{name}`; {}",
-                phrase::suggest(name, known, "`mustcov explain` lists them")
+                spelling::suggest(name, known, "`mustcov explain` lists them")
             )
         })
     }
@@ -225,15 +225,5 @@ impl Serialize for Code {
 impl<'de> Deserialize<'de> for Code {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
-    }
-}
-
-impl JsonSchema for Code {
-    fn schema_name() -> Cow<'static, str> {
-        "Code".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        schemars::json_schema!({ "type": "string", "enum": Self::ALL })
     }
 }

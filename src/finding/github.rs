@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use super::{Finding, Level};
-use crate::terms::FilePath;
-use crate::terms::phrase::printable;
+use crate::path::FilePath;
+use crate::text::phrase::printable;
 
 /// `project` is the project's folder within its repository, from whose root GitHub reads paths.
 pub fn commands(findings: &[Finding], project: &FilePath) -> String {

@@ -7,7 +7,8 @@ use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
 use super::{Code, Finding, Level, Place, Refusal};
-use crate::terms::phrase::{self, count, printable, shorten};
+use crate::text::phrase;
+use crate::text::phrase::{count, printable, shorten};
 
 /// How much of a long run is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]

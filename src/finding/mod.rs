@@ -1,21 +1,19 @@
 //! What is wrong, where, and what to do about it; and the forms in which that is told.
 
 mod code;
-pub mod diff;
 pub mod github;
 pub mod human;
 mod place;
 mod refusal;
 pub mod sarif;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use refusal::{Refusal, Result};
+use serde::Serialize;
 
-use crate::terms::{ClauseId, FilePath};
+use crate::path::FilePath;
+use crate::vocabulary::ClauseId;
 
 /// Something wrong that does not stop the run.
 #[derive(Clone, Debug)]
@@ -43,8 +41,9 @@ pub struct Cause {
 }
 
 /// A finding in JSON.
-#[derive(Serialize, JsonSchema)]
-#[schemars(rename = "Finding")]
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Finding"))]
 pub struct FindingView<'a> {
     code: Code,
     level: Level,

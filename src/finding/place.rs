@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::terms::FilePath;
+use crate::path::FilePath;
 
 /// The text of a file, with LF for every line ending.
 #[derive(Debug)]

@@ -5,17 +5,15 @@ mod write;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Deserialize;
-
 pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
+use serde::Deserialize;
 pub use write::Row;
 
 use self::records::WrittenEntry;
 use crate::config::At;
-use crate::files::{Inputs, parse};
 use crate::finding::{Place, Result, Source};
-use crate::terms::FilePath;
+use crate::inputs::{Inputs, parse};
+use crate::path::FilePath;
 
 pub const FORMAT: i64 = 1;
 
@@ -30,15 +28,16 @@ pub struct Ledger {
 }
 
 /// The verdicts on a standard's clauses, and the wording that they were given for.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
-#[schemars(title = "mustcov ledger")]
+#[cfg_attr(feature = "cli", schemars(title = "mustcov ledger"))]
 pub struct LedgerFile {
     /// The version of this file's format.
-    #[schemars(range(min = 1, max = 1))]
+    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     format: Option<i64>,
     /// The version of the rules that cut the clauses.
-    #[schemars(range(min = 1, max = 1))]
+    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,

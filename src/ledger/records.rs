@@ -1,9 +1,9 @@
 //! The four kinds of table in a ledger.
 
-use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::terms::{CheckId, ClauseId, Disposition, FilePath, RulingId, Text, Wording};
+use crate::path::FilePath;
+use crate::vocabulary::{CheckId, ClauseId, Disposition, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +36,10 @@ pub struct Verdict {
 }
 
 /// One clause and its verdict.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[schemars(rename = "Entry")]
+#[cfg_attr(feature = "cli", schemars(rename = "Entry"))]
 pub(super) struct WrittenEntry {
     /// It never changes by itself, and you may rename it.
     id: ClauseId,
@@ -61,7 +62,7 @@ pub(super) struct WrittenEntry {
     rulings: Vec<RulingId>,
     /// Files of the project that enforce it, relative to the config.
     #[serde(default)]
-    #[schemars(!default)]
+    #[cfg_attr(feature = "cli", schemars(!default))]
     guards: Vec<FilePath>,
     /// Tests as JUnit names them: `name` or `classname::name`.
     #[serde(default)]
@@ -71,7 +72,8 @@ pub(super) struct WrittenEntry {
 }
 
 /// A sentence or line whose keywords are excluded.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ExclusionRecord {
     pub file: FilePath,
@@ -82,7 +84,8 @@ pub struct ExclusionRecord {
 }
 
 /// What a cited check said when it was cited.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct CheckRecord {
     pub id: CheckId,
@@ -96,7 +99,8 @@ pub struct CheckRecord {
 }
 
 /// What a cited or applied ruling said when it was recorded.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct RulingRecord {
     pub id: RulingId,

@@ -4,7 +4,8 @@ use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, Value
 
 use super::{CheckRecord, Entry, ExclusionRecord, FORMAT, Ledger, Origin, RulingRecord};
 use crate::finding::{Place, Refusal, Result};
-use crate::terms::phrase::{fold, printable};
+use crate::text::fold;
+use crate::text::phrase::printable;
 
 /// One thing in the ledger's next version.
 pub enum Row<'a> {

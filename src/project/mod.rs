@@ -1,23 +1,19 @@
 //! The pipeline that every command shares: load, join, render, and then compare or write.
 
-pub mod adopt;
-mod discover;
-mod duvet_config;
-pub mod start;
-
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::config::{self, Config};
-use crate::coverage::{Coverage, Edit, Readings};
-use crate::files::{Batch, Disk, Files, Glob, Ignored, Inputs, decode};
+use crate::config::Config;
+use crate::coverage::{Coverage, Readings};
+use crate::edit::Edit;
 use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
+use crate::inputs::{Disk, Files, Glob, Ignored, Inputs, decode};
 use crate::ledger::Ledger;
-use crate::render::links;
-use crate::render::pages::{self, Plan};
+use crate::outputs::Batch;
+use crate::pages::Plan;
 use crate::standard::{READER, Standards};
-use crate::terms::parallel;
-use crate::{decisions, evidence, registry, standard};
+use crate::template::links;
+use crate::{config, decisions, evidence, pages, parallel, registry, standard};
 
 /// A project, read and joined.
 pub struct Project {

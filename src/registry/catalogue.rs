@@ -12,10 +12,10 @@ use super::check_file::{self, Described};
 use super::condition::Condition;
 use super::{Check, Details, Detection, Family, Reader};
 use crate::config::{At, RegistryConfig};
-use crate::files::{Ignored, parse};
 use crate::finding::{Code, Finding, Place, Result, Source};
-use crate::terms::FilePath;
-use crate::terms::phrase::fold;
+use crate::inputs::{Ignored, parse};
+use crate::path::FilePath;
+use crate::text::fold;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]

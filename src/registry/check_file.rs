@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::document::lines::{Line, lines};
 use crate::finding::{Place, Source};
-use crate::terms::FilePath;
-use crate::terms::phrase::fold;
+use crate::path::FilePath;
+use crate::text::fold;
 
 pub struct CheckFile {
     /// The family's code and name.

@@ -1,7 +1,7 @@
 //! The conditions under which a check applies to a repository, and the signs by which each is known.
 
 use crate::config::Config;
-use crate::terms::phrase;
+use crate::text::spelling;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
@@ -97,6 +97,6 @@ impl Condition {
             .map(|(name, _)| *name)
             .chain(["always"])
             .chain(config.conditions.keys().map(String::as_str));
-        phrase::suggest(&meant, known, "add it to `[conditions]` in the config")
+        spelling::suggest(&meant, known, "add it to `[conditions]` in the config")
     }
 }

@@ -4,7 +4,8 @@ use foldhash::HashSet;
 
 use super::Reader;
 use crate::finding::{Code, Finding};
-use crate::terms::phrase::{Suggester, list};
+use crate::text::phrase::list;
+use crate::text::spelling::Suggester;
 
 impl Reader<'_> {
     pub(super) fn lint(&mut self) {

@@ -11,14 +11,14 @@ mod playbooks;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::condition::Condition;
 use crate::config::{At, Config, RegistryKind};
-use crate::files::{Inputs, Kind, Walk};
 use crate::finding::{Code, Finding, Place, Refusal, Result};
-use crate::terms::{CheckId, FilePath};
+use crate::inputs::{Inputs, Kind, Walk};
+use crate::path::FilePath;
+use crate::vocabulary::CheckId;
 
 /// All of a project's registries, as one.
 #[derive(Default)]
@@ -52,7 +52,8 @@ pub struct Check {
 }
 
 /// What a registry may say about a check.
-#[derive(Default, Serialize, JsonSchema)]
+#[derive(Default, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Details {
     pub title: Option<String>,
     pub severity: Option<String>,
@@ -78,7 +79,8 @@ pub struct Details {
     pub extra: BTreeMap<String, serde_json::Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Detection {
     Tool,
@@ -95,7 +97,8 @@ pub enum Fixtures {
 }
 
 /// Checks that belong together. A pack is one.
-#[derive(Clone, Default, Serialize, JsonSchema)]
+#[derive(Clone, Default, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Family {
     pub code: String,
     pub name: Option<String>,
@@ -107,14 +110,16 @@ pub struct Family {
 }
 
 /// A condition of a pack, and why it has it.
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Rationale {
     pub condition: String,
     pub reason: Option<String>,
 }
 
 /// How to make some checks pass. Its texts are inline Markdown.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Playbook {
     pub name: String,
     pub file: FilePath,
@@ -125,7 +130,8 @@ pub struct Playbook {
 }
 
 /// What a playbook does for one check.
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Step {
     pub check: CheckId,
     pub text: String,

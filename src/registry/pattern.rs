@@ -4,8 +4,8 @@ use serde_json::{Map, Value};
 
 use super::Reader;
 use crate::config::RegistryConfig;
-use crate::files::Ignored;
 use crate::finding::{Refusal, Result};
+use crate::inputs::Ignored;
 
 impl Reader<'_> {
     pub(super) fn pattern(&mut self, settings: &RegistryConfig) -> Result<()> {

@@ -9,8 +9,8 @@ use crate::config::At;
 use crate::document::lines::{Line, lines, passages};
 use crate::document::markdown::inline;
 use crate::finding::{Code, Finding, Result, Source};
-use crate::terms::FilePath;
-use crate::terms::phrase::Suggester;
+use crate::path::FilePath;
+use crate::text::spelling::Suggester;
 
 impl Reader<'_> {
     /// Reads the playbooks, and joins them to the checks from `first` on.

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::config::Config;
-use crate::files::{Disk, Files, Kind, decode};
+use crate::inputs::{Disk, Files, Kind, decode};
+use crate::path::FilePath;
 use crate::registry::condition::{Condition, Sign};
-use crate::terms::FilePath;
 
 pub(super) struct Subject<'a> {
     disk: &'a Disk,

@@ -6,10 +6,11 @@ use serde::Serialize;
 use super::applies::Subject;
 use super::invocation::{Invocation, Ready};
 use super::{Hit, Runner};
-use crate::files::{Disk, Files, Ignored, Walk};
 use crate::finding::{Code, Finding, Result};
+use crate::inputs::{Disk, Files, Ignored, Walk};
+use crate::path::FilePath;
 use crate::registry::Check;
-use crate::terms::{CheckId, ClauseId, Disposition, FilePath};
+use crate::vocabulary::{CheckId, ClauseId, Disposition};
 
 pub struct Audit<'a> {
     pub results: Vec<CheckResult<'a>>,

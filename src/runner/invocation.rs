@@ -6,8 +6,8 @@ use std::process::Command;
 
 use super::{Hit, Runner, output, process};
 use crate::config::{Tool, ToolOutput};
+use crate::path::FilePath;
 use crate::registry::{Check, Detection};
-use crate::terms::FilePath;
 
 /// The tool that serves checks which a model decides.
 const MODEL: &str = "llm";

@@ -16,9 +16,10 @@ use serde::Serialize;
 use signal_hook::consts;
 
 use crate::coverage::Coverage;
-use crate::files::Disk;
 use crate::finding::{Refusal, Result};
-use crate::terms::{FilePath, phrase};
+use crate::inputs::Disk;
+use crate::path::FilePath;
+use crate::text::spelling;
 
 #[cfg(unix)]
 const ENDING_SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
@@ -60,7 +61,7 @@ impl<'a> Runner<'a> {
     ) -> Result<Self> {
         let registry = &coverage.read.registry;
         if let Some(unknown) = only.iter().find(|id| registry.position(id).is_none()) {
-            let help = phrase::suggest(unknown, registry.ids(), "name a check of the registry");
+            let help = spelling::suggest(unknown, registry.ids(), "name a check of the registry");
             return Err(Refusal::new(format!("the registry has no check `{unknown}`"), help));
         }
         let checks = registry

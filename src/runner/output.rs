@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::Hit;
 use super::process::{Finished, OUTPUT_LIMIT};
 use crate::config::{Pattern, Tool, ToolOutput};
-use crate::terms::FilePath;
-use crate::terms::phrase::{fold, shorten};
+use crate::path::FilePath;
+use crate::text::fold;
+use crate::text::phrase::shorten;
 
 /// The error completes a sentence that starts with the tool's name.
 pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Vec<Hit>, String> {
@@ -45,7 +46,7 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
             OUTPUT_LIMIT >> 20
         ));
     }
-    let text = crate::files::decode(stdout.clone()).ok_or("printed binary data")?.text;
+    let text = crate::inputs::decode(stdout.clone()).ok_or("printed binary data")?.text;
     let hits = match (tool.output, &tool.pattern) {
         (ToolOutput::Sarif, _) => sarif(&text, folder).map_err(failed)?,
         (_, Some(pattern)) => text.lines().filter_map(|line| matched(pattern, line, folder)).collect(),

@@ -7,10 +7,11 @@ use serde::Serialize;
 
 use super::invocation::Ready;
 use super::{Hit, Runner};
-use crate::files::{Files, Kind, Walk};
 use crate::finding::{Code, Finding, Result};
+use crate::inputs::{Files, Kind, Walk};
+use crate::path::FilePath;
 use crate::registry::{Check, Fixtures};
-use crate::terms::{CheckId, Disposition, FilePath};
+use crate::vocabulary::{CheckId, Disposition};
 
 #[derive(Serialize)]
 pub struct Proof<'a> {

@@ -12,8 +12,10 @@ use super::{Clause, Exclusion, Placement, Reason, StandardDocument, Token};
 use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::document::{Aside, Closure, Document, Section, Within};
 use crate::finding::{Code, Finding, Result, Source};
-use crate::terms::phrase::{count, fold};
-use crate::terms::{composed_text, parallel};
+use crate::parallel;
+use crate::text::fold;
+use crate::text::phrase::count;
+use crate::vocabulary::composed_text;
 
 /// One document, read. Its indices count from its own start.
 pub struct Reading {

@@ -5,7 +5,8 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Clause;
 use crate::config::Keywords;
-use crate::terms::{ClauseId, Wording, stable_hash, words};
+use crate::text::words;
+use crate::vocabulary::{ClauseId, Wording, stable_hash};
 
 const FILLER: [&str; 26] = [
     "a", "an", "the", "of", "to", "in", "on", "for", "and", "or", "with", "as", "at", "by", "if", "is",

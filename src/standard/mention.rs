@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scan::negation_length;
 use crate::config::Keywords;
-use crate::terms::words;
+use crate::text::words;
 
 const QUOTES: [(char, char); 8] =
     [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」'), ('«', '»'), ('„', '“'), ('”', '”')];

@@ -15,17 +15,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use schemars::JsonSchema;
-use serde::Serialize;
-
 pub use id::fresh_ids;
+use serde::Serialize;
 
 use crate::config::{BuiltInExclusion, Config, StandardConfig, Syntax};
 use crate::document::Section;
-use crate::files::{Ignored, Inputs};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::terms::phrase::{count, list};
-use crate::terms::{Disposition, FilePath, Strength, Text, Wording, parallel};
+use crate::inputs::{Ignored, Inputs};
+use crate::parallel;
+use crate::path::FilePath;
+use crate::text::phrase::{count, list};
+use crate::vocabulary::{Disposition, Strength, Text, Wording};
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
 pub const READER: i64 = 1;
@@ -116,7 +116,8 @@ pub enum Reason {
 }
 
 /// `raw` is the sum of the other three, settled position by position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Account {
     pub raw: usize,
     pub in_clauses: usize,
@@ -284,7 +285,7 @@ fn no_clauses(first: &Arc<Source>, sources: &[Arc<Source>], account: Account, ke
     let message = format!("{subject} no clause with {}", list(keywords));
     let sighting = |words: &[&'static str]| {
         sources.iter().find_map(|source| {
-            let word = crate::terms::words(source.text()).find(|word| words.contains(word))?;
+            let word = crate::text::words(source.text()).find(|word| words.contains(word))?;
             Some((source.place_of(word), word.to_owned()))
         })
     };

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::config::{Keyword, Keywords};
-use crate::terms::Strength;
-use crate::terms::parallel;
+use crate::parallel;
+use crate::vocabulary::Strength;
 
 /// A keyword as a whole word.
 #[derive(Clone, Copy)]

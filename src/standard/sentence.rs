@@ -136,7 +136,7 @@ fn ends_sentence(before: &str, stop: char, ending: &str, after: &str) -> bool {
     let opens_with_capital = {
         let next = next.trim_start_matches(['(', '"', '“']);
         next.starts_with(char::is_uppercase)
-            && !crate::terms::words(next).next().is_some_and(Keywords::is_rfc_2119)
+            && !crate::text::words(next).next().is_some_and(Keywords::is_rfc_2119)
     };
     // A stop with no word before it is a character being named; one after a lone number is a list's marker.
     let is_marker =

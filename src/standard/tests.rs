@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::terms::seeded;
+use crate::seeded;
 
 fn read_as(name: &str, text: &str, change: impl FnOnce(&mut StandardConfig)) -> (Standards, Vec<Finding>) {
     let (mut settings, path) = (StandardConfig::for_path(FilePath::default()), FilePath::new(name));
@@ -349,7 +349,7 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 fn ids(text: &str) -> Vec<String> {
-    let (standards, _) = read_as("a.md", &crate::files::unify_newlines(text.to_owned()), |_| {});
+    let (standards, _) = read_as("a.md", &crate::inputs::unify_newlines(text.to_owned()), |_| {});
     fresh_ids(&standards.clauses, |_| true, |_| false)
         .into_iter()
         .flatten()

@@ -40,18 +40,25 @@ fn every_finding_fires_on_its_positive_fixture_and_not_on_its_negative() {
 #[test]
 fn each_module_uses_only_those_below_it() {
     let readers = ["standard", "registry", "decisions", "evidence", "ledger"];
-    let layers: [&[&str]; 11] = [
+    let layers: &[&[&str]] = &[
         &["cli"],
-        &["runner"],
+        &["scaffold"],
         &["project"],
-        &["render"],
+        &["runner", "pages", "report"],
+        &["schema"],
+        &["template"],
+        &["views"],
+        &["edit", "changes", "likely"],
         &["coverage"],
+        &["pairing", "quotes"],
         &readers,
+        &["outputs"],
         &["document"],
         &["config"],
-        &["files"],
+        &["inputs"],
         &["finding"],
-        &["terms"],
+        &["vocabulary"],
+        &["text", "path", "index", "parallel", "seeded"],
     ];
     let depth = |module: &str| layers.iter().position(|layer| layer.contains(&module));
     for (path, bytes) in
@@ -72,7 +79,7 @@ fn each_module_uses_only_those_below_it() {
                 );
             }
         }
-        let may_start = module == "runner" || path == "files/git.rs";
+        let may_start = module == "runner" || path == "inputs/git.rs";
         assert!(may_start || !code.contains("process::Command"), "{path} starts a process");
         assert!(
             module == "cli" || !(code.contains("io::stdout") || code.contains("io::stderr")),

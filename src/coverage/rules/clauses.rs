@@ -1,11 +1,13 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
-use crate::coverage::pairing::Twins;
 use crate::coverage::{Coverage, Standing};
-use crate::finding::{Code, Finding, diff};
+use crate::finding::{Code, Finding};
 use crate::ledger::{Entry, Verdict};
-use crate::terms::phrase::{argument, count, list, shorten};
-use crate::terms::{Disposition, FilePath, Text};
+use crate::pairing::Twins;
+use crate::path::FilePath;
+use crate::text::diff;
+use crate::text::phrase::{argument, count, list, shorten};
+use crate::vocabulary::{Disposition, Text};
 
 pub(super) fn standings(coverage: &Coverage) -> Vec<Finding> {
     let findings = coverage.clauses.iter().enumerate().filter_map(|(index, joined)| {

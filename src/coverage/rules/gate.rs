@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use crate::coverage::Coverage;
 use crate::finding::{Code, Finding};
-use crate::terms::Disposition;
-use crate::terms::phrase::count;
+use crate::text::phrase::count;
+use crate::vocabulary::Disposition;
 
 pub(super) fn unreviewed(coverage: &Coverage) -> Option<Finding> {
     let first =

@@ -8,8 +8,8 @@ mod verdicts;
 
 pub use tests_run::failing_tests;
 
-pub(super) use self::records::check_record;
-pub(super) use self::verdicts::{Fault, faults};
+pub use self::records::check_record;
+pub use self::verdicts::{Fault, faults};
 use super::Coverage;
 use crate::finding::Finding;
 

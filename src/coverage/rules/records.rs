@@ -4,10 +4,11 @@ use foldhash::HashMap;
 
 use crate::coverage::Coverage;
 use crate::decisions::{Extent, Status};
-use crate::finding::{Code, Finding, Policy, diff};
+use crate::finding::{Code, Finding, Policy};
 use crate::ledger::CheckRecord;
 use crate::registry::Check;
-use crate::terms::phrase::{argument, count, fold, shorten};
+use crate::text::phrase::{argument, count, shorten};
+use crate::text::{diff, fold};
 
 /// What the ledger would record of a check today.
 pub fn check_record(check: &Check) -> CheckRecord {

@@ -3,7 +3,7 @@
 use crate::coverage::Coverage;
 use crate::evidence::junit::{Outcome, TestResults};
 use crate::finding::{Code, Finding};
-use crate::terms::phrase::Suggester;
+use crate::text::spelling::Suggester;
 
 pub fn failing_tests(coverage: &Coverage, results: &TestResults) -> Vec<Finding> {
     let (ledger, names, mut suggester) = (&coverage.read.ledger, results.names(), Suggester::default());

@@ -7,8 +7,9 @@ use crate::decisions::Status;
 use crate::evidence::Claim;
 use crate::finding::{Code, Finding};
 use crate::ledger::{Entry, Verdict};
-use crate::terms::phrase::{Suggester, list};
-use crate::terms::{Disposition, Need, RulingId};
+use crate::text::phrase::list;
+use crate::text::spelling::Suggester;
+use crate::vocabulary::{Disposition, Need, RulingId};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
 pub struct Fault {

@@ -2,7 +2,7 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
-use crate::terms::phrase::fold;
+use crate::text::fold;
 
 /// Calls `visit` with each inline event of the text, and the Markdown that it came from.
 pub fn each_event(markdown: &str, mut visit: impl FnMut(Event<'_>, &str)) {

@@ -19,7 +19,7 @@ use super::section::Anchoring;
 use super::{BlockKind, Closure, Document, TooDeep};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
-use crate::terms::phrase::fold;
+use crate::text::fold;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)

@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::section::{Anchoring, split_number};
 use super::{BlockKind, Document, NESTING_LIMIT, TooDeep};
 use crate::config::BuiltInExclusion;
-use crate::terms::phrase::fold;
+use crate::text::fold;
 
 struct Reader {
     builder: Builder,
@@ -241,7 +241,7 @@ fn is_underline(text: &str) -> bool {
 
 /// Whether a title holds an RFC 2119 keyword, and so is more likely a numbered rule.
 fn has_keyword(title: &str) -> bool {
-    crate::terms::words(title).any(crate::config::Keywords::is_rfc_2119)
+    crate::text::words(title).any(crate::config::Keywords::is_rfc_2119)
 }
 
 /// Whether the line ends within a word, as in `ack-` / `eliciting` or `and/` / `or`.

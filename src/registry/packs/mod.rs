@@ -14,10 +14,10 @@ use super::catalogue::{declared_in_json, value_place};
 use super::check_file::{first_word, opens_with};
 use super::{Check, Detection, Family, Fixtures, Rationale, Reader};
 use crate::config::RegistryConfig;
-use crate::files::{Glob, Ignored, parse};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::terms::FilePath;
-use crate::terms::phrase::list;
+use crate::inputs::{Glob, Ignored, parse};
+use crate::path::FilePath;
+use crate::text::phrase::list;
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an object that describes a pack")]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Cutter;
 use crate::config::Container;
 use crate::document::BlockKind;
-use crate::terms::phrase::fold;
-use crate::terms::{Text, composed_text};
+use crate::text::fold;
+use crate::vocabulary::{Text, composed_text};
 
 impl Cutter<'_, '_> {
     /// One item for each paragraph, table row and piece of code in these blocks.

@@ -12,7 +12,7 @@ use super::scan::{Force, Hit};
 use super::{Reason, Shape, sentence, stem};
 use crate::config::StandardConfig;
 use crate::document::{BlockKind, Document, Section};
-use crate::terms::{Text, Wording, shared_text};
+use crate::vocabulary::{Text, Wording, shared_text};
 
 /// A raw token that stands in the plain text.
 #[derive(Clone, Copy)]

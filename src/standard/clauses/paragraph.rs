@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::{DraftExclusion, Held, Lead, Walk, strongest};
 use crate::config::{Container, SplitLists};
 use crate::document::{BlockKind, Within};
-use crate::standard::scan::{self, Force};
-use crate::standard::stem::{self, Opening};
-use crate::standard::{Reason, Shape, sentence};
-use crate::terms::{Text, composed_text, shared_text};
+use crate::standard::scan::Force;
+use crate::standard::stem::Opening;
+use crate::standard::{Reason, Shape, scan, sentence, stem};
+use crate::vocabulary::{Text, composed_text, shared_text};
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {

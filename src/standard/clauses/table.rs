@@ -4,7 +4,7 @@ use super::{Held, Walk, strongest};
 use crate::document::BlockKind;
 use crate::standard::scan::Force;
 use crate::standard::{Shape, sentence, stem};
-use crate::terms::{Text, composed_text, shared_text};
+use crate::vocabulary::{Text, composed_text, shared_text};
 
 impl Walk<'_, '_> {
     pub(super) fn table(&mut self, table: usize) {

@@ -1,0 +1,106 @@
+//! The files of a git revision. Only `diff` uses this, so no other command starts git.
+
+use std::collections::BTreeSet;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::{Mutex, PoisonError};
+
+use super::{Disk, Files, Kind, SIZE_LIMIT, Walk, too_large};
+use crate::finding::{Refusal, Result};
+use crate::path::FilePath;
+
+pub struct Revision {
+    commit: String,
+    /// The project's folder within the repository.
+    project: FilePath,
+    /// Every file of the repository, from its root.
+    paths: BTreeSet<FilePath>,
+    /// One `git cat-file` serves every read.
+    reader: Mutex<(Child, BufReader<ChildStdout>)>,
+}
+
+impl Revision {
+    pub fn open(disk: &Disk, revision: &str) -> Result<Self> {
+        let git = |arguments: &[&str]| {
+            let mut command = Command::new("git");
+            command.arg("-C").arg(disk.root()).args(arguments).stdin(Stdio::null());
+            command
+        };
+        let answer = |arguments: &[&str]| {
+            let output = git(arguments).output().map_err(failed)?;
+            if output.status.success() {
+                return Ok(String::from_utf8_lossy(&output.stdout).trim_end_matches('\n').to_owned());
+            }
+            let said = String::from_utf8_lossy(&output.stderr);
+            let cause = said.lines().next().unwrap_or("git knows no commit of that name");
+            let help = "name a commit, branch or tag of this repository; in a shallow clone, fetch it first";
+            Err(Refusal::new(format!("cannot read the revision `{revision}`: {cause}"), help))
+        };
+        let wanted = format!("{revision}^{{commit}}");
+        let commit = answer(&["rev-parse", "--verify", "--quiet", "--end-of-options", &wanted])?;
+        let project = FilePath::new(&answer(&["rev-parse", "--show-prefix"])?);
+        let listing = answer(&["ls-tree", "-r", "-z", "--full-tree", "--name-only", &commit])?;
+        let paths = listing.split_terminator('\0').map(FilePath::new).collect();
+        let mut cat = git(&["cat-file", "--batch", "--follow-symlinks"]);
+        let mut child = cat.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(failed)?;
+        let output = child.stdout.take().ok_or_else(|| failed(io::ErrorKind::BrokenPipe.into()))?;
+        Ok(Self { commit, project, paths, reader: Mutex::new((child, BufReader::new(output))) })
+    }
+
+    fn below<'a>(&'a self, folder: &'a FilePath) -> impl Iterator<Item = &'a FilePath> {
+        let alike = self.paths.range(folder..).take_while(|path| path.as_str().starts_with(folder.as_str()));
+        alike.filter(|path| path.below(folder).is_some())
+    }
+}
+
+impl Files for Revision {
+    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>> {
+        let full = self.project.join(path.as_str());
+        if full.leads_outside() || full.as_str().contains('\n') {
+            return Ok(None);
+        }
+        let (child, output) = &mut *self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        let input = child.stdin.as_mut().ok_or_else(|| failed(io::ErrorKind::BrokenPipe.into()))?;
+        input.write_all(format!("{}:{full}\n", self.commit).as_bytes()).map_err(failed)?;
+        let mut header = String::new();
+        output.read_line(&mut header).map_err(failed)?;
+        let mut fields = header.split_whitespace().rev();
+        let Some(size) = fields.next().and_then(|size| size.parse::<u64>().ok()) else { return Ok(None) };
+        // A line break follows the content, and has to be consumed with it.
+        let mut content = output.take(size + 1);
+        if size > SIZE_LIMIT {
+            io::copy(&mut content, &mut io::sink()).map_err(failed)?;
+            return Err(too_large(path));
+        }
+        let mut bytes = Vec::new();
+        content.read_to_end(&mut bytes).map_err(failed)?;
+        bytes.pop();
+        Ok((fields.next() == Some("blob")).then_some(bytes))
+    }
+
+    fn kind(&self, path: &FilePath) -> Option<Kind> {
+        let full = self.project.join(path.as_str());
+        if self.paths.contains(&full) {
+            Some(Kind::File)
+        } else {
+            self.below(&full).next().map(|_| Kind::Folder)
+        }
+    }
+
+    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
+        let full = self.project.join(folder.as_str());
+        let reached = self.below(&full).filter(|path| walk.reaches(&full, path));
+        Ok(reached.filter_map(|path| Some(folder.join(path.below(&full)?))).collect())
+    }
+}
+
+impl Drop for Revision {
+    fn drop(&mut self) {
+        // Waiting closes git's input, which ends it.
+        let _ = self.reader.get_mut().unwrap_or_else(PoisonError::into_inner).0.wait();
+    }
+}
+
+fn failed(error: io::Error) -> Refusal {
+    Refusal::new(format!("cannot run git: {error}"), "install git, and put it on the PATH")
+}

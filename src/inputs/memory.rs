@@ -1,0 +1,57 @@
+//! Files that exist only in memory, alone or in front of others.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Files, Kind, Walk};
+use crate::finding::Result;
+use crate::path::FilePath;
+
+/// In front of the disk, it lets a command try out files before it writes any.
+#[derive(Clone, Default)]
+pub struct Memory {
+    files: BTreeMap<FilePath, Vec<u8>>,
+    behind: Option<Arc<dyn Files>>,
+}
+
+impl Memory {
+    pub fn over(behind: Arc<dyn Files>) -> Self {
+        Self { files: BTreeMap::new(), behind: Some(behind) }
+    }
+
+    pub fn with(mut self, path: &str, content: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(FilePath::new(path), content.into());
+        self
+    }
+}
+
+impl Files for Memory {
+    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>> {
+        match (self.files.get(path), &self.behind) {
+            (None, Some(behind)) => behind.read(path),
+            (own, _) => Ok(own.cloned()),
+        }
+    }
+
+    fn kind(&self, path: &FilePath) -> Option<Kind> {
+        if self.files.contains_key(path) {
+            Some(Kind::File)
+        } else if self.files.keys().any(|file| file.below(path).is_some()) {
+            Some(Kind::Folder)
+        } else {
+            self.behind.as_ref()?.kind(path)
+        }
+    }
+
+    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
+        let mut paths = self.behind.as_ref().map_or(Ok(Vec::new()), |behind| behind.list(folder, walk))?;
+        paths.extend(self.files.keys().filter(|path| walk.reaches(folder, path)).cloned());
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    fn resolve(&self, path: &FilePath) -> FilePath {
+        self.behind.as_ref().map_or_else(|| path.clone(), |behind| behind.resolve(path))
+    }
+}

@@ -1,0 +1,128 @@
+//! Paths as mustcov stores and prints them: the same on every platform.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A path with `/` and without redundant parts, relative to the project unless it was given as absolute.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(transparent)]
+pub struct FilePath(Arc<str>);
+
+impl FilePath {
+    pub fn new(path: &str) -> Self {
+        let mut parts: Vec<&str> = Vec::new();
+        for part in path.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        let root = if path.starts_with('/') { "/" } else { "" };
+        Self(format!("{root}{}", parts.join("/")).into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn join(&self, rest: &str) -> Self {
+        if self.0.is_empty() { Self::new(rest) } else { Self::new(&format!("{}/{rest}", self.0)) }
+    }
+
+    /// A path that a listing gave, which is tidy already. On Unix a backslash in it is part of a name.
+    pub fn child(&self, rest: &str) -> Self {
+        let separator = if self.0.is_empty() || self.0.ends_with('/') { "" } else { "/" };
+        if cfg!(windows) { self.join(rest) } else { Self([&self.0, separator, rest].concat().into()) }
+    }
+
+    pub fn folder(&self) -> Self {
+        Self(self.0.rsplit_once('/').map_or("", |(folder, _)| folder).into())
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn stem(&self) -> &str {
+        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+    }
+
+    pub fn extension(&self) -> &str {
+        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.extension().eq_ignore_ascii_case(extension)
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        ["md", "mdx", "markdown"].iter().any(|extension| self.has_extension(extension))
+    }
+
+    /// Whether the spelling alone shows that the path leads out of the project.
+    pub fn leads_outside(&self) -> bool {
+        self.0.starts_with('/')
+            || self.parts().next().is_some_and(|first| first == ".." || first.ends_with(':'))
+    }
+
+    /// What is left of this path below `folder`.
+    pub fn below(&self, folder: &Self) -> Option<&str> {
+        if folder.0.is_empty() { Some(&self.0) } else { self.0.strip_prefix(&*folder.0)?.strip_prefix('/') }
+    }
+
+    /// The way to this path from `folder`.
+    pub fn seen_from(&self, folder: &Self) -> String {
+        let shared = self.parts().zip(folder.parts()).take_while(|(ours, theirs)| ours == theirs).count();
+        let up = folder.parts().skip(shared).map(|_| "..");
+        let way = up.chain(self.parts().skip(shared)).collect::<Vec<_>>().join("/");
+        if way.is_empty() { ".".to_owned() } else { way }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &str> {
+        self.0.split('/').filter(|part| !part.is_empty())
+    }
+}
+
+impl<'de> Deserialize<'de> for FilePath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(|path| Self::new(&path))
+    }
+}
+
+impl fmt::Display for FilePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if self.0.is_empty() { "." } else { &self.0 })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FilePath;
+
+    #[test]
+    fn spellings_of_one_path_are_equal() {
+        for spelling in ["docs/a.md", "./docs//a.md", "docs\\a.md", "x/../docs/a.md"] {
+            assert_eq!(FilePath::new(spelling).as_str(), "docs/a.md");
+        }
+    }
+
+    #[test]
+    fn the_way_between_folders() {
+        let seen = |path, folder| FilePath::new(path).seen_from(&FilePath::new(folder));
+        assert_eq!(seen("docs/a.md", "docs/out"), "../a.md");
+        assert_eq!(seen("docs/a.md", ""), "docs/a.md");
+        assert_eq!(seen("../a.md", "out"), "../../a.md");
+    }
+
+    #[test]
+    fn paths_that_lead_outside() {
+        for path in ["../a", "a/../../b", "/a", "C:\\a"] {
+            assert!(FilePath::new(path).leads_outside(), "{path}");
+        }
+        assert!(!FilePath::new("a/../b").leads_outside());
+    }
+}

@@ -1,0 +1,3 @@
+//! Finding the words that an annotation quotes.
+
+pub mod search;

@@ -1,0 +1,5 @@
+//! The reports for people: HTML, CSV, and the changes between two revisions.
+
+pub mod changelog;
+pub mod csv;
+pub mod html;

@@ -1,0 +1,35 @@
+//! Plain text: its words, how two texts differ, and the pieces of the sentences that mustcov writes.
+
+pub mod diff;
+pub mod phrase;
+pub mod spelling;
+
+/// The text with each stretch of white space as one space, and none at its ends.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        if !folded.is_empty() {
+            folded.push(' ');
+        }
+        folded.push_str(word);
+    }
+    folded
+}
+
+/// Whether the character belongs to a script that puts no spaces between words.
+pub fn is_unspaced_script(c: char) -> bool {
+    matches!(c, '\u{2E80}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FF00}'..='\u{FFEF}' | '\u{20000}'..='\u{3FFFF}')
+}
+
+/// The words of a text. In a script without spaces each character counts as one.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
+        let first = rest.chars().next()?;
+        let end = rest.find(|c: char| !c.is_alphanumeric() || is_unspaced_script(c)).unwrap_or(rest.len());
+        let (word, after) = rest.split_at(end.max(first.len_utf8()));
+        rest = after;
+        Some(word)
+    })
+}

@@ -1,0 +1,56 @@
+//! Small pieces of the sentences that mustcov writes.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// `1 clause`, `2 clauses`, `3 families`.
+pub fn count(number: usize, noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        _ if number == 1 => format!("1 {noun}"),
+        Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+/// `a, b, c`.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// The first `most` characters of the text, with an ellipsis if there were more.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", text[..end].trim_end()).into(),
+        None => text.into(),
+    }
+}
+
+/// The text without the control characters by which it could drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
+    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{FFFD}").into() } else { text.into() }
+}
+
+/// The text as one argument of a command that the user can paste.
+pub fn argument(text: &str) -> Cow<'_, str> {
+    shlex::try_quote(text).unwrap_or_else(|_| text.replace('\0', "").into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_read_properly() {
+        assert_eq!(
+            [count(1, "check"), count(0, "check"), count(2, "family")],
+            ["1 check", "0 checks", "2 families"]
+        );
+    }
+
+    #[test]
+    fn an_argument_survives_a_shell() {
+        let hostile = "0002: it's $(rm) `x`";
+        assert_eq!(shlex::split(&argument(hostile)), Some(vec![hostile.to_owned()]));
+    }
+}
