@@ -1,5 +1,6 @@
 //! The ledger: for each clause, the wording on record and its verdict.
 
+mod parts;
 mod records;
 mod write;
 
@@ -9,6 +10,7 @@ pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Ver
 use serde::Deserialize;
 pub use write::Row;
 
+use self::parts::Part;
 use self::records::WrittenEntry;
 use crate::config::At;
 use crate::finding::{Place, Result, Source};
@@ -55,25 +57,18 @@ impl Ledger {
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
         parse::refuse_unknown_version(&source, "format", FORMAT)?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
-        // A cut inside a multi-line string fails too, so only the whole file can say what is wrong.
-        let parts = parse_in_parts(source.text())
-            .map_or_else(|| parse::toml(&source).map(|whole| vec![(0, whole)]), Ok)?;
-        let entries = Vec::with_capacity(parts.iter().map(|(_, part)| part.clause.len()).sum());
-        let mut ledger =
-            Self { source, entries, exclusions: Vec::new(), checks: Vec::new(), rulings: Vec::new() };
-        for (offset, part) in parts {
-            extend(&mut ledger.entries, part.clause, offset, WrittenEntry::into_entry);
-            extend(&mut ledger.exclusions, part.excluded, offset, |record, origin| ExclusionRecord {
-                origin,
-                ..record
-            });
-            extend(&mut ledger.checks, part.check, offset, |record, origin| CheckRecord { origin, ..record });
-            extend(&mut ledger.rulings, part.ruling, offset, |record, origin| RulingRecord {
-                origin,
-                ..record
-            });
+        let parts = parts::parse(&source)?;
+        let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());
+        let mut exclusions = Vec::new();
+        let mut checks = Vec::new();
+        let mut rulings = Vec::new();
+        for Part { offset, tables } in parts {
+            parts::append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
+            parts::append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
+            parts::append(&mut checks, tables.check, offset, CheckRecord::with_origin);
+            parts::append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
         }
-        Ok(ledger)
+        Ok(Self { source, entries, exclusions, checks, rulings })
     }
 
     pub fn path(&self) -> &FilePath {
@@ -83,29 +78,12 @@ impl Ledger {
     /// The place of a table or, if it has one, of its line for `key`.
     pub fn place(&self, origin: Option<Origin>, key: &str) -> Place {
         let Some(Origin { offset, .. }) = origin else { return Place::File(self.path().clone()) };
-        let mut lines =
-            self.source.text()[offset..].lines().skip(1).take_while(|line| !line.starts_with("[["));
-        let keyed = lines.find(|line| {
-            line.trim_start().strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with('='))
-        });
-        keyed.map_or_else(|| self.source.line_place(offset), |line| self.source.place_of(line))
+        let below_header = self.source.text()[offset..].lines().skip(1);
+        for line in below_header.take_while(|line| !line.starts_with("[[")) {
+            if line.trim_start().strip_prefix(key).is_some_and(|rest| rest.trim_start().starts_with('=')) {
+                return self.source.place_of(line);
+            }
+        }
+        self.source.line_place(offset)
     }
-}
-
-fn extend<T, U>(all: &mut Vec<U>, part: Vec<At<T>>, offset: usize, finish: impl Fn(T, Option<Origin>) -> U) {
-    for (value, span) in part.into_iter().map(At::into_parts) {
-        all.push(finish(value, Some(Origin { index: all.len(), offset: offset + span.start })));
-    }
-}
-
-/// Parses the file a few tables at a time, each part with its offset. One tree of the whole would take many
-/// times the file's size.
-fn parse_in_parts(text: &str) -> Option<Vec<(usize, LedgerFile)>> {
-    const PART: usize = 16 << 10;
-    let next_cut = |start: &usize| {
-        let onward = text.as_bytes().get(start + PART..)?;
-        memchr::memmem::find(onward, b"\n[[").map(|at| start + PART + at + 1)
-    };
-    let cuts: Vec<usize> = std::iter::successors(Some(0), next_cut).chain([text.len()]).collect();
-    cuts.windows(2).map(|cut| Some((cut[0], toml::from_str(&text[cut[0]..cut[1]]).ok()?))).collect()
 }

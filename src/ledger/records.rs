@@ -1,4 +1,4 @@
-//! The four kinds of table in a ledger.
+//! The kinds of table in a ledger.
 
 use serde::Deserialize;
 
@@ -10,6 +10,7 @@ use crate::vocabulary::{CheckId, ClauseId, Disposition, RulingId, Text, Wording}
 pub struct Origin {
     /// Its position among the tables of its kind.
     pub index: usize,
+    /// Where its header starts, in bytes.
     pub offset: usize,
 }
 
@@ -135,6 +136,12 @@ impl WrittenEntry {
     }
 }
 
+impl ExclusionRecord {
+    pub(super) fn with_origin(self, origin: Option<Origin>) -> Self {
+        Self { origin, ..self }
+    }
+}
+
 impl CheckRecord {
     /// The fields whose change reopens the check, by name.
     pub fn fields(&self) -> [(&'static str, Option<&str>); 5] {
@@ -145,5 +152,15 @@ impl CheckRecord {
             ("passes", self.passes.as_deref()),
             ("instruction", self.instruction.as_deref()),
         ]
+    }
+
+    pub(super) fn with_origin(self, origin: Option<Origin>) -> Self {
+        Self { origin, ..self }
+    }
+}
+
+impl RulingRecord {
+    pub(super) fn with_origin(self, origin: Option<Origin>) -> Self {
+        Self { origin, ..self }
     }
 }
