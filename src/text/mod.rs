@@ -3,6 +3,7 @@
 pub mod diff;
 pub mod phrase;
 pub mod spelling;
+mod subsequence;
 
 /// The text with each stretch of white space as one space, and none at its ends.
 pub fn fold(text: &str) -> String {

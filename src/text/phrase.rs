@@ -5,8 +5,10 @@ use std::fmt::Display;
 
 /// `1 clause`, `2 clauses`, `3 families`.
 pub fn count(number: usize, noun: &str) -> String {
+    if number == 1 {
+        return format!("1 {noun}");
+    }
     match noun.strip_suffix('y') {
-        _ if number == 1 => format!("1 {noun}"),
         Some(stem) if !stem.ends_with(['a', 'e', 'o']) => format!("{number} {stem}ies"),
         _ => format!("{number} {noun}s"),
     }
