@@ -16,8 +16,22 @@ enum Slip {
     Added,
 }
 
-/// The first span that is one slip from the quote. A single slip leaves one half of the quote intact.
+/// The first span that is one slip from the quote.
 pub fn find(indexed: &IndexedText, quote: &str) -> Option<Range<usize>> {
+    if needs_two_slips(indexed, quote) { None } else { find_by_halves(indexed, quote) }
+}
+
+/// Rules out most stale quotes, which saves trying each occurrence of a half that many sentences share.
+/// The first slip comes at the latest after the longest start of the quote that the text has.
+fn needs_two_slips(indexed: &IndexedText, quote: &str) -> bool {
+    let occurs = |piece: &str| indexed.occurrences(piece).next().is_some();
+    let ends: Vec<usize> = quote.char_indices().map(|(start, c)| start + c.len_utf8()).collect();
+    let latest_slip = ends.partition_point(|end| occurs(&quote[..*end]));
+    ends.get(latest_slip).is_some_and(|after_slip| !occurs(&quote[*after_slip..]))
+}
+
+/// A single slip leaves one half of the quote intact.
+pub fn find_by_halves(indexed: &IndexedText, quote: &str) -> Option<Range<usize>> {
     let (middle, _) = quote.char_indices().nth(quote.chars().count() / 2)?;
     let (head, tail) = quote.split_at(middle);
     if head.is_empty() {

@@ -82,6 +82,12 @@ proptest! {
     }
 
     #[test]
+    fn no_quote_with_one_slip_is_ruled_out((text, quote) in text_and_quote()) {
+        let text = IndexedText::new(text);
+        prop_assert_eq!(slip::find(&text, &quote), slip::find_by_halves(&text, &quote));
+    }
+
+    #[test]
     fn a_match_is_as_near_as_it_claims((text, quote) in text_and_quote()) {
         match Squeezed::new(&text, 0..text.len(), &[]).find(&quote) {
             Some((span, Fit::Exact)) => prop_assert_eq!(Some(span.start), text.find(&quote)),
