@@ -1,101 +1,182 @@
 //! Differences between two texts, for a person to read.
 
-use std::time::{Duration, Instant};
-
 use similar::{Algorithm, DiffTag, TextDiff};
 
-/// After this long a diff settles for a coarser answer. Only what is shown depends on it, never a verdict.
-const PATIENCE: Duration = Duration::from_millis(300);
-
-/// How a word diff shows a stretch of words.
+/// What happened to a stretch of words.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Edit {
+pub enum WordChange {
     Kept,
     Removed,
     Added,
 }
+
+/// The name by which `report::changelog` imports `WordChange`.
+pub type Edit = WordChange;
+
+/// It bounds its search by counting steps, as git does, and settles for a coarser diff beyond that. So it
+/// needs no deadline, and gives the same diff on every machine.
+const ALGORITHM: Algorithm = Algorithm::Myers;
+/// How many words of a long unchanged stretch are shown next to each change.
+const CONTEXT_WORDS: usize = 12;
+/// Leaving out fewer words saves too little to be worth the gap.
+const FEWEST_LEFT_OUT: usize = 13;
+const CONTEXT_LINES: usize = 1;
+const CLOSING_MARKS: [char; 4] = ['.', ',', ';', ':'];
 
 /// A word diff, with each stretch as `show` gives it. `split` cuts a text into its words.
 pub fn marked(
     old: &str,
     new: &str,
     split: fn(&str) -> Vec<&str>,
-    show: impl Fn(Edit, &str) -> String,
+    show: impl Fn(WordChange, &str) -> String,
 ) -> String {
-    let (old, new) = (pieces(old, split), pieces(new, split));
-    let words =
-        |pieces: &[(bool, &'_ str)]| pieces.iter().map(|(_, word)| (*word).to_owned()).collect::<Vec<_>>();
+    let old = pieces(old, split);
+    let new = pieces(new, split);
     let mut out = String::new();
-    let mut push = |edit, stretch: &[(bool, &str)], is_second: bool| {
-        let Some((is_spaced, _)) = stretch.first() else { return };
-        let text: String =
-            stretch.iter().flat_map(|(is_spaced, word)| [if *is_spaced { " " } else { "" }, word]).collect();
-        out.extend([
-            if (*is_spaced || is_second) && !out.is_empty() { " " } else { "" },
-            &show(edit, text.trim_start()),
-        ]);
-    };
-    let deadline = Some(Instant::now() + PATIENCE);
-    for op in similar::capture_diff_slices_deadline(Algorithm::Myers, &words(&old), &words(&new), deadline) {
-        let (tag, before, after) = op.as_tag_tuple();
-        if tag == DiffTag::Equal {
-            push(Edit::Kept, &new[after], false);
-        } else {
-            push(Edit::Removed, &old[before.clone()], false);
-            push(Edit::Added, &new[after], !before.is_empty());
+    for op in similar::capture_diff_slices(ALGORITHM, &texts(&old), &texts(&new)) {
+        let before = &old[op.old_range()];
+        let after = &new[op.new_range()];
+        let (first, shown) = match op.tag() {
+            DiffTag::Equal => (after.first(), show(WordChange::Kept, &joined(after))),
+            DiffTag::Insert => (after.first(), show(WordChange::Added, &joined(after))),
+            DiffTag::Delete => (before.first(), show(WordChange::Removed, &joined(before))),
+            DiffTag::Replace => {
+                let removed = show(WordChange::Removed, &joined(before));
+                let added = show(WordChange::Added, &joined(after));
+                (before.first(), format!("{removed} {added}"))
+            }
+        };
+        let Some(first) = first else { continue };
+        if first.follows_space && !out.is_empty() {
+            out.push(' ');
         }
+        out.push_str(&shown);
     }
     out
 }
 
-/// Each word, with whether a space comes before it. A closing mark is a word of its own.
-fn pieces(text: &str, split: fn(&str) -> Vec<&str>) -> Vec<(bool, &str)> {
-    let halves = split(text).into_iter().flat_map(|word| {
-        let (core, marks) = word.split_at(word.trim_end_matches(['.', ',', ';', ':']).len());
-        [(true, core), (core.is_empty(), marks)]
-    });
-    halves.filter(|(_, half)| !half.is_empty()).collect()
-}
-
 /// `Names MUST {+NOT+} be [-unique-] {+equal+}`, with long unchanged stretches left out.
 pub fn words(old: &str, new: &str) -> String {
-    const KEPT_AT_EACH_END: usize = 12;
-    marked(
-        old,
-        new,
-        |text| text.split_whitespace().collect(),
-        |edit, words| {
-            let each: Vec<&str> = words.split(' ').collect();
-            match (edit, each.len().checked_sub(KEPT_AT_EACH_END).filter(|tail| *tail > 2 * KEPT_AT_EACH_END))
-            {
-                (Edit::Removed, _) => format!("[-{words}-]"),
-                (Edit::Added, _) => format!("{{+{words}+}}"),
-                (Edit::Kept, Some(tail)) => {
-                    format!("{} … {}", each[..KEPT_AT_EACH_END].join(" "), each[tail..].join(" "))
-                }
-                (Edit::Kept, None) => words.to_owned(),
-            }
-        },
-    )
+    let show = |change, words: &str| match change {
+        WordChange::Kept => abridged(words),
+        WordChange::Removed => format!("[-{words}-]"),
+        WordChange::Added => format!("{{+{words}+}}"),
+    };
+    marked(old, new, |text| text.split_whitespace().collect(), show)
 }
 
 /// A unified diff without file headers.
 pub fn lines(old: &str, new: &str) -> String {
-    TextDiff::configure().timeout(PATIENCE).diff_lines(old, new).unified_diff().context_radius(1).to_string()
+    let diff = TextDiff::configure().algorithm(ALGORITHM).diff_lines(old, new);
+    diff.unified_diff().context_radius(CONTEXT_LINES).to_string()
+}
+
+/// A word, or the closing marks after one.
+struct Piece<'a> {
+    text: &'a str,
+    follows_space: bool,
+}
+
+fn pieces(text: &str, split: fn(&str) -> Vec<&str>) -> Vec<Piece<'_>> {
+    let mut pieces = Vec::new();
+    for word in split(text) {
+        let (core, marks) = word.split_at(word.trim_end_matches(CLOSING_MARKS).len());
+        if !core.is_empty() {
+            pieces.push(Piece { text: core, follows_space: true });
+        }
+        if !marks.is_empty() {
+            pieces.push(Piece { text: marks, follows_space: core.is_empty() });
+        }
+    }
+    pieces
+}
+
+fn texts<'a>(pieces: &[Piece<'a>]) -> Vec<&'a str> {
+    pieces.iter().map(|piece| piece.text).collect()
+}
+
+fn joined(pieces: &[Piece<'_>]) -> String {
+    let mut text = String::new();
+    for piece in pieces {
+        if piece.follows_space {
+            text.push(' ');
+        }
+        text.push_str(piece.text);
+    }
+    text.trim_start().to_owned()
+}
+
+fn abridged(text: &str) -> String {
+    let words: Vec<&str> = text.split(' ').collect();
+    if words.len() < 2 * CONTEXT_WORDS + FEWEST_LEFT_OUT {
+        return text.to_owned();
+    }
+    let head = words[..CONTEXT_WORDS].join(" ");
+    let tail = words[words.len() - CONTEXT_WORDS..].join(" ");
+    format!("{head} … {tail}")
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    /// Far more edits than the search follows exactly.
+    const HUGE: usize = 20_000;
+
+    #[track_caller]
+    fn check(old: &str, new: &str, expected: &str) {
+        assert_eq!(words(old, new), expected);
+    }
+
+    fn numbers(numbers: impl Iterator<Item = usize>, after_each: char) -> String {
+        numbers.map(|number| format!("{number}{after_each}")).collect()
+    }
+
     #[test]
     fn a_closing_mark_is_no_part_of_its_word() {
-        assert_eq!(super::words("A kiln MUST:", "A kiln MUST NOT:"), "A kiln MUST {+NOT+}:");
+        check("A kiln MUST:", "A kiln MUST NOT:", "A kiln MUST {+NOT+}:");
+        check("It fits.", "It fits;", "It fits[-.-] {+;+}");
     }
 
     #[test]
     fn a_word_diff_marks_both_sides() {
+        check("It MUST fit well", "It MUST NOT fit badly", "It MUST {+NOT+} fit [-well-] {+badly+}");
+    }
+
+    #[test]
+    fn only_a_long_unchanged_stretch_is_abridged() {
+        let short = numbers(0..36, ' ');
+        check(&short, &short, short.trim_end());
+        let long = numbers(0..37, ' ');
+        check(&long, &long, &format!("{}… {}", numbers(0..12, ' '), numbers(25..37, ' ').trim_end()));
+    }
+
+    #[test]
+    fn a_small_edit_of_a_huge_text_has_a_small_diff() {
+        let old = numbers(0..HUGE, '\n');
         assert_eq!(
-            super::words("It MUST fit well", "It MUST NOT fit badly"),
-            "It MUST {+NOT+} fit [-well-] {+badly+}"
+            lines(&old, &old.replace("\n500\n", "\nx\n")),
+            "@@ -500,3 +500,3 @@\n 499\n-500\n+x\n 501\n"
         );
+    }
+
+    #[test]
+    fn a_huge_rewrite_has_a_diff_that_holds_both_texts() {
+        let different: fn(usize) -> usize = |n| n + HUGE;
+        let shuffled = |n| n * 7_919 % HUGE;
+        let repetitive = |n| n * n / 7 % 3;
+        let old = numbers(0..HUGE, '\n');
+        for rewrite in [different, shuffled, repetitive] {
+            let new = numbers((0..HUGE).map(rewrite), '\n');
+            let without = |hidden: WordChange| {
+                let show =
+                    |change, words: &str| if change == hidden { String::new() } else { words.to_owned() };
+                marked(&old, &new, |text| text.lines().collect(), show)
+            };
+            assert!(without(WordChange::Added).split_whitespace().eq(old.lines()));
+            assert!(without(WordChange::Removed).split_whitespace().eq(new.lines()));
+            let diff = lines(&old, &new);
+            assert_eq!(diff.matches("\n+").count(), diff.matches("\n-").count());
+        }
     }
 }
