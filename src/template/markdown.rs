@@ -1,33 +1,41 @@
 //! Writing users' text into Markdown so that it stays text, in the form that Prettier would give it.
 
+use std::ops::Range;
+
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
 use super::links::{self, Destination};
+use crate::document::lines::lines;
 use crate::document::markdown::inline;
 use crate::document::markdown::inline::code_span;
 use crate::path::FilePath;
 use crate::text::fold;
 
+/// Prettier writes at least three dashes below a header.
+const NARROWEST_COLUMN: usize = 3;
+/// One huge cell would otherwise make every row as wide.
+const WIDEST_PADDING: usize = 2_000;
+/// In bytes after its `&`. No entity that HTML names is longer.
+const LONGEST_ENTITY: usize = 34;
+/// Spare capacity, so that a few escapes need no second allocation.
+const ROOM_FOR_ESCAPES: usize = 16;
+
 /// Plain text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn text(plain: &str) -> String {
     let is_folded = !has_breaks(plain) && plain.trim().len() == plain.len();
-    let plain = if is_folded { plain } else { &fold(plain) };
-    let (mut out, mut rest) = (String::with_capacity(plain.len() + 16), plain);
+    let mut rest = if is_folded { plain } else { &fold(plain) };
+    let mut out = String::with_capacity(rest.len() + ROOM_FOR_ESCAPES);
     // The lengths of backtick runs that are known to have no partner further on.
     let mut unpaired: Vec<usize> = Vec::new();
     while let Some(at) = memchr::memchr(b'`', rest.as_bytes()) {
         escape(&rest[..at], &mut out, Urls::Linked);
         let inner = rest[at..].trim_start_matches('`');
         let ticks = rest.len() - at - inner.len();
-        match (!unpaired.contains(&ticks)).then(|| closing_ticks(inner, ticks)).flatten() {
+        let closing = if unpaired.contains(&ticks) { None } else { closing_ticks(inner, ticks) };
+        match closing {
             Some(end) => {
-                match &inner[..end] {
-                    plain if ticks == 1 && plain.trim().len() == end && !plain.contains('`') => {
-                        out.extend(["`", plain, "`"])
-                    }
-                    other => out.push_str(&code(other)),
-                }
+                push_code(&mut out, &inner[..end]);
                 rest = &inner[end + ticks..];
             }
             None => {
@@ -41,7 +49,7 @@ pub fn text(plain: &str) -> String {
     out
 }
 
-/// The same, for a place that is not the start of a line, where `1.` needs no escape.
+/// Like `text`, for a place that is not the start of a line, where `1.` needs no escape.
 pub fn inline(plain: &str) -> String {
     let mut markdown = text(plain);
     let digits = markdown.bytes().take_while(u8::is_ascii_digit).count();
@@ -61,7 +69,8 @@ pub fn code(text: &str) -> String {
 
 /// Markdown that is safe in a table's cell.
 pub fn cell(markdown: &str) -> String {
-    let (mut out, mut is_escaped) = (String::with_capacity(markdown.len()), false);
+    let mut out = String::with_capacity(markdown.len());
+    let mut is_escaped = false;
     for c in markdown.chars() {
         match c {
             '|' if !is_escaped => out.push_str("\\|"),
@@ -75,93 +84,32 @@ pub fn cell(markdown: &str) -> String {
 
 /// Inline Markdown from the file `from`, for a page in `folder`. Raw HTML and unsafe links show as text.
 pub fn rewritten(markdown: &str, from: &FilePath, folder: &FilePath) -> String {
-    let mut out = String::with_capacity(markdown.len() + 16);
-    // For each open link, what closes it.
-    let mut closers: Vec<String> = Vec::new();
-    // Where each open emphasis starts in the output.
-    let mut emphases: Vec<usize> = Vec::new();
-    let mut closed_emphasis: Option<usize> = None;
-    inline::each_event(markdown, |event, source| {
-        // Underscores do not work in mid-word.
-        if let (Some(start), Event::Text(next)) = (closed_emphasis.take(), &event)
-            && next.starts_with(char::is_alphanumeric)
-        {
-            use_asterisks(&mut out, start);
-        }
-        match event {
-            Event::Text(words) | Event::InlineHtml(words) => {
-                escape(&words, &mut out, if closers.is_empty() { Urls::Linked } else { Urls::Plain })
-            }
-            Event::Code(words) => out.push_str(&code(&words)),
-            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => out.push_str("**"),
-            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => out.push_str("~~"),
-            Event::Start(Tag::Emphasis) => {
-                emphases.push(out.len());
-                out.push('_');
-            }
-            Event::End(TagEnd::Emphasis) => {
-                out.push('_');
-                closed_emphasis = emphases.pop();
-                if let Some(start) =
-                    closed_emphasis.take_if(|start| out[..*start].ends_with(char::is_alphanumeric))
-                {
-                    use_asterisks(&mut out, start);
-                }
-            }
-            Event::Start(Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. }) => {
-                let url = if link_type == LinkType::Email {
-                    format!("mailto:{dest_url}")
-                } else {
-                    dest_url.into_string()
-                };
-                let mut closer = String::new();
-                match Destination::of(&url, from) {
-                    Destination::Unsafe => escape(&format!("]({url})"), &mut closer, Urls::Plain),
-                    _ if !closers.is_empty() || source.starts_with("[]") || source.starts_with("![]") => {}
-                    destination => closer = format!("]({})", destination.seen_from(folder)),
-                }
-                if closer.starts_with(']') && out.ends_with('!') {
-                    out.insert(out.len() - 1, '\\');
-                }
-                out.push_str(if closer.starts_with('\\') {
-                    "\\["
-                } else if closer.is_empty() {
-                    ""
-                } else {
-                    "["
-                });
-                closers.push(closer);
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => out.push_str(&closers.pop().unwrap_or_default()),
-            _ => {}
-        }
-    });
-    out
+    let mut rewriter = Rewriter {
+        from,
+        folder,
+        out: String::with_capacity(markdown.len() + ROOM_FOR_ESCAPES),
+        link_closers: Vec::new(),
+        open_emphases: Vec::new(),
+        closed_emphasis: None,
+    };
+    inline::each_event(markdown, |event, source| rewriter.push(event, source));
+    rewriter.out
 }
 
 /// Aligns the rows of a table, the first of which is its header, and adds the row of dashes.
 pub fn table(rows: &str) -> String {
-    const WIDEST_PADDING: usize = 2_000;
-    let rows: Vec<Vec<&str>> = crate::document::lines::lines(rows)
-        .filter_map(|line| line.cells())
-        .filter(|cells| !cells.is_empty())
-        .collect();
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let width_of = |column: usize| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..columns).map(|column| width_of(column).clamp(3, WIDEST_PADDING)).collect();
+    let rows: Vec<Vec<&str>> =
+        lines(rows).filter_map(|line| line.cells()).filter(|cells| !cells.is_empty()).collect();
+    let Some((header, body)) = rows.split_first() else { return String::new() };
+    let widths = column_widths(&rows);
     let dashes: Vec<String> = widths.iter().map(|width| "-".repeat(*width)).collect();
-    let dashes: Vec<&str> = dashes.iter().map(String::as_str).collect();
     let mut out = String::new();
-    for row in rows.first().into_iter().flat_map(|header| [header, &dashes]).chain(rows.iter().skip(1)) {
-        out.push_str(if out.is_empty() { "|" } else { "\n|" });
-        for (column, width) in widths.iter().enumerate() {
-            let cell = row.get(column).copied().unwrap_or("");
-            out.extend([" ", cell]);
-            out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width())));
-            out.push_str(" |");
-        }
+    push_row(&mut out, header, &widths);
+    out.push('\n');
+    push_row(&mut out, &dashes, &widths);
+    for row in body {
+        out.push('\n');
+        push_row(&mut out, row, &widths);
     }
     out
 }
@@ -173,15 +121,138 @@ enum Urls {
     Plain,
 }
 
+/// What a byte of plain text needs in Markdown.
+enum Treatment {
+    Keep,
+    Escape,
+    Drop,
+    /// It is part of this bare web address, which goes in angle brackets.
+    Link(Range<usize>),
+}
+
+/// Writes the events of inline Markdown back as Markdown.
+struct Rewriter<'a> {
+    from: &'a FilePath,
+    folder: &'a FilePath,
+    out: String,
+    /// For each open link, what closes it.
+    link_closers: Vec<String>,
+    /// Where each open emphasis starts in the output.
+    open_emphases: Vec<usize>,
+    /// Where an emphasis starts that the previous event closed with an underscore.
+    closed_emphasis: Option<usize>,
+}
+
+impl Rewriter<'_> {
+    fn push(&mut self, event: Event<'_>, source: &str) {
+        if let Some(start) = self.closed_emphasis.take()
+            && let Event::Text(next) = &event
+            && next.starts_with(char::is_alphanumeric)
+        {
+            self.use_asterisks(start);
+        }
+        match event {
+            Event::Text(words) | Event::InlineHtml(words) => {
+                let urls = if self.link_closers.is_empty() { Urls::Linked } else { Urls::Plain };
+                escape(&words, &mut self.out, urls);
+            }
+            Event::Code(words) => self.out.push_str(&code(&words)),
+            Event::Start(Tag::Strong) | Event::End(TagEnd::Strong) => self.out.push_str("**"),
+            Event::Start(Tag::Strikethrough) | Event::End(TagEnd::Strikethrough) => self.out.push_str("~~"),
+            Event::Start(Tag::Emphasis) => {
+                self.open_emphases.push(self.out.len());
+                self.out.push('_');
+            }
+            Event::End(TagEnd::Emphasis) => self.close_emphasis(),
+            Event::Start(Tag::Link { dest_url, link_type, .. } | Tag::Image { dest_url, link_type, .. }) => {
+                let closer = match link_type {
+                    LinkType::Email => self.open_link(&format!("mailto:{dest_url}"), source),
+                    _ => self.open_link(&dest_url, source),
+                };
+                self.link_closers.push(closer);
+            }
+            Event::End(TagEnd::Link | TagEnd::Image) => {
+                self.out.push_str(&self.link_closers.pop().unwrap_or_default());
+            }
+            _ => {}
+        }
+    }
+
+    fn close_emphasis(&mut self) {
+        self.out.push('_');
+        let Some(start) = self.open_emphases.pop() else { return };
+        if self.out[..start].ends_with(char::is_alphanumeric) {
+            self.use_asterisks(start);
+        } else {
+            self.closed_emphasis = Some(start);
+        }
+    }
+
+    /// Changes the marks of the emphasis that ends the output. Underscores do not work in mid-word.
+    fn use_asterisks(&mut self, start: usize) {
+        self.out.replace_range(start..=start, "*");
+        self.out.replace_range(self.out.len() - 1.., "*");
+    }
+
+    /// Writes what opens a link, and returns what closes it.
+    fn open_link(&mut self, url: &str, source: &str) -> String {
+        let is_nested = !self.link_closers.is_empty();
+        let has_no_text = source.starts_with("[]") || source.starts_with("![]");
+        match Destination::of(url, self.from) {
+            Destination::Unsafe => {
+                self.out.push_str("\\[");
+                let mut closer = String::new();
+                escape(&format!("]({url})"), &mut closer, Urls::Plain);
+                closer
+            }
+            _ if is_nested || has_no_text => String::new(),
+            destination => {
+                // After a `!` the link would be an image.
+                if self.out.ends_with('!') {
+                    self.out.insert(self.out.len() - 1, '\\');
+                }
+                self.out.push('[');
+                format!("]({})", destination.seen_from(self.folder))
+            }
+        }
+    }
+}
+
+fn column_widths(rows: &[Vec<&str>]) -> Vec<usize> {
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let mut widths = vec![NARROWEST_COLUMN; columns];
+    for row in rows {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = cell.width().clamp(*width, WIDEST_PADDING);
+        }
+    }
+    widths
+}
+
+fn push_row(out: &mut String, cells: &[impl AsRef<str>], widths: &[usize]) {
+    out.push('|');
+    for (column, width) in widths.iter().enumerate() {
+        let cell = cells.get(column).map_or("", AsRef::as_ref);
+        out.extend([" ", cell]);
+        out.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.width())));
+        out.push_str(" |");
+    }
+}
+
+/// Writes what `code` gives, without an allocation in the usual case.
+fn push_code(out: &mut String, text: &str) {
+    if text.contains('`') || text.trim().len() < text.len() {
+        out.push_str(&code(text));
+    } else {
+        out.extend(["`", text, "`"]);
+    }
+}
+
 fn has_breaks(text: &str) -> bool {
     memchr::memchr3(b'\n', b'\r', b'\t', text.as_bytes()).is_some()
 }
 
-fn use_asterisks(out: &mut String, start: usize) {
-    out.replace_range(start..=start, "*");
-    out.replace_range(out.len() - 1.., "*");
-}
-
+/// Where the next run of exactly this many backticks starts.
 fn closing_ticks(text: &str, ticks: usize) -> Option<usize> {
     let mut done = 0;
     loop {
@@ -194,66 +265,71 @@ fn closing_ticks(text: &str, ticks: usize) -> Option<usize> {
 }
 
 fn escape(plain: &str, out: &mut String, urls: Urls) {
-    let (bytes, mut done) = (plain.as_bytes(), 0);
-    if out.is_empty() {
-        done = escape_block_opener(plain, out);
+    // The text before `done` is written. The rest is copied a stretch at a time.
+    let mut done = 0;
+    let mut at = 0;
+    if out.is_empty()
+        && let Some(opener) = block_opener(plain)
+    {
+        out.extend([&plain[..opener], "\\"]);
+        done = opener;
+        at = opener + 1;
     }
-    let mut at = done;
-    while let Some(byte) = bytes.get(at) {
-        if byte.is_ascii_alphanumeric() || (*byte == b' ' && bytes.get(at + 1) != Some(&b' ')) {
-            at += 1;
-            continue;
-        }
-        let is_word = |c: char| c.is_alphanumeric();
-        let is_special = match byte {
-            b'\\' | b'*' | b'[' | b']' | b'<' | b'`' | b'~' | b'$' | b'|' => true,
-            b'_' => !(plain[..at].ends_with(is_word) && plain[at + 1..].starts_with(is_word)),
-            b'&' => {
-                bytes[at + 1..].iter().take(34).find(|next| !next.is_ascii_alphanumeric() && **next != b'#')
-                    == Some(&b';')
+    while at < plain.len() {
+        match treatment(plain, at, urls) {
+            Treatment::Escape => {
+                out.extend([&plain[done..at], "\\"]);
+                done = at;
             }
-            // Each of these would make a link of its word.
-            b'@' => plain[..at].ends_with(is_word) && plain[at + 1..].starts_with(is_word),
-            b'.' => plain[..at].ends_with("www"),
-            b'#' => at + 1 == bytes.len(),
-            b' ' if bytes.get(at + 1) == Some(&b' ') => {
+            Treatment::Drop => {
                 out.push_str(&plain[done..at]);
                 done = at + 1;
-                false
             }
-            b':' if urls == Urls::Linked && plain[at..].starts_with("://") => {
-                match links::bare_url(plain, at).filter(|url| url.start >= done) {
-                    Some(url) => {
-                        out.extend([&plain[done..url.start], "<", &plain[url.clone()], ">"]);
-                        (done, at) = (url.end, url.end);
-                        continue;
-                    }
-                    None => false,
-                }
+            Treatment::Link(url) if url.start >= done => {
+                out.extend([&plain[done..url.start], "<", &plain[url.clone()], ">"]);
+                done = url.end;
             }
-            _ => false,
-        };
-        if is_special {
-            out.extend([&plain[done..at], "\\"]);
-            done = at;
+            Treatment::Keep | Treatment::Link(_) => {}
         }
-        at += 1;
+        at = done.max(at + 1);
     }
     out.push_str(&plain[done..]);
 }
 
-/// Escapes what would start a list, a heading or a quote at the start of a line. Returns how much it wrote.
-fn escape_block_opener(plain: &str, out: &mut String) -> usize {
-    let digits = plain.bytes().take_while(u8::is_ascii_digit).count();
-    let opens = match &plain.as_bytes()[digits..] {
-        [b'.' | b')'] | [b'.' | b')', b' ', ..] => digits > 0,
-        [b'-' | b'+'] | [b'-' | b'+', b' ' | b'-', ..] | [b'#' | b'>', ..] => digits == 0,
-        _ => false,
-    };
-    if opens {
-        out.extend([&plain[..digits], "\\", &plain[digits..=digits]]);
+fn treatment(plain: &str, at: usize, urls: Urls) -> Treatment {
+    let bytes = plain.as_bytes();
+    let is_in_word =
+        || plain[..at].ends_with(char::is_alphanumeric) && plain[at + 1..].starts_with(char::is_alphanumeric);
+    match bytes[at] {
+        b'\\' | b'*' | b'[' | b']' | b'<' | b'`' | b'~' | b'$' | b'|' => Treatment::Escape,
+        b'_' if !is_in_word() => Treatment::Escape,
+        b'&' if is_entity(&bytes[at + 1..]) => Treatment::Escape,
+        // `a@b` and `www.` would make a link of their word.
+        b'@' if is_in_word() => Treatment::Escape,
+        b'.' if plain[..at].ends_with("www") => Treatment::Escape,
+        // A heading would take it for its closing mark.
+        b'#' if at + 1 == bytes.len() => Treatment::Escape,
+        b' ' if bytes.get(at + 1) == Some(&b' ') => Treatment::Drop,
+        b':' if urls == Urls::Linked && plain[at..].starts_with("://") => {
+            links::bare_url(plain, at).map_or(Treatment::Keep, Treatment::Link)
+        }
+        _ => Treatment::Keep,
     }
-    if opens { digits + 1 } else { 0 }
+}
+
+fn is_entity(after_ampersand: &[u8]) -> bool {
+    let mut bytes = after_ampersand.iter().take(LONGEST_ENTITY);
+    bytes.find(|byte| !byte.is_ascii_alphanumeric() && **byte != b'#') == Some(&b';')
+}
+
+/// The offset of the mark that would start a list, a heading or a quote at the start of a line.
+fn block_opener(plain: &str) -> Option<usize> {
+    let digits = plain.bytes().take_while(u8::is_ascii_digit).count();
+    match &plain.as_bytes()[digits..] {
+        [b'.' | b')'] | [b'.' | b')', b' ', ..] if digits > 0 => Some(digits),
+        [b'-' | b'+'] | [b'-' | b'+', b' ' | b'-', ..] | [b'#' | b'>', ..] if digits == 0 => Some(0),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -264,8 +340,9 @@ mod tests {
 
     fn html(markdown: &str) -> String {
         let mut options = comrak::Options::default();
-        (options.extension.table, options.extension.strikethrough, options.render.r#unsafe) =
-            (true, true, true);
+        options.extension.table = true;
+        options.extension.strikethrough = true;
+        options.render.r#unsafe = true;
         comrak::markdown_to_html(markdown, &options)
     }
 
