@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Finding, Level};
+use super::{Finding, Level, Place};
 use crate::path::FilePath;
 use crate::text::phrase::printable;
 
@@ -14,22 +14,25 @@ pub fn commands(findings: &[Finding], project: &FilePath) -> String {
             Level::Error => "error",
             Level::Warning => "warning",
         };
-        let place = &finding.place;
-        let _ = write!(out, "::{command} file={}", property(project.join(place.file().as_str()).as_str()));
-        if let Some(line) = place.line() {
-            let _ = write!(out, ",line={line}");
-        }
-        match (place.column(), place.end()) {
-            // GitHub takes columns only for an annotation on a single line.
-            (Some(column), Some((line, end))) if Some(line) == place.line() => {
-                let _ = write!(out, ",col={column},endColumn={end}");
-            }
-            (_, Some((line, _))) => drop(write!(out, ",endLine={line}")),
-            _ => {}
-        }
-        let _ = writeln!(out, ",title=mustcov {}::{}", finding.code, data(&finding.full_text()));
+        let file = property(project.join(finding.place.file().as_str()).as_str());
+        let position = position(&finding.place);
+        let message = data(&finding.full_text());
+        let _ = writeln!(out, "::{command} file={file}{position},title=mustcov {}::{message}", finding.code);
     }
     out
+}
+
+/// The properties that say where in its file a place is, each after a comma.
+fn position(place: &Place) -> String {
+    let Some(line) = place.line() else { return String::new() };
+    match (place.column(), place.end()) {
+        // GitHub takes columns only for an annotation on a single line.
+        (Some(column), Some((end_line, end_column))) if end_line == line => {
+            format!(",line={line},col={column},endColumn={end_column}")
+        }
+        (_, Some((end_line, _))) => format!(",line={line},endLine={end_line}"),
+        (_, None) => format!(",line={line}"),
+    }
 }
 
 fn data(text: &str) -> String {

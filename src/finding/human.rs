@@ -1,12 +1,13 @@
 //! Findings as rustc would show them. The text is styled; the stream that prints it strips colour as needed.
 
 use std::fmt::Write;
+use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Message, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
-use super::{Code, Finding, Level, Place, Refusal};
+use super::{Code, Finding, Level, Place, Refusal, Source};
 use crate::text::phrase;
 use crate::text::phrase::{count, printable, shorten};
 
@@ -17,36 +18,56 @@ pub enum Extent {
     All,
 }
 
+/// Findings of one code with the same cause. They are shown as the first, and a list of the others.
+struct SameCause<'a> {
+    first: &'a Finding,
+    others: Vec<&'a Finding>,
+}
+
+/// Whole lines of a source, unless they are very long, and the span to mark in them.
+struct Excerpt<'a> {
+    text: &'a str,
+    first_line: usize,
+    marked: Range<usize>,
+}
+
+// These keep a run of `Extent::FirstFew` to about a screen for each code.
 const FEW_OF_A_CODE: usize = 5;
-const FEW_OF_A_GROUP: usize = 8;
+const FEW_OF_A_CAUSE: usize = 8;
 const FEW_DIFF_LINES: usize = 40;
-const EXCERPT_LINES: usize = 4;
-const EXCERPT_MARGIN: usize = 160;
 const LONGEST_NOTE: usize = 2_000;
+/// Up to this many of a code are all shown, since hiding a few would save little.
+const MOST_UNCUT: usize = 2 * FEW_OF_A_CODE;
+/// Beside other errors a page's diff mostly repeats them.
+const DIFF_LINES_BESIDE_ERRORS: usize = 8;
+
+// These keep an excerpt small, however long its span or its line is. Lengths are in bytes.
+const EXCERPT_LINES: usize = 4;
+const LONGEST_BEFORE_MARK: usize = 2_000;
+const LONGEST_MARK: usize = 2_000;
+const LONGEST_AFTER_MARK: usize = 160;
 
 /// Warnings first, so that the errors are what remains on the screen.
 pub fn findings(findings: &[Finding], extent: Extent) -> String {
-    let mut groups = by_cause(findings);
-    groups.sort_by_key(|group| (group[0].level, group[0].code.is_drift(), group[0].code));
-    // Beside other errors a page's diff mostly repeats them.
+    let mut causes = by_cause(findings);
+    causes.sort_by_key(|SameCause { first, .. }| (first.level, first.code.is_drift(), first.code));
     let is_only_drift = findings.iter().all(|finding| finding.code.is_drift() || !finding.is_error());
-    let diff_lines = match extent {
-        Extent::All => usize::MAX,
-        Extent::FirstFew if is_only_drift => FEW_DIFF_LINES,
-        Extent::FirstFew => FEW_DIFF_LINES / 5,
-    };
+    let diff_lines = extent.limit(if is_only_drift { FEW_DIFF_LINES } else { DIFF_LINES_BESIDE_ERRORS });
     let mut out = String::new();
-    for of_one_code in groups.chunk_by(|a, b| a[0].code == b[0].code) {
-        let is_cut = extent == Extent::FirstFew && of_one_code.len() > 2 * FEW_OF_A_CODE;
+    for of_one_code in causes.chunk_by(|a, b| a.first.code == b.first.code) {
+        let is_cut = of_one_code.len() > extent.limit(MOST_UNCUT);
         let (shown, hidden) = of_one_code.split_at(if is_cut { FEW_OF_A_CODE } else { of_one_code.len() });
-        for group in shown {
-            out.push_str(&one_group(group, extent));
-            group[0].diff.iter().for_each(|diff| push_diff(&mut out, diff, diff_lines));
+        for same in shown {
+            out.push_str(&same.render(extent));
+            if let Some(diff) = &same.first.diff {
+                push_diff(&mut out, diff, diff_lines);
+            }
             out.push('\n');
         }
-        if let Some(first) = hidden.first() {
-            let more = hidden.iter().map(Vec::len).sum::<usize>();
-            let _ = writeln!(out, "… and {more} more of `{}`; `--all-findings` shows them\n", first[0].code);
+        if let Some(next) = hidden.first() {
+            let more = hidden.iter().flat_map(SameCause::members).count();
+            let _ =
+                writeln!(out, "… and {more} more of `{}`; `--all-findings` shows them\n", next.first.code);
         }
     }
     out
@@ -55,65 +76,105 @@ pub fn findings(findings: &[Finding], extent: Extent) -> String {
 /// `2 errors, 1 warning`, or nothing.
 pub fn tally(findings: &[Finding]) -> Option<String> {
     let errors = findings.iter().filter(|finding| finding.is_error()).count();
-    let counts = [(errors, "error"), (findings.len() - errors, "warning")];
-    let parts =
-        counts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
-    (!findings.is_empty()).then(|| phrase::list(parts))
+    let warnings = findings.len() - errors;
+    match (errors, warnings) {
+        (0, 0) => None,
+        (_, 0) => Some(count(errors, "error")),
+        (0, _) => Some(count(warnings, "warning")),
+        _ => Some(format!("{}, {}", count(errors, "error"), count(warnings, "warning"))),
+    }
 }
 
 pub fn refusal(refusal: &Refusal) -> String {
     let title = annotate_snippets::Level::ERROR.primary_title(printable(&refusal.message));
-    let group = located(Group::with_title(title), refusal.place.as_ref());
-    render(group.element(annotate_snippets::Level::HELP.message(printable(&refusal.help)))) + "\n"
+    let mut group = Group::with_title(title);
+    if let Some(place) = &refusal.place {
+        group = located(group, place);
+    }
+    render_with_help(group, &refusal.help)
 }
 
-fn by_cause(findings: &[Finding]) -> Vec<Vec<&Finding>> {
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
+impl Extent {
+    /// `few`, or no limit if all is to be shown.
+    fn limit(self, few: usize) -> usize {
+        match self {
+            Self::FirstFew => few,
+            Self::All => usize::MAX,
+        }
+    }
+}
+
+fn by_cause(findings: &[Finding]) -> Vec<SameCause<'_>> {
+    let mut causes: Vec<SameCause<'_>> = Vec::new();
     let mut positions: HashMap<(Code, &str), usize> = HashMap::default();
     for finding in findings {
-        let key = finding.cause.as_ref().map(|cause| (finding.code, cause.summary.as_str()));
-        let position = key.map_or(groups.len(), |key| *positions.entry(key).or_insert(groups.len()));
-        match groups.get_mut(position) {
-            Some(group) => group.push(finding),
-            None => groups.push(vec![finding]),
+        if let Some(cause) = &finding.cause {
+            let key = (finding.code, cause.summary.as_str());
+            if let Some(position) = positions.get(&key) {
+                causes[*position].others.push(finding);
+                continue;
+            }
+            positions.insert(key, causes.len());
         }
+        causes.push(SameCause { first: finding, others: Vec::new() });
     }
-    groups
+    causes
 }
 
-fn one_group(members: &[&Finding], extent: Extent) -> String {
-    let (first, others) = (members[0], &members[1..]);
-    let level = match first.level {
-        Level::Error => annotate_snippets::Level::ERROR,
-        Level::Warning => annotate_snippets::Level::WARNING,
-    };
-    let title = level.primary_title(printable(&first.message)).id(first.code.name());
-    let mut group = located(Group::with_title(title), Some(&first.place));
-    let note = |label: &'static str, text: &str| {
-        annotate_snippets::Level::NOTE.with_name(label).message(printable(text).into_owned())
-    };
-    for (label, text) in &first.notes {
-        let longest = if extent == Extent::All { usize::MAX } else { LONGEST_NOTE };
-        group = group.element(note(label, &shorten(text, longest)));
+impl SameCause<'_> {
+    fn members(&self) -> impl Iterator<Item = &Finding> {
+        std::iter::once(self.first).chain(self.others.iter().copied())
     }
-    let mut help = first.remedy().to_owned();
-    if let (Some(cause), false) = (&first.cause, others.is_empty()) {
-        let shown = if extent == Extent::All { others.len() } else { FEW_OF_A_GROUP };
-        let mut list = format!("{} more with the same cause ({}):", others.len(), cause.summary);
-        for other in others.iter().take(shown) {
-            let id = other.cause.as_ref().and_then(|cause| cause.accept.as_deref());
-            let name = id.or(other.clause.as_ref().map(|clause| clause.as_str())).unwrap_or_default();
+
+    fn render(&self, extent: Extent) -> String {
+        let first = self.first;
+        let level = match first.level {
+            Level::Error => annotate_snippets::Level::ERROR,
+            Level::Warning => annotate_snippets::Level::WARNING,
+        };
+        let title = level.primary_title(printable(&first.message)).id(first.code.name());
+        let mut group = located(Group::with_title(title), &first.place);
+        for (label, text) in &first.notes {
+            group = group.element(note(label, &shorten(text, extent.limit(LONGEST_NOTE))));
+        }
+        if let Some(cause) = &first.cause
+            && !self.others.is_empty()
+        {
+            group = group.element(note("also", &self.list_of_others(&cause.summary, extent)));
+        }
+        render_with_help(group, &self.help())
+    }
+
+    fn list_of_others(&self, cause: &str, extent: Extent) -> String {
+        let shown = extent.limit(FEW_OF_A_CAUSE);
+        let mut list = format!("{} more with the same cause ({cause}):", self.others.len());
+        for other in self.others.iter().take(shown) {
+            let clause = other.clause.as_ref().map(|clause| clause.as_str());
+            let name = id_to_accept(other).or(clause).unwrap_or_default();
             let _ = write!(list, "\n{}  {name}", other.place);
         }
-        list.push_str(if others.len() > shown { "\n…" } else { "" });
-        group = group.element(note("also", &list));
-        let ids = members.iter().filter_map(|member| member.cause.as_ref()?.accept.as_deref());
-        let arguments: Vec<_> = ids.map(phrase::argument).collect();
-        if !arguments.is_empty() {
-            help = format!("if that is right for them all, run `mustcov accept {}`", arguments.join(" "));
+        if self.others.len() > shown {
+            list.push_str("\n…");
         }
+        list
     }
-    render(group.element(annotate_snippets::Level::HELP.message(printable(&help)))) + "\n"
+
+    /// One command that settles them all, or else the remedy of the first.
+    fn help(&self) -> String {
+        let arguments: Vec<_> = self.members().filter_map(id_to_accept).map(phrase::argument).collect();
+        if self.others.is_empty() || arguments.is_empty() {
+            return self.first.remedy().to_owned();
+        }
+        format!("if that is right for them all, run `mustcov accept {}`", arguments.join(" "))
+    }
+}
+
+fn id_to_accept(finding: &Finding) -> Option<&str> {
+    finding.cause.as_ref()?.accept.as_deref()
+}
+
+fn note(label: &'static str, text: &str) -> Message<'static> {
+    annotate_snippets::Level::NOTE.with_name(label).message(printable(text).into_owned())
 }
 
 fn push_diff(out: &mut String, diff: &str, shown: usize) {
@@ -127,36 +188,54 @@ fn push_diff(out: &mut String, diff: &str, shown: usize) {
         };
         let _ = writeln!(out, "    {style}{}{style:#}", printable(line));
     }
-    if let more @ 1.. = lines.count() {
+    let more = lines.count();
+    if more > 0 {
         let _ = writeln!(out, "    … and {}; `--all-findings` shows them", count(more, "more line"));
     }
 }
 
-/// Adds the place, with an excerpt that stays small however long the span or its line is.
-fn located<'a>(group: Group<'a>, place: Option<&'a Place>) -> Group<'a> {
-    let Some(place) = place else { return group };
+/// Adds the place, with an excerpt if there is one.
+fn located<'a>(group: Group<'a>, place: &'a Place) -> Group<'a> {
     let path = printable(place.file().as_str());
-    let origin = |path| match (place.line(), place.column()) {
+    if let Place::Span(source, span) = place
+        && let Some(Excerpt { text, first_line, marked }) = Excerpt::of(source, span)
+    {
+        let mark = AnnotationKind::Primary.span(marked);
+        return group
+            .element(Snippet::source(text).path(path).line_start(first_line).fold(false).annotation(mark));
+    }
+    group.element(match (place.line(), place.column()) {
         (Some(line), Some(column)) => Origin::path(path).line(line).char_column(column),
         (Some(line), None) => Origin::path(path).line(line),
-        _ => Origin::path(path),
-    };
-    let Place::Span(source, span) = place else { return group.element(origin(path)) };
-    let (text, line) = (source.text(), source.line(span.start));
-    let line_start = source.line_span(span.start).start;
-    let boundary =
-        |at: usize| (0..=at.min(text.len())).rev().find(|at| text.is_char_boundary(*at)).unwrap_or(0);
-    let start = boundary(span.start);
-    if start - line_start > LONGEST_NOTE {
-        return group.element(origin(path));
-    }
-    let last_shown = source.line_span(source.line_start(line + EXCERPT_LINES - 1)).end;
-    let end = boundary(span.end.min(last_shown).min(start + LONGEST_NOTE)).max(start);
-    let excerpt = &text[line_start..boundary(source.line_span(end).end.min(end + EXCERPT_MARGIN)).max(end)];
-    let marked = AnnotationKind::Primary.span(start - line_start..end - line_start);
-    group.element(Snippet::source(excerpt).path(path).line_start(line).fold(false).annotation(marked))
+        (None, _) => Origin::path(path),
+    })
 }
 
-fn render(group: Group<'_>) -> String {
-    Renderer::styled().render(&[group])
+impl<'a> Excerpt<'a> {
+    /// A span that starts too far into its line has none.
+    fn of(source: &'a Source, span: &Range<usize>) -> Option<Self> {
+        let text = source.text();
+        let start = source.line_span(span.start).start;
+        let mark_start = boundary_up_to(text, span.start);
+        if mark_start - start > LONGEST_BEFORE_MARK {
+            return None;
+        }
+        let first_line = source.line(span.start);
+        let last_line = source.line_span(source.line_start(first_line + EXCERPT_LINES - 1));
+        let mark_end = span.end.min(last_line.end).min(mark_start + LONGEST_MARK);
+        let mark_end = boundary_up_to(text, mark_end).max(mark_start);
+        let end = source.line_span(mark_end).end.min(mark_end + LONGEST_AFTER_MARK);
+        let end = boundary_up_to(text, end).max(mark_end);
+        Some(Self { text: &text[start..end], first_line, marked: mark_start - start..mark_end - start })
+    }
+}
+
+/// The last boundary between characters that is not after `offset`.
+fn boundary_up_to(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0)
+}
+
+fn render_with_help<'a>(group: Group<'a>, help: &'a str) -> String {
+    let group = group.element(annotate_snippets::Level::HELP.message(printable(help)));
+    Renderer::styled().render(&[group]) + "\n"
 }

@@ -3,11 +3,8 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Code, Finding};
+use super::{Code, Finding, Place};
 use crate::path::FilePath;
-
-const NOT_IN_PATH: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 /// What a result is filed under: a finding's code, or in an audit the check that fired.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +15,10 @@ pub struct Rule<'a> {
     /// The registry's word for how grave it is. It then decides the level.
     pub severity: Option<&'a str>,
 }
+
+/// The bytes that a path in a URI has to encode.
+const NOT_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
 
 impl From<Code> for Rule<'static> {
     fn from(code: Code) -> Self {
@@ -57,7 +58,7 @@ pub fn with_notifications(mut log: Value, findings: &[Finding]) -> Value {
     log
 }
 
-/// In a SARIF message, brackets make links.
+/// In a SARIF message, brackets make links and braces make placeholders.
 fn message(finding: &Finding) -> Value {
     json!({ "text": finding.full_text().replace("](", "\\](").replace('{', "{{").replace('}', "}}") })
 }
@@ -67,26 +68,35 @@ fn uri(path: &str) -> String {
 }
 
 fn result(rule: &Rule<'_>, finding: &Finding, project: &FilePath) -> Value {
-    let place = &finding.place;
-    // Code scanning wants a line even for a finding about a whole file.
-    let mut region = json!({ "startLine": place.line().unwrap_or(1) });
-    if let (Some(column), Some((end_line, end_column))) = (place.column(), place.end()) {
-        region["startColumn"] = column.into();
-        region["endLine"] = end_line.into();
-        region["endColumn"] = end_column.into();
-    }
-    let path = project.join(place.file().as_str());
-    let level = match rule.severity.map(str::to_lowercase).as_deref() {
+    let path = project.join(finding.place.file().as_str());
+    json!({
+        "ruleId": rule.id,
+        "level": level(rule, finding),
+        "message": message(finding),
+        "locations": [{
+            "physicalLocation": {
+                "artifactLocation": { "uri": uri(&path.to_string()) },
+                "region": region(&finding.place),
+            },
+        }],
+    })
+}
+
+fn level(rule: &Rule<'_>, finding: &Finding) -> Value {
+    match rule.severity.map(str::to_lowercase).as_deref() {
         Some("low" | "info" | "note") => json!("note"),
         Some("medium" | "warning") => json!("warning"),
         _ => json!(finding.level),
-    };
-    json!({
-        "ruleId": rule.id,
-        "level": level,
-        "message": message(finding),
-        "locations": [{
-            "physicalLocation": { "artifactLocation": { "uri": uri(&path.to_string()) }, "region": region },
-        }],
-    })
+    }
+}
+
+fn region(place: &Place) -> Value {
+    // Code scanning wants a line even for a finding about a whole file.
+    let line = place.line().unwrap_or(1);
+    match (place.column(), place.end()) {
+        (Some(column), Some((end_line, end_column))) => {
+            json!({ "startLine": line, "startColumn": column, "endLine": end_line, "endColumn": end_column })
+        }
+        _ => json!({ "startLine": line }),
+    }
 }
