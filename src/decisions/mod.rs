@@ -1,22 +1,30 @@
 //! Decision records, and the rulings in their tables.
 
 mod fields;
+mod id;
 mod rulings;
 mod status;
+mod succession;
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+pub use id::{id_of, number_of};
 pub use status::Status;
 
-use self::status::Successor;
+use self::rulings::Row;
+use self::status::Stated;
+use self::succession::{Directory, Successors};
 use crate::config::{Config, Syntax};
 use crate::document::Document;
 use crate::finding::{Code, Finding, Place, Result, Source};
+use crate::index::{TiSlice, TiVec, index_type};
 use crate::inputs::{Ignored, Inputs, Kind};
 use crate::path::FilePath;
-use crate::text::phrase::list;
 use crate::vocabulary::{DecisionId, RulingId};
+
+index_type!(DecisionIndex);
+index_type!(RulingIndex);
 
 #[derive(Default)]
 pub struct Decisions {
@@ -24,7 +32,7 @@ pub struct Decisions {
     /// The rows of every table, then one for each whole decision.
     pub rulings: Vec<Ruling>,
     /// Every spelling by which a ruling can be cited.
-    citable: HashMap<RulingId, usize>,
+    citable: HashMap<RulingId, RulingIndex>,
 }
 
 pub struct Decision {
@@ -34,8 +42,8 @@ pub struct Decision {
     /// Where its status stands, or else its start.
     pub place: Place,
     pub superseded_by: Vec<DecisionId>,
-    /// The indices of those of its successors that exist.
-    successors: Vec<usize>,
+    /// Those of its successors that exist.
+    successors: Vec<DecisionIndex>,
 }
 
 pub struct Ruling {
@@ -53,6 +61,18 @@ pub enum Extent {
     WholeDecision,
 }
 
+/// What one file says, before its successors are looked up among the others.
+struct Record<'a> {
+    source: &'a Arc<Source>,
+    stem: &'a str,
+    id: &'a str,
+    title: String,
+    title_offset: usize,
+    stated: Stated,
+    rows: Vec<Row>,
+    outcome: Option<String>,
+}
+
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>)> {
     let Some(settings) = &config.decisions else { return Ok(Default::default()) };
     // A folder with no decision yet is fine; a path that names nothing is not.
@@ -62,47 +82,22 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
     };
     paths.retain(|path| id_of(path).is_some());
     let sources = paths.iter().map(|path| inputs.required(path)).collect::<Result<Vec<_>>>()?;
-    let (mut decisions, mut findings) = (Decisions::default(), Vec::new());
-    let mut first_with_id: HashMap<&str, &FilePath> = HashMap::default();
-    let mut repeated = HashSet::default();
-    for (path, id) in paths.iter().filter_map(|path| Some((path, id_of(path)?))) {
-        if let Some(first) = first_with_id.get(id) {
-            repeated.insert(id);
-            let message = format!("`{first}` has the id `{id}` too, so neither can be cited by it");
-            findings.push(Finding::new(Code::DuplicateDecision, Place::File(path.clone()), message));
-        }
-        first_with_id.entry(id).or_insert(path);
+    let records = sources.iter().map(Record::read).collect::<Result<TiVec<DecisionIndex, _>>>()?;
+    let (repeated, mut findings) = repeated_ids(&paths);
+    let directory = Directory::new(&records);
+    let mut decisions = Decisions::default();
+    for record in &records {
+        let name = if repeated.contains(record.id) { record.stem } else { record.id };
+        decisions.add(record, name, directory.resolve(&record.stated.successors));
     }
-    let successors =
-        sources.iter().map(|source| decisions.add(source, &repeated)).collect::<Result<Vec<_>>>()?;
-    decisions.link(&paths, successors);
-    findings.extend(decisions.cycles());
+    findings.extend(succession::cycles(TiSlice::from_ref(&decisions.decisions)));
     Ok((decisions, findings))
-}
-
-/// The id that a file has as a decision, if it is one.
-pub fn id_of(path: &FilePath) -> Option<&str> {
-    let stem = path.stem();
-    let start = stem.find(|c: char| c.is_ascii_digit()).filter(|_| path.is_markdown())?;
-    let number = stem[start..].split(|c: char| !c.is_ascii_digit()).next()?;
-    let name = stem[start + number.len()..].trim_matches(['-', '_']).to_lowercase();
-    let is_template =
-        number.bytes().all(|digit| digit == b'0') && ["template", "adr-template"].contains(&name.as_str());
-    let digits: String = stem.chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
-    let is_dated = (digits.starts_with("00000000") || digits == "0000-00-00")
-        && (stem.starts_with("19") || stem.starts_with("20"));
-    (!is_template).then(|| if is_dated { stem } else { &stem[..start + number.len()] })
-}
-
-/// The number at the end of an id, without leading zeros.
-pub fn number_of(id: &str) -> Option<u64> {
-    id.rsplit(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }
 
 impl Decisions {
     /// The index of the ruling that is cited so.
     pub fn find(&self, citation: &str) -> Option<usize> {
-        self.citable.get(citation).copied()
+        self.citable.get(citation).copied().map(usize::from)
     }
 
     pub fn decision_of(&self, ruling: &Ruling) -> &Decision {
@@ -111,133 +106,77 @@ impl Decisions {
 
     /// The accepted decisions at the ends of the chains that supersede this one.
     pub fn live_successors(&self, decision: usize) -> Vec<&Decision> {
-        let (mut seen, mut live) = (HashSet::from_iter([decision]), Vec::new());
-        let mut pending = vec![decision];
-        while let Some(index) = pending.pop() {
-            let next = &self.decisions[index];
-            live.extend((next.status == Status::Accepted).then_some(next));
-            pending.extend(next.successors.iter().rev().filter(|successor| seen.insert(**successor)));
-        }
-        live
+        succession::live(TiSlice::from_ref(&self.decisions), decision.into())
     }
 
-    fn add(&mut self, source: &Arc<Source>, repeated: &HashSet<&str>) -> Result<Vec<Successor>> {
-        let (document, stem) = (Document::parse(source, Syntax::Markdown)?, source.path().stem());
-        let (id, decision) = (id_of(source.path()).unwrap_or(stem), self.decisions.len());
-        let name = if repeated.contains(id) { stem } else { id };
-        let stated = status::read(source, &document);
-        let title =
-            document.sections.first().map_or(stem, |section| without_id(&section.heading, id)).to_owned();
-        let whole = (
-            None,
-            source.line_place(document.sections.first().map_or(0, |first| first.start)),
-            rulings::outcome(&document, &title),
-        );
-        let rows =
-            rulings::rows(source, &document).into_iter().map(|row| (Some(row.clause), row.place, row.text));
-        for (clause, place, text) in rows.chain([whole]) {
-            let cited_as = |name: &str| {
-                RulingId::from(
-                    clause.as_ref().map_or(name.to_owned(), |clause| format!("{name}: {clause}")).as_str(),
-                )
-            };
-            self.citable.extend([name, stem].map(|name| (cited_as(name), self.rulings.len())));
-            let extent = if clause.is_some() { Extent::Row } else { Extent::WholeDecision };
-            self.rulings.push(Ruling { id: cited_as(name), decision, extent, place, text });
+    /// Its rulings can be cited by `name`, and also by the stem of its file.
+    fn add(&mut self, record: &Record<'_>, name: &str, successors: Successors) {
+        let decision = self.decisions.len();
+        for Row { clause, place, text } in &record.rows {
+            let id = format!("{name}: {clause}").as_str().into();
+            let ruling =
+                Ruling { id, decision, extent: Extent::Row, place: place.clone(), text: text.clone() };
+            self.add_ruling(ruling, &format!("{}: {clause}", record.stem));
         }
-        let place = source.line_place(stated.offset);
+        let whole = Ruling {
+            id: name.into(),
+            decision,
+            extent: Extent::WholeDecision,
+            place: record.source.line_place(record.title_offset),
+            text: record.outcome.as_ref().unwrap_or(&record.title).clone(),
+        };
+        self.add_ruling(whole, record.stem);
         self.decisions.push(Decision {
-            id: id.into(),
-            title,
-            status: stated.status,
-            place,
-            superseded_by: Vec::new(),
-            successors: Vec::new(),
+            id: record.id.into(),
+            title: record.title.clone(),
+            status: record.stated.status,
+            place: record.source.line_place(record.stated.offset),
+            superseded_by: successors.ids,
+            successors: successors.existing,
         });
-        Ok(stated.successors)
     }
 
-    fn link(&mut self, paths: &[FilePath], successors: Vec<Vec<Successor>>) {
-        let by_stem: HashMap<&str, usize> =
-            paths.iter().enumerate().map(|(index, path)| (path.stem(), index)).collect();
-        let numbered = self
-            .decisions
-            .iter()
-            .enumerate()
-            .filter_map(|(index, decision)| Some((number_of(decision.id.as_str())?, index)));
-        let by_number: HashMap<u64, usize> = numbered.collect();
-        for (index, named) in successors.into_iter().enumerate() {
-            for Successor { name, number } in named {
-                let found = by_stem.get(name.as_str()).or_else(|| by_number.get(&number?)).copied();
-                let id = found.map_or_else(|| name.as_str().into(), |found| self.decisions[found].id.clone());
-                let decision = &mut self.decisions[index];
-                if !decision.superseded_by.contains(&id) {
-                    decision.superseded_by.push(id);
-                    decision.successors.extend(found);
-                }
-            }
-        }
-    }
-
-    /// One finding for each circle, found by a depth-first walk.
-    fn cycles(&self) -> Vec<Finding> {
-        let (mut findings, mut seen) = (Vec::new(), vec![false; self.decisions.len()]);
-        for start in 0..self.decisions.len() {
-            let mut trail =
-                Vec::from_iter((!std::mem::replace(&mut seen[start], true)).then_some((start, 0)));
-            while let Some((current, tried)) = trail.pop() {
-                let Some(&next) = self.decisions[current].successors.get(tried) else { continue };
-                trail.push((current, tried + 1));
-                if !std::mem::replace(&mut seen[next], true) {
-                    trail.push((next, 0));
-                } else if let Some(from) = trail.iter().position(|(member, _)| *member == next) {
-                    let ids = trail[from..].iter().map(|(member, _)| &self.decisions[*member].id);
-                    let message = format!("these decisions supersede each other in a cycle: {}", list(ids));
-                    findings.push(Finding::new(
-                        Code::SupersessionCycle,
-                        self.decisions[current].place.clone(),
-                        message,
-                    ));
-                }
-            }
-        }
-        findings
+    fn add_ruling(&mut self, ruling: Ruling, other_spelling: &str) {
+        let index = RulingIndex::from(self.rulings.len());
+        self.citable.insert(ruling.id.clone(), index);
+        self.citable.insert(other_spelling.into(), index);
+        self.rulings.push(ruling);
     }
 }
 
-/// A title without the id that opens it: `7. Lids`, `ADR-0007: Lids`.
-fn without_id<'a>(heading: &'a str, id: &str) -> &'a str {
-    let numbered = ["ADR", "adr"]
-        .iter()
-        .find_map(|word| heading.strip_prefix(word))
-        .unwrap_or(heading)
-        .trim_start_matches([' ', '-']);
-    let title = numbered.trim_start_matches(|c: char| c.is_ascii_digit());
-    let is_its_number = numbered[..numbered.len() - title.len()]
-        .parse()
-        .ok()
-        .is_some_and(|number| Some(number) == number_of(id));
-    Some(title.trim_start_matches(['.', ':', '-', '–', '—', ' ']))
-        .filter(|title| is_its_number && !title.is_empty())
-        .unwrap_or(heading)
+impl<'a> Record<'a> {
+    fn read(source: &'a Arc<Source>) -> Result<Self> {
+        let document = Document::parse(source, Syntax::Markdown)?;
+        let stem = source.path().stem();
+        let id = id_of(source.path()).unwrap_or(stem);
+        let first_section = document.sections.first();
+        Ok(Self {
+            source,
+            stem,
+            id,
+            title: first_section.map_or(stem, |section| id::without_id(&section.heading, id)).to_owned(),
+            title_offset: first_section.map_or(0, |section| section.start),
+            stated: status::read(&document),
+            rows: rulings::rows(&document),
+            outcome: rulings::outcome(&document),
+        })
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ids_come_from_file_names() {
-        for (name, id) in [
-            ("0059-lids.md", Some("0059")),
-            ("ADR-12-lids.MD", Some("ADR-12")),
-            ("20240131-lids.md", Some("20240131-lids")),
-            ("2024-01-31-lids.md", Some("2024-01-31-lids")),
-            ("0000-template.md", None),
-            ("README.md", None),
-            ("0001-lids.png", None),
-        ] {
-            assert_eq!(id_of(&FilePath::new(name)), id, "{name}");
+/// The ids that several files have, and a finding for each of those files but the first.
+fn repeated_ids(paths: &[FilePath]) -> (HashSet<&str>, Vec<Finding>) {
+    let mut first_with_id: HashMap<&str, &FilePath> = HashMap::default();
+    let mut repeated = HashSet::default();
+    let mut findings = Vec::new();
+    for path in paths {
+        let Some(id) = id_of(path) else { continue };
+        if let Some(first) = first_with_id.get(id) {
+            repeated.insert(id);
+            let message = format!("`{first}` has the id `{id}` too, so neither can be cited by it");
+            findings.push(Finding::new(Code::DuplicateDecision, Place::File(path.clone()), message));
+        } else {
+            first_with_id.insert(id, path);
         }
     }
+    (repeated, findings)
 }

@@ -1,12 +1,12 @@
 //! What a decision rules: the rows of its tables, and its outcome as a whole.
 
-use std::sync::Arc;
-
 use foldhash::HashMap;
 
-use crate::document::{BlockKind, Document};
-use crate::finding::{Place, Source};
+use crate::document::{BlockIndex, BlockKind, Document};
+use crate::finding::Place;
 use crate::text::fold;
+
+const OUTCOME_TITLES: [&str; 3] = ["decision", "decisions", "decision outcome"];
 
 pub(super) struct Row {
     /// The clause cell, without backticks. It is unique within the decision.
@@ -16,71 +16,81 @@ pub(super) struct Row {
     pub text: String,
 }
 
-pub(super) fn rows(source: &Arc<Source>, document: &Document) -> Vec<Row> {
-    let cells = |row: usize| {
-        document
-            .children(row)
-            .map(|cell| fold(&document.text[document.blocks[cell].text.clone()]))
-            .collect::<Vec<_>>()
-    };
-    let (mut found, mut seen) = (Vec::new(), HashMap::<String, usize>::default());
-    for table in (0..document.blocks.len()).filter(|index| document.blocks[*index].kind == BlockKind::Table) {
-        let mut rows = document.children(table).filter(|row| document.blocks[*row].kind == BlockKind::Row);
-        let header = rows.next().map(cells).unwrap_or_default();
-        let column = |names: &[&str]| {
-            let is_named = |cell: &String| {
-                names.iter().any(|name| {
-                    name.eq_ignore_ascii_case(cell.trim_matches(['`', ':']).trim_end_matches(['s', 'S']))
-                })
-            };
-            header.iter().position(is_named)
-        };
-        let Some((clause, ruling)) = column(&["clause"]).zip(column(&["disposition", "ruling"])) else {
+/// The positions of the two columns that make a table one of rulings.
+struct Columns {
+    clause: usize,
+    ruling: usize,
+}
+
+pub(super) fn rows(document: &Document) -> Vec<Row> {
+    let mut found = Vec::new();
+    let mut times_named: HashMap<String, usize> = HashMap::default();
+    for table in document.blocks.keys().filter(|block| document.kind(*block) == BlockKind::Table) {
+        let mut rows = document.children(table).filter(|row| document.kind(*row) == BlockKind::Row);
+        let Some(columns) = rows.next().and_then(|header| Columns::of(&cells(document, header))) else {
             continue;
         };
-        for row in rows.filter(|row| !document.blocks[*row].text.is_empty()) {
-            let cells = cells(row);
-            let name =
-                cells.get(clause).map(|cell| fold(&cell.replace('`', ""))).filter(|name| !name.is_empty());
-            let name = name.unwrap_or_else(|| "unnamed clause".to_owned());
-            let times = seen.entry(name.clone()).and_modify(|times| *times += 1).or_insert(1);
-            let others = cells
-                .iter()
-                .enumerate()
-                .filter(|(index, _)| ![clause, ruling].contains(index))
-                .map(|(_, cell)| cell);
-            let said: Vec<&str> = cells
-                .get(ruling)
-                .into_iter()
-                .chain(others)
-                .map(String::as_str)
-                .filter(|cell| !cell.is_empty())
-                .collect();
+        for row in rows.filter(|row| !document.text_of(*row).is_empty()) {
+            let cells = cells(document, row);
+            let name = columns.clause_name(&cells);
+            let times = times_named.entry(name.clone()).or_default();
+            *times += 1;
             found.push(Row {
                 clause: if *times == 1 { name } else { format!("{name} ({times})") },
-                place: source.line_place(document.source_of(document.blocks[row].text.clone()).start),
-                text: said.join(" — "),
+                place: document.source.line_place(document.source_of(document.blocks[row].text).start),
+                text: columns.ruling_text(&cells),
             });
         }
     }
     found
 }
 
-/// The prose under its `Decision` or `Decision Outcome` heading, or else its title.
-pub(super) fn outcome(document: &Document, title: &str) -> String {
-    let is_outcome = |offset: usize| {
-        let is_named = |title: &str| {
-            ["decision", "decisions", "decision outcome"].iter().any(|name| name.eq_ignore_ascii_case(title))
+/// The prose under its `Decision` or `Decision Outcome` heading, if there is any.
+pub(super) fn outcome(document: &Document) -> Option<String> {
+    let is_outcome_title = |title: &str| OUTCOME_TITLES.iter().any(|name| name.eq_ignore_ascii_case(title));
+    let mut prose = Vec::new();
+    for index in document.siblings(document.all_blocks()) {
+        let block = &document.blocks[index];
+        // The rows of tables are rulings of their own.
+        if block.kind == BlockKind::Table || block.text.is_empty() {
+            continue;
+        }
+        let section = document.section_at(document.source_of(block.text).start);
+        if section.is_some_and(|section| section.path.iter().any(|title| is_outcome_title(title))) {
+            prose.push(document.text_of(index));
+        }
+    }
+    Some(fold(&prose.join(" "))).filter(|text| !text.is_empty())
+}
+
+impl Columns {
+    fn of(header: &[String]) -> Option<Self> {
+        let column = |names: &[&str]| {
+            header.iter().position(|cell| {
+                let singular = cell.trim_matches(['`', ':']).trim_end_matches(['s', 'S']);
+                names.iter().any(|name| name.eq_ignore_ascii_case(singular))
+            })
         };
-        document.section_at(offset).is_some_and(|section| section.path.iter().any(|title| is_named(title)))
-    };
-    // Tables are left out, since their rows are rulings of their own.
-    let prose = document
-        .siblings(0..document.blocks.len())
-        .map(|index| &document.blocks[index])
-        .filter(|block| block.kind != BlockKind::Table);
-    let said = prose
-        .filter(|block| !block.text.is_empty() && is_outcome(document.source_of(block.text.clone()).start));
-    let text = fold(&said.map(|block| &document.text[block.text.clone()]).collect::<Vec<_>>().join(" "));
-    if text.is_empty() { title.to_owned() } else { text }
+        Some(Self { clause: column(&["clause"])?, ruling: column(&["disposition", "ruling"])? })
+    }
+
+    fn clause_name(&self, cells: &[String]) -> String {
+        let name = cells.get(self.clause).map(|cell| fold(&cell.replace('`', ""))).unwrap_or_default();
+        if name.is_empty() { "unnamed clause".to_owned() } else { name }
+    }
+
+    fn ruling_text(&self, cells: &[String]) -> String {
+        let mut said = vec![cells.get(self.ruling).map_or("", String::as_str)];
+        for (column, cell) in cells.iter().enumerate() {
+            if column != self.clause && column != self.ruling {
+                said.push(cell);
+            }
+        }
+        said.retain(|cell| !cell.is_empty());
+        said.join(" — ")
+    }
+}
+
+fn cells(document: &Document, row: BlockIndex) -> Vec<String> {
+    document.children(row).map(|cell| fold(document.text_of(cell))).collect()
 }

@@ -6,7 +6,6 @@ use super::fields::{Field, Label, fields};
 use super::{id_of, number_of};
 use crate::document::Document;
 use crate::document::markdown::inline;
-use crate::finding::Source;
 use crate::path::FilePath;
 use crate::text::words;
 
@@ -21,6 +20,16 @@ pub enum Status {
     Superseded,
     Other,
 }
+
+/// The statuses in the order in which a decision can pass through them.
+const LIFE: [Status; 6] = [
+    Status::Other,
+    Status::Proposed,
+    Status::Accepted,
+    Status::Rejected,
+    Status::Deprecated,
+    Status::Superseded,
+];
 
 pub(super) struct Stated {
     pub status: Status,
@@ -58,41 +67,38 @@ impl Status {
     }
 }
 
-pub(super) fn read(source: &Source, document: &Document) -> Stated {
-    let fields = fields(source.text(), document);
+pub(super) fn read(document: &Document) -> Stated {
     let mut successors = Vec::new();
     let mut said: Vec<(Status, usize)> = Vec::new();
-    for Field { label, plain, markdown, offset } in &fields {
-        // "Accepted. Superseded by 7." says two things, and "Partly superseded" neither.
-        let firsts =
-            plain.split(['.', ';', ',']).filter_map(|part| words(part).find(|word| !is_preamble(word)));
-        let mut statuses: Vec<Status> =
-            firsts.filter(|first| !is_relation(first)).map(Status::of_word).collect();
-        let named = match label {
-            Label::SupersededBy => self::successors(plain, markdown),
-            Label::Status if statuses.contains(&Status::Superseded) => {
-                self::successors(after_by(plain), after_by(markdown))
+    for Field { label, plain, markdown, offset } in fields(document) {
+        match label {
+            Label::Status => {
+                let statuses = statuses_in(&plain);
+                if statuses.contains(&Status::Superseded) {
+                    successors.extend(successors_in(after_by(&plain), after_by(&markdown)));
+                }
+                said.extend(statuses.into_iter().map(|status| (status, offset)));
             }
-            Label::Status => Vec::new(),
-        };
-        if *label == Label::SupersededBy {
-            statuses = Vec::from_iter((!named.is_empty()).then_some(Status::Superseded));
+            Label::SupersededBy => {
+                let named = successors_in(&plain, &markdown);
+                if !named.is_empty() {
+                    said.push((Status::Superseded, offset));
+                }
+                successors.extend(named);
+            }
         }
-        said.extend(statuses.into_iter().map(|status| (status, *offset)));
-        successors.extend(named);
     }
     // Where a history is told, in whatever order, the status is the one that comes last in a decision's life.
-    let life = [
-        Status::Other,
-        Status::Proposed,
-        Status::Accepted,
-        Status::Rejected,
-        Status::Deprecated,
-        Status::Superseded,
-    ];
-    let latest = said.into_iter().max_by_key(|(status, _)| life.iter().position(|stage| stage == status));
+    let latest = said.into_iter().max_by_key(|(status, _)| LIFE.iter().position(|stage| stage == status));
     let (status, offset) = latest.unwrap_or((Status::Accepted, 0));
     Stated { status, offset, successors }
+}
+
+/// "Accepted. Superseded by 7." gives both of those statuses, and "Partly superseded" gives `Other`.
+fn statuses_in(value: &str) -> Vec<Status> {
+    let first_words =
+        value.split(['.', ';', ',']).filter_map(|part| words(part).find(|word| !is_preamble(word)));
+    first_words.filter(|word| !is_relation(word)).map(Status::of_word).collect()
 }
 
 /// A word that may come before the status itself.
@@ -116,7 +122,7 @@ fn after_by(text: &str) -> &str {
 }
 
 /// The decisions that a value names, by link or else by number.
-fn successors(plain: &str, markdown: &str) -> Vec<Successor> {
+fn successors_in(plain: &str, markdown: &str) -> Vec<Successor> {
     let named = |name: &str, id: &str| Successor { name: name.to_owned(), number: number_of(id) };
     let linked = inline::links(markdown).into_iter().filter_map(|link| {
         let path = FilePath::new(link.split('#').next()?);
@@ -129,12 +135,12 @@ fn successors(plain: &str, markdown: &str) -> Vec<Successor> {
     let names = plain
         .split([' ', ',', '(', ')', '[', ']', '`', '"', '#'])
         .map(|word| word.trim_end_matches('.').trim_end_matches(".md"));
-    let is_date = |word: &str| word.len() == 10 && word.split('-').map(str::len).eq([4, 2, 2]);
-    let mut numbered = names
+    let is_date = |word: &str| word.split('-').map(str::len).eq("YYYY-MM-DD".split('-').map(str::len));
+    let numbered = names
         .filter(|word| !is_date(word))
         .filter_map(|word| Some(named(word, id_of(&FilePath::new(&format!("{word}.md")))?)));
     // Any further number is more likely part of the successor's title, unless the value is a list.
     let is_list =
         !plain.contains(char::is_lowercase) || plain.contains(" and ADR") || plain.contains(", ADR");
-    numbered.next().into_iter().chain(numbered.filter(|_| is_list)).collect()
+    if is_list { numbered.collect() } else { numbered.take(1).collect() }
 }

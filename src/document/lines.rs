@@ -1,5 +1,11 @@
 //! Markdown line by line, for formats that are defined by their lines. It knows only what is fenced code.
 
+/// The indentation that makes a line code.
+pub(super) const CODE_INDENT: usize = 4;
+/// The fewest marks that make a fence or a rule.
+const FEWEST_MARKS: usize = 3;
+const DEEPEST_HEADING: usize = 6;
+
 /// A line without its ending.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
@@ -57,7 +63,7 @@ pub fn fence(line: &str) -> Option<(&str, &str)> {
     let mark = line.chars().next().filter(|c| matches!(c, '`' | '~'))?;
     let info = line.trim_start_matches(mark);
     let opener = &line[..line.len() - info.len()];
-    (opener.len() >= 3 && !(mark == '`' && info.contains('`'))).then(|| (opener, info.trim()))
+    (opener.len() >= FEWEST_MARKS && !(mark == '`' && info.contains('`'))).then(|| (opener, info.trim()))
 }
 
 pub fn closes(opener: &str, line: &str) -> bool {
@@ -89,7 +95,8 @@ impl<'a> Line<'a> {
         let content = self.text.trim_start();
         let title = content.trim_start_matches('#');
         let depth = content.len() - title.len();
-        let is_heading = self.is_prose() && indentation(self.text) < 4 && (1..=6).contains(&depth);
+        let is_heading =
+            self.is_prose() && indentation(self.text) < CODE_INDENT && (1..=DEEPEST_HEADING).contains(&depth);
         let unclosed = title.trim_end().trim_end_matches('#');
         let title = if unclosed.ends_with(' ') { unclosed } else { title };
         (is_heading && title.starts_with([' ', '\t'])).then(|| (depth, title.trim()))
@@ -99,54 +106,83 @@ impl<'a> Line<'a> {
     pub fn is_rule(&self) -> bool {
         let marks = self.text.trim();
         self.is_prose()
-            && marks.len() >= 3
+            && marks.len() >= FEWEST_MARKS
             && ['-', '*', '_'].iter().any(|mark| marks.chars().all(|c| c == *mark || c == ' '))
     }
 
     /// The cells of a table row, as Markdown. The row of dashes under a header has none.
     pub fn cells(&self) -> Option<Vec<&'a str>> {
         let row = self.text.trim();
-        let mut cuts =
-            row.match_indices('|').map(|(at, _)| at).filter(|at| !row[..*at].ends_with('\\')).peekable();
-        if !self.is_prose() || cuts.peek().is_none() {
+        if !self.is_prose() {
+            return None;
+        }
+        let mut cells = Vec::new();
+        let mut start = 0;
+        for (at, _) in row.match_indices('|') {
+            if !row[..at].ends_with('\\') {
+                cells.push(row[start..at].trim());
+                start = at + 1;
+            }
+        }
+        if cells.is_empty() {
             return None;
         }
         if row.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ')) && row.contains('-') {
             return Some(Vec::new());
         }
-        let mut start = 0;
-        let mut cells: Vec<&str> = cuts
-            .chain([row.len()])
-            .map(|cut| row[std::mem::replace(&mut start, cut + 1)..cut].trim())
-            .collect();
-        if cells.last().is_some_and(|cell| cell.is_empty()) {
-            cells.pop();
+        if !row[start..].is_empty() {
+            cells.push(row[start..].trim());
         }
-        Some(cells.split_off(usize::from(row.starts_with('|'))))
+        if row.starts_with('|') {
+            cells.remove(0);
+        }
+        Some(cells)
     }
 }
 
 /// The paragraphs and list items of some lines, each as one line of inline Markdown.
 pub fn passages(lines: &[Line<'_>]) -> Vec<String> {
-    let mut passages: Vec<String> = Vec::new();
-    let mut is_open = false;
+    let mut passages = Vec::new();
+    let mut open: Option<String> = None;
     for line in lines {
-        if line.is_prose() && (line.is_blank() || line.is_rule()) {
-            is_open = false;
-            continue;
+        match PassageLine::of(line) {
+            PassageLine::Blank => passages.extend(open.take()),
+            PassageLine::Item(text) => passages.extend(open.replace(text.to_owned())),
+            PassageLine::Heading(title) => {
+                passages.extend(open.take());
+                passages.push(title.to_owned());
+            }
+            PassageLine::Words(text) => match &mut open {
+                Some(passage) => passage.extend([" ", text]),
+                None => open = Some(text.to_owned()),
+            },
         }
-        let item = list_marker(line.text).filter(|_| line.is_prose()).map(|(_, text)| text);
-        let opener = item.or(line.heading().map(|(_, title)| title));
-        let text = match line.kind {
-            // Folded onto one line, a fence reads as a code span.
-            LineKind::FenceOpen(_) | LineKind::FenceClose => "```",
-            _ => opener.unwrap_or(line.text.trim_start_matches([' ', '>'])).trim(),
-        };
-        match passages.last_mut().filter(|_| is_open && opener.is_none()) {
-            Some(open) => open.extend([" ", text]),
-            None => passages.push(text.to_owned()),
-        }
-        is_open = line.heading().is_none();
     }
+    passages.extend(open);
     passages
+}
+
+/// What a line is to the passage before it.
+enum PassageLine<'a> {
+    Blank,
+    Item(&'a str),
+    Heading(&'a str),
+    Words(&'a str),
+}
+
+impl<'a> PassageLine<'a> {
+    fn of(line: &Line<'a>) -> Self {
+        let words = Self::Words(line.text.trim_start_matches([' ', '>']).trim());
+        match line.kind {
+            // Folded onto one line, a fence reads as a code span.
+            LineKind::FenceOpen(_) | LineKind::FenceClose => Self::Words("```"),
+            LineKind::Code => words,
+            LineKind::Prose if line.is_blank() || line.is_rule() => Self::Blank,
+            LineKind::Prose => match (list_marker(line.text), line.heading()) {
+                (Some((_, text)), _) => Self::Item(text.trim()),
+                (None, Some((_, title))) => Self::Heading(title),
+                (None, None) => words,
+            },
+        }
+    }
 }

@@ -3,13 +3,26 @@
 use std::sync::Arc;
 
 use super::Anchors;
+use crate::index::{TiVec, index_type};
 use crate::vocabulary::{Text, shared_text};
+
+/// Anything longer between two dots is a date or a serial number.
+const MOST_DIGITS: usize = 6;
+/// Without a dot, "12 Lids" opens with a number, but "404 Not Found" with a word.
+const MOST_UNMARKED_DIGITS: usize = 2;
+
+index_type! {
+    /// A section's position among those of its document.
+    SectionIndex
+}
 
 /// A heading and all that follows it, up to the next heading of any depth.
 #[derive(Debug, Default)]
 pub struct Section {
     /// Where the heading starts in the source.
     pub start: usize,
+    /// 1 for `#`, and 0 for what stands before the first heading.
+    pub depth: usize,
     /// The heading as plain text, number included.
     pub heading: Text,
     /// Its own number, or else the nearest above it.
@@ -22,7 +35,6 @@ pub struct Section {
     /// The titles from the outermost heading down to this one.
     pub path: Vec<Text>,
     pub parent: Option<Arc<Section>>,
-    depth: usize,
 }
 
 /// Where a heading's anchor comes from.
@@ -36,7 +48,7 @@ pub(super) enum Anchoring {
 /// Makes sections of a document's headings, in order.
 #[derive(Default)]
 pub(super) struct Outline {
-    pub sections: Vec<Arc<Section>>,
+    pub sections: TiVec<SectionIndex, Arc<Section>>,
     anchors: Anchors,
 }
 
@@ -53,65 +65,78 @@ impl Section {
 }
 
 impl Outline {
-    pub fn add(&mut self, start: usize, depth: usize, heading: &str, anchoring: Anchoring) {
-        let mut parent = self.sections.last().cloned();
-        while let Some(deeper) = parent.take_if(|section| section.depth >= depth) {
-            parent = deeper.parent.clone();
-        }
+    pub fn add(&mut self, start: usize, depth: usize, heading: &str, anchoring: Anchoring) -> SectionIndex {
+        let parent = self.innermost_above(depth).cloned();
         let heading = shared_text(heading);
         let numbered = split_number(&heading);
-        let title: Text = numbered
-            .map(|(_, title)| title)
-            .filter(|title| !title.is_empty())
-            .map_or(heading.clone(), Text::from);
-        let generated_anchor: Text = match (&anchoring, numbered) {
-            (Anchoring::Rfc, Some((number, _))) => match number.rsplit(' ').next().unwrap_or(number) {
-                digits if digits.starts_with(|c: char| c.is_ascii_digit()) => {
-                    format!("section-{digits}").into()
-                }
-                letters => format!("appendix-{letters}").into(),
-            },
-            _ => self.anchors.next(&heading).into(),
+        let own_number = numbered.map(|(number, _)| number);
+        let title = match numbered {
+            Some((_, title)) if !title.is_empty() => Text::from(title),
+            _ => heading.clone(),
         };
+        let generated_anchor = Text::from(match (&anchoring, own_number) {
+            (Anchoring::Rfc, Some(number)) => rfc_anchor(number),
+            _ => self.anchors.next(&heading),
+        });
         let anchor = match anchoring {
             Anchoring::Explicit(anchor) => shared_text(&anchor),
             Anchoring::Generated | Anchoring::Rfc => generated_anchor.clone(),
         };
-        let number = numbered.map(|(number, _)| number.into()).or_else(|| parent.as_ref()?.number.clone());
-        let path = parent.iter().flat_map(|parent| &parent.path).chain([&title]).cloned().collect();
-        self.sections.push(Arc::new(Section {
-            start,
-            heading,
-            number,
-            title,
-            anchor,
-            generated_anchor,
-            path,
-            parent,
-            depth,
-        }));
+        let number = own_number.map(Text::from).or_else(|| parent.as_ref()?.number.clone());
+        let titles_above = parent.as_ref().map_or(&[][..], |parent| &parent.path);
+        let path = [titles_above, std::slice::from_ref(&title)].concat();
+        let section =
+            Section { start, depth, heading, number, title, anchor, generated_anchor, path, parent };
+        self.sections.push_and_get_key(Arc::new(section))
+    }
+
+    /// The section in which a new heading of this depth stands.
+    fn innermost_above(&self, depth: usize) -> Option<&Arc<Section>> {
+        let mut section = self.sections.last()?;
+        while section.depth >= depth {
+            section = section.parent.as_ref()?;
+        }
+        Some(section)
     }
 }
 
 /// The number that opens a heading (`3.10`, `A.1`, `Appendix A`), and the title after it.
 pub(super) fn split_number(heading: &str) -> Option<(&str, &str)> {
     let heading = heading.trim_start_matches(['§', ' ']);
-    let (first, rest) = heading.split_once(' ').unwrap_or((heading, ""));
+    let (first, rest) = split_word(heading);
     let is_appendix = ["appendix", "annex"].iter().any(|word| first.eq_ignore_ascii_case(word));
-    let (label, title) = if is_appendix { rest.split_once(' ').unwrap_or((rest, "")) } else { (first, rest) };
-    let bare = label.trim_end_matches(['.', ':', ')']);
-    let is_digits =
-        |part: &str| (1..=6).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_letter = |part: &str| matches!(part.as_bytes(), [b'A'..=b'Z']);
-    let mut parts = bare.split('.');
+    let (label, title) = split_word(if is_appendix { rest } else { heading });
+    let number = label.trim_end_matches(['.', ':', ')']);
+    let mut parts = number.split('.');
     let head = parts.next()?;
-    // Without a dot, "A kiln" and "404 Not Found" open with a word.
-    let is_marked = is_appendix || label.contains(['.', ')']);
-    let opens =
-        if is_marked { is_digits(head) || is_letter(head) } else { is_digits(head) && head.len() <= 2 };
-    let number_end = if is_appendix { first.len() + 1 + bare.len() } else { bare.len() };
+    let head_is_number = if is_appendix || label.contains(['.', ')']) {
+        is_digits(head) || matches!(head.as_bytes(), [b'A'..=b'Z'])
+    } else {
+        is_digits(head) && head.len() <= MOST_UNMARKED_DIGITS
+    };
+    if !head_is_number || !parts.all(is_digits) {
+        return None;
+    }
+    let number_start = if is_appendix { heading.len() - rest.len() } else { 0 };
     let title = ["- ", "– ", "— "].iter().find_map(|dash| title.strip_prefix(dash)).unwrap_or(title);
-    (opens && parts.all(is_digits)).then(|| (&heading[..number_end], title))
+    Some((&heading[..number_start + number.len()], title))
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(' ').unwrap_or((text, ""))
+}
+
+fn is_digits(part: &str) -> bool {
+    (1..=MOST_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn rfc_anchor(number: &str) -> String {
+    let label = number.rsplit(' ').next().unwrap_or(number);
+    if label.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("section-{label}")
+    } else {
+        format!("appendix-{label}")
+    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,12 @@
 //! Deciding which keywords are no rules, and why.
 
-use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use super::{Reason, mention};
 use crate::config::{BuiltInExclusion, StandardConfig};
-use crate::document::{Document, Section, Within};
+use crate::document::{Document, Section, TextSpan, Within};
 
 /// One standard's rules of exclusion.
 pub struct Excluder<'a> {
@@ -25,11 +25,11 @@ impl<'a> Excluder<'a> {
     }
 
     /// The reason of the first configured rule that matches a sentence with keywords.
-    pub fn configured<'s>(
+    pub fn configured(
         &mut self,
         text: &str,
         within: Within,
-        section: impl Fn() -> &'s Section,
+        section: impl Fn() -> Arc<Section>,
     ) -> Option<Reason> {
         let mut first = None;
         for (index, rule) in self.settings.exclude.iter().enumerate() {
@@ -54,22 +54,17 @@ impl<'a> Excluder<'a> {
         is_definition.then_some(Reason::BuiltIn(BuiltInExclusion::KeyWords))
     }
 
-    /// The reason that covers one keyword of a sentence. Both are ranges of the plain text.
-    pub fn for_keyword(
-        &self,
-        document: &Document,
-        sentence: Range<usize>,
-        keyword: Range<usize>,
-    ) -> Option<Reason> {
-        let text = &document.text[sentence.clone()];
-        let within = keyword.start - sentence.start..keyword.end.min(sentence.end) - sentence.start;
-        let reason = if document.is_code(keyword.start) {
+    /// The reason that covers one keyword of a sentence.
+    pub fn for_keyword(&self, document: &Document, sentence: TextSpan, keyword: TextSpan) -> Option<Reason> {
+        let text = &document.text[sentence];
+        let bytes = keyword.bytes_in(sentence);
+        let reason = if document.is_in_code_span(keyword.start) {
             BuiltInExclusion::CodeSpan
-        } else if mention::is_in_url(text, within.clone()) {
+        } else if mention::is_in_url(text, bytes.clone()) {
             BuiltInExclusion::Markup
-        } else if mention::is_quoted(text, within.clone()) {
+        } else if mention::is_quoted(text, bytes.clone()) {
             BuiltInExclusion::Quoted
-        } else if mention::is_listed_kind(text, within) {
+        } else if mention::is_listed_kind(text, bytes) {
             BuiltInExclusion::KeyWords
         } else {
             return None;

@@ -1,6 +1,6 @@
 //! Ids for clauses that the ledger does not know yet. Annotations hold them, so these rules are fixed.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Clause;
@@ -12,6 +12,25 @@ const FILLER: [&str; 26] = [
     "a", "an", "the", "of", "to", "in", "on", "for", "and", "or", "with", "as", "at", "by", "if", "is",
     "its", "that", "this", "then", "each", "every", "any", "all", "there", "from",
 ];
+/// The most words that a slug takes from the clause's own text.
+const MOST_WORDS: usize = 6;
+/// The most of those from the keyword on.
+const MOST_PREDICATE_WORDS: usize = 5;
+/// The most of those from before the keyword.
+const MOST_SUBJECT_WORDS: usize = 2;
+/// With fewer words of its own, a slug borrows from the stems above the clause.
+const FEWEST_OWN_WORDS: usize = 3;
+const STEMS_BORROWED_FROM: usize = 2;
+const WORDS_BORROWED_PER_STEM: usize = 2;
+const MOST_LETTERS_IN_A_WORD: usize = 16;
+/// How far into a clause its keyword is looked for.
+const WORDS_SEARCHED: usize = 400;
+
+/// What an id is made of.
+struct Name {
+    slug: String,
+    hash: u32,
+}
 
 /// An id for each clause that `needs_id`, by index. None of them `is_taken`, and no two are equal.
 pub fn fresh_ids(
@@ -22,63 +41,102 @@ pub fn fresh_ids(
     if !(0..clauses.len()).any(&needs_id) {
         return vec![None; clauses.len()];
     }
-    let named: Vec<(String, u32)> =
-        clauses.iter().map(|clause| (slug(&clause.wording), hash(&clause.wording))).collect();
-    // Where different wordings share a short id, all of them get the long one, whichever comes first.
-    let mut is_shared: HashMap<(&str, u32), (u32, bool)> = HashMap::default();
-    for (slug, hash) in &named {
-        let (first, shared) = is_shared.entry((slug, hash >> 16)).or_insert((*hash, false));
-        *shared |= first != hash;
-    }
-    let mut twins: HashMap<String, usize> = HashMap::default();
-    let ids = named.iter().enumerate().map(|(index, (slug, hash))| {
+    let names: Vec<Name> = clauses.iter().map(|clause| Name::of(&clause.wording)).collect();
+    let ambiguous = ambiguous_short_names(&names);
+    let mut last_ordinals: HashMap<String, usize> = HashMap::default();
+    let mut ids = Vec::with_capacity(names.len());
+    for (index, name) in names.iter().enumerate() {
         if !needs_id(index) {
-            return None;
+            ids.push(None);
+            continue;
         }
-        let is_long = is_shared.get(&(slug.as_str(), hash >> 16)).is_some_and(|(_, shared)| *shared);
-        let base = if is_long { format!("{slug}-{hash:08x}") } else { format!("{slug}-{:04x}", hash >> 16) };
-        let ordinal = twins.entry(base.clone()).or_default();
-        let candidates = std::iter::repeat_with(|| {
-            *ordinal += 1;
-            if *ordinal == 1 { base.clone() } else { format!("{base}-{ordinal}") }
-        });
-        candidates.into_iter().find(|id| !is_taken(id)).map(|id| id.as_str().into())
-    });
-    ids.collect()
+        let (slug, short_hash) = name.short();
+        let base = if ambiguous.contains(&name.short()) {
+            format!("{slug}-{:08x}", name.hash)
+        } else {
+            format!("{slug}-{short_hash:04x}")
+        };
+        let last_ordinal = last_ordinals.entry(base.clone()).or_default();
+        ids.push(Some(next_free(&base, last_ordinal, &is_taken)));
+    }
+    ids
+}
+
+impl Name {
+    fn of(wording: &Wording) -> Self {
+        Self { slug: slug(wording), hash: hash(wording) }
+    }
+
+    /// The slug and the upper half of the hash.
+    fn short(&self) -> (&str, u32) {
+        (&self.slug, self.hash >> u16::BITS)
+    }
+}
+
+/// Where different wordings share a short name, all of them get the long one, whichever comes first.
+fn ambiguous_short_names(names: &[Name]) -> HashSet<(&str, u32)> {
+    let mut first_hashes = HashMap::default();
+    let mut ambiguous = HashSet::default();
+    for name in names {
+        if *first_hashes.entry(name.short()).or_insert(name.hash) != name.hash {
+            ambiguous.insert(name.short());
+        }
+    }
+    ambiguous
+}
+
+/// Clauses with the same wording are `base`, `base-2` and so on.
+fn next_free(base: &str, last_ordinal: &mut usize, is_taken: impl Fn(&str) -> bool) -> ClauseId {
+    loop {
+        *last_ordinal += 1;
+        let id = if *last_ordinal == 1 { base.to_owned() } else { format!("{base}-{last_ordinal}") };
+        if !is_taken(&id) {
+            return id.as_str().into();
+        }
+    }
 }
 
 fn hash(wording: &Wording) -> u32 {
     let context = wording.context.iter().map(|part| &**part);
     let items = wording.items.iter().map(|item| &**item);
     let whole = stable_hash(context.chain(["", &wording.text, ""]).chain(items));
-    (whole ^ (whole >> 32)) as u32
+    (whole ^ (whole >> u32::BITS)) as u32
 }
 
 /// The keyword with its subject and the words after it, such as `shelf-must-be-level`.
 fn slug(wording: &Wording) -> String {
-    const MOST_WORDS: usize = 6;
-    let text = &*wording.text;
-    let strength = |word: &str| {
-        Keywords::RFC_2119.iter().find(|(known, _)| *known == word).map(|(_, strength)| *strength)
-    };
-    let keywords = words(text).take(400).filter(|word| Keywords::is_rfc_2119(word));
-    let keyword = keywords.min_by_key(|word| std::cmp::Reverse(strength(word)));
-    let (before, onward) =
-        text.split_at(keyword.map_or(0, |word| word.as_ptr().addr() - text.as_ptr().addr()));
+    let (before, onward) = wording.text.split_at(keyword_offset(&wording.text).unwrap_or(0));
     let mut own = subject(before);
-    own.extend(telling_words(onward).take(if own.is_empty() { 5 } else { MOST_WORDS - own.len() }));
+    own.extend(telling_words(onward).take(MOST_PREDICATE_WORDS.min(MOST_WORDS - own.len())));
+    let mut chosen = Vec::new();
     // A bare keyword is told apart by what it is said of.
-    let stems = wording.context.iter().rev().take(if own.len() < 3 { 2 } else { 0 }).rev();
-    let stems =
-        stems.flat_map(|stem| telling_words(stem).filter(|word| !Keywords::is_rfc_2119(word)).take(2));
-    let spelt = stems.chain(own.iter().copied()).map(|word| {
-        word.nfd().filter(char::is_ascii_alphanumeric).take(16).collect::<String>().to_ascii_lowercase()
-    });
-    let slug = spelt.collect::<Vec<_>>().join("-");
+    if own.len() < FEWEST_OWN_WORDS {
+        for stem in &wording.context[wording.context.len().saturating_sub(STEMS_BORROWED_FROM)..] {
+            let borrowed = telling_words(stem).filter(|word| !Keywords::is_rfc_2119(word));
+            chosen.extend(borrowed.take(WORDS_BORROWED_PER_STEM));
+        }
+    }
+    chosen.extend(own);
+    let slug = chosen.into_iter().map(in_ascii).collect::<Vec<_>>().join("-");
     if slug.is_empty() { "clause".to_owned() } else { slug }
 }
 
-/// The last two words before a keyword that are outside brackets and not beyond a comma.
+/// Where the first of the strongest RFC 2119 keywords stands.
+fn keyword_offset(text: &str) -> Option<usize> {
+    let strength = |word: &str| {
+        Keywords::RFC_2119.iter().find(|(known, _)| *known == word).map(|(_, strength)| *strength)
+    };
+    let keywords = words(text).take(WORDS_SEARCHED).filter(|word| Keywords::is_rfc_2119(word));
+    let keyword = keywords.min_by_key(|word| std::cmp::Reverse(strength(word)))?;
+    Some(keyword.as_ptr().addr() - text.as_ptr().addr())
+}
+
+fn in_ascii(word: &str) -> String {
+    let letters = word.nfd().filter(char::is_ascii_alphanumeric).take(MOST_LETTERS_IN_A_WORD);
+    letters.map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+/// The last words before a keyword that are outside brackets and not beyond a comma.
 fn subject(before: &str) -> Vec<&str> {
     let mut pieces = before.split(['(', '[']);
     let first = pieces.next().unwrap_or("");
@@ -88,7 +146,7 @@ fn subject(before: &str) -> Vec<&str> {
         parts.map(|part| telling_words(part).collect::<Vec<_>>()).filter(|words| !words.is_empty());
     // In "A plugin, at any tier, MUST" the subject comes first.
     let mut words = if before.ends_with(", ") { parts.next() } else { parts.next_back() }.unwrap_or_default();
-    words.split_off(words.len().saturating_sub(2))
+    words.split_off(words.len().saturating_sub(MOST_SUBJECT_WORDS))
 }
 
 fn telling_words(text: &str) -> impl Iterator<Item = &str> {

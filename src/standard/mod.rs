@@ -2,14 +2,20 @@
 
 mod account;
 mod clauses;
+mod draft;
 mod exclude;
 mod id;
+mod limit;
+mod lookalike;
 mod mention;
+mod no_clauses;
+mod reading;
 mod scan;
 mod sentence;
 mod stem;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -18,13 +24,12 @@ use foldhash::HashSet;
 pub use id::fresh_ids;
 use serde::Serialize;
 
+use self::limit::Budget;
 use crate::config::{BuiltInExclusion, Config, StandardConfig, Syntax};
-use crate::document::Section;
+use crate::document::{Document, Section};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::{Ignored, Inputs};
-use crate::parallel;
 use crate::path::FilePath;
-use crate::text::phrase::{count, list};
 use crate::vocabulary::{Disposition, Strength, Text, Wording};
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
@@ -38,6 +43,7 @@ pub struct Standards {
     pub clauses: Vec<Clause>,
     pub tokens: Vec<Token>,
     pub exclusions: Vec<Exclusion>,
+    budget: Budget,
 }
 
 pub struct Standard {
@@ -51,6 +57,7 @@ pub struct Standard {
 pub struct StandardDocument {
     pub source: Arc<Source>,
     pub syntax: Syntax,
+    pub content: Document,
     /// The address by which annotations may name it.
     pub url: Option<String>,
     pub sections: Vec<Arc<Section>>,
@@ -126,7 +133,9 @@ pub struct Account {
 }
 
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>)> {
-    let (mut standards, mut findings, mut seen) = (Standards::default(), Vec::new(), HashSet::default());
+    let mut standards = Standards::default();
+    let mut findings = Vec::new();
+    let mut seen = HashSet::default();
     for settings in &config.standard {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         if let Some(twice) = paths.iter().find(|path| !seen.insert((*path).clone())) {
@@ -143,8 +152,8 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
             let message = format!("the exclusion `{}` matches no keyword", *rule.reason);
             findings.push(Finding::new(Code::UnusedExclusion, config.place(&rule.reason), message));
         }
-        if let (Some(pattern), Some(Standard { version: None, .. })) =
-            (&settings.version, standards.standards.last())
+        if let Some(pattern) = &settings.version
+            && standards.standards.last().is_some_and(|standard| standard.version.is_none())
         {
             let message = format!("this pattern finds no version in `{}`", *settings.path);
             findings.push(Finding::new(Code::MissingVersion, config.place(pattern), message));
@@ -161,26 +170,20 @@ impl Standards {
         sources: &[Arc<Source>],
         findings: &mut Vec<Finding>,
     ) -> Result<HashSet<usize>> {
-        let readings = parallel::map(sources, 2, |source| account::read(source, settings));
-        let (first_document, first_clause, first_token) =
-            (self.documents.len(), self.clauses.len(), self.tokens.len());
+        let first_document = self.documents.len();
+        let first_clause = self.clauses.len();
+        let first_token = self.tokens.len();
         let mut used = HashSet::default();
-        for reading in readings {
-            let mut reading = reading?;
-            findings.append(&mut reading.findings);
+        for reading in reading::read_all(sources, settings, &self.budget)? {
             used.extend(reading.used_rules.iter().copied());
-            reading.document.url = url_of(settings, reading.document.source.path());
-            self.append(reading);
+            findings.extend(self.settle(reading, settings));
         }
         let account = Account::of(&self.tokens[first_token..]);
         let keywords: Vec<Text> = settings.keywords.iter().map(|keyword| keyword.word.clone()).collect();
-        if let (Some(first), true) = (sources.first(), self.clauses.len() == first_clause) {
-            findings.push(no_clauses(first, sources, account, &keywords));
+        if self.clauses.len() == first_clause {
+            findings.extend(no_clauses::finding(sources, account, &keywords));
         }
-        let version = settings.version.as_ref().and_then(|pattern| {
-            let found = sources.iter().find_map(|source| pattern.captures(source.text()))?;
-            Some(found.get(1).or(found.get(0))?.as_str().to_owned())
-        });
+        let version = version_of(settings, sources);
         let name = settings.name.clone().unwrap_or_else(|| settings.path.to_string());
         self.standards.push(Standard {
             name,
@@ -206,24 +209,6 @@ impl Standards {
 
     pub fn place_of(&self, clause: &Clause) -> Place {
         self.source(clause.document).place(clause.span.clone())
-    }
-
-    fn append(&mut self, reading: account::Reading) {
-        let (document, clauses, tokens, exclusions) =
-            (self.documents.len(), self.clauses.len(), self.tokens.len(), self.exclusions.len());
-        self.clauses.extend(reading.clauses.into_iter().map(|clause| Clause { document, ..clause }));
-        self.exclusions
-            .extend(reading.exclusions.into_iter().map(|exclusion| Exclusion { document, ..exclusion }));
-        self.tokens.extend(reading.tokens.into_iter().map(|token| {
-            let placement = match token.placement {
-                Placement::Clause(index) => Placement::Clause(clauses + index),
-                Placement::Excluded(index) => Placement::Excluded(exclusions + index),
-                Placement::Unreconciled => Placement::Unreconciled,
-            };
-            Token { document, placement, ..token }
-        }));
-        let (clauses, tokens) = (clauses..self.clauses.len(), tokens..self.tokens.len());
-        self.documents.push(StandardDocument { clauses, tokens, ..reading.document });
     }
 }
 
@@ -270,44 +255,15 @@ impl Account {
 /// A standard of several files has the address of their folder.
 fn url_of(settings: &StandardConfig, path: &FilePath) -> Option<String> {
     let url = settings.url.as_ref()?;
-    Some(
-        path.below(&settings.path.base())
-            .map_or_else(|| url.clone(), |rest| format!("{}/{rest}", url.trim_end_matches('/'))),
-    )
+    Some(match path.below(&settings.path.base()) {
+        Some(rest) => format!("{}/{rest}", url.trim_end_matches('/')),
+        None => url.clone(),
+    })
 }
 
-fn no_clauses(first: &Arc<Source>, sources: &[Arc<Source>], account: Account, keywords: &[Text]) -> Finding {
-    let subject = if sources.len() == 1 {
-        format!("`{}` holds", first.path())
-    } else {
-        format!("these {} hold", count(sources.len(), "document"))
-    };
-    let message = format!("{subject} no clause with {}", list(keywords));
-    let sighting = |words: &[&'static str]| {
-        sources.iter().find_map(|source| {
-            let word = crate::text::words(source.text()).find(|word| words.contains(word))?;
-            Some((source.place_of(word), word.to_owned()))
-        })
-    };
-    let (place, help) = if account.raw > 0 {
-        let help = "every keyword is excluded; to count some, name their reason in `include` or `--include`";
-        (first.place(0..0), help.to_owned())
-    } else if let Some((place, word)) = sighting(&["SHOULD", "MAY", "RECOMMENDED", "OPTIONAL"]) {
-        (
-            place,
-            format!(
-                "to track `{word}` and the like, use `--keywords all`, or `keywords = \"all\"` in the config"
-            ),
-        )
-    } else if let Some((place, word)) = sighting(&["must", "shall", "Must", "Shall"]) {
-        (
-            place,
-            format!(
-                "keywords match in the case given: try `--keywords {word}`, or `keywords = [\"{word}\"]` in the config"
-            ),
-        )
-    } else {
-        (first.place(0..0), Code::NoClauses.remedy().to_owned())
-    };
-    Finding::new(Code::NoClauses, place, message).help(help)
+/// The first group of the pattern's first match, or all of the match if it has no group.
+fn version_of(settings: &StandardConfig, sources: &[Arc<Source>]) -> Option<String> {
+    let pattern = settings.version.as_ref()?;
+    let found = sources.iter().find_map(|source| pattern.captures(source.text()))?;
+    Some(found.get(1).or(found.get(0))?.as_str().to_owned())
 }

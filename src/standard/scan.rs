@@ -1,14 +1,17 @@
 //! Finding keywords in text. This knows no Markdown, so nothing that a parser overlooks is hidden from it.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::config::{Keyword, Keywords};
-use crate::parallel;
 use crate::vocabulary::Strength;
 
-/// A keyword as a whole word.
+/// The keywords that describe something, where the others are verbs.
+pub const ADJECTIVES: [&str; 3] = ["REQUIRED", "RECOMMENDED", "OPTIONAL"];
+
+/// A keyword as a whole word, at an offset of the text that was scanned.
 #[derive(Clone, Copy)]
-pub struct Hit<'k> {
+pub struct Occurrence<'k> {
     pub offset: usize,
     pub keyword: &'k Keyword,
 }
@@ -20,66 +23,52 @@ pub struct Force {
     pub negated: bool,
 }
 
-#[derive(Default)]
 pub struct Scan<'k> {
     /// In order, and not overlapping.
-    pub hits: Vec<Hit<'k>>,
+    pub occurrences: Vec<Occurrence<'k>>,
     /// Words such as `MUSTNOT`, which are no tokens but were meant as one.
     pub run_together: Vec<Range<usize>>,
 }
 
-impl Hit<'_> {
+impl Occurrence<'_> {
     pub fn span(&self) -> Range<usize> {
         self.offset..self.offset + self.keyword.word.len()
     }
 }
 
-/// From this many bytes on, the keywords are looked for side by side.
-const LONG_TEXT: usize = 1 << 20;
-
 pub fn scan<'k>(text: &str, keywords: &'k Keywords) -> Scan<'k> {
-    let (mut scan, keywords) = (Scan::default(), keywords.iter().collect::<Vec<_>>());
-    let worth_it = if text.len() < LONG_TEXT { usize::MAX } else { 2 };
-    for mut found in parallel::map(&keywords, worth_it, |keyword| scan_for(text, keyword)) {
-        scan.hits.append(&mut found.hits);
-        scan.run_together.append(&mut found.run_together);
+    let mut occurrences = Vec::new();
+    let mut run_together = Vec::new();
+    for keyword in keywords.iter() {
+        let word = &*keyword.word;
+        for offset in memchr::memmem::find_iter(text.as_bytes(), word) {
+            let after = &text[offset + word.len()..];
+            if word.starts_with(is_joining) && joins(text[..offset].chars().rev()) {
+                continue;
+            }
+            if !word.ends_with(is_joining) || !joins(after.chars()) {
+                occurrences.push(Occurrence { offset, keyword });
+            } else if let Some(negation) = attached_negation(after) {
+                run_together.push(offset..offset + word.len() + negation.len());
+            }
+        }
     }
-    scan.hits.sort_by_key(|hit| (hit.offset, std::cmp::Reverse(hit.keyword.word.len())));
-    scan.hits.dedup_by(|later, earlier| later.offset < earlier.span().end);
-    scan.run_together.sort_by_key(|span| span.start);
-    scan
+    // Of keywords that overlap, the first counts, and of those the longest.
+    occurrences.sort_by_key(|found| (found.offset, Reverse(found.keyword.word.len())));
+    occurrences.dedup_by(|later, earlier| later.offset < earlier.span().end);
+    run_together.sort_by_key(|span| span.start);
+    Scan { occurrences, run_together }
 }
 
-fn scan_for<'k>(text: &str, keyword: &'k Keyword) -> Scan<'k> {
-    let (mut scan, word) = (Scan::default(), &*keyword.word);
-    for offset in memchr::memmem::find_iter(text.as_bytes(), word) {
-        let after = &text[offset + word.len()..];
-        if word.starts_with(is_joining) && joins(text[..offset].chars().rev()) {
-            continue;
-        }
-        if !word.ends_with(is_joining) || !joins(after.chars()) {
-            scan.hits.push(Hit { offset, keyword });
-        } else if let Some(not) = ["NOT", "N'T", "N’T"]
-            .iter()
-            .find(|not| after.strip_prefix(**not).is_some_and(|rest| !joins(rest.chars())))
-        {
-            scan.run_together.push(offset..offset + word.len() + not.len());
-        }
-    }
-    scan
+fn attached_negation(after: &str) -> Option<&'static str> {
+    let ends_word = |negation: &&str| after.strip_prefix(negation).is_some_and(|rest| !joins(rest.chars()));
+    ["NOT", "N'T", "N’T"].into_iter().find(ends_word)
 }
 
 /// The force of a keyword that stands between these two texts.
 pub fn force(before: &str, keyword: &Keyword, after: &str) -> Force {
-    let is_adjective = matches!(&*keyword.word, "REQUIRED" | "RECOMMENDED" | "OPTIONAL");
-    let is_denied = is_adjective && {
-        let previous = before.trim_end_matches(is_between_words);
-        let ends_in =
-            |word: &&str| previous.strip_suffix(word).is_some_and(|rest| !rest.ends_with(is_joining));
-        ["NOT", "not", "Not", "never", "NEVER", "no longer"].iter().any(ends_in)
-            || previous.ends_with("n't")
-            || previous.ends_with("n’t")
-    };
+    let is_adjective = ADJECTIVES.contains(&&*keyword.word);
+    let is_denied = is_adjective && ends_in_negation(before);
     let strength = match &*keyword.word {
         "REQUIRED" if is_denied => Strength::May,
         "OPTIONAL" if is_denied => Strength::Must,
@@ -87,8 +76,7 @@ pub fn force(before: &str, keyword: &Keyword, after: &str) -> Force {
     };
     // In "REQUIRED not OPTIONAL" the negation belongs to the second keyword.
     let (negation, rest) = after.split_at(negation_length(after));
-    let is_of_next = is_adjective
-        && ["REQUIRED", "RECOMMENDED", "OPTIONAL"].iter().any(|next| rest.trim_start().starts_with(next));
+    let is_of_next = is_adjective && ADJECTIVES.iter().any(|next| rest.trim_start().starts_with(next));
     Force { strength, negated: is_denied || (!negation.is_empty() && !is_of_next) }
 }
 
@@ -101,6 +89,14 @@ pub fn negation_length(after: &str) -> usize {
     let negates =
         |rest: &&str| !joins(rest.chars()) && !rest.starts_with('-') && !next.starts_with("not only ");
     rest.filter(negates).map_or(0, |rest| after.len() - rest.len())
+}
+
+fn ends_in_negation(before: &str) -> bool {
+    let before = before.trim_end_matches(is_between_words);
+    let ends_in = |word: &&str| before.strip_suffix(word).is_some_and(|rest| !rest.ends_with(is_joining));
+    ["NOT", "not", "Not", "never", "NEVER", "no longer"].iter().any(ends_in)
+        || before.ends_with("n't")
+        || before.ends_with("n’t")
 }
 
 /// White space and, in text outside prose, emphasis and the markers that open a wrapped line.

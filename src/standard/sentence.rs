@@ -1,9 +1,11 @@
 //! Where sentences end. Ledgers depend on these rules: see [`super::READER`].
 
-use std::ops::Range;
+use std::iter::Peekable;
+use std::vec;
 
 use crate::config::Keywords;
-use crate::document::Document;
+use crate::document::{Document, TextOffset, TextSpan};
+use crate::text::words;
 
 /// After these a stop never ends a sentence.
 const ABBREVIATIONS: [&str; 19] = [
@@ -19,106 +21,141 @@ const BEFORE_A_NUMBER: [&str; 19] = [
 const MAY_END: [&str; 6] = ["etc", "al", "Inc", "Ltd", "Corp", "Co"];
 /// Straight quotes can pair up wrongly, so only a short quotation holds its stops.
 const LONGEST_QUOTATION: usize = 120;
+/// With the space after it, a citation such as `[RFC8446]` has no more bytes.
+const LONGEST_CITATION: usize = 24;
+/// A longer number before a stop is a year or a value, not the marker of a list.
+const LONGEST_LIST_NUMBER: usize = 3;
 
-/// The sentences of a paragraph, as ranges of the plain text.
-pub fn split(document: &Document, paragraph: Range<usize>) -> Vec<Range<usize>> {
-    let (text, mut sentences, mut start) = (&document.text, Vec::new(), paragraph.start);
-    let (mut brackets, mut is_code) =
-        (Brackets::new(document, paragraph.clone()), document.code_cursor(paragraph.start));
-    for (at, stop) in stops(text, paragraph.clone()) {
-        let after = &text[at + stop.len_utf8()..paragraph.end];
-        let end = paragraph.end - past_citation(after.trim_start_matches(is_closer)).len();
-        if at < start
-            || end == paragraph.end
-            || is_code(at)
-            || !ends_sentence(&text[start..at], stop, &text[at..end], &text[end..paragraph.end])
-        {
+/// The brackets and quotations of a passage, asked about from left to right.
+struct Enclosures {
+    ahead: Peekable<vec::IntoIter<TextSpan>>,
+    /// Where the last of those that have opened so far closes.
+    open_until: TextOffset,
+}
+
+pub fn split(document: &Document, paragraph: TextSpan) -> Vec<TextSpan> {
+    let text = &document.text;
+    let code = document.code_spans_in(paragraph);
+    // Most paragraphs are one sentence, so these are looked for only once a sentence seems to end.
+    let mut enclosures = None;
+    let mut sentences = Vec::new();
+    let mut start = paragraph.start;
+    for (position, stop) in stops(&text[paragraph]) {
+        let at = paragraph.start + position;
+        let onward = &text[(at + stop.len_utf8()).to(paragraph.end)];
+        let after = past_citation(onward.trim_start_matches(is_closer));
+        let end = paragraph.start + (paragraph.len() - after.len());
+        if at < start || after.is_empty() || code.contain(at) {
             continue;
         }
-        if brackets.open_until(start, at) <= end {
-            sentences.push(start..end);
-            start = end + usize::from(text[end..].starts_with(' '));
+        if !ends_sentence(&text[start.to(at)], stop, &text[at.to(end)], after) {
+            continue;
+        }
+        let enclosures = enclosures.get_or_insert_with(|| Enclosures::of(document, paragraph));
+        // A bracket that opens its sentence may hold several sentences.
+        enclosures.skip_to(start + 1);
+        if enclosures.open_until(at) <= end {
+            sentences.push(start.to(end));
+            start = past_space(end, after);
         }
     }
-    sentences.extend(Some(start..paragraph.end).filter(|last| !last.is_empty()));
+    if start < paragraph.end {
+        sentences.push(start.to(paragraph.end));
+    }
     sentences
 }
 
-/// The brackets and quotations of a paragraph, asked about from left to right.
-struct Brackets<'a> {
-    document: &'a Document,
-    paragraph: Range<usize>,
-    /// Found only once a sentence seems to end.
-    ahead: Option<std::iter::Peekable<std::vec::IntoIter<Range<usize>>>>,
-    open_until: usize,
+/// Divides a sentence after each semicolon outside brackets and code that has a keyword on both sides.
+pub fn split_at_semicolons(document: &Document, sentence: TextSpan, keywords: &[TextSpan]) -> Vec<TextSpan> {
+    let count_before = |offset| keywords.partition_point(|keyword| keyword.start < offset);
+    let mut enclosures = Enclosures::of(document, sentence);
+    let mut parts = Vec::new();
+    let mut start = sentence.start;
+    for (position, semicolon) in document.text[sentence].match_indices([';', '；']) {
+        let at = sentence.start + position;
+        let end = at + semicolon.len();
+        let is_between_keywords = count_before(start) < count_before(at) && count_before(at) < keywords.len();
+        if is_between_keywords && enclosures.open_until(at) <= at && !document.is_in_code_span(at) {
+            parts.push(start.to(end));
+            start = past_space(end, &document.text[end.to(sentence.end)]);
+        }
+    }
+    parts.push(start.to(sentence.end));
+    parts
 }
 
-impl<'a> Brackets<'a> {
-    fn new(document: &'a Document, paragraph: Range<usize>) -> Self {
-        Self { document, paragraph, ahead: None, open_until: 0 }
+impl Enclosures {
+    /// Those outside code.
+    fn of(document: &Document, passage: TextSpan) -> Self {
+        let text = &document.text[passage];
+        let code = document.code_spans_in(passage);
+        let mut found = Vec::new();
+        let mut brackets = Vec::new();
+        let mut quote = None;
+        for (at, mark) in possible_marks(text).filter(|(at, _)| !code.contain(passage.start + *at)) {
+            let opener = match mark {
+                '(' | '[' | '（' | '「' => {
+                    brackets.push(at);
+                    continue;
+                }
+                '“' | '"' if mark == '“' || at == 0 || text[..at].ends_with([' ', '(', '[']) => {
+                    quote = Some(at);
+                    continue;
+                }
+                ')' | ']' | '）' | '」' => brackets.pop(),
+                '"' | '”' => quote.take().filter(|start| at - start <= LONGEST_QUOTATION),
+                _ => continue,
+            };
+            if let Some(start) = opener {
+                found.push(passage.part(start..at + mark.len_utf8()));
+            }
+        }
+        found.sort_by_key(|enclosure| enclosure.start);
+        Self { ahead: found.into_iter().peekable(), open_until: passage.start }
     }
 
-    /// Where the last of those that open between two offsets closes. One that opens its sentence does not count.
-    fn open_until(&mut self, sentence_start: usize, at: usize) -> usize {
-        let ahead = self
-            .ahead
-            .get_or_insert_with(|| enclosures(self.document, self.paragraph.clone()).into_iter().peekable());
-        while let Some(enclosure) = ahead.next_if(|enclosure| enclosure.start < at) {
-            if enclosure.start > sentence_start {
-                self.open_until = self.open_until.max(enclosure.end);
-            }
+    /// Leaves out of account those ahead that open before this offset.
+    fn skip_to(&mut self, offset: TextOffset) {
+        while self.ahead.next_if(|enclosure| enclosure.start < offset).is_some() {}
+    }
+
+    /// Where the last of those that open before this offset closes.
+    fn open_until(&mut self, offset: TextOffset) -> TextOffset {
+        while let Some(enclosure) = self.ahead.next_if(|enclosure| enclosure.start < offset) {
+            self.open_until = self.open_until.max(enclosure.end);
         }
         self.open_until
     }
 }
 
+/// The characters that may be brackets or quotes. Looking at bytes first is much quicker than decoding them all.
+fn possible_marks(text: &str) -> impl Iterator<Item = (usize, char)> {
+    // In UTF-8, curly quotes start with 0xE2, corner brackets with 0xE3 and wide parentheses with 0xEF.
+    let may_start_mark = |byte: u8| matches!(byte, b'(' | b')' | b'[' | b']' | b'"' | 0xE2 | 0xE3 | 0xEF);
+    let starts = text.bytes().enumerate().filter(move |(_, byte)| may_start_mark(*byte));
+    starts.filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+}
+
+fn stops(text: &str) -> Vec<(usize, char)> {
+    if text.is_ascii() {
+        let stops = memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes());
+        stops.map(|at| (at, char::from(text.as_bytes()[at]))).collect()
+    } else {
+        text.char_indices().filter(|(_, c)| matches!(c, '.' | '!' | '?' | '。' | '！' | '？')).collect()
+    }
+}
+
+fn past_space(offset: TextOffset, onward: &str) -> TextOffset {
+    if onward.starts_with(' ') { offset + 1 } else { offset }
+}
+
 /// The text after a mark that is stuck to a stop, such as `[RFC1]` or a raised `1`.
 fn past_citation(after: &str) -> &str {
-    const LONGEST: usize = 24;
-    let length = after.bytes().take(LONGEST).position(|byte| byte == b' ').unwrap_or(0);
-    let mark = &after[..length];
+    let length = after.bytes().take(LONGEST_CITATION).position(|byte| byte == b' ').unwrap_or(0);
+    let (mark, rest) = after.split_at(length);
     let is_citation = (mark.starts_with('[') && mark.ends_with(']'))
         || mark.strip_prefix('^').is_some_and(|digits| digits.parse::<u8>().is_ok());
-    if is_citation { &after[length..] } else { after }
-}
-
-/// Divides a sentence after each semicolon outside brackets and code that has a keyword on both sides.
-/// `keywords` are the offsets of the sentence's keywords, in order.
-pub fn split_at_semicolons(
-    document: &Document,
-    sentence: Range<usize>,
-    keywords: &[usize],
-) -> Vec<Range<usize>> {
-    let mut enclosures = enclosures(document, sentence.clone()).into_iter().peekable();
-    let (mut parts, mut start, mut enclosed_until) = (Vec::new(), sentence.start, 0);
-    for (at, semicolon) in document.text[sentence.clone()].match_indices([';', '；']) {
-        let (at, end) = (sentence.start + at, sentence.start + at + semicolon.len());
-        while let Some(enclosure) = enclosures.next_if(|enclosure| enclosure.start < at) {
-            enclosed_until = enclosed_until.max(enclosure.end);
-        }
-        let (first, next) = (
-            keywords.partition_point(|offset| *offset < start),
-            keywords.partition_point(|offset| *offset < at),
-        );
-        if first < next && next < keywords.len() && enclosed_until <= at && !document.is_code(at) {
-            parts.push(start..end);
-            start = end + usize::from(document.text[end..].starts_with(' '));
-        }
-    }
-    parts.push(start..sentence.end);
-    parts
-}
-
-fn stops(text: &str, range: Range<usize>) -> impl Iterator<Item = (usize, char)> {
-    let paragraph = &text[range.clone()];
-    let narrow = memchr::memchr3_iter(b'.', b'!', b'?', paragraph.as_bytes())
-        .map(|at| (at, char::from(paragraph.as_bytes()[at])));
-    let mut stops: Vec<(usize, char)> = narrow.collect();
-    if !paragraph.is_ascii() {
-        stops.extend(paragraph.char_indices().filter(|(_, c)| matches!(c, '。' | '！' | '？')));
-        stops.sort_unstable();
-    }
-    stops.into_iter().map(move |(at, stop)| (range.start + at, stop))
+    if is_citation { rest } else { after }
 }
 
 fn is_closer(c: char) -> bool {
@@ -132,55 +169,37 @@ fn ends_sentence(before: &str, stop: char, ending: &str, after: &str) -> bool {
     }
     let Some(next) = after.strip_prefix(' ') else { return false };
     let word = before.rsplit([' ', '(', '[', '"', '“', '/']).next().unwrap_or("");
-    let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-    let opens_with_capital = {
-        let next = next.trim_start_matches(['(', '"', '“']);
-        next.starts_with(char::is_uppercase)
-            && !crate::text::words(next).next().is_some_and(Keywords::is_rfc_2119)
-    };
-    // A stop with no word before it is a character being named; one after a lone number is a list's marker.
-    let is_marker =
-        word.len() == before.len() && word.len() <= 3 && word.bytes().all(|byte| byte.is_ascii_digit());
-    let is_abbreviation = ABBREVIATIONS.contains(&word)
-        || ["e.g", "i.e", "cf"].iter().any(|known| known.eq_ignore_ascii_case(word));
-    if word.is_empty() && !before.ends_with(['"', '/']) || is_marker || is_abbreviation {
+    let names_the_character = word.is_empty() && !before.ends_with(['"', '/']);
+    let is_list_marker =
+        word == before && word.len() <= LONGEST_LIST_NUMBER && word.bytes().all(|byte| byte.is_ascii_digit());
+    let is_abbreviation = ABBREVIATIONS.contains(&word) || is_among(word, &["e.g", "i.e", "cf"]);
+    let is_reference = opens_with_number(next) && is_among(word, &BEFORE_A_NUMBER);
+    if names_the_character || is_list_marker || is_abbreviation || is_reference {
         return false;
     }
-    if matches!(next.as_bytes(), [b'0'..=b'9', ..] | [b'A'..=b'Z', b'.', b'0'..=b'9', ..])
-        && is_among(&BEFORE_A_NUMBER)
-    {
-        return false;
-    }
-    let is_initialism = word.len() > 2
-        && word.split('.').all(|part| part.len() <= 1 && !part.starts_with(|c: char| c.is_ascii_digit()));
+    let has_closer = ending.len() > 1;
     let is_doubtful =
-        stop != '.' || ending.len() > 1 || word.ends_with('.') || is_initialism || is_among(&MAY_END);
-    !is_doubtful || opens_with_capital || (ending.len() > 1 && !word.is_empty() && next.starts_with('`'))
+        stop != '.' || has_closer || word.ends_with('.') || is_initialism(word) || is_among(word, &MAY_END);
+    !is_doubtful || opens_with_capital(next) || (has_closer && !word.is_empty() && next.starts_with('`'))
 }
 
-/// The bracketed and the quoted stretches outside code, by their start.
-fn enclosures(document: &Document, range: Range<usize>) -> Vec<Range<usize>> {
-    let (text, mut is_code) = (&document.text, document.code_cursor(range.start));
-    let (mut found, mut brackets, mut quote) = (Vec::new(), Vec::new(), None);
-    // Looking at bytes first is much quicker than decoding each character. The wide marks start with the last three.
-    let bytes = text.as_bytes()[range.clone()].iter().zip(range.start..);
-    let candidates =
-        bytes.filter(|(byte, _)| matches!(byte, b'(' | b')' | b'[' | b']' | b'"' | 0xE2 | 0xE3 | 0xEF));
-    for (at, mark) in candidates
-        .filter(|(_, at)| !is_code(*at))
-        .filter_map(|(_, at)| Some((at, text[at..].chars().next()?)))
-    {
-        let end = at + mark.len_utf8();
-        match mark {
-            '(' | '[' | '（' | '「' => brackets.push(at),
-            ')' | ']' | '）' | '」' => found.extend(brackets.pop().map(|start| start..end)),
-            '“' => quote = Some(at),
-            '"' if at == range.start || text[..at].ends_with([' ', '(', '[']) => quote = Some(at),
-            '"' | '”' => found
-                .extend(quote.take().filter(|start| at - start <= LONGEST_QUOTATION).map(|start| start..end)),
-            _ => {}
-        }
-    }
-    found.sort_by_key(|enclosure| enclosure.start);
-    found
+fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// `4` or `A.1`.
+fn opens_with_number(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'A'..=b'Z', b'.', b'0'..=b'9', ..])
+}
+
+/// A keyword is in capitals wherever it stands, so it does not count.
+fn opens_with_capital(text: &str) -> bool {
+    let text = text.trim_start_matches(['(', '"', '“']);
+    text.starts_with(char::is_uppercase) && !words(text).next().is_some_and(Keywords::is_rfc_2119)
+}
+
+/// Single letters between stops, as in `U.S`.
+fn is_initialism(word: &str) -> bool {
+    word.len() >= "U.S".len()
+        && word.split('.').all(|part| part.len() <= 1 && !part.starts_with(|c: char| c.is_ascii_digit()))
 }

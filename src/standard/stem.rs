@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::scan::negation_length;
+use super::scan::{ADJECTIVES, negation_length};
 use crate::config::Keywords;
 use crate::text::words;
 
+/// With more words, a bullet's first sentence says something of its own.
+const MOST_WORDS_IN_A_TITLE: usize = 3;
+
 /// How a paragraph's last sentence leads into the next block.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Opening {
+pub enum Ending {
     /// It ends in a colon.
     Colon,
     /// It breaks off without any stop.
@@ -18,19 +21,19 @@ pub enum Opening {
     Closed,
 }
 
-pub fn opening(sentence: &str) -> Opening {
+pub fn ending(sentence: &str) -> Ending {
     let bare = sentence.trim_end_matches([')', '"', '”', '\'', '’']);
     if sentence.ends_with([':', '：']) {
-        Opening::Colon
+        Ending::Colon
     } else if !bare.ends_with(['.', '!', '?', '。', '！', '？']) {
-        Opening::Unfinished
+        Ending::Unfinished
     } else if ["the following", "The following", "as follows", " below"]
         .iter()
         .any(|words| sentence.contains(words))
     {
-        Opening::Pointing
+        Ending::Pointing
     } else {
-        Opening::Closed
+        Ending::Closed
     }
 }
 
@@ -38,7 +41,7 @@ pub fn opening(sentence: &str) -> Opening {
 /// `keyword` is the sentence's last.
 pub fn is_bare(sentence: &str, keyword: Range<usize>) -> bool {
     const ADVERBS: [&str; 7] = ["also", "additionally", "then", "further", "instead", "always", "therefore"];
-    if ["REQUIRED", "RECOMMENDED", "OPTIONAL"].contains(&&sentence[keyword.clone()]) {
+    if ADJECTIVES.contains(&&sentence[keyword.clone()]) {
         return false;
     }
     let after = &sentence[keyword.end..];
@@ -48,7 +51,7 @@ pub fn is_bare(sentence: &str, keyword: Range<usize>) -> bool {
     let offers_choice = || words(rest).any(|word| ["one", "either", "any"].contains(&word));
     rest.is_empty()
         || ADVERBS.contains(&rest)
-        || (is_aside && opening(sentence) == Opening::Colon && !offers_choice())
+        || (is_aside && ending(sentence) == Ending::Colon && !offers_choice())
 }
 
 /// Whether a bullet is joined to its neighbour by "or", so that neither binds alone.
@@ -66,12 +69,10 @@ pub fn is_label(sentence: &str, first_keyword: usize) -> bool {
     let ends_in_keyword = |text: &str| {
         text.trim_end_matches(" NOT").rsplit([' ', '(']).next().is_some_and(Keywords::is_rfc_2119)
     };
-    let is_tag = |opener| {
-        bare.rfind(opener).is_some_and(|open| {
+    let is_bracketed = bare.ends_with(')')
+        && bare.rfind('(').is_some_and(|open| {
             open < first_keyword && (ends_in_keyword(bare.trim_end_matches(')')) || open + 1 == first_keyword)
-        })
-    };
-    let is_bracketed = bare.ends_with(')') && is_tag('(');
+        });
     let follows_name =
         sentence[..first_keyword].ends_with(": ") && is_only_keywords(&sentence[first_keyword..]);
     is_bracketed || follows_name || is_only_keywords(sentence)
@@ -86,11 +87,12 @@ pub fn is_resumption(paragraph: &str) -> bool {
 
 /// Whether the text holds nothing but keywords, as a cell of a "Level" column does.
 pub fn is_only_keywords(text: &str) -> bool {
-    let mut rest = words(text).filter(|word| !Keywords::is_rfc_2119(word) && *word != "NOT");
-    rest.next().is_none() || words(text).nth(1).is_none()
+    // A single word may be a configured keyword.
+    let is_one_word = words(text).nth(1).is_none();
+    is_one_word || words(text).all(|word| Keywords::is_rfc_2119(word) || word == "NOT")
 }
 
 /// Whether a bullet's first sentence is a title for the rest: "Hooks documented."
 pub fn is_title(sentence: &str) -> bool {
-    sentence.starts_with(char::is_uppercase) && words(sentence).nth(3).is_none()
+    sentence.starts_with(char::is_uppercase) && words(sentence).nth(MOST_WORDS_IN_A_TITLE).is_none()
 }

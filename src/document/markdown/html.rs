@@ -1,42 +1,54 @@
 //! HTML within Markdown. Its tags give structure, and the text between them is read as Markdown again.
 
+use std::mem::discriminant;
 use std::ops::Range;
 
+use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use super::tag::{Form, Role, Tag};
-use super::view::View;
-use super::{Built, Diversion, Reader};
+use super::words::Destination;
+use super::{Built, Reader, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{indentation, plain_lines};
-use crate::document::{BlockKind, Closure};
+use crate::document::{BlockKind, Closure, CodeForm, Numbering, TooDeep};
 
-/// An invisible character before a `<` that opens a line, so that the parser starts no further HTML block.
-pub(super) const SHIELD: &str = "\u{200B}";
+/// How often Markdown in HTML in Markdown is read again. Each time costs one more pass over the text.
+const DEEPEST_FRAGMENT: usize = 8;
+/// How far the backticks that close some code are looked for, so that stray ones cost little.
+const LONGEST_CODE: usize = 4_000;
+
+/// An element whose content is no prose, as ranges of its HTML block.
+struct Element {
+    whole: Range<usize>,
+    content: Range<usize>,
+    closure: Closure,
+}
 
 impl Reader<'_> {
     pub(super) fn may_recurse(&self) -> bool {
-        self.fragments < 8
+        self.fragment_depth < DEEPEST_FRAGMENT
     }
 
-    pub(super) fn html_block(&mut self, block: &View<'_>) -> Built {
+    pub(super) fn html_block(&mut self, block: &MappedText<'_>) -> Built {
         let text = &*block.text;
         if !self.may_recurse() {
             self.text(text, block, 0..text.len());
             self.builder.end_paragraph();
             return Ok(());
         }
-        let (mut done, mut cursor) = (0, 0);
-        while let Some(at) = memchr::memchr2(b'<', b'`', &text.as_bytes()[cursor..]).map(|at| cursor + at) {
+        let mut done = 0;
+        let mut cursor = 0;
+        while let Some(skipped) = memchr::memchr2(b'<', b'`', &text.as_bytes()[cursor..]) {
+            let at = cursor + skipped;
             let onward = &text[at..];
-            let starts_line =
-                || text[done..at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n');
             if onward.starts_with('`') {
                 cursor = at + code_length(onward);
-            } else if onward.starts_with("<!--") && starts_line() {
+            } else if onward.starts_with("<!--") && ends_at_line_start(&text[done..at]) {
                 self.fragment(block, done..at)?;
                 done = self.comment(block, at);
                 cursor = done;
-            } else if let Some(tag) =
-                Tag::parse(onward).filter(|tag| is_block(tag.role()) && tag.is_markup(self.closed))
+            } else if let Some(tag) = Tag::parse(onward)
+                && is_block(tag.role())
+                && tag.is_markup(self.closed)
             {
                 self.fragment(block, done..at)?;
                 done = self.block_tag(tag, block, at)?;
@@ -48,28 +60,32 @@ impl Reader<'_> {
         self.fragment(block, done..text.len())
     }
 
-    pub(super) fn inline_html(&mut self, view: &View<'_>, range: Range<usize>) -> Built {
-        let (html, source) = (&view.text[range.clone()], view.source_range(range.clone()));
+    pub(super) fn inline_html(&mut self, input: &MappedText<'_>, range: Range<usize>) -> Built {
+        let html = &input.text[range.clone()];
+        let source = input.source_range(range.clone());
         if html.starts_with("<!--") {
+            self.builder.extend_paragraph(source.clone());
             self.builder.aside(source, BuiltInExclusion::Comment);
             return Ok(());
         }
         let Some(tag) = Tag::parse(html).filter(|tag| tag.is_markup(self.closed)) else {
-            self.text(html, view, range);
+            self.text(html, input, range);
             return Ok(());
         };
         self.builder.aside(source.clone(), BuiltInExclusion::Markup);
-        if let Some(Diversion::Heading { anchor: anchor @ None, .. }) = &mut self.diversion {
-            *anchor = tag.anchor().map(str::to_owned);
+        match &mut self.destination {
+            Destination::Paragraph if is_block(tag.role()) => return self.structure(tag, source),
+            Destination::Heading { anchor: anchor @ None, .. } => *anchor = tag.anchor().map(str::to_owned),
+            _ => {}
         }
+        self.builder.extend_paragraph(source.clone());
         match (tag.role(), tag.form) {
             (Role::LineBreak, _) => self.line_break(),
             // Otherwise a raised 32 after a 2 would read as 232.
-            (_, Form::Open) if tag.name == "sup" => self.text("^", view, range.start..range.start),
+            (_, Form::Open) if tag.name == "sup" => self.text("^", input, range.start..range.start),
             (Role::Struck, Form::Open) => self.start_aside(source.start, BuiltInExclusion::StruckThrough),
             (Role::Struck, Form::Close) => self.end_aside(source.end),
             (Role::Code, Form::Open | Form::Close) => self.code_tag(tag.form, source),
-            (role, _) if is_block(role) && self.diversion.is_none() => self.structure(tag, source.start)?,
             _ => {}
         }
         Ok(())
@@ -77,13 +93,12 @@ impl Reader<'_> {
 
     /// `<code>` reads as a code span, backticks and all.
     fn code_tag(&mut self, form: Form, source: Range<usize>) {
-        match (&mut self.diversion, form, self.open_code) {
-            (Some(Diversion::Heading { text, .. }), ..) => text.push('`'),
-            (None, Form::Open, None) => {
-                self.builder.unmapped("`", source.start);
-                self.open_code = Some(self.builder.text_end() - 1);
+        match (&mut self.destination, form, self.open_code) {
+            (Destination::Heading { text, .. }, ..) => text.push('`'),
+            (Destination::Paragraph, Form::Open, None) => {
+                self.open_code = Some(self.builder.unmapped("`", source.start));
             }
-            (None, Form::Close, Some(start)) => {
+            (Destination::Paragraph, Form::Close, Some(start)) => {
                 self.builder.unmapped("`", source.end);
                 self.builder.code_span_from(start);
                 self.open_code = None;
@@ -93,123 +108,152 @@ impl Reader<'_> {
     }
 
     /// Reads the text between two tags as Markdown.
-    fn fragment(&mut self, block: &View<'_>, range: Range<usize>) -> Built {
-        let lines = || plain_lines(&block.text[range.clone()]);
-        let filled = || lines().filter(|(_, line)| !line.trim().is_empty());
-        if filled().next().is_none() {
+    fn fragment(&mut self, block: &MappedText<'_>, range: Range<usize>) -> Built {
+        if block.text[range.clone()].trim().is_empty() {
             return Ok(());
         }
-        // The first line may follow a tag, and then says nothing about the margin.
-        let starts_line = range.start == 0 || block.text[..range.start].ends_with('\n');
-        let margin = filled()
-            .filter(|(offset, _)| *offset > 0 || starts_line)
-            .map(|(_, line)| indentation(line))
-            .min();
-        let mut fragment = View::default();
-        for (offset, line) in lines() {
-            let indent = indentation(line);
-            let (start, end) = (range.start + offset, range.start + offset + line.len());
-            fragment.copy_from(
-                block,
-                start + margin.filter(|_| offset > 0).unwrap_or(indent).min(indent)..start + indent,
-            );
-            if line[indent..].starts_with('<') {
-                fragment.fill(SHIELD);
-            }
-            fragment.copy_from(block, start + indent..end);
-            fragment.fill("\n");
-        }
-        self.fragments += 1;
-        self.read(&fragment)?;
-        self.fragments -= 1;
+        self.fragment_depth += 1;
+        self.read(&unindented(block, range))?;
+        self.fragment_depth -= 1;
         Ok(())
     }
 
     /// Returns the offset past the comment.
-    fn comment(&mut self, block: &View<'_>, start: usize) -> usize {
-        let end = block.text[start + 2..].find("-->").map(|at| start + at + 5);
-        let closure = if end.is_some() { Closure::Closed } else { Closure::Unclosed };
-        let end = end.unwrap_or(block.text.len());
-        self.builder.aside_with(block.source_range(start..end), BuiltInExclusion::Comment, closure);
-        end
+    fn comment(&mut self, block: &MappedText<'_>, start: usize) -> usize {
+        // The opener's dashes can be the closer's too, as in `<!-->`.
+        let comment = Element::find(&block.text, start..start + "<!".len(), "-->");
+        let source = block.source_range(comment.whole.clone());
+        self.builder.aside_with(source, BuiltInExclusion::Comment, comment.closure);
+        comment.whole.end
     }
 
     /// Returns the offset past the tag, or past the whole element if that holds no prose.
-    fn block_tag(&mut self, tag: Tag<'_>, block: &View<'_>, start: usize) -> Result<usize, super::TooDeep> {
-        let inner = start + tag.len;
-        let source = block.source_range(start..inner);
-        if !matches!(
-            (tag.role(), tag.form),
-            (Role::Heading(_) | Role::Preformatted | Role::Hidden, Form::Open)
-        ) {
+    fn block_tag(&mut self, tag: Tag<'_>, block: &MappedText<'_>, start: usize) -> Result<usize, TooDeep> {
+        let opener = start..start + tag.len;
+        let holds_no_prose = matches!(tag.role(), Role::Heading(_) | Role::Preformatted | Role::Hidden);
+        if tag.form != Form::Open || !holds_no_prose {
+            let source = block.source_range(opener.clone());
             self.builder.aside(source.clone(), BuiltInExclusion::Markup);
-            self.structure(tag, source.start)?;
-            return Ok(inner);
+            self.structure(tag, source)?;
+            return Ok(opener.end);
         }
-        let closer = format!("</{}>", tag.name);
-        let close = block.text[inner..].find(&closer).map(|at| inner + at);
-        let end = close.map_or(block.text.len(), |close| close + closer.len());
-        let (content, whole) = (inner..close.unwrap_or(end), block.source_range(start..end));
-        let closure = if close.is_some() { Closure::Closed } else { Closure::Unclosed };
+        let element = Element::find(&block.text, opener, &format!("</{}>", tag.name));
+        let content = &block.text[element.content.clone()];
+        let source = block.source_range(element.whole.clone());
         match tag.role() {
             Role::Heading(depth) => {
                 self.start_heading(source.start, depth, tag.anchor());
-                self.text(&without_tags(&super::inline::plain(&block.text[content])), block, 0..0);
-                self.end_diversion(whole.end);
+                self.text(&without_tags(&inline::plain(content)), block, element.content);
+                self.end_heading_or_aside(source.end);
             }
             Role::Preformatted => {
-                self.builder.add(BlockKind::Code { source: block.source_range(content) });
-                self.builder.aside_with(whole, BuiltInExclusion::CodeBlock, closure);
+                let inner = block.source_range(element.content);
+                self.builder.code(source.clone(), CodeForm::Preformatted, inner, &preformatted(content));
+                self.builder.aside_with(source, BuiltInExclusion::CodeBlock, element.closure);
             }
-            _ => self.builder.aside_with(whole, BuiltInExclusion::Markup, closure),
+            _ => self.builder.aside_with(source, BuiltInExclusion::Markup, element.closure),
         }
-        Ok(end)
+        Ok(element.whole.end)
     }
 
-    /// Opens or closes the block that a tag stands for. HTML lets most closing tags be left out.
-    fn structure(&mut self, tag: Tag<'_>, at: usize) -> Built {
-        use BlockKind::{Cell, Definition, HeaderCell, Item, List, Quote, Row, Table};
-        self.end_leaf(at, BlockKind::Paragraph);
-        // The block, the open blocks that it ends, and those that the search for one of them stops at.
-        let (kind, ends, bounds): (_, &[BlockKind], &[BlockKind]) = match tag.role() {
-            Role::Table => (Table, &[], &[]),
-            Role::Row => (Row, &[Row], &[Table]),
-            Role::Cell => (Cell, &[Cell, HeaderCell], &[Row, Table]),
-            Role::HeaderCell => (HeaderCell, &[Cell, HeaderCell], &[Row, Table]),
-            Role::List => (List, &[], &[]),
-            Role::Item => (Item, &[Item], &[List, Cell]),
-            Role::Quote => (Quote, &[], &[]),
-            Role::Definition => (Definition, &[Definition], &[List, Cell]),
-            _ => {
-                if tag.role() == Role::Term || tag.name.eq_ignore_ascii_case("dl") {
-                    self.close_html(&[Definition], &[List, Cell]);
-                }
-                return Ok(());
+    /// Opens or closes the block that a tag stands for.
+    fn structure(&mut self, tag: Tag<'_>, source: Range<usize>) -> Built {
+        self.end_words(source.start, BlockKind::Paragraph);
+        match container_of(tag) {
+            Some(kind) if tag.form == Form::Close => self.close_element(kind, source),
+            Some(kind) => self.open_element(kind, source)?,
+            None if tag.role() == Role::Term || tag.name.eq_ignore_ascii_case("dl") => {
+                self.close_previous(BlockKind::Definition);
             }
-        };
-        if tag.form == Form::Close {
-            self.close_html(std::slice::from_ref(&kind), bounds);
-            return Ok(());
+            None => {}
         }
-        self.close_html(ends, bounds);
-        let is_cell = matches!(kind, Cell | HeaderCell);
-        if is_cell && self.builder.open_kinds().next_back() == Some(&Table) {
-            self.builder.open(Row, at)?;
+        Ok(())
+    }
+
+    fn open_element(&mut self, kind: BlockKind, opener: Range<usize>) -> Built {
+        self.close_previous(kind);
+        if kind.is_cell() && self.builder.open_kinds().next_back() == Some(BlockKind::Table) {
+            self.builder.open(BlockKind::Row, opener.clone())?;
         }
-        if kind == Definition {
+        if kind == BlockKind::Definition {
             self.builder.mark_term();
         }
-        self.builder.open(kind, at)
+        self.builder.open(kind, opener)
     }
 
-    fn close_html(&mut self, kinds: &[BlockKind], bounds: &[BlockKind]) {
-        let floor = self.floors.last().copied().unwrap_or(0);
-        let open = self.builder.open_kinds().enumerate().skip(floor).rev();
-        let found =
-            open.take_while(|(_, kind)| !bounds.contains(kind)).find(|(_, kind)| kinds.contains(kind));
-        if let Some(depth) = found.map(|(depth, _)| depth) {
+    fn close_element(&mut self, kind: BlockKind, closer: Range<usize>) {
+        if let Some(depth) = self.find_open(kind, |open| discriminant(&open) == discriminant(&kind)) {
+            self.builder.close_to(depth + 1);
+            self.builder.extend_container(closer);
             self.builder.close_to(depth);
         }
+    }
+
+    /// HTML lets the closing tag of a row, a cell, an item or a definition be left out before the next one.
+    fn close_previous(&mut self, next: BlockKind) {
+        let depth = match next {
+            BlockKind::Cell | BlockKind::HeaderCell => self.find_open(next, BlockKind::is_cell),
+            BlockKind::Row | BlockKind::Item | BlockKind::Definition => {
+                self.find_open(next, |open| open == next)
+            }
+            _ => None,
+        };
+        if let Some(depth) = depth {
+            self.builder.close_to(depth);
+        }
+    }
+
+    /// The depth outside the innermost open element that is sought, if a tag of this kind can reach it.
+    fn find_open(&self, tag: BlockKind, is_sought: impl Fn(BlockKind) -> bool) -> Option<usize> {
+        let elements = self.builder.open_kinds().enumerate().skip(self.markdown_depth()).rev();
+        let mut in_reach = elements.take_while(|(_, open)| !confines(*open, tag));
+        in_reach.find(|(_, open)| is_sought(*open)).map(|(depth, _)| depth)
+    }
+}
+
+impl Element {
+    /// Without its closer, it runs to the end of the text.
+    fn find(text: &str, opener: Range<usize>, closer: &str) -> Self {
+        match text[opener.end..].find(closer) {
+            Some(length) => Self {
+                whole: opener.start..opener.end + length + closer.len(),
+                content: opener.end..opener.end + length,
+                closure: Closure::Closed,
+            },
+            None => Self {
+                whole: opener.start..text.len(),
+                content: opener.end..text.len(),
+                closure: Closure::Unclosed,
+            },
+        }
+    }
+}
+
+fn container_of(tag: Tag<'_>) -> Option<BlockKind> {
+    Some(match tag.role() {
+        Role::Table => BlockKind::Table,
+        Role::Row => BlockKind::Row,
+        Role::Cell => BlockKind::Cell,
+        Role::HeaderCell => BlockKind::HeaderCell,
+        Role::List if tag.name.eq_ignore_ascii_case("ol") => {
+            let first = tag.attribute("start").and_then(|number| number.parse().ok());
+            BlockKind::List(Numbering::From(first.unwrap_or(1)))
+        }
+        Role::List => BlockKind::List(Numbering::Unnumbered),
+        Role::Item => BlockKind::Item,
+        Role::Quote => BlockKind::Quote,
+        Role::Definition => BlockKind::Definition,
+        _ => return None,
+    })
+}
+
+/// Whether a tag inside this container leaves alone all that is outside it, as `<tr>` does in an inner table.
+fn confines(container: BlockKind, tag: BlockKind) -> bool {
+    match tag {
+        BlockKind::Row => container == BlockKind::Table,
+        BlockKind::Cell | BlockKind::HeaderCell => matches!(container, BlockKind::Row | BlockKind::Table),
+        BlockKind::Item | BlockKind::Definition => matches!(container, BlockKind::List(_) | BlockKind::Cell),
+        _ => false,
     }
 }
 
@@ -217,20 +261,68 @@ fn is_block(role: Role) -> bool {
     !matches!(role, Role::LineBreak | Role::Code | Role::Struck | Role::Inline)
 }
 
+fn ends_at_line_start(text: &str) -> bool {
+    let before = text.trim_end_matches([' ', '\t']);
+    before.is_empty() || before.ends_with('\n')
+}
+
+/// Some lines of an HTML block, moved to the margin so that they do not read as indented code.
+fn unindented(block: &MappedText<'_>, range: Range<usize>) -> MappedText<'static> {
+    let text = &block.text[range.clone()];
+    // A first line that follows a tag says nothing about the margin.
+    let follows_tag = range.start > 0 && !block.text[..range.start].ends_with('\n');
+    let telling = plain_lines(text).filter(|(at, line)| !line.trim().is_empty() && (*at > 0 || !follows_tag));
+    let margin = telling.map(|(_, line)| indentation(line)).min();
+    let mut moved = MappedText::default();
+    for (offset, line) in plain_lines(text) {
+        let start = range.start + offset;
+        let indent = indentation(line);
+        let dropped = match margin {
+            Some(margin) if offset > 0 => margin.min(indent),
+            _ => indent,
+        };
+        moved.copy_from(block, start + dropped..start + indent);
+        if line[indent..].starts_with('<') {
+            moved.fill(ZERO_WIDTH_SPACE);
+        }
+        moved.copy_from(block, start + indent..start + line.len());
+        moved.fill("\n");
+    }
+    moved
+}
+
 /// The length of the code span or fence that the text starts with, or of its backticks if they close nothing nearby.
 fn code_length(text: &str) -> usize {
-    const NEARBY: usize = 4_000;
     let ticks = text.len() - text.trim_start_matches('`').len();
-    let onward = &text.as_bytes()[ticks..text.len().min(ticks + NEARBY)];
-    memchr::memmem::find(onward, &text.as_bytes()[..ticks]).map_or(ticks, |at| at + 2 * ticks)
+    let onward = &text.as_bytes()[ticks..text.len().min(ticks + LONGEST_CODE)];
+    match memchr::memmem::find(onward, &text.as_bytes()[..ticks]) {
+        Some(length) => ticks + length + ticks,
+        None => ticks,
+    }
+}
+
+/// The text of a `<pre>`. Of the entities it decodes those that escaping code produces.
+fn preformatted(html: &str) -> String {
+    const ENTITIES: [(&str, &str); 5] =
+        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
+    let mut text = without_tags(html.strip_prefix('\n').unwrap_or(html));
+    for (entity, character) in ENTITIES {
+        text = text.replace(entity, character);
+    }
+    text
 }
 
 fn without_tags(text: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), text);
+    let mut kept = String::new();
+    let mut rest = text;
     while let Some(at) = rest.find('<') {
-        let tag = Tag::parse(&rest[at..]);
-        kept.push_str(&rest[..at + usize::from(tag.is_none())]);
-        rest = &rest[at + tag.map_or(1, |tag| tag.len)..];
+        kept.push_str(&rest[..at]);
+        if let Some(tag) = Tag::parse(&rest[at..]) {
+            rest = &rest[at + tag.len..];
+        } else {
+            kept.push('<');
+            rest = &rest[at + 1..];
+        }
     }
     kept + rest
 }

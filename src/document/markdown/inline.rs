@@ -23,7 +23,8 @@ pub fn each_event(markdown: &str, mut visit: impl FnMut(Event<'_>, &str)) {
 
 /// The words that a reader sees, without emphasis, links and struck words. Code spans keep their backticks.
 pub fn plain(markdown: &str) -> String {
-    let (mut text, mut struck) = (String::new(), 0_usize);
+    let mut text = String::new();
+    let mut struck = 0_usize;
     each_event(markdown, |event, _| match event {
         Event::Start(Tag::Strikethrough) => struck += 1,
         Event::End(TagEnd::Strikethrough) => struck -= 1,

@@ -53,7 +53,7 @@ impl<'a> Tag<'a> {
     /// The tag that the text starts with.
     pub fn parse(text: &'a str) -> Option<Self> {
         let inner = text.strip_prefix('<')?;
-        let (named, is_close) = inner.strip_prefix('/').map_or((inner, false), |named| (named, true));
+        let named = inner.strip_prefix('/').unwrap_or(inner);
         let (name, rest) = named.split_at(name_length(named));
         if !name.starts_with(|c: char| c.is_ascii_alphabetic())
             || !rest.starts_with([' ', '\t', '\n', '/', '>'])
@@ -62,10 +62,12 @@ impl<'a> Tag<'a> {
         }
         let end = attributes_end(&rest.as_bytes()[..rest.len().min(Self::LONGEST)])?;
         let attributes = &rest[..end];
-        let form = match (is_close, attributes.ends_with('/')) {
-            (true, _) => Form::Close,
-            (false, true) => Form::Empty,
-            (false, false) => Form::Open,
+        let form = if inner.starts_with('/') {
+            Form::Close
+        } else if attributes.ends_with('/') {
+            Form::Empty
+        } else {
+            Form::Open
         };
         Some(Self { name, form, attributes, len: text.len() - rest.len() + end + 1 })
     }
@@ -124,18 +126,16 @@ impl<'a> Tag<'a> {
 
     /// The anchor that an `id` or a `name` gives.
     pub fn anchor(&self) -> Option<&'a str> {
-        let value = ["id=", "name="].iter().find_map(|key| {
-            let (at, _) = self
-                .attributes
-                .match_indices(key)
-                .find(|(at, _)| self.attributes[..*at].ends_with([' ', '\n']))?;
-            Some(&self.attributes[at + key.len()..])
-        })?;
-        value
-            .trim_start_matches(['"', '\''])
-            .split(['"', '\'', ' '])
-            .next()
-            .filter(|anchor| !anchor.is_empty())
+        self.attribute("id").or_else(|| self.attribute("name")).filter(|anchor| !anchor.is_empty())
+    }
+
+    /// The first word of an attribute's value.
+    pub fn attribute(&self, name: &str) -> Option<&'a str> {
+        let key = format!("{name}=");
+        let starts_word = |at: &usize| self.attributes[..*at].ends_with([' ', '\n']);
+        let at = self.attributes.match_indices(&key).map(|(at, _)| at).find(starts_word)?;
+        let value = self.attributes[at + key.len()..].trim_start_matches(['"', '\'']);
+        value.split(['"', '\'', ' ']).next()
     }
 }
 
@@ -159,7 +159,9 @@ fn name_length(text: &str) -> usize {
 
 /// The offset of the `>` that is outside quoted values and JSX braces.
 fn attributes_end(bytes: &[u8]) -> Option<usize> {
-    let (mut quote, mut braces, mut previous) = (None, 0_usize, b' ');
+    let mut quote = None;
+    let mut braces = 0_usize;
+    let mut previous = b' ';
     for (at, byte) in bytes.iter().copied().enumerate() {
         match byte {
             _ if quote == Some(byte) => quote = None,

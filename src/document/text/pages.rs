@@ -1,10 +1,16 @@
 //! The lines of a paginated text, without its page headers and footers.
 
+use std::ops::Range;
+
 use crate::document::builder::Builder;
+use crate::document::lines::plain_lines;
+
+const FORM_FEED: char = '\u{C}';
+const TAB_WIDTH: usize = 8;
 
 /// A line that is not blank.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(super) struct TextLine<'a> {
     /// Without the white space at either end.
     pub text: &'a str,
     pub start: usize,
@@ -20,47 +26,81 @@ pub(super) enum Gap {
     Page,
 }
 
-impl Line<'_> {
-    pub fn end(&self) -> usize {
-        self.start + self.text.len()
+/// Where most lines start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// Off the margin, so that whatever stands at the margin is likely a heading.
+    Indented,
+    Flush,
+}
+
+impl TextLine<'_> {
+    pub fn source(&self) -> Range<usize> {
+        self.start..self.start + self.text.len()
     }
 }
 
-pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<Line<'a>> {
+impl Layout {
+    pub fn of(lines: &[TextLine<'_>]) -> Self {
+        let indented = lines.iter().filter(|line| line.indent > 0).count();
+        if indented > lines.len() / 2 { Self::Indented } else { Self::Flush }
+    }
+}
+
+pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<'a>> {
     let mut lines = Vec::new();
-    let (mut gap, mut may_be_header) = (Gap::Blank, false);
-    for (offset, whole) in crate::document::lines::plain_lines(source) {
-        if whole.contains('\u{C}') {
-            (gap, may_be_header) = (Gap::Page, true);
+    let mut gap = Gap::Blank;
+    let mut is_top_of_page = false;
+    for (offset, whole) in plain_lines(source) {
+        if whole.contains(FORM_FEED) {
+            gap = Gap::Page;
+            is_top_of_page = true;
         }
-        // An aside has a bar down its left side, where a table has one down each.
-        let barred = whole
-            .trim()
-            .strip_prefix('|')
-            .filter(|rest| rest.is_empty() || (rest.starts_with("  ") && !rest.contains('|')));
-        let text = barred.unwrap_or(whole).trim();
+        let text = without_bar(whole.trim());
         if text.is_empty() {
             gap = gap.max(Gap::Blank);
             continue;
         }
         let margin = &whole[..whole.trim_end().len() - text.len()];
-        let indent = margin.chars().fold(0, |column, c| match c {
-            '\t' => column / 8 * 8 + 8,
-            '\u{C}' => 0,
-            _ => column + 1,
-        });
-        let line = Line { text, start: offset + margin.len(), indent, gap };
-        let is_header = std::mem::take(&mut may_be_header) && is_header(text);
+        let line = TextLine { text, start: offset + margin.len(), indent: width(margin), gap };
         if is_footer(text) {
-            (gap, may_be_header) = (Gap::Page, true);
-        } else if !is_header {
+            builder.furniture(line.source());
+            gap = Gap::Page;
+            is_top_of_page = true;
+        } else if is_top_of_page && is_header(text) {
+            builder.furniture(line.source());
+            is_top_of_page = false;
+        } else {
             lines.push(line);
             gap = Gap::None;
-            continue;
+            is_top_of_page = false;
         }
-        builder.furniture(line.start..line.end());
     }
     lines
+}
+
+/// The source from the first of these lines to the last.
+pub(super) fn source_of(lines: &[TextLine<'_>]) -> Range<usize> {
+    match (lines.first(), lines.last()) {
+        (Some(first), Some(last)) => first.start..last.source().end,
+        _ => 0..0,
+    }
+}
+
+/// A note has a bar down its left side, where a table has one down each.
+fn without_bar(line: &str) -> &str {
+    match line.strip_prefix('|') {
+        Some(rest) if rest.is_empty() || (rest.starts_with("  ") && !rest.contains('|')) => rest.trim_start(),
+        _ => line,
+    }
+}
+
+fn width(margin: &str) -> usize {
+    margin.chars().fold(0, |column, c| match c {
+        '\t' => (column / TAB_WIDTH + 1) * TAB_WIDTH,
+        FORM_FEED => 0,
+        _ => column + 1,
+    })
 }
 
 /// `Author      Standards Track      [Page 7]`

@@ -1,63 +1,96 @@
 //! Tables drawn with `+`, `-` and `|`.
 
-use super::pages::Line;
+use super::pages::{TextLine, source_of};
 use crate::document::builder::Builder;
 use crate::document::{BlockKind, TooDeep};
 
+/// What one line holds of a cell.
+struct CellLine<'a> {
+    text: &'a str,
+    start: usize,
+}
+
 /// A line such as `+-----+====+`.
-pub(super) fn is_border(line: &Line<'_>) -> bool {
-    line.text.len() > 2
+pub(super) fn is_border(line: &TextLine<'_>) -> bool {
+    line.text.len() >= "+-+".len()
         && line.text.starts_with('+')
         && line.text.chars().all(|c| matches!(c, '+' | '-' | '='))
 }
 
-/// How many of these lines make a table.
-pub(super) fn length(lines: &[Line<'_>]) -> usize {
-    let starts = matches!(lines, [first, second, ..] if is_border(first) && second.text.starts_with('|'));
-    if starts {
-        lines.iter().take_while(|line| is_border(line) || line.text.starts_with('|')).count()
-    } else {
-        0
+/// How many of these lines make a table, if they start with one.
+pub(super) fn length(lines: &[TextLine<'_>]) -> Option<usize> {
+    match lines {
+        [first, second, ..] if is_border(first) && second.text.starts_with('|') => {
+            Some(lines.iter().take_while(|line| is_border(line) || line.text.starts_with('|')).count())
+        }
+        _ => None,
     }
 }
 
-pub(super) fn read(lines: &[Line<'_>], builder: &mut Builder) -> Result<(), TooDeep> {
-    let (depth, at) = (builder.depth(), lines.first().map_or(0, |line| line.start));
-    let bands: Vec<&[Line<'_>]> = lines.split(is_border).filter(|band| !band.is_empty()).collect();
-    builder.open(BlockKind::Table, at)?;
-    for (index, band) in bands.iter().enumerate() {
-        let is_header = index == 0 && bands.len() > 1;
-        // With a border around every row, a band is one row. Otherwise a row starts with each filled first cell.
-        let continues = |_: &Line<'_>, next: &Line<'_>| {
-            let first_is_blank = cells(next).next().is_none_or(|(_, cell)| cell.trim().is_empty());
-            is_header || bands.len() > 2 || first_is_blank
-        };
-        for row in band.chunk_by(continues) {
-            let mut columns: Vec<Vec<(usize, &str)>> = Vec::new();
-            for (column, cell) in row.iter().flat_map(|line| cells(line).enumerate()) {
-                columns.resize_with(columns.len().max(column + 1), Vec::new);
-                columns[column].push(cell);
+pub(super) fn read(lines: &[TextLine<'_>], builder: &mut Builder) -> Result<(), TooDeep> {
+    let outside = builder.depth();
+    builder.open(BlockKind::Table, source_of(lines))?;
+    let between_borders: Vec<_> = lines.split(is_border).filter(|lines| !lines.is_empty()).collect();
+    match between_borders.as_slice() {
+        [] => {}
+        [body] => borderless_rows(body, builder)?,
+        [header, body] => {
+            row(header, BlockKind::HeaderCell, builder)?;
+            borderless_rows(body, builder)?;
+        }
+        [header, rows @ ..] => {
+            row(header, BlockKind::HeaderCell, builder)?;
+            for lines in rows {
+                row(lines, BlockKind::Cell, builder)?;
             }
-            builder.open(BlockKind::Row, at)?;
-            for column in columns {
-                builder.open(if is_header { BlockKind::HeaderCell } else { BlockKind::Cell }, at)?;
-                for (start, text) in column {
-                    builder.words(text, start);
-                    builder.line_break();
-                }
-                builder.close_to(depth + 2);
-            }
-            builder.close_to(depth + 1);
         }
     }
-    builder.close_to(depth);
+    builder.close_to(outside);
     Ok(())
 }
 
-/// Each cell's offset in the source, and its text.
-fn cells<'a>(line: &Line<'a>) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
-    let inner = line.text.get(1..).unwrap_or("");
-    inner
-        .split_terminator('|')
-        .scan(line.start + 1, |start, cell| Some((std::mem::replace(start, *start + cell.len() + 1), cell)))
+/// With no borders between them, a row starts with each filled first cell.
+fn borderless_rows(lines: &[TextLine<'_>], builder: &mut Builder) -> Result<(), TooDeep> {
+    let starts_row =
+        |line: &TextLine<'_>| cells(line).first().is_some_and(|cell| !cell.text.trim().is_empty());
+    for lines in lines.chunk_by(|_, next| !starts_row(next)) {
+        row(lines, BlockKind::Cell, builder)?;
+    }
+    Ok(())
+}
+
+fn row(lines: &[TextLine<'_>], cell_kind: BlockKind, builder: &mut Builder) -> Result<(), TooDeep> {
+    let mut columns: Vec<Vec<CellLine<'_>>> = Vec::new();
+    for line in lines {
+        for (column, cell) in cells(line).into_iter().enumerate() {
+            match columns.get_mut(column) {
+                Some(above) => above.push(cell),
+                None => columns.push(vec![cell]),
+            }
+        }
+    }
+    let in_table = builder.depth();
+    builder.open(BlockKind::Row, source_of(lines))?;
+    let in_row = builder.depth();
+    for column in columns {
+        let start = column[0].start;
+        builder.open(cell_kind, start..start)?;
+        for line in column {
+            builder.words(line.text, line.start);
+            builder.line_break();
+        }
+        builder.close_to(in_row);
+    }
+    builder.close_to(in_table);
+    Ok(())
+}
+
+fn cells<'a>(line: &TextLine<'a>) -> Vec<CellLine<'a>> {
+    let mut cells = Vec::new();
+    let mut start = line.start + "|".len();
+    for text in line.text.strip_prefix('|').unwrap_or("").split_terminator('|') {
+        cells.push(CellLine { text, start });
+        start += text.len() + "|".len();
+    }
+    cells
 }

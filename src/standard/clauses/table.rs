@@ -1,95 +1,146 @@
 //! The clauses of a table.
 
-use super::{Held, Walk, strongest};
-use crate::document::BlockKind;
+use super::rules::Rule;
+use super::{Cut, Cutter};
+use crate::document::{BlockIndex, BlockKind};
+use crate::standard::limit::OverLimit;
 use crate::standard::scan::Force;
 use crate::standard::{Shape, sentence, stem};
 use crate::vocabulary::{Text, composed_text, shared_text};
 
-impl Walk<'_, '_> {
-    pub(super) fn table(&mut self, table: usize) {
-        let document = self.cutter.document;
-        let mut headers: Vec<Text> = Vec::new();
-        // A header with keywords: its text and its force.
-        let mut governor: Option<(Text, Force)> = None;
-        let is_row = |index: &usize| document.blocks[*index].kind == BlockKind::Row;
-        let is_header = |row: usize| {
-            document.children(row).all(|cell| document.blocks[cell].kind == BlockKind::HeaderCell)
-        };
-        let has_body = document
-            .children(table)
-            .filter(is_row)
-            .any(|row| !is_header(row) && !document.blocks[row].text.is_empty());
+/// A child of a table.
+enum TablePart {
+    HeaderRow,
+    BodyRow,
+    EmptyRow,
+    /// HTML lets other blocks stand between rows, such as a caption.
+    Other,
+}
+
+/// A header row with keywords, which makes a clause of each row below it.
+struct BindingHeader {
+    text: Text,
+    force: Force,
+}
+
+impl Cutter<'_, '_> {
+    pub(super) fn table(&mut self, table: BlockIndex) -> Cut {
+        let document = self.document;
+        let has_body = document.children(table).any(|row| matches!(self.table_part(row), TablePart::BodyRow));
+        let header_shape = if has_body { Shape::TableHeader } else { Shape::Sentence };
+        let mut column_names: Vec<Text> = Vec::new();
+        let mut binding_header = None;
         for row in document.children(table) {
-            let block = &document.blocks[row];
-            if !is_row(&row) {
-                self.blocks(row..block.end);
-            } else if is_header(row) {
-                headers =
-                    document.children(row).map(|cell| shared_text(&self.cutter.words_of(cell))).collect();
-                governor = self
-                    .header(row, if has_body { Shape::TableHeader } else { Shape::Sentence })
-                    .or(governor);
-            } else {
-                if let Some((header, force)) = governor.clone().filter(|_| !block.text.is_empty()) {
-                    self.context.push(header);
-                    let words = composed_text(&self.cutter.row_text(row));
-                    self.add(block.text.clone(), words, Vec::new(), force, Shape::Governed, Held::new());
-                    self.context.pop();
+            match self.table_part(row) {
+                TablePart::HeaderRow => {
+                    column_names =
+                        document.children(row).map(|cell| shared_text(&self.words_of(cell))).collect();
+                    binding_header = self.header(row, header_shape)?.or(binding_header);
                 }
-                if self.cutter.has_spots(row) {
-                    self.cells(row, &headers);
+                TablePart::BodyRow => {
+                    if let Some(header) = &binding_header {
+                        self.governed_row(row, header)?;
+                    }
+                    self.cells(row, &column_names)?;
                 }
+                TablePart::EmptyRow => {}
+                TablePart::Other => self.blocks(document.subtree(row))?,
             }
+        }
+        Ok(())
+    }
+
+    fn table_part(&self, index: BlockIndex) -> TablePart {
+        let document = self.document;
+        if document.kind(index) != BlockKind::Row {
+            TablePart::Other
+        } else if document.children(index).all(|cell| document.kind(cell) == BlockKind::HeaderCell) {
+            TablePart::HeaderRow
+        } else if document.blocks[index].text.is_empty() {
+            TablePart::EmptyRow
+        } else {
+            TablePart::BodyRow
         }
     }
 
-    fn header(&mut self, row: usize, shape: Shape) -> Option<(Text, Force)> {
-        let document = self.cutter.document;
-        let mut tokens = Held::new();
-        for block in &document.blocks[row..document.blocks[row].end] {
-            if matches!(block.kind, BlockKind::Paragraph | BlockKind::Term) {
-                for sentence in sentence::split(document, block.text.clone()) {
-                    tokens.extend(self.live_part(sentence, block.within).tokens);
+    /// All the rules in a header row make one clause.
+    fn header(&mut self, row: BlockIndex, shape: Shape) -> Result<Option<BindingHeader>, OverLimit> {
+        let document = self.document;
+        let mut keywords = Vec::new();
+        let mut claims = Vec::new();
+        for paragraph in document.blocks[document.subtree(row)].iter().filter(|block| block.kind.is_prose()) {
+            for sentence in sentence::split(document, paragraph.text) {
+                for rule in self.rules(sentence, paragraph.within, None)? {
+                    keywords.extend(rule.keywords);
+                    claims.extend(rule.claims);
                 }
             }
         }
-        let (force, text) = (strongest(&tokens)?, self.cutter.row_text(row));
-        self.add(document.blocks[row].text.clone(), composed_text(&text), Vec::new(), force, shape, tokens);
-        Some((shared_text(&text), force))
-    }
-
-    fn cells(&mut self, row: usize, headers: &[Text]) {
-        let document = self.cutter.document;
-        let cells: Vec<usize> = document.children(row).collect();
-        let subject = cells.first().map(|first| shared_text(&self.cutter.words_of(*first)));
-        let is_bare = |cell: &&usize| {
-            self.cutter.has_spots(**cell)
-                && stem::is_only_keywords(self.cutter.text(document.blocks[**cell].text.clone()))
+        let Some(rule) = Rule::new(document.blocks[row].text, keywords, claims, None) else {
+            return Ok(None);
         };
-        let bare: Vec<usize> = cells.iter().filter(is_bare).copied().collect();
-        for (column, cell) in cells.iter().copied().enumerate() {
-            if !self.cutter.has_spots(cell) {
+        let text = self.row_text(row);
+        let header = BindingHeader { text: shared_text(&text), force: rule.force };
+        self.add_clause(rule, composed_text(&text), Vec::new(), shape)?;
+        Ok(Some(header))
+    }
+
+    fn governed_row(&mut self, row: BlockIndex, header: &BindingHeader) -> Cut {
+        let span = self.document.blocks[row].text;
+        let rule = Rule { span, keywords: Vec::new(), claims: Vec::new(), force: header.force };
+        self.context.push(header.text.clone());
+        self.add_clause(rule, composed_text(&self.row_text(row)), Vec::new(), Shape::Governed)?;
+        self.context.pop();
+        Ok(())
+    }
+
+    /// The context of a cell is the first cell of its row and the name of its column.
+    fn cells(&mut self, row: BlockIndex, column_names: &[Text]) -> Cut {
+        if !self.has_tokens(row) {
+            return Ok(());
+        }
+        let cells: Vec<BlockIndex> = self.document.children(row).collect();
+        let row_name = cells.first().map(|first| shared_text(&self.words_of(*first)));
+        let level_cell = self.level_cell(&cells);
+        for (column, &cell) in cells.iter().enumerate() {
+            if !self.has_tokens(cell) {
                 continue;
             }
-            let (outer, first_clause) = (self.context.len(), self.cutter.drafts.clauses.len());
-            let stems = subject.iter().filter(|_| column > 0).chain(headers.get(column));
-            self.context.extend(stems.filter(|stem| !stem.is_empty()).cloned());
-            let is_cell = matches!(document.blocks[cell].kind, BlockKind::Cell | BlockKind::HeaderCell);
-            self.blocks(cell + usize::from(is_cell)..document.blocks[cell].end);
-            self.context.truncate(outer);
-            // The row's only bare keyword, as in `| R1 | MUST | wait |`, governs the other cells.
-            if bare == [cell] {
-                let others = cells
-                    .iter()
-                    .skip(1)
-                    .filter(|other| **other != cell)
-                    .map(|other| self.cutter.words_of(*other));
+            let first_clause = self.drafts.next_clause();
+            let row_name = if column == 0 { None } else { row_name.as_ref() };
+            self.cell(cell, row_name, column_names.get(column))?;
+            if level_cell == Some(cell) {
+                let others =
+                    cells[1..].iter().filter(|other| **other != cell).map(|other| self.words_of(*other));
                 let items = others.filter(|text| !text.is_empty()).map(|text| composed_text(&text)).collect();
-                if let Some(clause) = self.cutter.drafts.clauses.get_mut(first_clause) {
-                    clause.wording.items = items;
-                }
+                self.drafts.replace_items(first_clause, items)?;
             }
+        }
+        Ok(())
+    }
+
+    fn cell(&mut self, cell: BlockIndex, row_name: Option<&Text>, column_name: Option<&Text>) -> Cut {
+        let document = self.document;
+        let outer_context = self.context.len();
+        self.context
+            .extend([row_name, column_name].into_iter().flatten().filter(|name| !name.is_empty()).cloned());
+        // HTML lets a row hold blocks that are in no cell.
+        let content =
+            if document.kind(cell).is_cell() { document.descendants(cell) } else { document.subtree(cell) };
+        self.blocks(content)?;
+        self.context.truncate(outer_context);
+        Ok(())
+    }
+
+    /// The row's only cell of bare keywords, as in `| R1 | MUST | wait |`. It governs the other cells.
+    fn level_cell(&self, cells: &[BlockIndex]) -> Option<BlockIndex> {
+        let is_bare = |cell: &BlockIndex| {
+            self.has_tokens(*cell) && stem::is_only_keywords(self.document.text_of(*cell))
+        };
+        let bare: Vec<BlockIndex> = cells.iter().copied().filter(is_bare).collect();
+        match bare[..] {
+            [only] => Some(only),
+            _ => None,
         }
     }
 }

@@ -1,0 +1,119 @@
+//! What the blocks say about themselves. The tests of `standard` cover their words.
+
+use super::*;
+use crate::path::FilePath;
+
+fn parse(text: &str, syntax: Syntax) -> Document {
+    Document::parse(&Source::new(FilePath::new("a.md"), text.to_owned()), syntax).unwrap()
+}
+
+#[track_caller]
+fn check_blocks(text: &str, syntax: Syntax, expected: &[(BlockKind, &str)]) {
+    let document = parse(text, syntax);
+    let blocks: Vec<_> =
+        document.blocks.iter().map(|block| (block.kind, &text[block.source.clone()])).collect();
+    assert_eq!(blocks, expected);
+}
+
+/// Checks the inline Markdown of each block of one kind.
+#[track_caller]
+fn check_written(text: &str, kind: BlockKind, expected: &[&str]) {
+    let document = parse(text, Syntax::Markdown);
+    let blocks = document.blocks.keys().filter(|block| document.kind(*block) == kind);
+    assert_eq!(blocks.map(|block| document.inline_markdown(block)).collect::<Vec<_>>(), expected);
+}
+
+#[track_caller]
+fn check_code(text: &str, form: CodeForm, content: &str) {
+    let document = parse(text, Syntax::Markdown);
+    let code = document.code_blocks.first_key().unwrap();
+    assert_eq!((&document.code_blocks[code].form, document.code_content(code)), (&form, content));
+}
+
+fn fenced(info: &str) -> CodeForm {
+    CodeForm::Fenced { info: info.into() }
+}
+
+#[test]
+fn markdown_blocks_know_their_kind_and_their_source() {
+    check_blocks(
+        "## Lids\n\n3. **Fit** it\n\n---\n\n```\nx\n```\n\n[^a]: Hot.\n",
+        Syntax::Markdown,
+        &[
+            (BlockKind::Heading { section: 0.into(), depth: 2 }, "## Lids"),
+            (BlockKind::List(Numbering::From(3)), "3. **Fit** it"),
+            (BlockKind::Item, "3. **Fit** it"),
+            (BlockKind::Paragraph, "**Fit** it"),
+            (BlockKind::Rule, "---"),
+            (BlockKind::Code(0.into()), "```\nx\n```"),
+            (BlockKind::FootnoteLabel, "[^a]"),
+            (BlockKind::Inset, "[^a]: Hot."),
+            (BlockKind::Paragraph, "Hot."),
+        ],
+    );
+}
+
+#[test]
+fn an_html_element_ends_with_its_closer_or_its_last_words() {
+    check_blocks(
+        "<ol start=\"4\"><li>dry <li>cool</li></ol>",
+        Syntax::Markdown,
+        &[
+            (BlockKind::List(Numbering::From(4)), "<ol start=\"4\"><li>dry <li>cool</li></ol>"),
+            (BlockKind::Item, "<li>dry"),
+            (BlockKind::Paragraph, "dry"),
+            (BlockKind::Item, "<li>cool</li>"),
+            (BlockKind::Paragraph, "cool"),
+        ],
+    );
+}
+
+#[test]
+fn text_blocks_know_their_kind_and_their_source() {
+    check_blocks(
+        "1.1.  Lids\n\n   iv.  Dry it\n        slowly.\n",
+        Syntax::Text,
+        &[
+            (BlockKind::Heading { section: 0.into(), depth: 2 }, "1.1.  Lids"),
+            (BlockKind::List(Numbering::From(4)), "iv.  Dry it\n        slowly."),
+            (BlockKind::Item, "iv.  Dry it\n        slowly."),
+            (BlockKind::Paragraph, "Dry it\n        slowly."),
+        ],
+    );
+}
+
+#[test]
+fn inline_markdown_is_as_written_on_one_line() {
+    let paragraph = BlockKind::Paragraph;
+    check_written(
+        "> - **Fit** the\n>   [lid](l.md)\n>   - \\*so*",
+        paragraph,
+        &["**Fit** the [lid](l.md)", "\\*so*"],
+    );
+    check_written("![a](b) &lt; ~~c~~ <!-- d -->", paragraph, &["![a](b) &lt; ~~c~~ <!-- d -->"]);
+    check_written("- [x] `a\n  b`", paragraph, &["[x] `a b`"]);
+    check_written(
+        "| a | b | c |\n|-|-|-|\n| _d_ \\| `e` | | f |",
+        BlockKind::Cell,
+        &["_d_ \\| `e`", "", "f"],
+    );
+}
+
+#[test]
+fn code_is_without_the_indentation_of_its_container() {
+    check_code("```rust,ignore x\na\n\n b\n```", fenced("rust,ignore x"), "a\n\n b\n");
+    check_code("> 1. ```sh\n>    a\n>      b\n>    ```", fenced("sh"), "a\n  b\n");
+    check_code("<div>\n  ```\n  <a>\n  ```\n</div>", fenced(""), "<a>\n");
+    check_code("```\n```", fenced(""), "");
+    check_code("    a\n      b\n", CodeForm::Indented, "a\n  b\n");
+    check_code("<pre><code>a &amp;&lt; b</code></pre>", CodeForm::Preformatted, "a &< b");
+}
+
+#[test]
+fn a_span_of_the_text_leads_back_to_the_source() {
+    let source = "- A **lid** MUST fit.";
+    let document = parse(source, Syntax::Markdown);
+    let span = document.text.span().part(2..10);
+    assert_eq!(&document.text[span], "lid MUST");
+    assert_eq!(&source[document.source_of(span)], "lid** MUST");
+}
