@@ -129,6 +129,7 @@ fn shortcodes_can_hold_code_and_comments() {
         "{% comment %}x{% endcomment %}\n\n- a\n\n    !!! note\n\n        It MUST fit.",
         &["a › It MUST fit."],
     );
+    check("It MUST be:\n\n{{< highlight >}}\n\u{3000}éé\n{{< /highlight >}}", &["It MUST be: • éé"]);
     check("---\ntitle: x\n--- middle\nIt MUST fit.\n\n---\n", &["It MUST fit."]);
 }
 

@@ -188,7 +188,7 @@ impl Unwrapper<'_, '_> {
             self.opaque_closer(opaque, content, kept_indent.end);
         } else {
             self.open_opaque = Some(opaque);
-            self.output.copy(content, kept_indent.end);
+            self.copy_opaque(content, kept_indent.end);
         }
         self.output.fill("\n");
     }
@@ -198,7 +198,7 @@ impl Unwrapper<'_, '_> {
         if Opaque::is_closed_by(content) {
             self.opaque_closer(opaque, content, kept_indent.end);
         } else {
-            self.output.copy(content, kept_indent.end);
+            self.copy_opaque(content, kept_indent.end);
         }
         self.output.fill("\n");
     }
@@ -209,9 +209,20 @@ impl Unwrapper<'_, '_> {
             // A closing fence has its line to itself.
             Opaque::Code => self.output.fill(FENCE),
             Opaque::Comment => {
-                self.output.copy(content, start);
+                self.copy_opaque(content, start);
                 self.output.fill(" -->");
             }
+        }
+    }
+
+    /// Copies a trimmed line as if it stood right after its spaces and tabs, which ledgers depend on.
+    /// Other white space, such as a no-break space, moves it, and that must not split a character.
+    fn copy_opaque(&mut self, content: &str, start: usize) {
+        if self.source.is_char_boundary(start + content.len()) {
+            self.output.copy(content, start);
+        } else {
+            let skipped = self.source[start..].find(content).unwrap_or(0);
+            self.output.copy(content, start + skipped);
         }
     }
 
