@@ -2,28 +2,26 @@
 
 use std::cmp::Ordering;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
-use crate::coverage::Coverage;
-use crate::pairing;
-use crate::pairing::{Match, Side};
+use crate::coverage::{Coverage, JoinedClause};
+use crate::pairing::{self, Match, Pairing, Partner, Side};
 use crate::standard::{Clause, Standards};
-use crate::vocabulary::Disposition;
+use crate::vocabulary::{ClauseIndex, Disposition, DocumentIndex, Wording};
 
 pub struct Change<'a> {
-    pub kind: Kind,
-    /// The clause's index in the old revision, and in the new.
-    pub old: Option<usize>,
-    pub new: Option<usize>,
+    pub kind: ChangeKind,
+    pub old: Option<&'a JoinedClause<'a>>,
+    pub new: Option<&'a JoinedClause<'a>>,
     /// For an added or removed clause: the sentence that it was or has become, with a keyword that is not tracked.
-    pub untracked: Option<&'a Clause>,
+    pub untracked: Option<Wording>,
     pub shift: Option<Shift>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub enum Kind {
+pub enum ChangeKind {
     Added,
     Removed,
     Changed,
@@ -32,7 +30,6 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Shift {
     Strengthened,
@@ -41,76 +38,102 @@ pub enum Shift {
     Reversed,
 }
 
-/// A revision, and its standards read again with all of RFC 2119's keywords.
-#[derive(Clone, Copy)]
+/// A project at one revision.
 pub struct Version<'a> {
-    pub coverage: &'a Coverage,
-    pub widened: &'a Standards,
+    pub standards: &'a Standards,
+    pub coverage: &'a Coverage<'a>,
+    /// The standards, read again with all of RFC 2119's keywords.
+    pub widened: Standards,
 }
 
-pub fn between<'a>(old: Version<'a>, new: Version<'a>) -> Vec<Change<'a>> {
-    let (before, after) = (&old.coverage.read.standards, &new.coverage.read.standards);
-    let pairing = pairing::pair(&sides(before), after, &|_, _| true);
-    let counterparts = pairing::pair(&sides(old.widened), new.widened, &|_, _| true).partners;
-    let counterparts = counterparts
-        .iter()
-        .zip(&new.widened.clauses)
-        .filter_map(|(partner, clause)| Some((&old.widened.clauses[partner.as_ref()?.0], clause)));
-    let shifted: Vec<(&Clause, &Clause)> =
-        counterparts.filter(|(was, is)| was.strength != is.strength).collect();
-    let key = |clause: &Clause| (clause.document, clause.span.start);
-    let became: foldhash::HashMap<_, _> = shifted.iter().map(|(was, is)| (key(was), *is)).collect();
-    let came_from: foldhash::HashMap<_, _> = shifted.iter().map(|(was, is)| (key(is), *was)).collect();
+/// Where a sentence starts. It is the same whichever keywords are tracked.
+type Start = (DocumentIndex, usize);
+
+/// The sentences whose strength has changed, such as from MUST to SHOULD, whether or not both are tracked.
+struct Regraded<'a> {
+    /// By the start of the old sentence.
+    became: HashMap<Start, &'a Clause>,
+    /// By the start of the new sentence.
+    came_from: HashMap<Start, &'a Clause>,
+}
+
+pub fn between<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Change<'a>> {
+    let pairing = pair(old.standards, new.standards);
+    let regraded = Regraded::between(&old.widened, &new.widened);
     let mut changes = Vec::new();
-    for (index, (partner, is)) in pairing.partners.iter().zip(&after.clauses).enumerate() {
-        let change = |kind, shift| Change {
-            kind,
-            old: partner.map(|(old, _)| old),
-            new: Some(index),
-            untracked: None,
-            shift,
-        };
-        let Some((old_index, how)) = *partner else {
-            let untracked = came_from.get(&key(is)).copied();
-            changes
-                .push(Change { untracked, ..change(Kind::Added, untracked.and_then(|was| shift(was, is))) });
-            continue;
-        };
-        let was = &before.clauses[old_index];
-        if was.wording != is.wording {
-            changes.push(change(Kind::Changed, shift(was, is)));
-        } else if how != Match::Same {
-            changes.push(change(Kind::Moved, None));
-        }
-        // A changed clause has no disposition until it is accepted, and that is no verdict.
-        let (earlier, later) =
-            (&old.coverage.clauses[old_index].disposition, &new.coverage.clauses[index].disposition);
-        let checks = |version: Version<'a>, clause| {
-            version.coverage.verdict(clause).map_or(&[][..], |verdict| &verdict.checks)
-        };
-        if later.is_some()
-            && (earlier.is_some() || *later != Some(Disposition::Unreviewed))
-            && (earlier != later || checks(old, old_index) != checks(new, index))
-        {
-            changes.push(change(Kind::Disposition, None));
+    for (partner, is) in pairing.partners.iter().zip(&new.coverage.clauses) {
+        match partner {
+            Some(Partner { old: index, how }) => {
+                changes.extend(continued(&old.coverage.clauses[*index], is, *how))
+            }
+            None => {
+                let untracked = regraded.came_from.get(&start(is.clause)).copied();
+                let shift = untracked.and_then(|was| shift(was, is.clause));
+                changes.push(Change {
+                    kind: ChangeKind::Added,
+                    old: None,
+                    new: Some(is),
+                    untracked: untracked.map(|clause| clause.wording.clone()),
+                    shift,
+                });
+            }
         }
     }
-    changes.extend(pairing.gone.iter().map(|index| {
-        let was = &before.clauses[*index];
-        let untracked = became.get(&key(was)).copied();
-        Change {
-            kind: Kind::Removed,
-            old: Some(*index),
+    for was in pairing.gone.iter().map(|index| &old.coverage.clauses[*index]) {
+        let untracked = regraded.became.get(&start(was.clause)).copied();
+        let shift = untracked.and_then(|is| shift(was.clause, is));
+        changes.push(Change {
+            kind: ChangeKind::Removed,
+            old: Some(was),
             new: None,
-            untracked,
-            shift: untracked.and_then(|is| shift(was, is)),
-        }
-    }));
+            untracked: untracked.map(|clause| clause.wording.clone()),
+            shift,
+        });
+    }
     changes
 }
 
-fn sides(standards: &Standards) -> Vec<Side<'_>> {
-    standards.clauses.iter().map(|clause| Side::of(clause, standards)).collect()
+fn continued<'a>(was: &'a JoinedClause<'a>, is: &'a JoinedClause<'a>, how: Match) -> Vec<Change<'a>> {
+    let change = |kind, shift| Change { kind, old: Some(was), new: Some(is), untracked: None, shift };
+    let mut changes = Vec::new();
+    if was.clause.wording != is.clause.wording {
+        changes.push(change(ChangeKind::Changed, shift(was.clause, is.clause)));
+    } else if how != Match::Same {
+        changes.push(change(ChangeKind::Moved, None));
+    }
+    let is_judged_anew = match (&was.disposition, &is.disposition) {
+        // A changed clause has no disposition until it is accepted, and that is no verdict.
+        (_, None) | (None, Some(Disposition::Unreviewed)) => false,
+        (earlier, later) => earlier != later || was.checks() != is.checks(),
+    };
+    if is_judged_anew {
+        changes.push(change(ChangeKind::Disposition, None));
+    }
+    changes
+}
+
+impl<'a> Regraded<'a> {
+    fn between(old: &'a Standards, new: &'a Standards) -> Self {
+        let mut became = HashMap::default();
+        let mut came_from = HashMap::default();
+        for (partner, is) in pair(old, new).partners.iter().zip(&new.clauses) {
+            let Some(partner) = partner else { continue };
+            let was = &old.clauses[partner.old];
+            if was.strength != is.strength {
+                became.insert(start(was), is);
+                came_from.insert(start(is), was);
+            }
+        }
+        Self { became, came_from }
+    }
+}
+
+fn pair(old: &Standards, new: &Standards) -> Pairing<ClauseIndex> {
+    pairing::pair(&Side::of_all(old), new, &|_, _| true)
+}
+
+fn start(clause: &Clause) -> Start {
+    (clause.document, clause.span.start)
 }
 
 fn shift(was: &Clause, is: &Clause) -> Option<Shift> {

@@ -1,8 +1,6 @@
 //! The entry point of the fuzz targets. It is compiled only for them and for tests, and is no part of the API.
 
-use std::sync::Arc;
-
-use crate::edit::{Edit, Sweep};
+use crate::edit::Sweep;
 use crate::finding::human;
 use crate::finding::human::Extent;
 use crate::inputs::Memory;
@@ -44,17 +42,17 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
         .iter()
         .fold(Memory::default().with("mustcov.toml", CONFIG), |files, (path, text)| files.with(path, *text));
     let files = paths.iter().fold(sound, |files, path| files.with(path, bytes));
-    let Ok(project) = Project::load(Arc::new(files.clone())) else { return };
+    let Ok(project) = Project::load(files.clone()) else { return };
     match project.plan() {
         Ok(plan) => drop(human::findings(&plan.findings, Extent::FirstFew)),
         Err(refusal) => assert!(!refusal.message.contains("template"), "{refusal}"),
     }
-    assert!(crate::report::html::report(&project.coverage, &project.findings).is_ok());
-    let mut edit = Edit::new(&project.coverage);
+    assert!(crate::report::html::report(&project.joined, &project.findings).is_ok());
+    let mut edit = project.edit();
     edit.sweep(Sweep::New);
     let Ok(ledger) = project.ledger_bytes(&edit) else { return };
-    let reread = Project::load(Arc::new(files.with("mustcov.ledger.toml", ledger)));
+    let reread = Project::load(files.with("mustcov.ledger.toml", ledger));
     assert!(reread.is_ok_and(|project| {
-        project.coverage.clauses.iter().all(|clause| clause.standing != crate::coverage::Standing::New)
+        project.coverage().clauses.iter().all(|clause| clause.standing != crate::coverage::Standing::New)
     }));
 }

@@ -2,12 +2,17 @@
 
 pub use typed_index_collections::{TiSlice, TiVec};
 
+/// What every type that [`index_type`] declares can do.
+pub trait Index: Copy + Ord + std::hash::Hash + From<usize> + Into<usize> {}
+
 /// Declares the type by which one kind of [`TiVec`] is indexed.
 macro_rules! index_type {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $name(usize);
+
+        impl $crate::index::Index for $name {}
 
         impl From<usize> for $name {
             fn from(position: usize) -> Self {

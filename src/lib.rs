@@ -15,22 +15,33 @@
 //! ```
 //!
 //! For anything else, serialize a [`Project`]'s report: its JSON is the data contract.
+//!
+//! The default feature `cli` holds `run` and all that only it needs. A drift guard builds faster without it.
+#![cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, unused_imports, reason = "the shared modules also serve the commands")
+)]
 
+#[cfg(feature = "cli")]
 mod changes;
+#[cfg(feature = "cli")]
 mod cli;
 mod config;
 mod coverage;
 mod decisions;
 mod document;
+#[cfg(feature = "cli")]
 mod edit;
 mod evidence;
 mod finding;
 #[cfg(any(fuzzing, test))]
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod fuzz;
 mod index;
 mod inputs;
 mod ledger;
+#[cfg(feature = "cli")]
 mod likely;
 mod outputs;
 mod pages;
@@ -39,9 +50,13 @@ mod parallel;
 mod path;
 mod project;
 mod quotes;
+mod readings;
 mod registry;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "cli")]
 mod runner;
+#[cfg(feature = "cli")]
 mod scaffold;
 mod schema;
 mod standard;
@@ -50,20 +65,19 @@ mod text;
 mod views;
 mod vocabulary;
 
-use std::ffi::OsString;
 use std::fmt;
 use std::path::Path;
-use std::process::ExitCode;
 
 use finding::human::{self, Extent};
 
 /// Runs the whole command line, and returns its exit code: 0 if clean, 1 for errors found, 2 if it could not work.
 ///
 /// `args` start with the program's name, as [`std::env::args_os`] does. The name may be left out.
-pub fn run<I, T>(args: I) -> ExitCode
+#[cfg(feature = "cli")]
+pub fn run<I, T>(args: I) -> std::process::ExitCode
 where
     I: IntoIterator<Item = T>,
-    T: Into<OsString>,
+    T: Into<std::ffi::OsString>,
 {
     cli::run(args.into_iter().map(Into::into).collect())
 }
@@ -81,15 +95,14 @@ pub fn assert_fresh(dir: impl AsRef<Path>) {
         Ok(plan) => human::findings(&plan.findings, Extent::FirstFew),
         Err(refusal) => human::refusal(&refusal),
     };
-    panic!("`mustcov check` fails:\n\n{}", anstream::adapter::strip_str(&report));
+    panic!("`mustcov check` fails:\n\n{}", human::unstyled(&report));
 }
 
 /// A project, read and joined.
 pub struct Project(project::Project);
 
 /// Why a project could not be read. It displays as the file, the line, the cause and the remedy.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
+#[derive(Debug)]
 pub struct Error(finding::Refusal);
 
 impl Project {
@@ -104,9 +117,17 @@ impl Project {
 
     /// The whole join. It serializes as `mustcov report --format json` prints it.
     pub fn report(&self) -> impl serde::Serialize + '_ {
-        views::report::Report::new(&self.0.coverage, &self.0.findings)
+        self.0.report()
     }
 }
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl fmt::Debug for Project {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -119,4 +140,13 @@ impl fmt::Debug for Project {
 fn seeded() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(2119);
     proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    /// It stands here, and not with the tests of the binary, so that it also runs without the feature `cli`.
+    #[test]
+    fn the_drift_guard_finds_this_project_fresh() {
+        crate::assert_fresh(env!("CARGO_MANIFEST_DIR"));
+    }
 }

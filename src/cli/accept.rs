@@ -2,8 +2,8 @@
 
 use super::{Exit, Session};
 use crate::edit::Sweep;
-use crate::finding::{Refusal, Result};
-use crate::project::edit_ledger;
+use crate::finding::Result;
+use crate::project::{self, Acceptance};
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
@@ -26,25 +26,21 @@ pub struct Args {
     all: bool,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let done = edit_ledger(&session.root()?, |coverage, edit| {
-        if args.all && coverage.clauses.is_empty() && coverage.stale_entries().next().is_some() {
-            return Err(Refusal::new(
-                "the standard has no clause now, so this would drop every entry",
-                "restore the standard; to start again, delete the ledger",
-            ));
-        }
-        let sweeps = [
-            (args.new || args.all, Sweep::New),
-            (args.moved || args.all, Sweep::Moved),
-            (args.all, Sweep::Changed),
-        ];
-        // The ids come first, so that a change accepted by name keeps its verdict.
-        args.ids.iter().try_for_each(|id| edit.accept(id))?;
-        sweeps.into_iter().filter(|(is_wanted, _)| *is_wanted).for_each(|(_, sweep)| edit.sweep(sweep));
-        Ok(())
-    })?;
-    done.iter().for_each(|line| session.output.say(line));
+pub fn run(args: Args, session: &Session) -> Result<Exit> {
+    let mut sweeps = Vec::new();
+    if args.new || args.all {
+        sweeps.push(Sweep::New);
+    }
+    if args.moved || args.all {
+        sweeps.push(Sweep::Moved);
+    }
+    if args.all {
+        sweeps.push(Sweep::Changed);
+    }
+    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps })?;
+    for line in &done {
+        session.output.say(line);
+    }
     if done.is_empty() {
         session.output.say("There is nothing to accept.");
     }

@@ -40,21 +40,20 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let (root, output) = (session.root()?, session.output);
     let (project, target) = (Project::open(&root)?, Disk::open(&session.here.root().join(&args.target))?);
-    let (coverage, progress) = (&project.coverage, |done, total| output.progress("Auditing", done, total));
-    let mut audit =
-        Runner::new(coverage, &root, &args.scope.checks, args.scope.jobs, &progress)?.audit(&target)?;
+    let (coverage, progress) = (project.coverage(), |done, total| output.progress("Auditing", done, total));
+    let mut audit = Runner::new(&project.joined, &root, &args.scope.checks, args.scope.jobs, &progress)?
+        .audit(&target)?;
     let policy = |code| project.config().policy(code);
-    apply_policy(&mut audit.findings, policy);
+    audit.findings = apply_policy(audit.findings, policy);
     let mut violations: Vec<(sarif::Rule<'_>, Finding)> = Vec::new();
     for result in &audit.results {
-        let details = coverage.read.registry.get(result.check.as_str()).map(|check| &check.details);
+        let details = project.read().registry.get(result.check.as_str()).map(|check| &check.details);
         let summary = details.and_then(|details| details.title.as_deref()).unwrap_or(result.check.as_str());
         let help = details
             .and_then(|details| details.passes.as_deref().or(details.description.first().map(String::as_str)))
             .unwrap_or(summary);
         let rule = sarif::Rule { id: result.check.as_str(), summary, help, severity: result.severity };
-        let mut found: Vec<Finding> = result.findings.iter().map(|hit| violation(result, hit)).collect();
-        apply_policy(&mut found, policy);
+        let found = apply_policy(result.findings.iter().map(|hit| violation(result, hit)).collect(), policy);
         violations.extend(found.into_iter().map(|finding| (rule.clone(), finding)));
     }
     let all: Vec<Finding> =
@@ -127,23 +126,21 @@ fn clauses(audit: &Audit<'_>, coverage: &Coverage) -> String {
             .iter()
             .enumerate()
             .filter(move |(_, clause)| clause.verdict == verdict)
-            .map(|(index, _)| index)
+            .map(|(index, _)| &coverage.clauses.raw[index])
     };
     let mut out = String::new();
-    for index in with(Verdict::Fail) {
-        let cites = |result: &&CheckResult<'_>| {
-            coverage.verdict(index).is_some_and(|verdict| verdict.checks.contains(result.check))
-        };
+    for clause in with(Verdict::Fail) {
+        let cites = |result: &&CheckResult<'_>| clause.checks().contains(result.check);
         let hits: Vec<&Hit> =
             audit.results.iter().filter(cites).flat_map(|result| &result.findings).collect();
         let first =
             hits.iter().filter(|hit| hit.file.is_some()).take(5).map(|hit| format!(", {}", place(hit)));
-        let text = paint(BOLD, coverage.clause(index).wording.line());
+        let text = paint(BOLD, clause.clause.wording.line());
         let _ = writeln!(
             out,
             "\n{} {text}\n  {}: {}{}",
             paint(BAD, "violated:"),
-            paint(FAINT, coverage.place(index)),
+            paint(FAINT, clause.place()),
             count(hits.len(), "finding"),
             printable(&first.collect::<String>())
         );

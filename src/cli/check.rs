@@ -1,21 +1,18 @@
 //! `mustcov check`
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::output::views;
 use super::{Exit, Session};
-use crate::coverage::failing_tests;
-use crate::evidence::junit::TestResults;
-use crate::finding::{Finding, FindingView, Result, apply_policy, deny_warnings, github, human, sarif};
-use crate::inputs::{Disk, Glob, Ignored, Inputs};
-use crate::project::Project;
+use crate::finding::{Finding, FindingView, Result, github, human, sarif};
+use crate::inputs::{Disk, Glob};
+use crate::project::{Project, Strictness, test_results};
 use crate::standard::Account;
 use crate::text::phrase::count;
+use crate::views::StandardView;
 use crate::views::overview::Summary;
-use crate::views::report::StandardView;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,16 +51,12 @@ struct Checked<'a> {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
     let project = Project::open(&root)?;
-    let mut findings = project.plan()?.findings;
-    if !args.junit.is_empty() {
-        let mut failing = failing_tests(&project.coverage, &test_results(&args.junit, &session.here)?);
-        apply_policy(&mut failing, |code| project.config().policy(code));
-        findings.append(&mut failing);
-    }
-    if args.release {
-        deny_warnings(&mut findings);
-    }
-    let standards = &project.coverage.read.standards;
+    let globs: Vec<Glob> =
+        args.junit.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect();
+    let results = test_results(&globs, &session.here)?;
+    let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
+    let findings = project.check(results.as_ref(), strictness)?;
+    let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),
         standards: StandardView::all(standards),
@@ -71,9 +64,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     print(args.format, &findings, json, &root, session)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
-        session.output.say(&verdict(&project, &findings));
+        session.output.say(&closing_line(&project, &findings));
     }
-    project.discard();
     Ok(Exit::after(&findings))
 }
 
@@ -96,27 +88,13 @@ pub fn print<T: Serialize>(
     }
 }
 
-fn test_results(given: &[PathBuf], here: &Disk) -> Result<TestResults> {
-    let (inputs, mut results) = (Inputs::new(Arc::new(here.clone())), TestResults::default());
-    for glob in given.iter().map(|path| Glob::or_literal(here.name_of(path))) {
-        // Surefire's folder holds a text file beside each report.
-        for path in inputs
-            .matching(&glob, Ignored::Listed)?
-            .iter()
-            .filter(|path| *path == glob.as_path() || !path.has_extension("txt"))
-        {
-            results.add(&inputs.required(path)?)?;
-        }
-    }
-    Ok(results)
-}
-
-fn verdict(project: &Project, findings: &[Finding]) -> String {
+fn closing_line(project: &Project, findings: &[Finding]) -> String {
     let tally = human::tally(findings);
     if Exit::after(findings) == Exit::Errors {
         return format!("The check failed: {}.", tally.unwrap_or_default());
     }
-    let (read, summary) = (&project.coverage.read, Summary::of_all(&project.coverage));
+    let read = project.read();
+    let summary = Summary::of_all(project.coverage());
     let state = match summary.total {
         0 => count(read.registry.checks.len(), "check"),
         total => format!(

@@ -1,18 +1,11 @@
 //! `mustcov diff`
 
-use std::sync::Arc;
-
 use serde_json::json;
 
 use super::{Exit, Session};
-use crate::changes;
-use crate::changes::Version;
 use crate::config::FILE_NAME;
-use crate::finding::{Refusal, Result};
-use crate::inputs::{Files, Memory, Revision};
-use crate::path::FilePath;
-use crate::project::Project;
-use crate::report::changelog;
+use crate::finding::Result;
+use crate::project::{Project, ReadWith};
 
 #[derive(clap::Args)]
 #[command(after_help = "It compares the revision with the files as they are now.
@@ -35,39 +28,21 @@ enum DiffFormat {
     Json,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+pub fn run(Args { revision, format }: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let (new, revision) = (Project::open(&root)?, Arc::new(Revision::open(&root, &args.revision)?));
-    let then = |refusal: Refusal| Refusal {
-        message: format!("at the revision `{}`, {}", args.revision, refusal.message),
-        ..refusal
-    };
-    let config = FilePath::new(FILE_NAME);
-    let is_before_adoption = revision.kind(&config).is_none();
-    let old = match revision.kind(&config) {
-        Some(_) => Project::load(revision),
-        None => Project::load_standards(Arc::new(
-            Memory::over(revision).with(FILE_NAME, root.read(&config)?.unwrap_or_default()),
-        )),
-    };
-    if is_before_adoption {
+    let project = Project::open(&root)?;
+    let earlier = project.at_revision(&root, revision)?;
+    if earlier.read_with == ReadWith::TodaysConfig {
         session.output.say(&format!(
-            "note: `{}` has no `{FILE_NAME}` here, so its standards are read with today's",
-            args.revision
+            "note: `{revision}` has no `{FILE_NAME}` here, so its standards are read with today's"
         ));
     }
-    let old = old.map_err(then)?;
-    let (old_widened, new_widened) = (old.widened_standards()?, new.widened_standards()?);
-    let changes = changes::between(
-        Version { coverage: &old.coverage, widened: &old_widened },
-        Version { coverage: &new.coverage, widened: &new_widened },
-    );
-    let views = changelog::views(&changes, &old.coverage, &new.coverage);
-    match args.format {
-        DiffFormat::Markdown => {
-            session.output.raw(&changelog::markdown(&args.revision, &views, &old.coverage, &new.coverage)?)?
+    let changelog = project.changes_since(&earlier)?;
+    match format {
+        DiffFormat::Markdown => session.output.raw(&changelog.markdown(revision)?)?,
+        DiffFormat::Json => {
+            session.output.json(json!({ "revision": revision, "changes": changelog.changes }))?
         }
-        DiffFormat::Json => session.output.json(json!({ "revision": args.revision, "changes": views }))?,
     }
     Ok(Exit::Clean)
 }

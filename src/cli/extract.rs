@@ -16,7 +16,7 @@ use crate::path::FilePath;
 use crate::standard::{Account, Clause, Standards, fresh_ids};
 use crate::text::phrase::{count, printable, shorten};
 use crate::views::overview::reasons;
-use crate::views::report::{ClauseView, ExclusionView, TokenView};
+use crate::views::{ClauseView, ExclusionView, TokenView};
 use crate::vocabulary::{ClauseId, Disposition};
 
 #[derive(clap::Args)]
@@ -62,11 +62,11 @@ struct Streamed<F>(F);
 const STDIN: &str = "-";
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
-    let mut files = Memory::over(Arc::new(session.here.clone()));
+    let mut files = Memory::over(session.here.clone());
     if args.files.iter().any(|file| file.as_os_str() == STDIN) {
         files = files.with(STDIN, standard_input()?);
     }
-    let inputs = Inputs::new(Arc::new(files));
+    let inputs = Inputs::new(files);
     let sources = read(&args.files, &inputs, session)?;
     let Args { keywords, include, split_semicolons, split_lists, syntax, format, .. } = args;
     let settings = StandardConfig {
@@ -79,24 +79,22 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     };
     let (mut standards, mut findings) = (Standards::default(), inputs.findings());
     standards.add(&settings, &sources, &mut findings)?;
-    let ids: Vec<ClauseId> =
-        fresh_ids(&standards.clauses, |_| true, |_| false).into_iter().flatten().collect();
+    let ids = fresh_ids(&standards.clauses);
     match format {
         Format::Human => {
-            session.output.styled(&(clauses(&standards, &ids) + &account(&standards)))?;
+            session.output.styled(&(clauses(&standards, &ids.raw) + &account(&standards)))?;
             session.output.findings(&findings);
         }
         Format::Json => {
             let structural: Vec<Option<Disposition>> =
                 standards.clauses.iter().map(|clause| clause.shape.disposition()).collect();
             let tokens = Streamed(|| {
-                (0..standards.tokens.len())
-                    .map(|token| TokenView::new(&standards, token, |clause| ids.get(clause)))
+                standards.tokens.iter().map(|token| TokenView::new(&standards, token, |clause| &ids[clause]))
             });
             let each = || standards.clauses.iter().zip(&ids).zip(&structural);
             let clauses = Streamed(|| {
                 each().map(|((clause, id), disposition)| {
-                    ClauseView::alone(&standards, clause, id, disposition.as_ref())
+                    ClauseView::alone(standards.source(clause.document), clause, id, disposition.as_ref())
                 })
             });
             session.output.json(Extraction {
@@ -124,7 +122,7 @@ fn read(given: &[PathBuf], inputs: &Inputs, session: &Session) -> Result<Vec<Arc
     let (mut sources, mut seen) = (Vec::new(), foldhash::HashSet::default());
     for path in given.iter().map(|path| session.here.name_of(path)) {
         let mut found = inputs.matching(&Glob::or_literal(path.clone()), Ignored::Listed)?;
-        if inputs.files().kind(&path) == Some(Kind::Folder) {
+        if inputs.kind(&path) == Some(Kind::Folder) {
             found.retain(|file| file.is_markdown() || file.has_extension("txt"));
         }
         if found.is_empty() {

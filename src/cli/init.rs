@@ -46,7 +46,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         session.output.say("Nothing was written. Fix these, and run `mustcov init` again.");
         return Ok(Exit::Errors);
     }
-    let read = &project.coverage.read;
+    let read = project.read();
     let counts = [
         (read.standards.clauses.len(), "clause"),
         (read.registry.checks.len(), "check"),

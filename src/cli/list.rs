@@ -6,12 +6,13 @@ use serde_json::json;
 
 use super::output::{FAINT, NAME, disposition_style, paint};
 use super::{Exit, Format, Session};
-use crate::coverage::Coverage;
+use crate::coverage::JoinedClause;
 use crate::document::Section;
 use crate::finding::{Refusal, Result};
+use crate::readings::Readings;
 use crate::text::phrase::{count, printable};
 use crate::text::spelling;
-use crate::views::report::ClauseView;
+use crate::views::ClauseView;
 use crate::vocabulary::Disposition;
 
 #[derive(clap::Args)]
@@ -34,92 +35,87 @@ pub struct Args {
 
 const PENDING: &str = "pending";
 
+/// A wider id or disposition pushes its own row to the right, and leaves the others alone.
+const WIDEST_COLUMN: usize = 48;
+
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = session.project()?;
-    let coverage = &project.coverage;
-    refuse_unknown(args, coverage)?;
-    let is_wanted = |index: &usize| {
-        let cites = |id: &String| {
-            coverage
-                .verdict(*index)
-                .is_some_and(|verdict| verdict.checks.iter().any(|check| check.as_str() == id))
-        };
-        args.disposition
-            .as_ref()
-            .is_none_or(|name| name.eq_ignore_ascii_case(disposition_name(coverage, *index)))
-            && args.check.as_ref().is_none_or(cites)
-            && args.section.as_ref().is_none_or(|name| {
-                coverage.clause(*index).section.lineage().any(|section| is_named(section, name))
-            })
-    };
-    let clauses: Vec<usize> = (0..coverage.clauses.len()).filter(is_wanted).collect();
-    if args.format == Format::Json {
-        session.output.json(json!({ "clauses": clauses.iter().map(|clause| ClauseView::new(coverage, *clause)).collect::<Vec<_>>() }))?;
-    } else {
-        session.output.styled(&rows(coverage, &clauses, ""))?;
-        session.output.say(&format!("{} of {}", clauses.len(), count(coverage.clauses.len(), "clause")));
+    args.refuse_unknown(project.read())?;
+    let all = &project.coverage().clauses;
+    let clauses: Vec<&JoinedClause<'_>> = all.iter().filter(|clause| args.selects(clause)).collect();
+    match args.format {
+        Format::Json => {
+            let views: Vec<ClauseView<'_>> = clauses.into_iter().map(ClauseView::new).collect();
+            session.output.json(json!({ "clauses": views }))?;
+        }
+        Format::Human => {
+            session.output.styled(&rows(&clauses, ""))?;
+            session.output.say(&format!("{} of {}", clauses.len(), count(all.len(), "clause")));
+        }
     }
     Ok(Exit::Clean)
 }
 
 /// One line for each clause, which starts with its id.
-pub fn rows(coverage: &Coverage, clauses: &[usize], indent: &str) -> String {
-    let widest = |width: &dyn Fn(usize) -> usize| {
-        clauses.iter().map(|clause| width(*clause)).max().unwrap_or(0).min(48)
-    };
-    let (id_width, name_width) = (
-        widest(&|clause| coverage.clauses[clause].id.as_str().len()),
-        widest(&|clause| disposition_name(coverage, clause).len()),
-    );
+pub fn rows(clauses: &[&JoinedClause<'_>], indent: &str) -> String {
+    let id_width = width(clauses.iter().map(|clause| clause.id.as_str()));
+    let name_width = width(clauses.iter().map(|clause| disposition_name(clause)));
     let mut out = String::new();
-    for index in clauses.iter().copied() {
-        let joined = &coverage.clauses[index];
+    for joined in clauses {
         let id = paint(NAME, format_args!("{:id_width$}", joined.id));
-        let name = paint(
-            disposition_style(joined.disposition.as_ref()),
-            format_args!("{:name_width$}", disposition_name(coverage, index)),
-        );
-        let wording = &coverage.clause(index).wording;
-        let stems: String = wording.context.iter().map(|stem| format!("{stem} › ")).collect();
-        let _ = writeln!(
-            out,
-            "{indent}{id}  {name}  {}  {}{}",
-            paint(FAINT, coverage.place(index)),
-            paint(FAINT, stems),
-            printable(&wording.text)
-        );
+        let style = disposition_style(joined.disposition.as_ref());
+        let name = paint(style, format_args!("{:name_width$}", disposition_name(joined)));
+        let place = paint(FAINT, joined.place());
+        let wording = &joined.clause.wording;
+        let stems = paint(FAINT, wording.context.iter().map(|stem| format!("{stem} › ")).collect::<String>());
+        let _ = writeln!(out, "{indent}{id}  {name}  {place}  {stems}{}", printable(&wording.text));
     }
     out
 }
 
-pub fn disposition_name(coverage: &Coverage, clause: usize) -> &str {
-    coverage.clauses[clause].disposition.as_ref().map_or(PENDING, Disposition::name)
+pub fn disposition_name<'a>(clause: &'a JoinedClause<'_>) -> &'a str {
+    clause.disposition.as_ref().map_or(PENDING, Disposition::name)
 }
 
-/// A misspelt filter would otherwise pass for "there are none".
-fn refuse_unknown(args: &Args, coverage: &Coverage) -> Result<()> {
-    let read = &coverage.read;
-    let refuse = |noun: &str, name: &str, known: Vec<&str>| {
-        Err(Refusal::new(
-            format!("no {noun} is called `{name}`"),
-            spelling::suggest(name, known, "leave the filter out to see all"),
-        ))
-    };
-    let (dispositions, sections) = (read.config.known_dispositions(), || {
-        read.standards.documents.iter().flat_map(|document| &document.sections)
-    });
-    match (&args.disposition, &args.check, &args.section) {
-        (Some(name), ..) if name != PENDING && read.config.terms(&name.as_str().into()).is_none() => {
-            refuse("disposition", name, dispositions.iter().map(Disposition::name).collect())
-        }
-        (_, Some(id), _) if read.registry.position(id).is_none() => {
-            refuse("check", id, read.registry.ids().collect())
-        }
-        (.., Some(name)) if !sections().any(|section| is_named(section, name)) => {
-            refuse("section", name, sections().map(|section| &*section.title).collect())
-        }
-        _ => Ok(()),
+fn width<'a>(column: impl Iterator<Item = &'a str>) -> usize {
+    column.map(str::len).max().unwrap_or(0).min(WIDEST_COLUMN)
+}
+
+impl Args {
+    fn selects(&self, clause: &JoinedClause<'_>) -> bool {
+        let is_in = |name: &String| clause.clause.section.lineage().any(|section| is_named(section, name));
+        self.disposition.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(disposition_name(clause)))
+            && self.check.as_ref().is_none_or(|id| clause.checks().iter().any(|check| check.as_str() == id))
+            && self.section.as_ref().is_none_or(is_in)
     }
+
+    /// A misspelt filter would otherwise pass for "there are none".
+    fn refuse_unknown(&self, read: &Readings) -> Result<()> {
+        let dispositions = &read.config.dispositions;
+        if let Some(name) = &self.disposition
+            && name != PENDING
+            && !dispositions.has(&name.as_str().into())
+        {
+            return Err(unknown("disposition", name, dispositions.all().iter().map(Disposition::name)));
+        }
+        if let Some(id) = &self.check
+            && read.registry.position(id).is_none()
+        {
+            return Err(unknown("check", id, read.registry.ids()));
+        }
+        let sections = read.standards.documents.iter().flat_map(|document| &document.content.sections);
+        if let Some(name) = &self.section
+            && !sections.clone().any(|section| is_named(section, name))
+        {
+            return Err(unknown("section", name, sections.map(|section| &*section.title)));
+        }
+        Ok(())
+    }
+}
+
+fn unknown<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Refusal {
+    let help = spelling::suggest(name, known, "leave the filter out to see all");
+    Refusal::new(format!("no {noun} is called `{name}`"), help)
 }
 
 fn is_named(section: &Section, name: &str) -> bool {

@@ -1,4 +1,5 @@
 //! The command line: one file for each command. Only this module prints, or picks an exit code.
+#![expect(clippy::disallowed_methods, reason = "this is the module that prints")]
 
 mod accept;
 mod audit;
@@ -151,8 +152,8 @@ impl Command {
             Self::Init(args) => init::run(&args, session),
             Self::Update(args) => update::run(&args, session),
             Self::Check(args) => check::run(&args, session),
-            Self::Set(args) => set::run(args, session),
-            Self::Accept(args) => accept::run(&args, session),
+            Self::Set(args) => set::run(&args, session),
+            Self::Accept(args) => accept::run(args, session),
             Self::Review => review::run(session),
             Self::List(args) => list::run(&args, session),
             Self::Show(args) => show::run(&args, session),

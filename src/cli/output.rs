@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::finding::human::Extent;
 use crate::finding::{Finding, FindingView, Refusal, Result, human};
 use crate::text::phrase::printable;
-use crate::views::report::FORMAT;
+use crate::views::FORMAT;
 use crate::vocabulary::Disposition;
 
 pub const BOLD: Style = Style::new().bold();

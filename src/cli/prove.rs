@@ -8,8 +8,8 @@ use serde_json::json;
 use super::check::{GateFormat, print};
 use super::output::{BAD, DOUBTFUL, GOOD, paint, views};
 use super::{Exit, Session};
-use crate::finding::{Result, apply_policy, deny_warnings};
-use crate::project::Project;
+use crate::finding::{Result, apply_policy};
+use crate::project::{Project, Strictness};
 use crate::runner::Runner;
 use crate::runner::prove::{Outcome, Proofs};
 use crate::text::phrase::{count, printable};
@@ -48,12 +48,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let (root, output) = (session.root()?, session.output);
     let project = Project::open(&root)?;
     let progress = |done, total| output.progress("Proving", done, total);
-    let runner = Runner::new(&project.coverage, &root, &args.scope.checks, args.scope.jobs, &progress)?;
-    let Proofs { proofs, mut findings, checked_clauses, proved_clauses } = runner.prove()?;
-    apply_policy(&mut findings, |code| project.config().policy(code));
-    if args.release {
-        deny_warnings(&mut findings);
-    }
+    let runner = Runner::new(&project.joined, &root, &args.scope.checks, args.scope.jobs, &progress)?;
+    let Proofs { proofs, findings, checked_clauses, proved_clauses } = runner.prove()?;
+    let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
+    let findings = strictness.apply(apply_policy(findings, |code| project.config().policy(code)));
     let json = || json!({ "proofs": proofs, "checked_clauses": checked_clauses, "proved_clauses": proved_clauses, "findings": views(&findings) });
     print(args.format, &findings, json, &root, session)?;
     if args.format == GateFormat::Human {

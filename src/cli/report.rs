@@ -3,13 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Exit, Session};
-use crate::finding::{Refusal, Result};
-use crate::inputs::Files;
-use crate::outputs::Batch;
-use crate::pages;
-use crate::project::Project;
-use crate::report::{csv, html};
-use crate::views::report::Report;
+use crate::finding::Result;
+use crate::project::{Project, ReportFormat};
 
 #[derive(clap::Args)]
 #[command(after_help = "It exits 0 even if the join has errors; they are part of the report.
@@ -26,37 +21,20 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ReportFormat {
-    Json,
-    Html,
-    Csv,
-}
-
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let (root, here) = (session.root()?, &session.here);
+    let root = session.root()?;
     let project = Project::open(&root)?;
-    let target = args.output.as_ref().map(|path| here.name_of(path)).filter(|path| path.as_str() != "-");
+    let target =
+        args.output.as_ref().map(|path| session.here.name_of(path)).filter(|path| path.as_str() != "-");
     let by_extension =
         target.as_ref().and_then(|path| clap::ValueEnum::from_str(path.extension(), true).ok());
-    let report = || Report::new(&project.coverage, &project.findings);
-    let text = match (args.format.or(by_extension).unwrap_or(ReportFormat::Json), &target) {
-        (ReportFormat::Json, None) => return session.output.document(report()).map(|()| Exit::Clean),
-        (ReportFormat::Json, Some(_)) => serde_json::to_string_pretty(&report()).unwrap_or_default() + "\n",
-        (ReportFormat::Html, _) => html::report(&project.coverage, &project.findings)?,
-        (ReportFormat::Csv, _) => csv::clauses(&project.coverage)?,
-    };
-    let Some(target) = target else { return session.output.raw(&text).map(|()| Exit::Clean) };
-    let real = root.name_of(&here.full_path(&here.resolve(&target)));
-    if pages::protected_paths(project.config(), project.inputs()).contains(&real) {
-        return Err(Refusal::new(
-            format!("the output `{target}` is also an input"),
-            "write the report to a file of its own",
-        ));
+    match (args.format.or(by_extension).unwrap_or(ReportFormat::Json), target) {
+        (ReportFormat::Json, None) => session.output.document(project.report())?,
+        (format, None) => session.output.raw(&project.report_text(format)?)?,
+        (format, Some(target)) => {
+            project.write_report(format, &root, &session.here, &target)?;
+            session.output.say(&format!("Wrote {target}"));
+        }
     }
-    let mut batch = Batch::new(here);
-    batch.add_anywhere(&target, text.as_bytes())?;
-    batch.commit()?;
-    session.output.say(&format!("Wrote {target}"));
     Ok(Exit::Clean)
 }

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use super::output::{BAD, BOLD, FAINT, GOOD, NAME, Output, paint};
 use super::{Exit, Session, show};
-use crate::coverage::{Coverage, Joined, Standing};
+use crate::coverage::{Coverage, JoinedClause, Standing};
 use crate::finding::{Refusal, Result};
 use crate::inputs::Disk;
 use crate::ledger::{Entry, Verdict};
@@ -33,7 +33,7 @@ const KEYS: [(char, Disposition); 9] = [
 /// Something that waits for a person.
 #[derive(Clone, Copy)]
 enum Question<'a> {
-    Clause(usize),
+    Clause(&'a JoinedClause<'a>),
     Removal(&'a Entry),
 }
 
@@ -59,21 +59,21 @@ pub fn run(session: &Session) -> Result<Exit> {
     // The project is read again after each answer, so the standard can be edited alongside.
     let left = loop {
         let project = Project::open(&root)?;
-        let coverage = &project.coverage;
+        let coverage = project.coverage();
         let open = questions(coverage);
         let waiting: Vec<Question<'_>> =
-            open.iter().copied().filter(|question| !skipped.contains(question.id(coverage))).collect();
+            open.iter().copied().filter(|question| !skipped.contains(question.id())).collect();
         let Some(question) = waiting.first().copied() else { break open.len() };
         let done = answered + skipped.len();
         reviewer.output.chatter(&format!(
             "\n{}\n",
             paint(BOLD, format_args!("── {} of {} {}", done + 1, done + waiting.len(), "─".repeat(40)))
         ));
-        let verdict = match reviewer.ask(coverage, question) {
+        let verdict = match reviewer.ask(&project, question) {
             Ok(Answer::Set(verdict)) => Some(verdict),
             Ok(Answer::Accept) => None,
             Ok(Answer::Skip) => {
-                skipped.insert(question.id(coverage).clone());
+                skipped.insert(question.id().clone());
                 continue;
             }
             // A terminal that has gone away ends the review as `q` does.
@@ -101,20 +101,18 @@ pub fn run(session: &Session) -> Result<Exit> {
 }
 
 /// What fails the gate comes first, then what is merely unreviewed.
-fn questions(coverage: &Coverage) -> Vec<Question<'_>> {
-    let with = |holds: fn(&Joined) -> bool| {
-        coverage
-            .clauses
-            .iter()
-            .enumerate()
-            .filter(move |(_, clause)| holds(clause))
-            .map(|(index, _)| Question::Clause(index))
+fn questions<'a>(coverage: &'a Coverage<'a>) -> Vec<Question<'a>> {
+    let with = |holds: fn(&JoinedClause<'_>) -> bool| {
+        coverage.clauses.iter().filter(move |clause| holds(clause)).map(Question::Clause)
     };
     let unrecorded = with(|clause| clause.standing != Standing::Current);
     let unreviewed = with(|clause| {
         clause.standing == Standing::Current && clause.disposition == Some(Disposition::Unreviewed)
     });
-    unrecorded.chain(coverage.stale_entries().map(Question::Removal)).chain(unreviewed).collect()
+    unrecorded
+        .chain(coverage.stale_entries.iter().copied().map(Question::Removal))
+        .chain(unreviewed)
+        .collect()
 }
 
 /// An answer holds only for the wording that was shown.
@@ -124,31 +122,32 @@ fn save(
     question: Question<'_>,
     verdict: Option<Verdict>,
 ) -> Result<Vec<String>> {
-    let id = question.id(shown).as_str();
-    edit_ledger(root, |coverage, edit| {
+    let id = question.id().as_str();
+    edit_ledger(root, |project, edit| {
+        let coverage = project.coverage();
         let wording_in =
-            |coverage: &Coverage| coverage.position(id).map(|clause| coverage.clause(clause).wording.clone());
+            |coverage: &Coverage| coverage.clause(id).map(|joined| joined.clause.wording.clone());
         if wording_in(coverage) != wording_in(shown) {
             return Err(Refusal::new("the clause changed while it was on the screen", "look at it again"));
         }
-        match verdict.zip(coverage.position(id)) {
-            Some((verdict, clause)) => edit.set(clause, verdict),
-            None => edit.accept(id),
+        match verdict {
+            Some(verdict) => project.set(edit, id, verdict),
+            None => edit.accept(&[id.to_owned()]),
         }
     })
 }
 
 impl<'a> Question<'a> {
-    fn id(self, coverage: &'a Coverage) -> &'a ClauseId {
+    fn id(self) -> &'a ClauseId {
         match self {
-            Self::Clause(index) => &coverage.clauses[index].id,
+            Self::Clause(clause) => &clause.id,
             Self::Removal(entry) => &entry.id,
         }
     }
 }
 
 impl Reviewer {
-    fn ask(&self, coverage: &Coverage, question: Question<'_>) -> io::Result<Answer> {
+    fn ask(&self, project: &Project, question: Question<'_>) -> io::Result<Answer> {
         let (mut likely, mut accept) = (Vec::new(), Some("drop its entry"));
         let mut screen = match question {
             Question::Removal(entry) => {
@@ -162,12 +161,10 @@ impl Reviewer {
                     printable(&entry.wording.line())
                 )
             }
-            Question::Clause(index) => {
-                let mut screen = show::clause(coverage, index);
+            Question::Clause(clause) => {
+                let mut screen = show::clause(clause, project.coverage());
                 for (check, number) in
-                    likely::checks(&coverage.clause(index).wording, &coverage.read.registry, 5)
-                        .into_iter()
-                        .zip(1..)
+                    likely::checks(&clause.clause.wording, &project.read().registry, 5).into_iter().zip(1..)
                 {
                     let title =
                         check.details.title.as_deref().or(check.details.passes.as_deref()).unwrap_or("");
@@ -181,9 +178,9 @@ impl Reviewer {
                     );
                     likely.push(check.id.clone());
                 }
-                accept = match coverage.clauses[index].standing {
+                accept = match clause.standing {
                     Standing::Changed | Standing::Moved => Some("accept, and keep the verdict"),
-                    Standing::New if coverage.clauses[index].disposition.is_some() => Some("accept as it is"),
+                    Standing::New if clause.disposition.is_some() => Some("accept as it is"),
                     _ => None,
                 };
                 let verdicts: Vec<String> = KEYS
@@ -204,15 +201,15 @@ impl Reviewer {
         );
         self.output.chatter(&screen);
         loop {
-            let (letter, index) = match (self.terminal.read_key_raw()?, question) {
+            let (letter, clause) = match (self.terminal.read_key_raw()?, question) {
                 (Key::Char('q' | '\u{4}') | Key::Escape | Key::CtrlC, _) => return Ok(Answer::Quit),
                 (Key::Char('s' | ' '), _) => return Ok(Answer::Skip),
                 (Key::Char('a'), _) if accept.is_some() => return Ok(Answer::Accept),
-                (Key::Char(letter), Question::Clause(index)) => (letter, index),
+                (Key::Char(letter), Question::Clause(clause)) => (letter, clause),
                 _ => continue,
             };
             // Rulings are carried whatever the disposition, and a note is a person's own words.
-            let Verdict { rulings, note, .. } = coverage.verdict(index).cloned().unwrap_or_default();
+            let Verdict { rulings, note, .. } = clause.verdict().cloned().unwrap_or_default();
             if let Some(check) = numbered(&likely, &letter.to_string()) {
                 return Ok(Answer::Set(Verdict {
                     disposition: Disposition::Checked,
@@ -228,13 +225,13 @@ impl Reviewer {
                 None => continue,
             };
             return self
-                .complete(coverage, Verdict { disposition, rulings, note, ..Verdict::default() }, &likely)
+                .complete(project, Verdict { disposition, rulings, note, ..Verdict::default() }, &likely)
                 .map(Answer::Set);
         }
     }
 
     /// Asks for what the disposition needs.
-    fn complete(&self, coverage: &Coverage, mut verdict: Verdict, likely: &[CheckId]) -> io::Result<Verdict> {
+    fn complete(&self, project: &Project, mut verdict: Verdict, likely: &[CheckId]) -> io::Result<Verdict> {
         let several = |what: &str| {
             self.prompt(what).map(|line| {
                 line.split(',')
@@ -244,7 +241,7 @@ impl Reviewer {
                     .collect::<Vec<_>>()
             })
         };
-        for need in coverage.read.config.terms(&verdict.disposition).map_or(&[][..], |(_, needs)| needs) {
+        for need in project.config().dispositions.needs(&verdict.disposition) {
             match need {
                 Need::Checks => {
                     verdict.checks = several("checks (ids or numbers, with commas)")?

@@ -1,11 +1,11 @@
 //! `mustcov set`
 
 use super::{Exit, Session};
-use crate::coverage::Subject;
-use crate::finding::{Refusal, Result};
+use crate::finding::Result;
 use crate::ledger::Verdict;
 use crate::path::FilePath;
-use crate::project::edit_ledger;
+use crate::project;
+use crate::vocabulary::{CheckId, RulingId};
 
 #[derive(clap::Args)]
 #[command(after_help = "It replaces the clause's whole entry, at today's wording.
@@ -47,55 +47,30 @@ pub struct Args {
     applied: bool,
 }
 
-pub fn run(args: Args, session: &Session) -> Result<Exit> {
-    let (id, note) = (args.id.as_str(), args.note.clone().filter(|note| !note.trim().is_empty()));
-    let done = edit_ledger(&session.root()?, |coverage, edit| {
-        for subject in coverage.subjects(id) {
-            match (subject, &args.disposition) {
-                (Subject::Clause(clause), Some(disposition)) => {
-                    let (checks, rulings) =
-                        (distinct(&args.checks, |id| id.into()), distinct(&args.rulings, |id| id.into()));
-                    let (guards, tests) =
-                        (distinct(&args.guards, FilePath::new), distinct(&args.tests, str::to_owned));
-                    return edit.set(
-                        clause,
-                        Verdict {
-                            disposition: disposition.as_str().into(),
-                            checks,
-                            rulings,
-                            guards,
-                            tests,
-                            note,
-                        },
-                    );
-                }
-                (Subject::Ruling(ruling), None) => {
-                    edit.mark_applied(
-                        ruling,
-                        &note.ok_or_else(|| {
-                            Refusal::new("the note is empty", "say how the ruling was carried out")
-                        })?,
-                    );
-                    return Ok(());
-                }
-                _ => {}
-            }
-        }
-        let (wanted, help) = if args.applied {
-            ("ruling", "only a ruling can be `--applied`")
-        } else {
-            ("clause", "only a clause takes a `--disposition`")
-        };
-        Err(coverage.subjects(id).next().map_or_else(
-            || coverage.unknown_id(id),
-            |_| Refusal::new(format!("`{id}` is no {wanted}"), help),
-        ))
-    })?;
-    done.iter().for_each(|line| session.output.say(line));
+pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let root = session.root()?;
+    let done = match &args.disposition {
+        Some(disposition) => project::set(&root, &args.id, verdict(disposition, args))?,
+        None => project::mark_applied(&root, &args.id, args.note.as_deref().unwrap_or(""))?,
+    };
+    for line in &done {
+        session.output.say(line);
+    }
     Ok(Exit::Clean)
 }
 
-fn distinct<T>(names: &[String], make: impl Fn(&str) -> T) -> Vec<T> {
-    let firsts = names.iter().enumerate().filter(|(index, name)| !names[..*index].contains(name));
-    firsts.map(|(_, name)| make(name.trim())).collect()
+fn verdict(disposition: &str, args: &Args) -> Verdict {
+    Verdict {
+        disposition: disposition.into(),
+        checks: distinct(&args.checks).map(CheckId::from).collect(),
+        rulings: distinct(&args.rulings).map(RulingId::from).collect(),
+        guards: distinct(&args.guards).map(FilePath::new).collect(),
+        tests: distinct(&args.tests).map(str::to_owned).collect(),
+        note: args.note.clone().filter(|note| !note.trim().is_empty()),
+    }
+}
+
+fn distinct(names: &[String]) -> impl Iterator<Item = &str> {
+    let mut seen = foldhash::HashSet::default();
+    names.iter().map(|name| name.trim()).filter(move |name| seen.insert(*name))
 }

@@ -7,11 +7,14 @@ use serde_json::{Map, Value, json};
 use super::list::{disposition_name, rows};
 use super::output::{BOLD, FAINT, NAME, disposition_style, paint};
 use super::{Exit, Format, Session};
-use crate::coverage::{Coverage, Standing, Subject};
+use crate::coverage::{Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
 use crate::finding::Result;
+use crate::ledger::Verdict;
+use crate::pairing::Side;
 use crate::text::diff;
 use crate::text::phrase::{count, printable};
-use crate::views::report::{CheckView, ClauseView, RulingView};
+use crate::views::{CheckView, ClauseView, RulingView};
+use crate::vocabulary::ClauseIndex;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -30,119 +33,94 @@ struct Sheet(String);
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = session.project()?;
-    let coverage = &project.coverage;
-    let subjects: Vec<Subject> = coverage.subjects(&args.id).collect();
-    if subjects.is_empty() {
+    let coverage = project.coverage();
+    let named = coverage.named(&args.id);
+    if named.is_empty() {
         return Err(coverage.unknown_id(&args.id));
     }
-    let as_json = |subject: &Subject| match *subject {
-        Subject::Clause(index) => ("clause".to_owned(), json!(ClauseView::new(coverage, index))),
-        Subject::Check(index) => ("check".to_owned(), json!(CheckView::new(coverage, index))),
-        Subject::Ruling(index) => ("ruling".to_owned(), json!(RulingView::new(coverage, index))),
-    };
-    let as_text = |subject: &Subject| match *subject {
-        Subject::Clause(index) => clause(coverage, index),
-        Subject::Check(index) => check(coverage, index),
-        Subject::Ruling(index) => ruling(coverage, index),
-    };
     match args.format {
-        Format::Json => session.output.json(subjects.iter().map(as_json).collect::<Map<String, Value>>())?,
+        Format::Json => {
+            let fields: Map<String, Value> = named.iter().map(|one| as_json(*one, coverage)).collect();
+            session.output.json(fields)?;
+        }
         Format::Human => {
-            session.output.styled(&subjects.iter().map(as_text).collect::<Vec<_>>().join("\n"))?
+            let sheets: Vec<String> = named.iter().map(|one| as_text(*one, coverage)).collect();
+            session.output.styled(&sheets.join("\n"))?;
         }
     }
     Ok(Exit::Clean)
 }
 
-pub fn clause(coverage: &Coverage, index: usize) -> String {
-    let (read, joined, clause) = (&coverage.read, &coverage.clauses[index], coverage.clause(index));
-    let disposition =
-        paint(disposition_style(joined.disposition.as_ref()), disposition_name(coverage, index));
-    let mut sheet = Sheet(format!(
-        "{}  {disposition}\n{}\n\n",
-        paint(NAME.bold(), &joined.id),
-        paint(FAINT, format_args!("{}  {}", coverage.place(index), clause.section.heading))
-    ));
-    clause.wording.context.iter().for_each(|stem| sheet.line(&paint(FAINT, format_args!("{stem} ›"))));
+fn as_json(named: Named, coverage: &Coverage<'_>) -> (String, Value) {
+    match named {
+        Named::Clause(index) => ("clause".to_owned(), json!(ClauseView::new(&coverage.clauses[index]))),
+        Named::Check(index) => ("check".to_owned(), json!(CheckView::new(&coverage.checks[index], coverage))),
+        Named::Ruling(index) => {
+            ("ruling".to_owned(), json!(RulingView::new(&coverage.rulings[index], coverage)))
+        }
+    }
+}
+
+fn as_text(named: Named, coverage: &Coverage<'_>) -> String {
+    match named {
+        Named::Clause(index) => clause(&coverage.clauses[index], coverage),
+        Named::Check(index) => check(&coverage.checks[index], coverage),
+        Named::Ruling(index) => ruling(&coverage.rulings[index], coverage),
+    }
+}
+
+pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>) -> String {
+    let clause = joined.clause;
+    let id = paint(NAME.bold(), &joined.id);
+    let disposition = paint(disposition_style(joined.disposition.as_ref()), disposition_name(joined));
+    let place = paint(FAINT, format_args!("{}  {}", joined.place(), clause.section.heading));
+    let mut sheet = Sheet(format!("{id}  {disposition}\n{place}\n\n"));
+    for stem in &clause.wording.context {
+        sheet.line(&paint(FAINT, format_args!("{stem} ›")));
+    }
     sheet.line(&paint(BOLD, &clause.wording.text));
-    clause.wording.items.iter().for_each(|item| sheet.line(&printable(&format!("  • {item}"))));
+    for item in &clause.wording.items {
+        sheet.line(&printable(&format!("  • {item}")));
+    }
     sheet.0.push('\n');
-    sheet.fields("level", [clause.strength.name()]);
-    match (joined.standing, coverage.entry(index)) {
-        (Standing::New, _) => sheet.fields("ledger", ["it has no entry yet"]),
-        (Standing::Ambiguous, _) => {
-            sheet.fields("ledger", ["an identical clause has gone, and their verdicts differed"])
-        }
-        (Standing::Changed | Standing::Moved, Some(entry)) => {
-            sheet.fields(
-                "changed",
-                (entry.wording != clause.wording)
-                    .then(|| diff::words(&entry.wording.line(), &clause.wording.line())),
-            );
-            sheet.fields(
-                "moved from",
-                (entry.section != clause.section.path || entry.file != *coverage.place(index).file())
-                    .then(|| format!("{} › {}", entry.file, entry.section.join(" › "))),
-            );
-            sheet.fields("was", (joined.standing == Standing::Changed).then_some(&entry.verdict.disposition));
-        }
-        _ => {}
+    sheet.field("level", clause.strength.name());
+    sheet.standing(joined);
+    if let Some(verdict) = joined.verdict() {
+        sheet.verdict(verdict, coverage);
     }
-    if let Some(verdict) = coverage.verdict(index) {
-        let title_of =
-            |id: &str| read.registry.get(id).and_then(|check| check.details.title.as_deref()).unwrap_or("");
-        let text_of =
-            |id: &str| read.decisions.find(id).map_or("", |ruling| &read.decisions.rulings[ruling].text);
-        sheet.fields("check", verdict.checks.iter().map(|id| format!("{id}  {}", title_of(id.as_str()))));
-        sheet.fields("ruling", verdict.rulings.iter().map(|id| format!("{id}  {}", text_of(id.as_str()))));
-        sheet.fields("guard", &verdict.guards);
-        sheet.fields("test", &verdict.tests);
-        sheet.fields("note", &verdict.note);
-    }
-    for annotation in joined.evidence.iter().map(|annotation| &read.annotations[*annotation]) {
-        sheet.fields(
-            annotation.kind.name(),
-            [format!("{}  {}", annotation.place, annotation.reason.as_deref().unwrap_or(""))],
-        );
+    for annotation in &joined.evidence {
+        let reason = annotation.reason.as_deref().unwrap_or("");
+        sheet.field(annotation.kind.name(), format_args!("{}  {reason}", annotation.place));
     }
     sheet.0
 }
 
-fn check(coverage: &Coverage, index: usize) -> String {
-    let check = &coverage.read.registry.checks[index];
+fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, coverage: &Coverage<'_>) -> String {
     let details = &check.details;
-    let mut sheet = Sheet(format!(
-        "{}  {}\n{}\n\n",
-        paint(NAME.bold(), &check.id),
-        paint(BOLD, details.title.as_deref().unwrap_or("")),
-        paint(FAINT, &check.prose)
-    ));
-    sheet.fields("family", [&check.family]);
-    let texts = [
-        ("severity", &details.severity),
-        ("confidence", &details.confidence),
-        ("method", &details.method),
-        ("tool", &details.tool),
-        ("rule", &details.rule),
-        ("passes when", &details.passes),
-        ("why", &details.why),
-    ];
-    texts.into_iter().for_each(|(label, text)| sheet.fields(label, text));
+    let id = paint(NAME.bold(), &check.id);
+    let title = paint(BOLD, details.title.as_deref().unwrap_or(""));
+    let mut sheet = Sheet(format!("{id}  {title}\n{}\n\n", paint(FAINT, &check.prose)));
+    sheet.field("family", &check.family);
+    sheet.fields("severity", &details.severity);
+    sheet.fields("confidence", &details.confidence);
+    sheet.fields("method", &details.method);
+    sheet.fields("tool", &details.tool);
+    sheet.fields("rule", &details.rule);
+    sheet.fields("passes when", &details.passes);
+    sheet.fields("why", &details.why);
     sheet.fields("detection", details.detection.map(|detection| detection.name()));
     sheet.fields("playbook", &details.playbooks);
-    sheet.with_clauses("Cited by", coverage, &coverage.check_clauses[index])
+    sheet.with_clauses("Cited by", clauses, coverage)
 }
 
-fn ruling(coverage: &Coverage, index: usize) -> String {
-    let decisions = &coverage.read.decisions;
-    let ruling = &decisions.rulings[index];
-    let decision = decisions.decision_of(ruling);
+fn ruling(joined: &JoinedRuling<'_>, coverage: &Coverage<'_>) -> String {
+    let JoinedRuling { ruling, decision, clauses, .. } = joined;
     let mut sheet = Sheet(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
-    sheet.fields("decision", [format!("{} ({})", decision.title, decision.status.name())]);
+    sheet.field("decision", format_args!("{} ({})", decision.title, decision.status.name()));
     sheet.fields("successor", &decision.superseded_by);
-    sheet.fields("says", [&ruling.text]);
-    sheet.fields("applied", coverage.applied(index));
-    sheet.with_clauses("Carried by", coverage, &coverage.ruling_clauses[index])
+    sheet.field("says", &ruling.text);
+    sheet.fields("applied", joined.applied());
+    sheet.with_clauses("Carried by", clauses, coverage)
 }
 
 impl Sheet {
@@ -150,23 +128,53 @@ impl Sheet {
         let _ = writeln!(self.0, "  {styled}");
     }
 
-    fn fields<T: Display>(&mut self, label: &str, values: impl IntoIterator<Item = T>) {
+    fn field(&mut self, label: &str, value: impl Display) {
+        let label = paint(FAINT, format_args!("{label:<12}"));
+        self.line(&format!("{label} {}", printable(value.to_string().trim_end())));
+    }
+
+    fn fields(&mut self, label: &str, values: impl IntoIterator<Item: Display>) {
         for value in values {
-            self.line(&format!(
-                "{} {}",
-                paint(FAINT, format_args!("{label:<12}")),
-                printable(value.to_string().trim_end())
-            ));
+            self.field(label, value);
         }
     }
 
-    fn with_clauses(self, verb: &str, coverage: &Coverage, clauses: &[usize]) -> String {
-        format!(
-            "{}\n{verb} {}{}\n{}",
-            self.0,
-            count(clauses.len(), "clause"),
-            if clauses.is_empty() { "." } else { ":" },
-            rows(coverage, clauses, "  ")
-        )
+    fn standing(&mut self, joined: &JoinedClause<'_>) {
+        let Some(entry) = joined.entry else { return self.field("ledger", "it has no entry yet") };
+        if joined.standing == Standing::Ambiguous {
+            return self.field("ledger", "an identical clause has gone, and their verdicts differed");
+        }
+        let was = Side::of_entry(entry);
+        let now = joined.side();
+        if was.wording != now.wording {
+            self.field("changed", diff::words(&was.wording.line(), &now.wording.line()));
+        }
+        if was.location != now.location {
+            self.field("moved from", was.location);
+        }
+        if joined.standing == Standing::Changed {
+            self.field("was", &entry.verdict.disposition);
+        }
+    }
+
+    fn verdict(&mut self, verdict: &Verdict, coverage: &Coverage<'_>) {
+        for id in &verdict.checks {
+            let title = coverage.check(id.as_str()).and_then(|joined| joined.check.details.title.as_deref());
+            self.field("check", format_args!("{id}  {}", title.unwrap_or("")));
+        }
+        for id in &verdict.rulings {
+            let text = coverage.ruling(id.as_str()).map_or("", |joined| &joined.ruling.text);
+            self.field("ruling", format_args!("{id}  {text}"));
+        }
+        self.fields("guard", &verdict.guards);
+        self.fields("test", &verdict.tests);
+        self.fields("note", &verdict.note);
+    }
+
+    fn with_clauses(self, verb: &str, clauses: &[ClauseIndex], coverage: &Coverage<'_>) -> String {
+        let clauses: Vec<&JoinedClause<'_>> =
+            clauses.iter().map(|clause| &coverage.clauses[*clause]).collect();
+        let ending = if clauses.is_empty() { "." } else { ":" };
+        format!("{}\n{verb} {}{ending}\n{}", self.0, count(clauses.len(), "clause"), rows(&clauses, "  "))
     }
 }

@@ -2,13 +2,10 @@
 
 use serde_json::json;
 
-use super::output::views;
+use super::output::{Output, views};
 use super::{Exit, Format, Session};
-use crate::finding::{Code, Result, human};
-use crate::outputs::Batch;
-use crate::pages::Plan;
-use crate::path::FilePath;
-use crate::project::Project;
+use crate::finding::{Result, human};
+use crate::project::{self, Orphans, Pages, Updated};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,37 +20,32 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let root = session.root()?;
-    let _lock = root.lock()?;
-    let project = Project::open(&root)?;
-    let Plan { writes, mut findings } = project.plan()?;
-    findings.retain(|finding| finding.code != Code::StalePage);
-    let is_blocked = findings.iter().any(|finding| finding.is_error() && !finding.code.is_drift());
-    let (mut written, mut removed) = (Vec::new(), Vec::<FilePath>::new());
-    if !is_blocked {
-        let mut batch = Batch::new(&root);
-        writes.iter().try_for_each(|(path, content)| batch.add(path, content))?;
-        batch.commit()?;
-        written.extend(writes.iter().map(|(path, _)| path));
-        let orphans = findings.extract_if(.., |finding| args.prune && finding.code == Code::OrphanPage);
-        removed.extend(orphans.map(|orphan| orphan.place.file().clone()));
-        removed.iter().try_for_each(|orphan| root.remove(orphan))?;
+    let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
+    let updated = project::update(&session.root()?, orphans)?;
+    let Updated { written, removed, findings, .. } = &updated;
+    match args.format {
+        Format::Json => session
+            .output
+            .json(json!({ "written": written, "removed": removed, "findings": views(findings) }))?,
+        Format::Human => tell(&updated, session.output),
     }
-    let output = session.output;
-    if args.format == Format::Json {
-        output.json(json!({ "written": written, "removed": removed, "findings": views(&findings) }))?;
-        return Ok(Exit::after(&findings));
+    Ok(Exit::after(findings))
+}
+
+fn tell(Updated { state, written, removed, findings }: &Updated, output: Output) {
+    output.findings(findings);
+    for path in written {
+        output.say(&format!("Wrote {path}"));
     }
-    output.findings(&findings);
-    written.iter().for_each(|path| output.say(&format!("Wrote {path}")));
-    removed.iter().for_each(|path| output.say(&format!("Deleted {path}")));
-    match (is_blocked, project.config().page.is_empty()) {
-        (true, _) => {
-            output.say(&format!("Nothing was written: {}.", human::tally(&findings).unwrap_or_default()))
+    for path in removed {
+        output.say(&format!("Deleted {path}"));
+    }
+    match state {
+        Pages::Blocked => {
+            output.say(&format!("Nothing was written: {}.", human::tally(findings).unwrap_or_default()))
         }
-        (false, true) => output.say("The config has no `[[page]]`, so there is nothing to write."),
-        (false, false) if written.is_empty() => output.say("Every page is up to date."),
-        (false, false) => {}
+        Pages::NoneConfigured => output.say("The config has no `[[page]]`, so there is nothing to write."),
+        Pages::Fresh if written.is_empty() => output.say("Every page is up to date."),
+        Pages::Fresh => {}
     }
-    Ok(Exit::after(&findings))
 }

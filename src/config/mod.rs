@@ -1,37 +1,58 @@
-//! `mustcov.toml`: parsed with spans, then validated.
+//! `mustcov.toml`. It is parsed into tables with spans, and those are turned into values that cannot be invalid.
 
+mod dispositions;
+mod evidence;
 mod keyword;
 mod page;
 mod registry;
 mod settings;
 mod standard;
 mod tool;
-mod validate;
 mod value;
 
-use std::ops::Deref;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use dispositions::{Ceiling, Classify, Dispositions};
+pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
 pub use page::{BuiltIn, PageConfig, Template};
-pub use registry::{Area, RegistryConfig, RegistryKind};
-pub use settings::{DuvetType, EvidenceConfig, EvidenceKind, Settings};
+pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
+pub use settings::{Decisions, Globs, Settings};
 pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Syntax};
-pub use tool::{Tool, ToolOutput};
+pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 
+use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::{Disposition, Need};
 
 pub const FILE_NAME: &str = "mustcov.toml";
 pub const FORMAT: i64 = 1;
 
-/// Settings that have passed validation, with the file that their spans point into.
+const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
+const DEFAULT_REGENERATE: &str = "mustcov update";
+
 #[derive(Debug)]
 pub struct Config {
-    settings: Settings,
+    pub ledger: FilePath,
+    /// The command that brings the pages up to date.
+    pub regenerate: String,
+    pub standard: Vec<StandardConfig>,
+    pub registry: Vec<RegistryConfig>,
+    pub decisions: Option<Decisions>,
+    pub evidence: Vec<EvidenceConfig>,
+    pub page: Vec<PageConfig>,
+    pub dispositions: Dispositions,
+    pub classify: Vec<Classify>,
+    pub ceilings: Vec<Ceiling>,
+    pub area: Vec<Area>,
+    pub severity: Vec<Severity>,
+    pub methods: BTreeMap<String, String>,
+    pub tools: BTreeMap<String, Tool>,
+    pub conditions: BTreeMap<String, Globs>,
+    policies: BTreeMap<Code, At<Policy>>,
     source: Arc<Source>,
 }
 
@@ -39,17 +60,56 @@ impl Config {
     pub fn load(inputs: &Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(FILE_NAME))?;
         parse::refuse_unknown_version(&source, "format", FORMAT)?;
-        let config = Self { settings: parse::toml(&source)?, source };
-        validate::config(&config)?;
-        Ok(config)
+        Self::new(parse::toml(&source)?, &source)
+    }
+
+    fn new(settings: Settings, source: &Arc<Source>) -> Result<Self> {
+        let file = ConfigFile(source);
+        if settings.standard.is_empty() && settings.registry.is_empty() && settings.decisions.is_none() {
+            let message = "the config names no standard and no registry, so there is nothing to guard";
+            let place = Place::File(source.path().clone());
+            return Err(Refusal::at(place, message, "add a `[[standard]]` with a `path`"));
+        }
+        standard::validate(&settings.standard, file)?;
+        let dispositions = Dispositions::new(settings.dispositions, file)?;
+        dispositions.validate_rules(&settings.classify, file)?;
+        validate_policies(&settings.findings, file)?;
+        registry::validate_areas(&settings.area, file)?;
+        page::validate(&settings.page, file)?;
+        let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
+        Ok(Self {
+            ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
+            regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            standard: settings.standard,
+            registry: settings
+                .registry
+                .into_iter()
+                .map(|table| table.validated(file))
+                .collect::<Result<_>>()?,
+            decisions: settings.decisions,
+            evidence: settings
+                .evidence
+                .into_iter()
+                .map(|table| table.validated(file))
+                .collect::<Result<_>>()?,
+            page: settings.page,
+            classify: settings.classify,
+            ceilings: dispositions.ceilings(settings.gate.max, file)?,
+            dispositions,
+            area: settings.area,
+            severity: settings.severity,
+            methods: settings.methods,
+            tools: tools.collect::<Result<_>>()?,
+            conditions: settings.conditions,
+            policies: settings.findings,
+            source: Arc::clone(source),
+        })
     }
 
     /// This config with nothing to read but the standards whose path is wanted.
     pub fn only_standards(mut self, is_wanted: impl Fn(&Glob) -> bool) -> Self {
-        let settings = &mut self.settings;
-        settings.standard.retain(|standard| is_wanted(&standard.path));
-        (settings.registry, settings.decisions, settings.evidence) = Default::default();
-        self
+        self.standard.retain(|standard| is_wanted(&standard.path));
+        Self { registry: Vec::new(), decisions: None, evidence: Vec::new(), ..self }
     }
 
     pub fn place<T>(&self, value: &At<T>) -> Place {
@@ -77,38 +137,17 @@ impl Config {
         Ok(found)
     }
 
-    pub fn ledger_path(&self) -> FilePath {
-        self.ledger.as_deref().cloned().unwrap_or_else(|| FilePath::new("mustcov.ledger.toml"))
-    }
-
-    /// The command that brings the pages up to date.
-    pub fn regenerate_command(&self) -> &str {
-        self.regenerate.as_deref().unwrap_or("mustcov update")
-    }
-
     pub fn policy(&self, code: Code) -> Policy {
-        self.findings.get(&code).map_or(code.default_policy(), |policy| **policy)
-    }
-
-    /// The built-in dispositions, then the user's own.
-    pub fn known_dispositions(&self) -> Vec<Disposition> {
-        let own = self.dispositions.keys().map(|name| name.as_str().into());
-        Disposition::BUILT_IN.into_iter().chain(own).collect()
-    }
-
-    /// What a disposition means and needs, or nothing if it is not declared.
-    pub fn terms(&self, disposition: &Disposition) -> Option<(&str, &[Need])> {
-        let own = || {
-            self.dispositions.get(disposition.name()).map(|own| (own.meaning.as_str(), own.needs.as_slice()))
-        };
-        disposition.built_in_terms().or_else(own)
+        self.policies.get(&code).map_or(code.default_policy(), |policy| **policy)
     }
 }
 
-impl Deref for Config {
-    type Target = Settings;
-
-    fn deref(&self) -> &Settings {
-        &self.settings
+fn validate_policies(policies: &BTreeMap<Code, At<Policy>>, file: ConfigFile<'_>) -> Result<()> {
+    for (code, policy) in policies {
+        if code.is_fixed() && **policy != Policy::Error {
+            let message = format!("`{code}` is an error of the account, which cannot be lowered");
+            return file.refuse(policy, message, "remove this line");
+        }
     }
+    Ok(())
 }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::At;
+use super::value::ConfigFile;
+use crate::finding;
 use crate::path::FilePath;
 use crate::text::{phrase, spelling};
 
@@ -111,4 +113,30 @@ impl TryFrom<String> for Template {
             }
         }
     }
+}
+
+impl PageConfig {
+    /// Two pages can share a file only by filling different regions of it.
+    fn clashes_with(&self, other: &Self) -> bool {
+        let have_own_regions = match (self.region.as_deref(), other.region.as_deref()) {
+            (Some(ours), Some(theirs)) => ours != theirs,
+            _ => false,
+        };
+        *self.output == *other.output && !have_own_regions
+    }
+}
+
+pub(super) fn validate(pages: &[PageConfig], file: ConfigFile<'_>) -> finding::Result<()> {
+    for (position, page) in pages.iter().enumerate() {
+        if pages[..position].iter().any(|earlier| page.clashes_with(earlier)) {
+            let message = format!("two pages write to `{}`", *page.output);
+            return file.refuse(&page.output, message, "give each its own `output`, or its own `region`");
+        }
+        if let Some(region) = &page.region
+            && (region.is_empty() || region.contains(|c: char| c.is_whitespace() || c == '>'))
+        {
+            return file.refuse(region, "a region's name is one word", "use a name such as `coverage`");
+        }
+    }
+    Ok(())
 }

@@ -2,34 +2,60 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::value::ConfigFile;
 use super::{At, Pattern};
+use crate::finding::Result;
 use crate::inputs::Glob;
 use crate::path::FilePath;
 
-/// A source of checks.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[derive(Debug)]
 pub struct RegistryConfig {
     pub kind: RegistryKind,
-    /// The catalogue, the folder of packs, or the source files.
     pub path: At<Glob>,
-    /// For a catalogue: the folder of check files.
-    pub checks: Option<At<FilePath>>,
-    /// For a catalogue: the folder of playbooks.
-    pub playbooks: Option<At<FilePath>>,
-    /// For packs: the severity rubric.
-    pub rubric: Option<At<FilePath>>,
-    /// For a pattern: matches one check. The group `id` is required, and other groups become fields.
-    pub pattern: Option<At<Pattern>>,
-    /// The folder that holds `ID/positive/` and `ID/negative/` for `mustcov prove`.
     pub fixtures: Option<At<FilePath>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug)]
 pub enum RegistryKind {
+    Catalogue(CatalogueFolders),
+    Packs {
+        rubric: Option<At<FilePath>>,
+    },
+    /// The pattern has a group `id`.
+    Pattern(At<Pattern>),
+}
+
+/// The folders that describe a catalogue's checks.
+#[derive(Debug)]
+pub struct CatalogueFolders {
+    pub checks: Option<At<FilePath>>,
+    pub playbooks: Option<At<FilePath>>,
+}
+
+/// A source of checks.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "RegistryConfig"))]
+#[serde(deny_unknown_fields)]
+pub struct RegistryTable {
+    kind: KindName,
+    /// The catalogue, the folder of packs, or the source files.
+    path: At<Glob>,
+    /// For a catalogue: the folder of check files.
+    checks: Option<At<FilePath>>,
+    /// For a catalogue: the folder of playbooks.
+    playbooks: Option<At<FilePath>>,
+    /// For packs: the severity rubric.
+    rubric: Option<At<FilePath>>,
+    /// For a pattern: matches one check. The group `id` is required, and other groups become fields.
+    pattern: Option<At<Pattern>>,
+    /// The folder that holds `ID/positive/` and `ID/negative/` for `mustcov prove`.
+    fixtures: Option<At<FilePath>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "RegistryKind"))]
+#[serde(rename_all = "lowercase")]
+enum KindName {
     /// A JSON or TOML list of checks.
     #[serde(alias = "catalog")]
     Catalogue,
@@ -58,4 +84,52 @@ pub struct Severity {
     pub name: String,
     #[serde(default)]
     pub meaning: String,
+}
+
+impl RegistryTable {
+    pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<RegistryConfig> {
+        self.refuse_keys_of_other_kinds(file)?;
+        let help = "give a `pattern` with a group such as `(?<id>\\w+)`";
+        let kind = match (self.kind, self.pattern) {
+            (KindName::Catalogue, _) => {
+                RegistryKind::Catalogue(CatalogueFolders { checks: self.checks, playbooks: self.playbooks })
+            }
+            (KindName::Packs, _) => RegistryKind::Packs { rubric: self.rubric },
+            (KindName::Pattern, None) => {
+                return file.refuse(&self.path, "this registry has no `pattern`", help);
+            }
+            (KindName::Pattern, Some(pattern)) => {
+                if !pattern.capture_names().any(|name| name == Some("id")) {
+                    return file.refuse(&pattern, "the pattern has no group `id`", help);
+                }
+                RegistryKind::Pattern(pattern)
+            }
+        };
+        Ok(RegistryConfig { kind, path: self.path, fixtures: self.fixtures })
+    }
+
+    fn refuse_keys_of_other_kinds(&self, file: ConfigFile<'_>) -> Result<()> {
+        if self.kind != KindName::Catalogue {
+            file.refuse_key("checks", &self.checks, "kind = \"catalogue\"")?;
+            file.refuse_key("playbooks", &self.playbooks, "kind = \"catalogue\"")?;
+        }
+        if self.kind != KindName::Packs {
+            file.refuse_key("rubric", &self.rubric, "kind = \"packs\"")?;
+        }
+        if self.kind != KindName::Pattern {
+            file.refuse_key("pattern", &self.pattern, "kind = \"pattern\"")?;
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn validate_areas(areas: &[Area], file: ConfigFile<'_>) -> Result<()> {
+    let mut placed = foldhash::HashSet::default();
+    for family in areas.iter().flat_map(|area| &area.families) {
+        if !placed.insert(family.as_str()) {
+            let message = format!("the family `{}` is placed twice", **family);
+            return file.refuse(family, message, "keep it in one area");
+        }
+    }
+    Ok(())
 }

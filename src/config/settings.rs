@@ -1,15 +1,17 @@
-//! The config file as a whole, and its smaller tables.
+//! The config file as it is written, and its smaller tables.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::registry::Severity;
-use super::{Area, At, PageConfig, Pattern, RegistryConfig, StandardConfig, Tool};
+use super::dispositions::OwnDisposition;
+use super::evidence::EvidenceTable;
+use super::registry::RegistryTable;
+use super::tool::ToolTable;
+use super::{Area, At, Classify, PageConfig, Severity, StandardConfig};
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
-use crate::vocabulary::{Disposition, Need};
 
 /// The settings of a mustcov project. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize)]
@@ -21,14 +23,14 @@ pub struct Settings {
     #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     format: Option<i64>,
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
-    pub ledger: Option<At<FilePath>>,
+    pub ledger: Option<FilePath>,
     /// The command that banners and findings give for regenerating the pages. Default: `mustcov update`.
     pub regenerate: Option<String>,
     pub standard: Vec<StandardConfig>,
     pub classify: Vec<Classify>,
-    pub registry: Vec<RegistryConfig>,
+    pub registry: Vec<RegistryTable>,
     pub decisions: Option<Decisions>,
-    pub evidence: Vec<EvidenceConfig>,
+    pub evidence: Vec<EvidenceTable>,
     pub page: Vec<PageConfig>,
     pub gate: Gate,
     /// The level of each finding, by its code.
@@ -40,18 +42,9 @@ pub struct Settings {
     /// The label that the pages show for each `method` of a check.
     pub methods: BTreeMap<String, String>,
     /// The tools that checks name.
-    pub tools: BTreeMap<String, Tool>,
+    pub tools: BTreeMap<String, ToolTable>,
     /// Further names for `applies_when`. Each holds if its glob, or one of its globs, matches a file.
     pub conditions: BTreeMap<String, Globs>,
-}
-
-/// Gives a disposition to the clauses whose own text matches.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Classify {
-    pub text: Pattern,
-    pub disposition: At<Disposition>,
 }
 
 /// Where the decision records are.
@@ -63,48 +56,6 @@ pub struct Decisions {
     pub path: At<Glob>,
 }
 
-/// Files that cite clauses.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct EvidenceConfig {
-    pub kind: EvidenceKind,
-    /// The files. Those that `.gitignore` names are left out.
-    pub path: At<Glob>,
-    /// Files that `path` matches but that are not to be read.
-    #[serde(default)]
-    pub skip: Vec<Glob>,
-    /// For Duvet: what starts a line of keys, and a line of quoted text. Default: `//=` and `//#`.
-    pub prefixes: Option<At<[String; 2]>>,
-    /// For Duvet: the type of an annotation that gives none. Default: `implementation`.
-    #[serde(rename = "type")]
-    pub default_type: Option<At<DuvetType>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum EvidenceKind {
-    /// `mustcov: tests ID` and `mustcov: implements ID`.
-    Comments,
-    /// Duvet's annotations, exceptions and to-dos.
-    Duvet,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-pub enum DuvetType {
-    #[default]
-    #[serde(alias = "citation")]
-    Implementation,
-    Test,
-    Implication,
-    Exception,
-    Todo,
-    Spec,
-}
-
 /// Limits on the verdicts.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -112,17 +63,6 @@ pub enum DuvetType {
 pub struct Gate {
     /// The most clauses that may have each disposition.
     pub max: BTreeMap<String, At<usize>>,
-}
-
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct OwnDisposition {
-    /// What the pages say that it means.
-    pub meaning: At<String>,
-    /// What an entry with it has to hold.
-    #[serde(default)]
-    pub needs: Vec<Need>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::value::ConfigFile;
 use super::{At, Keywords, Pattern};
+use crate::finding::Result;
 use crate::inputs::Glob;
 use crate::path::FilePath;
 
@@ -122,6 +124,10 @@ impl StandardConfig {
         }
     }
 
+    pub fn matches(&self, path: &FilePath) -> bool {
+        self.path.matches(path) && !self.skip.iter().any(|skip| skip.matches(path))
+    }
+
     pub fn syntax_of(&self, path: &FilePath) -> Syntax {
         self.syntax.unwrap_or(if path.has_extension("txt") { Syntax::Text } else { Syntax::Markdown })
     }
@@ -149,4 +155,20 @@ impl BuiltInExclusion {
             Self::Markup => ("markup", "in a URL, a link's title or a tag"),
         }
     }
+}
+
+pub(super) fn validate(standards: &[StandardConfig], file: ConfigFile<'_>) -> Result<()> {
+    for rule in standards.iter().flat_map(|standard| &standard.exclude) {
+        if rule.block.is_none() && rule.section.is_none() && rule.text.is_none() {
+            return file.refuse(
+                &rule.reason,
+                "this exclusion has no selector",
+                "add `block`, `section` or `text`",
+            );
+        }
+        if rule.reason.trim().is_empty() {
+            return file.refuse(&rule.reason, "the reason is empty", "say why these are no rules");
+        }
+    }
+    Ok(())
 }

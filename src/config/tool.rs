@@ -5,31 +5,62 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::value::ConfigFile;
 use super::{At, Pattern};
+use crate::finding::Result;
 use crate::inputs::Glob;
+
+const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
+const FILES: &str = "{files}";
+
+#[derive(Debug)]
+pub struct Tool {
+    pub program: String,
+    pub arguments: Vec<ToolArgument>,
+    /// The files that it looks at, relative to the folder examined.
+    pub files: Option<Glob>,
+    pub output: ToolOutput,
+    pub timeout: Duration,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum ToolArgument {
+    /// It may hold `{dir}`, `{check}` and `{rule}`.
+    Text(String),
+    /// One argument for each file.
+    Files,
+}
+
+#[derive(Debug)]
+pub enum ToolOutput {
+    ExitCode,
+    Sarif,
+    Pattern(At<Pattern>),
+    FindingBlocks,
+}
 
 /// A command that runs checks. Only `mustcov prove` and `mustcov audit` start it.
 #[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Tool"))]
 #[serde(deny_unknown_fields)]
-pub struct Tool {
+pub struct ToolTable {
     /// The program and its arguments, with `{files}`, `{dir}`, `{check}` and `{rule}` filled in. No shell is used.
-    pub run: At<Vec<String>>,
+    run: At<Vec<String>>,
     /// The files that it looks at, relative to the folder examined.
-    pub files: Option<Glob>,
+    files: Option<Glob>,
     #[serde(default)]
-    pub output: ToolOutput,
+    output: OutputName,
     /// For `output = "pattern"`: tried on each line, with the groups `file`, `line`, `message` and `rule`.
-    pub pattern: Option<At<Pattern>>,
+    pattern: Option<At<Pattern>>,
     /// Seconds until the tool and its children are ended. Default: 60.
     timeout: Option<NonZeroU32>,
 }
 
 /// How a tool reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "ToolOutput"))]
 #[serde(rename_all = "kebab-case")]
-pub enum ToolOutput {
+enum OutputName {
     /// 0 is clean, 1 is a finding, and anything else an error.
     #[default]
     ExitCode,
@@ -41,8 +72,43 @@ pub enum ToolOutput {
     FindingBlocks,
 }
 
-impl Tool {
-    pub fn timeout(&self) -> Duration {
-        Duration::from_secs(self.timeout.map_or(60, NonZeroU32::get).into())
+impl ToolTable {
+    pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<Tool> {
+        let Some((program, arguments)) = self.run.split_first().filter(|(program, _)| !program.is_empty())
+        else {
+            return file.refuse(&self.run, "`run` names no program", "give the program, then its arguments");
+        };
+        if self.run.iter().any(|argument| argument != FILES && argument.contains(FILES)) {
+            return file.refuse(
+                &self.run,
+                "`{files}` is part of an argument",
+                "make it an argument of its own",
+            );
+        }
+        if self.output != OutputName::Pattern {
+            file.refuse_key("pattern", &self.pattern, "output = \"pattern\"")?;
+        }
+        let output = match (self.output, self.pattern) {
+            (OutputName::ExitCode, _) => ToolOutput::ExitCode,
+            (OutputName::Sarif, _) => ToolOutput::Sarif,
+            (OutputName::FindingBlocks, _) => ToolOutput::FindingBlocks,
+            (OutputName::Pattern, Some(pattern)) => ToolOutput::Pattern(pattern),
+            (OutputName::Pattern, None) => {
+                let help = "add a `pattern` that matches one line of its findings";
+                return file.refuse(&self.run, "this tool has no `pattern`", help);
+            }
+        };
+        let argument = |text: &String| {
+            if text == FILES { ToolArgument::Files } else { ToolArgument::Text(text.clone()) }
+        };
+        Ok(Tool {
+            program: program.clone(),
+            arguments: arguments.iter().map(argument).collect(),
+            files: self.files,
+            output,
+            timeout: Duration::from_secs(
+                self.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into(),
+            ),
+        })
     }
 }

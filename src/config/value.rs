@@ -1,9 +1,12 @@
 //! Kinds of value that several settings have.
 
 use std::ops::{Deref, Range};
+use std::sync::Arc;
 
 use regex::Regex;
 use serde::{Deserialize, Deserializer};
+
+use crate::finding::{self, Refusal, Source};
 
 /// A value of a TOML file, and where it stands there.
 #[derive(Clone, Debug)]
@@ -15,6 +18,31 @@ pub struct At<T> {
 /// A regular expression, compiled as it is read so that a bad one is reported at its place.
 #[derive(Clone, Debug)]
 pub struct Pattern(Regex);
+
+/// The config's text, for refusing a value at its place.
+#[derive(Clone, Copy)]
+pub(super) struct ConfigFile<'a>(pub &'a Arc<Source>);
+
+impl ConfigFile<'_> {
+    pub fn refuse<T, Never>(
+        self,
+        value: &At<T>,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> finding::Result<Never> {
+        Err(Refusal::at(self.0.place(value.span()), message, help))
+    }
+
+    /// Refuses a key that is given, although it belongs with another `setting`.
+    pub fn refuse_key<T>(self, key: &str, value: &Option<At<T>>, setting: &str) -> finding::Result<()> {
+        match value {
+            Some(value) => {
+                self.refuse(value, format!("`{key}` has a meaning only with `{setting}`"), "remove it")
+            }
+            None => Ok(()),
+        }
+    }
+}
 
 impl<T> At<T> {
     /// A value that stands in no file.

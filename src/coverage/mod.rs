@@ -1,63 +1,53 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
+//! It borrows what was read, and reads nothing itself.
 
-mod citations;
+mod join;
 pub mod rules;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-pub use rules::failing_tests;
+use foldhash::HashMap;
 
-use crate::config::Config;
-use crate::decisions::Decisions;
-use crate::evidence::{Annotation, Claim, Target};
-use crate::finding::{Finding, Place, Refusal};
-use crate::inputs::Files;
-use crate::ledger::{Entry, Ledger, Verdict};
-use crate::pairing::{self, Match, Pairing, Side};
-use crate::registry::Registry;
-use crate::standard::{Clause, Standards, fresh_ids};
-use crate::text::{phrase, spelling};
-use crate::vocabulary::{ClauseId, Disposition};
+use crate::decisions::{Decision, Decisions, Ruling, Status};
+use crate::evidence::Annotation;
+use crate::finding::{Finding, Fix, Place, Refusal, Remedy, Source};
+use crate::index::TiVec;
+use crate::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
+use crate::pairing::{Pairing, Side};
+use crate::readings::Readings;
+use crate::registry::{Check, Registry};
+use crate::standard::Clause;
+use crate::text::spelling;
+use crate::vocabulary::{
+    CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
+};
 
-/// What the five readers have read.
-pub struct Readings {
-    pub config: Config,
-    pub standards: Standards,
-    pub registry: Registry,
-    pub decisions: Decisions,
-    pub annotations: Vec<Annotation>,
-    pub ledger: Ledger,
-    /// Asked only whether a guard exists.
-    pub files: Arc<dyn Files>,
+pub struct Coverage<'a> {
+    pub clauses: TiVec<ClauseIndex, JoinedClause<'a>>,
+    pub checks: TiVec<CheckIndex, JoinedCheck<'a>>,
+    pub rulings: TiVec<RulingIndex, JoinedRuling<'a>>,
+    pub citations: Vec<Citation<'a>>,
+    /// The entries whose clauses are gone.
+    pub stale_entries: Vec<&'a Entry>,
+    /// For each of the ledger's `[[excluded]]` records, the exclusion that it stands for today.
+    pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
+    pub new_exclusions: Vec<ExclusionIndex>,
+    pub pairing: Pairing<EntryIndex>,
+    by_id: HashMap<ClauseId, ClauseIndex>,
+    registry: &'a Registry,
+    decisions: &'a Decisions,
 }
 
-/// A clause is known everywhere by its index in the standards; so are checks, rulings and annotations in theirs.
-pub struct Coverage {
-    pub read: Readings,
-    pub clauses: Vec<Joined>,
-    /// For each annotation, the clauses that it cites.
-    pub cited: Vec<Vec<usize>>,
-    /// For each check, the clauses that cite it.
-    pub check_clauses: Vec<Vec<usize>>,
-    /// For each ruling, the clauses that carry it.
-    pub ruling_clauses: Vec<Vec<usize>>,
-    /// For each ruling, its records in the ledger. A merge can leave more than one.
-    pub ruling_records: Vec<Vec<usize>>,
-    /// For each exclusion, its record in the ledger.
-    pub exclusion_records: Vec<Option<usize>>,
-    pub pairing: Pairing,
-    positions: HashMap<ClauseId, usize>,
-}
-
-/// What the join knows of one clause.
-pub struct Joined {
+pub struct JoinedClause<'a> {
     pub id: ClauseId,
+    pub clause: &'a Clause,
+    pub source: &'a Arc<Source>,
     pub standing: Standing,
+    /// None only for a new clause.
+    pub entry: Option<&'a Entry>,
+    /// None while it is pending.
     pub disposition: Option<Disposition>,
-    /// The annotations that cite it.
-    pub evidence: Vec<usize>,
-    pub entry: Option<usize>,
+    pub evidence: Vec<&'a Annotation>,
 }
 
 /// How a clause stands to the ledger.
@@ -71,74 +61,82 @@ pub enum Standing {
     New,
 }
 
-/// What an id on the command line can name.
-#[derive(Clone, Copy)]
-pub enum Subject {
-    Clause(usize),
-    Check(usize),
-    Ruling(usize),
+pub struct JoinedCheck<'a> {
+    pub check: &'a Check,
+    /// Those that cite it.
+    pub clauses: Vec<ClauseIndex>,
+    /// A merge can leave more than one.
+    pub records: Vec<&'a CheckRecord>,
 }
 
-impl Coverage {
-    pub fn join(read: Readings) -> (Self, Vec<Finding>) {
-        let pairing = pair_entries(&read);
-        let clauses = name_clauses(&read, &pairing);
-        // Reversed, so that of two clauses with one id the first is found.
-        let positions =
-            clauses.iter().enumerate().rev().map(|(index, clause)| (clause.id.clone(), index)).collect();
-        let mut coverage = Self {
-            cited: Vec::new(),
-            check_clauses: vec![Vec::new(); read.registry.checks.len()],
-            ruling_clauses: vec![Vec::new(); read.decisions.rulings.len()],
-            ruling_records: vec![Vec::new(); read.decisions.rulings.len()],
-            exclusion_records: pair_exclusions(&read),
-            read,
-            clauses,
-            pairing,
-            positions,
-        };
-        let (cited, mut findings) = citations::resolve(&coverage);
-        coverage.cited = cited;
-        coverage.index();
-        for index in 0..coverage.clauses.len() {
-            coverage.clauses[index].disposition = coverage.dispose(index);
-        }
-        findings.extend(rules::all(&coverage));
-        (coverage, findings)
+pub struct JoinedRuling<'a> {
+    pub ruling: &'a Ruling,
+    pub decision: &'a Decision,
+    /// Those that carry it.
+    pub clauses: Vec<ClauseIndex>,
+    /// A merge can leave more than one.
+    pub records: Vec<&'a RulingRecord>,
+}
+
+pub struct Citation<'a> {
+    pub annotation: &'a Annotation,
+    pub clauses: Vec<ClauseIndex>,
+}
+
+/// What an id on the command line can name.
+#[derive(Clone, Copy)]
+pub enum Named {
+    Clause(ClauseIndex),
+    Check(CheckIndex),
+    Ruling(RulingIndex),
+}
+
+self_cell::self_cell! {
+    /// The readings and their join as one value, for a template, which cannot borrow.
+    struct Cell {
+        owner: Readings,
+        #[covariant]
+        dependent: Coverage,
+    }
+}
+
+/// A handle on some readings and their join, which is cheap to clone.
+#[derive(Clone)]
+pub struct Joined(Arc<Cell>);
+
+impl Joined {
+    /// Joins the readings, and holds the result to the [`rules`].
+    pub fn new(read: Readings) -> (Self, Vec<Finding>) {
+        let mut findings = Vec::new();
+        let joined = Self(Arc::new(Cell::new(read, |read| join::join(read, &mut findings))));
+        findings.extend(rules::all(joined.read(), joined.coverage()));
+        (joined, findings)
     }
 
-    pub fn clause(&self, index: usize) -> &Clause {
-        &self.read.standards.clauses[index]
+    pub fn read(&self) -> &Readings {
+        self.0.borrow_owner()
     }
 
-    pub fn place(&self, clause: usize) -> Place {
-        self.read.standards.place_of(self.clause(clause))
+    pub fn coverage(&self) -> &Coverage<'_> {
+        self.0.borrow_dependent()
+    }
+}
+
+impl<'a> Coverage<'a> {
+    pub fn position(&self, id: &str) -> Option<ClauseIndex> {
+        self.by_id.get(id).copied()
     }
 
-    pub fn position(&self, id: &str) -> Option<usize> {
-        self.positions.get(id).copied()
+    pub fn clause(&self, id: &str) -> Option<&JoinedClause<'a>> {
+        self.position(id).map(|index| &self.clauses[index])
     }
 
-    pub fn entry(&self, clause: usize) -> Option<&Entry> {
-        self.clauses[clause].entry.map(|entry| &self.read.ledger.entries[entry])
+    pub fn check(&self, id: &str) -> Option<&JoinedCheck<'a>> {
+        self.registry.position(id).map(|index| &self.checks[index])
     }
 
-    /// What the ledger says of the clause. An ambiguous twin's entry may be another's, and so says nothing.
-    pub fn verdict(&self, clause: usize) -> Option<&Verdict> {
-        self.entry(clause)
-            .filter(|_| self.clauses[clause].standing != Standing::Ambiguous)
-            .map(|entry| &entry.verdict)
-    }
-
-    /// The entries whose clauses are gone.
-    pub fn stale_entries(&self) -> impl Iterator<Item = &Entry> {
-        self.pairing.gone.iter().map(|entry| &self.read.ledger.entries[*entry])
-    }
-
-    /// The note on how a ruling was carried out, if it was.
-    pub fn applied(&self, ruling: usize) -> Option<&str> {
-        let mut records = self.ruling_records[ruling].iter().map(|record| &self.read.ledger.rulings[*record]);
-        records.find(|record| record.applied).map(|record| record.note.as_deref().unwrap_or(""))
+    pub fn ruling(&self, id: &str) -> Option<&JoinedRuling<'a>> {
+        self.decisions.find(id).map(|index| &self.rulings[index])
     }
 
     pub fn count(&self, disposition: &Disposition) -> usize {
@@ -146,149 +144,57 @@ impl Coverage {
     }
 
     /// Everything that the id names. One id may be both a clause's and a check's.
-    pub fn subjects(&self, id: &str) -> impl Iterator<Item = Subject> + use<> {
-        let clause = self.position(id).map(Subject::Clause);
-        let check = self.read.registry.position(id).map(Subject::Check);
-        [clause, check, self.read.decisions.find(id).map(Subject::Ruling)].into_iter().flatten()
+    pub fn named(&self, id: &str) -> Vec<Named> {
+        let clause = self.position(id).map(Named::Clause);
+        let check = self.registry.position(id).map(Named::Check);
+        let ruling = self.decisions.find(id).map(Named::Ruling);
+        [clause, check, ruling].into_iter().flatten().collect()
     }
 
     /// The refusal of an id that names nothing.
     pub fn unknown_id(&self, id: &str) -> Refusal {
-        let clauses = self
-            .clauses
-            .iter()
-            .map(|clause| clause.id.as_str())
-            .chain(self.stale_entries().map(|entry| entry.id.as_str()));
-        let known = clauses
-            .chain(self.read.registry.ids())
-            .chain(self.read.decisions.rulings.iter().map(|ruling| ruling.id.as_str()));
-        if self.stale_entries().any(|entry| entry.id.as_str() == id) {
-            let help = format!("drop its entry with `mustcov accept {}`", phrase::argument(id));
-            return Refusal::new(format!("the clause `{id}` is no longer in the standard"), help);
+        let stale = self.stale_entries.iter().map(|entry| entry.id.as_str());
+        if stale.clone().any(|stale| stale == id) {
+            let help = Remedy::offer("drop its entry with", Fix::accept(id));
+            return Refusal::new(format!("the clause `{id}` is no longer in the standard"), help.to_string());
         }
+        let clauses = self.clauses.iter().map(|clause| clause.id.as_str());
+        let rulings = self.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
+        let known = clauses.chain(stale).chain(self.registry.ids()).chain(rulings);
         let help = spelling::suggest(id, known, "`mustcov list` shows the clauses");
         Refusal::new(format!("no clause, check or ruling has the id `{id}`"), help)
     }
+}
 
-    fn index(&mut self) {
-        for (annotation, clauses) in self.cited.iter().enumerate() {
-            clauses.iter().for_each(|clause| self.clauses[*clause].evidence.push(annotation));
-        }
-        let Readings { registry, decisions, ledger, .. } = &self.read;
-        for (index, clause) in
-            self.clauses.iter().enumerate().filter(|(_, clause)| clause.standing != Standing::Ambiguous)
-        {
-            let Some(verdict) = clause.entry.map(|entry| &ledger.entries[entry].verdict) else { continue };
-            let note = |clauses: &mut Vec<usize>| {
-                clauses.extend(Some(index).filter(|_| clauses.last() != Some(&index)))
-            };
-            verdict
-                .checks
-                .iter()
-                .filter_map(|id| registry.position(id.as_str()))
-                .for_each(|check| note(&mut self.check_clauses[check]));
-            verdict
-                .rulings
-                .iter()
-                .filter_map(|id| decisions.find(id.as_str()))
-                .for_each(|ruling| note(&mut self.ruling_clauses[ruling]));
-        }
-        for (index, record) in ledger.rulings.iter().enumerate() {
-            decisions
-                .find(record.id.as_str())
-                .into_iter()
-                .for_each(|ruling| self.ruling_records[ruling].push(index));
-        }
+impl<'a> JoinedClause<'a> {
+    pub fn place(&self) -> Place {
+        self.source.place(self.clause.span.clone())
     }
 
-    /// The first that applies: an authored verdict, structure, evidence, `[[classify]]`, an unreviewed entry.
-    fn dispose(&self, index: usize) -> Option<Disposition> {
-        if matches!(self.clauses[index].standing, Standing::Changed | Standing::Ambiguous) {
-            return None;
-        }
-        match self.verdict(index).map(|verdict| &verdict.disposition) {
-            Some(authored) if *authored != Disposition::Unreviewed => {
-                self.read.config.terms(authored).map(|_| authored.clone())
-            }
-            recorded => self.derived(index).or(recorded.cloned()),
-        }
+    /// Its wording and location today.
+    pub fn side(&self) -> Side<'a> {
+        Side::of(self.clause, self.source.path())
     }
 
-    /// The disposition that a clause has without anyone's verdict.
-    pub fn derived(&self, index: usize) -> Option<Disposition> {
-        let clause = self.clause(index);
-        let claim = self.clauses[index]
-            .evidence
-            .iter()
-            .map(|annotation| self.read.annotations[*annotation].kind)
-            .min();
-        let classified =
-            || self.read.config.classify.iter().find(|rule| rule.text.is_match(&clause.wording.text));
-        clause
-            .shape
-            .disposition()
-            .or(claim.map(claimed))
-            .or_else(|| classified().map(|rule| (*rule.disposition).clone()))
+    /// What the ledger says of the clause. An ambiguous twin's entry may be another's, and so says nothing.
+    pub fn verdict(&self) -> Option<&'a Verdict> {
+        self.entry.filter(|_| self.standing != Standing::Ambiguous).map(|entry| &entry.verdict)
+    }
+
+    /// The checks that its verdict cites.
+    pub fn checks(&self) -> &'a [CheckId] {
+        self.verdict().map_or(&[], |verdict| &verdict.checks)
     }
 }
 
-fn claimed(claim: Claim) -> Disposition {
-    match claim {
-        Claim::Todo => Disposition::Gap,
-        Claim::Tests => Disposition::Tested,
-        Claim::Implements => Disposition::Implemented,
-        Claim::Exception => Disposition::NotApplicable,
+impl<'a> JoinedRuling<'a> {
+    pub fn is_in_force(&self) -> bool {
+        self.decision.status == Status::Accepted
     }
-}
 
-fn pair_entries(read: &Readings) -> Pairing {
-    let entries = &read.ledger.entries;
-    let old: Vec<Side<'_>> = entries.iter().map(Side::of_entry).collect();
-    // A comment cites an entry by its id, so such an entry is not like its twin even if their verdicts are.
-    let commented = read
-        .annotations
-        .iter()
-        .filter_map(|annotation| if let Target::Id(id) = &annotation.target { Some(id) } else { None });
-    let commented: HashSet<&ClauseId> = commented.collect();
-    let are_alike = |a: usize, b: usize| {
-        entries[a].verdict == entries[b].verdict
-            && [a, b].iter().all(|entry| !commented.contains(&entries[*entry].id))
-    };
-    pairing::pair(&old, &read.standards, &are_alike)
-}
-
-fn name_clauses(read: &Readings, pairing: &Pairing) -> Vec<Joined> {
-    let entries = &read.ledger.entries;
-    let taken =
-        std::cell::LazyCell::new(|| entries.iter().map(|entry| entry.id.as_str()).collect::<HashSet<_>>());
-    let fresh = fresh_ids(
-        &read.standards.clauses,
-        |index| pairing.partners[index].is_none(),
-        |id| taken.contains(id),
-    );
-    let joined = pairing.partners.iter().zip(fresh).map(|(partner, fresh)| {
-        let standing = partner.map_or(Standing::New, |(_, how)| match how {
-            Match::Same => Standing::Current,
-            Match::Moved => Standing::Moved,
-            Match::Changed => Standing::Changed,
-            Match::Ambiguous => Standing::Ambiguous,
-        });
-        let entry = partner.map(|(entry, _)| entry);
-        let id = entry.map(|entry| entries[entry].id.clone()).or(fresh).unwrap_or_else(|| "".into());
-        Joined { id, standing, disposition: None, evidence: Vec::new(), entry }
-    });
-    joined.collect()
-}
-
-/// Each record stands for one exclusion with its reason and text, in whatever file that now is.
-fn pair_exclusions(read: &Readings) -> Vec<Option<usize>> {
-    let mut unused: HashMap<(&str, &str), Vec<usize>> = HashMap::default();
-    for (index, record) in read.ledger.exclusions.iter().enumerate().rev() {
-        unused.entry((&record.reason, &record.text)).or_default().push(index);
+    /// The note on how it was carried out, if it was.
+    pub fn applied(&self) -> Option<&'a str> {
+        let record = self.records.iter().find(|record| record.applied)?;
+        Some(record.note.as_deref().unwrap_or(""))
     }
-    read.standards
-        .exclusions
-        .iter()
-        .map(|exclusion| unused.get_mut(&(exclusion.reason.name(), &*exclusion.text))?.pop())
-        .collect()
 }

@@ -18,19 +18,16 @@ use self::succession::{Directory, Successors};
 use crate::config::{Config, Syntax};
 use crate::document::Document;
 use crate::finding::{Code, Finding, Place, Result, Source};
-use crate::index::{TiSlice, TiVec, index_type};
+use crate::index::TiVec;
 use crate::inputs::{Ignored, Inputs, Kind};
 use crate::path::FilePath;
-use crate::vocabulary::{DecisionId, RulingId};
-
-index_type!(DecisionIndex);
-index_type!(RulingIndex);
+use crate::vocabulary::{DecisionId, DecisionIndex, RulingId, RulingIndex};
 
 #[derive(Default)]
 pub struct Decisions {
-    pub decisions: Vec<Decision>,
+    pub decisions: TiVec<DecisionIndex, Decision>,
     /// The rows of every table, then one for each whole decision.
-    pub rulings: Vec<Ruling>,
+    pub rulings: TiVec<RulingIndex, Ruling>,
     /// Every spelling by which a ruling can be cited.
     citable: HashMap<RulingId, RulingIndex>,
 }
@@ -48,7 +45,7 @@ pub struct Decision {
 
 pub struct Ruling {
     pub id: RulingId,
-    pub decision: usize,
+    pub decision: DecisionIndex,
     pub extent: Extent,
     pub place: Place,
     /// All that it says, as plain text.
@@ -76,8 +73,8 @@ struct Record<'a> {
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>)> {
     let Some(settings) = &config.decisions else { return Ok(Default::default()) };
     // A folder with no decision yet is fine; a path that names nothing is not.
-    let mut paths = match inputs.files().kind(settings.path.as_path()) {
-        Some(Kind::Folder) => settings.path.find(inputs.files(), Ignored::Listed)?,
+    let mut paths = match inputs.kind(settings.path.as_path()) {
+        Some(Kind::Folder) => inputs.find(&settings.path, Ignored::Listed)?,
         _ => config.find(inputs, &settings.path, &[], Ignored::Listed)?,
     };
     paths.retain(|path| id_of(path).is_some());
@@ -90,14 +87,14 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
         let name = if repeated.contains(record.id) { record.stem } else { record.id };
         decisions.add(record, name, directory.resolve(&record.stated.successors));
     }
-    findings.extend(succession::cycles(TiSlice::from_ref(&decisions.decisions)));
+    findings.extend(succession::cycles(&decisions.decisions));
     Ok((decisions, findings))
 }
 
 impl Decisions {
     /// The index of the ruling that is cited so.
-    pub fn find(&self, citation: &str) -> Option<usize> {
-        self.citable.get(citation).copied().map(usize::from)
+    pub fn find(&self, citation: &str) -> Option<RulingIndex> {
+        self.citable.get(citation).copied()
     }
 
     pub fn decision_of(&self, ruling: &Ruling) -> &Decision {
@@ -105,13 +102,13 @@ impl Decisions {
     }
 
     /// The accepted decisions at the ends of the chains that supersede this one.
-    pub fn live_successors(&self, decision: usize) -> Vec<&Decision> {
-        succession::live(TiSlice::from_ref(&self.decisions), decision.into())
+    pub fn live_successors(&self, decision: DecisionIndex) -> Vec<&Decision> {
+        succession::live(&self.decisions, decision)
     }
 
     /// Its rulings can be cited by `name`, and also by the stem of its file.
     fn add(&mut self, record: &Record<'_>, name: &str, successors: Successors) {
-        let decision = self.decisions.len();
+        let decision = self.decisions.next_key();
         for Row { clause, place, text } in &record.rows {
             let id = format!("{name}: {clause}").as_str().into();
             let ruling =
@@ -137,7 +134,7 @@ impl Decisions {
     }
 
     fn add_ruling(&mut self, ruling: Ruling, other_spelling: &str) {
-        let index = RulingIndex::from(self.rulings.len());
+        let index = self.rulings.next_key();
         self.citable.insert(ruling.id.clone(), index);
         self.citable.insert(other_spelling.into(), index);
         self.rulings.push(ruling);

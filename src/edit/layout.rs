@@ -4,15 +4,18 @@ use foldhash::{HashMap, HashSet};
 
 use super::Edit;
 use crate::finding::Result;
-use crate::ledger::{Origin, Row};
+use crate::ledger::{Entry, Origin, Row};
 use crate::standard::READER;
+use crate::vocabulary::{DocumentIndex, RulingId};
 
-/// A document, and an offset in it.
-type Position = (usize, usize);
+/// Where in the standards a table belongs.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Position {
+    At { document: DocumentIndex, offset: usize },
+    End,
+}
 
-const END: Position = (usize::MAX, 0);
-
-struct Placed<'a> {
+struct Table<'a> {
     row: Row<'a>,
     /// None for a table that stays behind the one that it follows now.
     position: Option<Position>,
@@ -22,93 +25,119 @@ struct Placed<'a> {
 impl Edit<'_> {
     /// The text of the new ledger.
     pub fn ledger_text(&self) -> Result<String> {
-        let mut placed = self.entries_and_exclusions();
-        placed.extend(self.records());
-        placed.sort_by_key(|table| table.origin.map_or(usize::MAX, |origin| origin.offset));
-        let mut previous = (0, 0);
-        let tables = placed.into_iter().map(|table| {
-            previous = table.position.unwrap_or(previous);
-            (previous, table.row)
-        });
-        let mut rows: Vec<(Position, Row<'_>)> = self.landmarks().chain(tables).collect();
+        let mut tables: Vec<Table<'_>> = self.entry_tables().chain(self.exclusion_tables()).collect();
+        tables.extend(self.check_tables());
+        tables.extend(self.ruling_tables());
+        tables.sort_by_key(|table| table.origin.map_or(usize::MAX, |origin| origin.offset));
+        let mut rows = self.landmarks();
+        let mut position = Position::At { document: 0.into(), offset: 0 };
+        for table in tables {
+            position = table.position.unwrap_or(position);
+            rows.push((position, table.row));
+        }
         rows.sort_by_key(|(position, _)| *position);
-        self.coverage.read.ledger.rewrite(&rows.into_iter().map(|(_, row)| row).collect::<Vec<_>>(), READER)
+        let rows: Vec<Row<'_>> = rows.into_iter().map(|(_, row)| row).collect();
+        self.read.ledger.rewrite(&rows, READER)
     }
 
-    fn landmarks(&self) -> impl Iterator<Item = (Position, Row<'_>)> {
-        self.coverage.read.standards.documents.iter().enumerate().flat_map(|(index, document)| {
-            let sections = document
-                .sections
-                .iter()
-                .map(move |section| ((index, section.start), Row::Landmark(&section.title)));
-            [((index, 0), Row::Landmark(document.source.path().as_str()))].into_iter().chain(sections)
+    fn landmarks(&self) -> Vec<(Position, Row<'_>)> {
+        let mut landmarks = Vec::new();
+        for (document, read) in self.read.standards.documents.iter_enumerated() {
+            landmarks
+                .push((Position::At { document, offset: 0 }, Row::Landmark(read.source.path().as_str())));
+            for section in &read.content.sections {
+                landmarks
+                    .push((Position::At { document, offset: section.start }, Row::Landmark(&section.title)));
+            }
+        }
+        landmarks
+    }
+
+    /// Every entry that stays, with the position of its clause if it has one.
+    fn kept_entries(&self) -> impl Iterator<Item = (&Entry, Option<Position>)> {
+        let attached = self.entries.iter().zip(&self.read.standards.clauses).filter_map(|(entry, clause)| {
+            Some((
+                entry.as_ref()?,
+                Some(Position::At { document: clause.document, offset: clause.span.start }),
+            ))
+        });
+        attached.chain(self.unattached.iter().flatten().map(|entry| (entry, None)))
+    }
+
+    fn entry_tables(&self) -> impl Iterator<Item = Table<'_>> {
+        self.kept_entries().map(|(entry, position)| Table {
+            row: Row::Entry(entry),
+            position,
+            origin: entry.origin,
         })
     }
 
-    fn position_of(&self, clause: usize) -> Position {
-        let clause = self.coverage.clause(clause);
-        (clause.document, clause.span.start)
-    }
-
-    fn entries_and_exclusions(&self) -> Vec<Placed<'_>> {
-        let entries = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter_map(|(clause, entry)| Some((entry.as_ref()?, Some(self.position_of(clause)))));
-        let entries = entries.chain(self.strays.iter().flatten().map(|entry| (entry, None)));
-        let exclusions = self.exclusions.iter().map(|(record, index)| {
-            let exclusion = index.map(|index| &self.coverage.read.standards.exclusions[index]);
-            Placed {
-                row: Row::Exclusion(record),
-                position: exclusion.map(|exclusion| (exclusion.document, exclusion.span.start)),
-                origin: record.origin,
+    fn exclusion_tables(&self) -> impl Iterator<Item = Table<'_>> {
+        self.exclusions.iter().map(|recorded| {
+            let today = recorded.today.map(|index| &self.read.standards.exclusions[index]);
+            Table {
+                row: Row::Exclusion(&recorded.record),
+                position: today
+                    .map(|today| Position::At { document: today.document, offset: today.span.start }),
+                origin: recorded.record.origin,
             }
-        });
-        entries
-            .map(|(entry, position)| Placed { row: Row::Entry(entry), position, origin: entry.origin })
-            .chain(exclusions)
-            .collect()
+        })
     }
 
-    /// The records that are still needed, once each. A new one goes behind the first entry that cites it.
-    fn records(&self) -> Vec<Placed<'_>> {
-        let decisions = &self.coverage.read.decisions;
-        let canonical = |id| decisions.find(id).map_or(id, |ruling| decisions.rulings[ruling].id.as_str());
-        let (mut cited_checks, mut rulings) =
-            (HashMap::<&str, Position>::default(), HashMap::<&str, Position>::default());
-        let entries = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter_map(|(clause, entry)| Some((entry.as_ref()?, self.position_of(clause))));
-        for (entry, position) in entries.chain(self.strays.iter().flatten().map(|entry| (entry, END))) {
+    /// The records of the checks that are still cited, once each.
+    fn check_tables(&self) -> Vec<Table<'_>> {
+        let mut first_citations = HashMap::default();
+        for (entry, position) in self.kept_entries() {
             for id in &entry.verdict.checks {
-                cited_checks.entry(id.as_str()).or_insert(position);
-            }
-            for id in &entry.verdict.rulings {
-                rulings.entry(canonical(id.as_str())).or_insert(position);
+                first_citations.entry(id).or_insert(position.unwrap_or(Position::End));
             }
         }
-        let place = |row, origin: Option<Origin>, first: Position| Placed {
-            row,
-            position: origin.is_none().then_some(first),
-            origin,
-        };
-        let (mut seen_checks, mut seen_rulings) = (HashSet::default(), HashSet::default());
-        let checks = self.checks.iter().filter(|record| seen_checks.insert((&record.id, record.fields())));
-        let checks = checks.filter_map(|record| {
-            Some(place(Row::Check(record), record.origin, *cited_checks.get(record.id.as_str())?))
-        });
-        let kept = self
-            .rulings
-            .iter()
-            .filter(|record| seen_rulings.insert((&record.id, &record.text, record.applied, &record.note)));
-        let kept = kept.filter_map(|record| {
-            let first =
-                rulings.get(canonical(record.id.as_str())).copied().or(record.applied.then_some(END))?;
-            Some(place(Row::Ruling(record), record.origin, first))
-        });
-        checks.chain(kept).collect()
+        let mut seen = HashSet::default();
+        let mut tables = Vec::new();
+        for record in &self.checks {
+            if let Some(first) = first_citations.get(&record.id)
+                && seen.insert((&record.id, record.fields()))
+            {
+                tables.push(Table::of_record(Row::Check(record), record.origin, *first));
+            }
+        }
+        tables
+    }
+
+    /// The records of the rulings that are still cited or are applied, once each.
+    fn ruling_tables(&self) -> Vec<Table<'_>> {
+        let mut first_citations = HashMap::default();
+        for (entry, position) in self.kept_entries() {
+            for id in &entry.verdict.rulings {
+                first_citations.entry(self.own_id(id)).or_insert(position.unwrap_or(Position::End));
+            }
+        }
+        let mut seen = HashSet::default();
+        let mut tables = Vec::new();
+        for record in &self.rulings {
+            let first = first_citations.get(self.own_id(&record.id)).copied();
+            if (first.is_some() || record.applied)
+                && seen.insert((&record.id, &record.text, record.applied, &record.note))
+            {
+                tables.push(Table::of_record(
+                    Row::Ruling(record),
+                    record.origin,
+                    first.unwrap_or(Position::End),
+                ));
+            }
+        }
+        tables
+    }
+
+    /// A ruling can be cited by more than one name.
+    fn own_id<'a>(&'a self, cited: &'a RulingId) -> &'a RulingId {
+        self.coverage.ruling(cited.as_str()).map_or(cited, |joined| &joined.ruling.id)
+    }
+}
+
+impl<'a> Table<'a> {
+    /// A new record goes behind the first entry that cites it. An old one stays where it is.
+    fn of_record(row: Row<'a>, origin: Option<Origin>, first_citation: Position) -> Self {
+        Self { row, position: if origin.is_none() { Some(first_citation) } else { None }, origin }
     }
 }

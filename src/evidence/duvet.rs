@@ -5,12 +5,18 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use super::{Annotation, Claim, Cursor, Found, Target};
-use crate::config::DuvetType;
+use super::{Annotation, Claim, Found, Quote, Target, line_at};
+use crate::config::{DuvetStyle, DuvetType};
 use crate::finding::Source;
 use crate::text::{phrase, spelling};
 
 const KEYS: [&str; 7] = ["source", "type", "level", "format", "reason", "feature", "tracking-issue"];
+
+enum Line<'a> {
+    Entry { key: &'a str, value: &'a str },
+    Quoted(&'a str),
+    Other,
+}
 
 /// An annotation that is still being read.
 struct Draft<'a> {
@@ -19,69 +25,76 @@ struct Draft<'a> {
     kind: DuvetType,
     reasons: Vec<&'a str>,
     quote: Vec<&'a str>,
-    /// What is wrong with it, and the remedy.
-    fault: Option<(String, String)>,
+    fault: Option<Malformed>,
 }
 
-pub(super) fn read(
-    source: &Arc<Source>,
-    [keys, quoted]: [&str; 2],
-    default_type: DuvetType,
-    found: &mut Found,
-) {
-    let (text, mut cursor, mut done) = (source.text(), Cursor::new(source), 0);
-    for hit in memchr::memmem::find_iter(text.as_bytes(), keys) {
-        if hit < done {
-            continue;
-        }
-        let mut draft: Option<Draft<'_>> = None;
-        for line in text[source.offset_of(cursor.line_at(hit))..].split('\n') {
-            done = source.offset_of(line) + line.len();
-            let line = line.trim();
-            // One prefix may start with the other, as `#` and `#=` do.
-            let words =
-                line.strip_prefix(quoted).filter(|_| quoted.len() > keys.len() || !line.starts_with(keys));
-            match (words, line.strip_prefix(keys).map(str::trim).filter(|rest| !is_banner(rest)), &mut draft)
-            {
-                (Some(words), _, Some(open)) => open.quote.push(words.trim()),
-                (None, Some(entry), _) => {
-                    let (key, value) = split_entry(entry);
-                    if let Some(whole) = draft
-                        .take_if(|open| !open.quote.is_empty() || (key == "source" && open.target.is_some()))
-                    {
-                        whole.finish(&mut cursor, found);
-                    }
-                    let fresh = || Draft {
-                        first_line: line,
-                        target: None,
-                        kind: default_type,
-                        reasons: Vec::new(),
-                        quote: Vec::new(),
-                        fault: None,
-                    };
-                    draft.get_or_insert_with(fresh).set(key, value);
-                }
-                _ => break,
-            }
-        }
-        if let Some(whole) = draft {
-            whole.finish(&mut cursor, found);
+struct Malformed {
+    message: String,
+    help: String,
+}
+
+pub(super) fn read(source: &Arc<Source>, style: &DuvetStyle, found: &mut Found) {
+    let text = source.text();
+    let mut read_up_to = 0;
+    for marker in memchr::memmem::find_iter(text.as_bytes(), &style.key_prefix) {
+        if marker >= read_up_to {
+            read_up_to = read_run(source, source.offset_of(line_at(text, marker)), style, found);
         }
     }
 }
 
-/// `//=====` and `//===- Title ---===//` are decoration.
-fn is_banner(rest: &str) -> bool {
-    rest.is_empty() || rest.starts_with(['=', '-', '*'])
+/// Reads the annotations on the consecutive lines from `start` on. Returns the end of the last line looked at.
+fn read_run(source: &Arc<Source>, start: usize, style: &DuvetStyle, found: &mut Found) -> usize {
+    let mut drafts: Vec<Draft<'_>> = Vec::new();
+    let mut end = start;
+    for line in source.text()[start..].split('\n') {
+        end = source.offset_of(line) + line.len();
+        match (classify(line.trim(), style), drafts.last_mut()) {
+            (Line::Quoted(words), Some(open)) => open.quote.push(words),
+            (Line::Entry { key, value }, Some(open)) if open.takes(key) => open.set(key, value),
+            (Line::Entry { key, value }, _) => {
+                let mut draft = Draft::new(line.trim(), style.default_type);
+                draft.set(key, value);
+                drafts.push(draft);
+            }
+            (Line::Quoted(_), None) | (Line::Other, _) => break,
+        }
+    }
+    for draft in drafts {
+        draft.finish(source, found);
+    }
+    end
 }
 
-/// A line without a key is the target, even if its address holds a `=`.
-fn split_entry(entry: &str) -> (&str, &str) {
-    let keyed = entry.split_once('=').filter(|(key, _)| !key.contains(['/', '#', '.']));
-    keyed.map_or(("source", entry), |(key, value)| (key.trim(), value.trim()))
+fn classify<'a>(line: &'a str, style: &DuvetStyle) -> Line<'a> {
+    let entry = match (line.strip_prefix(&style.key_prefix), line.strip_prefix(&style.quote_prefix)) {
+        (None, None) => return Line::Other,
+        (None, Some(words)) => return Line::Quoted(words.trim()),
+        // One prefix may start with the other, as `#` and `#=` do. Then the longer one counts.
+        (Some(entry), Some(words)) if words.len() < entry.len() => return Line::Quoted(words.trim()),
+        (Some(entry), _) => entry.trim(),
+    };
+    // `//=====` and `//===- Title ---===//` are decoration.
+    if entry.is_empty() || entry.starts_with(['=', '-', '*']) {
+        return Line::Other;
+    }
+    // A line without a key is the target, even if its address holds a `=`.
+    match entry.split_once('=').filter(|(key, _)| !key.contains(['/', '#', '.'])) {
+        Some((key, value)) => Line::Entry { key: key.trim(), value: value.trim() },
+        None => Line::Entry { key: "source", value: entry },
+    }
 }
 
 impl<'a> Draft<'a> {
+    fn new(first_line: &'a str, kind: DuvetType) -> Self {
+        Self { first_line, target: None, kind, reasons: Vec::new(), quote: Vec::new(), fault: None }
+    }
+
+    /// A key after the quote, or a second target, starts the next annotation.
+    fn takes(&self, key: &str) -> bool {
+        self.quote.is_empty() && !(key == "source" && self.target.is_some())
+    }
+
     fn set(&mut self, key: &str, value: &'a str) {
         match key.to_lowercase().as_str() {
             "source" => self.target = Some(value),
@@ -89,38 +102,38 @@ impl<'a> Draft<'a> {
             "type" => match DuvetType::deserialize(StrDeserializer::<Error>::new(&value.to_lowercase())) {
                 Ok(kind) => self.kind = kind,
                 Err(_) => {
-                    let help = "use implementation, test, implication, exception or todo";
-                    self.fault = Some((format!("`{value}` is no type of annotation"), help.to_owned()));
+                    let help = "use implementation, test, implication, exception or todo".to_owned();
+                    self.fault =
+                        Some(Malformed { message: format!("`{value}` is no type of annotation"), help });
                 }
             },
             known if KEYS.contains(&known) => {}
             _ => {
                 let help = spelling::suggest(key, KEYS, &format!("use one of: {}", phrase::list(KEYS)));
-                self.fault = Some((format!("`{key}` is no key of an annotation"), help));
+                self.fault = Some(Malformed { message: format!("`{key}` is no key of an annotation"), help });
             }
         }
     }
 
-    fn finish(self, cursor: &mut Cursor<'_>, found: &mut Found) {
-        let place = cursor.place(self.first_line);
-        match (self.fault, self.target, Claim::of(self.kind)) {
-            (Some((message, help)), ..) => found.broken(place, message, help),
-            (None, None, _) => found.broken(
-                place,
-                "this annotation names no document",
-                "start it with a line `DOCUMENT#SECTION`",
-            ),
-            (None, Some(target), Some(kind)) => {
-                let reason = Some(self.reasons.join(" ")).filter(|reason| !reason.is_empty());
-                found.annotations.push(Annotation {
-                    kind,
-                    place,
-                    target: Target::quoting(target, self.quote.join(" ")),
-                    reason,
-                });
-            }
-            // `type=spec` states a requirement, and is no evidence for one.
-            (None, Some(_), None) => {}
+    fn finish(self, source: &Arc<Source>, found: &mut Found) {
+        let place = source.place_of(self.first_line);
+        if let Some(Malformed { message, help }) = self.fault {
+            return found.broken(place, message, help);
         }
+        let Some(target) = self.target else {
+            let help = "start it with a line `DOCUMENT#SECTION`";
+            return found.broken(place, "this annotation names no document", help);
+        };
+        let kind = match self.kind {
+            DuvetType::Implementation => Claim::Implements,
+            DuvetType::Test | DuvetType::Implication => Claim::Tests,
+            DuvetType::Exception => Claim::Exception,
+            DuvetType::Todo => Claim::Todo,
+            // It states a requirement, and is no evidence for one.
+            DuvetType::Spec => return,
+        };
+        let target = Target::Quote(Quote::new(target, self.quote.join(" ")));
+        let reason = Some(self.reasons.join(" ")).filter(|reason| !reason.is_empty());
+        found.annotations.push(Annotation { kind, place, target, reason });
     }
 }

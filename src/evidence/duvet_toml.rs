@@ -4,10 +4,13 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Annotation, Claim, Cursor, Found, Target};
+use super::{Annotation, Claim, Found, Quote, Target, line_at};
 use crate::finding::{Result, Source};
 use crate::inputs::parse;
 use crate::text::fold;
+
+/// Every TOML file that is not empty has one of these.
+pub(super) const MARKERS: [&str; 3] = ["[", "=", "#"];
 
 pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
     // Any other TOML file that the glob catches is none of our business, valid or not.
@@ -29,32 +32,24 @@ pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
         );
     }
     tables.sort_by_key(|(offset, ..)| *offset);
-    let mut cursor = Cursor::new(source);
+    let default_target = text_of(file.get_ref(), "target");
     for (offset, kind, table) in tables {
-        let place = cursor.place(cursor.line_at(offset));
-        match (
-            text_of(table, "target").or_else(|| text_of(file.get_ref(), "target")),
-            text_of(table, "quote"),
-        ) {
-            (Some(target), Some(quote)) => {
-                found.annotations.push(Annotation {
-                    kind,
-                    place,
-                    target: Target::quoting(&target, quote),
-                    reason: text_of(table, "reason"),
-                });
-            }
-            (None, _) => found.broken(
-                place,
-                "this table has no `target`, and neither has its file",
-                "add `target = \"DOCUMENT#SECTION\"`",
-            ),
-            (_, None) => found.broken(
+        let place = source.place_of(line_at(source.text(), offset));
+        let Some(target) = text_of(table, "target").or(default_target.clone()) else {
+            let help = "add `target = \"DOCUMENT#SECTION\"`";
+            found.broken(place, "this table has no `target`, and neither has its file", help);
+            continue;
+        };
+        let Some(words) = text_of(table, "quote") else {
+            found.broken(
                 place,
                 "this table has no `quote`",
                 "add the words of the standard that it is about",
-            ),
-        }
+            );
+            continue;
+        };
+        let target = Target::Quote(Quote::new(&target, words));
+        found.annotations.push(Annotation { kind, place, target, reason: text_of(table, "reason") });
     }
     Ok(())
 }

@@ -25,6 +25,14 @@ struct Case {
     outcome: Outcome,
 }
 
+/// How far the reading of one file has come.
+#[derive(Default)]
+struct Walk {
+    depth: usize,
+    has_root: bool,
+    case: Option<Case>,
+}
+
 impl TestResults {
     pub fn outcome(&self, test: &str) -> Option<Outcome> {
         self.0.get(test).copied()
@@ -39,49 +47,29 @@ impl TestResults {
 
     /// Only XML's five predefined entities are read; one that the file defines is never expanded.
     pub fn add(&mut self, source: &Arc<Source>) -> Result<()> {
-        let mut reader = Reader::from_str(source.text());
         let refuse = |at: u64, cause: &dyn std::fmt::Display| {
             let at = usize::try_from(at).unwrap_or(0).min(source.text().len());
-            Refusal::at(
-                source.place(at..at),
-                format!("`{}` is no JUnit XML: {cause}", source.path()),
-                "give the file that the test runner wrote, whole",
-            )
+            let message = format!("`{}` is no JUnit XML: {cause}", source.path());
+            Refusal::at(source.place(at..at), message, "give the file that the test runner wrote, whole")
         };
-        let (mut depth, mut has_root, mut open) = (0_usize, false, None::<Case>);
+        let mut reader = Reader::from_str(source.text());
+        reader.config_mut().expand_empty_elements = true;
+        let mut walk = Walk::default();
         loop {
             let at = reader.buffer_position();
-            let event = reader.read_event().map_err(|error| refuse(reader.error_position(), &error))?;
-            if let Event::Start(tag) | Event::Empty(tag) = &event {
-                let name = tag.local_name();
-                match (name.as_ref(), &mut open) {
-                    ("testsuites" | "testsuite", _) => has_root = true,
-                    (other, _) if !has_root => {
-                        return Err(refuse(at, &format!("it starts with <{other}>, not <testsuites>")));
-                    }
-                    ("testcase", _) => open = Some(case(tag).map_err(|error| refuse(at, &error))?),
-                    ("failure" | "error", Some(case)) => case.outcome = Outcome::Failed,
-                    ("skipped", Some(case)) => case.outcome = case.outcome.max(Outcome::Skipped),
-                    _ => {}
-                }
-            }
-            let closed = match &event {
-                Event::Start(_) => {
-                    depth += 1;
-                    None
-                }
+            match reader.read_event().map_err(|error| refuse(reader.error_position(), &error))? {
+                Event::Start(tag) => walk.open(&tag).map_err(|cause| refuse(at, &cause))?,
                 Event::End(tag) => {
-                    depth = depth.saturating_sub(1);
-                    Some(tag.local_name())
+                    if let Some(case) = walk.close(tag.local_name().as_ref()) {
+                        self.record(&case);
+                    }
                 }
-                Event::Empty(tag) => Some(tag.local_name()),
-                Event::Eof if depth > 0 => return Err(refuse(at, &"it ends before its last element does")),
-                Event::Eof if !has_root => return Err(refuse(at, &"it has no <testsuites>")),
+                Event::Eof if walk.depth > 0 => {
+                    return Err(refuse(at, &"it ends before its last element does"));
+                }
+                Event::Eof if !walk.has_root => return Err(refuse(at, &"it has no <testsuites>")),
                 Event::Eof => return Ok(()),
-                _ => None,
-            };
-            if let Some(case) = open.take_if(|_| closed.is_some_and(|name| name.as_ref() == "testcase")) {
-                self.record(&case);
+                _ => {}
             }
         }
     }
@@ -93,6 +81,29 @@ impl TestResults {
                 self.0.entry(cited).and_modify(|worst| *worst = (*worst).max(*outcome)).or_insert(*outcome);
             }
         }
+    }
+}
+
+impl Walk {
+    fn open(&mut self, tag: &BytesStart<'_>) -> std::result::Result<(), String> {
+        self.depth += 1;
+        match (tag.local_name().as_ref(), &mut self.case) {
+            ("testsuites" | "testsuite", _) => self.has_root = true,
+            (other, _) if !self.has_root => {
+                return Err(format!("it starts with <{other}>, not <testsuites>"));
+            }
+            ("testcase", _) => self.case = Some(case(tag).map_err(|error| error.to_string())?),
+            ("failure" | "error", Some(case)) => case.outcome = Outcome::Failed,
+            ("skipped", Some(case)) => case.outcome = case.outcome.max(Outcome::Skipped),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Returns the test case that this ends, if it ends one.
+    fn close(&mut self, name: &str) -> Option<Case> {
+        self.depth = self.depth.saturating_sub(1);
+        self.case.take_if(|_| name == "testcase")
     }
 }
 

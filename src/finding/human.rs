@@ -7,8 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Message, Origin, Renderer, Snippe
 use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
-use super::{Code, Finding, Level, Place, Refusal, Source};
-use crate::text::phrase;
+use super::{Code, Finding, Fix, Level, Place, Refusal, Source};
 use crate::text::phrase::{count, printable, shorten};
 
 /// How much of a long run is shown.
@@ -94,6 +93,13 @@ pub fn refusal(refusal: &Refusal) -> String {
     render_with_help(group, &refusal.help)
 }
 
+/// The text without its styles. Users' text in it is `printable`, so every escape starts one of those.
+pub fn unstyled(text: &str) -> String {
+    let mut pieces = text.split('\u{1B}');
+    let before_first = pieces.next();
+    before_first.into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once('m')?.1))).collect()
+}
+
 impl Extent {
     /// `few`, or no limit if all is to be shown.
     fn limit(self, few: usize) -> usize {
@@ -109,7 +115,7 @@ fn by_cause(findings: &[Finding]) -> Vec<SameCause<'_>> {
     let mut positions: HashMap<(Code, &str), usize> = HashMap::default();
     for finding in findings {
         if let Some(cause) = &finding.cause {
-            let key = (finding.code, cause.summary.as_str());
+            let key = (finding.code, cause.as_str());
             if let Some(position) = positions.get(&key) {
                 causes[*position].others.push(finding);
                 continue;
@@ -140,7 +146,7 @@ impl SameCause<'_> {
         if let Some(cause) = &first.cause
             && !self.others.is_empty()
         {
-            group = group.element(note("also", &self.list_of_others(&cause.summary, extent)));
+            group = group.element(note("also", &self.list_of_others(cause, extent)));
         }
         render_with_help(group, &self.help())
     }
@@ -150,7 +156,7 @@ impl SameCause<'_> {
         let mut list = format!("{} more with the same cause ({cause}):", self.others.len());
         for other in self.others.iter().take(shown) {
             let clause = other.clause.as_ref().map(|clause| clause.as_str());
-            let name = id_to_accept(other).or(clause).unwrap_or_default();
+            let name = ids_to_accept(other).next().map(String::as_str).or(clause).unwrap_or_default();
             let _ = write!(list, "\n{}  {name}", other.place);
         }
         if self.others.len() > shown {
@@ -161,16 +167,19 @@ impl SameCause<'_> {
 
     /// One command that settles them all, or else the remedy of the first.
     fn help(&self) -> String {
-        let arguments: Vec<_> = self.members().filter_map(id_to_accept).map(phrase::argument).collect();
-        if self.others.is_empty() || arguments.is_empty() {
-            return self.first.remedy().to_owned();
+        let ids: Vec<String> = self.members().flat_map(ids_to_accept).cloned().collect();
+        if self.others.is_empty() || ids.is_empty() {
+            return self.first.remedy();
         }
-        format!("if that is right for them all, run `mustcov accept {}`", arguments.join(" "))
+        format!("if that is right for them all, run `{}`", Fix::Accept(ids))
     }
 }
 
-fn id_to_accept(finding: &Finding) -> Option<&str> {
-    finding.cause.as_ref()?.accept.as_deref()
+fn ids_to_accept(finding: &Finding) -> impl Iterator<Item = &String> {
+    finding.fixes().flat_map(|fix| match fix {
+        Fix::Accept(ids) => ids.as_slice(),
+        _ => &[],
+    })
 }
 
 fn note(label: &'static str, text: &str) -> Message<'static> {

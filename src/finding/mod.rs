@@ -1,15 +1,19 @@
 //! What is wrong, where, and what to do about it; and the forms in which that is told.
 
 mod code;
+#[cfg(feature = "cli")]
 pub mod github;
 pub mod human;
 mod place;
 mod refusal;
+mod remedy;
+#[cfg(feature = "cli")]
 pub mod sarif;
 
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use refusal::{Refusal, Result};
+pub use remedy::{Example, Fix, Remedy};
 use serde::Serialize;
 
 use crate::path::FilePath;
@@ -27,17 +31,9 @@ pub struct Finding {
     pub notes: Vec<(&'static str, String)>,
     /// A unified diff, for a page.
     pub diff: Option<String>,
-    pub cause: Option<Cause>,
-    help: Option<String>,
-}
-
-/// An edit that several findings may go back to, so that a person is shown them together.
-#[derive(Clone, Debug)]
-pub struct Cause {
-    /// Findings of one code with the same summary are one group.
-    pub summary: String,
-    /// The id to give `accept`, if the group is settled id by id.
-    pub accept: Option<String>,
+    /// The edit that it goes back to. A person is shown the findings of one code and cause together.
+    pub cause: Option<String>,
+    remedy: Option<Remedy>,
 }
 
 /// A finding in JSON.
@@ -54,7 +50,7 @@ pub struct FindingView<'a> {
     column: Option<usize>,
     clause: Option<&'a ClauseId>,
     notes: Vec<String>,
-    help: &'a str,
+    help: String,
     diff: Option<&'a str>,
 }
 
@@ -71,13 +67,13 @@ impl Finding {
             notes: Vec::new(),
             diff: None,
             cause: None,
-            help: None,
+            remedy: None,
         }
     }
 
     /// Replaces the code's general remedy with one for this very case.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+    pub fn help(mut self, remedy: impl Into<Remedy>) -> Self {
+        self.remedy = Some(remedy.into());
         self
     }
 
@@ -91,13 +87,22 @@ impl Finding {
         self
     }
 
-    pub fn caused_by(mut self, summary: impl Into<String>, accept: Option<&str>) -> Self {
-        self.cause = Some(Cause { summary: summary.into(), accept: accept.map(str::to_owned) });
+    pub fn caused_by(mut self, cause: impl Into<String>) -> Self {
+        self.cause = Some(cause.into());
         self
     }
 
-    pub fn remedy(&self) -> &str {
-        self.help.as_deref().unwrap_or(self.code.remedy())
+    pub fn with_diff(mut self, diff: String) -> Self {
+        self.diff = Some(diff);
+        self
+    }
+
+    pub fn remedy(&self) -> String {
+        self.remedy.as_ref().map_or_else(|| self.code.remedy().to_owned(), Remedy::to_string)
+    }
+
+    pub fn fixes(&self) -> impl Iterator<Item = &Fix> {
+        self.remedy.iter().flat_map(Remedy::fixes)
     }
 
     pub fn is_error(&self) -> bool {
@@ -127,18 +132,11 @@ impl Finding {
 }
 
 /// Gives each finding the level that `policy` sets for its code, and drops those that it allows.
-pub fn apply_policy(findings: &mut Vec<Finding>, policy: impl Fn(Code) -> Policy) {
-    findings.retain_mut(|finding| {
-        finding.level = match policy(finding.code) {
-            Policy::Allow => return false,
-            Policy::Warn => Level::Warning,
-            Policy::Error => Level::Error,
-        };
-        true
-    });
-}
-
-/// Makes every warning an error, as a release does.
-pub fn deny_warnings(findings: &mut [Finding]) {
-    findings.iter_mut().for_each(|finding| finding.level = Level::Error);
+pub fn apply_policy(findings: Vec<Finding>, policy: impl Fn(Code) -> Policy) -> Vec<Finding> {
+    let at_its_level = |finding: Finding| match policy(finding.code) {
+        Policy::Allow => None,
+        Policy::Warn => Some(Finding { level: Level::Warning, ..finding }),
+        Policy::Error => Some(Finding { level: Level::Error, ..finding }),
+    };
+    findings.into_iter().filter_map(at_its_level).collect()
 }

@@ -11,8 +11,6 @@ use crate::path::FilePath;
 pub struct Source {
     path: FilePath,
     text: String,
-    /// Above 1 when the text is only an excerpt of its file.
-    first_line: usize,
     line_starts: OnceLock<Vec<usize>>,
     /// The number of characters before every `STRIDE`th byte, so that columns stay cheap on a huge line.
     characters: OnceLock<Vec<usize>>,
@@ -31,12 +29,7 @@ const STRIDE: usize = 512;
 
 impl Source {
     pub fn new(path: FilePath, text: String) -> Arc<Self> {
-        Self::excerpt(path, text, 1)
-    }
-
-    /// Some lines of a file, for when the whole is not worth keeping.
-    pub fn excerpt(path: FilePath, text: String, first_line: usize) -> Arc<Self> {
-        Arc::new(Self { path, text, first_line, line_starts: OnceLock::new(), characters: OnceLock::new() })
+        Arc::new(Self { path, text, line_starts: OnceLock::new(), characters: OnceLock::new() })
     }
 
     pub fn path(&self) -> &FilePath {
@@ -70,7 +63,7 @@ impl Source {
     }
 
     pub fn line(&self, offset: usize) -> usize {
-        self.line_index(offset) + self.first_line
+        self.line_index(offset) + 1
     }
 
     pub fn column(&self, offset: usize) -> usize {
@@ -85,13 +78,14 @@ impl Source {
 
     /// The line that holds `offset`, without its ending.
     pub fn line_span(&self, offset: usize) -> Range<usize> {
-        let (starts, index) = (self.line_starts(), self.line_index(offset));
+        let starts = self.line_starts();
+        let index = self.line_index(offset);
         starts[index]..starts.get(index + 1).map_or(self.text.len(), |next| next - 1)
     }
 
     /// Where the line with this number starts, or the end of the text.
     pub fn line_start(&self, line: usize) -> usize {
-        self.line_starts().get(line.saturating_sub(self.first_line)).copied().unwrap_or(self.text.len())
+        self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
     }
 
     fn line_index(&self, offset: usize) -> usize {

@@ -1,114 +1,79 @@
-//! From bytes to text and back, in the forms that editors save.
+//! From bytes to text and back.
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// A file's text with its own line endings, and how it was stored.
-#[derive(Default)]
+/// A text with its own line endings, and how it was stored.
 pub struct Decoded {
     pub text: String,
-    pub encoding: Encoding,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8Marked,
-    Utf16(ByteOrder),
-    Utf16Marked(ByteOrder),
-    /// The guess for whatever is not Unicode.
-    Windows1252,
+    pub(super) encoding: Encoding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ByteOrder {
-    Little,
-    Big,
+pub(super) struct Encoding {
+    characters: &'static encoding_rs::Encoding,
+    /// The byte-order mark that the file starts with, which may be empty.
+    mark: &'static [u8],
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Newline {
-    #[default]
     Lf,
     CrLf,
     Cr,
 }
 
-/// The text in the bytes, or nothing if they are binary data.
-pub fn decode(mut bytes: Vec<u8>) -> Option<Decoded> {
-    match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => return utf16(rest, ByteOrder::Little, Encoding::Utf16Marked),
-        [0xFE, 0xFF, rest @ ..] => return utf16(rest, ByteOrder::Big, Encoding::Utf16Marked),
-        all if memchr::memchr(0, all).is_some() => return unmarked_utf16(all),
-        _ => {}
-    }
-    let is_marked = bytes.starts_with(b"\xEF\xBB\xBF");
-    if is_marked {
-        bytes.drain(..3);
-    }
-    Some(match String::from_utf8(bytes) {
-        Ok(text) => Decoded { text, encoding: if is_marked { Encoding::Utf8Marked } else { Encoding::Utf8 } },
-        Err(error) => {
-            let text = WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned();
-            Decoded { text, encoding: Encoding::Windows1252 }
+const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
+
+/// The text in the bytes, or nothing if they are binary data. What is no valid UTF-8 is read as Windows-1252.
+pub fn decode(bytes: &[u8]) -> Option<Decoded> {
+    let mark = MARKS.into_iter().find(|mark| bytes.starts_with(mark)).unwrap_or_default();
+    let (text, characters) = match UTF_8.decode(bytes) {
+        (text, characters, false) => (text, characters),
+        (_, characters, true) if characters == UTF_8 => {
+            (WINDOWS_1252.decode_without_bom_handling(&bytes[mark.len()..]).0, WINDOWS_1252)
         }
-    })
-}
-
-fn utf16(bytes: &[u8], order: ByteOrder, encoding: fn(ByteOrder) -> Encoding) -> Option<Decoded> {
-    let decoder = if order == ByteOrder::Little { UTF_16LE } else { UTF_16BE };
-    let text = decoder.decode_without_bom_handling_and_without_replacement(bytes)?;
-    (!text.contains('\0')).then(|| Decoded { text: text.into_owned(), encoding: encoding(order) })
-}
-
-/// Without a mark, the zero bytes of ASCII characters show the byte order.
-fn unmarked_utf16(bytes: &[u8]) -> Option<Decoded> {
-    let zeros = |first: usize| bytes.iter().skip(first).step_by(2).filter(|byte| **byte == 0).count();
-    let order = if zeros(1) >= zeros(0) { ByteOrder::Little } else { ByteOrder::Big };
-    let decoded = utf16(bytes, order, Encoding::Utf16)?;
-    // Much binary data is valid UTF-16 by chance, but it has control characters, or next to no ASCII.
-    let is_text = !decoded.text.contains(|c: char| c.is_control() && !c.is_whitespace());
-    let ascii = decoded.text.bytes().filter(u8::is_ascii).count();
-    (is_text && ascii > 1 && ascii * 100 >= bytes.len()).then_some(decoded)
+        (_, _, true) => return None,
+    };
+    let encoding = Encoding { characters, mark };
+    (!text.contains('\0')).then(|| Decoded { text: text.into_owned(), encoding })
 }
 
 /// The text with LF for CRLF and CR.
 pub fn unify_newlines(text: String) -> String {
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text
-    }
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
 impl Encoding {
+    pub const UTF_8: Self = Self { characters: &encoding_rs::UTF_8_INIT, mark: b"" };
+
+    pub fn is_guess(self) -> bool {
+        self.characters == WINDOWS_1252
+    }
+
     /// The text's bytes, or nothing if this encoding lacks one of its characters.
-    pub fn encode(self, text: String) -> Option<Vec<u8>> {
-        let wide = |order, mark: &str| {
-            let units = mark.encode_utf16().chain(text.encode_utf16());
-            units
-                .flat_map(if order == ByteOrder::Little { u16::to_le_bytes } else { u16::to_be_bytes })
-                .collect()
-        };
-        Some(match self {
-            Self::Utf8 => text.into_bytes(),
-            Self::Utf8Marked => format!("\u{FEFF}{text}").into_bytes(),
-            Self::Utf16(order) => wide(order, ""),
-            Self::Utf16Marked(order) => wide(order, "\u{FEFF}"),
-            Self::Windows1252 => match WINDOWS_1252.encode(&text) {
-                (bytes, _, false) => bytes.into_owned(),
+    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
+        // encoding_rs reads UTF-16, but does not write it.
+        let utf16 = |byte_order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(byte_order).collect();
+        let body: Cow<'_, [u8]> = if self.characters == UTF_16LE {
+            utf16(u16::to_le_bytes)
+        } else if self.characters == UTF_16BE {
+            utf16(u16::to_be_bytes)
+        } else {
+            match self.characters.encode(text) {
+                (bytes, _, false) => bytes,
                 (_, _, true) => return None,
-            },
-        })
+            }
+        };
+        Some([self.mark, &body].concat())
     }
 }
 
 impl Newline {
     /// The ending of the text's first line.
     pub fn of(text: &str) -> Self {
-        match memchr::memchr2(b'\r', b'\n', text.as_bytes()).map(|at| &text.as_bytes()[at..]) {
+        match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
             Some([b'\r', b'\n', ..]) => Self::CrLf,
             Some([b'\r', ..]) => Self::Cr,
             _ => Self::Lf,
@@ -125,35 +90,33 @@ impl Newline {
     }
 }
 
-impl Decoded {
-    /// The bytes of `text` as the next version of this file: with its line endings, and its encoding if that can be.
-    pub fn rewrite(&self, text: &str) -> Vec<u8> {
-        let text = Newline::of(&self.text).apply(text);
-        self.encoding.encode(text.to_string()).unwrap_or_else(|| text.into_owned().into_bytes())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_encoding_survives_a_round_trip() {
-        let orders = [ByteOrder::Little, ByteOrder::Big];
-        let wide =
-            orders.into_iter().flat_map(|order| [Encoding::Utf16(order), Encoding::Utf16Marked(order)]);
-        for encoding in wide.chain([Encoding::Utf8, Encoding::Utf8Marked, Encoding::Windows1252]) {
-            let decoded = decode(encoding.encode("A café — open.\r\n".to_owned()).unwrap()).unwrap();
-            assert_eq!((decoded.text.as_str(), decoded.encoding), ("A café — open.\r\n", encoding));
+        let saved: [&[u8]; 6] = [
+            b"\xC3\xA9\r\n",
+            b"\xEF\xBB\xBF\xC3\xA9\r\n",
+            b"\xFF\xFE\xE9\0\r\0\n\0",
+            b"\xFE\xFF\0\xE9\0\r\0\n",
+            b"\xE9\r\n",
+            b"\xEF\xBB\xBF\xE9\r\n",
+        ];
+        for bytes in saved {
+            let decoded = decode(bytes).unwrap();
+            assert_eq!(decoded.text, "é\r\n");
+            assert_eq!(decoded.encoding.encode(&decoded.text).unwrap(), bytes);
         }
     }
 
     #[test]
-    fn binary_data_is_no_text() {
-        for bytes in
-            [&b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"[..], b"It MUST\0 fit.", b"It MUST fit.\n\0", b"\x01\0\x02\0"]
-        {
-            assert!(decode(bytes.to_vec()).is_none(), "{bytes:?}");
+    fn binary_data_and_unmarked_utf16_are_no_text() {
+        let saved: [&[u8]; 4] =
+            [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"It MUST\0 fit.", b"I\0t\0", b"\xFF\xFE\0\xD8"];
+        for bytes in saved {
+            assert!(decode(bytes).is_none(), "{bytes:?}");
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
+use super::files::{Content, Files, Ignored, Kind, SAMPLE_SIZE, SIZE_LIMIT, Walk};
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
 
@@ -83,27 +83,30 @@ impl Disk {
 }
 
 impl Files for Disk {
-    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>> {
+    fn read(&self, path: &FilePath) -> Result<Option<Content>> {
         let refuse = |cause: &dyn std::fmt::Display, help| {
             Refusal::at(Place::File(path.clone()), format!("cannot read `{path}`: {cause}"), help)
         };
         let failed = |error: io::Error| refuse(&error, "check the path and the file's permissions");
-        let mut file = match open_without_waiting(&self.full_path(path)) {
+        let file = match open_without_waiting(&self.full_path(path)) {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);
             }
             opened => opened.map_err(failed)?,
         };
-        match file.metadata().map_err(failed)? {
-            metadata if metadata.is_dir() => Err(refuse(&"it is a folder", "name a file, or a glob")),
-            metadata if !metadata.is_file() => Err(refuse(&"it is no regular file", "name a regular file")),
-            metadata if metadata.len() > SIZE_LIMIT => Err(too_large(path)),
-            metadata => {
-                let mut bytes = vec![0; metadata.len() as usize];
-                file.read_exact(&mut bytes).map_err(failed)?;
-                Ok(Some(bytes))
-            }
+        let metadata = file.metadata().map_err(failed)?;
+        if metadata.is_dir() {
+            return Err(refuse(&"it is a folder", "name a file, or a glob"));
         }
+        if !metadata.is_file() {
+            return Err(refuse(&"it is no regular file", "name a regular file"));
+        }
+        let content = if metadata.len() > SIZE_LIMIT {
+            first_bytes(file, SAMPLE_SIZE).map(Content::TooLarge)
+        } else {
+            first_bytes(file, metadata.len()).map(Content::Whole)
+        };
+        content.map(Some).map_err(failed)
     }
 
     fn kind(&self, path: &FilePath) -> Option<Kind> {
@@ -143,6 +146,12 @@ impl Files for Disk {
     }
 }
 
+fn first_bytes(mut file: File, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; count as usize];
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn unlistable(folder: &Path, error: &dyn std::fmt::Display) -> Refusal {
     Refusal::new(format!("cannot list `{}`: {error}", folder.display()), "check the folder's permissions")
 }
@@ -151,9 +160,6 @@ fn unlistable(folder: &Path, error: &dyn std::fmt::Display) -> Refusal {
 fn open_without_waiting(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        rustix::fs::OFlags::NONBLOCK.bits().cast_signed(),
-    );
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     options.read(true).open(path)
 }

@@ -1,11 +1,13 @@
 //! The files of a git revision. Only `diff` uses this, so no other command starts git.
+#![expect(clippy::disallowed_types, reason = "reading a revision takes git")]
 
 use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Disk, Files, Kind, SIZE_LIMIT, Walk, too_large};
+use super::Disk;
+use super::files::{Content, Files, Kind, SAMPLE_SIZE, SIZE_LIMIT, Walk};
 use crate::finding::{Refusal, Result};
 use crate::path::FilePath;
 
@@ -54,7 +56,7 @@ impl Revision {
 }
 
 impl Files for Revision {
-    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>> {
+    fn read(&self, path: &FilePath) -> Result<Option<Content>> {
         let full = self.project.join(path.as_str());
         if full.leads_outside() || full.as_str().contains('\n') {
             return Ok(None);
@@ -68,14 +70,15 @@ impl Files for Revision {
         let Some(size) = fields.next().and_then(|size| size.parse::<u64>().ok()) else { return Ok(None) };
         // A line break follows the content, and has to be consumed with it.
         let mut content = output.take(size + 1);
-        if size > SIZE_LIMIT {
-            io::copy(&mut content, &mut io::sink()).map_err(failed)?;
-            return Err(too_large(path));
-        }
+        let is_too_large = size > SIZE_LIMIT;
         let mut bytes = Vec::new();
-        content.read_to_end(&mut bytes).map_err(failed)?;
-        bytes.pop();
-        Ok((fields.next() == Some("blob")).then_some(bytes))
+        let wanted = if is_too_large { SAMPLE_SIZE } else { size };
+        content.by_ref().take(wanted).read_to_end(&mut bytes).map_err(failed)?;
+        io::copy(&mut content, &mut io::sink()).map_err(failed)?;
+        if fields.next() != Some("blob") {
+            return Ok(None);
+        }
+        Ok(Some(if is_too_large { Content::TooLarge(bytes) } else { Content::Whole(bytes) }))
     }
 
     fn kind(&self, path: &FilePath) -> Option<Kind> {

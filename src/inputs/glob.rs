@@ -5,8 +5,6 @@ use std::fmt;
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
-use super::{Files, Ignored, Kind, Walk};
-use crate::finding::Result;
 use crate::path::FilePath;
 
 /// A path or a glob, in which `*` stops at a `/` and `**` does not.
@@ -19,6 +17,8 @@ pub struct Glob {
 }
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
+/// Up to this many bytes, a glob is sure to fit the size limit of a regular expression.
+const SHORT_GLOB: usize = 200;
 
 impl Glob {
     pub fn literal(path: FilePath) -> Self {
@@ -50,31 +50,24 @@ impl Glob {
         }
     }
 
-    /// The matching files, sorted.
-    pub fn find(&self, files: &dyn Files, ignored: Ignored) -> Result<Vec<FilePath>> {
-        if files.kind(&self.pattern) == Some(Kind::File) {
-            return Ok(vec![self.pattern.clone()]);
-        }
-        let base = self.base();
+    /// How far below its base a match can lie.
+    pub(super) fn depth(&self) -> usize {
         let is_bounded = self.matcher.is_some() && !self.pattern.as_str().contains("**");
-        let depth = if is_bounded { self.pattern.parts().count() - base.parts().count() } else { usize::MAX };
-        let mut found = files.list(&base, Walk { depth, ignored })?;
-        found.retain(|path| self.matches(path));
-        Ok(found)
+        if is_bounded { self.pattern.parts().count() - self.base().parts().count() } else { usize::MAX }
     }
 }
 
 impl TryFrom<String> for Glob {
     type Error = globset::Error;
 
-    fn try_from(pattern: String) -> std::result::Result<Self, Self::Error> {
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
         let pattern = FilePath::new(&pattern);
         if !pattern.as_str().contains(WILDCARDS) {
             return Ok(Self::literal(pattern));
         }
         let glob = GlobBuilder::new(pattern.as_str()).literal_separator(true).build()?;
         // Compiling a single matcher panics on a glob that is too large; a set reports it.
-        if pattern.as_str().len() > 200 {
+        if pattern.as_str().len() > SHORT_GLOB {
             globset::GlobSet::new([&glob])?;
         }
         Ok(Self { pattern, matcher: Some(glob.compile_matcher()) })

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Files, Kind, Walk};
+use super::files::{Content, Files, Kind, Walk};
 use crate::finding::Result;
 use crate::path::FilePath;
 
-/// In front of the disk, it lets a command try out files before it writes any.
+/// In front of the disk, it is an overlay: a command can try out files before it writes any.
 #[derive(Clone, Default)]
 pub struct Memory {
     files: BTreeMap<FilePath, Vec<u8>>,
@@ -15,8 +15,8 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn over(behind: Arc<dyn Files>) -> Self {
-        Self { files: BTreeMap::new(), behind: Some(behind) }
+    pub fn over(behind: impl Files + 'static) -> Self {
+        Self { files: BTreeMap::new(), behind: Some(Arc::new(behind)) }
     }
 
     pub fn with(mut self, path: &str, content: impl Into<Vec<u8>>) -> Self {
@@ -26,10 +26,10 @@ impl Memory {
 }
 
 impl Files for Memory {
-    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>> {
+    fn read(&self, path: &FilePath) -> Result<Option<Content>> {
         match (self.files.get(path), &self.behind) {
             (None, Some(behind)) => behind.read(path),
-            (own, _) => Ok(own.cloned()),
+            (own, _) => Ok(own.cloned().map(Content::Whole)),
         }
     }
 

@@ -1,73 +1,177 @@
-//! Locating, reading, decoding and writing files.
+//! The one door for input: every file is read, decoded and listed here, and what was read is on record.
 
 mod decode;
 mod disk;
-mod door;
+mod files;
+#[cfg(feature = "cli")]
 mod git;
 mod glob;
+mod markers;
 mod memory;
 pub mod parse;
+mod record;
+mod stored;
 
-pub use decode::{Decoded, Encoding, Newline, decode, unify_newlines};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub use decode::{Newline, decode, unify_newlines};
 pub use disk::Disk;
-pub use door::Inputs;
+pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, refuse_outside, too_large};
+#[cfg(feature = "cli")]
 pub use git::Revision;
 pub use glob::Glob;
+pub use markers::Markers;
 pub use memory::Memory;
+pub use record::Purpose;
+pub use stored::{Existing, Stored};
 
-use crate::finding::{Place, Refusal, Result};
+use self::decode::Encoding;
+use self::files::Content;
+use self::record::Record;
+use crate::finding::{Finding, Place, Refusal, Result, Source};
 use crate::path::FilePath;
+use crate::text::spelling;
 
-/// The most that one file may hold, read or written.
-pub const SIZE_LIMIT: u64 = 256 << 20;
+pub struct Inputs {
+    files: Arc<dyn Files>,
+    record: Mutex<Record>,
+}
 
-/// A tree of files: the disk, a git revision, or memory. Every read goes through it.
-pub trait Files: Send + Sync {
-    /// The file's bytes, or nothing if it does not exist.
-    fn read(&self, path: &FilePath) -> Result<Option<Vec<u8>>>;
+/// A file in which a search found a marker.
+pub struct Candidate {
+    pub source: Arc<Source>,
+    encoding: Encoding,
+    size: usize,
+}
 
-    fn kind(&self, path: &FilePath) -> Option<Kind>;
+impl Inputs {
+    pub fn new(files: impl Files + 'static) -> Self {
+        Self { files: Arc::new(files), record: Mutex::default() }
+    }
 
-    /// The files below a folder, sorted. A folder that does not exist has none.
-    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>>;
+    pub fn required(&self, path: &FilePath) -> Result<Arc<Source>> {
+        self.optional(path)?.ok_or_else(|| self.missing(path))
+    }
+
+    pub fn optional(&self, path: &FilePath) -> Result<Option<Arc<Source>>> {
+        let Some(bytes) = self.bytes(path, Purpose::Read)? else { return Ok(None) };
+        let decoded = decode(&bytes).ok_or_else(|| no_text(path))?;
+        let source = Source::new(path.clone(), unify_newlines(decoded.text));
+        if decoded.encoding.is_guess() {
+            let first_doubtful = source.text().find(|c: char| !c.is_ascii()).unwrap_or(0);
+            self.record().add_guess(source.place(first_doubtful..first_doubtful));
+        }
+        Ok(Some(source))
+    }
+
+    /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size.
+    pub fn search(&self, path: &FilePath, markers: &Markers) -> Result<Option<Candidate>> {
+        let bytes = match self.files.read(path)? {
+            Some(Content::Whole(bytes)) => bytes,
+            Some(Content::TooLarge(sample)) if sample.contains(&0) => return Ok(None),
+            Some(Content::TooLarge(_)) => return Err(too_large(path)),
+            None => {
+                let message = format!("cannot open `{path}`, whose name may not be valid Unicode");
+                return Err(Refusal::new(message, "rename it, or name it in `skip`"));
+            }
+        };
+        let size = bytes.len();
+        self.record().add_file(path, Purpose::Searched, Some(size));
+        if !markers.are_in(&bytes) {
+            return Ok(None);
+        }
+        match decode(&bytes) {
+            Some(decoded) => {
+                let source = Source::new(path.clone(), unify_newlines(decoded.text));
+                Ok(Some(Candidate { source, encoding: decoded.encoding, size }))
+            }
+            None if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
+            None => Ok(None),
+        }
+    }
+
+    /// Records that something in a searched file counts, from `first` on.
+    pub fn rely_on(&self, candidate: &Candidate, first: &Place) {
+        let mut record = self.record();
+        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        if candidate.encoding.is_guess() {
+            record.add_guess(first.clone());
+        }
+    }
+
+    /// A file as it is stored, for comparing it with its next version or looking something up in it.
+    pub fn consult(&self, path: &FilePath) -> Result<Existing> {
+        let Some(bytes) = self.bytes(path, Purpose::Consulted)? else { return Ok(Existing::Absent) };
+        Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
+    }
+
+    pub fn kind(&self, path: &FilePath) -> Option<Kind> {
+        self.files.kind(path)
+    }
 
     /// The path with symbolic links resolved, as far as it exists.
-    fn resolve(&self, path: &FilePath) -> FilePath {
-        path.clone()
+    pub fn resolve(&self, path: &FilePath) -> FilePath {
+        self.files.resolve(path)
+    }
+
+    /// The files below a folder, sorted. A folder that does not exist has none.
+    pub fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
+        self.record().add_listing(folder);
+        self.files.list(folder, walk)
+    }
+
+    /// The files that a glob matches, sorted.
+    pub fn find(&self, glob: &Glob, ignored: Ignored) -> Result<Vec<FilePath>> {
+        if self.kind(glob.as_path()) == Some(Kind::File) {
+            return Ok(vec![glob.as_path().clone()]);
+        }
+        let mut found = self.list(&glob.base(), Walk { depth: glob.depth(), ignored })?;
+        found.retain(|path| glob.matches(path));
+        Ok(found)
+    }
+
+    /// The same, but no match is a refusal, since it would leave something unread.
+    pub fn matching(&self, glob: &Glob, ignored: Ignored) -> Result<Vec<FilePath>> {
+        let found = self.find(glob, ignored)?;
+        if found.is_empty() { Err(self.missing(glob.as_path())) } else { Ok(found) }
+    }
+
+    /// The weightiest purpose for which a file was opened, under this name or through any link.
+    pub fn purpose_of(&self, path: &FilePath) -> Option<Purpose> {
+        let resolved = self.resolve(path);
+        // Resolving a name takes system calls, so it is done only for the files of the same size.
+        let alike = self.record().files_as_large_as(path);
+        alike.into_iter().filter(|(name, _)| self.resolve(name) == resolved).map(|(_, purpose)| purpose).max()
+    }
+
+    /// A warning for each file whose encoding was guessed.
+    pub fn findings(&self) -> Vec<Finding> {
+        self.record().findings()
+    }
+
+    fn bytes(&self, path: &FilePath, purpose: Purpose) -> Result<Option<Vec<u8>>> {
+        let bytes = match self.files.read(path)? {
+            Some(Content::Whole(bytes)) => Some(bytes),
+            Some(Content::TooLarge(_)) => return Err(too_large(path)),
+            None => None,
+        };
+        self.record().add_file(path, purpose, bytes.as_ref().map(Vec::len));
+        Ok(bytes)
+    }
+
+    fn missing(&self, path: &FilePath) -> Refusal {
+        let beside = self.list(&path.folder(), Walk::FLAT).unwrap_or_default();
+        let names = beside.iter().map(FilePath::name);
+        let help = spelling::suggest(path.name(), names, "create it, or correct the path");
+        Refusal::new(format!("`{path}` matches no file"), help)
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    File,
-    Folder,
-}
-
-/// How far a listing goes.
-#[derive(Clone, Copy, Debug)]
-pub struct Walk {
-    /// 1 lists only the folder's own files.
-    pub depth: usize,
-    pub ignored: Ignored,
-}
-
-/// What becomes of the files that `.gitignore` names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ignored {
-    Listed,
-    Skipped,
-}
-
-impl Walk {
-    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed };
-    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed };
-
-    fn reaches(self, folder: &FilePath, path: &FilePath) -> bool {
-        path.below(folder).is_some_and(|rest| rest.split('/').count() <= self.depth)
-    }
-}
-
-pub fn too_large(path: &FilePath) -> Refusal {
-    let message = format!("`{path}` is larger than the limit of {} MiB for one file", SIZE_LIMIT >> 20);
-    Refusal::at(Place::File(path.clone()), message, "split it into smaller files")
+fn no_text(path: &FilePath) -> Refusal {
+    let message = format!("`{path}` holds binary data (NUL bytes), or is UTF-16 without a byte-order mark");
+    Refusal::at(Place::File(path.clone()), message, "save it as UTF-8 text")
 }

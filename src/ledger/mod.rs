@@ -2,20 +2,24 @@
 
 mod parts;
 mod records;
+#[cfg(feature = "cli")]
 mod write;
 
 use std::sync::Arc;
 
 pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
 use serde::Deserialize;
+#[cfg(feature = "cli")]
 pub use write::Row;
 
 use self::parts::Part;
 use self::records::WrittenEntry;
 use crate::config::At;
 use crate::finding::{Place, Result, Source};
+use crate::index::TiVec;
 use crate::inputs::{Inputs, parse};
 use crate::path::FilePath;
+use crate::vocabulary::EntryIndex;
 
 pub const FORMAT: i64 = 1;
 
@@ -23,7 +27,7 @@ pub const FORMAT: i64 = 1;
 #[derive(Clone)]
 pub struct Ledger {
     source: Arc<Source>,
-    pub entries: Vec<Entry>,
+    pub entries: TiVec<EntryIndex, Entry>,
     pub exclusions: Vec<ExclusionRecord>,
     pub checks: Vec<CheckRecord>,
     pub rulings: Vec<RulingRecord>,
@@ -68,7 +72,7 @@ impl Ledger {
             parts::append(&mut checks, tables.check, offset, CheckRecord::with_origin);
             parts::append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
         }
-        Ok(Self { source, entries, exclusions, checks, rulings })
+        Ok(Self { source, entries: entries.into(), exclusions, checks, rulings })
     }
 
     pub fn path(&self) -> &FilePath {

@@ -1,127 +1,14 @@
-//! Writing, so that whatever happens each file is whole: old or new.
+//! The one way out: what may be replaced, and writing it so that each file stays whole.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+#[cfg(feature = "cli")]
+mod batch;
+pub mod guard;
+#[cfg(feature = "cli")]
+mod lock;
+pub mod region;
+pub mod signature;
 
-use tempfile::TempPath;
-
-use crate::finding::{Place, Refusal, Result};
-use crate::inputs::{Disk, Files};
-use crate::path::FilePath;
-
-/// Files that are all written out in full before the first of them replaces its old version.
-pub struct Batch<'a> {
-    disk: &'a Disk,
-    staged: Vec<(FilePath, TempPath, PathBuf)>,
-}
-
-/// The sole right to edit a project's files, until it is dropped.
-pub struct Lock {
-    _held: File,
-}
-
-impl<'a> Batch<'a> {
-    pub fn new(disk: &'a Disk) -> Self {
-        Self { disk, staged: Vec::new() }
-    }
-
-    /// Stages a file of the project.
-    pub fn add(&mut self, path: &FilePath, content: &[u8]) -> Result<()> {
-        Self::refuse_outside(self.disk, path)?;
-        self.add_anywhere(path, content)
-    }
-
-    /// Stages a file of the project that does not exist yet.
-    pub fn add_new(&mut self, path: &FilePath, content: &[u8]) -> Result<()> {
-        if self.disk.full_path(path).symlink_metadata().is_ok() {
-            let help = "mustcov never overwrites it; choose another name, or move the file away";
-            return Err(Refusal::at(Place::File(path.clone()), format!("`{path}` already exists"), help));
-        }
-        self.add(path, content)
-    }
-
-    /// Stages a file that the user named on the command line.
-    pub fn add_anywhere(&mut self, path: &FilePath, content: &[u8]) -> Result<()> {
-        let target = self.disk.full_path(&self.disk.resolve(path));
-        let temporary = stage(&target, content).map_err(|error| unwritable(path, &error))?;
-        self.staged.push((path.clone(), temporary, target));
-        Ok(())
-    }
-
-    pub fn commit(self) -> Result<()> {
-        self.staged.into_iter().try_for_each(|(path, temporary, target)| {
-            temporary.persist(target).map_err(|failure| unwritable(&path, &failure.error))
-        })
-    }
-
-    /// Refuses a path that leads out of the project or into `.git`, by its spelling or through a link.
-    pub fn refuse_outside(files: &dyn Files, path: &FilePath) -> Result<()> {
-        let real = files.resolve(path);
-        if path.leads_outside()
-            || real.leads_outside()
-            || real.parts().any(|part| part.eq_ignore_ascii_case(".git"))
-        {
-            let help =
-                "name a path below the folder of `mustcov.toml`, without `..` or a link that leaves it";
-            return Err(Refusal::new(format!("`{path}` lies outside the project"), help));
-        }
-        Ok(())
-    }
-}
-
-impl Disk {
-    /// Waits until no other mustcov is editing this project.
-    pub fn lock(&self) -> Result<Lock> {
-        let locked = self.open_lock().and_then(|file| file.lock().map(|()| Lock { _held: file }));
-        locked.map_err(|error| {
-            Refusal::new(format!("cannot lock the project: {error}"), "use a file system that supports locks")
-        })
-    }
-
-    /// The folder itself is locked, so that no lock file is left behind.
-    #[cfg(unix)]
-    fn open_lock(&self) -> io::Result<File> {
-        File::open(self.root())
-    }
-
-    #[cfg(not(unix))]
-    fn open_lock(&self) -> io::Result<File> {
-        use std::hash::BuildHasher;
-        let name = fnv::FnvBuildHasher::default().hash_one(self.root());
-        File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(std::env::temp_dir().join(format!("mustcov-{name:x}.lock")))
-    }
-
-    pub fn remove(&self, path: &FilePath) -> Result<()> {
-        fs::remove_file(self.full_path(path)).map_err(|error| unwritable(path, &error))
-    }
-}
-
-fn stage(target: &Path, content: &[u8]) -> io::Result<TempPath> {
-    let old = fs::metadata(target).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return Err(io::Error::other("it is no regular file"));
-    }
-    let folder = target.parent().unwrap_or(target);
-    fs::create_dir_all(folder)?;
-    // Created by hand, because tempfile's own files are readable by their owner alone.
-    let mut file = tempfile::Builder::new()
-        .prefix(".mustcov-")
-        .suffix(".tmp")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file_mut().write_all(content)?;
-    file.as_file().sync_all()?;
-    Ok(file.into_temp_path())
-}
-
-fn unwritable(path: &FilePath, error: &io::Error) -> Refusal {
-    let help = "make room on the disk, or make the folder writable; the file is as it was";
-    Refusal::at(Place::File(path.clone()), format!("cannot write `{path}`: {error}"), help)
-}
+#[cfg(feature = "cli")]
+pub use batch::Batch;
+#[cfg(feature = "cli")]
+pub use lock::Lock;

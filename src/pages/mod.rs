@@ -1,239 +1,147 @@
 //! The pages as they should be, compared with the files as they are. This alone decides what is fresh.
 
+pub mod link_check;
+mod links;
 mod orphans;
-mod page;
-mod part;
-pub mod region;
-mod verify;
+mod regions;
+mod render;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use orphans::has_banner;
-
-use self::region::BadMarker;
-use crate::config::{Config, PageConfig, Template};
-use crate::coverage::Coverage;
-use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::inputs::{Decoded, Inputs, Newline, decode, unify_newlines};
-use crate::outputs::Batch;
+use self::link_check::LinkChecker;
+use crate::config::{Config, PageConfig};
+use crate::coverage::Joined;
+use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
+use crate::inputs::{Inputs, refuse_outside, unify_newlines};
+use crate::outputs::guard::{self, Occupant};
 use crate::path::FilePath;
 use crate::template::context::Context;
-use crate::template::links::LinkChecker;
 use crate::text::diff;
 
 /// What `update` would write, and what `check` would say.
 #[derive(Default)]
 pub struct Plan {
-    /// Each stale file, with its new content.
-    pub writes: Vec<(FilePath, Vec<u8>)>,
+    /// One for each stale file.
+    pub writes: Vec<Write>,
     pub findings: Vec<Finding>,
+}
+
+pub struct Write {
+    pub path: FilePath,
+    pub bytes: Vec<u8>,
+}
+
+/// A page as it should be.
+struct Rendered<'a> {
+    page: &'a PageConfig,
+    text: String,
 }
 
 struct Planner<'a> {
     config: &'a Config,
     inputs: &'a Inputs,
+    /// How to bring a stale page up to date.
+    remedy: Remedy,
     links: LinkChecker<'a>,
     plan: Plan,
 }
 
-pub fn plan(coverage: &Arc<Coverage>, findings: &[Finding], inputs: &Arc<Inputs>) -> Result<Plan> {
-    let (config, files) = (&coverage.read.config, inputs.files());
-    let context = Context::new(coverage, findings);
-    let rendered = config
-        .page
-        .iter()
-        .map(|page| Ok((page, page::render(page, &context, inputs)?)))
-        .collect::<Result<Vec<_>>>()?;
-    // Only now are the templates among the inputs.
-    let sources = protected_paths(config, inputs);
-    let mut outputs = BTreeSet::new();
-    let mut planner = Planner { config, inputs, links: LinkChecker::new(coverage), plan: Plan::default() };
-    for (index, (page, text)) in rendered.iter().enumerate() {
-        if rendered[..index].iter().any(|(earlier, _)| *earlier.output == *page.output) {
-            continue;
-        }
-        let real = files.resolve(&page.output);
-        planner.refuse_bad_output(page, sources.contains(&real), !outputs.insert(real))?;
-        match page.region {
-            None => planner.whole_file(page, text)?,
-            Some(_) => planner
-                .regions(&page.output, rendered.iter().filter(|(other, _)| *other.output == *page.output))?,
+/// `findings` are those of the join.
+pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Result<Plan> {
+    let config = &joined.read().config;
+    let context = Context::new(joined, findings);
+    // All are rendered first, since only then are their templates on record as inputs.
+    let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
+    for page in &config.page {
+        let rendered = Rendered { page, text: render::page(page, &context, inputs)? };
+        match files.iter_mut().find(|pages| *pages[0].page.output == *page.output) {
+            Some(pages) => pages.push(rendered),
+            None => files.push(vec![rendered]),
         }
     }
-    let Planner { mut plan, mut links, .. } = planner;
-    plan.findings.append(&mut links.findings);
-    plan.findings.extend(orphans::find(config, files, &sources, &outputs)?);
+    let when =
+        if findings.iter().any(Finding::is_error) { "once the other errors are fixed, run" } else { "run" };
+    let remedy = Remedy::offer(when, Fix::Regenerate(config.regenerate.clone()));
+    let mut planner =
+        Planner { config, inputs, remedy, links: LinkChecker::new(config, inputs), plan: Plan::default() };
+    let mut outputs = BTreeSet::new();
+    for pages in &files {
+        let first = &pages[0];
+        planner.claim_output(first.page, &mut outputs)?;
+        if first.page.region.is_some() { planner.regions(pages)? } else { planner.whole_file(first)? }
+    }
+    let mut plan = planner.plan;
+    plan.findings.extend(planner.links.findings);
+    plan.findings.extend(orphans::find(config, inputs, &outputs)?);
     Ok(plan)
 }
 
-/// The real paths that no output may take: all that was read, and the ledger even before it exists.
-pub fn protected_paths(config: &Config, inputs: &Inputs) -> BTreeSet<FilePath> {
-    let mut paths = inputs.resolved_paths();
-    paths.insert(inputs.files().resolve(&config.ledger_path()));
-    paths
-}
-
 impl Planner<'_> {
-    fn refuse_bad_output(&self, page: &PageConfig, is_read: bool, is_taken: bool) -> Result<()> {
-        let (output, place) = (&*page.output, self.config.place(&page.output));
-        Batch::refuse_outside(self.inputs.files(), output).map_err(|refusal| refusal.or_at(place.clone()))?;
-        // A glob would take the page for a standard as soon as it exists.
-        let would_be_read = self.config.standard.iter().any(|standard| {
-            standard.path.matches(output) && !standard.skip.iter().any(|skip| skip.matches(output))
-        });
-        let cause = match (is_read || would_be_read, is_taken) {
-            (true, _) => "is also an input",
-            (false, true) => "is, through a link, the output of another page",
-            (false, false) => return Ok(()),
-        };
-        Err(Refusal::at(
-            place,
-            format!("the output `{output}` {cause}"),
-            "write the page to a file of its own",
-        ))
-    }
-
-    fn whole_file(&mut self, page: &PageConfig, text: &str) -> Result<()> {
+    /// Refuses an output that no page may have, whatever it holds. `claimed` have their links resolved.
+    fn claim_output(&self, page: &PageConfig, claimed: &mut BTreeSet<FilePath>) -> Result<()> {
         let output = &*page.output;
-        self.verify(page, text, 1);
-        let Some(bytes) = self.inputs.files().read(output)? else {
-            self.stale(
-                output,
-                Place::File(output.clone()),
-                format!("`{output}` has not been generated yet"),
-                None,
-                text.into(),
-            );
-            return Ok(());
-        };
-        if bytes != text.as_bytes() {
-            let old = decode(bytes).unwrap_or_default();
-            if is_hand_written(&old.text, text) {
+        let resolved = self.inputs.resolve(output);
+        refuse_outside(output, &resolved)
+            .map_err(|refusal| refusal.or_at(self.config.place(&page.output)))?;
+        // A glob would take the page for a standard as soon as it exists.
+        if self.config.standard.iter().any(|standard| standard.matches(output)) {
+            return Err(self.is_an_input(page));
+        }
+        if !claimed.insert(resolved) {
+            let message = format!("the output `{output}` is, through a link, the output of another page");
+            return Err(Refusal::at(
+                self.config.place(&page.output),
+                message,
+                "write the page to a file of its own",
+            ));
+        }
+        Ok(())
+    }
+
+    fn whole_file(&mut self, Rendered { page, text }: &Rendered<'_>) -> Result<()> {
+        let output = &*page.output;
+        self.links.page(page, text, 1);
+        match guard::occupant(self.inputs, output, text)? {
+            Occupant::Nothing => {
+                let message = format!("`{output}` has not been generated yet");
+                let finding = Finding::new(Code::StalePage, Place::File(output.clone()), message);
+                self.stale(finding, text.clone().into_bytes());
+            }
+            Occupant::Replaceable(old) if old.holds(text) => {}
+            Occupant::Replaceable(old) => {
+                let bytes = old.rewrite(&unify_newlines(text.clone()))?;
+                self.stale(out_of_date(output, &old.text, text), bytes);
+            }
+            Occupant::Input => return Err(self.is_an_input(page)),
+            Occupant::HandWritten => {
+                let message = format!("`{output}` looks hand-written, and would be lost");
                 let help =
-                    "to fill only a part of it, give the page a `region`; to replace it, delete it first";
-                return Err(Refusal::at(
-                    self.config.place(&page.output),
-                    format!("`{output}` looks hand-written, and would be lost"),
-                    help,
-                ));
+                    "move it away or delete it; or, to fill only a part of it, give the page a `region`";
+                return Err(Refusal::at(self.config.place(&page.output), message, help));
             }
-            let new = old.rewrite(&unify_newlines(text.to_owned()));
-            self.compare(output, old.text, text.to_owned(), new);
         }
         Ok(())
     }
 
-    fn regions<'p>(
-        &mut self,
-        output: &FilePath,
-        pages: impl Iterator<Item = &'p (&'p PageConfig, String)>,
-    ) -> Result<()> {
-        let bytes = self.inputs.files().read(output)?.unwrap_or_default();
-        let refuse =
-            |cause: &str, help| Refusal::at(Place::File(output.clone()), format!("`{output}` {cause}"), help);
-        let Decoded { text: old, encoding } =
-            decode(bytes).ok_or_else(|| refuse("holds binary data", "name a text file"))?;
-        let mut new = old.clone();
-        for (page, text) in pages {
-            let name = page.region.as_deref().map_or("", String::as_str);
-            let region = match region::locate(&new, name) {
-                Ok(region) => region,
-                Err(fault) => {
-                    self.bad_marker(output, &new, name, fault);
-                    continue;
-                }
-            };
-            let padding = if matches!(*page.template, Template::BuiltIn(_)) { "\n" } else { "" };
-            let body = if padding.is_empty() { text.as_str() } else { text.trim_start() };
-            let ending = if body.is_empty() || body.ends_with('\n') { "" } else { "\n" };
-            let content = unify_newlines(format!("{padding}{body}{ending}{padding}"));
-            self.verify(
-                page,
-                &content,
-                crate::document::lines::plain_lines(&new[..region.start]).count() + 1,
-            );
-            if unify_newlines(new[region.clone()].to_owned()) != content {
-                let newline = Newline::of(
-                    &new[..region.start][new[..region.start].trim_end_matches(['\r', '\n']).len()..],
-                );
-                new.replace_range(region, &newline.apply(&content));
-            }
-            if let Err(BadMarker { message, .. }) = region::locate(&new, name) {
-                let help = "keep markers and unclosed fences out of the template's output";
-                return Err(Refusal::at(
-                    self.config.place(&page.template),
-                    format!("once this template has filled it, {message}"),
-                    help,
-                ));
-            }
-        }
-        let encoded = encoding
-            .encode(new.clone())
-            .ok_or_else(|| refuse("is in Windows-1252, which cannot hold its region", "save it as UTF-8"))?;
-        self.compare(output, old, new, encoded);
-        Ok(())
+    fn stale(&mut self, finding: Finding, bytes: Vec<u8>) {
+        self.plan.writes.push(Write { path: finding.place.file().clone(), bytes });
+        self.plan.findings.push(finding.help(self.remedy.clone()));
     }
 
-    /// Line endings are no drift.
-    fn compare(&mut self, output: &FilePath, old: String, new: String, content: Vec<u8>) {
-        let (old, new) = (unify_newlines(old), unify_newlines(new));
-        if old != new {
-            let line = 1 + old.lines().zip(new.lines()).take_while(|(before, after)| before == after).count();
-            let place = Place::Line(output.clone(), line.min(old.lines().count().max(1)));
-            self.stale(
-                output,
-                place,
-                format!("`{output}` is out of date"),
-                Some(diff::lines(&old, &new)),
-                content,
-            );
-        }
-    }
-
-    fn stale(
-        &mut self,
-        output: &FilePath,
-        place: Place,
-        message: String,
-        diff: Option<String>,
-        content: Vec<u8>,
-    ) {
-        let mut finding = Finding::new(Code::StalePage, place, message)
-            .help(format!("run `{}`", self.config.regenerate_command()));
-        finding.diff = diff;
-        self.plan.findings.push(finding);
-        self.plan.writes.push((output.clone(), content));
-    }
-
-    fn bad_marker(
-        &mut self,
-        output: &FilePath,
-        text: &str,
-        name: &str,
-        BadMarker { message, line }: BadMarker,
-    ) {
-        let source = Source::new(output.clone(), unify_newlines(text.to_owned()));
-        let place =
-            line.map_or(Place::File(output.clone()), |line| source.line_place(source.line_start(line)));
-        self.plan.findings.push(
-            Finding::new(Code::BadMarker, place, message)
-                .help(Code::BadMarker.remedy().replace("NAME", name)),
-        );
-    }
-
-    fn verify(&mut self, page: &PageConfig, text: &str, first_line: usize) {
-        if matches!(*page.template, Template::File(_)) {
-            verify::links(text, &page.output, first_line, &mut self.links);
-        }
+    fn is_an_input(&self, page: &PageConfig) -> Refusal {
+        let message = format!("the output `{}` is also an input", *page.output);
+        let help = "write the page to a file of its own, or name this one in the `skip` of what reads it";
+        Refusal::at(self.config.place(&page.output), message, help)
     }
 }
 
-/// A damaged page is simply written again, and so is one that another tool generated.
-fn is_hand_written(old: &str, new: &str) -> bool {
-    let head: String = old.chars().take(2_000).flat_map(char::to_lowercase).collect();
-    let is_prose =
-        old.lines().filter(|line| !line.trim().is_empty()).nth(2).is_some() && !old.contains("<<<<<<<");
-    (region::has_markers(old) && !region::has_markers(new))
-        || (has_banner(new) && is_prose && !head.contains("generated"))
+fn out_of_date(output: &FilePath, old: &str, new: &str) -> Finding {
+    let old = unify_newlines(old.to_owned());
+    let new = unify_newlines(new.to_owned());
+    let equal_lines = old.lines().zip(new.lines()).take_while(|(before, after)| before == after).count();
+    let last_line = old.lines().count().max(1);
+    let place = Place::Line(output.clone(), last_line.min(equal_lines + 1));
+    Finding::new(Code::StalePage, place, format!("`{output}` is out of date"))
+        .with_diff(diff::lines(&old, &new))
 }

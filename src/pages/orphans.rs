@@ -2,20 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::page::BANNER;
-use super::region;
 use crate::config::Config;
-use crate::finding::{Code, Finding, Place, Result};
-use crate::inputs::{Files, Walk, decode};
+use crate::finding::{Code, Finding, Fix, Place, Remedy, Result};
+use crate::inputs::{Existing, Inputs, Purpose, Walk};
+use crate::outputs::region;
+use crate::outputs::signature::Signature;
 use crate::path::FilePath;
 
-/// `inputs` and `outputs` have their links resolved.
-pub(super) fn find(
-    config: &Config,
-    files: &dyn Files,
-    inputs: &BTreeSet<FilePath>,
-    outputs: &BTreeSet<FilePath>,
-) -> Result<Vec<Finding>> {
+/// Looks beside each page. `outputs` have their links resolved.
+pub(super) fn find(config: &Config, inputs: &Inputs, outputs: &BTreeSet<FilePath>) -> Result<Vec<Finding>> {
     let folders: BTreeSet<FilePath> = config.page.iter().map(|page| page.output.folder()).collect();
     let could_be_page = |path: &FilePath| {
         path.is_markdown()
@@ -24,31 +19,22 @@ pub(super) fn find(
     };
     let mut findings = Vec::new();
     for folder in &folders {
-        for path in files.list(folder, Walk::FLAT)?.into_iter().filter(could_be_page) {
-            let real = files.resolve(&path);
-            if inputs.contains(&real) || outputs.contains(&real) {
-                continue;
-            }
-            // A neighbour that cannot be read is none of ours.
-            let text = files.read(&path).ok().flatten().and_then(decode).map(|decoded| decoded.text);
-            if text.is_some_and(|text| has_banner(&text) && !region::has_markers(&text)) {
-                findings.push(Finding::new(
-                    Code::OrphanPage,
-                    Place::File(path.clone()),
-                    format!("`{path}` was generated, but no `[[page]]` produces it"),
-                ));
+        for path in inputs.list(folder, Walk::FLAT)?.into_iter().filter(could_be_page) {
+            if !outputs.contains(&inputs.resolve(&path)) && is_unread_page(inputs, &path) {
+                let message = format!("`{path}` was generated, but no `[[page]]` produces it");
+                let remedy =
+                    Remedy::offer("add a `[[page]]` for it, or delete it with", Fix::Prune(path.clone()));
+                findings.push(Finding::new(Code::OrphanPage, Place::File(path), message).help(remedy));
             }
         }
     }
     Ok(findings)
 }
 
-/// Whether one of the first lines opens with the banner, after nothing but a comment's marker or a tag.
-pub fn has_banner(text: &str) -> bool {
-    crate::document::lines::plain_lines(text).take(5).any(|(_, line)| {
-        let line = line.trim_start().trim_start_matches("<desc>");
-        line.trim_start_matches(|c: char| !c.is_alphanumeric())
-            .strip_prefix(BANNER)
-            .is_some_and(|rest| rest.starts_with(". Do not edit"))
-    })
+fn is_unread_page(inputs: &Inputs, path: &FilePath) -> bool {
+    // A neighbour that cannot be read is none of ours.
+    let Ok(Existing::Text(file)) = inputs.consult(path) else { return false };
+    Signature::of(&file.text) == Some(Signature::Page)
+        && !region::has_markers(&file.text)
+        && inputs.purpose_of(path) != Some(Purpose::Read)
 }

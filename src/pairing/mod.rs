@@ -1,22 +1,52 @@
-//! Which of yesterday's clauses is which of today's.
+//! Which of yesterday's clauses is which of today's. `Old` is the index of a ledger's entry, or of a clause
+//! in an earlier revision.
 
+mod bag;
 mod reword;
+#[cfg(test)]
+mod tests;
 
 use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
+use crate::index::{Index, TiSlice, TiVec};
 use crate::ledger::Entry;
 use crate::path::FilePath;
 use crate::standard::{Clause, Standards};
-use crate::vocabulary::{Text, Wording};
+use crate::vocabulary::{ClauseIndex, Text, Wording};
 
-/// A clause as far as pairing looks at it: a ledger's entry, or a clause of any revision.
+/// A clause as far as pairing looks at it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Side<'a> {
-    pub file: &'a FilePath,
-    pub section: &'a [Text],
+    pub location: Location<'a>,
     pub wording: &'a Wording,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Location<'a> {
+    pub file: &'a FilePath,
+    /// The titles of the headings above, outermost first.
+    pub section: &'a [Text],
+}
+
+pub struct Pairing<Old> {
+    /// For each new clause, the old one that it continues.
+    pub partners: TiVec<ClauseIndex, Option<Partner<Old>>>,
+    /// The old clauses that nothing continues.
+    pub gone: Vec<Old>,
+    /// Identical clauses that differed in their verdicts, and are now fewer.
+    pub ambiguous: Vec<Twins<Old>>,
+    /// For a changed clause, the gone ones whose words it has taken in.
+    pub merged: HashMap<ClauseIndex, Vec<Old>>,
+    /// For a new clause without a partner, the old one whose words it has.
+    pub split: HashMap<ClauseIndex, Old>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Partner<Old> {
+    pub old: Old,
+    pub how: Match,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,131 +59,180 @@ pub enum Match {
     Ambiguous,
 }
 
-#[derive(Default)]
-pub struct Pairing {
-    /// For each new clause, the old one that it continues.
-    pub partners: Vec<Option<(usize, Match)>>,
-    /// The old clauses that nothing continues.
-    pub gone: Vec<usize>,
-    pub twins: Vec<Twins>,
-    /// For a changed clause, the gone ones whose words it has taken in.
-    pub merged: HashMap<usize, Vec<usize>>,
-    /// For a new clause without a partner, the old one whose words it has.
-    pub split: HashMap<usize, usize>,
+/// The old and the new clauses that one pass cannot tell apart, each in their order.
+pub struct Twins<Old> {
+    pub old: Vec<Old>,
+    pub new: Vec<ClauseIndex>,
 }
 
-/// Identical clauses that differed in their verdicts, and are now fewer.
-pub struct Twins {
-    pub old: Vec<usize>,
-    pub new: Vec<usize>,
-}
-
-/// When the old and new clauses with one key pair up, in their order.
+/// When the old and new clauses with one key pair up.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum When {
     Always,
     EquallyMany,
 }
 
-struct Pairer<'a> {
-    old: &'a [Side<'a>],
-    new: Vec<Side<'a>>,
-    is_taken: Vec<bool>,
-    sections: HashSet<(&'a FilePath, &'a [Text])>,
-    are_alike: &'a dyn Fn(usize, usize) -> bool,
-    pairing: Pairing,
+struct Pairer<'a, Old> {
+    old: &'a TiSlice<Old, Side<'a>>,
+    new: TiVec<ClauseIndex, Side<'a>>,
+    is_taken: TiVec<Old, bool>,
+    /// Every section that exists today.
+    locations: HashSet<Location<'a>>,
+    are_alike: &'a dyn Fn(Old, Old) -> bool,
+    pairing: Pairing<Old>,
+}
+
+/// `are_alike` says whether it is all the same which of two old twins survives.
+pub fn pair<Old: Index>(
+    old: &TiSlice<Old, Side<'_>>,
+    today: &Standards,
+    are_alike: &dyn Fn(Old, Old) -> bool,
+) -> Pairing<Old>
+where
+    usize: From<Old>,
+{
+    let new = Side::of_all(today);
+    if old.raw == new.raw[..] {
+        return Pairing::of(old.keys().map(|old| Some(Partner { old, how: Match::Same })).collect());
+    }
+    let mut pairer = Pairer {
+        old,
+        is_taken: vec![false; old.len()].into(),
+        locations: headed_locations(today).chain(new.iter().map(|side| side.location)).collect(),
+        are_alike,
+        pairing: Pairing::of(vec![None; new.len()].into()),
+        new,
+    };
+    pairer.pair_equal(When::Always, |side| side);
+    // A renamed file, then a renamed heading further up, then any other move.
+    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.location.section));
+    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.location.file, side.location.title()));
+    pairer.pair_equal(When::Always, |side| side.wording);
+    pairer.pair_reworded();
+    Pairing { gone: pairer.free_old().collect(), ..pairer.pairing }
+}
+
+fn headed_locations(standards: &Standards) -> impl Iterator<Item = Location<'_>> {
+    standards.documents.iter().flat_map(|document| {
+        let file = document.source.path();
+        document.content.sections.iter().map(move |section| Location { file, section: &section.path })
+    })
 }
 
 impl<'a> Side<'a> {
-    pub fn of(clause: &'a Clause, standards: &'a Standards) -> Self {
-        Self { file: standards.file_of(clause), section: &clause.section.path, wording: &clause.wording }
+    pub fn of(clause: &'a Clause, file: &'a FilePath) -> Self {
+        Self { location: Location { file, section: &clause.section.path }, wording: &clause.wording }
+    }
+
+    pub fn of_all(standards: &'a Standards) -> TiVec<ClauseIndex, Self> {
+        standards.clauses.iter().map(|clause| Self::of(clause, standards.file_of(clause))).collect()
     }
 
     pub fn of_entry(entry: &'a Entry) -> Self {
-        Self { file: &entry.file, section: &entry.section, wording: &entry.wording }
-    }
-
-    fn location(&self) -> (&'a FilePath, &'a [Text]) {
-        (self.file, self.section)
+        Self { location: Location { file: &entry.file, section: &entry.section }, wording: &entry.wording }
     }
 }
 
-/// `are_alike` says whether it matters which of two old twins survives.
-pub fn pair(old: &[Side<'_>], today: &Standards, are_alike: &dyn Fn(usize, usize) -> bool) -> Pairing {
-    let new: Vec<Side<'_>> = today.clauses.iter().map(|clause| Side::of(clause, today)).collect();
-    if old == new {
-        return Pairing {
-            partners: (0..old.len()).map(|index| Some((index, Match::Same))).collect(),
-            ..Pairing::default()
-        };
+impl<'a> Location<'a> {
+    fn title(self) -> Option<&'a Text> {
+        self.section.last()
     }
-    let headed = today.documents.iter().flat_map(|document| {
-        document.sections.iter().map(|section| (document.source.path(), section.path.as_slice()))
-    });
-    let sections = headed.chain(new.iter().map(Side::location)).collect();
-    let pairing = Pairing { partners: vec![None; new.len()], ..Pairing::default() };
-    let mut pairer = Pairer { old, new, is_taken: vec![false; old.len()], sections, are_alike, pairing };
-    pairer.pair_equal(When::Always, |side| side);
-    // A renamed file, then a renamed heading further up, then any other move.
-    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.section));
-    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.file, side.section.last()));
-    pairer.pair_equal(When::Always, |side| side.wording);
-    pairer.pair_reworded();
-    pairer.pairing.gone = pairer.free_old().collect();
-    pairer.pairing
 }
 
-impl<'a> Pairer<'a> {
-    fn free_old(&self) -> impl Iterator<Item = usize> {
-        (0..self.old.len()).filter(|old| !self.is_taken[*old])
+/// `STANDARD.md › Kilns › Lids`
+impl std::fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.file.as_str())?;
+        self.section.iter().try_for_each(|title| write!(f, " › {title}"))
+    }
+}
+
+impl<Old> Pairing<Old> {
+    fn of(partners: TiVec<ClauseIndex, Option<Partner<Old>>>) -> Self {
+        Self {
+            partners,
+            gone: Vec::new(),
+            ambiguous: Vec::new(),
+            merged: HashMap::default(),
+            split: HashMap::default(),
+        }
+    }
+}
+
+impl<'a, Old: Index> Pairer<'a, Old>
+where
+    usize: From<Old>,
+{
+    fn free_old(&self) -> impl Iterator<Item = Old> {
+        self.old.keys().filter(|old| !self.is_taken[*old])
     }
 
-    fn free_new(&self) -> impl Iterator<Item = usize> {
-        (0..self.new.len()).filter(|new| self.pairing.partners[*new].is_none())
+    fn free_new(&self) -> impl Iterator<Item = ClauseIndex> {
+        self.new.keys().filter(|new| self.is_free(*new))
     }
 
-    fn take(&mut self, old: usize, new: usize, how: Match) {
+    fn is_free(&self, new: ClauseIndex) -> bool {
+        self.pairing.partners[new].is_none()
+    }
+
+    fn take(&mut self, old: Old, new: ClauseIndex, how: Match) {
         self.is_taken[old] = true;
-        self.pairing.partners[new] = Some((old, how));
+        self.pairing.partners[new] = Some(Partner { old, how });
     }
 
-    fn pair_equal<K: Hash + Eq>(&mut self, when: When, key: impl Fn(Side<'a>) -> K) {
-        let (mut groups, mut positions) = (Vec::<Twins>::new(), HashMap::<K, usize>::default());
+    /// One pass: the free clauses with equal keys pair up in their order.
+    fn pair_equal<Key: Hash + Eq>(&mut self, when: When, key: impl Fn(Side<'a>) -> Key) {
+        for twins in self.free_by(key) {
+            if !twins.new.is_empty() && (when == When::Always || twins.old.len() == twins.new.len()) {
+                self.pair_in_order(twins, when);
+            }
+        }
+    }
+
+    fn free_by<Key: Hash + Eq>(&self, key: impl Fn(Side<'a>) -> Key) -> Vec<Twins<Old>> {
+        let mut groups = Vec::new();
+        let mut positions = HashMap::default();
         for old in self.free_old() {
-            let position = *positions.entry(key(self.old[old])).or_insert(groups.len());
-            groups.extend((position == groups.len()).then(|| Twins { old: Vec::new(), new: Vec::new() }));
+            let position = *positions.entry(key(self.old[old])).or_insert_with(|| {
+                groups.push(Twins { old: Vec::new(), new: Vec::new() });
+                groups.len() - 1
+            });
             groups[position].old.push(old);
         }
         for new in self.free_new() {
-            positions
-                .get(&key(self.new[new]))
-                .into_iter()
-                .for_each(|position| groups[*position].new.push(new));
+            if let Some(position) = positions.get(&key(self.new[new])) {
+                groups[*position].new.push(new);
+            }
         }
-        let can_pair = |group: &Twins| {
-            !group.new.is_empty() && (when == When::Always || group.old.len() == group.new.len())
-        };
-        for group in groups.into_iter().filter(can_pair) {
-            let differ = group.old.windows(2).any(|pair| !(self.are_alike)(pair[0], pair[1]));
-            let is_ambiguous = differ && group.old.len() > group.new.len();
-            // Twins from sections that were all renamed are paired by order alone, which a person has to confirm.
-            let title = |old: &usize| self.old[*old].section.last();
-            let is_guess = differ
-                && when == When::Always
-                && group.old.windows(2).any(|pair| title(&pair[0]) != title(&pair[1]));
-            for (old, new) in group.old.iter().copied().zip(group.new.iter().copied()) {
-                let how = match self.old[old].location() {
-                    _ if is_ambiguous => Match::Ambiguous,
-                    location if location == self.new[new].location() => Match::Same,
-                    location if is_guess || self.sections.contains(&location) => Match::Changed,
-                    _ => Match::Moved,
-                };
-                self.take(old, new, how);
+        groups
+    }
+
+    fn pair_in_order(&mut self, twins: Twins<Old>, when: When) {
+        let verdicts_differ = twins.old.windows(2).any(|pair| !(self.are_alike)(pair[0], pair[1]));
+        let is_ambiguous = verdicts_differ && twins.old.len() > twins.new.len();
+        // Twins from sections that were all renamed are paired by order alone, which a person has to confirm.
+        let title = |old: Old| self.old[old].location.title();
+        let titles_differ = twins.old.windows(2).any(|pair| title(pair[0]) != title(pair[1]));
+        let is_guess = verdicts_differ && titles_differ && when == When::Always;
+        for (&old, &new) in twins.old.iter().zip(&twins.new) {
+            let was_in = self.old[old].location;
+            let how = if is_ambiguous {
+                Match::Ambiguous
+            } else if was_in == self.new[new].location {
+                Match::Same
+            } else if is_guess || self.locations.contains(&was_in) {
+                Match::Changed
+            } else {
+                Match::Moved
+            };
+            self.take(old, new, how);
+        }
+        if is_ambiguous {
+            // Nobody knows which of them went, so none counts as gone.
+            for old in &twins.old {
+                self.is_taken[*old] = true;
             }
-            if is_ambiguous {
-                group.old.iter().for_each(|old| self.is_taken[*old] = true);
-                self.pairing.twins.push(group);
-            }
+            self.pairing.ambiguous.push(twins);
         }
     }
 }

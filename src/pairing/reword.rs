@@ -1,62 +1,64 @@
-//! Pairing clauses whose words have changed. Each is compared with a few candidates only, so the cost is linear.
+//! The last pass: pairing clauses whose words have changed. Each is compared with a few candidates only, so
+//! the cost is linear.
 
-use std::hash::BuildHasher;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashMap;
+use super::bag::{Bag, Overlap, Word};
+use super::{Location, Match, Pairer};
+use crate::index::{Index, TiVec, index_type};
+use crate::vocabulary::ClauseIndex;
 
-use super::{Match, Pairer, Side};
-use crate::text::words;
-
-/// How many clauses with its rarest words, and how many on each side of its position, an old clause meets.
-const BY_WORDS: usize = 24;
-const BY_POSITION: usize = 3;
+/// An old clause meets this many new ones that share its rarest words.
+const MET_BY_WORDS: usize = 24;
+/// Of the holders of one word it meets this many on each side, so that a common word leaves room for others.
+const REACH_BY_WORD: usize = 8;
+/// In its own section it meets this many on each side of its position.
+const REACH_IN_SECTION: usize = 3;
 /// Those who lose their candidates to better matches get new ones, this many times.
 const ROUNDS: usize = 4;
+/// In another section, a clause has to be this much alike to count as the same one.
+const LEAST_LIKENESS_ELSEWHERE: f64 = 0.5;
+/// What staying in its section adds to a likeness of up to 2, so that a neighbour wins over a stranger.
+const BONUS_FOR_STAYING: f64 = 0.5;
 
-/// The hashes of a clause's words, sorted.
-struct Bag {
-    text: Vec<u64>,
-    whole: Vec<u64>,
+index_type! {
+    /// A position among the clauses that are still free.
+    Rank
 }
 
-/// What two bags have in common.
-struct Overlap {
-    shared: usize,
-    old: usize,
-    new: usize,
-}
-
-struct Candidate {
-    old: usize,
-    new: usize,
+/// An old and a new clause that may be the same.
+struct Candidate<Old> {
+    old: Old,
+    new: ClauseIndex,
     likeness: f64,
-    /// How far apart they are in the order of the unpaired.
+    /// How far apart their ranks are.
     distance: usize,
-    /// Whether the new text is mostly made of the old one's words.
-    is_part: bool,
+    /// Whether enough of the old one is left for the two to pair.
     survives: bool,
-    text_survives: bool,
+    /// Whether the new text is mostly made of the old one's words, as after a split.
+    new_is_part: bool,
+    /// Whether the old text is mostly within the new one, as after a merge.
+    old_is_part: bool,
 }
 
-impl Pairer<'_> {
+/// The free new clauses, ready to be looked up.
+struct FreeClauses<'a> {
+    clauses: TiVec<Rank, (ClauseIndex, Bag)>,
+    by_word: HashMap<Word, Vec<Rank>>,
+    by_location: HashMap<Location<'a>, Vec<Rank>>,
+}
+
+impl<'a, Old: Index> Pairer<'a, Old>
+where
+    usize: From<Old>,
+{
     pub(super) fn pair_reworded(&mut self) {
         let mut met = Vec::new();
         for _ in 0..ROUNDS {
             let mut candidates = self.candidates();
-            candidates.sort_by(|a, b| {
-                b.likeness
-                    .total_cmp(&a.likeness)
-                    .then((a.distance, a.old, a.new).cmp(&(b.distance, b.old, b.new)))
-            });
-            let mut has_paired = false;
-            for candidate in candidates.iter().filter(|candidate| candidate.survives) {
-                if !self.is_taken[candidate.old] && self.pairing.partners[candidate.new].is_none() {
-                    self.take(candidate.old, candidate.new, Match::Changed);
-                    has_paired = true;
-                }
-            }
+            let paired = self.pair_survivors(&candidates);
             met.append(&mut candidates);
-            if !has_paired {
+            if paired == 0 {
                 break;
             }
         }
@@ -64,131 +66,135 @@ impl Pairer<'_> {
         self.note_splits_and_merges(&met);
     }
 
+    /// Returns how many pairs it made.
+    fn pair_survivors(&mut self, candidates: &[Candidate<Old>]) -> usize {
+        let mut paired = 0;
+        for &Candidate { old, new, survives, .. } in candidates {
+            if survives && !self.is_taken[old] && self.is_free(new) {
+                self.take(old, new, Match::Changed);
+                paired += 1;
+            }
+        }
+        paired
+    }
+
     /// A clause that was cut into small parts survives in none of them alone, so the likest one takes its entry.
-    fn pair_split(&mut self, met: &[Candidate]) {
-        let mut likest_parts = HashMap::<usize, usize>::default();
-        for Candidate { old, new, .. } in met.iter().filter(|candidate| candidate.is_part) {
-            let is_free = |new: usize| self.pairing.partners[new].is_none();
-            if !self.is_taken[*old] && is_free(*new) {
-                let likest = *likest_parts.entry(*old).or_insert(*new);
-                if likest != *new && is_free(likest) {
-                    self.take(*old, likest, Match::Changed);
-                }
+    fn pair_split(&mut self, met: &[Candidate<Old>]) {
+        let mut likest_parts = HashMap::default();
+        for &Candidate { old, new, new_is_part, .. } in met {
+            if !new_is_part || self.is_taken[old] || !self.is_free(new) {
+                continue;
+            }
+            let likest = *likest_parts.entry(old).or_insert(new);
+            if likest != new && self.is_free(likest) {
+                self.take(old, likest, Match::Changed);
             }
         }
     }
 
-    fn note_splits_and_merges(&mut self, met: &[Candidate]) {
-        let mut is_noted = vec![false; self.old.len()];
-        for Candidate { old, new, is_part, text_survives, .. } in met {
-            match (self.is_taken[*old], self.pairing.partners[*new]) {
-                (false, Some(_)) if *text_survives && !std::mem::replace(&mut is_noted[*old], true) => {
-                    self.pairing.merged.entry(*new).or_default().push(*old);
-                }
-                (true, None) if *is_part => drop(self.pairing.split.entry(*new).or_insert(*old)),
-                _ => {}
+    fn note_splits_and_merges(&mut self, met: &[Candidate<Old>]) {
+        let mut merged = HashSet::default();
+        for &Candidate { old, new, new_is_part, old_is_part, .. } in met {
+            if old_is_part && !self.is_taken[old] && !self.is_free(new) && merged.insert(old) {
+                self.pairing.merged.entry(new).or_default().push(old);
+            }
+            if new_is_part && self.is_taken[old] && self.is_free(new) {
+                self.pairing.split.entry(new).or_insert(old);
             }
         }
     }
 
-    fn candidates(&self) -> Vec<Candidate> {
-        let (olds, news): (Vec<usize>, Vec<usize>) = (self.free_old().collect(), self.free_new().collect());
-        if olds.is_empty() || news.is_empty() {
+    /// The likest first.
+    fn candidates(&self) -> Vec<Candidate<Old>> {
+        if self.free_old().next().is_none() || self.free_new().next().is_none() {
             return Vec::new();
         }
-        let bags: Vec<Bag> = news.iter().map(|new| Bag::of(&self.new[*new])).collect();
-        let (mut by_word, mut by_section) =
-            (HashMap::<u64, Vec<usize>>::default(), HashMap::<_, Vec<usize>>::default());
-        for (rank, (new, bag)) in news.iter().zip(&bags).enumerate() {
-            bag.distinct().for_each(|word| by_word.entry(word).or_default().push(rank));
-            by_section.entry(self.new[*new].location()).or_default().push(rank);
-        }
-        let (mut candidates, mut seen_in_section) = (Vec::new(), HashMap::<_, usize>::default());
-        for (rank, old) in olds.iter().copied().enumerate() {
-            let (bag, location) = (Bag::of(&self.old[old]), self.old[old].location());
-            let mut holders: Vec<&Vec<usize>> =
-                bag.distinct().filter_map(|word| by_word.get(&word)).collect();
-            holders.sort_by_key(|ranks| (ranks.len(), ranks[0]));
-            let near = |ranks: &'_ [usize], position: usize, reach: usize| {
-                let start = position.saturating_sub(reach).min(ranks.len().saturating_sub(2 * reach + 1));
-                ranks[start..ranks.len().min(start + 2 * reach + 1)].to_vec()
-            };
-            let by_rarity = holders
-                .iter()
-                .flat_map(|ranks| near(ranks, ranks.partition_point(|other| *other < rank), BY_WORDS / 3));
-            let position = *seen_in_section.entry(location).and_modify(|seen| *seen += 1).or_default();
-            let neighbours =
-                by_section.get(&location).map(|ranks| near(ranks, position, BY_POSITION)).unwrap_or_default();
-            let mut ranks: Vec<usize> = by_rarity.take(BY_WORDS).chain(neighbours).collect();
+        let free = self.free_clauses();
+        let mut candidates = Vec::new();
+        let mut passed_in_section = HashMap::<Location<'a>, usize>::default();
+        for (rank, old) in self.free_old().enumerate() {
+            let side = self.old[old];
+            let bag = Bag::of(side.wording);
+            let position = passed_in_section.entry(side.location).or_default();
+            let mut ranks = free.sharing_rare_words(&bag, rank.into());
+            ranks.extend(free.near_in_section(side.location, *position));
             ranks.sort_unstable();
             ranks.dedup();
-            candidates.extend(ranks.into_iter().filter_map(|other| {
-                self.compare((old, &bag), (news[other], &bags[other]), rank.abs_diff(other))
-            }));
+            *position += 1;
+            for other in ranks {
+                let distance = rank.abs_diff(other.into());
+                candidates.extend(self.compare(old, &bag, &free.clauses[other], distance));
+            }
         }
+        let order = |candidate: &Candidate<Old>| (candidate.distance, candidate.old, candidate.new);
+        candidates.sort_by(|a, b| b.likeness.total_cmp(&a.likeness).then(order(a).cmp(&order(b))));
         candidates
+    }
+
+    fn free_clauses(&self) -> FreeClauses<'a> {
+        let clauses: TiVec<Rank, _> =
+            self.free_new().map(|new| (new, Bag::of(self.new[new].wording))).collect();
+        let mut by_word = HashMap::<Word, Vec<Rank>>::default();
+        let mut by_location = HashMap::<Location<'a>, Vec<Rank>>::default();
+        for (rank, (new, bag)) in clauses.iter_enumerated() {
+            for word in bag.distinct() {
+                by_word.entry(word).or_default().push(rank);
+            }
+            by_location.entry(self.new[*new].location).or_default().push(rank);
+        }
+        FreeClauses { clauses, by_word, by_location }
     }
 
     fn compare(
         &self,
-        (old, before): (usize, &Bag),
-        (new, after): (usize, &Bag),
+        old: Old,
+        before: &Bag,
+        free: &(ClauseIndex, Bag),
         distance: usize,
-    ) -> Option<Candidate> {
-        let (text, whole) =
-            (Overlap::of(&before.text, &after.text), Overlap::of(&before.whole, &after.whole));
-        let stays = self.old[old].location() == self.new[new].location();
-        // Elsewhere, a short clause would "survive" in any long one, so there the new words count too.
-        let holds = |overlap: &Overlap| {
-            if stays { 2 * overlap.shared >= overlap.old } else { overlap.likeness() >= 0.5 }
+    ) -> Option<Candidate<Old>> {
+        let (new, after) = free;
+        let text = Overlap::of(&before.text, &after.text);
+        let whole = Overlap::of(&before.whole, &after.whole);
+        let stays = self.old[old].location == self.new[*new].location;
+        // Elsewhere, a short clause would survive in any long one, so there the new words count too.
+        let survives = if stays {
+            text.keeps_half_of_old() || whole.keeps_half_of_old()
+        } else {
+            text.likeness().max(whole.likeness()) >= LEAST_LIKENESS_ELSEWHERE
         };
-        let (survives, is_part) = (holds(&text) || holds(&whole), stays && 3 * text.shared >= 2 * text.new);
-        let likeness = text.likeness() + whole.likeness() + if stays { 0.5 } else { 0.0 };
-        (survives || is_part).then_some(Candidate {
+        let new_is_part = stays && text.makes_two_thirds_of_new();
+        let bonus = if stays { BONUS_FOR_STAYING } else { 0.0 };
+        (survives || new_is_part).then(|| Candidate {
             old,
-            new,
-            likeness,
+            new: *new,
+            likeness: text.likeness() + whole.likeness() + bonus,
             distance,
-            is_part,
             survives,
-            text_survives: 3 * text.shared >= 2 * text.old,
+            new_is_part,
+            old_is_part: text.keeps_two_thirds_of_old(),
         })
     }
 }
 
-impl Bag {
-    fn of(side: &Side<'_>) -> Self {
-        // Fixed, so that the same edit pairs the same way on every run.
-        let hasher = fnv::FnvBuildHasher::default();
-        let hashes = |parts: &mut dyn Iterator<Item = &str>| {
-            let mut hashes: Vec<u64> =
-                parts.flat_map(words).map(|word| hasher.hash_one(word.to_lowercase())).collect();
-            hashes.sort_unstable();
-            hashes
-        };
-        Self {
-            text: hashes(&mut [&*side.wording.text].into_iter()),
-            whole: hashes(&mut side.wording.parts()),
-        }
+impl<'a> FreeClauses<'a> {
+    fn sharing_rare_words(&self, bag: &Bag, rank: Rank) -> Vec<Rank> {
+        let mut holders: Vec<&Vec<Rank>> =
+            bag.distinct().filter_map(|word| self.by_word.get(&word)).collect();
+        holders.sort_by_key(|ranks| (ranks.len(), ranks[0]));
+        let nearest = holders
+            .into_iter()
+            .flat_map(|ranks| around(ranks, ranks.partition_point(|other| *other < rank), REACH_BY_WORD));
+        nearest.take(MET_BY_WORDS).copied().collect()
     }
 
-    fn distinct(&self) -> impl Iterator<Item = u64> {
-        self.whole.chunk_by(u64::eq).map(|equal| equal[0])
+    fn near_in_section(&self, location: Location<'a>, position: usize) -> &[Rank] {
+        self.by_location.get(&location).map_or(&[], |ranks| around(ranks, position, REACH_IN_SECTION))
     }
 }
 
-impl Overlap {
-    /// Walks the smaller bag, so that one huge clause does not slow every comparison.
-    fn of(old: &[u64], new: &[u64]) -> Self {
-        let (small, mut large) = if old.len() <= new.len() { (old, new) } else { (new, old) };
-        let shared = small.iter().filter(|word| {
-            large = &large[large.partition_point(|other| other < word)..];
-            large.strip_prefix(std::slice::from_ref(*word)).map(|rest| large = rest).is_some()
-        });
-        Self { shared: shared.count(), old: old.len(), new: new.len() }
-    }
-
-    fn likeness(&self) -> f64 {
-        2.0 * self.shared as f64 / (self.old + self.new).max(1) as f64
-    }
+/// The window with `reach` items on each side of a position, pushed inward at either end of the list.
+fn around(ranks: &[Rank], position: usize, reach: usize) -> &[Rank] {
+    let width = 2 * reach + 1;
+    let start = position.saturating_sub(reach).min(ranks.len().saturating_sub(width));
+    &ranks[start..ranks.len().min(start + width)]
 }

@@ -1,3 +1,184 @@
-//! Finding the words that an annotation quotes.
+//! From the words that an annotation quotes to the clauses that they cover.
 
-pub mod search;
+mod search;
+mod sections;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use self::search::{Fit, Squeezed};
+use self::sections::SectionNames;
+use crate::document::SectionIndex;
+use crate::evidence::Quote;
+use crate::finding::{Code, Finding, Place};
+use crate::path::FilePath;
+use crate::standard::{Placement, Shape, StandardDocument, Standards};
+use crate::text::diff;
+use crate::text::phrase::count;
+use crate::text::spelling::Suggester;
+use crate::vocabulary::{ClauseIndex, DocumentIndex};
+
+/// A table's row starts before the clauses of its cells, so the search for it starts this many clauses early.
+const MOST_CLAUSES_IN_A_ROW: usize = 32;
+
+/// Looks up many quotes, and prepares each document and section once.
+pub struct QuoteFinder<'a> {
+    standards: &'a Standards,
+    /// By [`address`].
+    documents: HashMap<String, DocumentIndex>,
+    section_names: HashMap<DocumentIndex, SectionNames>,
+    squeezed: HashMap<(DocumentIndex, Option<SectionIndex>), Squeezed>,
+    /// By [`address`].
+    unknown: HashMap<String, UnknownDocument<'a>>,
+}
+
+/// A document that is cited, but not configured.
+struct UnknownDocument<'a> {
+    /// How many others were cited before it.
+    order: usize,
+    name: &'a str,
+    first: &'a Place,
+    citations: usize,
+}
+
+/// What became of one quote.
+#[derive(Default)]
+pub struct Covered {
+    pub clauses: Vec<ClauseIndex>,
+    pub finding: Option<Finding>,
+}
+
+impl<'a> QuoteFinder<'a> {
+    pub fn new(standards: &'a Standards) -> Self {
+        let mut documents = HashMap::default();
+        for (index, document) in standards.documents.iter_enumerated() {
+            documents.insert(address(document.source.path().as_str()), index);
+            if let Some(url) = &document.url {
+                documents.insert(address(url), index);
+            }
+        }
+        Self {
+            standards,
+            documents,
+            section_names: HashMap::default(),
+            squeezed: HashMap::default(),
+            unknown: HashMap::default(),
+        }
+    }
+
+    /// `place` is that of the annotation.
+    pub fn find(&mut self, quote: &'a Quote, place: &'a Place, suggester: &mut Suggester) -> Covered {
+        let address = address(&quote.document);
+        let Some(&index) = self.documents.get(&address) else {
+            let first = UnknownDocument {
+                order: self.unknown.len(),
+                name: &quote.document,
+                first: place,
+                citations: 0,
+            };
+            self.unknown.entry(address).or_insert(first).citations += 1;
+            return Covered::default();
+        };
+        let document = &self.standards.documents[index];
+        let mut section = None;
+        if let Some(name) = &quote.section {
+            section = self.section_names.entry(index).or_insert_with(|| SectionNames::of(document)).get(name);
+            if section.is_none() {
+                return Covered::by_nothing(no_such_section(document, name, place, suggester));
+            }
+        }
+        if quote.words.trim().is_empty() {
+            return Covered::default();
+        }
+        let text = document.source.text();
+        let extent = sections::extent(document, section);
+        let squeezed = self.squeezed.entry((index, section));
+        let squeezed =
+            squeezed.or_insert_with(|| Squeezed::new(text, extent.clone(), &document.content.furniture));
+        let Some((span, fit)) = squeezed.find(&quote.words) else {
+            return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
+        };
+        let finding = (fit == Fit::OneCharacterOff).then(|| {
+            Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off")
+                .note("standard", diff::words(&quote.words, text.get(span.clone()).unwrap_or("")))
+        });
+        Covered { clauses: self.clauses_in(document, span), finding }
+    }
+
+    /// One finding for each document that was cited but is not configured.
+    pub fn unknown_documents(self) -> impl Iterator<Item = Finding> {
+        let mut unknown: Vec<UnknownDocument<'a>> = self.unknown.into_values().collect();
+        unknown.sort_by_key(|document| document.order);
+        unknown.into_iter().map(|UnknownDocument { name, first, citations, .. }| {
+            let citations = count(citations, "annotation");
+            let message = format!("`{name}` is no standard of this project, but is cited by {citations}");
+            Finding::new(Code::UnknownStandard, first.clone(), message)
+        })
+    }
+
+    /// The clauses whose keywords lie in the span, and those without keywords that it overlaps.
+    fn clauses_in(&self, document: &StandardDocument, span: Range<usize>) -> Vec<ClauseIndex> {
+        let mut cited = Vec::new();
+        let tokens = &self.standards.tokens[document.tokens.clone()].raw;
+        let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
+        for token in onward.iter().take_while(|token| token.span().end <= span.end) {
+            if let Placement::Clause(clause) = token.placement {
+                cited.push(clause);
+            }
+        }
+        let clauses = &self.standards.clauses;
+        let before =
+            clauses[document.clauses.clone()].raw.partition_point(|clause| clause.span.start < span.start);
+        let first = usize::from(document.clauses.start) + before.saturating_sub(MOST_CLAUSES_IN_A_ROW);
+        let nearby = crate::index::each(first.into()..document.clauses.end);
+        for index in nearby.take_while(|index| clauses[*index].span.start < span.end) {
+            if clauses[index].shape == Shape::Governed && clauses[index].span.end > span.start {
+                cited.push(index);
+            }
+        }
+        cited.sort_unstable();
+        cited.dedup();
+        cited
+    }
+}
+
+impl Covered {
+    pub fn by_nothing(finding: Finding) -> Self {
+        Self { clauses: Vec::new(), finding: Some(finding) }
+    }
+}
+
+fn no_such_section(
+    document: &StandardDocument,
+    name: &str,
+    place: &Place,
+    suggester: &mut Suggester,
+) -> Finding {
+    let anchors = document.content.sections.iter().map(|section| &*section.anchor);
+    let message = format!("`{}` has no section `{name}`", document.source.path());
+    let help = suggester.suggest(name, anchors, "name a section by its number or its anchor");
+    Finding::new(Code::BrokenAnnotation, place.clone(), message).help(help)
+}
+
+fn not_in_section(section: &str, words: &str, place: &Place, suggester: &mut Suggester) -> Finding {
+    let finding =
+        Finding::new(Code::BrokenAnnotation, place.clone(), "the quoted words are not in that section")
+            .help("if this code still meets the rule, quote today's words; otherwise remove the annotation");
+    if suggester.may_search()
+        && let Some(nearest) = search::nearest(section, words)
+    {
+        return finding.note("nearest", diff::words(words, &nearest));
+    }
+    finding
+}
+
+/// One spelling for the ways of naming a document. An RFC has the same name on each of the IETF's sites.
+fn address(name: &str) -> String {
+    let located = name.split_once("://").map_or(name, |(_, rest)| rest);
+    let bare = located.strip_suffix(".txt").or(located.strip_suffix(".html")).unwrap_or(located);
+    let path = FilePath::new(bare);
+    let host = path.parts().next().unwrap_or("");
+    let is_ietf = host.ends_with("rfc-editor.org") || host.ends_with("ietf.org");
+    if is_ietf { format!("ietf:{}", path.name()) } else { path.to_string() }
+}

@@ -11,11 +11,12 @@ use serde_json::value::RawValue;
 use super::check_file::{self, Described};
 use super::condition::Condition;
 use super::{Check, Details, Detection, Family, Reader};
-use crate::config::{At, RegistryConfig};
+use crate::config::{At, CatalogueFolders};
 use crate::finding::{Code, Finding, Place, Result, Source};
-use crate::inputs::{Ignored, parse};
+use crate::inputs::{Glob, Ignored, parse};
 use crate::path::FilePath;
 use crate::text::fold;
+use crate::vocabulary::CheckIndex;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]
@@ -51,9 +52,9 @@ pub(super) struct Declared {
 }
 
 impl Reader<'_> {
-    pub(super) fn catalogue(&mut self, settings: &RegistryConfig) -> Result<()> {
-        let first = self.registry.checks.len();
-        for path in self.config.find(self.inputs, &settings.path, &[], Ignored::Listed)? {
+    pub(super) fn catalogue(&mut self, path: &At<Glob>, folders: &CatalogueFolders) -> Result<()> {
+        let first = self.registry.checks.next_key();
+        for path in self.config.find(self.inputs, path, &[], Ignored::Listed)? {
             let source = self.inputs.required(&path)?;
             let catalogue =
                 if path.has_extension("toml") { from_toml(&source)? } else { from_json(&source)? };
@@ -67,10 +68,10 @@ impl Reader<'_> {
                 }
             }
         }
-        if let Some(folder) = &settings.checks {
+        if let Some(folder) = &folders.checks {
             self.check_files(folder, first)?;
         }
-        settings.playbooks.as_ref().map_or(Ok(()), |folder| self.playbooks(folder, first))
+        folders.playbooks.as_ref().map_or(Ok(()), |folder| self.playbooks(folder, first))
     }
 
     /// The check whose declaration starts at `offset`, unless it has no id.
@@ -140,7 +141,7 @@ impl Reader<'_> {
     }
 
     /// Joins the check files to the checks from `first` on.
-    fn check_files(&mut self, folder: &At<FilePath>, first: usize) -> Result<()> {
+    fn check_files(&mut self, folder: &At<FilePath>, first: CheckIndex) -> Result<()> {
         let mut seen: HashMap<String, Place> = HashMap::default();
         for path in self.markdown_in(folder)?.iter().filter(|path| check_file::is_check_file(path)) {
             let source = self.inputs.required(path)?;
@@ -196,7 +197,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn describe(&mut self, position: usize, described: Described) {
+    fn describe(&mut self, position: CheckIndex, described: Described) {
         let check = &mut self.registry.checks[position];
         let (id, details) = (&check.id, &mut check.details);
         for (name, declared, written) in [

@@ -6,6 +6,7 @@ use super::Reader;
 use crate::finding::{Code, Finding};
 use crate::text::phrase::list;
 use crate::text::spelling::Suggester;
+use crate::vocabulary::CheckIndex;
 
 impl Reader<'_> {
     pub(super) fn lint(&mut self) {
@@ -39,7 +40,7 @@ impl Reader<'_> {
     }
 
     /// Looks at the tools of the checks from `first` on. `own` are those that their pack declares.
-    pub(super) fn lint_tools(&mut self, first: usize, own: &[String]) {
+    pub(super) fn lint_tools(&mut self, first: CheckIndex, own: &[String]) {
         let declared = || own.iter().chain(self.config.tools.keys()).map(String::as_str);
         let mut suggester = Suggester::default();
         for check in &self.registry.checks[first..] {

@@ -16,15 +16,16 @@ use serde::Serialize;
 use self::condition::Condition;
 use crate::config::{At, Config, RegistryKind};
 use crate::finding::{Code, Finding, Place, Refusal, Result};
+use crate::index::TiVec;
 use crate::inputs::{Inputs, Kind, Walk};
 use crate::path::FilePath;
-use crate::vocabulary::CheckId;
+use crate::vocabulary::{CheckId, CheckIndex};
 
 /// All of a project's registries, as one.
 #[derive(Default)]
 pub struct Registry {
     /// No two have the same id.
-    pub checks: Vec<Check>,
+    pub checks: TiVec<CheckIndex, Check>,
     /// In the order of their first checks.
     pub families: Vec<Family>,
     /// In the order of their README.
@@ -33,7 +34,7 @@ pub struct Registry {
     pub version: Option<String>,
     /// The files and folders that it was read from.
     pub sources: Vec<FilePath>,
-    positions: HashMap<CheckId, usize>,
+    positions: HashMap<CheckId, CheckIndex>,
 }
 
 pub struct Check {
@@ -158,14 +159,14 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Registry, Vec<Finding>)
         findings: Vec::new(),
     };
     for settings in &config.registry {
-        let first = reader.registry.checks.len();
+        let first = reader.registry.checks.next_key();
         reader.registry.sources.push(settings.path.base());
-        match settings.kind {
-            RegistryKind::Catalogue => reader.catalogue(settings)?,
-            RegistryKind::Packs => reader.packs(settings)?,
-            RegistryKind::Pattern => reader.pattern(settings)?,
+        match &settings.kind {
+            RegistryKind::Catalogue(folders) => reader.catalogue(&settings.path, folders)?,
+            RegistryKind::Packs { rubric } => reader.packs(&settings.path, rubric.as_ref())?,
+            RegistryKind::Pattern(pattern) => reader.pattern(&settings.path, pattern)?,
         }
-        if settings.kind != RegistryKind::Packs {
+        if !matches!(settings.kind, RegistryKind::Packs { .. }) {
             reader.lint_tools(first, &[]);
         }
         if let Some(folder) = &settings.fixtures {
@@ -179,7 +180,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Registry, Vec<Finding>)
 }
 
 impl Registry {
-    pub fn position(&self, id: &str) -> Option<usize> {
+    pub fn position(&self, id: &str) -> Option<CheckIndex> {
         self.positions.get(id).copied()
     }
 
@@ -239,12 +240,12 @@ impl Reader<'_> {
             let message = format!("the check `{}` is already declared at {}", check.id, first.place);
             return self.report(Code::DuplicateCheck, check.place, message);
         }
-        self.registry.positions.insert(check.id.clone(), self.registry.checks.len());
+        self.registry.positions.insert(check.id.clone(), self.registry.checks.next_key());
         self.registry.checks.push(check);
     }
 
     fn require_folder(&self, folder: &At<FilePath>) -> Result<()> {
-        if self.inputs.files().kind(folder) == Some(Kind::Folder) {
+        if self.inputs.kind(folder) == Some(Kind::Folder) {
             return Ok(());
         }
         Err(Refusal::at(
@@ -258,16 +259,16 @@ impl Reader<'_> {
     fn markdown_in(&mut self, folder: &At<FilePath>) -> Result<Vec<FilePath>> {
         self.require_folder(folder)?;
         self.registry.sources.push((**folder).clone());
-        let mut paths = self.inputs.files().list(folder, Walk::FLAT)?;
+        let mut paths = self.inputs.list(folder, Walk::FLAT)?;
         paths.retain(FilePath::is_markdown);
         Ok(paths)
     }
 
-    fn fixture_folders(&mut self, folder: &FilePath, first: usize) {
+    fn fixture_folders(&mut self, folder: &FilePath, first: CheckIndex) {
         for check in &mut self.registry.checks[first..] {
             let own = folder.join(check.id.as_str());
             let is_inside = own.below(folder).is_some_and(|rest| !rest.starts_with(".."));
-            if is_inside && self.inputs.files().kind(&own) == Some(Kind::Folder) {
+            if is_inside && self.inputs.kind(&own) == Some(Kind::Folder) {
                 check.fixtures = Some(Fixtures::Folder(own));
             }
         }

@@ -3,15 +3,14 @@
 use serde_json::{Map, Value};
 
 use super::Reader;
-use crate::config::RegistryConfig;
+use crate::config::{At, Pattern};
 use crate::finding::{Refusal, Result};
-use crate::inputs::Ignored;
+use crate::inputs::{Glob, Ignored};
 
 impl Reader<'_> {
-    pub(super) fn pattern(&mut self, settings: &RegistryConfig) -> Result<()> {
-        let Some(pattern) = &settings.pattern else { return Ok(()) };
+    pub(super) fn pattern(&mut self, path: &At<Glob>, pattern: &At<Pattern>) -> Result<()> {
         let mut matches = 0;
-        for path in self.config.find(self.inputs, &settings.path, &[], Ignored::Skipped)? {
+        for path in self.config.find(self.inputs, path, &[], Ignored::Skipped)? {
             let source = self.inputs.required(&path)?;
             for groups in pattern.captures_iter(source.text()) {
                 matches += 1;
@@ -30,7 +29,7 @@ impl Reader<'_> {
             }
         }
         if matches == 0 {
-            let message = format!("the pattern matches nothing in `{}`", *settings.path);
+            let message = format!("the pattern matches nothing in `{}`", **path);
             return Err(Refusal::at(self.config.place(pattern), message, "correct the pattern or the path"));
         }
         Ok(())

@@ -11,10 +11,11 @@ use crate::document::markdown::inline;
 use crate::finding::{Code, Finding, Result, Source};
 use crate::path::FilePath;
 use crate::text::spelling::Suggester;
+use crate::vocabulary::CheckIndex;
 
 impl Reader<'_> {
     /// Reads the playbooks, and joins them to the checks from `first` on.
-    pub(super) fn playbooks(&mut self, folder: &At<FilePath>, first: usize) -> Result<()> {
+    pub(super) fn playbooks(&mut self, folder: &At<FilePath>, first: CheckIndex) -> Result<()> {
         let (indexes, paths): (Vec<_>, Vec<_>) = self
             .markdown_in(folder)?
             .into_iter()
@@ -56,7 +57,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn compare_playbooks(&mut self, playbooks: &[Playbook], first: usize) {
+    fn compare_playbooks(&mut self, playbooks: &[Playbook], first: CheckIndex) {
         let by_name: HashMap<&str, &Playbook> =
             playbooks.iter().map(|playbook| (playbook.name.as_str(), playbook)).collect();
         let steps =

@@ -3,21 +3,26 @@
 use minijinja::context;
 use serde::Serialize;
 
-use crate::changes::{Change, Kind, Shift};
+use crate::changes::{Change, ChangeKind, Shift};
 use crate::coverage::Coverage;
 use crate::finding::Result;
 use crate::template::context::of;
 use crate::template::{engine, markdown};
-use crate::text::diff;
-use crate::text::diff::Edit;
+use crate::text::diff::{self, WordChange};
+use crate::views::ClauseView;
 use crate::views::overview::Summary;
-use crate::views::report::ClauseView;
 use crate::vocabulary::ClauseId;
+
+pub struct Changelog<'a> {
+    pub changes: Vec<ChangeView<'a>>,
+    before: Summary,
+    after: Summary,
+}
 
 /// A change in JSON.
 #[derive(Serialize)]
 pub struct ChangeView<'a> {
-    kind: Kind,
+    kind: ChangeKind,
     id: &'a ClauseId,
     shift: Option<Shift>,
     before: Option<ClauseView<'a>>,
@@ -26,45 +31,59 @@ pub struct ChangeView<'a> {
     markdown: String,
 }
 
-pub fn views<'a>(changes: &[Change<'a>], old: &'a Coverage, new: &'a Coverage) -> Vec<ChangeView<'a>> {
-    let views = changes.iter().filter_map(|change| {
-        let id = change
-            .new
-            .map(|clause| &new.clauses[clause].id)
-            .or(change.old.map(|clause| &old.clauses[clause].id))?;
-        let (was, is) =
-            (change.old.map(|clause| old.clause(clause)), change.new.map(|clause| new.clause(clause)));
-        let markdown = match (was.or(change.untracked), is.or(change.untracked)) {
-            (Some(was), Some(is)) if change.kind != Kind::Disposition => {
-                marked(&was.wording.line(), &is.wording.line())
-            }
-            (was, is) => markdown::text(&is.or(was)?.wording.line()),
+impl<'a> Changelog<'a> {
+    pub fn new(changes: &[Change<'a>], old: &Coverage<'_>, new: &Coverage<'_>) -> Self {
+        Self {
+            changes: changes.iter().filter_map(ChangeView::new).collect(),
+            before: Summary::of_all(old),
+            after: Summary::of_all(new),
+        }
+    }
+
+    pub fn markdown(&self, revision: &str) -> Result<String> {
+        let variables = context! {
+            revision,
+            changes => of(&self.changes),
+            before => of(&self.before),
+            after => of(&self.after),
         };
-        let (before, after) = (
-            change.old.map(|clause| ClauseView::new(old, clause)),
-            change.new.map(|clause| ClauseView::new(new, clause)),
-        );
-        Some(ChangeView { kind: change.kind, id, shift: change.shift, before, after, markdown })
-    });
-    views.collect()
+        engine::render_own(
+            &engine::environment(),
+            "diff",
+            include_str!("../../templates/diff.md.j2"),
+            variables,
+        )
+    }
 }
 
-pub fn markdown(
-    revision: &str,
-    changes: &[ChangeView<'_>],
-    old: &Coverage,
-    new: &Coverage,
-) -> Result<String> {
-    let variables = context! { revision, changes => of(changes), before => of(Summary::of_all(old)), after => of(Summary::of_all(new)) };
-    engine::render_own(&engine::environment(), "diff", include_str!("../../templates/diff.md.j2"), variables)
+impl<'a> ChangeView<'a> {
+    fn new(change: &Change<'a>) -> Option<Self> {
+        let latest = change.new.or(change.old)?;
+        let was = change.old.map(|old| &old.clause.wording).or(change.untracked.as_ref());
+        let is = change.new.map(|new| &new.clause.wording).or(change.untracked.as_ref());
+        let markdown = match (was, is) {
+            (Some(was), Some(is)) if change.kind != ChangeKind::Disposition => {
+                marked(&was.line(), &is.line())
+            }
+            _ => markdown::text(&latest.clause.wording.line()),
+        };
+        Some(Self {
+            kind: change.kind,
+            id: &latest.id,
+            shift: change.shift,
+            before: change.old.map(ClauseView::new),
+            after: change.new.map(ClauseView::new),
+            markdown,
+        })
+    }
 }
 
 fn marked(old: &str, new: &str) -> String {
-    diff::marked(old, new, words_and_code_spans, |edit, words| {
-        let mark = match edit {
-            Edit::Kept => "",
-            Edit::Removed => "~~",
-            Edit::Added => "**",
+    diff::marked(old, new, words_and_code_spans, |change, words| {
+        let mark = match change {
+            WordChange::Kept => "",
+            WordChange::Removed => "~~",
+            WordChange::Added => "**",
         };
         format!("{mark}{}{mark}", markdown::text(words))
     })

@@ -1,6 +1,6 @@
 //! One row for each clause, for a spreadsheet.
 
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
 
@@ -23,41 +23,47 @@ const HEADER: [&str; 16] = [
     "note",
 ];
 
-pub fn clauses(coverage: &Coverage) -> Result<String> {
+pub fn clauses(coverage: &Coverage<'_>) -> Result<String> {
     let failed = |error: &dyn std::fmt::Display| {
         Refusal::new(format!("cannot make the CSV: {error}"), "this is a fault in mustcov")
     };
-    let (mut writer, none) = (csv::Writer::from_writer(Vec::new()), Verdict::default());
+    let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADER).map_err(|error| failed(&error))?;
-    for (index, joined) in coverage.clauses.iter().enumerate() {
-        let (clause, place, verdict) =
-            (coverage.clause(index), coverage.place(index), coverage.verdict(index).unwrap_or(&none));
-        let evidence = joined.evidence.iter().map(|annotation| &coverage.read.annotations[*annotation]);
-        let row: [String; HEADER.len()] = [
-            joined.id.to_string(),
-            place.file().to_string(),
-            joined_by(place.line()),
-            joined_by(&clause.section.number),
-            clause.section.title.to_string(),
-            clause.strength.name().to_owned(),
-            joined_by(&clause.wording.context),
-            clause.wording.text.to_string(),
-            joined_by(&clause.wording.items),
-            joined_by(&joined.disposition),
-            joined_by(&verdict.checks),
-            joined_by(&verdict.rulings),
-            joined_by(&verdict.guards),
-            joined_by(&verdict.tests),
-            joined_by(evidence.map(|annotation| format!("{} {}", annotation.kind.name(), annotation.place))),
-            joined_by(&verdict.note),
-        ];
-        writer.write_record(row.map(defused)).map_err(|error| failed(&error))?;
+    for clause in &coverage.clauses {
+        writer.write_record(row(clause).map(defused)).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
 }
 
+fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
+    let clause = joined.clause;
+    let place = joined.place();
+    let no_verdict = Verdict::default();
+    let verdict = joined.verdict().unwrap_or(&no_verdict);
+    let evidence =
+        joined.evidence.iter().map(|annotation| format!("{} {}", annotation.kind.name(), annotation.place));
+    [
+        joined.id.to_string(),
+        place.file().to_string(),
+        cell(place.line()),
+        cell(&clause.section.number),
+        clause.section.title.to_string(),
+        clause.strength.name().to_owned(),
+        cell(&clause.wording.context),
+        clause.wording.text.to_string(),
+        cell(&clause.wording.items),
+        cell(&joined.disposition),
+        cell(&verdict.checks),
+        cell(&verdict.rulings),
+        cell(&verdict.guards),
+        cell(&verdict.tests),
+        cell(evidence),
+        cell(&verdict.note),
+    ]
+}
+
 /// Several values share a cell, one to a line.
-fn joined_by<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
+fn cell<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
     values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join("\n")
 }
 

@@ -4,20 +4,20 @@ use foldhash::HashMap;
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::config::Config;
-use crate::inputs::{Disk, Files, Kind, decode};
+use crate::inputs::{Inputs, Kind};
 use crate::path::FilePath;
 use crate::registry::condition::{Condition, Sign};
 
 pub(super) struct Subject<'a> {
-    disk: &'a Disk,
+    inputs: &'a Inputs,
     files: &'a [FilePath],
     config: &'a Config,
     known: HashMap<String, Option<bool>>,
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(disk: &'a Disk, files: &'a [FilePath], config: &'a Config) -> Self {
-        Self { disk, files, config, known: HashMap::default() }
+    pub fn new(inputs: &'a Inputs, files: &'a [FilePath], config: &'a Config) -> Self {
+        Self { inputs, files, config, known: HashMap::default() }
     }
 
     /// None for a condition that does not exist.
@@ -42,7 +42,7 @@ impl<'a> Subject<'a> {
     fn shows(&self, sign: Sign) -> bool {
         match sign {
             Sign::Folder(folders) => {
-                folders.iter().any(|folder| self.disk.kind(&FilePath::new(folder)) == Some(Kind::Folder))
+                folders.iter().any(|folder| self.inputs.kind(&FilePath::new(folder)) == Some(Kind::Folder))
             }
             Sign::Named(names, depth) => matcher(names).is_some_and(|names| {
                 self.files.iter().any(|file| file.parts().take(depth).any(|name| names.is_match(name)))
@@ -52,7 +52,7 @@ impl<'a> Subject<'a> {
                     .files
                     .iter()
                     .filter(|file| glob.is_match(file.as_str()))
-                    .filter_map(|file| decode(self.disk.read(file).ok()??));
+                    .filter_map(|file| self.inputs.consult(file).ok()?.into_text(file).ok());
                 texts.any(|decoded| words.iter().all(|word| decoded.text.contains(word)))
             }),
         }

@@ -7,7 +7,7 @@ use super::applies::Subject;
 use super::invocation::{Invocation, Ready};
 use super::{Hit, Runner};
 use crate::finding::{Code, Finding, Result};
-use crate::inputs::{Disk, Files, Ignored, Walk};
+use crate::inputs::{Disk, Ignored, Inputs, Walk};
 use crate::path::FilePath;
 use crate::registry::Check;
 use crate::vocabulary::{CheckId, ClauseId, Disposition};
@@ -78,9 +78,10 @@ impl Status {
 
 impl<'a> Runner<'a> {
     pub fn audit(&self, target: &Disk) -> Result<Audit<'a>> {
-        let (config, checks) = (&self.coverage.read.config, &self.coverage.read.registry.checks);
-        let files = target.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
-        let mut subject = Subject::new(target, &files, config);
+        let (config, checks) = (&self.joined.read().config, &self.joined.read().registry.checks);
+        let inputs = Inputs::new(target.clone());
+        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        let mut subject = Subject::new(&inputs, &files, config);
         let (mut runs, mut positions) = (Vec::new(), HashMap::default());
         let planned = self.checks.iter().map(|index| {
             let run = self.plan(&checks[*index], &mut subject, target, &files)?;
@@ -111,7 +112,7 @@ impl<'a> Runner<'a> {
                         check.place.clone(),
                         format!("`{}` gave no answer: {reason}", check.id),
                     )
-                    .caused_by(reason, None),
+                    .caused_by(reason),
                 );
             }
             let severity = check.rated.as_deref().or(check.details.severity.as_deref());
@@ -165,8 +166,8 @@ impl<'a> Runner<'a> {
     fn verdicts(&self, results: &[CheckResult<'_>]) -> Vec<ClauseVerdict<'a>> {
         let statuses: HashMap<&CheckId, Status> =
             results.iter().map(|result| (result.check, result.status)).collect();
-        let verdicts = self.coverage.clauses.iter().enumerate().map(|(index, joined)| {
-            let checks = self.coverage.verdict(index).map_or(&[][..], |verdict| &verdict.checks);
+        let verdicts = self.joined.coverage().clauses.iter().map(|joined| {
+            let checks = joined.checks();
             let has = |check: &CheckId, status| statuses.get(check) == Some(&status);
             let is_checked = joined.disposition == Some(Disposition::Checked) && !checks.is_empty();
             let verdict = match (

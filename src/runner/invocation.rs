@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Hit, Runner, output, process};
-use crate::config::{Tool, ToolOutput};
+use crate::config::{Tool, ToolArgument, ToolOutput};
 use crate::path::FilePath;
 use crate::registry::{Check, Detection};
 
@@ -47,8 +47,8 @@ impl<'a> Runner<'a> {
 
     pub(super) fn ready(&self, name: &'a str, check: &Check) -> Result<Ready<'a>, String> {
         let tool = self
-            .coverage
-            .read
+            .joined
+            .read()
             .config
             .tools
             .get(name)
@@ -56,7 +56,7 @@ impl<'a> Runner<'a> {
         if name == MODEL && check.details.instruction.is_none() {
             return Err("it has no instruction for the model".to_owned());
         }
-        let written = tool.run.first().map_or("", String::as_str);
+        let written = &tool.program;
         let program = self.locate(written).ok_or_else(|| format!("`{written}` is not installed"))?;
         Ok(Ready { name, tool, program })
     }
@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
                 };
             }
             command.current_dir(folder).env("PWD", folder);
-            let finished = process::run(command, invocation.input, ready.tool.timeout(), &self.interrupted)
+            let finished = process::run(command, invocation.input, ready.tool.timeout, &self.interrupted)
                 .map_err(|failure| failure.to_string());
             hits.extend(
                 finished
@@ -109,7 +109,7 @@ impl<'a> Runner<'a> {
 
     /// The hits that count for a check: all but those that name another rule or check.
     pub(super) fn hits_of(&self, check: &Check, ready: &Ready<'_>, hits: &[Hit]) -> Vec<Hit> {
-        let registry = &self.coverage.read.registry;
+        let registry = &self.joined.read().registry;
         // A rule is one of the check's own tool, and says nothing about what a fallback or a model prints.
         let has_rule = check.details.rule.is_some() && check.details.tool.as_deref() == Some(ready.name);
         let is_named = |check: &Check, named: &str| {
@@ -117,7 +117,7 @@ impl<'a> Runner<'a> {
         };
         let is_anothers = |named: &str| {
             let is_fallback = check.details.tool.as_deref().is_some_and(|own| own != ready.name);
-            let names_checks = ready.tool.output == ToolOutput::FindingBlocks;
+            let names_checks = matches!(ready.tool.output, ToolOutput::FindingBlocks);
             has_rule
                 || names_checks
                 || registry.position(named).is_some()
@@ -137,15 +137,14 @@ impl<'a> Ready<'a> {
             .iter()
             .filter(|path| self.tool.files.as_ref().is_none_or(|glob| glob.matches(path)))
             .collect();
-        let needs_files =
-            self.tool.files.is_some() || self.tool.run.iter().any(|argument| argument == "{files}");
+        let needs_files = self.tool.files.is_some() || self.tool.arguments.contains(&ToolArgument::Files);
         (!needs_files || !files.is_empty()).then_some(files)
     }
 
     pub fn invocation(&self, check: &'a Check, folder: &Path) -> Result<Invocation<'a>, String> {
-        let arguments = self.tool.run.iter().skip(1).map(|written| match written.as_str() {
-            "{files}" => Ok(Argument::Files),
-            _ => fill(written, check, folder).map(Argument::Text),
+        let arguments = self.tool.arguments.iter().map(|written| match written {
+            ToolArgument::Files => Ok(Argument::Files),
+            ToolArgument::Text(written) => fill(written, check, folder).map(Argument::Text),
         });
         let input = check.details.instruction.as_deref().filter(|_| self.name == MODEL);
         Ok(Invocation { tool: self.name, arguments: arguments.collect::<Result<_, _>>()?, input })

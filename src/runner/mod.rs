@@ -1,4 +1,5 @@
 //! Running the checks' tools: on their fixtures, or on a repository. Only `prove` and `audit` come here.
+#![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
 
 mod applies;
 pub mod audit;
@@ -15,11 +16,12 @@ use rayon::prelude::*;
 use serde::Serialize;
 use signal_hook::consts;
 
-use crate::coverage::Coverage;
+use crate::coverage::Joined;
 use crate::finding::{Refusal, Result};
 use crate::inputs::Disk;
 use crate::path::FilePath;
 use crate::text::spelling;
+use crate::vocabulary::CheckIndex;
 
 #[cfg(unix)]
 const ENDING_SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
@@ -27,11 +29,11 @@ const ENDING_SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHU
 const ENDING_SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
 pub struct Runner<'a> {
-    coverage: &'a Coverage,
+    joined: &'a Joined,
     /// The project's folder.
     disk: &'a Disk,
     /// The indices of the checks to run.
-    checks: Vec<usize>,
+    checks: Vec<CheckIndex>,
     jobs: Option<NonZeroUsize>,
     /// Told how many of how many runs are done.
     progress: &'a (dyn Fn(usize, usize) + Sync),
@@ -53,13 +55,13 @@ pub struct Hit {
 impl<'a> Runner<'a> {
     /// `only` limits the run to these checks, unless it is empty.
     pub fn new(
-        coverage: &'a Coverage,
+        joined: &'a Joined,
         disk: &'a Disk,
         only: &[String],
         jobs: Option<NonZeroUsize>,
         progress: &'a (dyn Fn(usize, usize) + Sync),
     ) -> Result<Self> {
-        let registry = &coverage.read.registry;
+        let registry = &joined.read().registry;
         if let Some(unknown) = only.iter().find(|id| registry.position(id).is_none()) {
             let help = spelling::suggest(unknown, registry.ids(), "name a check of the registry");
             return Err(Refusal::new(format!("the registry has no check `{unknown}`"), help));
@@ -69,9 +71,9 @@ impl<'a> Runner<'a> {
             .enumerate()
             .filter(|(_, id)| only.is_empty() || only.iter().any(|wanted| wanted == id));
         Ok(Self {
-            coverage,
+            joined,
             disk,
-            checks: checks.map(|(index, _)| index).collect(),
+            checks: checks.map(|(index, _)| index.into()).collect(),
             jobs,
             progress,
             interrupted: Arc::default(),

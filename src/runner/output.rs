@@ -28,7 +28,7 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
     if code >= 126 {
         return Err(failed(format!("exited with {code}")));
     }
-    if tool.output == ToolOutput::ExitCode {
+    if matches!(tool.output, ToolOutput::ExitCode) {
         let message = || {
             Some(said(stdout, stderr))
                 .filter(|words| !words.is_empty())
@@ -46,10 +46,12 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
             OUTPUT_LIMIT >> 20
         ));
     }
-    let text = crate::inputs::decode(stdout.clone()).ok_or("printed binary data")?.text;
-    let hits = match (tool.output, &tool.pattern) {
-        (ToolOutput::Sarif, _) => sarif(&text, folder).map_err(failed)?,
-        (_, Some(pattern)) => text.lines().filter_map(|line| matched(pattern, line, folder)).collect(),
+    let text = crate::inputs::decode(stdout).ok_or("printed binary data")?.text;
+    let hits = match &tool.output {
+        ToolOutput::Sarif => sarif(&text, folder).map_err(failed)?,
+        ToolOutput::Pattern(pattern) => {
+            text.lines().filter_map(|line| matched(pattern, line, folder)).collect()
+        }
         _ => finding_blocks(&text, folder)?,
     };
     if code != 0 && hits.is_empty() {

@@ -71,7 +71,7 @@ impl Case {
 
 impl<'a> Runner<'a> {
     pub fn prove(&self) -> Result<Proofs<'a>> {
-        let (coverage, checks) = (self.coverage, &self.coverage.read.registry.checks);
+        let (coverage, checks) = (self.joined.coverage(), &self.joined.read().registry.checks);
         let proofs = self.each(&self.checks, |index| {
             let (result, reason) = self.prove_one(&checks[*index]).err().unzip();
             Proof { check: &checks[*index].id, result: result.unwrap_or(Outcome::Proved), reason }
@@ -90,22 +90,22 @@ impl<'a> Runner<'a> {
                 checks[*index].place.clone(),
                 format!("`{}` is not proved: {reason}", proof.check),
             );
-            Some(if code == Code::NotRun { finding.caused_by(reason, None) } else { finding })
+            Some(if code == Code::NotRun { finding.caused_by(reason) } else { finding })
         });
         let mut findings: Vec<Finding> = failures.collect();
         if proofs.iter().all(|proof| proof.result == Outcome::NotRun) {
             findings.push(Finding::new(
                 Code::NothingRan,
-                coverage.read.config.whole_file(),
+                self.joined.read().config.whole_file(),
                 "no check ran, so nothing is proved",
             ));
         }
         let proved: foldhash::HashSet<&CheckId> =
             proofs.iter().filter(|proof| proof.result == Outcome::Proved).map(|proof| proof.check).collect();
-        let checked = (0..coverage.clauses.len())
-            .filter(|clause| coverage.clauses[*clause].disposition == Some(Disposition::Checked));
-        let is_proved = |clause: &usize| {
-            coverage.verdict(*clause).is_some_and(|verdict| {
+        let checked =
+            coverage.clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Checked));
+        let is_proved = |clause: &&crate::coverage::JoinedClause<'_>| {
+            clause.verdict().is_some_and(|verdict| {
                 !verdict.checks.is_empty() && verdict.checks.iter().all(|id| proved.contains(id))
             })
         };

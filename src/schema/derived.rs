@@ -12,7 +12,7 @@ use crate::config::{At, BuiltIn, Keywords, Pattern, Settings, Template};
 use crate::finding::Code;
 use crate::inputs::Glob;
 use crate::ledger::LedgerFile;
-use crate::views::report::Report;
+use crate::views::Report;
 use crate::vocabulary::Disposition;
 
 pub(super) fn text(name: SchemaName) -> String {

@@ -10,6 +10,7 @@ use super::{Clause, Exclusion, Placement, StandardDocument, Standards, Token, ur
 use crate::config::StandardConfig;
 use crate::finding::{Code, Finding, Source};
 use crate::index::TiVec;
+use crate::vocabulary::DocumentIndex;
 
 /// How often a token is claimed, and how it reads in the last claim.
 #[derive(Clone, Copy)]
@@ -24,13 +25,13 @@ impl Standards {
     pub(super) fn settle(&mut self, reading: Reading<'_>, settings: &StandardConfig) -> Vec<Finding> {
         let Reading { document: content, raw, clauses, exclusions, mut findings, .. } = reading;
         let source = Arc::clone(&content.source);
-        let document = self.documents.len();
-        let first_clause = self.clauses.len();
-        let first_token = self.tokens.len();
+        let document = self.documents.next_key();
+        let first_clause = self.clauses.next_key();
+        let first_token = self.tokens.next_key();
         let mut claimed: TiVec<RawIndex, Claimed> = vec![Claimed::Never; raw.len()].into();
         self.clauses.reserve(clauses.len());
         for draft in clauses {
-            record(&mut claimed, &draft.claims, Placement::Clause(self.clauses.len()));
+            record(&mut claimed, &draft.claims, Placement::Clause(self.clauses.next_key()));
             self.clauses.push(Clause {
                 document,
                 span: draft.span,
@@ -42,7 +43,7 @@ impl Standards {
             });
         }
         for draft in exclusions {
-            record(&mut claimed, &draft.claims, Placement::Excluded(self.exclusions.len()));
+            record(&mut claimed, &draft.claims, Placement::Excluded(self.exclusions.next_key()));
             self.exclusions.push(Exclusion {
                 document,
                 span: draft.span,
@@ -58,11 +59,9 @@ impl Standards {
             syntax: settings.syntax_of(source.path()),
             url: url_of(settings, source.path()),
             source,
-            sections: content.sections.iter().cloned().collect(),
-            furniture: content.furniture.clone(),
             content,
-            clauses: first_clause..self.clauses.len(),
-            tokens: first_token..self.tokens.len(),
+            clauses: first_clause..self.clauses.next_key(),
+            tokens: first_token..self.tokens.next_key(),
         });
         findings
     }
@@ -77,7 +76,7 @@ fn record(claimed: &mut TiVec<RawIndex, Claimed>, claims: &[Claim], placement: P
     }
 }
 
-fn token(document: usize, raw: &Occurrence<'_>, claimed: Claimed) -> Token {
+fn token(document: DocumentIndex, raw: &Occurrence<'_>, claimed: Claimed) -> Token {
     let (placement, force) = match claimed {
         Claimed::Once(placement, force) => (placement, force),
         // A token that is claimed twice is as lost as one that is not claimed at all.

@@ -5,8 +5,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Clause;
 use crate::config::Keywords;
+use crate::index::{TiSlice, TiVec};
 use crate::text::words;
-use crate::vocabulary::{ClauseId, Wording, stable_hash};
+use crate::vocabulary::{ClauseId, ClauseIndex, Wording, stable_hash};
 
 const FILLER: [&str; 26] = [
     "a", "an", "the", "of", "to", "in", "on", "for", "and", "or", "with", "as", "at", "by", "if", "is",
@@ -32,24 +33,20 @@ struct Name {
     hash: u32,
 }
 
-/// An id for each clause that `needs_id`, by index. None of them `is_taken`, and no two are equal.
-pub fn fresh_ids(
-    clauses: &[Clause],
-    needs_id: impl Fn(usize) -> bool,
-    is_taken: impl Fn(&str) -> bool,
-) -> Vec<Option<ClauseId>> {
-    if !(0..clauses.len()).any(&needs_id) {
-        return vec![None; clauses.len()];
+/// Each clause's id: its `recorded` one, or else a fresh one. No fresh id is `taken`, and no two are equal.
+pub fn ids<'a>(
+    clauses: &TiSlice<ClauseIndex, Clause>,
+    recorded: Vec<Option<ClauseId>>,
+    taken: impl IntoIterator<Item = &'a ClauseId>,
+) -> TiVec<ClauseIndex, ClauseId> {
+    if recorded.iter().all(Option::is_some) {
+        return recorded.into_iter().flatten().collect();
     }
+    let taken: HashSet<&str> = taken.into_iter().map(ClauseId::as_str).collect();
     let names: Vec<Name> = clauses.iter().map(|clause| Name::of(&clause.wording)).collect();
     let ambiguous = ambiguous_short_names(&names);
     let mut last_ordinals: HashMap<String, usize> = HashMap::default();
-    let mut ids = Vec::with_capacity(names.len());
-    for (index, name) in names.iter().enumerate() {
-        if !needs_id(index) {
-            ids.push(None);
-            continue;
-        }
+    let mut fresh = |name: &Name| {
         let (slug, short_hash) = name.short();
         let base = if ambiguous.contains(&name.short()) {
             format!("{slug}-{:08x}", name.hash)
@@ -57,9 +54,14 @@ pub fn fresh_ids(
             format!("{slug}-{short_hash:04x}")
         };
         let last_ordinal = last_ordinals.entry(base.clone()).or_default();
-        ids.push(Some(next_free(&base, last_ordinal, &is_taken)));
-    }
-    ids
+        next_free(&base, last_ordinal, |id| taken.contains(id))
+    };
+    recorded.into_iter().zip(&names).map(|(recorded, name)| recorded.unwrap_or_else(|| fresh(name))).collect()
+}
+
+/// Each clause's id where there is no ledger.
+pub fn fresh_ids(clauses: &TiSlice<ClauseIndex, Clause>) -> TiVec<ClauseIndex, ClauseId> {
+    ids(clauses, vec![None; clauses.len()], [])
 }
 
 impl Name {

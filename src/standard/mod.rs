@@ -21,16 +21,19 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-pub use id::fresh_ids;
+pub use id::{fresh_ids, ids};
 use serde::Serialize;
 
 use self::limit::Budget;
 use crate::config::{BuiltInExclusion, Config, StandardConfig, Syntax};
 use crate::document::{Document, Section};
-use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
+use crate::finding::{Code, Finding, Refusal, Result, Source};
+use crate::index::TiVec;
 use crate::inputs::{Ignored, Inputs};
 use crate::path::FilePath;
-use crate::vocabulary::{Disposition, Strength, Text, Wording};
+use crate::vocabulary::{
+    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Strength, Text, TokenIndex, Wording,
+};
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
 pub const READER: i64 = 1;
@@ -39,10 +42,10 @@ pub const READER: i64 = 1;
 #[derive(Default)]
 pub struct Standards {
     pub standards: Vec<Standard>,
-    pub documents: Vec<StandardDocument>,
-    pub clauses: Vec<Clause>,
-    pub tokens: Vec<Token>,
-    pub exclusions: Vec<Exclusion>,
+    pub documents: TiVec<DocumentIndex, StandardDocument>,
+    pub clauses: TiVec<ClauseIndex, Clause>,
+    pub tokens: TiVec<TokenIndex, Token>,
+    pub exclusions: TiVec<ExclusionIndex, Exclusion>,
     budget: Budget,
 }
 
@@ -50,7 +53,7 @@ pub struct Standard {
     pub name: String,
     pub version: Option<String>,
     pub keywords: Vec<Text>,
-    pub documents: Range<usize>,
+    pub documents: Range<DocumentIndex>,
     pub account: Account,
 }
 
@@ -60,15 +63,12 @@ pub struct StandardDocument {
     pub content: Document,
     /// The address by which annotations may name it.
     pub url: Option<String>,
-    pub sections: Vec<Arc<Section>>,
-    /// The source of its page headers and footers.
-    pub furniture: Vec<Range<usize>>,
-    pub clauses: Range<usize>,
-    pub tokens: Range<usize>,
+    pub clauses: Range<ClauseIndex>,
+    pub tokens: Range<TokenIndex>,
 }
 
 pub struct Clause {
-    pub document: usize,
+    pub document: DocumentIndex,
     /// The source of its text.
     pub span: Range<usize>,
     pub section: Arc<Section>,
@@ -90,7 +90,7 @@ pub enum Shape {
 }
 
 pub struct Token {
-    pub document: usize,
+    pub document: DocumentIndex,
     pub offset: usize,
     pub keyword: Text,
     pub negated: bool,
@@ -100,14 +100,14 @@ pub struct Token {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    Clause(usize),
-    Excluded(usize),
+    Clause(ClauseIndex),
+    Excluded(ExclusionIndex),
     Unreconciled,
 }
 
 /// An excluded sentence or, outside prose, an excluded line.
 pub struct Exclusion {
-    pub document: usize,
+    pub document: DocumentIndex,
     /// The source of its first keyword.
     pub span: Range<usize>,
     pub section: Arc<Section>,
@@ -170,15 +170,15 @@ impl Standards {
         sources: &[Arc<Source>],
         findings: &mut Vec<Finding>,
     ) -> Result<HashSet<usize>> {
-        let first_document = self.documents.len();
+        let first_document = self.documents.next_key();
         let first_clause = self.clauses.len();
-        let first_token = self.tokens.len();
+        let first_token = self.tokens.next_key();
         let mut used = HashSet::default();
         for reading in reading::read_all(sources, settings, &self.budget)? {
             used.extend(reading.used_rules.iter().copied());
             findings.extend(self.settle(reading, settings));
         }
-        let account = Account::of(&self.tokens[first_token..]);
+        let account = Account::of(&self.tokens[first_token..].raw);
         let keywords: Vec<Text> = settings.keywords.iter().map(|keyword| keyword.word.clone()).collect();
         if self.clauses.len() == first_clause {
             findings.extend(no_clauses::finding(sources, account, &keywords));
@@ -189,26 +189,22 @@ impl Standards {
             name,
             version,
             keywords,
-            documents: first_document..self.documents.len(),
+            documents: first_document..self.documents.next_key(),
             account,
         });
         Ok(used)
     }
 
     pub fn account(&self) -> Account {
-        Account::of(&self.tokens)
+        Account::of(&self.tokens.raw)
     }
 
-    pub fn source(&self, document: usize) -> &Arc<Source> {
+    pub fn source(&self, document: DocumentIndex) -> &Arc<Source> {
         &self.documents[document].source
     }
 
     pub fn file_of(&self, clause: &Clause) -> &FilePath {
         self.source(clause.document).path()
-    }
-
-    pub fn place_of(&self, clause: &Clause) -> Place {
-        self.source(clause.document).place(clause.span.clone())
     }
 }
 

@@ -141,7 +141,7 @@ fn rfc_asides_parameters_and_subheadings() {
         text,
         &["It MUST be 0...255 wide.", "It MUST NOT warp.", "cone › REQUIRED. • The heat."],
     );
-    assert_eq!(read_as("a.txt", text, |_| {}).0.clauses[0].section.number.as_deref(), Some("1.1"));
+    assert_eq!(read_as("a.txt", text, |_| {}).0.clauses.raw[0].section.number.as_deref(), Some("1.1"));
 }
 
 #[test]
@@ -226,13 +226,16 @@ fn negation_and_levels() {
     ] {
         let (standards, _) = read_as("a.md", &format!("> It {words} crack."), |_| {});
         assert_eq!(
-            (standards.tokens[0].negated, standards.clauses[0].strength),
+            (standards.tokens.raw[0].negated, standards.clauses.raw[0].strength),
             (negated, strength),
             "{words}"
         );
     }
     let (standards, _) = read_as("a.md", "A pot SHOULD NOT:\n- crack", |_| {});
-    assert_eq!((standards.clauses[1].negated, standards.clauses[1].strength), (true, Strength::Should));
+    assert_eq!(
+        (standards.clauses.raw[1].negated, standards.clauses.raw[1].strength),
+        (true, Strength::Should)
+    );
 }
 
 #[test]
@@ -270,7 +273,7 @@ fn rfc_text() {
     check_as("a.TXT", text, &expected);
     let (standards, _) = read_as("a.txt", text, |_| {});
     assert_eq!(
-        [&*standards.clauses[0].section.anchor, &standards.clauses[2].section.anchor],
+        [&*standards.clauses.raw[0].section.anchor, &standards.clauses.raw[2].section.anchor],
         ["section-1", "appendix-A.1"]
     );
 }
@@ -290,7 +293,7 @@ fn a_long_stem_is_not_repeated_in_full_but_its_edits_show() {
     let context_of = |last: &str| {
         let (standards, _) =
             read_as("a.md", &format!("{}{last} MUST:\n- dry\n", "very ".repeat(5_000)), |_| {});
-        standards.clauses[1].wording.context[0].clone()
+        standards.clauses.raw[1].wording.context[0].clone()
     };
     assert!(context_of("pots").len() < 2_000);
     assert_ne!(context_of("pots"), context_of("mugs"));
@@ -381,11 +384,7 @@ fn placements(standards: &Standards) -> Vec<&str> {
 
 fn ids(text: &str) -> Vec<String> {
     let (standards, _) = read_as("a.md", &crate::inputs::unify_newlines(text.to_owned()), |_| {});
-    fresh_ids(&standards.clauses, |_| true, |_| false)
-        .into_iter()
-        .flatten()
-        .map(|id| id.to_string())
-        .collect()
+    fresh_ids(&standards.clauses).into_iter().map(|id| id.to_string()).collect()
 }
 
 proptest! {
@@ -426,7 +425,7 @@ proptest! {
     #[test]
     fn a_block_covers_the_source_of_its_words_and_its_children(text in soup(), name in "a\\.(md|mdx|txt)") {
         let (standards, _) = read_as(&name, &text, |_| {});
-        let document = &standards.documents[0].content;
+        let document = &standards.documents.raw[0].content;
         for (index, block) in document.blocks.iter_enumerated() {
             prop_assert!(text.get(block.source.clone()).is_some());
             let mut parts: Vec<_> = document.children(index).map(|child| document.blocks[child].source.clone()).collect();
@@ -454,6 +453,7 @@ proptest! {
     }
 }
 
+#[cfg(feature = "cli")]
 proptest! {
     #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
 

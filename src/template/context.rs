@@ -1,88 +1,93 @@
 //! What a template sees. Nothing is converted until a template asks for it.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
+use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
-use crate::template::clause_value::ClauseValue;
+use crate::index::{Index, TiVec};
+use crate::readings::Readings;
 use crate::views::masters::Masters;
-use crate::views::overview;
-use crate::views::overview::{SectionOverview, Summary};
-use crate::views::report::{
-    AnnotationView, CheckView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView, TokenView,
+use crate::views::overview::{self, SectionOverview, Summary};
+use crate::views::{
+    AnnotationView, CheckView, ClauseView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView,
+    TokenView,
 };
+use crate::vocabulary::{CheckIndex, ClauseIndex, RulingIndex, TokenIndex};
 
 /// The variables that all of a project's pages share.
 pub struct Context {
-    pub coverage: Arc<Coverage>,
+    joined: Joined,
     findings: Vec<Finding>,
     variables: [OnceLock<Value>; VARIABLES.len()],
-    checks: Vec<OnceLock<Value>>,
-    rulings: Vec<OnceLock<Value>>,
+    /// Kept, because a check lists its clauses and each of those may ask for the check. So may a ruling's.
+    checks: TiVec<CheckIndex, OnceLock<Value>>,
+    rulings: TiVec<RulingIndex, OnceLock<Value>>,
     masters: OnceLock<Masters>,
 }
 
 /// A list whose items are made when they are read, so that a long one takes no memory.
-struct Lazy<F> {
-    len: usize,
-    item: F,
+struct LazyList<I> {
+    joined: Joined,
+    indices: Range<usize>,
+    item: fn(&Joined, I) -> Value,
 }
 
-type Make = fn(&Arc<Context>) -> Value;
+type Make = fn(&Context) -> Value;
 
-const VARIABLES: [(&str, Make); 21] = [
+const VARIABLES: [(&str, Make); 22] = [
     ("format", |_| FORMAT.into()),
-    ("account", |context| of(context.coverage.read.standards.account())),
-    ("standards", |context| of(StandardView::all(&context.coverage.read.standards))),
-    ("tokens", |context| {
-        context.list(0..context.coverage.read.standards.tokens.len(), |coverage, token| {
-            of(TokenView::joined(coverage, token))
-        })
-    }),
-    ("clauses", |context| context.clauses(0..context.coverage.clauses.len())),
-    ("exclusions", |context| of(ExclusionView::all(&context.coverage.read.standards))),
-    ("checks", |context| (0..context.checks.len()).map(|check| context.check(check)).collect()),
-    ("families", |context| of(&context.coverage.read.registry.families)),
-    ("playbooks", |context| of(&context.coverage.read.registry.playbooks)),
-    ("decisions", |context| of(DecisionView::all(&context.coverage))),
-    ("rulings", |context| of(RulingView::all(&context.coverage))),
-    ("annotations", |context| of(AnnotationView::all(&context.coverage))),
+    ("account", |context| of(context.read().standards.account())),
+    ("standards", |context| of(StandardView::all(&context.read().standards))),
+    ("tokens", |context| context.list(0.into()..context.read().standards.tokens.next_key(), token)),
+    ("clauses", |context| context.list(0.into()..context.coverage().clauses.next_key(), clause)),
+    ("exclusions", |context| of(ExclusionView::all(&context.read().standards))),
+    ("checks", |context| context.checks.keys().map(|check| context.check(check)).collect()),
+    ("families", |context| of(&context.read().registry.families)),
+    ("playbooks", |context| of(&context.read().registry.playbooks)),
+    ("decisions", |context| of(DecisionView::all(&context.read().decisions))),
+    ("rulings", |context| of(RulingView::all(context.coverage()))),
+    ("annotations", |context| of(AnnotationView::all(context.coverage()))),
     ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
-    ("summary", |context| of(Summary::of_all(&context.coverage))),
-    ("sections", |context| {
-        overview::sections(&context.coverage).iter().map(|section| context.section(section)).collect()
-    }),
-    ("reasons", |context| of(overview::reasons(&context.coverage.read.standards))),
+    ("summary", |context| of(Summary::of_all(context.coverage()))),
+    ("sections", Context::sections),
+    ("reasons", |context| of(overview::reasons(&context.read().standards))),
     ("registry", |context| of(context.masters())),
-    ("ledger", |context| context.coverage.read.ledger.path().as_str().into()),
-    ("methods", |context| of(&context.coverage.read.config.methods)),
-    ("severities", |context| of(&context.coverage.read.config.severity)),
-    ("meanings", |context| {
-        let config = &context.coverage.read.config;
-        Value::from_pairs(
-            config.known_dispositions().iter().filter_map(|name| Some((name.name(), config.terms(name)?.0))),
-        )
-    }),
+    ("ledger", |context| context.read().ledger.path().as_str().into()),
+    ("methods", |context| of(&context.read().config.methods)),
+    ("severities", |context| of(&context.read().config.severity)),
+    ("meanings", Context::meanings),
+    // Users' copies of the coverage template ask which part of the page they write. It is always the whole.
+    ("part", |context| context! { is_first => true, is_last => true, sections => context.sections() }),
 ];
 
 pub fn of(value: impl Serialize) -> Value {
     Serde(value).into()
 }
 
+fn clause(joined: &Joined, index: ClauseIndex) -> Value {
+    of(ClauseView::new(&joined.coverage().clauses[index]))
+}
+
+fn token(joined: &Joined, index: TokenIndex) -> Value {
+    let standards = &joined.read().standards;
+    of(TokenView::new(standards, &standards.tokens[index], |clause| &joined.coverage().clauses[clause].id))
+}
+
 impl Context {
-    pub fn new(coverage: &Arc<Coverage>, findings: &[Finding]) -> Arc<Self> {
-        let cells = |len| std::iter::repeat_with(OnceLock::new).take(len).collect();
+    pub fn new(joined: &Joined, findings: &[Finding]) -> Arc<Self> {
+        let coverage = joined.coverage();
         Arc::new(Self {
-            coverage: Arc::clone(coverage),
+            joined: joined.clone(),
             findings: findings.to_vec(),
             variables: std::array::from_fn(|_| OnceLock::new()),
-            checks: cells(coverage.read.registry.checks.len()),
-            rulings: cells(coverage.read.decisions.rulings.len()),
+            checks: vec![OnceLock::new(); coverage.checks.len()].into(),
+            rulings: vec![OnceLock::new(); coverage.rulings.len()].into(),
             masters: OnceLock::new(),
         })
     }
@@ -91,27 +96,57 @@ impl Context {
         VARIABLES.iter().map(|(name, _)| *name)
     }
 
+    pub fn read(&self) -> &Readings {
+        self.joined.read()
+    }
+
     /// These variables, and some of one page's own.
     pub fn with(self: &Arc<Self>, own: Value) -> Value {
         merge_maps([Value::from_dyn_object(Arc::clone(self)), own])
     }
 
     pub fn masters(&self) -> &Masters {
-        self.masters.get_or_init(|| Masters::new(&self.coverage))
+        self.masters.get_or_init(|| Masters::new(&self.read().config, &self.read().registry))
     }
 
-    /// Kept, because a check lists its clauses and each of those may ask for the check.
-    pub fn check(&self, index: usize) -> Value {
-        self.checks[index].get_or_init(|| of(CheckView::new(&self.coverage, index))).clone()
+    /// Adds `clause_by_id`, `check_by_id` and `ruling_by_id`, each of which gives none for an unknown id.
+    pub fn add_lookups(self: &Arc<Self>, environment: &mut Environment<'_>) {
+        let mut add = |name: &'static str, look_up: fn(&Self, &str) -> Option<Value>| {
+            let context = Arc::clone(self);
+            environment.add_function(name, move |id: &str| Value::from(look_up(&context, id)));
+        };
+        add("clause_by_id", |context, id| Some(clause(&context.joined, context.coverage().position(id)?)));
+        add("check_by_id", |context, id| Some(context.check(context.read().registry.position(id)?)));
+        add("ruling_by_id", |context, id| Some(context.ruling(context.read().decisions.find(id)?)));
     }
 
-    pub fn ruling(&self, index: usize) -> Value {
-        self.rulings[index].get_or_init(|| of(RulingView::new(&self.coverage, index))).clone()
+    fn coverage(&self) -> &Coverage<'_> {
+        self.joined.coverage()
+    }
+
+    fn check(&self, index: CheckIndex) -> Value {
+        let coverage = self.coverage();
+        self.checks[index].get_or_init(|| of(CheckView::new(&coverage.checks[index], coverage))).clone()
+    }
+
+    fn ruling(&self, index: RulingIndex) -> Value {
+        let coverage = self.coverage();
+        self.rulings[index].get_or_init(|| of(RulingView::new(&coverage.rulings[index], coverage))).clone()
+    }
+
+    fn meanings(&self) -> Value {
+        let dispositions = &self.read().config.dispositions;
+        let all = dispositions.all();
+        Value::from_pairs(all.iter().filter_map(|known| Some((known.name(), dispositions.meaning(known)?))))
+    }
+
+    fn sections(&self) -> Value {
+        overview::sections(self.read(), self.coverage()).iter().map(|section| self.section(section)).collect()
     }
 
     fn section(&self, section: &SectionOverview) -> Value {
         let summary = &section.summary;
-        minijinja::context! {
+        context! {
             file => section.file.as_str(),
             source_anchor => Arc::clone(&section.source_anchor),
             heading => section.heading.heading.as_str(),
@@ -121,24 +156,21 @@ impl Context {
             enforced => summary.enforced,
             pending => summary.pending,
             dispositions => of(&summary.dispositions),
-            clauses => self.clauses(section.clauses.clone()),
+            clauses => self.list(section.clauses.clone(), clause),
         }
     }
 
-    fn clauses(&self, range: std::ops::Range<usize>) -> Value {
-        self.list(range, ClauseValue::of)
-    }
-
-    fn list(&self, range: std::ops::Range<usize>, item: fn(&Arc<Coverage>, usize) -> Value) -> Value {
-        let coverage = Arc::clone(&self.coverage);
-        Value::from_object(Lazy { len: range.len(), item: move |index| item(&coverage, range.start + index) })
+    fn list<I: Index + 'static>(&self, range: Range<I>, item: fn(&Joined, I) -> Value) -> Value {
+        let indices = range.start.into()..range.end.into();
+        Value::from_object(LazyList { joined: self.joined.clone(), indices, item })
     }
 }
 
 impl Object for Context {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let index = Self::names().position(|name| Some(name) == key.as_str())?;
-        Some(self.variables[index].get_or_init(|| VARIABLES[index].1(self)).clone())
+        let position = Self::names().position(|name| Some(name) == key.as_str())?;
+        let (_, make) = VARIABLES[position];
+        Some(self.variables[position].get_or_init(|| make(self)).clone())
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -146,17 +178,18 @@ impl Object for Context {
     }
 }
 
-impl<F: Fn(usize) -> Value + Send + Sync + 'static> Object for Lazy<F> {
+impl<I: Index + 'static> Object for LazyList<I> {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Seq
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        key.as_usize().filter(|index| *index < self.len).map(&self.item)
+        let index = self.indices.clone().nth(key.as_usize()?)?;
+        Some((self.item)(&self.joined, index.into()))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Seq(self.len)
+        Enumerator::Seq(self.indices.len())
     }
 }
 
@@ -166,8 +199,8 @@ impl fmt::Debug for Context {
     }
 }
 
-impl<F> fmt::Debug for Lazy<F> {
+impl<I> fmt::Debug for LazyList<I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{} items]", self.len)
+        write!(f, "[{} items]", self.indices.len())
     }
 }

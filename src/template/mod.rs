@@ -1,7 +1,9 @@
 //! Running templates, and writing users' text into Markdown.
 
-pub mod clause_value;
 pub mod context;
 pub mod engine;
+mod failure;
+pub mod filters;
 pub mod links;
+pub mod loader;
 pub mod markdown;

@@ -10,9 +10,6 @@ pub enum WordChange {
     Added,
 }
 
-/// The name by which `report::changelog` imports `WordChange`.
-pub type Edit = WordChange;
-
 /// It bounds its search by counting steps, as git does, and settles for a coarser diff beyond that. So it
 /// needs no deadline, and gives the same diff on every machine.
 const ALGORITHM: Algorithm = Algorithm::Myers;

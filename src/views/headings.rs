@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
+use crate::config::Config;
 use crate::document::Anchors;
 use crate::text::fold;
 
@@ -13,7 +14,6 @@ pub struct Heading {
     pub anchor: String,
 }
 
-#[derive(Default)]
 pub struct Headings {
     anchors: Anchors,
     /// How often each heading was asked for, by its letters and digits.
@@ -21,9 +21,11 @@ pub struct Headings {
 }
 
 impl Headings {
-    /// `fixed` are the headings that the template writes itself.
-    pub fn beside<'a>(fixed: impl IntoIterator<Item = &'a str>) -> Self {
-        Self { taken: fixed.into_iter().map(|heading| (letters(heading), 1)).collect(), ..Self::default() }
+    /// `fixed` are the headings that the template writes itself. A page's title is one too.
+    pub fn beside(fixed: &[&str], config: &Config) -> Self {
+        let titles = config.page.iter().filter_map(|page| page.title.as_deref());
+        let taken = titles.chain(fixed.iter().copied()).map(|heading| (letters(heading), 1)).collect();
+        Self { anchors: Anchors::default(), taken }
     }
 
     pub fn is_free(&self, text: &str) -> bool {
@@ -33,7 +35,8 @@ impl Headings {
     pub fn add(&mut self, text: &str) -> Heading {
         let text = fold(text);
         let text = text.trim_end_matches(['.', ',', ';', ':', '!', '。', '：', ' ']);
-        let (mut heading, mut key) = (text.to_owned(), letters(text));
+        let mut heading = text.to_owned();
+        let mut key = letters(text);
         while key.is_empty() || self.taken.contains_key(&key) {
             let times = self.taken.entry(letters(text)).and_modify(|times| *times += 1).or_insert(1);
             heading = format!("{text} ({times})").trim_start().to_owned();

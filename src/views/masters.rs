@@ -5,14 +5,14 @@ use serde::Serialize;
 
 use super::headings::{Heading, Headings};
 use crate::config::Config;
-use crate::coverage::Coverage;
+use crate::path::FilePath;
 use crate::registry::{Check, Family, Registry};
 use crate::vocabulary::CheckId;
 
 #[derive(Serialize)]
 pub struct Masters {
     pub version: Option<String>,
-    pub sources: Vec<crate::path::FilePath>,
+    pub sources: Vec<FilePath>,
     /// None unless some check says whether it is scored.
     pub scored: Option<usize>,
     pub methods: Vec<Tally>,
@@ -70,25 +70,22 @@ struct Headed<T> {
     heading: Heading,
 }
 
+/// A family with its checks.
+type Members<'a> = (&'a Family, Vec<&'a Check>);
+
 impl Masters {
-    pub fn new(coverage: &Coverage) -> Self {
-        let (config, registry) = (&coverage.read.config, &coverage.read.registry);
+    pub fn new(config: &Config, registry: &Registry) -> Self {
         let all: Vec<&Check> = registry.checks.iter().collect();
-        let (areas, themes) = (areas(config, registry), themes(config, registry));
+        let areas = areas(config, registry);
+        let themes = themes(config, registry);
         let checks = areas.iter().flat_map(|area| &area.families).flat_map(|family| &family.checks);
         let playbooks = themes.iter().flat_map(|theme| &theme.playbooks);
-        let method_label = |name: &str| config.methods.get(name).cloned();
-        let mut methods =
-            tally(all.iter().filter_map(|check| check.details.method.as_deref()), [], method_label);
-        methods.sort_by_key(|method| std::cmp::Reverse(method.count));
+        let scored: Vec<bool> = all.iter().filter_map(|check| check.details.scored).collect();
         Self {
             version: registry.version.clone(),
             sources: registry.sources.clone(),
-            scored: all
-                .iter()
-                .any(|check| check.details.scored.is_some())
-                .then(|| all.iter().filter(|check| check.details.scored == Some(true)).count()),
-            methods,
+            scored: (!scored.is_empty()).then(|| scored.iter().filter(|is_scored| **is_scored).count()),
+            methods: methods(config, &all),
             severities: severities(config, &all),
             check_anchors: checks.map(|check| (check.id.clone(), check.heading.anchor.clone())).collect(),
             playbook_anchors: playbooks
@@ -102,88 +99,91 @@ impl Masters {
     }
 }
 
-fn headings(config: &Config, fixed: &[&str]) -> Headings {
-    Headings::beside(config.page.iter().filter_map(|page| page.title.as_deref()).chain(fixed.iter().copied()))
-}
-
+/// The configured areas, and then one for the families that are in none.
 fn areas(config: &Config, registry: &Registry) -> Vec<AreaOutline> {
-    let mut headings = headings(config, &["Audit master list", "At a glance", "Read more"]);
-    let mut unplaced: HashMap<&str, (&Family, Vec<&Check>)> =
+    let mut headings = Headings::beside(&["Audit master list", "At a glance", "Read more"], config);
+    let mut unplaced: HashMap<&str, Members<'_>> =
         registry.families.iter().map(|family| (family.code.as_str(), (family, Vec::new()))).collect();
     for check in &registry.checks {
         unplaced.entry(&check.family).and_modify(|(_, checks)| checks.push(check));
     }
-    let configured = config.area.iter().map(|area| {
-        (
-            Some(area.name.clone()),
-            area.question.clone(),
-            area.families.iter().map(|code| code.as_str()).collect(),
-        )
-    });
-    let rest = (
-        (!config.area.is_empty()).then(|| "Other checks".to_owned()),
-        None,
-        registry.families.iter().map(|family| family.code.as_str()).collect::<Vec<_>>(),
-    );
     let mut areas = Vec::new();
-    for (position, (name, question, codes)) in configured.chain([rest]).enumerate() {
-        let members: Vec<(&Family, Vec<&Check>)> =
-            codes.into_iter().filter_map(|code| unplaced.remove(code)).collect();
-        if members.is_empty() && position == config.area.len() {
-            continue;
-        }
-        let checks: Vec<&Check> = members.iter().flat_map(|(_, checks)| checks.iter().copied()).collect();
-        let heading = name.as_ref().map(|name| headings.add(name)).unwrap_or_default();
-        let families = members.iter().map(|(family, checks)| FamilyOutline {
-            family: (*family).clone(),
-            heading: headings.add(&family.name.as_ref().map_or_else(
-                || format!("Family {}", family.code),
-                |name| format!("{name} (`{}`)", family.code),
-            )),
-            severities: severities(config, checks),
-            checks: checks
-                .iter()
-                .map(|check| Headed { id: check.id.clone(), heading: headings.add(&check_heading(check)) })
-                .collect(),
-        });
-        areas.push(AreaOutline {
-            name,
-            question,
-            heading,
-            count: checks.len(),
-            severities: severities(config, &checks),
-            families: families.collect(),
-        });
+    for area in &config.area {
+        let members: Vec<_> =
+            area.families.iter().filter_map(|code| unplaced.remove(code.as_str())).collect();
+        areas.push(area_outline(Some(&area.name), area.question.as_deref(), &members, config, &mut headings));
+    }
+    let rest: Vec<_> =
+        registry.families.iter().filter_map(|family| unplaced.remove(family.code.as_str())).collect();
+    if !rest.is_empty() {
+        let name = if config.area.is_empty() { None } else { Some("Other checks") };
+        areas.push(area_outline(name, None, &rest, config, &mut headings));
     }
     areas
 }
 
-fn check_heading(check: &Check) -> String {
-    format!("{} {}", check.id, check.details.title.as_deref().unwrap_or(""))
+fn area_outline(
+    name: Option<&str>,
+    question: Option<&str>,
+    members: &[Members<'_>],
+    config: &Config,
+    headings: &mut Headings,
+) -> AreaOutline {
+    let checks: Vec<&Check> = members.iter().flat_map(|(_, checks)| checks.iter().copied()).collect();
+    AreaOutline {
+        name: name.map(str::to_owned),
+        question: question.map(str::to_owned),
+        heading: name.map(|name| headings.add(name)).unwrap_or_default(),
+        count: checks.len(),
+        severities: severities(config, &checks),
+        families: members.iter().map(|members| family_outline(members, config, headings)).collect(),
+    }
+}
+
+fn family_outline((family, checks): &Members<'_>, config: &Config, headings: &mut Headings) -> FamilyOutline {
+    let heading = headings.add(&match &family.name {
+        Some(name) => format!("{name} (`{}`)", family.code),
+        None => format!("Family {}", family.code),
+    });
+    let headed = checks.iter().map(|check| {
+        let title = check.details.title.as_deref().unwrap_or("");
+        Headed { id: check.id.clone(), heading: headings.add(&format!("{} {title}", check.id)) }
+    });
+    FamilyOutline {
+        family: (*family).clone(),
+        heading,
+        severities: severities(config, checks),
+        checks: headed.collect(),
+    }
 }
 
 fn themes(config: &Config, registry: &Registry) -> Vec<ThemeOutline> {
-    let mut headings =
-        headings(config, &["Implement master list", "At a glance", "Checks without a playbook", "Read more"]);
+    let fixed = ["Implement master list", "At a glance", "Checks without a playbook", "Read more"];
+    let mut headings = Headings::beside(&fixed, config);
     // The playbooks come first, so that their anchors are their names.
     let named: Vec<Heading> =
         registry.playbooks.iter().map(|playbook| headings.add(&playbook.name)).collect();
-    let (mut themes, mut positions) = (Vec::<ThemeOutline>::new(), HashMap::<&str, usize>::default());
-    let fallback = if registry.playbooks.iter().any(|playbook| playbook.theme.is_some()) {
-        "Other playbooks"
-    } else {
-        "Playbooks"
-    };
+    let has_themes = registry.playbooks.iter().any(|playbook| playbook.theme.is_some());
+    let fallback = if has_themes { "Other playbooks" } else { "Playbooks" };
+    let mut themes = Vec::new();
+    let mut positions = HashMap::default();
     for (id, (playbook, heading)) in registry.playbooks.iter().zip(named).enumerate() {
         let theme = playbook.theme.as_deref().unwrap_or(fallback);
-        let position = *positions.entry(theme).or_insert(themes.len());
-        themes.extend(
-            (position == themes.len())
-                .then(|| ThemeOutline { heading: headings.add(theme), playbooks: Vec::new() }),
-        );
+        let position = *positions.entry(theme).or_insert_with(|| {
+            themes.push(ThemeOutline { heading: headings.add(theme), playbooks: Vec::new() });
+            themes.len() - 1
+        });
         themes[position].playbooks.push(Headed { id, heading });
     }
     themes
+}
+
+/// The most used first.
+fn methods(config: &Config, checks: &[&Check]) -> Vec<Tally> {
+    let names = checks.iter().filter_map(|check| check.details.method.as_deref());
+    let mut methods = tally(names, [], |name| config.methods.get(name).cloned());
+    methods.sort_by_key(|method| std::cmp::Reverse(method.count));
+    methods
 }
 
 /// In the config's order, or else from critical to info.
@@ -206,7 +206,9 @@ fn tally<'a>(
     label: impl Fn(&str) -> Option<String>,
 ) -> Vec<Tally> {
     let mut counts: HashMap<&str, usize> = HashMap::default();
-    names.clone().for_each(|name| *counts.entry(name).or_default() += 1);
+    for name in names.clone() {
+        *counts.entry(name).or_default() += 1;
+    }
     order
         .into_iter()
         .chain(names)

@@ -1,6 +1,63 @@
-//! The join as data for others: the JSON report, which is also what templates see, and its counts.
+//! The join as data: the JSON report, which is also what templates see, and its counts. Every field is a promise.
 
+mod clauses;
 mod headings;
+mod joined;
 pub mod masters;
 pub mod overview;
-pub mod report;
+
+use serde::Serialize;
+
+pub use self::clauses::{ClauseView, ExclusionView, StandardView, TokenView};
+pub use self::joined::{AnnotationView, CheckView, DecisionView, RulingView};
+use crate::coverage::Coverage;
+use crate::finding::{Finding, FindingView};
+use crate::readings::Readings;
+use crate::registry::{Family, Playbook};
+use crate::standard::Account;
+use crate::vocabulary::ClauseIndex;
+
+pub const FORMAT: u32 = 1;
+
+/// The whole join. Lines and columns count from 1, in characters.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(title = "mustcov report"))]
+pub struct Report<'a> {
+    format: u32,
+    /// The total of all standards.
+    account: Account,
+    standards: Vec<StandardView<'a>>,
+    tokens: Vec<TokenView<'a>>,
+    clauses: Vec<ClauseView<'a>>,
+    exclusions: Vec<ExclusionView<'a>>,
+    checks: Vec<CheckView<'a>>,
+    families: &'a [Family],
+    playbooks: &'a [Playbook],
+    decisions: Vec<DecisionView<'a>>,
+    rulings: Vec<RulingView<'a>>,
+    annotations: Vec<AnnotationView<'a>>,
+    findings: Vec<FindingView<'a>>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, findings: &'a [Finding]) -> Self {
+        let standards = &read.standards;
+        let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
+        Self {
+            format: FORMAT,
+            account: standards.account(),
+            standards: StandardView::all(standards),
+            tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
+            clauses: coverage.clauses.iter().map(ClauseView::new).collect(),
+            exclusions: ExclusionView::all(standards),
+            checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),
+            families: &read.registry.families,
+            playbooks: &read.registry.playbooks,
+            decisions: DecisionView::all(&read.decisions),
+            rulings: RulingView::all(coverage),
+            annotations: AnnotationView::all(coverage),
+            findings: findings.iter().map(Finding::view).collect(),
+        }
+    }
+}

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::headings::{Heading, Headings};
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, JoinedClause};
 use crate::path::FilePath;
+use crate::readings::Readings;
 use crate::standard::{Reason, Standards};
-use crate::vocabulary::{Disposition, Text};
+use crate::vocabulary::{ClauseIndex, Disposition, Text};
 
 /// How many clauses have each disposition.
 #[derive(Serialize)]
@@ -44,7 +45,7 @@ pub struct SectionOverview {
     /// On the coverage page.
     pub heading: Heading,
     pub summary: Summary,
-    pub clauses: Range<usize>,
+    pub clauses: Range<ClauseIndex>,
 }
 
 /// The tokens that are excluded for one reason.
@@ -56,87 +57,88 @@ pub struct ReasonOverview<'a> {
     pub tokens: usize,
 }
 
+/// The headings that the coverage template writes itself.
+const FIXED_HEADINGS: [&str; 9] = [
+    "Standard coverage",
+    "Dispositions",
+    "Open work",
+    "The account",
+    "Rulings",
+    "Every clause",
+    "Excluded keywords",
+    "Read more",
+    "Checks that no clause cites",
+];
+
 impl Summary {
-    pub fn of_all(coverage: &Coverage) -> Self {
-        Self::of(coverage, 0..coverage.clauses.len())
+    pub fn of_all(coverage: &Coverage<'_>) -> Self {
+        Self::of(&coverage.clauses.raw)
     }
 
-    fn of(coverage: &Coverage, clauses: Range<usize>) -> Self {
-        let mut counts: BTreeMap<&Disposition, usize> = BTreeMap::new();
-        coverage.clauses[clauses.clone()]
-            .iter()
-            .flat_map(|clause| &clause.disposition)
-            .for_each(|name| *counts.entry(name).or_default() += 1);
-        let sum = |holds: fn(&Disposition) -> bool| {
-            counts.iter().filter(|(name, _)| holds(name)).map(|(_, count)| count).sum::<usize>()
+    fn of(clauses: &[JoinedClause<'_>]) -> Self {
+        let mut counts = BTreeMap::<&Disposition, usize>::new();
+        let mut pending = 0;
+        for clause in clauses {
+            match &clause.disposition {
+                Some(disposition) => *counts.entry(disposition).or_default() += 1,
+                None => pending += 1,
+            }
+        }
+        let sum = |holds: fn(&Disposition) -> bool| -> usize {
+            counts.iter().filter(|(name, _)| holds(name)).map(|(_, count)| count).sum()
         };
-        let (total, enforced) = (clauses.len(), sum(Disposition::is_enforced));
-        let pending = total - sum(|_| true);
+        let enforced = sum(Disposition::is_enforced);
         let enforceable = sum(Disposition::is_enforceable) + pending;
-        let dispositions = counts
-            .into_iter()
-            .map(|(name, count)| Share {
-                name: name.clone(),
-                count,
-                is_open: name.is_enforceable() && !name.is_enforced(),
-            })
-            .collect();
+        let shares = counts.into_iter().map(|(name, count)| Share {
+            name: name.clone(),
+            count,
+            is_open: name.is_enforceable() && !name.is_enforced(),
+        });
         Self {
-            total,
+            total: clauses.len(),
             enforceable,
             enforced,
             percent: (enforced * 100).checked_div(enforceable),
             pending,
-            dispositions,
+            dispositions: shares.collect(),
         }
     }
 }
 
 /// The sections that have clauses.
-pub fn sections(coverage: &Coverage) -> Vec<SectionOverview> {
-    const FIXED: [&str; 9] = [
-        "Standard coverage",
-        "Dispositions",
-        "Open work",
-        "The account",
-        "Rulings",
-        "Every clause",
-        "Excluded keywords",
-        "Read more",
-        "Checks that no clause cites",
-    ];
-    let standards = &coverage.read.standards;
-    let titles = coverage.read.config.page.iter().filter_map(|page| page.title.as_deref());
-    let (mut headings, mut start) = (Headings::beside(FIXED.into_iter().chain(titles)), 0);
-    let runs =
-        standards.clauses.chunk_by(|a, b| a.document == b.document && Arc::ptr_eq(&a.section, &b.section));
-    let overviews = runs.map(|run| {
-        let (section, file) = (&run[0].section, standards.file_of(&run[0]));
-        let prefix = if standards.documents.len() > 1 { format!("{}: ", file.stem()) } else { String::new() };
+pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview> {
+    let mut headings = Headings::beside(&FIXED_HEADINGS, &read.config);
+    let mut overviews = Vec::new();
+    let mut start = 0;
+    for clauses in coverage.clauses.raw.chunk_by(|a, b| {
+        a.clause.document == b.clause.document && Arc::ptr_eq(&a.clause.section, &b.clause.section)
+    }) {
+        let section = &clauses[0].clause.section;
+        let file = clauses[0].source.path();
+        let prefix =
+            if read.standards.documents.len() > 1 { format!("{}: ", file.stem()) } else { String::new() };
         let own = if section.heading.is_empty() {
             format!("Start of {}", file.name())
         } else {
             format!("{prefix}{}", section.heading)
         };
-        // A repeated heading, such as "Requirements", is told apart by the one above it.
-        let qualified = section
-            .parent
-            .as_ref()
-            .filter(|_| !headings.is_free(&own))
-            .map(|parent| format!("{prefix}{} › {}", parent.heading, section.heading));
-        let clauses = start..start + run.len();
-        start = clauses.end;
-        let (heading, summary) =
-            (headings.add(&qualified.unwrap_or(own)), Summary::of(coverage, clauses.clone()));
-        SectionOverview {
+        let heading = match &section.parent {
+            // A repeated heading, such as "Requirements", is told apart by the one above it.
+            Some(parent) if !headings.is_free(&own) => {
+                format!("{prefix}{} › {}", parent.heading, section.heading)
+            }
+            _ => own,
+        };
+        overviews.push(SectionOverview {
             file: file.clone(),
             source_anchor: section.anchor.clone(),
-            heading,
-            summary,
-            clauses,
-        }
-    });
-    overviews.collect()
+            heading: headings.add(&heading),
+            summary: Summary::of(clauses),
+            clauses: start.into()..(start + clauses.len()).into(),
+        });
+        start += clauses.len();
+    }
+    overviews
 }
 
 /// Those with the most tokens first.

@@ -1,9 +1,14 @@
-//! What the readers have to agree on without knowing each other: ids, wording and dispositions.
+//! What the readers have to agree on without knowing each other: ids, indices, wording and dispositions.
 
 mod disposition;
 mod id;
+mod index;
 mod wording;
 
 pub use disposition::{Disposition, Need};
 pub use id::{CheckId, ClauseId, DecisionId, RulingId};
+pub use index::{
+    CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RulingIndex,
+    TokenIndex,
+};
 pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};

@@ -48,7 +48,7 @@ fn it_writes_nothing_unless_it_can_finish() {
     project
         .write("a.md", STANDARD)
         .write("generated/standard-coverage.md", "Mine.\n")
-        .refuses("init a.md", &["already exists"]);
+        .refuses("init a.md", &["generated/standard-coverage.md", "hand-written", "move it away"]);
 }
 
 #[test]

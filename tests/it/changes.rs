@@ -134,10 +134,7 @@ fn a_changed_check_stays_open_while_other_clauses_rely_on_it() {
 }
 
 #[test]
-fn diff_tells_each_kind_of_change() {
-    if !has_git() {
-        return;
-    }
+fn with_git_diff_tells_each_kind_of_change() {
     let project = Project::checked(&format!(
         "{STANDARD}A jug MUST pour well.\nA mug SHOULD have a handle.\n\n## 3. Kiln\n\nA kiln MUST cool.\n"
     ));

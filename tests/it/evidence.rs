@@ -35,7 +35,10 @@ fn a_comment_in_any_style_and_encoding_cites_its_clause() {
     }
     project.write(
         "src/a",
-        format!("# mustcov: tests {id}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+        format!("\u{FEFF}# mustcov: tests {id}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
     );
     assert_eq!(project.dispositions(), ["unreviewed", "unreviewed", "tested"]);
 }

@@ -64,10 +64,7 @@ fn entries_follow_the_standard_and_a_second_edit_changes_nothing() {
 
 // mustcov: tests different-sections-must-merge-without-conflict-8e5f
 #[test]
-fn branches_that_add_to_neighbouring_sections_merge() {
-    if !has_git() {
-        return;
-    }
+fn with_git_branches_that_add_to_neighbouring_sections_merge() {
     let project = Project::pottery();
     ["init", "add .", "commit -m first", "branch other"].into_iter().for_each(|line| project.git(line));
     for (old, new, words) in [

@@ -1,11 +1,13 @@
 //! The product from outside: each test builds a throwaway project and runs the real binary in it.
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
+#![expect(clippy::disallowed_types, reason = "these tests run the binary")]
 
 mod adoption;
 mod changes;
 mod decisions;
 mod evidence;
 mod gate;
+mod guards;
 mod ledger;
 mod manual;
 mod own;

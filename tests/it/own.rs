@@ -8,11 +8,6 @@ fn run_here(args: &[&str]) -> Run {
     Run::of(command(BINARY, Path::new(ROOT)).args(args))
 }
 
-#[test]
-fn the_generated_pages_are_fresh() {
-    mustcov::assert_fresh(ROOT);
-}
-
 // mustcov: tests catalogue-must-list-exactly-findings-code-c101
 #[test]
 fn the_catalogue_and_the_code_agree() {
@@ -35,56 +30,77 @@ fn every_finding_fires_on_its_positive_fixture_and_not_on_its_negative() {
     assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
 }
 
+#[cfg(unix)]
+#[test]
+fn every_finding_reads_as_in_its_snapshot() {
+    let report = serde_json::from_str::<serde_json::Value>(&run_here(&["report"]).stdout).unwrap();
+    let mut shown = String::new();
+    for check in list(&report["checks"]) {
+        let code = text(&check["id"]);
+        let line = match text(&check["tool"]).as_str() {
+            "check-results" => "check --junit junit.xml".to_owned(),
+            "audit" => "audit .".to_owned(),
+            command => command.to_owned(),
+        };
+        let run = Project::copy_of(&format!("standard/fixtures/{code}/positive")).run(&line);
+        shown += &format!("=== {code}\n$ mustcov {line}\n{}{}\n", run.stdout, run.stderr);
+    }
+    snapbox::assert_data_eq!(shown, snapbox::file!["../fixtures/findings.txt"].raw());
+}
+
+/// Each module may use those in later rows.
+const LAYERS: &[&[&str]] = &[
+    &["cli"],
+    &["scaffold"],
+    &["project"],
+    &["pages", "report", "runner"],
+    &["schema", "template"],
+    &["views"],
+    &["changes", "edit", "likely"],
+    &["coverage"],
+    &["pairing", "quotes", "readings"],
+    &["decisions", "evidence", "ledger", "registry", "standard"],
+    &["outputs"],
+    &["document"],
+    &["config"],
+    &["inputs"],
+    &["finding"],
+    &["vocabulary"],
+    &["index", "parallel", "path", "text"],
+];
+
 // mustcov: tests module-must-use-only-those-below-fd22
-// mustcov: tests tool-must-not-use-network-9a50
 #[test]
 fn each_module_uses_only_those_below_it() {
-    let readers = ["standard", "registry", "decisions", "evidence", "ledger"];
-    let layers: &[&[&str]] = &[
-        &["cli"],
-        &["scaffold"],
-        &["project"],
-        &["runner", "pages", "report"],
-        &["schema"],
-        &["template"],
-        &["views"],
-        &["edit", "changes", "likely"],
-        &["coverage"],
-        &["pairing", "quotes"],
-        &readers,
-        &["outputs"],
-        &["document"],
-        &["config"],
-        &["inputs"],
-        &["finding"],
-        &["vocabulary"],
-        &["text", "path", "index", "parallel", "seeded"],
-    ];
-    let depth = |module: &str| layers.iter().position(|layer| layer.contains(&module));
-    for (path, bytes) in
-        files_in(&Path::new(ROOT).join("src")).into_iter().filter(|(path, _)| !path.ends_with("tests.rs"))
-    {
-        let (code, Some((module, _))) = (String::from_utf8(bytes).unwrap(), path.split_once('/')) else {
-            continue;
-        };
-        for reference in code.split("crate::").skip(1) {
-            let named = reference
-                .strip_prefix('{')
-                .map_or(reference.split([':', ';']).next(), |group| group.split('}').next())
-                .unwrap();
-            for used in named.split(',').map(str::trim).filter(|used| *used != module) {
-                assert!(
-                    depth(used) > depth(module) && (used != "runner" || module == "cli"),
-                    "{path} uses {used}"
-                );
-            }
+    for (path, bytes) in files_in(&Path::new(ROOT).join("src")) {
+        let module = path.split(['/', '.']).next().unwrap();
+        if !["fuzz", "lib", "main"].contains(&module) && !path.ends_with("tests.rs") {
+            assert_eq!(uses_above(module, &String::from_utf8(bytes).unwrap()), NONE, "in {path}");
         }
-        let may_start = module == "runner" || path == "inputs/git.rs";
-        assert!(may_start || !code.contains("process::Command"), "{path} starts a process");
-        assert!(
-            module == "cli" || !(code.contains("io::stdout") || code.contains("io::stderr")),
-            "{path} prints"
-        );
-        assert!(!code.contains("std::net"), "{path} uses the network");
     }
+}
+
+#[test]
+fn a_use_of_a_higher_module_is_seen_in_any_spelling() {
+    let code =
+        "use crate::{text::{a, b}, cli};\nuse crate::registry::Check;\nlet x = crate::project::locate(y);";
+    assert_eq!(uses_above("ledger", code), ["cli", "registry", "project"]);
+}
+
+fn uses_above<'a>(module: &str, code: &'a str) -> Vec<&'a str> {
+    let layer = |module: &str| LAYERS.iter().position(|layer| layer.contains(&module));
+    assert!(layer(module).is_some(), "`{module}` is in no layer");
+    let mut named = Vec::new();
+    for path in code.split("crate::").skip(1) {
+        match path.strip_prefix('{') {
+            Some(group) => named.extend(group.split(';').next().unwrap().split(',').map(first_word)),
+            None => named.push(first_word(path)),
+        }
+    }
+    named.retain(|used| *used != module && layer(used).is_some() && layer(used) <= layer(module));
+    named
+}
+
+fn first_word(path: &str) -> &str {
+    path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
 }

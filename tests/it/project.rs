@@ -212,10 +212,6 @@ pub fn command(program: &str, folder: &Path) -> Command {
     command
 }
 
-pub fn has_git() -> bool {
-    Command::new("git").arg("--version").output().is_ok()
-}
-
 pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let files = walkdir::WalkDir::new(folder)
         .into_iter()

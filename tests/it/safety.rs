@@ -37,7 +37,7 @@ fn every_file_may_be_saved_as_windows_saves_it() {
         |text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),
         |text| text.replace('\n', "\r").into(),
         |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
     for form in forms {
         let project = Project::empty();
@@ -115,6 +115,10 @@ fn each_limit_is_named() {
             .refuses("extract deep.md", &["deep.md:1", "limit of 200"]);
     }
     project.write("deep.md", "- ".repeat(200) + "It MUST fit.").ok("extract deep.md");
+    let stems: String =
+        (0..150).map(|depth| format!("{}- {}:\n", "  ".repeat(depth), "a".repeat(1_400))).collect();
+    project.write("long.md", format!("{stems}{}- {}", "  ".repeat(150), "It MUST fit. ".repeat(5_000)));
+    project.refuses("extract long.md", &["long.md:151", "wording", "limit of 256 MiB"]);
     project.write("t.j2", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}");
     project.edit("mustcov.toml", "standard-coverage", "t.j2").refuses("update", &["t.j2", "fuel"]);
     fs::File::create(project.path("huge.md")).unwrap().set_len(257 << 20).unwrap();

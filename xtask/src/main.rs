@@ -1,5 +1,6 @@
 //! This repository's chores, run as `cargo xtask TASK`.
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "these are a person's chores at a terminal")]
+#![expect(clippy::disallowed_types, reason = "chores start programs, and the benchmark times them")]
 
 mod bench;
 

@@ -1,191 +1,201 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
-use crate::coverage::{Coverage, Standing};
-use crate::finding::{Code, Finding};
-use crate::ledger::{Entry, Verdict};
-use crate::pairing::Twins;
-use crate::path::FilePath;
+use crate::coverage::{Coverage, JoinedClause, Standing};
+use crate::finding::{Code, Example, Finding, Fix, Remedy};
+use crate::index;
+use crate::ledger::{Entry, Ledger, Verdict};
+use crate::pairing::{Side, Twins};
+use crate::readings::Readings;
+use crate::standard::Standards;
 use crate::text::diff;
-use crate::text::phrase::{argument, count, list, shorten};
-use crate::vocabulary::{Disposition, Text};
+use crate::text::phrase::{count, list, shorten};
+use crate::vocabulary::{ClauseIndex, Disposition, EntryIndex};
 
-pub(super) fn standings(coverage: &Coverage) -> Vec<Finding> {
-    let findings = coverage.clauses.iter().enumerate().filter_map(|(index, joined)| {
-        let finding = match (joined.standing, coverage.entry(index)) {
-            (Standing::New, _) => unmapped(coverage, index),
-            (Standing::Moved, Some(entry)) => moved(coverage, index, entry),
-            (Standing::Changed, Some(entry)) => changed(coverage, index, entry),
-            _ => return None,
+/// How many clauses back a new clause's twin is looked for. Only a note depends on it.
+const TWIN_SEARCH: usize = 50;
+/// In characters.
+const LONGEST_STEM_SHOWN: usize = 200;
+const LONGEST_NOTE_SHOWN: usize = 120;
+
+pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        let finding = match (clause.standing, clause.entry) {
+            (Standing::New, _) => unmapped(read, coverage, index),
+            (Standing::Moved, Some(entry)) => moved(clause, entry),
+            (Standing::Changed, Some(entry)) => {
+                let merged = coverage.pairing.merged.get(&index).into_iter().flatten();
+                changed(clause, entry, merged.map(|merged| &read.ledger.entries[*merged]))
+            }
+            _ => continue,
         };
-        Some(finding.about(&joined.id))
-    });
-    findings.chain(coverage.pairing.twins.iter().map(|twins| ambiguous(coverage, twins))).collect()
-}
-
-fn unmapped(coverage: &Coverage, index: usize) -> Finding {
-    let (joined, read) = (&coverage.clauses[index], &coverage.read);
-    let verdict = if read.registry.checks.is_empty() { "gap --note 'Why.'" } else { "checked --check CHECK" };
-    let has_ceiling = read.config.gate.max.contains_key(Disposition::Unreviewed.name());
-    let help = match &joined.disposition {
-        Some(derived) => {
-            format!("it is `{derived}` already; put its wording on record with `mustcov accept --new`")
-        }
-        None => format!(
-            "judge it, as in `mustcov set {} --disposition {verdict}`,\nor leave it for later with `mustcov accept --new`{}",
-            argument(joined.id.as_str()),
-            if has_ceiling { ", within `gate.max.unreviewed`" } else { "" },
-        ),
-    };
-    let finding =
-        Finding::new(Code::UnmappedClause, coverage.place(index), "this clause has no entry in the ledger")
-            .help(help);
-    let ours = coverage.clause(index);
-    let nearby = (index.saturating_sub(50)..index)
-        .filter(|other| coverage.entry(*other).is_some())
-        .map(|other| coverage.clause(other));
-    let has_twin = nearby
-        .into_iter()
-        .any(|other| other.wording == ours.wording && other.section.path == ours.section.path);
-    match coverage.pairing.split.get(&index).map(|entry| &read.ledger.entries[*entry]) {
-        Some(entry) => finding.note("note", format!("it may be split from `{}`, {}", entry.id, recorded(&entry.verdict))),
-        None if has_twin => finding.note("note", "identical clauses take their entries in order; if the new one is not this one, judge them all again"),
-        None => finding,
+        findings.push(finding.about(&clause.id));
     }
+    findings.extend(coverage.pairing.ambiguous.iter().map(|twins| ambiguous(&read.ledger, coverage, twins)));
+    findings
 }
 
-fn moved(coverage: &Coverage, index: usize, entry: &Entry) -> Finding {
-    let clause = coverage.clause(index);
-    let file = coverage.read.standards.file_of(clause);
-    let renamed = entry.section.iter().zip(&clause.section.path).find(|(old, new)| old != new);
-    let cause = match renamed {
-        _ if *file != entry.file => format!("`{}` became `{file}`", entry.file),
+fn unmapped(read: &Readings, coverage: &Coverage<'_>, index: ClauseIndex) -> Finding {
+    let clause = &coverage.clauses[index];
+    let finding =
+        Finding::new(Code::UnmappedClause, clause.place(), "this clause has no entry in the ledger")
+            .help(how_to_record(read, clause));
+    if let Some(whole) = coverage.pairing.split.get(&index) {
+        let entry = &read.ledger.entries[*whole];
+        return finding
+            .note("note", format!("it may be split from `{}`, {}", entry.id, recorded(&entry.verdict)));
+    }
+    let mut earlier =
+        index::each(0.into()..index).rev().take(TWIN_SEARCH).map(|other| &coverage.clauses[other]);
+    let is_twin = |other: &JoinedClause<'_>| {
+        other.clause.wording == clause.clause.wording
+            && other.clause.section.path == clause.clause.section.path
+    };
+    if earlier.any(|other| other.entry.is_some() && is_twin(other)) {
+        let note = "identical clauses take their entries in order; if the new one is not this one, judge them all again";
+        return finding.note("note", note);
+    }
+    finding
+}
+
+fn how_to_record(read: &Readings, clause: &JoinedClause<'_>) -> Remedy {
+    if let Some(derived) = &clause.disposition {
+        return Remedy::offer(
+            format!("it is `{derived}` already; put its wording on record with"),
+            Fix::AcceptNew,
+        );
+    }
+    let example = if read.registry.checks.is_empty() { Example::Gap } else { Example::Checked };
+    let remedy = Remedy::offer("judge it, as in", Fix::Judge(clause.id.clone(), example))
+        .and_offer(",\nor leave it for later with", Fix::AcceptNew);
+    let has_ceiling =
+        read.config.ceilings.iter().any(|ceiling| ceiling.disposition == Disposition::Unreviewed);
+    if has_ceiling { remedy.and_say(", within `gate.max.unreviewed`") } else { remedy }
+}
+
+fn moved(clause: &JoinedClause<'_>, entry: &Entry) -> Finding {
+    let was = Side::of_entry(entry).location;
+    let now = clause.side().location;
+    let cause = match was.section.iter().zip(now.section).find(|(old, new)| old != new) {
+        _ if was.file != now.file => format!("`{}` became `{}`", was.file, now.file),
         Some((old, new)) => format!("\"{old}\" became \"{new}\""),
         None => "the headings above changed".to_owned(),
     };
-    Finding::new(
-        Code::MovedClause,
-        coverage.place(index),
-        "this clause has moved, and its verdict follows it",
-    )
-    .note("was", location(&entry.file, &entry.section))
-    .note("now", location(file, &clause.section.path))
-    .caused_by(cause, None)
+    Finding::new(Code::MovedClause, clause.place(), "this clause has moved, and its verdict follows it")
+        .note("was", was.to_string())
+        .note("now", now.to_string())
+        .caused_by(cause)
+        .help(Remedy::offer("run", Fix::AcceptMoved))
 }
 
-fn changed(coverage: &Coverage, index: usize, entry: &Entry) -> Finding {
-    let clause = coverage.clause(index);
-    let (old, new, id) = (&entry.wording, &clause.wording, argument(entry.id.as_str()));
-    let now_in = location(coverage.read.standards.file_of(clause), &clause.section.path);
-    let was_in = location(&entry.file, &entry.section);
-    let message = if old == new {
-        "this clause left the section in which it was reviewed"
+fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<Item = &'a Entry>) -> Finding {
+    let was = Side::of_entry(entry);
+    let now = clause.side();
+    let mut finding = if was.wording == now.wording {
+        Finding::new(
+            Code::ChangedClause,
+            clause.place(),
+            "this clause left the section in which it was reviewed",
+        )
     } else {
-        "the wording changed since it was reviewed"
+        Finding::new(Code::ChangedClause, clause.place(), "the wording changed since it was reviewed")
+            .note("was", diff::words(&was.wording.line(), &now.wording.line()))
     };
-    let mut finding = Finding::new(Code::ChangedClause, coverage.place(index), message);
-    if old != new {
-        finding = finding.note("was", diff::words(&old.line(), &new.line()));
-    }
-    if was_in != now_in {
-        finding = finding.note("note", format!("it stood under {was_in}"));
+    if was.location != now.location {
+        finding = finding.note("note", format!("it stood under {}", was.location));
     }
     finding = finding.note("note", recorded(&entry.verdict));
-    for merged in coverage
-        .pairing
-        .merged
-        .get(&index)
-        .into_iter()
-        .flatten()
-        .map(|merged| &coverage.read.ledger.entries[*merged])
-    {
-        finding = finding
-            .note("note", format!("it also has the words of `{}`, {}", merged.id, recorded(&merged.verdict)));
+    for other in merged {
+        let note = format!("it also has the words of `{}`, {}", other.id, recorded(&other.verdict));
+        finding = finding.note("note", note);
     }
-    // An edited stem is one cause for the stem itself and for every clause under it.
-    let edited_stem = match old.context.iter().zip(&new.context).find(|(before, after)| before != after) {
-        _ if old == new => Some(format!("the move from {was_in} to {now_in}")),
-        Some((before, after)) if (&old.text, &old.items) == (&new.text, &new.items) => {
-            Some(stem_edit(before, after))
-        }
-        None if old.context == new.context && old.items == new.items => Some(stem_edit(&old.text, &new.text)),
-        _ => None,
+    if let Some(cause) = shared_cause(was, now) {
+        finding = finding.caused_by(cause);
+    }
+    let condition = match entry.verdict.checks.as_slice() {
+        [] => "if that still holds, run".to_owned(),
+        [check] => format!("if {check} still enforces it, run"),
+        checks => format!("if {} still enforce it, run", list(checks)),
     };
-    if let Some(cause) = edited_stem {
-        finding = finding.caused_by(cause, Some(entry.id.as_str()));
+    finding.help(Remedy::offer(condition, Fix::accept(entry.id.as_str())))
+}
+
+/// The edit that other changed clauses may go back to as well. An edited stem changes itself and all under it.
+fn shared_cause(was: Side<'_>, now: Side<'_>) -> Option<String> {
+    let edit = |before: &str, after: &str| {
+        let before = shorten(before, LONGEST_STEM_SHOWN);
+        let after = shorten(after, LONGEST_STEM_SHOWN);
+        format!("the edit of \"{before}\" to \"{after}\"")
+    };
+    let old = was.wording;
+    let new = now.wording;
+    if old == new {
+        return Some(format!("the move from {} to {}", was.location, now.location));
     }
-    finding.help(match entry.verdict.checks.as_slice() {
-        [] => format!("if that still holds, run `mustcov accept {id}`"),
-        [check] => format!("if {check} still enforces it, run `mustcov accept {id}`"),
-        checks => format!("if {} still enforce it, run `mustcov accept {id}`", list(checks)),
-    })
+    if old.items != new.items {
+        return None;
+    }
+    if old.context == new.context {
+        return Some(edit(&old.text, &new.text));
+    }
+    let (before, after) = old.context.iter().zip(&new.context).find(|(before, after)| before != after)?;
+    (old.text == new.text).then(|| edit(before, after))
 }
 
-fn stem_edit(before: &str, after: &str) -> String {
-    format!("the edit of \"{}\" to \"{}\"", shorten(before, 200), shorten(after, 200))
+fn ambiguous(ledger: &Ledger, coverage: &Coverage<'_>, twins: &Twins<EntryIndex>) -> Finding {
+    let left = if twins.new.len() == 1 { "one is".to_owned() } else { format!("{} are", twins.new.len()) };
+    let all = count(twins.old.len(), "clause");
+    let message = format!("of {all} with this wording, {left} left, and their verdicts differed");
+    let first = &coverage.clauses[twins.new[0]];
+    let mut finding = Finding::new(Code::AmbiguousTwin, first.place(), message).about(&first.id);
+    for entry in twins.old.iter().map(|entry| &ledger.entries[*entry]) {
+        let note = match &entry.verdict.note {
+            Some(note) => format!(": {}", shorten(note, LONGEST_NOTE_SHOWN)),
+            None => String::new(),
+        };
+        finding = finding.note("twin", format!("`{}`, {}{note}", entry.id, recorded(&entry.verdict)));
+    }
+    finding
 }
 
-fn ambiguous(coverage: &Coverage, twins: &Twins) -> Finding {
-    let message = format!(
-        "of {} with this wording, {} left, and their verdicts differed",
-        count(twins.old.len(), "clause"),
-        if twins.new.len() == 1 { "one is".to_owned() } else { format!("{} are", twins.new.len()) }
-    );
-    let finding = Finding::new(Code::AmbiguousTwin, coverage.place(twins.new[0]), message)
-        .about(&coverage.clauses[twins.new[0]].id);
-    let entries = twins.old.iter().map(|entry| &coverage.read.ledger.entries[*entry]);
-    entries.fold(finding, |finding, entry| {
-        let note =
-            entry.verdict.note.as_ref().map_or_else(String::new, |note| format!(": {}", shorten(note, 120)));
-        finding.note("twin", format!("`{}`, {}{note}", entry.id, recorded(&entry.verdict)))
-    })
-}
-
-pub(super) fn stale_entries(coverage: &Coverage) -> impl Iterator<Item = Finding> {
-    coverage.stale_entries().map(|entry| {
-        let (place, id) = (coverage.read.ledger.place(entry.origin, "text"), entry.id.as_str());
-        let location = location(&entry.file, &entry.section);
-        Finding::new(Code::StaleEntry, place, "this clause is no longer in the standard")
-            .about(&entry.id)
-            .note("note", format!("it stood under {location}, {}", recorded(&entry.verdict)))
-            .caused_by(format!("a removal from {location}"), Some(id))
-            .help(format!(
-                "if it was meant to go, be excluded or be demoted, run `mustcov accept {}`",
-                argument(id)
-            ))
-    })
-}
-
-pub(super) fn new_exclusions(coverage: &Coverage) -> impl Iterator<Item = Finding> {
-    let standards = &coverage.read.standards;
-    let unrecorded =
-        standards.exclusions.iter().zip(&coverage.exclusion_records).filter(|(_, record)| record.is_none());
-    unrecorded.map(|(exclusion, _)| {
-        let message =
-            format!("this keyword is excluded as `{}`, and that is not on record", exclusion.reason.name());
+pub(super) fn stale_entries(ledger: &Ledger, coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
+    coverage.stale_entries.iter().map(|entry| {
+        let location = Side::of_entry(entry).location;
+        let accept = Fix::accept(entry.id.as_str());
         Finding::new(
-            Code::NewExclusion,
-            standards.source(exclusion.document).place(exclusion.span.clone()),
-            message,
+            Code::StaleEntry,
+            ledger.place(entry.origin, "text"),
+            "this clause is no longer in the standard",
         )
+        .about(&entry.id)
+        .note("note", format!("it stood under {location}, {}", recorded(&entry.verdict)))
+        .caused_by(format!("a removal from {location}"))
+        .help(Remedy::offer("if it was meant to go, be excluded or be demoted, run", accept))
     })
 }
 
-fn location(file: &FilePath, section: &[Text]) -> String {
-    [file.as_str()].into_iter().chain(section.iter().map(|title| &**title)).collect::<Vec<_>>().join(" › ")
+pub(super) fn new_exclusions(
+    standards: &Standards,
+    coverage: &Coverage<'_>,
+) -> impl Iterator<Item = Finding> {
+    coverage.new_exclusions.iter().map(|index| {
+        let exclusion = &standards.exclusions[*index];
+        let place = standards.source(exclusion.document).place(exclusion.span.clone());
+        let reason = exclusion.reason.name();
+        let message = format!("this keyword is excluded as `{reason}`, and that is not on record");
+        let remedy = Remedy::offer("if it is a rule, move it into the prose; if not, run", Fix::AcceptNew);
+        Finding::new(Code::NewExclusion, place, message).help(remedy)
+    })
 }
 
 /// "recorded as `checked` by U3"
 fn recorded(verdict: &Verdict) -> String {
-    let by = verdict
-        .checks
-        .iter()
-        .map(ToString::to_string)
-        .chain(verdict.rulings.iter().map(|ruling| format!("\"{ruling}\"")));
-    match list(by) {
-        _ if verdict.disposition == Disposition::Unreviewed => {
-            "recorded without a verdict of its own".to_owned()
-        }
-        by if by.is_empty() => format!("recorded as `{}`", verdict.disposition),
-        by => format!("recorded as `{}` by {by}", verdict.disposition),
+    if verdict.disposition == Disposition::Unreviewed {
+        return "recorded without a verdict of its own".to_owned();
     }
+    let checks = verdict.checks.iter().map(ToString::to_string);
+    let rulings = verdict.rulings.iter().map(|ruling| format!("\"{ruling}\""));
+    let cited = list(checks.chain(rulings));
+    let by = if cited.is_empty() { "" } else { " by " };
+    format!("recorded as `{}`{by}{cited}", verdict.disposition)
 }

@@ -1,40 +1,41 @@
 //! How many clauses may have each disposition.
 
-use std::cmp::Ordering;
-
+use crate::config::{Ceiling, Config};
 use crate::coverage::Coverage;
-use crate::finding::{Code, Finding};
+use crate::finding::{Code, Finding, Fix, Remedy};
 use crate::text::phrase::count;
 use crate::vocabulary::Disposition;
 
-pub(super) fn unreviewed(coverage: &Coverage) -> Option<Finding> {
-    let first =
-        coverage.clauses.iter().position(|clause| clause.disposition == Some(Disposition::Unreviewed))?;
+pub(super) fn unreviewed(coverage: &Coverage<'_>) -> Option<Finding> {
+    let first = coverage.clauses.iter().find(|clause| clause.disposition == Some(Disposition::Unreviewed))?;
     let message = match coverage.count(&Disposition::Unreviewed) {
         1 => "1 clause has no verdict yet".to_owned(),
         number => format!("{number} clauses have no verdict yet; this is the first"),
     };
-    Some(Finding::new(Code::UnreviewedClauses, coverage.place(first), message))
+    let remedy = Remedy::offer("run", Fix::Review)
+        .and_say(", or `mustcov list --disposition unreviewed` and `mustcov set`");
+    Some(Finding::new(Code::UnreviewedClauses, first.place(), message).help(remedy))
 }
 
-pub(super) fn ceilings(coverage: &Coverage) -> impl Iterator<Item = Finding> {
-    let config = &coverage.read.config;
+pub(super) fn ceilings(config: &Config, coverage: &Coverage<'_>) -> Vec<Finding> {
     // While a clause waits for its verdict, a count may be low for that reason alone.
     let is_settled = coverage.clauses.iter().all(|clause| clause.disposition.is_some());
-    config.gate.max.iter().filter_map(move |(name, ceiling)| {
-        let number = coverage.count(&name.as_str().into());
-        let counted = format!("`{name}` has {}", count(number, "clause"));
-        let (code, message, help) = match number.cmp(ceiling) {
-            Ordering::Greater => {
-                let help = format!("`mustcov list --disposition {name}` shows them; judge some otherwise, or raise the ceiling");
-                (Code::OverCeiling, format!("{counted}, but its ceiling is {}", **ceiling), help)
-            }
-            Ordering::Less if is_settled => {
-                let help = format!("lower it to {number}, so that the gain cannot be lost");
-                (Code::SlackCeiling, format!("{counted}, fewer than its ceiling of {}", **ceiling), help)
-            }
-            _ => return None,
-        };
-        Some(Finding::new(code, config.place(ceiling), message).help(help))
-    })
+    let mut findings = Vec::new();
+    for Ceiling { disposition, most } in &config.ceilings {
+        let place = config.place(most);
+        let most = **most;
+        let number = coverage.count(disposition);
+        let counted = format!("`{disposition}` has {}", count(number, "clause"));
+        if number > most {
+            let message = format!("{counted}, but its ceiling is {most}");
+            let list = format!("mustcov list --disposition {disposition}");
+            let help = format!("`{list}` shows them; judge some otherwise, or raise the ceiling");
+            findings.push(Finding::new(Code::OverCeiling, place, message).help(help));
+        } else if number < most && is_settled {
+            let message = format!("{counted}, fewer than its ceiling of {most}");
+            let help = format!("lower it to {number}, so that the gain cannot be lost");
+            findings.push(Finding::new(Code::SlackCeiling, place, message).help(help));
+        }
+    }
+    findings
 }

@@ -6,22 +6,23 @@ mod records;
 mod tests_run;
 mod verdicts;
 
-pub use tests_run::failing_tests;
-
 pub use self::records::check_record;
-pub use self::verdicts::{Fault, faults};
+pub use self::tests_run::failing_tests;
+pub use self::verdicts::{Fault, Validator};
 use super::Coverage;
 use crate::finding::Finding;
+use crate::readings::Readings;
 
-pub(super) fn all(coverage: &Coverage) -> Vec<Finding> {
-    let mut findings = clauses::standings(coverage);
-    findings.extend(clauses::stale_entries(coverage));
-    findings.extend(clauses::new_exclusions(coverage));
-    findings.extend(verdicts::duplicates(coverage));
-    findings.extend(verdicts::entries(coverage));
-    findings.extend(records::checks(coverage));
-    findings.extend(records::rulings(coverage));
+pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut findings = clauses::standings(read, coverage);
+    findings.extend(clauses::stale_entries(&read.ledger, coverage));
+    findings.extend(clauses::new_exclusions(&read.standards, coverage));
+    findings.extend(verdicts::duplicates(&read.ledger));
+    findings.extend(verdicts::entries(read, coverage));
+    findings.extend(coverage.checks.iter().filter_map(records::check));
+    findings.extend(records::rulings(read, coverage));
+    findings.extend(records::vanished_rulings(read));
     findings.extend(gate::unreviewed(coverage));
-    findings.extend(gate::ceilings(coverage));
+    findings.extend(gate::ceilings(&read.config, coverage));
     findings
 }

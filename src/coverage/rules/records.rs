@@ -1,112 +1,105 @@
 //! What a cited check or ruling says has to be what it said when it was cited; and every ruling needs a clause.
 
-use foldhash::HashMap;
+use foldhash::HashSet;
 
-use crate::coverage::Coverage;
-use crate::decisions::{Extent, Status};
-use crate::finding::{Code, Finding, Policy};
+use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
+use crate::decisions::{Extent, Ruling};
+use crate::finding::{Code, Finding, Fix, Remedy};
 use crate::ledger::CheckRecord;
+use crate::readings::Readings;
 use crate::registry::Check;
-use crate::text::phrase::{argument, count, shorten};
+use crate::text::phrase::{count, shorten};
 use crate::text::{diff, fold};
+use crate::vocabulary::RulingIndex;
+
+/// In characters.
+const LONGEST_RULING_SHOWN: usize = 400;
 
 /// What the ledger would record of a check today.
 pub fn check_record(check: &Check) -> CheckRecord {
     let details = &check.details;
-    let [severity, tool, rule, passes, instruction] =
-        [&details.severity, &details.tool, &details.rule, &details.passes, &details.instruction]
-            .map(|field| field.as_deref().map(fold));
-    CheckRecord { id: check.id.clone(), severity, tool, rule, passes, instruction, origin: None }
+    CheckRecord {
+        id: check.id.clone(),
+        severity: details.severity.as_deref().map(fold),
+        tool: details.tool.as_deref().map(fold),
+        rule: details.rule.as_deref().map(fold),
+        passes: details.passes.as_deref().map(fold),
+        instruction: details.instruction.as_deref().map(fold),
+        origin: None,
+    }
 }
 
-pub(super) fn checks(coverage: &Coverage) -> Vec<Finding> {
-    let mut records: HashMap<&str, Vec<&CheckRecord>> = HashMap::default();
-    coverage
-        .read
-        .ledger
-        .checks
-        .iter()
-        .for_each(|record| records.entry(record.id.as_str()).or_default().push(record));
-    let reports_unused = coverage.read.config.policy(Code::UnusedCheck) != Policy::Allow;
-    let findings =
-        coverage.read.registry.checks.iter().zip(&coverage.check_clauses).filter_map(|(check, clauses)| {
-            let id = check.id.as_str();
-            if clauses.is_empty() {
-                return reports_unused.then(|| {
-                    Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`"))
-                });
-            }
-            let finding = |message: String| {
-                let help = format!(
-                    "if it still enforces {}, run `mustcov accept {}`",
-                    count(clauses.len(), "clause"),
-                    argument(id)
-                );
-                Finding::new(Code::ChangedCheck, check.place.clone(), message).help(help)
-            };
-            let Some(records) = records.get(id) else {
-                return Some(
-                    finding(format!("what `{id}` says is not on record"))
-                        .caused_by("it is cited, but not on record", Some(id)),
-                );
-            };
-            let today = check_record(check);
-            let differing = records.iter().find(|record| record.fields() != today.fields())?;
-            let fields = differing.fields().into_iter().zip(today.fields()).filter(|(old, new)| old != new);
-            let changed = finding(format!("`{id}` changed since it was cited"));
-            Some(fields.fold(changed, |finding, ((name, old), (_, new))| {
-                finding.note(name, diff::words(old.unwrap_or(""), new.unwrap_or("")))
-            }))
-        });
-    findings.collect()
-}
-
-pub(super) fn rulings(coverage: &Coverage) -> Vec<Finding> {
-    let (decisions, ledger) = (&coverage.read.decisions, &coverage.read.ledger);
-    // An entry whose clause has gone still carries its rulings until it is dropped.
-    let mut is_carried = vec![false; decisions.rulings.len()];
-    let cited = ledger
-        .entries
-        .iter()
-        .flat_map(|entry| &entry.verdict.rulings)
-        .filter_map(|id| decisions.find(id.as_str()));
-    cited.for_each(|ruling| is_carried[ruling] = true);
-    let in_force = decisions
-        .rulings
-        .iter()
-        .enumerate()
-        .filter(|(_, ruling)| decisions.decision_of(ruling).status == Status::Accepted);
-    let findings = in_force.filter_map(|(index, ruling)| {
-        let (id, place) = (argument(ruling.id.as_str()), ruling.place.clone());
-        if !is_carried[index] && coverage.applied(index).is_none() {
-            let help = format!("cite it with `mustcov set ID --disposition ruled --ruling {id}`,\nor, if it is carried out, run `mustcov set {id} --applied --note 'How.'`");
-            let finding = Finding::new(Code::UncarriedRuling, place, format!("no clause carries the ruling `{}`", ruling.id));
-            return (ruling.extent == Extent::Row).then(|| finding.help(help));
+pub(super) fn check(JoinedCheck { check, clauses, records }: &JoinedCheck<'_>) -> Option<Finding> {
+    let id = &check.id;
+    if clauses.is_empty() {
+        return Some(Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`")));
+    }
+    let changed = |message: String| {
+        let condition = format!("if it still enforces {}, run", count(clauses.len(), "clause"));
+        let remedy = Remedy::offer(condition, Fix::accept(id.as_str()));
+        Finding::new(Code::ChangedCheck, check.place.clone(), message).help(remedy)
+    };
+    if records.is_empty() {
+        return Some(
+            changed(format!("what `{id}` says is not on record")).caused_by("it is cited, but not on record"),
+        );
+    }
+    let today = check_record(check);
+    let outdated = records.iter().find(|record| record.fields() != today.fields())?;
+    let mut finding = changed(format!("`{id}` changed since it was cited"));
+    for ((name, old), (_, new)) in outdated.fields().into_iter().zip(today.fields()) {
+        if old != new {
+            finding = finding.note(name, diff::words(old.unwrap_or(""), new.unwrap_or("")));
         }
-        let records = &coverage.ruling_records[index];
-        let finding = match records.iter().map(|record| &ledger.rulings[*record]).find(|record| record.text != ruling.text) {
-            Some(old) => Finding::new(Code::ChangedRuling, place, format!("the ruling `{}` changed since it was cited", ruling.id))
-                .note("was", diff::words(&old.text, &ruling.text)),
-            None if records.is_empty() => Finding::new(Code::ChangedRuling, place, format!("what the ruling `{}` says is not on record", ruling.id))
-                .note("says", shorten(&ruling.text, 400)),
-            None => return None,
-        };
-        Some(finding.help(format!("if its clauses' verdicts still hold, run `mustcov accept {id}`")))
-    });
-    let vanished = ledger
-        .rulings
-        .iter()
-        .filter(|record| record.applied && decisions.find(record.id.as_str()).is_none())
-        .map(|record| {
-            Finding::new(
-                Code::UnknownRuling,
-                ledger.place(record.origin, "id"),
-                format!("no decision holds the applied ruling `{}`", record.id),
-            )
-            .help(format!(
-                "restore it, or drop the record with `mustcov accept {}`",
-                argument(record.id.as_str())
-            ))
-        });
-    findings.chain(vanished).collect()
+    }
+    Some(finding)
+}
+
+pub(super) fn rulings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    // An entry whose clause has gone still carries its rulings until it is dropped.
+    let cited = read.ledger.entries.iter().flat_map(|entry| &entry.verdict.rulings);
+    let carried: HashSet<RulingIndex> = cited.filter_map(|id| read.decisions.find(id.as_str())).collect();
+    let mut findings = Vec::new();
+    for (index, joined) in coverage.rulings.iter_enumerated().filter(|(_, joined)| joined.is_in_force()) {
+        if carried.contains(&index) || joined.applied().is_some() {
+            findings.extend(changed_ruling(joined));
+        } else if joined.ruling.extent == Extent::Row {
+            findings.push(uncarried(joined.ruling));
+        }
+    }
+    findings
+}
+
+fn uncarried(Ruling { id, place, .. }: &Ruling) -> Finding {
+    let remedy = Remedy::offer("cite it with", Fix::Carry(id.clone()))
+        .and_offer(",\nor, if it is carried out, run", Fix::MarkApplied(id.clone()));
+    Finding::new(Code::UncarriedRuling, place.clone(), format!("no clause carries the ruling `{id}`"))
+        .help(remedy)
+}
+
+fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
+    let Ruling { id, place, text, .. } = joined.ruling;
+    let changed = |message: String| {
+        let remedy = Remedy::offer("if its clauses' verdicts still hold, run", Fix::accept(id.as_str()));
+        Finding::new(Code::ChangedRuling, place.clone(), message).help(remedy)
+    };
+    if joined.records.is_empty() {
+        let finding = changed(format!("what the ruling `{id}` says is not on record"));
+        return Some(finding.note("says", shorten(text, LONGEST_RULING_SHOWN)));
+    }
+    let outdated = joined.records.iter().find(|record| record.text != *text)?;
+    Some(
+        changed(format!("the ruling `{id}` changed since it was cited"))
+            .note("was", diff::words(&outdated.text, text)),
+    )
+}
+
+/// The rulings that are on record as applied, but that no decision holds any more.
+pub(super) fn vanished_rulings(read: &Readings) -> impl Iterator<Item = Finding> {
+    let applied = read.ledger.rulings.iter().filter(|record| record.applied);
+    applied.filter(|record| read.decisions.find(record.id.as_str()).is_none()).map(|record| {
+        let message = format!("no decision holds the applied ruling `{}`", record.id);
+        let remedy = Remedy::offer("restore it, or drop the record with", Fix::accept(record.id.as_str()));
+        Finding::new(Code::UnknownRuling, read.ledger.place(record.origin, "id"), message).help(remedy)
+    })
 }

@@ -3,26 +3,29 @@
 use crate::coverage::Coverage;
 use crate::evidence::junit::{Outcome, TestResults};
 use crate::finding::{Code, Finding};
+use crate::ledger::Ledger;
 use crate::text::spelling::Suggester;
 
-pub fn failing_tests(coverage: &Coverage, results: &TestResults) -> Vec<Finding> {
-    let (ledger, names, mut suggester) = (&coverage.read.ledger, results.names(), Suggester::default());
-    let named = (0..coverage.clauses.len()).filter_map(|clause| coverage.entry(clause));
-    let tests = named.flat_map(|entry| entry.verdict.tests.iter().map(move |test| (entry, test)));
-    let findings = tests.filter_map(|(entry, test)| {
-        let remedy = Code::FailingTest.remedy();
-        let (what, help) = match results.outcome(test) {
-            Some(Outcome::Passed) => return None,
-            Some(Outcome::Failed) => ("failed", remedy.to_owned()),
-            Some(Outcome::Skipped) => ("was skipped", remedy.to_owned()),
-            None => ("is not among the results", suggester.suggest(test, names.iter().copied(), remedy)),
-        };
-        let finding = Finding::new(
-            Code::FailingTest,
-            ledger.place(entry.origin, "tests"),
-            format!("the test `{test}` {what}"),
-        );
-        Some(finding.about(&entry.id).help(help))
-    });
-    findings.collect()
+pub fn failing_tests(ledger: &Ledger, coverage: &Coverage<'_>, results: &TestResults) -> Vec<Finding> {
+    let names = results.names();
+    let mut suggester = Suggester::default();
+    let mut findings = Vec::new();
+    for entry in coverage.clauses.iter().filter_map(|clause| clause.entry) {
+        for test in &entry.verdict.tests {
+            let failing = |what: &str| {
+                let place = ledger.place(entry.origin, "tests");
+                Finding::new(Code::FailingTest, place, format!("the test `{test}` {what}")).about(&entry.id)
+            };
+            findings.push(match results.outcome(test) {
+                Some(Outcome::Passed) => continue,
+                Some(Outcome::Failed) => failing("failed"),
+                Some(Outcome::Skipped) => failing("was skipped"),
+                None => {
+                    let help = suggester.suggest(test, names.iter().copied(), Code::FailingTest.remedy());
+                    failing("is not among the results").help(help)
+                }
+            });
+        }
+    }
+    findings
 }

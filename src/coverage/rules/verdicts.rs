@@ -2,182 +2,202 @@
 
 use foldhash::HashMap;
 
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, JoinedClause, JoinedRuling};
 use crate::decisions::Status;
 use crate::evidence::Claim;
 use crate::finding::{Code, Finding};
-use crate::ledger::{Entry, Verdict};
+use crate::ledger::{Ledger, Verdict};
+use crate::readings::{Guards, Readings};
 use crate::text::phrase::list;
 use crate::text::spelling::Suggester;
-use crate::vocabulary::{Disposition, Need, RulingId};
+use crate::vocabulary::{CheckId, Disposition, Need, RulingId};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
 pub struct Fault {
     pub code: Code,
     /// The key of the entry that it is about.
-    pub key: &'static str,
+    key: &'static str,
     pub message: String,
     pub help: String,
 }
 
-pub(super) fn duplicates(coverage: &Coverage) -> Vec<Finding> {
-    let ledger = &coverage.read.ledger;
-    let mut first: HashMap<&str, &Entry> =
-        HashMap::with_capacity_and_hasher(ledger.entries.len(), Default::default());
-    let findings = ledger.entries.iter().filter_map(|entry| {
-        let earlier = first.insert(entry.id.as_str(), entry)?;
-        let message = format!("the id `{}` also stands at {}", entry.id, ledger.place(earlier.origin, "id"));
-        Some(Finding::new(Code::DuplicateEntry, ledger.place(entry.origin, "id"), message).about(&entry.id))
-    });
-    findings.collect()
+/// Holds verdicts against what exists.
+pub struct Validator<'a> {
+    read: &'a Readings,
+    coverage: &'a Coverage<'a>,
+    guards: &'a Guards,
+    suggester: Suggester,
 }
 
-pub(super) fn entries(coverage: &Coverage) -> Vec<Finding> {
-    let (mut findings, mut suggester) = (Vec::new(), Suggester::default());
-    for (index, entry) in
-        (0..coverage.clauses.len()).filter_map(|index| Some((index, coverage.entry(index)?)))
-    {
-        for Fault { code, key, message, help } in faults(coverage, index, &entry.verdict, &mut suggester) {
-            let finding = Finding::new(code, coverage.read.ledger.place(entry.origin, key), &message)
-                .about(&entry.id)
-                .help(help);
-            findings.push(finding.caused_by(message, None));
+pub(super) fn duplicates(ledger: &Ledger) -> Vec<Finding> {
+    let mut seen = HashMap::with_capacity_and_hasher(ledger.entries.len(), Default::default());
+    let mut findings = Vec::new();
+    for entry in &ledger.entries {
+        if let Some(earlier) = seen.insert(&entry.id, entry.origin) {
+            let message = format!("the id `{}` also stands at {}", entry.id, ledger.place(earlier, "id"));
+            let place = ledger.place(entry.origin, "id");
+            findings.push(Finding::new(Code::DuplicateEntry, place, message).about(&entry.id));
         }
     }
     findings
 }
 
-pub fn faults(
-    coverage: &Coverage,
-    clause: usize,
-    verdict: &Verdict,
-    suggester: &mut Suggester,
-) -> Vec<Fault> {
-    let read = &coverage.read;
-    let mut faults = Vec::new();
-    let mut fault = |code: Code, key, message, help: String| faults.push(Fault { code, key, message, help });
-    let disposition = &verdict.disposition;
-    match read.config.terms(disposition) {
-        None => {
-            let known = read.config.known_dispositions();
-            let otherwise = format!(
-                "use one of {}, or declare it under `[dispositions]`",
-                list(known.iter().filter(|known| !known.is_structural()))
-            );
-            let help = suggester.suggest(disposition.name(), known.iter().map(Disposition::name), &otherwise);
-            fault(
-                Code::UnknownDisposition,
-                "disposition",
-                format!("no disposition is called `{disposition}`"),
-                help,
-            );
+pub(super) fn entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut validator = Validator::new(read, coverage, &read.guards);
+    let mut findings = Vec::new();
+    for clause in &coverage.clauses {
+        let Some(entry) = clause.entry else { continue };
+        for Fault { code, key, message, help } in validator.faults(clause, &entry.verdict) {
+            let finding = Finding::new(code, read.ledger.place(entry.origin, key), &message);
+            findings.push(finding.about(&entry.id).help(help).caused_by(message));
         }
-        Some((_, needs)) => {
-            for (what, how) in needs.iter().filter_map(|need| lack(coverage, clause, verdict, *need)) {
-                fault(
-                    Code::IncompleteEntry,
-                    "disposition",
-                    format!("`{disposition}` needs {what}"),
-                    format!("{how}, or choose another disposition"),
-                );
+    }
+    findings
+}
+
+impl<'a> Validator<'a> {
+    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
+        Self { read, coverage, guards, suggester: Suggester::default() }
+    }
+
+    pub fn faults(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
+        let mut faults = self.of_disposition(clause, verdict);
+        faults.extend(verdict.checks.iter().filter_map(|id| self.of_check(id)));
+        faults.extend(verdict.rulings.iter().filter_map(|id| self.of_ruling(id)));
+        for guard in verdict.guards.iter().filter(|guard| !self.guards.has(guard)) {
+            faults.push(Fault {
+                code: Code::MissingGuard,
+                key: "guards",
+                message: format!("the guard `{guard}` does not exist"),
+                help: "name a file of the project, relative to `mustcov.toml`".to_owned(),
+            });
+        }
+        faults
+    }
+
+    fn of_disposition(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
+        let disposition = &verdict.disposition;
+        let dispositions = &self.read.config.dispositions;
+        if !dispositions.has(disposition) {
+            return vec![self.unknown_disposition(disposition)];
+        }
+        let incomplete =
+            |message, help| Fault { code: Code::IncompleteEntry, key: "disposition", message, help };
+        let mut faults = Vec::new();
+        for need in dispositions.needs(disposition) {
+            if let Some(Lack { what, how }) = self.lack(clause, verdict, *need) {
+                let help = format!("{how}, or choose another disposition");
+                faults.push(incomplete(format!("`{disposition}` needs {what}"), help));
+            }
+        }
+        if disposition.is_structural() && clause.clause.shape.disposition().as_ref() != Some(disposition) {
+            let message = format!("`{disposition}` is found by structure, and this clause is none");
+            faults.push(incomplete(message, "choose another disposition".to_owned()));
+        }
+        faults
+    }
+
+    fn unknown_disposition(&mut self, disposition: &Disposition) -> Fault {
+        let known = self.read.config.dispositions.all();
+        let choices = list(known.iter().filter(|known| !known.is_structural()));
+        let otherwise = format!("use one of {choices}, or declare it under `[dispositions]`");
+        Fault {
+            code: Code::UnknownDisposition,
+            key: "disposition",
+            message: format!("no disposition is called `{disposition}`"),
+            help: self.suggester.suggest(disposition.name(), known.iter().map(Disposition::name), &otherwise),
+        }
+    }
+
+    fn of_check(&mut self, id: &CheckId) -> Option<Fault> {
+        let registry = &self.read.registry;
+        registry.position(id.as_str()).is_none().then(|| Fault {
+            code: Code::UnknownCheck,
+            key: "checks",
+            message: format!("the registry has no check `{id}`"),
+            help: self.suggester.suggest(
+                id.as_str(),
+                registry.ids(),
+                "add it to the registry, or cite another",
+            ),
+        })
+    }
+
+    fn of_ruling(&mut self, id: &RulingId) -> Option<Fault> {
+        match self.coverage.ruling(id.as_str()) {
+            Some(ruling) if ruling.is_in_force() => None,
+            Some(ruling) => Some(self.inactive(ruling)),
+            None => {
+                let known = self.read.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
+                let otherwise = "cite `DECISION: clause cell`, or a whole decision by its id";
+                Some(Fault {
+                    code: Code::UnknownRuling,
+                    key: "rulings",
+                    message: format!("no decision holds the ruling `{id}`"),
+                    help: self.suggester.suggest(id.as_str(), known, otherwise),
+                })
             }
         }
     }
-    if disposition.is_structural()
-        && coverage.clause(clause).shape.disposition().as_ref() != Some(disposition)
-    {
-        let message = format!("`{disposition}` is found by structure, and this clause is none");
-        fault(Code::IncompleteEntry, "disposition", message, "choose another disposition".to_owned());
-    }
-    for check in verdict.checks.iter().filter(|check| read.registry.position(check.as_str()).is_none()) {
-        let help =
-            suggester.suggest(check.as_str(), read.registry.ids(), "add it to the registry, or cite another");
-        fault(Code::UnknownCheck, "checks", format!("the registry has no check `{check}`"), help);
-    }
-    for id in &verdict.rulings {
-        let Some(ruling) = read.decisions.find(id.as_str()).map(|ruling| &read.decisions.rulings[ruling])
-        else {
-            let known = read.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
-            let help = suggester.suggest(
-                id.as_str(),
-                known,
-                "cite `DECISION: clause cell`, or a whole decision by its id",
-            );
-            fault(Code::UnknownRuling, "rulings", format!("no decision holds the ruling `{id}`"), help);
-            continue;
+
+    fn inactive(&self, JoinedRuling { ruling, decision, .. }: &JoinedRuling<'_>) -> Fault {
+        let successors = self.read.decisions.live_successors(ruling.decision);
+        let instead = if successors.is_empty() {
+            String::new()
+        } else {
+            format!("; {} is in force instead", list(successors.iter().map(|successor| &successor.id)))
         };
-        let decision = read.decisions.decision_of(ruling);
-        if decision.status != Status::Accepted {
-            let successors =
-                list(read.decisions.live_successors(ruling.decision).iter().map(|successor| &successor.id));
-            let instead = if successors.is_empty() {
-                String::new()
-            } else {
-                format!("; {successors} is in force instead")
-            };
-            let state =
-                if decision.status == Status::Other { "not accepted" } else { decision.status.name() };
-            fault(
-                Code::InactiveRuling,
-                "rulings",
-                format!("the decision {} is {state}{instead}", decision.id),
-                Code::InactiveRuling.remedy().to_owned(),
-            );
+        let state = if decision.status == Status::Other { "not accepted" } else { decision.status.name() };
+        Fault {
+            code: Code::InactiveRuling,
+            key: "rulings",
+            message: format!("the decision {} is {state}{instead}", decision.id),
+            help: Code::InactiveRuling.remedy().to_owned(),
         }
     }
-    for guard in
-        verdict.guards.iter().filter(|guard| guard.as_str().is_empty() || read.files.kind(guard).is_none())
-    {
-        fault(
-            Code::MissingGuard,
-            "guards",
-            format!("the guard `{guard}` does not exist"),
-            "name a file of the project, relative to `mustcov.toml`".to_owned(),
-        );
+
+    fn lack(&self, clause: &JoinedClause<'_>, verdict: &Verdict, need: Need) -> Option<Lack> {
+        let is_applied =
+            |id: &RulingId| self.coverage.ruling(id.as_str()).and_then(JoinedRuling::applied).is_some();
+        let lack = |what, how| Some(Lack { what, how });
+        match need {
+            Need::Checks if verdict.checks.is_empty() => {
+                lack("a check", "name one with `--check`, or in `checks`")
+            }
+            Need::Rulings if verdict.rulings.is_empty() => {
+                lack("a ruling", "name one with `--ruling`, or in `rulings`")
+            }
+            Need::Rulings
+                if verdict.disposition == Disposition::Ruled && verdict.rulings.iter().all(is_applied) =>
+            {
+                lack("a ruling that is not applied yet", "say with `mustcov set` how the clause stands now")
+            }
+            Need::Guards if verdict.guards.is_empty() => {
+                lack("a guard", "name a file with `--guard`, or in `guards`")
+            }
+            Need::Tests if !has_evidence(clause, verdict) => {
+                lack("evidence", "name a test with `--test` or in `tests`, or cite the clause in a comment")
+            }
+            Need::Note if verdict.note.as_deref().is_none_or(|note| note.trim().is_empty()) => {
+                lack("a note", "write one with `--note`, or in `note`")
+            }
+            _ => None,
+        }
     }
-    faults
 }
 
 /// What is lacking of a need, and how to give it.
-fn lack(
-    coverage: &Coverage,
-    clause: usize,
-    verdict: &Verdict,
-    need: Need,
-) -> Option<(&'static str, &'static str)> {
-    let is_applied = |id: &RulingId| {
-        coverage.read.decisions.find(id.as_str()).is_some_and(|ruling| coverage.applied(ruling).is_some())
+struct Lack {
+    what: &'static str,
+    how: &'static str,
+}
+
+fn has_evidence(clause: &JoinedClause<'_>, verdict: &Verdict) -> bool {
+    let counts = |claim: Claim| match claim {
+        Claim::Tests => true,
+        Claim::Implements => verdict.disposition != Disposition::Tested,
+        Claim::Todo | Claim::Exception => false,
     };
-    let cites_as = |wanted: &[Claim]| {
-        coverage.clauses[clause]
-            .evidence
-            .iter()
-            .any(|annotation| wanted.contains(&coverage.read.annotations[*annotation].kind))
-    };
-    let evidence: &[Claim] = if verdict.disposition == Disposition::Tested {
-        &[Claim::Tests]
-    } else {
-        &[Claim::Tests, Claim::Implements]
-    };
-    Some(match need {
-        Need::Checks if verdict.checks.is_empty() => ("a check", "name one with `--check`, or in `checks`"),
-        Need::Rulings if verdict.rulings.is_empty() => {
-            ("a ruling", "name one with `--ruling`, or in `rulings`")
-        }
-        Need::Rulings
-            if verdict.disposition == Disposition::Ruled && verdict.rulings.iter().all(is_applied) =>
-        {
-            ("a ruling that is not applied yet", "say with `mustcov set` how the clause stands now")
-        }
-        Need::Guards if verdict.guards.is_empty() => {
-            ("a guard", "name a file with `--guard`, or in `guards`")
-        }
-        Need::Tests if verdict.tests.iter().all(|test| test.trim().is_empty()) && !cites_as(evidence) => {
-            ("evidence", "name a test with `--test` or in `tests`, or cite the clause in a comment")
-        }
-        Need::Note if verdict.note.as_deref().is_none_or(|note| note.trim().is_empty()) => {
-            ("a note", "write one with `--note`, or in `note`")
-        }
-        _ => return None,
-    })
+    verdict.tests.iter().any(|test| !test.trim().is_empty())
+        || clause.evidence.iter().any(|annotation| counts(annotation.kind))
 }

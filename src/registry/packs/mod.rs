@@ -13,11 +13,12 @@ use self::checks_md::{ChecksMd, Fixture, Written};
 use super::catalogue::{declared_in_json, value_place};
 use super::check_file::{first_word, opens_with};
 use super::{Check, Detection, Family, Fixtures, Rationale, Reader};
-use crate::config::RegistryConfig;
+use crate::config::At;
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, parse};
 use crate::path::FilePath;
 use crate::text::phrase::list;
+use crate::vocabulary::CheckIndex;
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "an object that describes a pack")]
@@ -49,20 +50,18 @@ const MANIFEST: &str = "pack.json";
 const PROSE: &str = "checks.md";
 
 impl Reader<'_> {
-    pub(super) fn packs(&mut self, settings: &RegistryConfig) -> Result<()> {
-        let rubric = settings
-            .rubric
-            .as_ref()
-            .map(|path| self.rubric(path).map_err(|refusal| refusal.or_at(self.config.place(path))));
+    pub(super) fn packs(&mut self, path: &At<Glob>, rubric: Option<&At<FilePath>>) -> Result<()> {
+        let rubric =
+            rubric.map(|path| self.rubric(path).map_err(|refusal| refusal.or_at(self.config.place(path))));
         let rubric = rubric.transpose()?;
         // The path names the folder of packs, a pack's own folder, or their manifests.
-        let pattern = settings.path.as_path();
+        let pattern = path.as_path();
         let root = if pattern.name() == MANIFEST { pattern.folder() } else { pattern.clone() };
         let mut folders: BTreeMap<FilePath, Vec<FilePath>> = BTreeMap::new();
         for glob in
             ["*", "*/*"].iter().filter_map(|below| Glob::try_from(root.join(below).as_str().to_owned()).ok())
         {
-            for path in glob.find(self.inputs.files(), Ignored::Listed)? {
+            for path in self.inputs.find(&glob, Ignored::Listed)? {
                 let is_part = [MANIFEST, PROSE].iter().any(|name| path.name().eq_ignore_ascii_case(name));
                 if is_part && !path.folder().name().eq_ignore_ascii_case("_TEMPLATE") {
                     folders.entry(path.folder()).or_default().push(path);
@@ -71,11 +70,7 @@ impl Reader<'_> {
         }
         if folders.is_empty() {
             let help = "correct the path, or start a pack with `mustcov new pack NAME`";
-            return Err(Refusal::at(
-                self.config.place(&settings.path),
-                format!("`{}` matches no pack", *settings.path),
-                help,
-            ));
+            return Err(Refusal::at(self.config.place(path), format!("`{}` matches no pack", **path), help));
         }
         for (folder, paths) in &folders {
             let named = |name| {
@@ -145,7 +140,7 @@ impl Reader<'_> {
             manifest.id.clone()
         };
         let (first, applies_when) =
-            (self.registry.checks.len(), self.conditions(&manifest.applies_when, source, 0));
+            (self.registry.checks.next_key(), self.conditions(&manifest.applies_when, source, 0));
         for (declared, offset) in declared_in_json(source, std::mem::take(&mut manifest.checks))? {
             if let Some(check) = self.declare(declared, source, offset) {
                 let applies_when = [applies_when.clone(), check.applies_when].concat();
@@ -271,7 +266,7 @@ impl Reader<'_> {
         }
     }
 
-    fn compare_checks(&mut self, source: &Arc<Source>, written: Vec<Written<'_>>, first: usize) {
+    fn compare_checks(&mut self, source: &Arc<Source>, written: Vec<Written<'_>>, first: CheckIndex) {
         let mut seen = HashSet::default();
         for written in written {
             let (id, place) = (written.id, source.place_of(written.id));

@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::escape;
 use crate::config::{BuiltInExclusion, Syntax};
-use crate::coverage::Coverage;
+use crate::coverage::Joined;
 use crate::standard::{Placement, Reason, StandardDocument};
+use crate::vocabulary::{ClauseIndex, TokenIndex};
 
 const OPEN: char = '\u{E000}';
 const CLOSE: char = '\u{E001}';
@@ -19,12 +20,12 @@ const ZERO: u32 = 0xE010;
 /// What a mark highlights.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Subject {
-    Clause(usize),
-    Token(usize),
+    Clause(ClauseIndex),
+    Token(TokenIndex),
 }
 
 pub(super) struct Marks<'a> {
-    coverage: &'a Coverage,
+    joined: &'a Joined,
     marks: Vec<(Range<usize>, Subject)>,
 }
 
@@ -34,7 +35,7 @@ struct Painter<'a> {
     out: String,
     open: Vec<usize>,
     /// Clauses that have ended inside a link, whose labels are links too and so have to wait.
-    unlabelled: Vec<usize>,
+    unlabelled: Vec<ClauseIndex>,
     is_in_link: bool,
 }
 
@@ -43,9 +44,9 @@ pub(super) fn is_mark(c: char) -> bool {
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(coverage: &'a Coverage, document: &StandardDocument) -> Self {
-        let (standards, text) = (&coverage.read.standards, document.source.text());
-        let clauses = document.clauses.clone().map(|index| {
+    pub fn new(joined: &'a Joined, document: &StandardDocument) -> Self {
+        let (standards, text) = (&joined.read().standards, document.source.text());
+        let clauses = crate::index::each(document.clauses.clone()).map(|index| {
             let span = standards.clauses[index].span.clone();
             (
                 if document.syntax == Syntax::Markdown { widened(text, span) } else { span },
@@ -53,19 +54,17 @@ impl<'a> Marks<'a> {
             )
         });
         // A mark inside an address or a tag would break it.
-        let is_shown = |index: &usize| match standards.tokens[*index].placement {
+        let is_shown = |index: &TokenIndex| match standards.tokens[*index].placement {
             Placement::Excluded(exclusion) => {
                 standards.exclusions[exclusion].reason != Reason::BuiltIn(BuiltInExclusion::Markup)
             }
             Placement::Unreconciled => true,
             Placement::Clause(_) => false,
         };
-        let tokens = document
-            .tokens
-            .clone()
+        let tokens = crate::index::each(document.tokens.clone())
             .filter(is_shown)
             .map(|index| (standards.tokens[index].span(), Subject::Token(index)));
-        Self { coverage, marks: clauses.chain(tokens).collect() }
+        Self { joined, marks: clauses.chain(tokens).collect() }
     }
 
     /// The ranges of the source, each with the marks in it.
@@ -160,8 +159,9 @@ impl Painter<'_> {
         };
         let opener = match *subject {
             Subject::Clause(clause) => format!(
-                "<mark class=\"{}\" data-c=\"{clause}\">",
-                super::class_of(self.marks.coverage, clause)
+                "<mark class=\"{}\" data-c=\"{}\">",
+                super::class_of(self.marks.joined, clause),
+                usize::from(clause)
             ),
             Subject::Token(_) => "<mark class=\"excluded\">".to_owned(),
         };
@@ -182,7 +182,8 @@ impl Painter<'_> {
     fn label(&mut self) {
         for clause in self.unlabelled.extract_if(.., |_| !self.is_in_link) {
             let (joined, class) =
-                (&self.marks.coverage.clauses[clause], super::class_of(self.marks.coverage, clause));
+                (&self.marks.joined.coverage().clauses[clause], super::class_of(self.marks.joined, clause));
+            let clause = usize::from(clause);
             let name = joined.disposition.as_ref().map_or("pending", |disposition| disposition.name());
             let _ = write!(
                 self.out,
@@ -193,8 +194,8 @@ impl Painter<'_> {
         }
     }
 
-    fn reason(&self, token: usize) -> &'_ str {
-        let standards = &self.marks.coverage.read.standards;
+    fn reason(&self, token: TokenIndex) -> &'_ str {
+        let standards = &self.marks.joined.read().standards;
         match standards.tokens[token].placement {
             Placement::Excluded(exclusion) => standards.exclusions[exclusion].reason.name(),
             Placement::Clause(_) | Placement::Unreconciled => "unreconciled",

@@ -3,28 +3,26 @@
 mod marks;
 mod safe;
 
-use std::sync::Arc;
-
 use minijinja::{AutoEscape, Value, context};
 
 use self::marks::Marks;
 use crate::config::Syntax;
-use crate::coverage::Coverage;
+use crate::coverage::Joined;
 use crate::document::markdown::front_matter;
 use crate::finding::{Finding, Result};
 use crate::path::FilePath;
 use crate::standard::StandardDocument;
 use crate::template::context::Context;
-use crate::template::{engine, markdown};
-use crate::vocabulary::Disposition;
+use crate::template::{engine, filters, markdown};
+use crate::vocabulary::{ClauseIndex, Disposition};
 
-pub fn report(coverage: &Arc<Coverage>, findings: &[Finding]) -> Result<String> {
-    let (context, mut environment) = (Context::new(coverage, findings), engine::environment());
+pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
+    let (context, mut environment) = (Context::new(joined, findings), engine::environment());
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    engine::add_lookups(&mut environment, &context);
+    context.add_lookups(&mut environment);
     let as_html = |markdown: fn(&str) -> String| {
         move |value: &Value| {
-            engine::with_text(value, |text| Value::from_safe_string(safe::inline(&markdown(text))))
+            filters::with_text(value, |text| Value::from_safe_string(safe::inline(&markdown(text))))
         }
     };
     environment.add_filter(
@@ -33,8 +31,8 @@ pub fn report(coverage: &Arc<Coverage>, findings: &[Finding]) -> Result<String> 
     );
     environment.add_filter("text", as_html(markdown::text));
     environment.add_filter("class", |name: Option<&str>| class(name.map(Disposition::from).as_ref()));
-    let documents = coverage.read.standards.documents.iter().enumerate().map(|(index, document)| {
-        let parts = parts(coverage, document, index).into_iter().map(Value::from_safe_string);
+    let documents = joined.read().standards.documents.iter().enumerate().map(|(index, document)| {
+        let parts = parts(joined, document, index).into_iter().map(Value::from_safe_string);
         context! { file => document.source.path().as_str(), parts => parts.collect::<Value>() }
     });
     let own = context! {
@@ -51,8 +49,8 @@ pub fn report(coverage: &Arc<Coverage>, findings: &[Finding]) -> Result<String> 
 }
 
 /// A document's sections as HTML, with its clauses highlighted.
-fn parts(coverage: &Coverage, document: &StandardDocument, index: usize) -> Vec<String> {
-    let (text, marks) = (document.source.text(), Marks::new(coverage, document));
+fn parts(joined: &Joined, document: &StandardDocument, index: usize) -> Vec<String> {
+    let (text, marks) = (document.source.text(), Marks::new(joined, document));
     let parts = match document.syntax {
         Syntax::Markdown => {
             let body = front_matter::find(text).map_or(0, |(_, end)| end);
@@ -73,9 +71,9 @@ fn parts(coverage: &Coverage, document: &StandardDocument, index: usize) -> Vec<
 /// Each section as it is laid out, less its page breaks.
 fn plain_parts(document: &StandardDocument, marks: &Marks<'_>) -> Vec<String> {
     let text = document.source.text();
-    let starts = document.sections.iter().map(|section| (section.start, section.start));
+    let starts = document.content.sections.iter().map(|section| (section.start, section.start));
     let mut cuts: Vec<(usize, usize)> = starts
-        .chain(document.furniture.iter().map(|span| (span.start, span.end)))
+        .chain(document.content.furniture.iter().map(|span| (span.start, span.end)))
         .chain([(text.len(), text.len())])
         .collect();
     cuts.sort_unstable();
@@ -96,8 +94,8 @@ fn plain_parts(document: &StandardDocument, marks: &Marks<'_>) -> Vec<String> {
         .collect()
 }
 
-fn class_of(coverage: &Coverage, clause: usize) -> String {
-    class(coverage.clauses[clause].disposition.as_ref())
+fn class_of(joined: &Joined, clause: ClauseIndex) -> String {
+    class(joined.coverage().clauses[clause].disposition.as_ref())
 }
 
 /// The CSS class that gives a disposition its colour.

@@ -49,8 +49,7 @@ impl FoundStandard {
 
 impl<'a> Repository<'a> {
     pub fn list(inputs: &'a Inputs) -> Result<Self> {
-        let mut paths =
-            inputs.files().list(&FilePath::default(), Walk { depth: 8, ignored: Ignored::Skipped })?;
+        let mut paths = inputs.list(&FilePath::default(), Walk { depth: 8, ignored: Ignored::Skipped })?;
         // A folder with a config of its own is another project.
         let nested: Vec<FilePath> = paths
             .iter()
@@ -132,7 +131,7 @@ impl<'a> Repository<'a> {
             .flatten()
             .map(|file| FilePath::new(file.text().trim()));
         let found = || self.paths.iter().find(|path| is_decision(path)).map(FilePath::folder);
-        stated.filter(|folder| self.inputs.files().kind(folder).is_some()).or_else(found)
+        stated.filter(|folder| self.inputs.kind(folder).is_some()).or_else(found)
     }
 
     fn catalogue(&self) -> Option<FoundRegistry> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::discover::FoundStandard;
-use crate::config::{At, EvidenceConfig, EvidenceKind};
+use crate::config::{At, DuvetStyle, EvidenceConfig, EvidenceKind};
 use crate::evidence;
 use crate::evidence::Target;
 use crate::finding::Result;
@@ -65,7 +65,7 @@ pub fn read(inputs: &Inputs) -> Result<Option<CarriedOver>> {
     let Some(source) = inputs.optional(&FilePath::new(".duvet/config.toml"))? else { return Ok(None) };
     let config: DuvetConfig = parse::toml(&source)?;
     let mut carried = CarriedOver::default();
-    let copies = inputs.files().list(&FilePath::new(COPIES), Walk::DEEP)?;
+    let copies = inputs.list(&FilePath::new(COPIES), Walk::DEEP)?;
     // The config is among the files of this glob, so it matches even before the first exception is written.
     let own_tables =
         Sources { pattern: ".duvet/**/*.toml".to_owned(), default_type: None, comment_style: None };
@@ -74,7 +74,7 @@ pub fn read(inputs: &Inputs) -> Result<Option<CarriedOver>> {
         config.source.into_iter().chain(config.requirement).chain([own_tables])
     {
         let path = Glob::or_literal(FilePath::new(&pattern));
-        let paths = path.find(inputs.files(), Ignored::Skipped)?;
+        let paths = inputs.find(&path, Ignored::Skipped)?;
         if paths.is_empty() {
             carried.notes.push(format!("left out `{pattern}`, which matches no file"));
             continue;
@@ -82,15 +82,19 @@ pub fn read(inputs: &Inputs) -> Result<Option<CarriedOver>> {
         let prefixes = comment_style
             .map(|style| [style.meta.unwrap_or("//=".to_owned()), style.content.unwrap_or("//#".to_owned())]);
         let settings = EvidenceConfig {
-            kind: EvidenceKind::Duvet,
+            kind: EvidenceKind::Duvet(prefixes.clone().map_or_else(DuvetStyle::default, |[keys, quote]| {
+                DuvetStyle {
+                    key_prefix: keys.trim().to_owned(),
+                    quote_prefix: quote.trim().to_owned(),
+                    ..DuvetStyle::default()
+                }
+            })),
             path: At::nowhere(path),
             skip: Vec::new(),
-            prefixes: prefixes.clone().map(At::nowhere),
-            default_type: None,
         };
         for annotation in evidence::scan(&settings, &paths, inputs)?.annotations {
-            if let Target::Quote { document, .. } = annotation.target {
-                cited.insert(document);
+            if let Target::Quote(quote) = annotation.target {
+                cited.insert(quote.document);
             }
         }
         carried.evidence.push(FoundEvidence {
@@ -108,7 +112,7 @@ pub fn read(inputs: &Inputs) -> Result<Option<CarriedOver>> {
         let (local, url) = (FilePath::new(&source), source.contains("://").then_some(&source));
         let path = match url {
             Some(url) => copies.iter().find(|copy| is_copy_of(copy, url)),
-            None => (inputs.files().kind(&local) == Some(Kind::File)).then_some(&local),
+            None => (inputs.kind(&local) == Some(Kind::File)).then_some(&local),
         };
         match path {
             Some(path) if carried.standards.iter().any(|known| known.path == path.as_str()) => {}

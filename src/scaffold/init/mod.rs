@@ -4,7 +4,6 @@ mod discover;
 mod duvet_config;
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use serde::Serialize;
 
@@ -12,11 +11,11 @@ use self::discover::{FoundRegistry, FoundStandard, Repository};
 use self::duvet_config::FoundEvidence;
 use crate::config;
 use crate::config::{BuiltIn, Keywords};
-use crate::edit::{Edit, Sweep};
+use crate::edit::Sweep;
 use crate::finding::{Code, Finding, Place, Refusal, Result};
-use crate::inputs::{Disk, Files, Inputs, Memory, decode};
-use crate::outputs::Batch;
-use crate::pages::has_banner;
+use crate::inputs::{Disk, Files, Inputs, Memory};
+use crate::outputs::{Batch, Lock};
+use crate::pages::Write;
 use crate::path::FilePath;
 use crate::project::Project;
 use crate::scaffold::Scaffold;
@@ -44,7 +43,7 @@ struct Draft {
 }
 
 pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
-    let (_lock, config_path) = (disk.lock()?, FilePath::new(config::FILE_NAME));
+    let (_lock, config_path) = (Lock::wait_for(disk)?, FilePath::new(config::FILE_NAME));
     if disk.kind(&config_path).is_some() {
         return Err(Refusal::at(
             Place::File(config_path),
@@ -54,47 +53,42 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
     }
     let (mut draft, notes) = draft(disk, given, keywords)?;
     let files = |draft: &Draft| {
-        Ok::<_, Refusal>(
-            Memory::over(Arc::new(disk.clone())).with(config::FILE_NAME, Scaffold::Config.render(draft)?),
-        )
+        Ok::<_, Refusal>(Memory::over(disk.clone()).with(config::FILE_NAME, Scaffold::Config.render(draft)?))
     };
     // The config exists only in memory, so a place in it would mislead.
     let unplaced = |refusal: Refusal| Refusal {
         place: refusal.place.filter(|place| *place.file() != config_path),
         ..refusal
     };
-    let first = Project::load(Arc::new(files(&draft)?)).map_err(unplaced)?;
+    let first = Project::load(files(&draft)?).map_err(unplaced)?;
     if first.findings.iter().any(|finding| finding.code.is_fixed()) {
         return Ok(Adoption { project: first, written: Vec::new(), lowered: BTreeSet::new(), notes });
     }
-    let mut edit = Edit::new(&first.coverage);
+    let mut edit = first.edit();
     edit.sweep(Sweep::New);
-    let (ledger_path, ledger) = (first.config().ledger_path(), first.ledger_bytes(&edit)?);
-    let load =
-        |draft: &Draft| Project::load(Arc::new(files(draft)?.with(ledger_path.as_str(), ledger.clone())));
+    let (ledger_path, ledger) = (first.config().ledger.clone(), first.ledger_bytes(&edit)?);
+    let load = |draft: &Draft| Project::load(files(draft)?.with(ledger_path.as_str(), ledger.clone()));
     let recorded = load(&draft)?;
-    draft.unreviewed = recorded.coverage.count(&Disposition::Unreviewed);
+    draft.unreviewed = recorded.coverage().count(&Disposition::Unreviewed);
     let errors = recorded.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding));
     draft.lowered = errors.map(|finding| finding.code).collect();
     let project = load(&draft)?;
-    let mut writes = vec![(ledger_path.clone(), ledger.clone())];
+    let mut writes = vec![Write { path: ledger_path.clone(), bytes: ledger.clone() }];
     writes.extend(project.plan().map_err(unplaced)?.writes);
     let mut batch = Batch::new(disk);
-    for (index, (path, content)) in writes.iter().enumerate() {
-        // The first is the ledger, whose entries are kept; any other file has to be one of ours.
-        let is_ours =
-            index == 0 || disk.read(path)?.and_then(decode).is_some_and(|old| has_banner(&old.text));
-        if is_ours { batch.add(path, content)? } else { batch.add_new(path, content)? }
+    for write in &writes {
+        batch.add(&write.path, &write.bytes)?;
     }
     // Last, so that an interrupted `init` can be run again.
     batch.add_new(&config_path, Scaffold::Config.render(&draft)?.as_bytes())?;
     batch.commit()?;
-    let written = [config_path.clone()].into_iter().chain(writes.into_iter().map(|(path, _)| path)).collect();
+    let written =
+        [config_path.clone()].into_iter().chain(writes.into_iter().map(|write| write.path)).collect();
     Ok(Adoption { project, written, lowered: draft.lowered, notes })
 }
 
 fn draft(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<(Draft, Vec<String>)> {
-    let inputs = Inputs::new(Arc::new(disk.clone()));
+    let inputs = Inputs::new(disk.clone());
     let (repository, duvet) = (Repository::list(&inputs)?, duvet_config::read(&inputs)?);
     // Duvet tracks all seven keywords.
     let keywords = keywords.cloned().or(duvet.as_ref().map(|_| Keywords::default().widened()));

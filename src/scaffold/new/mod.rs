@@ -6,21 +6,20 @@ use std::sync::Arc;
 use serde_json::json;
 use serde_json::value::RawValue;
 
-use crate::config::{BuiltIn, Config, RegistryConfig, RegistryKind};
+use crate::config::{BuiltIn, CatalogueFolders, Config, RegistryConfig, RegistryKind};
 use crate::document::lines::lines;
 use crate::finding::{Refusal, Result, Source};
-use crate::inputs::{Disk, Files, Ignored, Inputs, Walk, decode, parse};
+use crate::inputs::{Disk, Ignored, Inputs, Walk, parse};
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::registry::check_file::is_check_file;
 use crate::registry::{Check, Registry};
 use crate::scaffold::Scaffold;
-use crate::template::engine::built_in_source;
+use crate::template::loader::built_in_source;
 use crate::text::fold;
 use crate::{decisions, registry};
 
 pub struct Starter<'a> {
-    disk: &'a Disk,
     inputs: Inputs,
     config: Config,
     batch: Batch<'a>,
@@ -38,15 +37,8 @@ const FILL_IN: &str = "Fill it in; `mustcov check` lists what is missing.";
 
 impl<'a> Starter<'a> {
     pub fn new(disk: &'a Disk) -> Result<Self> {
-        let (_lock, inputs) = (disk.lock()?, Inputs::new(Arc::new(disk.clone())));
-        Ok(Self {
-            disk,
-            config: Config::load(&inputs)?,
-            inputs,
-            batch: Batch::new(disk),
-            files: Vec::new(),
-            _lock,
-        })
+        let (_lock, inputs) = (Lock::wait_for(disk)?, Inputs::new(disk.clone()));
+        Ok(Self { config: Config::load(&inputs)?, inputs, batch: Batch::new(disk), files: Vec::new(), _lock })
     }
 
     pub fn pack(mut self, id: &str) -> Result<Started> {
@@ -57,7 +49,12 @@ impl<'a> Starter<'a> {
                 "use lower-case letters, digits, `-` and `_`",
             ));
         }
-        let configured = self.registry_of(RegistryKind::Packs).map(|settings| settings.path.base());
+        let configured = self
+            .config
+            .registry
+            .iter()
+            .find(|settings| matches!(settings.kind, RegistryKind::Packs { .. }))
+            .map(|settings| settings.path.base());
         let folder = configured.clone().unwrap_or(FilePath::new("packs")).join(name);
         let variables = json!({ "pack": format!("{namespace}/{name}"), "name": name, "id": format!("{name}/first-check") });
         self.create(&folder.join("pack.json"), &Scaffold::PackManifest.render(&variables)?)?;
@@ -97,7 +94,7 @@ impl<'a> Starter<'a> {
     pub fn decision(mut self, title: &str) -> Result<Started> {
         let configured = self.config.decisions.as_ref().map(|settings| settings.path.base());
         let folder = configured.clone().unwrap_or(FilePath::new("docs/adr"));
-        let (title, existing) = (fold(title), self.disk.list(&folder, Walk::DEEP)?);
+        let (title, existing) = (fold(title), self.inputs.list(&folder, Walk::DEEP)?);
         let slug: String = slug::slugify(&title).chars().take(80).collect();
         let ids = || existing.iter().filter_map(|path| Some((path, decisions::id_of(path)?)));
         if let Some((same, _)) =
@@ -163,12 +160,12 @@ impl<'a> Starter<'a> {
     fn catalogue_check(mut self, id: &str, title: &str, registry: &Registry) -> Result<Started> {
         let help =
             "for a pack, give `namespace/name` with the pack's namespace; otherwise configure a catalogue";
-        let settings = self
-            .registry_of(RegistryKind::Catalogue)
+        let (settings, folders) = self
+            .catalogue()
             .ok_or_else(|| Refusal::new(format!("there is no catalogue or pack for `{id}`"), help))?;
         let (catalogues, folder) = (
             self.config.find(&self.inputs, &settings.path, &[], Ignored::Listed)?,
-            settings.checks.as_deref().cloned(),
+            folders.checks.as_deref().cloned(),
         );
         let family = Check::default_family(id);
         let sibling = registry
@@ -206,7 +203,7 @@ impl<'a> Starter<'a> {
             }
             None => {
                 let last = self
-                    .disk
+                    .inputs
                     .list(&folder, Walk::FLAT)?
                     .iter()
                     .filter(|path| is_check_file(path))
@@ -219,8 +216,11 @@ impl<'a> Starter<'a> {
         self.finish(FILL_IN)
     }
 
-    fn registry_of(&self, kind: RegistryKind) -> Option<&RegistryConfig> {
-        self.config.registry.iter().find(|settings| settings.kind == kind)
+    fn catalogue(&self) -> Option<(&RegistryConfig, &CatalogueFolders)> {
+        self.config.registry.iter().find_map(|settings| match &settings.kind {
+            RegistryKind::Catalogue(folders) => Some((settings, folders)),
+            _ => None,
+        })
     }
 
     fn create(&mut self, path: &FilePath, text: &str) -> Result<()> {
@@ -235,7 +235,7 @@ impl<'a> Starter<'a> {
     ) -> Result<()> {
         let text = extended(&self.inputs.required(path)?)?;
         self.files.push(path.clone());
-        self.batch.add(path, &self.disk.read(path)?.and_then(decode).unwrap_or_default().rewrite(&text))
+        self.batch.add(path, &self.inputs.consult(path)?.into_text(path)?.rewrite(&text)?)
     }
 
     fn finish(self, next: &str) -> Result<Started> {

@@ -1,0 +1,110 @@
+//! `[[evidence]]`: the files that cite clauses.
+
+use serde::Deserialize;
+
+use super::At;
+use super::value::ConfigFile;
+use crate::finding::Result;
+use crate::inputs::Glob;
+
+#[derive(Debug)]
+pub struct EvidenceConfig {
+    pub kind: EvidenceKind,
+    pub path: At<Glob>,
+    pub skip: Vec<Glob>,
+}
+
+#[derive(Debug)]
+pub enum EvidenceKind {
+    Comments,
+    Duvet(DuvetStyle),
+}
+
+/// How a project writes Duvet's annotations.
+#[derive(Debug)]
+pub struct DuvetStyle {
+    /// What starts a line of keys.
+    pub key_prefix: String,
+    /// What starts a line of quoted text.
+    pub quote_prefix: String,
+    pub default_type: DuvetType,
+}
+
+/// Files that cite clauses.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "EvidenceConfig"))]
+#[serde(deny_unknown_fields)]
+pub struct EvidenceTable {
+    kind: KindName,
+    /// The files. Those that `.gitignore` names are left out.
+    path: At<Glob>,
+    /// Files that `path` matches but that are not to be read.
+    #[serde(default)]
+    skip: Vec<Glob>,
+    /// For Duvet: what starts a line of keys, and a line of quoted text. Default: `//=` and `//#`.
+    prefixes: Option<At<[String; 2]>>,
+    /// For Duvet: the type of an annotation that gives none. Default: `implementation`.
+    #[serde(rename = "type")]
+    default_type: Option<At<DuvetType>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "EvidenceKind"))]
+#[serde(rename_all = "lowercase")]
+enum KindName {
+    /// `mustcov: tests ID` and `mustcov: implements ID`.
+    Comments,
+    /// Duvet's annotations, exceptions and to-dos.
+    Duvet,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum DuvetType {
+    #[default]
+    #[serde(alias = "citation")]
+    Implementation,
+    Test,
+    Implication,
+    Exception,
+    Todo,
+    Spec,
+}
+
+impl Default for DuvetStyle {
+    fn default() -> Self {
+        Self {
+            key_prefix: "//=".to_owned(),
+            quote_prefix: "//#".to_owned(),
+            default_type: DuvetType::default(),
+        }
+    }
+}
+
+impl EvidenceTable {
+    pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<EvidenceConfig> {
+        let kind = match self.kind {
+            KindName::Comments => {
+                file.refuse_key("prefixes", &self.prefixes, "kind = \"duvet\"")?;
+                file.refuse_key("type", &self.default_type, "kind = \"duvet\"")?;
+                EvidenceKind::Comments
+            }
+            KindName::Duvet => EvidenceKind::Duvet(self.duvet_style(file)?),
+        };
+        Ok(EvidenceConfig { kind, path: self.path, skip: self.skip })
+    }
+
+    fn duvet_style(&self, file: ConfigFile<'_>) -> Result<DuvetStyle> {
+        let default_type = self.default_type.as_deref().copied().unwrap_or_default();
+        let Some(prefixes) = &self.prefixes else {
+            return Ok(DuvetStyle { default_type, ..DuvetStyle::default() });
+        };
+        let [key_prefix, quote_prefix] = prefixes.each_ref().map(|prefix| prefix.trim().to_owned());
+        if key_prefix.is_empty() || quote_prefix.is_empty() || key_prefix == quote_prefix {
+            let help = "give two, such as `[\"//=\", \"//#\"]`";
+            return file.refuse(prefixes, "the prefixes are empty or equal", help);
+        }
+        Ok(DuvetStyle { key_prefix, quote_prefix, default_type })
+    }
+}

@@ -1,0 +1,219 @@
+//! Building the join, step by step: entries, ids, citations, dispositions, and then the lists that point back.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Citation, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing};
+use crate::config::Config;
+use crate::evidence::{Annotation, Claim, Target};
+use crate::finding::{Code, Finding};
+use crate::index::{TiSlice, TiVec};
+use crate::ledger::Entry;
+use crate::pairing::{self, Match, Pairing, Side};
+use crate::quotes::{Covered, QuoteFinder};
+use crate::readings::Readings;
+use crate::standard::{self, Clause};
+use crate::text::spelling::Suggester;
+use crate::vocabulary::{
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
+};
+
+type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
+
+/// The findings are about annotations that cite nothing, or not quite what is there.
+pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a> {
+    let pairing = pair_entries(read);
+    let ids = ids(read, &pairing);
+    // Reversed, so that of two clauses with one id the first is found.
+    let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
+    let citations = citations(read, &ids, &by_id, findings);
+    let clauses = clauses(read, &pairing, ids, &citations);
+    let (recorded_exclusions, new_exclusions) = pair_exclusions(read);
+    Coverage {
+        checks: checks(read, &clauses),
+        rulings: rulings(read, &clauses),
+        clauses,
+        citations,
+        stale_entries: pairing.gone.iter().map(|entry| &read.ledger.entries[*entry]).collect(),
+        recorded_exclusions,
+        new_exclusions,
+        pairing,
+        by_id,
+        registry: &read.registry,
+        decisions: &read.decisions,
+    }
+}
+
+fn pair_entries(read: &Readings) -> Pairing<EntryIndex> {
+    let entries = &read.ledger.entries;
+    // A comment cites an entry by its id, so such an entry is not like its twin even if their verdicts are.
+    let commented: HashSet<&ClauseId> =
+        read.annotations.iter().filter_map(|annotation| annotation.target.id()).collect();
+    let are_alike = |a: EntryIndex, b: EntryIndex| {
+        entries[a].verdict == entries[b].verdict
+            && !commented.contains(&entries[a].id)
+            && !commented.contains(&entries[b].id)
+    };
+    let old: TiVec<EntryIndex, Side<'_>> = entries.iter().map(Side::of_entry).collect();
+    pairing::pair(&old, &read.standards, &are_alike)
+}
+
+/// A clause has the id of its entry, or else a fresh one.
+fn ids(read: &Readings, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, ClauseId> {
+    let entries = &read.ledger.entries;
+    let recorded =
+        pairing.partners.iter().map(|partner| partner.map(|partner| entries[partner.old].id.clone()));
+    standard::ids(&read.standards.clauses, recorded.collect(), entries.iter().map(|entry| &entry.id))
+}
+
+fn citations<'a>(
+    read: &'a Readings,
+    ids: &TiSlice<ClauseIndex, ClauseId>,
+    by_id: &HashMap<ClauseId, ClauseIndex>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Citation<'a>> {
+    let mut quotes = QuoteFinder::new(&read.standards);
+    let mut suggester = Suggester::default();
+    let mut citations = Vec::new();
+    for annotation in &read.annotations {
+        let covered = match &annotation.target {
+            Target::Quote(quote) => quotes.find(quote, &annotation.place, &mut suggester),
+            Target::Id(id) => match by_id.get(id) {
+                Some(clause) => Covered { clauses: vec![*clause], finding: None },
+                None => {
+                    let known = ids.iter().map(ClauseId::as_str);
+                    let help = suggester.suggest(id.as_str(), known, "`mustcov list` shows the ids");
+                    let message = format!("no clause has the id `{id}`");
+                    Covered::by_nothing(
+                        Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
+                    )
+                }
+            },
+        };
+        findings.extend(covered.finding);
+        citations.push(Citation { annotation, clauses: covered.clauses });
+    }
+    findings.extend(quotes.unknown_documents());
+    citations
+}
+
+fn clauses<'a>(
+    read: &'a Readings,
+    pairing: &Pairing<EntryIndex>,
+    ids: TiVec<ClauseIndex, ClauseId>,
+    citations: &[Citation<'a>],
+) -> TiVec<ClauseIndex, JoinedClause<'a>> {
+    let mut evidence: TiVec<ClauseIndex, Vec<&Annotation>> = vec![Vec::new(); ids.len()].into();
+    for citation in citations {
+        for clause in &citation.clauses {
+            evidence[*clause].push(citation.annotation);
+        }
+    }
+    let joined = ids.into_iter_enumerated().zip(evidence).map(|((index, id), evidence)| {
+        let clause = &read.standards.clauses[index];
+        let partner = pairing.partners[index];
+        let entry = partner.map(|partner| &read.ledger.entries[partner.old]);
+        let standing = match partner.map(|partner| partner.how) {
+            Some(Match::Same) => Standing::Current,
+            Some(Match::Moved) => Standing::Moved,
+            Some(Match::Changed) => Standing::Changed,
+            Some(Match::Ambiguous) => Standing::Ambiguous,
+            None => Standing::New,
+        };
+        let disposition = match standing {
+            Standing::Changed | Standing::Ambiguous => None,
+            Standing::Current | Standing::Moved | Standing::New => {
+                disposition(&read.config, clause, entry, &evidence)
+            }
+        };
+        let source = read.standards.source(clause.document);
+        JoinedClause { id, clause, source, standing, entry, disposition, evidence }
+    });
+    joined.collect()
+}
+
+/// The first that applies: an authored verdict, structure, evidence, `[[classify]]`, an unreviewed entry.
+fn disposition(
+    config: &Config,
+    clause: &Clause,
+    entry: Option<&Entry>,
+    evidence: &[&Annotation],
+) -> Option<Disposition> {
+    let recorded = entry.map(|entry| &entry.verdict.disposition);
+    if let Some(authored) = recorded.filter(|recorded| **recorded != Disposition::Unreviewed) {
+        return config.dispositions.has(authored).then(|| authored.clone());
+    }
+    if let Some(structural) = clause.shape.disposition() {
+        return Some(structural);
+    }
+    if let Some(claim) = evidence.iter().map(|annotation| annotation.kind).min() {
+        return Some(match claim {
+            Claim::Todo => Disposition::Gap,
+            Claim::Tests => Disposition::Tested,
+            Claim::Implements => Disposition::Implemented,
+            Claim::Exception => Disposition::NotApplicable,
+        });
+    }
+    let rule = config.classify.iter().find(|rule| rule.text.is_match(&clause.wording.text));
+    rule.map(|rule| &*rule.disposition).or(recorded).cloned()
+}
+
+fn checks<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {
+    let registry = &read.registry;
+    let mut citing: TiVec<CheckIndex, Vec<ClauseIndex>> = vec![Vec::new(); registry.checks.len()].into();
+    for (index, clause) in clauses.iter_enumerated() {
+        for check in clause.checks().iter().filter_map(|id| registry.position(id.as_str())) {
+            push_once(&mut citing[check], index);
+        }
+    }
+    let mut records: TiVec<CheckIndex, Vec<_>> = vec![Vec::new(); registry.checks.len()].into();
+    for record in &read.ledger.checks {
+        if let Some(check) = registry.position(record.id.as_str()) {
+            records[check].push(record);
+        }
+    }
+    let parts = registry.checks.iter().zip(citing).zip(records);
+    parts.map(|((check, clauses), records)| JoinedCheck { check, clauses, records }).collect()
+}
+
+fn rulings<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {
+    let decisions = &read.decisions;
+    let mut carrying: TiVec<RulingIndex, Vec<ClauseIndex>> = vec![Vec::new(); decisions.rulings.len()].into();
+    for (index, clause) in clauses.iter_enumerated() {
+        let Some(verdict) = clause.verdict() else { continue };
+        for ruling in verdict.rulings.iter().filter_map(|id| decisions.find(id.as_str())) {
+            push_once(&mut carrying[ruling], index);
+        }
+    }
+    let mut records: TiVec<RulingIndex, Vec<_>> = vec![Vec::new(); decisions.rulings.len()].into();
+    for record in &read.ledger.rulings {
+        if let Some(ruling) = decisions.find(record.id.as_str()) {
+            records[ruling].push(record);
+        }
+    }
+    let joined = decisions.rulings.iter().zip(carrying).zip(records).map(|((ruling, clauses), records)| {
+        JoinedRuling { ruling, decision: decisions.decision_of(ruling), clauses, records }
+    });
+    joined.collect()
+}
+
+/// An entry may cite the same thing twice.
+fn push_once(clauses: &mut Vec<ClauseIndex>, clause: ClauseIndex) {
+    if clauses.last() != Some(&clause) {
+        clauses.push(clause);
+    }
+}
+
+/// Each record stands for one exclusion with its reason and text, in whatever file that now is. Returns each
+/// record's exclusion, and the exclusions that have no record.
+fn pair_exclusions(read: &Readings) -> (Vec<Option<ExclusionIndex>>, Vec<ExclusionIndex>) {
+    let mut unrecorded = HashMap::<(&str, &str), Vec<ExclusionIndex>>::default();
+    for (index, exclusion) in read.standards.exclusions.iter_enumerated().rev() {
+        unrecorded.entry((exclusion.reason.name(), &exclusion.text)).or_default().push(index);
+    }
+    let records = read.ledger.exclusions.iter();
+    let recorded =
+        records.map(|record| unrecorded.get_mut(&(&*record.reason, &*record.text))?.pop()).collect();
+    let mut new: Vec<ExclusionIndex> = unrecorded.into_values().flatten().collect();
+    new.sort_unstable();
+    (recorded, new)
+}

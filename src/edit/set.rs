@@ -1,0 +1,70 @@
+//! Giving a clause its verdict.
+
+use super::Edit;
+use crate::coverage::rules::{Fault, Validator};
+use crate::finding::{Code, Refusal, Result};
+use crate::ledger::Verdict;
+use crate::readings::Guards;
+use crate::vocabulary::{CheckId, ClauseIndex, RulingId, RulingIndex};
+
+impl Edit<'_> {
+    /// Replaces a clause's entry, at today's wording. `guards` are those of the verdict that exist.
+    pub fn set(&mut self, index: ClauseIndex, verdict: Verdict, guards: &Guards) -> Result<()> {
+        let clause = &self.coverage.clauses[index];
+        for Fault { code, message, help, .. } in
+            Validator::new(self.read, self.coverage, guards).faults(clause, &verdict)
+        {
+            // A decision may be accepted in the same change, so this one is left to `check`.
+            if code != Code::InactiveRuling {
+                return Err(Refusal::new(message, help));
+            }
+            self.done.push(format!("note: {message}, so `mustcov check` will fail"));
+        }
+        for id in &verdict.checks {
+            self.cite_check(id, index);
+        }
+        let rulings = verdict.rulings.iter().map(|id| self.cite_ruling(id, index)).collect();
+        self.settle_twins(index);
+        self.done.push(format!("`{}` is now `{}`", clause.id, verdict.disposition));
+        self.record(index).verdict = Verdict { rulings, ..verdict };
+        Ok(())
+    }
+
+    pub fn mark_applied(&mut self, ruling: RulingIndex, note: &str) {
+        self.record_ruling(ruling, Some(note));
+        self.done.push(format!("`{}` is now applied", self.read.decisions.rulings[ruling].id));
+    }
+
+    fn cite_check(&mut self, id: &CheckId, citing: ClauseIndex) {
+        let Some(index) = self.read.registry.position(id.as_str()) else { return };
+        let check = &self.coverage.checks[index];
+        if check.records.is_empty() || is_only(citing, &check.clauses) {
+            let today = self.record_check(index);
+            if check.records.first().is_some_and(|old| old.fields() != today.fields()) {
+                self.report_renewal(id.as_str());
+            }
+        }
+    }
+
+    /// Returns the ruling's own id, by whichever name it was cited.
+    fn cite_ruling(&mut self, id: &RulingId, citing: ClauseIndex) -> RulingId {
+        let Some(index) = self.read.decisions.find(id.as_str()) else { return id.clone() };
+        let joined = &self.coverage.rulings[index];
+        if joined.records.is_empty() || (is_only(citing, &joined.clauses) && joined.applied().is_none()) {
+            self.record_ruling(index, None);
+            if joined.records.first().is_some_and(|old| old.text != joined.ruling.text) {
+                self.report_renewal(joined.ruling.id.as_str());
+            }
+        }
+        joined.ruling.id.clone()
+    }
+
+    fn report_renewal(&mut self, id: &str) {
+        self.done.push(format!("`{id}` has changed, and is now on record as it stands"));
+    }
+}
+
+/// A record that other clauses rely on is theirs too, and is not renewed by judging this one.
+fn is_only(clause: ClauseIndex, relying: &[ClauseIndex]) -> bool {
+    relying.iter().all(|other| *other == clause)
+}

@@ -1,0 +1,77 @@
+//! Where files come from: the disk, a git revision, or memory.
+
+use crate::finding::{Place, Refusal, Result};
+use crate::path::FilePath;
+
+/// The most that one file may hold, read or written.
+pub const SIZE_LIMIT: u64 = 256 << 20;
+
+/// How much is read of a file that is too large. It is as much as git looks at to tell text from binary data.
+pub(super) const SAMPLE_SIZE: u64 = 8_000;
+
+/// A tree of files. It is read through [`Inputs`](super::Inputs).
+pub trait Files: Send + Sync {
+    /// Nothing if the file does not exist.
+    fn read(&self, path: &FilePath) -> Result<Option<Content>>;
+
+    fn kind(&self, path: &FilePath) -> Option<Kind>;
+
+    /// The files below a folder, sorted. A folder that does not exist has none.
+    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>>;
+
+    /// The path with symbolic links resolved, as far as it exists.
+    fn resolve(&self, path: &FilePath) -> FilePath {
+        path.clone()
+    }
+}
+
+pub enum Content {
+    Whole(Vec<u8>),
+    /// The first bytes of a file that is past the limit.
+    TooLarge(Vec<u8>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Folder,
+}
+
+/// How far a listing goes.
+#[derive(Clone, Copy, Debug)]
+pub struct Walk {
+    /// 1 lists only the folder's own files.
+    pub depth: usize,
+    pub ignored: Ignored,
+}
+
+/// What becomes of the files that `.gitignore` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ignored {
+    Listed,
+    Skipped,
+}
+
+impl Walk {
+    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed };
+    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed };
+
+    pub(super) fn reaches(self, folder: &FilePath, path: &FilePath) -> bool {
+        path.below(folder).is_some_and(|rest| rest.split('/').count() <= self.depth)
+    }
+}
+
+pub fn too_large(path: &FilePath) -> Refusal {
+    let message = format!("`{path}` is larger than the limit of {} MiB for one file", SIZE_LIMIT >> 20);
+    Refusal::at(Place::File(path.clone()), message, "split it into smaller files")
+}
+
+/// Refuses a path that leads out of the project or into `.git`, by its spelling or through a link.
+pub fn refuse_outside(path: &FilePath, resolved: &FilePath) -> Result<()> {
+    let is_in_git = resolved.parts().any(|part| part.eq_ignore_ascii_case(".git"));
+    if path.leads_outside() || resolved.leads_outside() || is_in_git {
+        let help = "name a path below the folder of `mustcov.toml`, without `..` or a link that leaves it";
+        return Err(Refusal::new(format!("`{path}` lies outside the project"), help));
+    }
+    Ok(())
+}

@@ -1,0 +1,63 @@
+//! What has been read and listed, and what for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use crate::finding::{Code, Finding, Place};
+use crate::path::FilePath;
+
+/// Why a file was opened, the slightest reason first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    /// It is an output, a neighbour of one, or the target of a link.
+    Consulted,
+    /// It was searched for citations, and holds none.
+    Searched,
+    /// What it holds is part of the result.
+    Read,
+}
+
+#[derive(Default)]
+pub(super) struct Record {
+    files: HashMap<FilePath, Opened>,
+    folders: BTreeSet<FilePath>,
+    /// For each file whose encoding was guessed, where that first mattered.
+    guesses: BTreeMap<FilePath, Place>,
+}
+
+struct Opened {
+    purpose: Purpose,
+    /// None if the file is absent.
+    size: Option<usize>,
+}
+
+impl Record {
+    pub fn add_file(&mut self, path: &FilePath, purpose: Purpose, size: Option<usize>) {
+        let purpose = self.files.get(path).map_or(purpose, |earlier| earlier.purpose.max(purpose));
+        self.files.insert(path.clone(), Opened { purpose, size });
+    }
+
+    pub fn add_listing(&mut self, folder: &FilePath) {
+        self.folders.insert(folder.clone());
+    }
+
+    pub fn add_guess(&mut self, place: Place) {
+        self.guesses.insert(place.file().clone(), place);
+    }
+
+    /// The files that could be this one under another name, itself included. None if it was never opened.
+    pub fn files_as_large_as(&self, path: &FilePath) -> Vec<(FilePath, Purpose)> {
+        let Some(own) = self.files.get(path) else { return Vec::new() };
+        let alike = self.files.iter().filter(|(_, other)| other.size == own.size);
+        alike.map(|(name, other)| (name.clone(), other.purpose)).collect()
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let finding = |(path, place): (&FilePath, &Place)| {
+            let message = format!("`{path}` is neither UTF-8 nor UTF-16, so it was read as Windows-1252");
+            Finding::new(Code::GuessedEncoding, place.clone(), message)
+        };
+        self.guesses.iter().map(finding).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Rendering one page.
+
+use std::sync::Arc;
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::links;
+use crate::config::{self, Config, PageConfig};
+use crate::document::lines::{lines, passages};
+use crate::finding::Result;
+use crate::inputs::Inputs;
+use crate::outputs::signature::BANNER;
+use crate::path::FilePath;
+use crate::schema::SchemaName;
+use crate::template::context::{Context, of};
+use crate::template::links::Destination;
+use crate::template::{engine, loader, markdown};
+use crate::text::fold;
+
+pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
+    let config = &context.read().config;
+    let mut environment = engine::environment();
+    environment.set_fuel(Some(engine::fuel(context.read())));
+    context.add_lookups(&mut environment);
+    loader::add(&mut environment, inputs);
+    links::add(&mut environment, page, context);
+    environment.add_function("schema", |name: Serde<SchemaName>| name.text());
+    let variables = context.with(context! { page => page_variable(page, config) });
+    engine::render(&environment, page.template.name(), variables, inputs)
+        .map_err(|refusal| refusal.or_at(config.place(&page.template)))
+}
+
+fn page_variable(page: &PageConfig, config: &Config) -> Value {
+    let folder = page.output.folder();
+    let config_file = FilePath::new(config::FILE_NAME);
+    let intro = page.intro.iter().flat_map(|intro| passages(&lines(intro).collect::<Vec<_>>()));
+    let links = page.links.iter().map(|link| {
+        let url = Destination::of(&link.url, &config_file).seen_from(&folder);
+        context! { title => link.title.as_str(), url }
+    });
+    let regenerate = fold(&config.regenerate);
+    context! {
+        output => page.output.as_str(),
+        region => of(page.region.as_deref()),
+        title => of(&page.title),
+        intro => intro.map(|paragraph| markdown::rewritten(&paragraph, &config_file, &folder)).collect::<Value>(),
+        links => links.collect::<Value>(),
+        lines => page.lines,
+        // The command must not end the comment that the banner stands in.
+        banner => format!("{BANNER}: run `{}`.", regenerate.replace("-->", "-- >")),
+        regenerate,
+    }
+}

@@ -1,0 +1,113 @@
+//! `set` and `accept`: the operations that edit the ledger. Each returns what it did, a line for each thing.
+
+use crate::coverage::Coverage;
+use crate::edit::{Edit, Sweep};
+use crate::finding::{Refusal, Result};
+use crate::inputs::Disk;
+use crate::ledger::Verdict;
+use crate::outputs::{Batch, Lock};
+use crate::project::Project;
+use crate::readings::Guards;
+
+/// What a person accepts.
+pub struct Acceptance {
+    /// Of clauses, checks and rulings.
+    pub ids: Vec<String>,
+    pub sweeps: Vec<Sweep>,
+}
+
+pub fn set(root: &Disk, id: &str, verdict: Verdict) -> Result<Vec<String>> {
+    edit_ledger(root, |project, edit| project.set(edit, id, verdict))
+}
+
+/// `note` says how the ruling was carried out.
+pub fn mark_applied(root: &Disk, id: &str, note: &str) -> Result<Vec<String>> {
+    edit_ledger(root, |project, edit| {
+        let Some(ruling) = project.read().decisions.find(id) else {
+            return Err(is_no(project.coverage(), id, "ruling", "only a ruling can be `--applied`"));
+        };
+        if note.trim().is_empty() {
+            return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
+        }
+        edit.mark_applied(ruling, note);
+        Ok(())
+    })
+}
+
+pub fn accept(root: &Disk, Acceptance { ids, sweeps }: &Acceptance) -> Result<Vec<String>> {
+    edit_ledger(root, |project, edit| {
+        project.refuse_blind_sweep(sweeps)?;
+        // The ids come first, so that a change accepted by name keeps its verdict.
+        edit.accept(ids)?;
+        for sweep in sweeps {
+            edit.sweep(*sweep);
+        }
+        Ok(())
+    })
+}
+
+/// Reads the project and edits its ledger, all under its lock.
+pub fn edit_ledger(
+    root: &Disk,
+    change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
+) -> Result<Vec<String>> {
+    let _lock = Lock::wait_for(root)?;
+    let project = Project::open(root)?;
+    let mut edit = project.edit();
+    change(&project, &mut edit)?;
+    if !edit.done.is_empty() {
+        let mut batch = Batch::new(root);
+        batch.add(&project.config().ledger, &project.ledger_bytes(&edit)?)?;
+        batch.commit()?;
+    }
+    Ok(edit.done)
+}
+
+impl Project {
+    pub fn edit(&self) -> Edit<'_> {
+        Edit::new(self.read(), self.coverage())
+    }
+
+    pub fn set(&self, edit: &mut Edit<'_>, id: &str, verdict: Verdict) -> Result<()> {
+        let Some(clause) = self.coverage().position(id) else {
+            return Err(is_no(self.coverage(), id, "clause", "only a clause takes a `--disposition`"));
+        };
+        let guards = Guards::look_up([&verdict], &self.inputs);
+        edit.set(clause, verdict, &guards)
+    }
+
+    /// The bytes of the edited ledger, in the encoding and with the line endings that the file has.
+    pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
+        let path = &self.config().ledger;
+        self.inputs.consult(path)?.into_text(path)?.rewrite(&edit.ledger_text()?)
+    }
+
+    /// While the standard is misread, a clause that seems to be gone may only be hidden, as by a stray fence.
+    fn refuse_blind_sweep(&self, sweeps: &[Sweep]) -> Result<()> {
+        let coverage = self.coverage();
+        if sweeps.contains(&Sweep::Changed)
+            && coverage.clauses.is_empty()
+            && !coverage.stale_entries.is_empty()
+        {
+            let message = "the standard has no clause now, so this would drop every entry";
+            return Err(Refusal::new(message, "restore the standard; to start again, delete the ledger"));
+        }
+        match self.findings.iter().find(|finding| finding.code.is_fixed()) {
+            Some(error) if !sweeps.is_empty() => {
+                let message =
+                    format!("nothing is accepted in bulk while the account has an error: {}", error.message);
+                Err(Refusal::at(error.place.clone(), message, error.remedy()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The refusal of an id that names no thing of the wanted kind.
+fn is_no(coverage: &Coverage<'_>, id: &str, wanted: &str, help: &str) -> Refusal {
+    if coverage.named(id).is_empty() {
+        coverage.unknown_id(id)
+    } else {
+        Refusal::new(format!("`{id}` is no {wanted}"), help)
+    }
+}

@@ -1,0 +1,64 @@
+//! Everything that the join is made from. Once this is loaded, the join needs no file.
+
+use foldhash::HashSet;
+
+use crate::config::Config;
+use crate::decisions::{self, Decisions};
+use crate::evidence::{self, Annotation};
+use crate::finding::{Finding, Result};
+use crate::inputs::Inputs;
+use crate::ledger::{Ledger, Verdict};
+use crate::parallel;
+use crate::path::FilePath;
+use crate::registry::{self, Registry};
+use crate::standard::{self, READER, Standards};
+
+pub struct Readings {
+    pub config: Config,
+    pub standards: Standards,
+    pub registry: Registry,
+    pub decisions: Decisions,
+    pub annotations: Vec<Annotation>,
+    pub ledger: Ledger,
+    pub guards: Guards,
+}
+
+/// Of the guards that some verdicts name, those that exist.
+pub struct Guards(HashSet<FilePath>);
+
+impl Readings {
+    pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
+        // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
+        let (standards, (ledger, evidence, registry, decisions)) = parallel::both(
+            || standard::load(&config, inputs),
+            || {
+                (
+                    Ledger::load(inputs, &config.ledger, READER),
+                    evidence::load(&config, inputs),
+                    registry::load(&config, inputs),
+                    decisions::load(&config, inputs),
+                )
+            },
+        );
+        let (standards, of_standards) = standards?;
+        let (registry, of_registry) = registry?;
+        let (decisions, of_decisions) = decisions?;
+        let (annotations, of_evidence) = evidence?;
+        let ledger = ledger?;
+        let guards = Guards::look_up(ledger.entries.iter().map(|entry| &entry.verdict), inputs);
+        let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
+        Ok((Self { config, standards, registry, decisions, annotations, ledger, guards }, findings))
+    }
+}
+
+impl Guards {
+    pub fn look_up<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>, inputs: &Inputs) -> Self {
+        let named: HashSet<&FilePath> = verdicts.into_iter().flat_map(|verdict| &verdict.guards).collect();
+        let exists = |guard: &&FilePath| !guard.as_str().is_empty() && inputs.kind(guard).is_some();
+        Self(named.into_iter().filter(exists).cloned().collect())
+    }
+
+    pub fn has(&self, guard: &FilePath) -> bool {
+        self.0.contains(guard)
+    }
+}

@@ -1,0 +1,149 @@
+//! What the clauses are joined to, in the report: annotations, checks, decisions and rulings.
+
+use serde::Serialize;
+
+use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
+use crate::decisions::{Decisions, Extent, Status};
+use crate::evidence::{Annotation, Claim};
+use crate::path::FilePath;
+use crate::registry::Details;
+use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, DecisionId, RulingId};
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Evidence"))]
+pub(super) struct EvidenceView<'a> {
+    kind: Claim,
+    file: &'a FilePath,
+    line: Option<usize>,
+    reason: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Annotation"))]
+pub struct AnnotationView<'a> {
+    #[serde(flatten)]
+    evidence: EvidenceView<'a>,
+    clauses: Vec<&'a ClauseId>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Check"))]
+pub struct CheckView<'a> {
+    id: &'a CheckId,
+    family: &'a str,
+    /// Where its texts are written.
+    file: &'a FilePath,
+    line: Option<usize>,
+    #[serde(flatten)]
+    details: &'a Details,
+    applies_when: Vec<&'a str>,
+    clauses: Vec<&'a ClauseId>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Decision"))]
+pub struct DecisionView<'a> {
+    id: &'a DecisionId,
+    file: &'a FilePath,
+    title: &'a str,
+    status: Status,
+    superseded_by: &'a [DecisionId],
+}
+
+/// A row of a decision's table, or a whole decision that is cited.
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Ruling"))]
+pub struct RulingView<'a> {
+    id: &'a RulingId,
+    decision: &'a DecisionId,
+    file: &'a FilePath,
+    line: Option<usize>,
+    /// Whether its decision is accepted.
+    in_force: bool,
+    text: &'a str,
+    applied: bool,
+    /// How it was applied.
+    note: Option<&'a str>,
+    clauses: Vec<&'a ClauseId>,
+}
+
+impl<'a> EvidenceView<'a> {
+    pub fn new(annotation: &'a Annotation) -> Self {
+        Self {
+            kind: annotation.kind,
+            file: annotation.place.file(),
+            line: annotation.place.line(),
+            reason: annotation.reason.as_deref(),
+        }
+    }
+}
+
+impl<'a> AnnotationView<'a> {
+    pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
+        let views = coverage.citations.iter().map(|citation| Self {
+            evidence: EvidenceView::new(citation.annotation),
+            clauses: ids(coverage, &citation.clauses),
+        });
+        views.collect()
+    }
+}
+
+impl<'a> CheckView<'a> {
+    pub fn new(JoinedCheck { check, clauses, .. }: &JoinedCheck<'a>, coverage: &'a Coverage<'a>) -> Self {
+        Self {
+            id: &check.id,
+            family: &check.family,
+            file: check.prose.file(),
+            line: check.prose.line(),
+            details: &check.details,
+            applies_when: check.applies_when.iter().map(|condition| condition.name()).collect(),
+            clauses: ids(coverage, clauses),
+        }
+    }
+}
+
+impl<'a> DecisionView<'a> {
+    pub fn all(decisions: &'a Decisions) -> Vec<Self> {
+        let views = decisions.decisions.iter().map(|decision| Self {
+            id: &decision.id,
+            file: decision.place.file(),
+            title: &decision.title,
+            status: decision.status,
+            superseded_by: &decision.superseded_by,
+        });
+        views.collect()
+    }
+}
+
+impl<'a> RulingView<'a> {
+    pub fn new(joined: &JoinedRuling<'a>, coverage: &'a Coverage<'a>) -> Self {
+        let ruling = joined.ruling;
+        Self {
+            id: &ruling.id,
+            decision: &joined.decision.id,
+            file: ruling.place.file(),
+            line: ruling.place.line(),
+            in_force: joined.is_in_force(),
+            text: &ruling.text,
+            applied: joined.applied().is_some(),
+            note: joined.applied(),
+            clauses: ids(coverage, &joined.clauses),
+        }
+    }
+
+    pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
+        let is_shown = |joined: &&JoinedRuling<'_>| {
+            joined.ruling.extent == Extent::Row || !joined.clauses.is_empty() || joined.applied().is_some()
+        };
+        coverage.rulings.iter().filter(is_shown).map(|joined| Self::new(joined, coverage)).collect()
+    }
+}
+
+fn ids<'a>(coverage: &'a Coverage<'_>, clauses: &[ClauseIndex]) -> Vec<&'a ClauseId> {
+    clauses.iter().map(|clause| &coverage.clauses[*clause].id).collect()
+}

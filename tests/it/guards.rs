@@ -1,0 +1,158 @@
+//! No command destroys what a person wrote.
+
+use std::fs;
+
+use crate::project::*;
+
+const COMMENTS: &str = "[[evidence]]\nkind = \"comments\"\npath = \"src/*\"";
+
+fn page(template: &str, output: &str) -> String {
+    format!("[[page]]\ntemplate = \"{template}\"\noutput = \"{output}\"")
+}
+
+// mustcov: tests page-banner-must-not-replace-file-f11b
+#[test]
+fn a_page_replaces_only_what_it_wrote() {
+    let project = Project::pottery();
+    project.configure(&page("badge", "badge.svg")).ok("update");
+    let banner = project.read(PAGE).lines().next().unwrap().to_owned();
+    let hand_written = [
+        "Mine.".to_owned(),
+        "# Mine\n\nThe steam generated is vented.\n\nTwo.\n".to_owned(),
+        "<<<<<<< ours\nMine.\n".to_owned(),
+        "\0\u{1}".to_owned(),
+        format!("# Mine\n\nEach page starts with:\n\n{banner}\n"),
+        format!("{banner}\n\nMine.\n\n<!-- mustcov:begin n -->\n<!-- mustcov:end n -->\n"),
+    ];
+    for output in [PAGE, "badge.svg"] {
+        let generated = project.read(output);
+        for mine in &hand_written {
+            project.write(output, mine).refuses("update", &[output, "hand-written", "region"]);
+        }
+        for ours in ["\n".to_owned(), format!("<<<<<<< ours\n{generated}=======\n>>>>>>> theirs\n")] {
+            project.write(output, ours).ok("update");
+            assert_eq!(project.read(output), generated);
+        }
+    }
+}
+
+#[test]
+fn a_template_without_a_banner_replaces_any_file_but_an_input() {
+    let project = Project::pottery();
+    project.write("t.j2", "{{ account.raw }}\n").write("src/count.rs", "fn main() {}\n");
+    project.configure(&page("t.j2", "src/count.rs")).configure(COMMENTS);
+    project.refuses("update", &["src/count.rs", "also an input", "skip"]);
+    project.write("src/other.rs", "").append("mustcov.toml", "skip = [\"src/count.rs\"]\n").ok("update");
+    assert_eq!(project.read("src/count.rs"), "3\n");
+}
+
+#[test]
+fn a_page_and_a_region_may_lie_among_the_searched_files() {
+    let project = Project::pottery();
+    project.write("src/README.md", "Mine.\n\n<!-- mustcov:begin n -->\n<!-- mustcov:end n -->\n");
+    project.configure(COMMENTS).configure(&page("badge", "src/badge.svg"));
+    project.configure(&(page("summary", "src/README.md") + "\nregion = \"n\"")).ok("update");
+    project.ok(&format!("set {} --disposition gap --note Open.", project.id("lead")));
+    assert_holds(&project.ok("update"), &["Wrote src/badge.svg", "Wrote src/README.md"]);
+}
+
+// mustcov: tests report-must-not-replace-file-neither-3ffd
+#[test]
+fn a_report_replaces_only_an_earlier_report() {
+    let project = Project::pottery();
+    project
+        .write("src/plain.rs", "fn main() {}\n")
+        .write("notes.json", "{\"format\": 1}")
+        .write("../far", "Mine.");
+    project.configure(COMMENTS).configure(&page("badge", "later.svg"));
+    for (target, cause) in [
+        ("src/plain.rs", "also an input"),
+        ("ledger.toml", "also an input"),
+        (PAGE, "also a page's"),
+        ("later.svg", "also a page's"),
+        ("notes.json", "no earlier report"),
+        ("../far", "no earlier report"),
+    ] {
+        project.refuses(&format!("report -o {target}"), &[target, cause]);
+    }
+    for format in ["json", "html", "csv", "json"] {
+        project.append("STANDARD.md", &format!("\nA {format} pot MUST dry.\n"));
+        project.ok(&format!("report --format {format} -o src/report"));
+        assert_holds(&project.read("src/report"), &[&format!("A {format} pot MUST dry.")]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_target_of_a_linked_input_is_safe_among_many() {
+    let project = Project::pottery();
+    let citation = format!("// mustcov: implements {}\n", project.id("lead"));
+    for number in 0..300 {
+        project.write(&format!("src/{number}.rs"), &citation);
+    }
+    project.write("real.rs", &citation).write("t.j2", "No banner.");
+    std::os::unix::fs::symlink("../real.rs", project.path("src/link.rs")).unwrap();
+    project.configure(COMMENTS).configure(&page("t.j2", "real.rs")).refuses("update", &["also an input"]);
+}
+
+#[test]
+fn the_ledger_is_safe_before_it_exists() {
+    let project = Project::pottery();
+    fs::remove_file(project.path("ledger.toml")).unwrap();
+    project.refuses("report -o ledger.toml", &["also an input"]);
+    project.edit("mustcov.toml", PAGE, "ledger.toml").refuses("update", &["also an input"]);
+}
+
+// mustcov: tests bulk-accept-must-not-run-while-f8a0
+#[test]
+fn nothing_is_accepted_in_bulk_while_the_account_has_an_error() {
+    let project = Project::pottery();
+    project.edit("STANDARD.md", "## 2.", "```\n## 2.");
+    for sweep in ["--all", "--new", "--moved"] {
+        project.refuses(&format!("accept {sweep}"), &["STANDARD.md:8", "never closed", "close the block"]);
+    }
+}
+
+// mustcov: tests rewrite-must-not-change-file-encoding-dd09
+#[test]
+fn a_file_is_never_converted_to_another_encoding() {
+    let project = Project::empty();
+    project.write("STANDARD.md", STANDARD).ok("init");
+    let set = |note: &str| format!("set {} --disposition gap --note {note}", project.id("lead"));
+    let ledger = project.read("mustcov.ledger.toml");
+
+    project.write("mustcov.ledger.toml", [b"# caf\xE9\n", ledger.as_bytes()].concat());
+    project.refuses(&set("Open."), &["mustcov.ledger.toml:1", "garble", "UTF-8"]);
+
+    project.write("mustcov.ledger.toml", [b"# caf\xE9\n", ledger.replace('›', "").as_bytes()].concat());
+    project.refuses(&set("a→b"), &["Windows-1252", "UTF-8"]);
+    project.ok(&set("Zoë"));
+    assert_eq!(project.clause("lead")["note"], "Zoë");
+}
+
+// mustcov: tests order-mark-must-be-refused-name-4727
+#[test]
+fn utf16_without_a_mark_is_refused_by_name() {
+    for byte_order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let wide = |text: &str| text.encode_utf16().flat_map(byte_order).collect::<Vec<u8>>();
+        let project = Project::pottery();
+        project.write("src/a.rs", wide(&format!("// mustcov: tests {}\n", project.id("lead"))));
+        project.configure(COMMENTS).refuses("check", &["src/a.rs", "UTF-16"]);
+        project.write("STANDARD.md", wide(STANDARD)).refuses("check", &["STANDARD.md", "UTF-16"]);
+    }
+}
+
+// mustcov: tests searched-citations-must-be-skipped-whatever-d117
+#[test]
+fn binary_data_among_the_sources_is_skipped_at_any_size() {
+    let project = Project::pottery();
+    let grow = |name: &str| {
+        fs::File::options().write(true).open(project.path(name)).unwrap().set_len(257 << 20).unwrap()
+    };
+    project.configure(COMMENTS).write("src/strings.dll", "\0\0N\0o\0v\0:\0").write("src/data.bin", "");
+    grow("src/data.bin");
+    project.ok("check");
+    project.write("src/log.txt", "A line of text.\n".repeat(1_000));
+    grow("src/log.txt");
+    assert_holds(&project.exits(2, "check"), &["src/log.txt", "256 MiB"]);
+}
