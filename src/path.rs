@@ -17,7 +17,9 @@ impl FilePath {
         for part in path.split(['/', '\\']) {
             match part {
                 "" | "." => {}
-                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+                ".." if parts.last().is_some_and(|last| *last != "..") => {
+                    parts.pop();
+                }
                 _ => parts.push(part),
             }
         }

@@ -38,7 +38,9 @@ impl Keywords {
     /// These and all of RFC 2119's.
     pub fn widened(&self) -> Self {
         let mut widened = self.clone();
-        rfc_2119().for_each(|keyword| widened.add(keyword));
+        for keyword in rfc_2119() {
+            widened.add(keyword);
+        }
         widened
     }
 

@@ -82,7 +82,9 @@ fn malformed(source: &Arc<Source>, place: Place, cause: &str) -> Refusal {
     // serde words these as "unknown field `a`, expected one of `b`, `c`".
     for (opening, noun) in [("unknown field", "key"), ("unknown variant", "value")] {
         let mut names = cause.split('`').skip(1).step_by(2);
-        if let (true, Some(name)) = (cause.starts_with(opening), names.next()) {
+        if cause.starts_with(opening)
+            && let Some(name) = names.next()
+        {
             let choices = format!("use one of: {}", phrase::list(names.clone()));
             let message = format!("`{path}` has the unknown {noun} `{name}`");
             return Refusal::at(place, message, spelling::suggest(name, names, &choices));

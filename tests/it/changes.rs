@@ -138,7 +138,9 @@ fn with_git_diff_tells_each_kind_of_change() {
     let project = Project::checked(&format!(
         "{STANDARD}A jug MUST pour well.\nA mug SHOULD have a handle.\n\n## 3. Kiln\n\nA kiln MUST cool.\n"
     ));
-    ["init", "add .", "commit -m first"].into_iter().for_each(|line| project.git(line));
+    for line in ["init", "add .", "commit -m first"] {
+        project.git(line);
+    }
     project.ok(&format!("set {} --disposition gap --note Open.", project.id("wedged")));
     for (old, new) in [
         ("two whole", "three"),

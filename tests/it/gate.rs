@@ -88,7 +88,8 @@ fn an_uncarried_ruling() {
 #[test]
 fn one_edited_character_of_a_page() {
     let project = Project::pottery();
-    let (page, ledger) = (project.read(PAGE), project.read("ledger.toml"));
+    let page = project.read(PAGE);
+    let ledger = project.read("ledger.toml");
     project.edit(PAGE, "of lead", "of mead");
     assert_holds(
         &project.exits(1, "check"),

@@ -29,7 +29,8 @@ fn set_refuses_what_is_incomplete_or_unknown() {
 #[test]
 fn comments_and_hand_edits_are_kept() {
     let project = Project::pottery();
-    let (lead, wedged) = (project.id("lead"), project.id("wedged"));
+    let lead = project.id("lead");
+    let wedged = project.id("wedged");
     project.edit("ledger.toml", "[[clause]]", "# § 4, above a removed entry\n[[clause]] # in it").edit(
         "ledger.toml",
         &format!("\"{lead}\""),
@@ -66,7 +67,9 @@ fn entries_follow_the_standard_and_a_second_edit_changes_nothing() {
 #[test]
 fn with_git_branches_that_add_to_neighbouring_sections_merge() {
     let project = Project::pottery();
-    ["init", "add .", "commit -m first", "branch other"].into_iter().for_each(|line| project.git(line));
+    for line in ["init", "add .", "commit -m first", "branch other"] {
+        project.git(line);
+    }
     for (old, new, words) in [
         ("days.\n", "days.\nA foot MUST be trimmed.\n", "foot"),
         ("Glaze MUST", "Brushes MUST hang.\nGlaze MUST", "Brushes"),
@@ -95,7 +98,9 @@ fn edits_at_once_lose_nothing() {
             .unwrap()
     };
     let children: Vec<_> = column(&project.json("report")["clauses"], "id").iter().map(set).collect();
-    children.into_iter().for_each(|mut child| assert!(child.wait().unwrap().success()));
+    for mut child in children {
+        assert!(child.wait().unwrap().success());
+    }
     assert_eq!(project.dispositions(), ["manual"; 8]);
 }
 

@@ -13,7 +13,8 @@ fn doc(name: &str) -> String {
 #[cfg(unix)]
 #[test]
 fn the_tutorial_runs_as_it_is_written() {
-    let (project, tutorial) = (Project::empty(), doc("docs/tutorial.md"));
+    let project = Project::empty();
+    let tutorial = doc("docs/tutorial.md");
     let shell = |script: &str| {
         Run::of(command("sh", &project.path("")).args(["-ec", &format!("exec 2>&1\n{script}")]))
     };
@@ -46,7 +47,8 @@ fn the_examples_pass_their_gates() {
 fn every_config_key_and_command_is_documented() {
     let schema: serde_json::Value = serde_json::from_str(&doc("generated/config.schema.json")).unwrap();
     let tables = schema["definitions"].as_object().unwrap().values().chain([&schema]);
-    let (config, commands) = (doc("docs/config.md"), doc("docs/commands.md"));
+    let config = doc("docs/config.md");
+    let commands = doc("docs/commands.md");
     for key in tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()) {
         assert!(
             ["`", "[", "."].iter().any(|opener| config.contains(&format!("{opener}{key}")))

@@ -14,7 +14,8 @@ fn the_catalogue_and_the_code_agree() {
     let json = |command| {
         serde_json::from_str::<serde_json::Value>(&run_here(&[command, "--format", "json"]).stdout).unwrap()
     };
-    let (codes, checks) = (&json("explain")["codes"], &json("report")["checks"]);
+    let codes = &json("explain")["codes"];
+    let checks = &json("report")["checks"];
     for (in_code, in_catalogue) in
         [("code", "id"), ("code", "rule"), ("summary", "title"), ("level", "severity"), ("why", "why")]
     {

@@ -66,10 +66,8 @@ fn a_copy_of_a_built_in_template_gives_the_same_page() {
 fn a_region_keeps_every_byte_around_it() {
     let project = with_template("{{ account.raw }}");
     project.append("mustcov.toml", "region = \"n\"\n");
-    let (head, tail) = (
-        "\u{FEFF}Mine\n~~~\n<!-- mustcov:end n -->\n~~~\n<!-- mustcov:begin n -->\r\n",
-        "<!-- mustcov:end n -->\rAlso mine",
-    );
+    let head = "\u{FEFF}Mine\n~~~\n<!-- mustcov:end n -->\n~~~\n<!-- mustcov:begin n -->\r\n";
+    let tail = "<!-- mustcov:end n -->\rAlso mine";
     project.write("docs/own.md", format!("{head}old\n{tail}")).ok("update");
     assert_eq!(project.read("docs/own.md"), format!("{head}3\r\n{tail}"));
     for broken in [head.to_owned(), format!("{tail}\n{head}"), format!("{head}{head}{tail}"), String::new()] {
@@ -82,7 +80,8 @@ fn a_region_keeps_every_byte_around_it() {
 // mustcov: tests page-must-be-function-inputs-alone-5ce1
 #[test]
 fn line_endings_and_the_projects_folder_are_no_drift() {
-    let (project, elsewhere) = (Project::pottery(), Project::pottery());
+    let project = Project::pottery();
+    let elsewhere = Project::pottery();
     assert_eq!(project.read(PAGE), elsewhere.read(PAGE));
     project.write(PAGE, project.read(PAGE).replace('\n', "\r\n")).ok("check");
     project.append(PAGE, "<<<<<<< ours\r\n").ok("update");
@@ -115,8 +114,11 @@ fn users_text_stays_text_and_every_anchor_exists() {
         project.id("hold")
     ));
     project.ok("update");
-    let (page, arena, mut options) = (project.read(PAGE), comrak::Arena::new(), comrak::Options::default());
-    (options.extension.table, options.extension.header_id_prefix) = (true, Some(String::new()));
+    let page = project.read(PAGE);
+    let arena = comrak::Arena::new();
+    let mut options = comrak::Options::default();
+    options.extension.table = true;
+    options.extension.header_id_prefix = Some(String::new());
     let html = comrak::markdown_to_html(&page, &options);
     let shown = [
         "<code>x|y</code>, a|b, &lt;img src=x&gt; and *{{ 1 }}*.",

@@ -78,7 +78,8 @@ impl Project {
     }
 
     pub fn copy_of(folder: &str) -> Self {
-        let (project, from) = (Self::empty(), Path::new(ROOT).join(folder));
+        let project = Self::empty();
+        let from = Path::new(ROOT).join(folder);
         for (name, bytes) in files_in(&from) {
             project.write(&name, bytes);
         }

@@ -23,7 +23,9 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
     ] {
         let before = project.read(file);
         project.edit(file, old, new);
-        ["check", "update", "accept --all"].into_iter().for_each(|command| project.refuses(command, &words));
+        for command in ["check", "update", "accept --all"] {
+            project.refuses(command, &words);
+        }
         project.write(file, before);
     }
 }
@@ -59,12 +61,12 @@ fn a_page_stays_inside_and_off_the_inputs() {
     let refuses = |output: &str, words| {
         project.write("mustcov.toml", config.replace(PAGE, output)).refuses("update", &[words])
     };
-    ["../a.md", "/a.md", ".git/hooks/a"]
-        .into_iter()
-        .for_each(|output| refuses(output, "outside the project"));
-    ["STANDARD.md", "ledger.toml", "./mustcov.toml", "catalogue.json"]
-        .into_iter()
-        .for_each(|output| refuses(output, "also an input"));
+    for output in ["../a.md", "/a.md", ".git/hooks/a"] {
+        refuses(output, "outside the project");
+    }
+    for output in ["STANDARD.md", "ledger.toml", "./mustcov.toml", "catalogue.json"] {
+        refuses(output, "also an input");
+    }
     #[cfg(unix)]
     for (target, output, words) in
         [("..", "link/a.md", "outside the project"), ("STANDARD.md", "link", "also an input")]

@@ -59,7 +59,8 @@ fn check(gate: &[&str]) -> Result {
 /// The config names `mustcov` as the tool of its own checks, so the one just built has to come first on the PATH.
 fn prove(args: &[String]) -> Result {
     cargo("build --locked --bin mustcov")?;
-    let (binary, inherited) = (built("debug", "mustcov")?, env::var_os("PATH").unwrap_or_default());
+    let binary = built("debug", "mustcov")?;
+    let inherited = env::var_os("PATH").unwrap_or_default();
     let path =
         env::join_paths(binary.parent().map(Path::to_owned).into_iter().chain(env::split_paths(&inherited)))?;
     succeed(

@@ -147,8 +147,10 @@ impl Writer {
     }
 
     fn rule(&mut self, anchor: &str) -> String {
-        let (subject, keyword, verb, object) =
-            (self.pick(&NOUNS), self.pick(&KEYWORDS), self.pick(&VERBS), self.pick(&NOUNS));
+        let subject = self.pick(&NOUNS);
+        let keyword = self.pick(&KEYWORDS);
+        let verb = self.pick(&VERBS);
+        let object = self.pick(&NOUNS);
         let rule = format!(
             "Each {subject} {keyword} {verb} the `limit_{}` of its {object}, as long as the {} is in use.",
             self.rules.len(),
@@ -159,8 +161,10 @@ impl Writer {
     }
 
     fn prose(&mut self) -> String {
-        let (first, verb, second, third) =
-            (self.pick(&NOUNS), self.pick(&VERBS), self.pick(&NOUNS), self.pick(&NOUNS));
+        let first = self.pick(&NOUNS);
+        let verb = self.pick(&VERBS);
+        let second = self.pick(&NOUNS);
+        let third = self.pick(&NOUNS);
         format!(
             "In most workshops the {first} will {verb} a *second* {second} (see [the overview](#part-1)), which keeps the `{third}` within its range."
         )

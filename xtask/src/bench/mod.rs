@@ -20,17 +20,24 @@ struct Case {
     duvet: Peer,
 }
 
+/// A command line, and how long each of its runs took.
+struct Contender {
+    words: Vec<OsString>,
+    times: Vec<Duration>,
+}
+
 #[derive(PartialEq, Eq)]
 enum Peer {
     Measured,
-    /// Its time grows faster than the input, and this one would take it many minutes.
+    /// Its time grows faster than the input, and this one would take it many minutes. Only `--large` runs it.
     LeftOut,
 }
 
-const CASES: [Case; 4] = [
+const CASES: [Case; 5] = [
     Case { name: "One standard", scale: 1, sources: 0, runs: 51, duvet: Peer::Measured },
     Case { name: "10 times that", scale: 10, sources: 0, runs: 11, duvet: Peer::Measured },
     Case { name: "100 times that", scale: 100, sources: 0, runs: 5, duvet: Peer::Measured },
+    Case { name: "1,000 times that", scale: 1_000, sources: 0, runs: 3, duvet: Peer::LeftOut },
     Case {
         name: "One standard and 5,000 source files (21 MB)",
         scale: 1,
@@ -39,8 +46,6 @@ const CASES: [Case; 4] = [
         duvet: Peer::Measured,
     },
 ];
-const LARGE: Case =
-    Case { name: "1,000 times that", scale: 1_000, sources: 0, runs: 3, duvet: Peer::LeftOut };
 
 pub fn run(args: &[String]) -> Result {
     let (is_large, sample) = match args {
@@ -59,11 +64,16 @@ pub fn run(args: &[String]) -> Result {
         );
     }
     println!("| Input | mustcov | Duvet | Times as fast | Bare parse |\n| --- | --- | --- | --- | --- |");
-    let mut cases: Vec<&Case> = CASES.iter().filter(|case| sample.is_none() || case.sources == 0).collect();
-    cases.splice(3..3, is_large.then_some(&LARGE));
-    cases
-        .into_iter()
-        .try_for_each(|case| measure(case, sample.as_deref(), has_duvet && case.duvet == Peer::Measured))
+    for case in &CASES {
+        let is_wanted = match case.duvet {
+            Peer::Measured => sample.is_none() || case.sources == 0,
+            Peer::LeftOut => is_large,
+        };
+        if is_wanted {
+            measure(case, sample.as_deref(), has_duvet && case.duvet == Peer::Measured)?;
+        }
+    }
+    Ok(())
 }
 
 fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
@@ -73,45 +83,60 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
     if let Some(sample) = sample {
         std::fs::write(folder.join("STANDARD.md"), inputs::copies(sample, case.scale))?;
     }
-    let (mustcov, floor) =
-        (built("release", "mustcov")?.into_os_string(), built("release", "floor")?.into_os_string());
-    let line = |program: &OsString, args: &str| {
-        [program.clone()].into_iter().chain(args.split(' ').map(Into::into)).collect::<Vec<_>>()
-    };
-    let duvet = OsString::from("duvet");
-    let setup = [line(&mustcov, "accept --new"), line(&mustcov, "update")]
-        .into_iter()
-        .chain(with_duvet.then(|| line(&duvet, "report --ci false")));
-    setup.into_iter().try_for_each(|words| succeed(&mut quiet(&words, folder)))?;
-    let contenders: Vec<_> = [line(&mustcov, "check"), line(&floor, "STANDARD.md")]
-        .into_iter()
-        .chain(with_duvet.then(|| line(&duvet, "report --ci")))
-        .collect();
-    let mut times = vec![Vec::new(); contenders.len()];
+    let binary = built("release", "mustcov")?;
+    succeed(&mut quiet(&command_line(&binary, "accept --new"), folder))?;
+    succeed(&mut quiet(&command_line(&binary, "update"), folder))?;
+    let mut mustcov = Contender::new(&binary, "check");
+    let mut floor = Contender::new(built("release", "floor")?, "STANDARD.md");
+    let mut duvet = with_duvet.then(|| Contender::new("duvet", "report --ci"));
+    if with_duvet {
+        succeed(&mut quiet(&command_line("duvet", "report --ci false"), folder))?;
+    }
     // In turn, so that a busy moment of the machine falls on all alike.
     for _ in 0..case.runs {
-        for (words, times) in contenders.iter().zip(&mut times) {
-            let started = Instant::now();
-            succeed(&mut quiet(words, folder))?;
-            times.push(started.elapsed());
+        for contender in [&mut mustcov, &mut floor].into_iter().chain(&mut duvet) {
+            contender.time(folder)?;
         }
     }
-    let medians: Vec<f64> = times.into_iter().map(median_milliseconds).collect();
-    let cell = |index: usize| -> Result<String> {
-        let Some((words, time)) = contenders.get(index).zip(medians.get(index)) else {
-            return Ok("–".to_owned());
-        };
-        let memory = Command::new(std::env::current_exe()?)
-            .arg(PEAK_MEMORY)
-            .args(words)
-            .current_dir(folder)
-            .output()?
-            .stdout;
-        Ok(format!("{time:.*} ms, {}", usize::from(*time < 100.0), String::from_utf8_lossy(&memory).trim()))
+    let comparison = match &duvet {
+        Some(duvet) => format!("{} | {:.1}", duvet.cell(folder)?, duvet.median() / mustcov.median()),
+        None => "– | –".to_owned(),
     };
-    let ratio = medians.get(2).map_or("–".to_owned(), |duvet| format!("{:.1}", duvet / medians[0]));
-    println!("| {} | {} | {} | {ratio} | {} |", case.name, cell(0)?, cell(2)?, cell(1)?);
+    println!("| {} | {} | {comparison} | {} |", case.name, mustcov.cell(folder)?, floor.cell(folder)?);
     Ok(())
+}
+
+impl Contender {
+    fn new(program: impl Into<OsString>, arguments: &str) -> Self {
+        Self { words: command_line(program, arguments), times: Vec::new() }
+    }
+
+    fn time(&mut self, folder: &Path) -> Result {
+        let started = Instant::now();
+        succeed(&mut quiet(&self.words, folder))?;
+        self.times.push(started.elapsed());
+        Ok(())
+    }
+
+    /// In milliseconds.
+    fn median(&self) -> f64 {
+        let mut times = self.times.clone();
+        times.sort();
+        times.get(times.len() / 2).map_or(0.0, |median| median.as_secs_f64() * 1_000.0)
+    }
+
+    /// Its time, and its peak memory in one further run.
+    fn cell(&self, folder: &Path) -> Result<String> {
+        let mut measuring = Command::new(std::env::current_exe()?);
+        let memory = measuring.arg(PEAK_MEMORY).args(&self.words).current_dir(folder).output()?.stdout;
+        let time = self.median();
+        let decimals = if time < 100.0 { 1 } else { 0 };
+        Ok(format!("{time:.decimals$} ms, {}", String::from_utf8_lossy(&memory).trim()))
+    }
+}
+
+fn command_line(program: impl Into<OsString>, arguments: &str) -> Vec<OsString> {
+    [program.into()].into_iter().chain(arguments.split(' ').map(Into::into)).collect()
 }
 
 pub fn peak_memory(words: &[String]) -> Result {
@@ -129,9 +154,4 @@ fn quiet(words: &[OsString], folder: &Path) -> Command {
     let mut command = Command::new(words.first().cloned().unwrap_or_default());
     command.args(words.iter().skip(1)).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
     command
-}
-
-fn median_milliseconds(mut times: Vec<Duration>) -> f64 {
-    times.sort();
-    times.get(times.len() / 2).map_or(0.0, |median| median.as_secs_f64() * 1_000.0)
 }
