@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CodeIndex, SectionIndex, TextSpan};
+use super::{CodeIndex, MarkIndex, SectionIndex, TextSpan};
 use crate::config::Container;
 use crate::index::index_type;
 
@@ -18,6 +18,8 @@ pub struct Block {
     pub source: Range<usize>,
     /// A paragraph's words, or those of all the paragraphs in it. Headings and code have none.
     pub text: TextSpan,
+    /// Its own marks, or all those in it.
+    pub marks: Range<MarkIndex>,
     /// The index past its last descendant.
     pub end: BlockIndex,
     pub within: Within,

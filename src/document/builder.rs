@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::marking::Marking;
 use super::section::{Anchoring, Outline};
 use super::{
-    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeForm, CodeIndex, Document, NESTING_LIMIT,
-    PlainText, Run, TextOffset, TextSpan, TooDeep, Within,
+    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeForm, CodeIndex, Document, MarkIndex, MarkKind,
+    NESTING_LIMIT, PlainText, Run, TextOffset, TextSpan, TooDeep, Typesetting, Within,
 };
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
@@ -25,8 +26,11 @@ pub(super) struct Builder {
     code_blocks: TiVec<CodeIndex, Code>,
     runs: Vec<Run>,
     code_spans: Vec<TextSpan>,
+    marking: Marking,
+    wordless_paragraphs: Vec<Range<MarkIndex>>,
     asides: Vec<Aside>,
     furniture: Vec<Range<usize>>,
+    typesetting: Typesetting,
     /// The containers that are open, outermost first.
     open: Vec<BlockIndex>,
     /// Where the words of the next paragraph start. It starts with its first word, so none is ever empty.
@@ -55,8 +59,11 @@ impl Builder {
             code_blocks: TiVec::new(),
             runs: Vec::new(),
             code_spans: Vec::new(),
+            marking: Marking::new(),
+            wordless_paragraphs: Vec::new(),
             asides: Vec::new(),
             furniture: Vec::new(),
+            typesetting: Typesetting::Flowed,
             open: Vec::new(),
             paragraph_start: None,
             paragraph_source: None,
@@ -77,9 +84,16 @@ impl Builder {
             code_blocks: self.code_blocks,
             runs: self.runs,
             code_spans: self.code_spans,
+            marks: self.marking.marks,
+            wordless_paragraphs: self.wordless_paragraphs,
             asides: self.asides,
             furniture: self.furniture,
+            typesetting: self.typesetting,
         }
+    }
+
+    pub fn set_typesetting(&mut self, typesetting: Typesetting) {
+        self.typesetting = typesetting;
     }
 
     /// How many containers are open.
@@ -110,6 +124,7 @@ impl Builder {
         {
             self.blocks[index].end = self.blocks.next_key();
             self.blocks[index].text.end = self.text.end();
+            self.blocks[index].marks.end = self.marking.marks.next_key();
             self.extend_container(self.blocks[index].source.clone());
         }
     }
@@ -124,14 +139,26 @@ impl Builder {
     /// Adds a block that has no words of its own.
     pub fn add(&mut self, kind: BlockKind, source: Range<usize>) {
         self.end_paragraph();
-        let here = self.text.end();
-        self.push_block(kind, source, here.to(here));
+        self.add_with_marks(kind, source);
     }
 
+    pub fn footnote_label(&mut self, name: &str, source: Range<usize>) {
+        self.end_paragraph();
+        self.aside_words(name, source.clone());
+        self.add_with_marks(BlockKind::FootnoteLabel, source);
+    }
+
+    /// Adds a heading. The marks since the last paragraph ended are how it looks; without any, it looks like `text`.
     pub fn heading(&mut self, source: Range<usize>, depth: usize, text: &str, anchoring: Anchoring) {
         let section = self.outline.add(source.start, depth, text, anchoring);
         let depth = u8::try_from(depth).unwrap_or(u8::MAX);
-        self.add(BlockKind::Heading { section, depth }, source.clone());
+        if self.paragraph_start.is_some() {
+            self.end_paragraph();
+        }
+        if !self.marking.has_untaken() {
+            self.aside_words(text, source.clone());
+        }
+        self.add_with_marks(BlockKind::Heading { section, depth }, source.clone());
         self.aside(source, BuiltInExclusion::Heading);
     }
 
@@ -147,10 +174,13 @@ impl Builder {
 
     pub fn end_paragraph_as(&mut self, kind: BlockKind) {
         self.spacing = Spacing::None;
-        let source = self.paragraph_source.take();
+        let source = self.paragraph_source.take().unwrap_or_default();
+        let marks = self.marking.take(self.text.end(), source.end);
         if let Some(start) = self.paragraph_start.take() {
-            self.push_block(kind, source.unwrap_or_default(), start.to(self.text.end()));
+            self.push_block(kind, source, start.to(self.text.end()), marks);
             self.text.push("\n");
+        } else if !marks.is_empty() {
+            self.wordless_paragraphs.push(marks);
         }
     }
 
@@ -178,14 +208,22 @@ impl Builder {
         self.furniture.push(source);
     }
 
-    fn push_block(&mut self, kind: BlockKind, source: Range<usize>, text: TextSpan) {
+    /// Adds a block without prose, which takes the marks since the last paragraph ended.
+    fn add_with_marks(&mut self, kind: BlockKind, source: Range<usize>) {
+        let here = self.text.end();
+        let marks = self.marking.take(here, source.end);
+        self.end_paragraph();
+        self.push_block(kind, source, here.to(here), marks);
+    }
+
+    fn push_block(&mut self, kind: BlockKind, source: Range<usize>, text: TextSpan, marks: Range<MarkIndex>) {
         // Markdown's parser counts the blank lines after a block as part of it.
         let written = self.source.text().as_bytes().get(source.clone()).unwrap_or_default();
         let source = source.start..source.start + written.trim_ascii_end().len();
         self.extend_container(source.clone());
         let end = self.blocks.next_key().next();
         let within = self.within().entering(kind);
-        self.blocks.push(Block { kind, source, text, end, within });
+        self.blocks.push(Block { kind, source, text, marks, end, within });
     }
 
     fn would_be_too_deep(&self, kind: BlockKind) -> bool {
@@ -203,14 +241,59 @@ impl Builder {
     }
 }
 
+/// Marks. The end of a paragraph closes those that are still open.
+impl Builder {
+    pub fn open_mark(&mut self, kind: MarkKind, source_start: usize) {
+        self.keep_space_before(&kind);
+        self.marking.open(kind, self.text.end(), source_start..source_start);
+    }
+
+    /// Closes the innermost open mark of this kind, whatever its target.
+    pub fn close_mark(&mut self, kind: &MarkKind, source_end: usize) {
+        self.marking.close(kind, self.text.end(), source_end);
+    }
+
+    /// Adds a mark that holds nothing.
+    pub fn mark(&mut self, kind: MarkKind, source: Range<usize>) {
+        self.keep_space_before(&kind);
+        self.marking.add(kind, self.text.end(), source);
+    }
+
+    /// Adds a mark that holds only words that are no prose.
+    pub fn mark_with_words(&mut self, kind: MarkKind, words: &str, source: Range<usize>) {
+        self.open_mark(kind.clone(), source.start);
+        self.aside_words(words, source.clone());
+        self.close_mark(&kind, source.end);
+    }
+
+    /// Adds words that are seen but are no prose.
+    pub fn aside_words(&mut self, words: &str, source: Range<usize>) {
+        if !words.is_empty() {
+            self.marking.add(MarkKind::Words(words.into()), self.text.end(), source);
+        }
+    }
+
+    /// The plain text has one space for those on both sides of an image, and none if no word follows.
+    fn keep_space_before(&mut self, kind: &MarkKind) {
+        if kind.stands_apart() && self.spacing != Spacing::None {
+            self.aside_space();
+        }
+    }
+
+    fn aside_space(&mut self) {
+        let at = self.paragraph_source.as_ref().map_or(0, |source| source.end);
+        self.aside_words(" ", at..at);
+    }
+}
+
 /// The words of a paragraph.
 impl Builder {
     pub fn space(&mut self) {
-        self.spacing = self.spacing.max(Spacing::Space);
+        self.add_spacing(Spacing::Space);
     }
 
     pub fn line_break(&mut self) {
-        self.spacing = Spacing::LineBreak;
+        self.add_spacing(Spacing::LineBreak);
     }
 
     /// Makes the paragraph cover this source, which may be markup that has no words.
@@ -278,10 +361,19 @@ impl Builder {
         span.start
     }
 
-    /// Marks the plain text from `start` on as a code span.
+    /// Notes that the plain text from `start` on is a code span, in which no sentence ends.
     pub fn code_span_from(&mut self, start: TextOffset) {
         let start = self.code_spans.last().map_or(start, |previous| start.max(previous.end));
         self.code_spans.push(start.to(self.text.end()));
+    }
+
+    fn add_spacing(&mut self, spacing: Spacing) {
+        self.spacing = self.spacing.max(spacing);
+        // No paragraph's plain text starts with a space, but a reader sees the one after an opening image.
+        if self.paragraph_start.is_none() && self.marking.has_untaken() {
+            self.aside_space();
+        }
+        self.marking.note_space();
     }
 
     fn folded_words(&mut self, text: &str, source: usize) {
@@ -300,6 +392,7 @@ impl Builder {
             self.paragraph_start = Some(self.text.end());
         } else if self.needs_space_before(text) {
             self.text.push(" ");
+            self.marking.move_past_space(self.text.end());
         }
         self.spacing = Spacing::None;
         self.text.push(text)

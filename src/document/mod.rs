@@ -8,9 +8,13 @@ mod aside;
 mod block;
 mod builder;
 mod code;
+mod inlines;
 pub mod lines;
 mod loose;
+mod mark;
 pub mod markdown;
+mod marking;
+mod piece;
 mod plain;
 mod section;
 #[cfg(test)]
@@ -25,6 +29,9 @@ pub use anchor::Anchors;
 pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
 pub use code::{Code, CodeForm, CodeIndex};
+pub use inlines::Inline;
+pub use mark::{Mark, MarkIndex, MarkKind};
+pub use piece::{Origin, Piece};
 pub use plain::{CodeSpans, PlainText, Run, TextOffset, TextSpan};
 pub use section::{Section, SectionIndex};
 
@@ -46,10 +53,24 @@ pub struct Document {
     pub runs: Vec<Run>,
     /// With their backticks, in order.
     pub code_spans: Vec<TextSpan>,
+    /// In reading order, each before those that it holds.
+    pub marks: TiVec<MarkIndex, Mark>,
+    /// The marks of each paragraph that has no prose and so makes no block, such as an image alone, in order.
+    pub wordless_paragraphs: Vec<Range<MarkIndex>>,
     /// What the file holds besides prose, in order.
     pub asides: Vec<Aside>,
     /// The source of page headers and footers, in order.
     pub furniture: Vec<Range<usize>>,
+    pub typesetting: Typesetting,
+}
+
+/// How a document is meant to be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Typesetting {
+    /// Its blocks are laid out for the reader, and its source is not shown.
+    Flowed,
+    /// Its source is the page, line by line and column by column, as an RFC's is.
+    ByHand,
 }
 
 /// Blocks nest past the limit at this offset of the source.

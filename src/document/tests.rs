@@ -117,3 +117,37 @@ fn a_span_of_the_text_leads_back_to_the_source() {
     assert_eq!(&document.text[span], "lid MUST");
     assert_eq!(&source[document.source_of(span)], "lid** MUST");
 }
+
+/// Checks the kind and the plain text of each mark that touches these words of the first block.
+#[track_caller]
+fn check_marks(text: &str, words: &str, expected: &[(MarkKind, &str)]) {
+    let document = parse(text, Syntax::Markdown);
+    let start = document.text.as_str().find(words).unwrap();
+    let found = document.marks_in(0.into(), document.text.span().part(start..start + words.len()));
+    let marks = found.into_iter().map(|index| &document.marks[index]);
+    let marks = marks.filter(|mark| !matches!(mark.kind, MarkKind::Words(_)));
+    assert_eq!(
+        marks.map(|mark| (mark.kind.clone(), &document.text[mark.text])).collect::<Vec<_>>(),
+        expected
+    );
+}
+
+#[test]
+fn marks_are_found_by_the_text_that_they_touch() {
+    let link = MarkKind::Link { target: "l.md".into() };
+    let note = MarkKind::FootnoteReference { name: "n".into() };
+    check_marks("*a* **b** `c`", "b `c`", &[(MarkKind::Strong, "b"), (MarkKind::Code, "`c`")]);
+    check_marks("[*a* b c][l] *d*\n\n[l]: l.md", "b", &[(link.clone(), "a b c")]);
+    check_marks("a <a href=\"l.md\">b", "b", &[(link, "b")]);
+    check_marks("a.[^n] *b*\n\n[^n]: c", "a.", &[(note, "")]);
+    check_marks("a.[^n] b\n\n[^n]: c", "b", &[]);
+}
+
+#[test]
+fn an_image_alone_makes_no_block_but_is_among_the_marks_of_its_container() {
+    let document = parse("> ![a *b*](c.png)\n\n~~d~~", Syntax::Markdown);
+    let image = document.blocks[BlockIndex::from(0)].marks.start;
+    assert_eq!(document.marks[image].kind, MarkKind::Image { target: "c.png".into() });
+    assert_eq!(document.words_in(image), "a b");
+    assert_eq!((document.blocks.len(), document.wordless_paragraphs.len()), (1, 2));
+}

@@ -10,7 +10,7 @@ use super::words::Destination;
 use super::{Built, Events, Reader, content_of, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{closes, fence};
-use crate::document::{Closure, CodeForm};
+use crate::document::{Closure, CodeForm, MarkKind};
 use crate::text::fold;
 
 impl Reader<'_> {
@@ -18,9 +18,21 @@ impl Reader<'_> {
         let written = &input.text[range.clone()];
         // The indentation of a wrapped line is no part of the code.
         let code = if written.contains('\n') { &fold(&code.replace(ZERO_WIDTH_SPACE, "")) } else { code };
-        if !matches!(self.destination, Destination::Paragraph) {
-            return self.text(&inline::code_span(code), input, range);
+        let source = input.source_range(range.clone());
+        self.builder.open_mark(MarkKind::Code, source.start);
+        match &mut self.destination {
+            Destination::Paragraph => self.prose_code(code, input, range),
+            Destination::Heading { text, .. } => {
+                text.push_str(&inline::code_span(code));
+                self.builder.aside_words(code, source.clone());
+            }
+            Destination::Aside { .. } => self.builder.aside_words(code, source.clone()),
         }
+        self.builder.close_mark(&MarkKind::Code, source.end);
+    }
+
+    fn prose_code(&mut self, code: &str, input: &MappedText<'_>, range: Range<usize>) {
+        let written = &input.text[range.clone()];
         let source = input.source_range(range.clone());
         if is_between_single_backticks(code, written) {
             let start = self.builder.verbatim(written, source.start);

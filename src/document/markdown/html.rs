@@ -9,7 +9,7 @@ use super::words::Destination;
 use super::{Built, Reader, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{indentation, plain_lines};
-use crate::document::{BlockKind, Closure, CodeForm, Numbering, TooDeep};
+use crate::document::{BlockKind, Closure, CodeForm, MarkKind, Numbering, TooDeep};
 
 /// How often Markdown in HTML in Markdown is read again. Each time costs one more pass over the text.
 const DEEPEST_FRAGMENT: usize = 8;
@@ -79,8 +79,9 @@ impl Reader<'_> {
             _ => {}
         }
         self.builder.extend_paragraph(source.clone());
+        self.tag_marks(tag, source.clone());
         match (tag.role(), tag.form) {
-            (Role::LineBreak, _) => self.line_break(),
+            (Role::LineBreak, _) => self.line_break(source.start),
             // Otherwise a raised 32 after a 2 would read as 232.
             (_, Form::Open) if tag.name == "sup" => self.text("^", input, range.start..range.start),
             (Role::Struck, Form::Open) => self.start_aside(source.start, BuiltInExclusion::StruckThrough),
@@ -93,6 +94,9 @@ impl Reader<'_> {
 
     /// `<code>` reads as a code span, backticks and all.
     fn code_tag(&mut self, form: Form, source: Range<usize>) {
+        if form == Form::Open && self.open_code.is_none() {
+            self.builder.open_mark(MarkKind::Code, source.start);
+        }
         match (&mut self.destination, form, self.open_code) {
             (Destination::Heading { text, .. }, ..) => text.push('`'),
             (Destination::Paragraph, Form::Open, None) => {
@@ -104,6 +108,9 @@ impl Reader<'_> {
                 self.open_code = None;
             }
             _ => {}
+        }
+        if form == Form::Close {
+            self.builder.close_mark(&MarkKind::Code, source.end);
         }
     }
 
@@ -160,13 +167,18 @@ impl Reader<'_> {
     fn structure(&mut self, tag: Tag<'_>, source: Range<usize>) -> Built {
         self.end_words(source.start, BlockKind::Paragraph);
         match container_of(tag) {
-            Some(kind) if tag.form == Form::Close => self.close_element(kind, source),
-            Some(kind) => self.open_element(kind, source)?,
+            Some(kind) if tag.form == Form::Close => self.close_element(kind, source.clone()),
+            Some(kind) => self.open_element(kind, source.clone())?,
             None if tag.role() == Role::Term || tag.name.eq_ignore_ascii_case("dl") => {
                 self.close_previous(BlockKind::Definition);
             }
+            None if tag.name.eq_ignore_ascii_case("hr") && tag.form != Form::Close => {
+                self.builder.mark(MarkKind::Rule, source.clone());
+                self.builder.end_paragraph();
+            }
             None => {}
         }
+        self.tag_anchor(tag, source);
         Ok(())
     }
 
@@ -301,11 +313,16 @@ fn code_length(text: &str) -> usize {
     }
 }
 
-/// The text of a `<pre>`. Of the entities it decodes those that escaping code produces.
+/// The text of a `<pre>`.
 fn preformatted(html: &str) -> String {
+    decoded(&without_tags(html.strip_prefix('\n').unwrap_or(html)))
+}
+
+/// Of the entities it decodes those that escaping code or an attribute produces.
+pub(super) fn decoded(html: &str) -> String {
     const ENTITIES: [(&str, &str); 5] =
         [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-    let mut text = without_tags(html.strip_prefix('\n').unwrap_or(html));
+    let mut text = html.to_owned();
     for (entity, character) in ENTITIES {
         text = text.replace(entity, character);
     }

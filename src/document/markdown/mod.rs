@@ -5,6 +5,7 @@ pub mod front_matter;
 mod html;
 pub mod inline;
 mod mapped;
+mod marks;
 pub mod tag;
 mod words;
 mod wrappers;
@@ -103,7 +104,12 @@ impl Reader<'_> {
 
     fn start(&mut self, tag: Tag<'_>, source: Range<usize>) -> Built {
         match tag {
-            Tag::BlockQuote(_) => self.open(BlockKind::Quote, source)?,
+            Tag::BlockQuote(alert) => {
+                self.open(BlockKind::Quote, source.clone())?;
+                if let Some(alert) = alert {
+                    self.alert_title(alert, source.start);
+                }
+            }
             Tag::List(Some(first)) => self.open(BlockKind::List(Numbering::From(first)), source)?,
             Tag::List(None) => self.open(BlockKind::List(Numbering::Unnumbered), source)?,
             Tag::Item => self.open(BlockKind::Item, source)?,
@@ -138,7 +144,7 @@ impl Reader<'_> {
     fn footnote(&mut self, name: &str, input: &MappedText<'_>, range: Range<usize>) -> Built {
         let name_end = range.end.min(range.start + "[^".len() + name.len());
         let label_end = range.end.min(name_end + "]".len());
-        self.builder.add(BlockKind::FootnoteLabel, input.source_range(range.start..label_end));
+        self.builder.footnote_label(name, input.source_range(range.start..label_end));
         self.builder.aside(input.source_range(range.start..name_end), BuiltInExclusion::Markup);
         self.open(BlockKind::Inset, input.source_range(range))
     }

@@ -131,11 +131,29 @@ impl<'a> Tag<'a> {
 
     /// The first word of an attribute's value.
     pub fn attribute(&self, name: &str) -> Option<&'a str> {
+        let value = self.after_equals(name)?.trim_start_matches(['"', '\'']);
+        value.split(['"', '\'', ' ']).next()
+    }
+
+    /// The whole of an attribute's value, as it is written.
+    pub fn attribute_value(&self, name: &str) -> Option<&'a str> {
+        let onward = self.after_equals(name)?;
+        match onward.chars().next()? {
+            quote @ ('"' | '\'') => onward.split(quote).nth(1),
+            _ => onward.split_whitespace().next(),
+        }
+    }
+
+    /// All that follows `name=`.
+    fn after_equals(&self, name: &str) -> Option<&'a str> {
+        // Most tags have no attributes, and are asked for several.
+        if self.attributes.len() <= name.len() {
+            return None;
+        }
         let key = format!("{name}=");
         let starts_word = |at: &usize| self.attributes[..*at].ends_with([' ', '\n']);
         let at = self.attributes.match_indices(&key).map(|(at, _)| at).find(starts_word)?;
-        let value = self.attributes[at + key.len()..].trim_start_matches(['"', '\'']);
-        value.split(['"', '\'', ' ']).next()
+        Some(&self.attributes[at + key.len()..])
     }
 }
 

@@ -7,9 +7,9 @@ use pulldown_cmark::{Event, Tag, TagEnd};
 use super::mapped::MappedText;
 use super::{Built, Reader};
 use crate::config::BuiltInExclusion;
-use crate::document::BlockKind;
 use crate::document::builder::is_invisible;
 use crate::document::section::Anchoring;
+use crate::document::{BlockKind, MarkKind};
 use crate::text::fold;
 
 /// Where the next words go.
@@ -33,6 +33,7 @@ pub(super) enum Destination {
 impl Reader<'_> {
     pub(super) fn start_inline(&mut self, tag: &Tag<'_>, start: usize) {
         self.builder.extend_paragraph(start..start);
+        self.open_element_mark(tag, start);
         match tag {
             Tag::Strikethrough => self.start_aside(start, BuiltInExclusion::StruckThrough),
             Tag::Image { .. } => self.start_aside(start, BuiltInExclusion::Markup),
@@ -43,6 +44,7 @@ impl Reader<'_> {
 
     pub(super) fn end_inline(&mut self, tag: TagEnd, end: usize) {
         self.builder.extend_paragraph(end..end);
+        self.close_element_mark(tag, end);
         match tag {
             TagEnd::Strikethrough | TagEnd::Image => self.end_aside(end),
             // What follows a link's text is its destination and title.
@@ -67,10 +69,20 @@ impl Reader<'_> {
         match event {
             Event::InlineHtml(_) | Event::Html(_) => return self.inline_html(input, range),
             Event::SoftBreak | Event::HardBreak => {
-                self.line_break();
+                if event == Event::HardBreak {
+                    self.builder.mark(MarkKind::HardBreak, source.clone());
+                }
+                self.line_break(source.start);
                 return Ok(());
             }
-            Event::FootnoteReference(_) => self.builder.aside(source.clone(), BuiltInExclusion::Markup),
+            Event::FootnoteReference(name) => {
+                let kind = MarkKind::FootnoteReference { name: (*name).into() };
+                self.builder.mark_with_words(kind, &name, source.clone());
+                self.builder.aside(source.clone(), BuiltInExclusion::Markup);
+            }
+            Event::TaskListMarker(is_done) => {
+                self.builder.aside_words(if is_done { "☑ " } else { "☐ " }, source.clone());
+            }
             Event::Code(code) => self.code_span(&code, input, range),
             Event::Text(text) => {
                 // The parser leaves the backslash of an escape out of every event.
@@ -88,17 +100,23 @@ impl Reader<'_> {
     /// Adds text that is written, perhaps in another spelling, at this range.
     pub(super) fn text(&mut self, text: &str, input: &MappedText<'_>, range: Range<usize>) {
         match &mut self.destination {
-            Destination::Heading { text: heading, .. } => heading.push_str(text),
-            Destination::Aside { .. } => {}
+            Destination::Heading { text: heading, .. } => {
+                heading.push_str(text);
+                self.builder.aside_words(text, input.source_range(range));
+            }
+            Destination::Aside { .. } => self.builder.aside_words(text, input.source_range(range)),
             Destination::Paragraph if input.text[range.clone()] == *text => self.written_text(input, range),
             Destination::Paragraph => self.builder.decoded(text, input.source_start(range.start)),
         }
     }
 
-    pub(super) fn line_break(&mut self) {
+    pub(super) fn line_break(&mut self, at: usize) {
         match &mut self.destination {
-            Destination::Heading { text, .. } => text.push(' '),
-            Destination::Aside { .. } => {}
+            Destination::Heading { text, .. } => {
+                text.push(' ');
+                self.builder.aside_words(" ", at..at);
+            }
+            Destination::Aside { .. } => self.builder.aside_words(" ", at..at),
             Destination::Paragraph => self.builder.line_break(),
         }
     }

@@ -11,7 +11,7 @@ use self::pages::{Layout, TextLine};
 use self::paragraph::{Opening, Paragraph};
 use super::builder::Builder;
 use super::section::{Anchoring, split_number};
-use super::{BlockKind, Document, NESTING_LIMIT, Numbering, TooDeep};
+use super::{BlockKind, Document, NESTING_LIMIT, Numbering, TooDeep, Typesetting};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
 use crate::text::fold;
@@ -39,6 +39,7 @@ struct Level {
 
 pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     let mut builder = Builder::new(source);
+    builder.set_typesetting(Typesetting::ByHand);
     let lines = pages::lines(source.text(), &mut builder);
     let layout = Layout::of(&lines);
     let mut reader = Reader { builder, layout, levels: Vec::new(), margin: None, is_in_contents: false };

@@ -1,0 +1,102 @@
+//! What a reader sees in a line besides its plain text: emphasis, links, images and the like.
+
+use std::ops::Range;
+
+use super::{BlockIndex, Document, TextSpan};
+use crate::index::{each, index_type};
+
+index_type! {
+    /// A mark's position in reading order. Each comes before those that it holds.
+    MarkIndex
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    pub kind: MarkKind,
+    /// The plain text that it covers. If it holds no prose, this is empty and says where it stands.
+    pub text: TextSpan,
+    pub source: Range<usize>,
+    /// The mark directly around it.
+    pub parent: Option<MarkIndex>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum MarkKind {
+    Emphasis,
+    Strong,
+    /// Its plain text has backticks at either end, which a reader does not see.
+    Code,
+    Struck,
+    Link {
+        target: Box<str>,
+    },
+    /// The marks in it are its alt text.
+    Image {
+        target: Box<str>,
+    },
+    FootnoteReference {
+        name: Box<str>,
+    },
+    /// A place to which links may lead.
+    Anchor {
+        id: Box<str>,
+    },
+    HardBreak,
+    /// A line across the page that, unlike [`BlockKind::Rule`](super::BlockKind::Rule), parts no clause from its stem.
+    Rule,
+    /// Words that are seen but are no prose, and so are not in the plain text: a heading's, struck ones, alt text.
+    Words(Box<str>),
+}
+
+impl MarkKind {
+    /// Whether it shows something of its own, as opposed to styling the plain text.
+    pub(super) fn stands_apart(&self) -> bool {
+        matches!(self, Self::Struck | Self::Image { .. } | Self::FootnoteReference { .. })
+    }
+}
+
+impl Document {
+    /// The words in a mark that are no prose, such as an image's alt text.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the report draws these words one mark at a time"))]
+    pub fn words_in(&self, mark: MarkIndex) -> String {
+        let onward = self.marks[mark..].iter().skip(1);
+        words_of(onward.take_while(|inner| inner.parent >= Some(mark)))
+    }
+
+    /// The name in a [`BlockKind::FootnoteLabel`](super::BlockKind::FootnoteLabel).
+    pub fn footnote_name(&self, label: BlockIndex) -> String {
+        words_of(self.marks[self.blocks[label].marks.clone()].iter())
+    }
+
+    /// The marks of a block that cover some of this span, or that stand in it or at either end, in order.
+    #[cfg_attr(not(test), expect(dead_code, reason = "the report draws whole blocks"))]
+    pub fn marks_in(&self, block: BlockIndex, span: TextSpan) -> Vec<MarkIndex> {
+        let all = self.blocks[block].marks.clone();
+        let marks = &self.marks[all.clone()].raw;
+        let earlier = marks.partition_point(|mark| mark.text.start < span.start);
+        let first = MarkIndex::from(usize::from(all.start) + earlier);
+        let previous = each(all.start..first).next_back();
+        let mut found: Vec<MarkIndex> = std::iter::successors(previous, |mark| self.marks[*mark].parent)
+            .filter(|mark| self.marks[*mark].text.end > span.start)
+            .collect();
+        found.reverse();
+        for mark in each(first..all.end) {
+            let text = self.marks[mark].text;
+            if text.start >= span.end && text.end > span.end {
+                break;
+            }
+            found.push(mark);
+        }
+        found
+    }
+}
+
+fn words_of<'a>(marks: impl Iterator<Item = &'a Mark>) -> String {
+    let mut text = String::new();
+    for mark in marks {
+        if let MarkKind::Words(words) = &mark.kind {
+            text.push_str(words);
+        }
+    }
+    text
+}
