@@ -1,23 +1,37 @@
 //! The HTML report: one file that needs neither a network nor a script to be read.
+//!
+//! Each document of the standard is drawn from its model as tags and text. Its clauses and excluded keywords are
+//! then found in that drawing by their source, and painted as it is written out.
 
-mod marks;
+mod addresses;
+mod by_hand;
+mod drawing;
+mod flowed;
+mod highlight;
+mod paint;
+mod places;
 mod safe;
+#[cfg(test)]
+mod tests;
 
 use minijinja::{AutoEscape, Value, context};
 
-use self::marks::Marks;
-use crate::config::Syntax;
+use self::addresses::{Addresses, Shown};
+use self::drawing::Drawing;
+use self::highlight::Highlights;
+use self::places::Places;
 use crate::coverage::Joined;
-use crate::document::markdown::front_matter;
+use crate::document::{Document, Typesetting};
 use crate::finding::{Finding, Result};
 use crate::path::FilePath;
 use crate::standard::StandardDocument;
 use crate::template::context::Context;
 use crate::template::{engine, filters, markdown};
-use crate::vocabulary::{ClauseIndex, Disposition};
+use crate::vocabulary::Disposition;
 
 pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
-    let (context, mut environment) = (Context::new(joined, findings), engine::environment());
+    let context = Context::new(joined, findings);
+    let mut environment = engine::environment();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     context.add_lookups(&mut environment);
     let as_html = |markdown: fn(&str) -> String| {
@@ -31,9 +45,13 @@ pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
     );
     environment.add_filter("text", as_html(markdown::text));
     environment.add_filter("class", |name: Option<&str>| class(name.map(Disposition::from).as_ref()));
-    let documents = joined.read().standards.documents.iter().enumerate().map(|(index, document)| {
-        let parts = parts(joined, document, index).into_iter().map(Value::from_safe_string);
-        context! { file => document.source.path().as_str(), parts => parts.collect::<Value>() }
+    let standards = &joined.read().standards;
+    let shown = Shown::of(standards);
+    let documents = standards.documents.iter_enumerated().map(|(index, document)| {
+        let path = document.source.path();
+        let addresses = Addresses { shown: &shown, document: index, path };
+        let parts = parts(joined, document, addresses).into_iter().map(Value::from_safe_string);
+        context! { file => path.as_str(), id => addresses.id(""), parts => parts.collect::<Value>() }
     });
     let own = context! {
         documents => documents.collect::<Value>(),
@@ -49,53 +67,24 @@ pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
 }
 
 /// A document's sections as HTML, with its clauses highlighted.
-fn parts(joined: &Joined, document: &StandardDocument, index: usize) -> Vec<String> {
-    let (text, marks) = (document.source.text(), Marks::new(joined, document));
-    let parts = match document.syntax {
-        Syntax::Markdown => {
-            let body = front_matter::find(text).map_or(0, |(_, end)| end);
-            let mut marked = marks.insert(text, [0..body, body..text.len()]).into_iter();
-            let head = marked
-                .next()
-                .filter(|head| head.contains(marks::is_mark))
-                .map(|head| format!("<pre>{}</pre>", escape(&head)));
-            head.into_iter()
-                .chain(safe::document(&marked.next().unwrap_or_default(), &format!("d{index}-")))
-                .collect()
-        }
-        Syntax::Text => plain_parts(document, &marks),
+fn parts(joined: &Joined, document: &StandardDocument, addresses: Addresses<'_>) -> Vec<String> {
+    let highlights = highlight::all_in(joined, document);
+    let drawing = match document.content.typesetting {
+        Typesetting::Flowed => flowed_with_excerpts(&document.content, addresses, &highlights),
+        Typesetting::ByHand => by_hand::draw(&document.content, addresses),
     };
-    parts.iter().map(|part| marks.paint(part)).collect()
+    paint::parts(&drawing, &highlights)
 }
 
-/// Each section as it is laid out, less its page breaks.
-fn plain_parts(document: &StandardDocument, marks: &Marks<'_>) -> Vec<String> {
-    let text = document.source.text();
-    let starts = document.content.sections.iter().map(|section| (section.start, section.start));
-    let mut cuts: Vec<(usize, usize)> = starts
-        .chain(document.content.furniture.iter().map(|span| (span.start, span.end)))
-        .chain([(text.len(), text.len())])
-        .collect();
-    cuts.sort_unstable();
-    let kept =
-        cuts.iter().scan(0, |done, (start, end)| Some(std::mem::replace(done, *end).min(*start)..*start));
-    let mut parts = vec![String::new()];
-    for (piece, (start, end)) in marks.insert(text, kept).iter().zip(&cuts) {
-        let lines = piece.trim_start_matches(['\n', '\u{C}']).trim_end();
-        if let Some(part) = parts.last_mut().filter(|_| !lines.is_empty()) {
-            part.extend([if part.is_empty() { "" } else { "\n\n" }, &escape(lines)]);
-        }
-        parts.extend((start == end).then(String::new));
-    }
-    parts
-        .iter()
-        .filter(|part| !part.is_empty())
-        .map(|part| format!("<pre class=\"plain\">{part}</pre>"))
-        .collect()
-}
-
-fn class_of(joined: &Joined, clause: ClauseIndex) -> String {
-    class(joined.coverage().clauses[clause].disposition.as_ref())
+/// Only a first drawing tells which highlights a reader would not see.
+fn flowed_with_excerpts<'a>(
+    document: &'a Document,
+    addresses: Addresses<'_>,
+    highlights: &Highlights,
+) -> Drawing<'a> {
+    let drawing = flowed::draw(document, addresses, &[]);
+    let excerpts = Places::of(&drawing).excerpts(document, highlights);
+    if excerpts.is_empty() { drawing } else { flowed::draw(document, addresses, &excerpts) }
 }
 
 /// The CSS class that gives a disposition its colour.
