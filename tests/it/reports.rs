@@ -115,6 +115,8 @@ fn help_needs_no_project() {
 #[test]
 fn a_link_that_leads_nowhere_in_the_html_report_keeps_its_text() {
     let project =
-        Project::checked("A pot MUST follow [the `kiln` *guide*](STANDARD.md) and ![a **map**](m.png).\n");
-    assert_holds(&project.ok("report --format html"), &["<code>kiln</code>", "<strong>map</strong>"]);
+        Project::checked("A pot MUST follow [the `kiln` *guide*](guide.md) and ![a **map**](m.png).\n");
+    let html = project.ok("report --format html");
+    assert_holds(&html, &["kiln</mark></code>", "map</mark></strong>"]);
+    assert!(!html.contains("guide.md") && !html.contains("m.png"));
 }
