@@ -2,7 +2,7 @@
 
 /// The indentation that makes a line code.
 pub(super) const CODE_INDENT: usize = 4;
-/// The fewest marks that make a fence or a rule.
+/// The fewest marks that make a fence.
 const FEWEST_MARKS: usize = 3;
 const DEEPEST_HEADING: usize = 6;
 
@@ -11,16 +11,14 @@ const DEEPEST_HEADING: usize = 6;
 pub struct Line<'a> {
     pub text: &'a str,
     pub start: usize,
-    pub kind: LineKind<'a>,
+    pub kind: LineKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LineKind<'a> {
+pub enum LineKind {
     Prose,
-    /// With the fence's info string.
-    FenceOpen(&'a str),
+    /// A fence, or a line between two.
     Code,
-    FenceClose,
 }
 
 /// The lines of a text with any line endings.
@@ -31,13 +29,13 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let kind = match open {
             Some(opener) if closes(opener, content) => {
                 open = None;
-                LineKind::FenceClose
+                LineKind::Code
             }
             Some(_) => LineKind::Code,
             None => match fence(list_marker(content).map_or(content, |(_, rest)| rest)) {
-                Some((opener, info)) => {
+                Some((opener, _)) => {
                     open = Some(opener);
-                    LineKind::FenceOpen(info)
+                    LineKind::Code
                 }
                 None => LineKind::Prose,
             },
@@ -81,6 +79,45 @@ pub fn indentation(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
+/// The depth and text of a `#` heading.
+pub fn heading(line: &str) -> Option<(usize, &str)> {
+    let content = line.trim_start();
+    let title = content.trim_start_matches('#');
+    let depth = content.len() - title.len();
+    if indentation(line) >= CODE_INDENT || !(1..=DEEPEST_HEADING).contains(&depth) {
+        return None;
+    }
+    let unclosed = title.trim_end().trim_end_matches('#');
+    let title = if unclosed.ends_with(' ') { unclosed } else { title };
+    title.starts_with([' ', '\t']).then(|| (depth, title.trim()))
+}
+
+/// The cells of a table row, as Markdown. The row of dashes under a header has none.
+pub fn cells(line: &str) -> Option<Vec<&str>> {
+    let row = line.trim();
+    let mut cells = Vec::new();
+    let mut start = 0;
+    for (at, _) in row.match_indices('|') {
+        if !row[..at].ends_with('\\') {
+            cells.push(row[start..at].trim());
+            start = at + 1;
+        }
+    }
+    if cells.is_empty() {
+        return None;
+    }
+    if row.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ')) && row.contains('-') {
+        return Some(Vec::new());
+    }
+    if !row[start..].is_empty() {
+        cells.push(row[start..].trim());
+    }
+    if row.starts_with('|') {
+        cells.remove(0);
+    }
+    Some(cells)
+}
+
 impl<'a> Line<'a> {
     pub fn is_prose(&self) -> bool {
         self.kind == LineKind::Prose
@@ -90,99 +127,13 @@ impl<'a> Line<'a> {
         self.text.trim().is_empty()
     }
 
-    /// The depth and text of a `#` heading.
+    /// Its [`heading`], unless it is code.
     pub fn heading(&self) -> Option<(usize, &'a str)> {
-        let content = self.text.trim_start();
-        let title = content.trim_start_matches('#');
-        let depth = content.len() - title.len();
-        let is_heading =
-            self.is_prose() && indentation(self.text) < CODE_INDENT && (1..=DEEPEST_HEADING).contains(&depth);
-        let unclosed = title.trim_end().trim_end_matches('#');
-        let title = if unclosed.ends_with(' ') { unclosed } else { title };
-        (is_heading && title.starts_with([' ', '\t'])).then(|| (depth, title.trim()))
+        if self.is_prose() { heading(self.text) } else { None }
     }
 
-    /// Whether it is a rule, such as `---`.
-    pub fn is_rule(&self) -> bool {
-        let marks = self.text.trim();
-        self.is_prose()
-            && marks.len() >= FEWEST_MARKS
-            && ['-', '*', '_'].iter().any(|mark| marks.chars().all(|c| c == *mark || c == ' '))
-    }
-
-    /// The cells of a table row, as Markdown. The row of dashes under a header has none.
+    /// Its [`cells`], unless it is code.
     pub fn cells(&self) -> Option<Vec<&'a str>> {
-        let row = self.text.trim();
-        if !self.is_prose() {
-            return None;
-        }
-        let mut cells = Vec::new();
-        let mut start = 0;
-        for (at, _) in row.match_indices('|') {
-            if !row[..at].ends_with('\\') {
-                cells.push(row[start..at].trim());
-                start = at + 1;
-            }
-        }
-        if cells.is_empty() {
-            return None;
-        }
-        if row.chars().all(|c| matches!(c, '|' | '-' | ':' | ' ')) && row.contains('-') {
-            return Some(Vec::new());
-        }
-        if !row[start..].is_empty() {
-            cells.push(row[start..].trim());
-        }
-        if row.starts_with('|') {
-            cells.remove(0);
-        }
-        Some(cells)
-    }
-}
-
-/// The paragraphs and list items of some lines, each as one line of inline Markdown.
-pub fn passages(lines: &[Line<'_>]) -> Vec<String> {
-    let mut passages = Vec::new();
-    let mut open: Option<String> = None;
-    for line in lines {
-        match PassageLine::of(line) {
-            PassageLine::Blank => passages.extend(open.take()),
-            PassageLine::Item(text) => passages.extend(open.replace(text.to_owned())),
-            PassageLine::Heading(title) => {
-                passages.extend(open.take());
-                passages.push(title.to_owned());
-            }
-            PassageLine::Words(text) => match &mut open {
-                Some(passage) => passage.extend([" ", text]),
-                None => open = Some(text.to_owned()),
-            },
-        }
-    }
-    passages.extend(open);
-    passages
-}
-
-/// What a line is to the passage before it.
-enum PassageLine<'a> {
-    Blank,
-    Item(&'a str),
-    Heading(&'a str),
-    Words(&'a str),
-}
-
-impl<'a> PassageLine<'a> {
-    fn of(line: &Line<'a>) -> Self {
-        let words = Self::Words(line.text.trim_start_matches([' ', '>']).trim());
-        match line.kind {
-            // Folded onto one line, a fence reads as a code span.
-            LineKind::FenceOpen(_) | LineKind::FenceClose => Self::Words("```"),
-            LineKind::Code => words,
-            LineKind::Prose if line.is_blank() || line.is_rule() => Self::Blank,
-            LineKind::Prose => match (list_marker(line.text), line.heading()) {
-                (Some((_, text)), _) => Self::Item(text.trim()),
-                (None, Some((_, title))) => Self::Heading(title),
-                (None, None) => words,
-            },
-        }
+        if self.is_prose() { cells(self.text) } else { None }
     }
 }

@@ -7,11 +7,11 @@ use minijinja::{Value, context};
 
 use super::links;
 use crate::config::{self, Config, PageConfig};
-use crate::document::lines::{lines, passages};
-use crate::finding::Result;
+use crate::finding::{Refusal, Result, Source};
 use crate::inputs::Inputs;
 use crate::outputs::signature::BANNER;
 use crate::path::FilePath;
+use crate::registry::prose;
 use crate::schema::SchemaName;
 use crate::template::context::{Context, of};
 use crate::template::links::Destination;
@@ -26,21 +26,21 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     loader::add(&mut environment, inputs);
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
-    let variables = context.with(context! { page => page_variable(page, config) });
+    let variables = context.with(context! { page => page_variable(page, config)? });
     engine::render(&environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))
 }
 
-fn page_variable(page: &PageConfig, config: &Config) -> Value {
+fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
     let folder = page.output.folder();
     let config_file = FilePath::new(config::FILE_NAME);
-    let intro = page.intro.iter().flat_map(|intro| passages(&lines(intro).collect::<Vec<_>>()));
+    let intro = intro_passages(page, config)?.into_iter();
     let links = page.links.iter().map(|link| {
         let url = Destination::of(&link.url, &config_file).seen_from(&folder);
         context! { title => link.title.as_str(), url }
     });
     let regenerate = fold(&config.regenerate);
-    context! {
+    Ok(context! {
         output => page.output.as_str(),
         region => of(page.region.as_deref()),
         title => of(&page.title),
@@ -50,5 +50,14 @@ fn page_variable(page: &PageConfig, config: &Config) -> Value {
         // The command must not end the comment that the banner stands in.
         banner => format!("{BANNER}: run `{}`.", regenerate.replace("-->", "-- >")),
         regenerate,
-    }
+    })
+}
+
+fn intro_passages(page: &PageConfig, config: &Config) -> Result<Vec<String>> {
+    let Some(intro) = &page.intro else { return Ok(Vec::new()) };
+    let source = Source::new(FilePath::default(), (**intro).clone());
+    // The reader's own refusal counts lines from the start of the string, not of the config.
+    let blocks = prose::read(&source)
+        .map_err(|_| Refusal::at(config.place(intro), "the intro nests too deeply", "flatten its lists"))?;
+    Ok(prose::passages(&blocks))
 }

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
+use super::Family;
 use crate::document::lines::{Line, lines};
 use crate::finding::{Place, Source};
 use crate::path::FilePath;
 use crate::text::fold;
 
 pub struct CheckFile {
-    /// The family's code and name.
-    pub family: Option<(String, String)>,
+    pub family: Option<Family>,
     pub checks: Vec<Described>,
 }
 
@@ -19,8 +19,14 @@ pub struct Described {
     pub place: Place,
     pub why: Option<String>,
     pub passes: Option<String>,
-    pub severity: Option<(String, Place)>,
-    pub method: Option<(String, Place)>,
+    pub severity: Option<Field>,
+    pub method: Option<Field>,
+}
+
+/// A label's value, on one line and without comments.
+pub struct Field {
+    pub value: String,
+    pub place: Place,
 }
 
 /// Whether the name starts with two digits and a hyphen.
@@ -30,66 +36,9 @@ pub fn is_check_file(path: &FilePath) -> bool {
 
 pub fn read(source: &Arc<Source>) -> CheckFile {
     let lines: Vec<Line<'_>> = lines(source.text()).collect();
-    let family = lines.iter().find_map(|line| {
-        let (name, code) =
-            line.heading().filter(|(depth, _)| *depth == 1)?.1.strip_suffix(')')?.rsplit_once('(')?;
-        Some((code.trim_matches('`').to_owned(), name.trim().to_owned()))
-    });
+    let family = lines.iter().find_map(|line| family(source, line));
     let sections = lines.chunk_by(|_, next| next.heading().is_none_or(|(depth, _)| depth != 2));
     CheckFile { family, checks: sections.filter_map(|section| described(source, section)).collect() }
-}
-
-fn described(source: &Arc<Source>, section: &[Line<'_>]) -> Option<Described> {
-    let (_, heading) = section[0].heading().filter(|(depth, _)| *depth == 2)?;
-    let (id, rest) = heading.split_once(' ').unwrap_or((heading, ""));
-    let title =
-        ["—", "–", "--", "-"].iter().find_map(|dash| rest.trim_start().strip_prefix(dash)).map(str::trim);
-    let field = |label| field(source, &section[1..], label);
-    Some(Described {
-        id: id.trim_matches(['`', ':']).to_owned(),
-        title: title.map(str::to_owned),
-        place: source.place_of(heading),
-        why: field("Why it matters").map(|(value, _)| value),
-        passes: field("Rubric").and_then(|(rubric, _)| pass_clause(&rubric)),
-        severity: field("Severity"),
-        method: field("Method"),
-    })
-}
-
-/// The first value with this label, on one line and without comments.
-fn field(source: &Arc<Source>, lines: &[Line<'_>], label: &str) -> Option<(String, Place)> {
-    let (index, first) = lines.iter().enumerate().find_map(|(index, line)| {
-        let (written, rest) = line.text.split_at_checked(label.len())?;
-        let is_label =
-            written.eq_ignore_ascii_case(label) && (rest.is_empty() || rest.starts_with([' ', '\t', ':']));
-        is_label.then(|| (index, rest.trim_start_matches(':')))
-    })?;
-    let continued =
-        lines[index + 1..].iter().take_while(|line| line.is_blank() || line.text.starts_with([' ', '\t']));
-    let value = [first].into_iter().chain(continued.map(|line| line.text)).collect::<Vec<_>>().join(" ");
-    let value = fold(&without_comments(&value));
-    (!value.is_empty()).then(|| (value, source.place_of(lines[index].text)))
-}
-
-fn without_comments(text: &str) -> String {
-    let (mut kept, mut rest) = (String::new(), text);
-    while let Some((before, (comment, after))) =
-        rest.split_once("<!--").and_then(|(before, open)| Some((before, open.split_once("-->")?)))
-    {
-        kept.push_str(before);
-        if kept.matches('`').count() % 2 == 1 {
-            kept.extend(["<!--", comment, "-->"]);
-        }
-        rest = after;
-    }
-    kept + rest
-}
-
-fn pass_clause(rubric: &str) -> Option<String> {
-    let (_, onward) = rubric.split_once("PASS:")?;
-    let ends =
-        ["PARTIAL:", "FAIL:", "NOT_APPLICABLE:", "UNKNOWN when:"].iter().filter_map(|next| onward.find(next));
-    Some(onward[..ends.min().unwrap_or(onward.len())].trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 /// A value's first word, without its markup. Prose may follow it.
@@ -104,4 +53,82 @@ pub fn opens_with(value: &str, declared: &str) -> bool {
     split.is_some_and(|(start, rest)| {
         start.eq_ignore_ascii_case(declared) && !rest.starts_with(char::is_alphanumeric)
     })
+}
+
+/// The family that a line such as ``# Clay (`CLAY`)`` names.
+fn family(source: &Source, line: &Line<'_>) -> Option<Family> {
+    let (1, title) = line.heading()? else { return None };
+    let (name, code) = title.strip_suffix(')')?.rsplit_once('(')?;
+    Some(Family {
+        code: code.trim_matches('`').to_owned(),
+        name: Some(name.trim().to_owned()),
+        scope: Vec::new(),
+        conditions: Vec::new(),
+        file: Some(source.path().clone()),
+    })
+}
+
+fn described(source: &Arc<Source>, section: &[Line<'_>]) -> Option<Described> {
+    let (first, body) = section.split_first()?;
+    let (2, heading) = first.heading()? else { return None };
+    let (id, rest) = heading.split_once(' ').unwrap_or((heading, ""));
+    let title =
+        ["—", "–", "--", "-"].iter().find_map(|dash| rest.trim_start().strip_prefix(dash)).map(str::trim);
+    let field = |label| field(source, body, label);
+    Some(Described {
+        id: id.trim_matches(['`', ':']).to_owned(),
+        title: title.map(str::to_owned),
+        place: source.place_of(heading),
+        why: field("Why it matters").map(|why| why.value),
+        passes: field("Rubric").and_then(|rubric| pass_clause(&rubric.value)),
+        severity: field("Severity"),
+        method: field("Method"),
+    })
+}
+
+/// The first field with this label, unless it is empty.
+fn field(source: &Arc<Source>, lines: &[Line<'_>], label: &str) -> Option<Field> {
+    let (index, start) =
+        lines.iter().enumerate().find_map(|(index, line)| Some((index, after_label(line.text, label)?)))?;
+    let mut written = start.to_owned();
+    for line in
+        lines[index + 1..].iter().take_while(|line| line.is_blank() || line.text.starts_with([' ', '\t']))
+    {
+        written.push(' ');
+        written.push_str(line.text);
+    }
+    let value = fold(&without_comments(&written));
+    if value.is_empty() {
+        return None;
+    }
+    Some(Field { value, place: source.place_of(lines[index].text) })
+}
+
+fn after_label<'a>(line: &'a str, label: &str) -> Option<&'a str> {
+    let (start, rest) = line.split_at_checked(label.len())?;
+    let is_whole = rest.is_empty() || rest.starts_with([' ', '\t', ':']);
+    (is_whole && start.eq_ignore_ascii_case(label)).then(|| rest.trim_start_matches(':'))
+}
+
+fn without_comments(text: &str) -> String {
+    let mut kept = String::new();
+    let mut rest = text;
+    while let Some((before, opened)) = rest.split_once("<!--")
+        && let Some((comment, after)) = opened.split_once("-->")
+    {
+        kept.push_str(before);
+        let is_in_code_span = kept.matches('`').count() % 2 == 1;
+        if is_in_code_span {
+            kept.extend(["<!--", comment, "-->"]);
+        }
+        rest = after;
+    }
+    kept + rest
+}
+
+fn pass_clause(rubric: &str) -> Option<String> {
+    let (_, onward) = rubric.split_once("PASS:")?;
+    let ends =
+        ["PARTIAL:", "FAIL:", "NOT_APPLICABLE:", "UNKNOWN when:"].iter().filter_map(|next| onward.find(next));
+    Some(onward[..ends.min().unwrap_or(onward.len())].trim().to_owned()).filter(|text| !text.is_empty())
 }

@@ -26,9 +26,17 @@ pub enum Sign {
 
 use Sign::{Folder, Holding, Named};
 
-const DOCKERFILE: Sign = Named("{Dockerfile,Dockerfile.*}", 3);
-const COMPOSE: Sign = Named("docker-compose.{yml,yaml}", 1);
-const XCODE: Sign = Named("*.{xcodeproj,xcworkspace}", 3);
+// The pack format fixes the depths: others would change which repositories a pack applies to.
+const ROOT: usize = 1;
+const TOP_FOLDERS: usize = 2;
+/// Reaches a project within a repository, as in `services/api/Dockerfile`.
+const PROJECT_DEPTH: usize = 3;
+/// Reaches the code of such a project, as in `services/api/src/main.ts`.
+const SOURCE_DEPTH: usize = 4;
+
+const DOCKERFILE: Sign = Named("{Dockerfile,Dockerfile.*}", PROJECT_DEPTH);
+const COMPOSE: Sign = Named("docker-compose.{yml,yaml}", ROOT);
+const XCODE: Sign = Named("*.{xcodeproj,xcworkspace}", PROJECT_DEPTH);
 const MIGRATIONS: Sign = Folder(&[
     "supabase/migrations",
     "prisma/migrations",
@@ -44,35 +52,40 @@ const BUILT_IN: [(&str, &[Sign]); 25] = [
     ("has_migrations", &[MIGRATIONS]),
     ("has_dockerfile", &[DOCKERFILE, COMPOSE]),
     ("has_workflows", &[Folder(&[".github/workflows"])]),
-    ("has_iac", &[DOCKERFILE, COMPOSE, Named("*.{tf,tf.json}", 4), KUBERNETES, CLOUDFORMATION]),
+    ("has_iac", &[DOCKERFILE, COMPOSE, Named("*.{tf,tf.json}", SOURCE_DEPTH), KUBERNETES, CLOUDFORMATION]),
     ("is_extension", &[Holding("manifest.json", &["\"manifest_version\""])]),
-    ("is_mobile", &[XCODE, Folder(&["ios", "android"]), Named("{Podfile,pubspec.yaml}", 1)]),
-    ("language:c", &[Named("*.c", 4)]),
-    ("language:cpp", &[Named("*.{cc,cpp,cxx}", 4)]),
-    ("language:csharp", &[Named("*.{cs,csproj}", 4)]),
-    ("language:dart", &[Named("pubspec.yaml", 1)]),
+    ("is_mobile", &[XCODE, Folder(&["ios", "android"]), Named("{Podfile,pubspec.yaml}", ROOT)]),
+    ("language:c", &[Named("*.c", SOURCE_DEPTH)]),
+    ("language:cpp", &[Named("*.{cc,cpp,cxx}", SOURCE_DEPTH)]),
+    ("language:csharp", &[Named("*.{cs,csproj}", SOURCE_DEPTH)]),
+    ("language:dart", &[Named("pubspec.yaml", ROOT)]),
     ("language:docker", &[DOCKERFILE]),
-    ("language:elixir", &[Named("mix.exs", 1)]),
-    ("language:go", &[Named("go.mod", 1)]),
-    ("language:java", &[Named("{pom.xml,build.gradle,build.gradle.kts}", 1)]),
-    ("language:javascript", &[Named("package.json", 1)]),
-    ("language:kotlin", &[Named("*.kt", 4)]),
-    ("language:php", &[Named("composer.json", 1), Named("*.php", 4)]),
-    ("language:python", &[Named("{pyproject.toml,setup.py,setup.cfg}", 1), Named("requirements*.txt", 3)]),
-    ("language:ruby", &[Named("Gemfile", 1), Named("*.gemspec", 2)]),
-    ("language:rust", &[Named("Cargo.toml", 1)]),
-    ("language:shell", &[Named("*.sh", 4)]),
-    ("language:sql", &[MIGRATIONS, Named("*.sql", 4)]),
-    ("language:swift", &[XCODE, Named("Package.swift", 1), Named("*.swift", 4)]),
-    ("language:terraform", &[Named("*.tf", 4)]),
-    ("language:typescript", &[Named("tsconfig.json", 1), Named("*.{ts,tsx}", 4)]),
+    ("language:elixir", &[Named("mix.exs", ROOT)]),
+    ("language:go", &[Named("go.mod", ROOT)]),
+    ("language:java", &[Named("{pom.xml,build.gradle,build.gradle.kts}", ROOT)]),
+    ("language:javascript", &[Named("package.json", ROOT)]),
+    ("language:kotlin", &[Named("*.kt", SOURCE_DEPTH)]),
+    ("language:php", &[Named("composer.json", ROOT), Named("*.php", SOURCE_DEPTH)]),
+    (
+        "language:python",
+        &[Named("{pyproject.toml,setup.py,setup.cfg}", ROOT), Named("requirements*.txt", PROJECT_DEPTH)],
+    ),
+    ("language:ruby", &[Named("Gemfile", ROOT), Named("*.gemspec", TOP_FOLDERS)]),
+    ("language:rust", &[Named("Cargo.toml", ROOT)]),
+    ("language:shell", &[Named("*.sh", SOURCE_DEPTH)]),
+    ("language:sql", &[MIGRATIONS, Named("*.sql", SOURCE_DEPTH)]),
+    ("language:swift", &[XCODE, Named("Package.swift", ROOT), Named("*.swift", SOURCE_DEPTH)]),
+    ("language:terraform", &[Named("*.tf", SOURCE_DEPTH)]),
+    ("language:typescript", &[Named("tsconfig.json", ROOT), Named("*.{ts,tsx}", SOURCE_DEPTH)]),
 ];
 
 impl Condition {
     /// The config's own conditions come first, so that they can redefine a built-in one.
     pub fn named(name: &str, config: &Config) -> Self {
+        if config.conditions.contains_key(name) {
+            return Self::Own(name.to_owned());
+        }
         match BUILT_IN.iter().find(|(known, _)| *known == name) {
-            _ if config.conditions.contains_key(name) => Self::Own(name.to_owned()),
             Some((name, signs)) => Self::BuiltIn(name, signs),
             None if name == "always" => Self::Always,
             None => Self::Unknown(name.to_owned()),

@@ -2,61 +2,49 @@
 
 use foldhash::HashSet;
 
-use super::Reader;
+use super::{Check, Reader};
 use crate::finding::{Code, Finding};
 use crate::text::phrase::list;
 use crate::text::spelling::Suggester;
 use crate::vocabulary::CheckIndex;
 
 impl Reader<'_> {
+    /// Severities and areas are only looked at if the config lists some.
     pub(super) fn lint(&mut self) {
         let config = self.config;
         let severities: Vec<&str> = config.severity.iter().map(|severity| severity.name.as_str()).collect();
-        let mut placed: HashSet<String> =
-            config.area.iter().flat_map(|area| &area.families).map(|family| family.to_string()).collect();
-        for check in &mut self.registry.checks {
-            if let Some(severity) = check.details.severity.as_mut().filter(|_| !severities.is_empty()) {
-                match severities.iter().find(|known| known.eq_ignore_ascii_case(severity)) {
-                    Some(known) => (*known).clone_into(severity),
-                    None => {
-                        let finding = Finding::new(
-                            Code::UnknownSeverity,
-                            check.place.clone(),
-                            format!("`{}` has the severity `{severity}`", check.id),
-                        );
-                        self.findings.push(finding.help(format!(
-                            "use one of {}, or {}",
-                            list(&severities),
-                            Code::UnknownSeverity.remedy()
-                        )));
-                    }
-                }
+        let placed: HashSet<&str> =
+            config.area.iter().flat_map(|area| &area.families).map(|family| family.as_str()).collect();
+        let mut seen = HashSet::default();
+        for Check { id, place, family, details, .. } in &self.checks {
+            if let Some(severity) = &details.severity
+                && !severities.is_empty()
+                && !severities.contains(&severity.as_str())
+            {
+                let message = format!("`{id}` has the severity `{severity}`");
+                let help = format!("use one of {}, or {}", list(&severities), Code::UnknownSeverity.remedy());
+                self.findings.push(Finding::new(Code::UnknownSeverity, place.clone(), message).help(help));
             }
-            if !config.area.is_empty() && placed.insert(check.family.clone()) {
-                let message = format!("the family `{}` is in no area", check.family);
-                self.findings.push(Finding::new(Code::UnplacedFamily, check.place.clone(), message));
+            let is_first_of_family = seen.insert(family);
+            if is_first_of_family && !config.area.is_empty() && !placed.contains(family.as_str()) {
+                let message = format!("the family `{family}` is in no area");
+                self.findings.push(Finding::new(Code::UnplacedFamily, place.clone(), message));
             }
         }
     }
 
-    /// Looks at the tools of the checks from `first` on. `own` are those that their pack declares.
-    pub(super) fn lint_tools(&mut self, first: CheckIndex, own: &[String]) {
-        let declared = || own.iter().chain(self.config.tools.keys()).map(String::as_str);
+    /// Looks at the tools of the checks from `first` on. A pack may declare some besides the config's.
+    pub(super) fn lint_tools(&mut self, first: CheckIndex, pack_tools: &[String]) {
+        let declared: Vec<&str> =
+            pack_tools.iter().chain(self.config.tools.keys()).map(String::as_str).collect();
         let mut suggester = Suggester::default();
-        for check in &self.registry.checks[first..] {
-            if let Some(tool) =
-                check.details.tool.as_deref().filter(|tool| declared().all(|known| known != *tool))
+        for Check { id, place, details, .. } in &self.checks[first..] {
+            if let Some(tool) = details.tool.as_deref()
+                && !declared.contains(&tool)
             {
-                let finding = Finding::new(
-                    Code::UnknownTool,
-                    check.place.clone(),
-                    format!("`{}` names the tool `{tool}`, which nothing declares", check.id),
-                );
-                self.findings.push(finding.help(suggester.suggest(
-                    tool,
-                    declared(),
-                    Code::UnknownTool.remedy(),
-                )));
+                let message = format!("`{id}` names the tool `{tool}`, which nothing declares");
+                let help = suggester.suggest(tool, declared.iter().copied(), Code::UnknownTool.remedy());
+                self.findings.push(Finding::new(Code::UnknownTool, place.clone(), message).help(help));
             }
         }
     }

@@ -3,10 +3,14 @@
 mod catalogue;
 pub mod check_file;
 pub mod condition;
+mod declaration;
+mod described;
 mod lint;
 mod packs;
 mod pattern;
 mod playbooks;
+pub mod prose;
+mod reader;
 
 use std::collections::BTreeMap;
 
@@ -14,10 +18,11 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use self::condition::Condition;
-use crate::config::{At, Config, RegistryKind};
-use crate::finding::{Code, Finding, Place, Refusal, Result};
+use self::reader::Reader;
+use crate::config::Config;
+use crate::finding::{Finding, Place, Result};
 use crate::index::TiVec;
-use crate::inputs::{Inputs, Kind, Walk};
+use crate::inputs::Inputs;
 use crate::path::FilePath;
 use crate::vocabulary::{CheckId, CheckIndex};
 
@@ -53,7 +58,7 @@ pub struct Check {
 }
 
 /// What a registry may say about a check.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Details {
     pub title: Option<String>,
@@ -98,7 +103,7 @@ pub enum Fixtures {
 }
 
 /// Checks that belong together. A pack is one.
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 pub struct Family {
     pub code: String,
@@ -140,43 +145,12 @@ pub struct Step {
     pub place: Place,
 }
 
-/// What the readers share.
-struct Reader<'a> {
-    config: &'a Config,
-    inputs: &'a Inputs,
-    registry: Registry,
-    /// Families as their files describe them, whether or not they have checks.
-    described: HashMap<String, Family>,
-    findings: Vec<Finding>,
-}
-
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Registry, Vec<Finding>)> {
-    let mut reader = Reader {
-        config,
-        inputs,
-        registry: Registry::default(),
-        described: HashMap::default(),
-        findings: Vec::new(),
-    };
+    let mut reader = Reader::new(config, inputs);
     for settings in &config.registry {
-        let first = reader.registry.checks.next_key();
-        reader.registry.sources.push(settings.path.base());
-        match &settings.kind {
-            RegistryKind::Catalogue(folders) => reader.catalogue(&settings.path, folders)?,
-            RegistryKind::Packs { rubric } => reader.packs(&settings.path, rubric.as_ref())?,
-            RegistryKind::Pattern(pattern) => reader.pattern(&settings.path, pattern)?,
-        }
-        if !matches!(settings.kind, RegistryKind::Packs { .. }) {
-            reader.lint_tools(first, &[]);
-        }
-        if let Some(folder) = &settings.fixtures {
-            reader.require_folder(folder)?;
-            reader.fixture_folders(folder, first);
-        }
+        reader.read(settings)?;
     }
-    reader.gather_families();
-    reader.lint();
-    Ok((reader.registry, reader.findings))
+    Ok(reader.finish())
 }
 
 impl Registry {
@@ -198,19 +172,12 @@ impl Check {
     pub fn default_family(id: &str) -> &str {
         id.split(|c: char| !c.is_alphabetic()).next().filter(|letters| !letters.is_empty()).unwrap_or("other")
     }
+}
 
-    fn new(id: &str, place: Place, family: Option<String>, details: Details) -> Self {
-        let family = family.unwrap_or_else(|| Self::default_family(id).to_owned());
-        Self {
-            id: id.into(),
-            prose: place.clone(),
-            place,
-            family,
-            details,
-            applies_when: Vec::new(),
-            fixtures: None,
-            rated: None,
-        }
+impl Family {
+    /// A family that only its checks name.
+    fn undescribed(code: String) -> Self {
+        Self { code, name: None, scope: Vec::new(), conditions: Vec::new(), file: None }
     }
 }
 
@@ -227,60 +194,5 @@ impl Detection {
         [Self::Tool, Self::Llm, Self::Hybrid]
             .into_iter()
             .find(|detection| detection.name().eq_ignore_ascii_case(name))
-    }
-}
-
-impl Reader<'_> {
-    fn report(&mut self, code: Code, place: Place, message: impl Into<String>) {
-        self.findings.push(Finding::new(code, place, message));
-    }
-
-    fn add(&mut self, check: Check) {
-        if let Some(first) = self.registry.get(check.id.as_str()) {
-            let message = format!("the check `{}` is already declared at {}", check.id, first.place);
-            return self.report(Code::DuplicateCheck, check.place, message);
-        }
-        self.registry.positions.insert(check.id.clone(), self.registry.checks.next_key());
-        self.registry.checks.push(check);
-    }
-
-    fn require_folder(&self, folder: &At<FilePath>) -> Result<()> {
-        if self.inputs.kind(folder) == Some(Kind::Folder) {
-            return Ok(());
-        }
-        Err(Refusal::at(
-            self.config.place(folder),
-            format!("`{}` is no folder", **folder),
-            "create it, or correct the path",
-        ))
-    }
-
-    /// The Markdown files directly in a configured folder.
-    fn markdown_in(&mut self, folder: &At<FilePath>) -> Result<Vec<FilePath>> {
-        self.require_folder(folder)?;
-        self.registry.sources.push((**folder).clone());
-        let mut paths = self.inputs.list(folder, Walk::FLAT)?;
-        paths.retain(FilePath::is_markdown);
-        Ok(paths)
-    }
-
-    fn fixture_folders(&mut self, folder: &FilePath, first: CheckIndex) {
-        for check in &mut self.registry.checks[first..] {
-            let own = folder.join(check.id.as_str());
-            let is_inside = own.below(folder).is_some_and(|rest| !rest.starts_with(".."));
-            if is_inside && self.inputs.kind(&own) == Some(Kind::Folder) {
-                check.fixtures = Some(Fixtures::Folder(own));
-            }
-        }
-    }
-
-    fn gather_families(&mut self) {
-        let mut seen = foldhash::HashSet::default();
-        for check in self.registry.checks.iter().filter(|check| seen.insert(&check.family)) {
-            let family = self.described.remove(&check.family);
-            self.registry
-                .families
-                .push(family.unwrap_or_else(|| Family { code: check.family.clone(), ..Family::default() }));
-        }
     }
 }

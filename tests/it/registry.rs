@@ -120,14 +120,21 @@ pub fn packs() -> Project {
     project
 }
 
-/// Each edit, made alone, has to give this finding in this file.
+/// A file, some text in it, what replaces that, and the finding that follows, as `code file:line`.
+type Fault<'a> = (&'a str, &'a str, &'a str, &'a str);
+
+/// Each edit, made alone, has to give its finding at its place.
 #[track_caller]
-fn assert_faults(project: &Project, faults: &[(&str, &str, &str, &str)]) {
+fn assert_faults(project: &Project, faults: &[Fault<'_>]) {
     assert_eq!(project.codes(), NONE);
-    for (file, old, new, code) in faults {
+    for (file, old, new, expected) in faults {
         let before = project.read(file);
-        let codes = project.edit(file, old, new).codes();
-        assert!(codes.iter().any(|found| found == code), "{old:?} to {new:?} gave {codes:?}");
+        let findings = list(&project.edit(file, old, new).json("check")["findings"]);
+        let found: Vec<String> = findings
+            .iter()
+            .map(|found| format!("{} {}:{}", text(&found["code"]), text(&found["file"]), found["line"]))
+            .collect();
+        assert!(found.iter().any(|found| found == expected), "{old:?} to {new:?} gave {found:?}");
         project.write(file, before);
     }
 }
@@ -158,18 +165,18 @@ fn a_catalogues_files_are_held_against_each_other() {
     assert_faults(
         &catalogue(),
         &[
-            ("checks/01-clay.md", "GRAVE,", "MILD,", "registry-mismatch"),
-            ("checks/01-clay.md", "## CL-1", "## CL-2", "registry-mismatch"),
+            ("checks/01-clay.md", "GRAVE,", "MILD,", "registry-mismatch checks/01-clay.md:7"),
+            ("checks/01-clay.md", "## CL-1", "## CL-2", "registry-mismatch checks/01-clay.md:3"),
             (
                 "checks/01-clay.md",
                 "Air bursts a pot\n                  ([guide](../guide.md#air)).",
                 "",
-                "incomplete-check",
+                "incomplete-check checks/01-clay.md:3",
             ),
-            ("checks/01-clay.md", "#air", "#water", "broken-link"),
-            ("fix/wedge.md", "| CL-1 |", "| CL-2 |", "registry-mismatch"),
-            ("fix/README.md", "wedge.md", "roll.md", "unknown-playbook"),
-            ("list.toml", "id = \"CL-1\"\n", "", "incomplete-check"),
+            ("checks/01-clay.md", "#air", "#water", "broken-link checks/01-clay.md:3"),
+            ("fix/wedge.md", "| CL-1 |", "| CL-2 |", "registry-mismatch fix/wedge.md:9"),
+            ("fix/README.md", "wedge.md", "roll.md", "unknown-playbook fix/README.md:3"),
+            ("list.toml", "id = \"CL-1\"\n", "", "incomplete-check list.toml:2"),
         ],
     );
 }
@@ -195,27 +202,63 @@ fn a_pack_is_read_in_all_its_variations() {
 }
 
 #[test]
+fn an_instruction_is_read_where_commonmark_would_see_something_else() {
+    let project = packs();
+    for (written, instruction) in [
+        ("Look for lead.\n---", "Look for lead."),
+        ("Look for:\n    - lead\n2. tin", "Look for: lead tin"),
+        ("    ```\n    Look for\n\n      lead.\n    ```", "Look for\n\n  lead."),
+        ("- ```\nLook for lead.\n  ```", "Look for lead."),
+        ("<details>\n```\nLook for\n\n## lead\n```\n</details>", "Look for\n\n## lead"),
+    ] {
+        project.write("packs/glaze/checks.md", PACK_CHECKS.replace("Look for lead.", written));
+        assert_eq!(project.codes(), NONE, "{written}");
+        assert_eq!(project.json("report")["checks"][0]["instruction"], instruction);
+    }
+}
+
+#[test]
+fn a_row_counts_without_the_header_of_its_table() {
+    assert_eq!(
+        packs().edit("packs/glaze/checks.md", "| Condition | Reason |\n|---|---|\n", "").codes(),
+        NONE
+    );
+    assert_eq!(catalogue().edit("fix/wedge.md", "| Id | Link | Step |\n", "").codes(), NONE);
+}
+
+#[test]
 fn a_packs_checklist_is_enforced() {
-    let (json, md) = ("packs/glaze/pack.json", "packs/glaze/checks.md");
+    let json = "packs/glaze/pack.json";
+    let md = "packs/glaze/checks.md";
     assert_faults(
         &packs(),
         &[
-            (md, "### `glaze/lead`", "### `glaze/tin`", "registry-mismatch"),
-            (md, "**Confidence:** `low`", "**Confidence:** `high`", "registry-mismatch"),
-            (md, "`shop/glaze`", "`shop/clay`", "registry-mismatch"),
-            (md, r#"["always"]"#, r#"["has_iac"]"#, "registry-mismatch"),
-            (md, "check_id: glaze/lead", "check_id: glaze/lead-2", "registry-mismatch"),
-            (md, "detection: hybrid", "detection: llm", "registry-mismatch"),
-            ("rubric.json", "high", "low", "registry-mismatch"),
-            (md, "Recipes, not firing.", "", "incomplete-check"),
-            (md, "Any shop glazes.", "", "incomplete-check"),
-            (md, "Look for lead.", "n/a", "incomplete-check"),
-            (md, "Names vary.", "", "incomplete-check"),
-            (md, "tin\n", "", "incomplete-check"),
-            (json, r#", "tool": "kit""#, "", "incomplete-check"),
-            (md, "Look for lead.", "<!-- say -->", "placeholder"),
-            (json, r#"["kit"]"#, "[]", "unknown-tool"),
-            (json, "always", "language:js", "unknown-condition"),
+            (md, "### `glaze/lead`", "### `glaze/tin`", "registry-mismatch packs/glaze/checks.md:18"),
+            (
+                md,
+                "**Confidence:** `low`",
+                "**Confidence:** `high`",
+                "registry-mismatch packs/glaze/checks.md:21",
+            ),
+            (md, "`shop/glaze`", "`shop/clay`", "registry-mismatch packs/glaze/checks.md:3"),
+            (md, r#"["always"]"#, r#"["has_iac"]"#, "registry-mismatch packs/glaze/checks.md:4"),
+            (
+                md,
+                "check_id: glaze/lead",
+                "check_id: glaze/lead-2",
+                "registry-mismatch packs/glaze/checks.md:35",
+            ),
+            (md, "detection: hybrid", "detection: llm", "registry-mismatch packs/glaze/checks.md:35"),
+            ("rubric.json", "high", "low", "registry-mismatch rubric.json:1"),
+            (md, "Recipes, not firing.", "", "incomplete-check packs/glaze/checks.md:6"),
+            (md, "Any shop glazes.", "", "incomplete-check packs/glaze/checks.md:4"),
+            (md, "Look for lead.", "n/a", "incomplete-check packs/glaze/checks.md:18"),
+            (md, "Names vary.", "", "incomplete-check packs/glaze/checks.md:18"),
+            (md, "tin\n", "", "incomplete-check packs/glaze/checks.md:18"),
+            (json, r#", "tool": "kit""#, "", "incomplete-check packs/glaze/pack.json:2"),
+            (md, "Look for lead.", "<!-- say -->", "placeholder packs/glaze/checks.md:31"),
+            (json, r#"["kit"]"#, "[]", "unknown-tool packs/glaze/pack.json:2"),
+            (json, "always", "language:js", "unknown-condition packs/glaze/pack.json:1"),
         ],
     );
 }
@@ -246,10 +289,8 @@ fn scaffolds_fail_until_they_are_filled_in_and_never_overwrite() {
     project.ok("new check glaze/tin");
     let mut codes = project.codes();
     codes.dedup();
-    assert_eq!(
-        (codes, project.json("report")["checks"].as_array().unwrap().len()),
-        (vec!["placeholder".to_owned()], 3)
-    );
+    assert_eq!(codes, ["placeholder"]);
+    assert_eq!(list(&project.json("report")["checks"]).len(), 3);
     project.refuses("new pack clay", &["already exists"]);
     project.refuses("new pack ../out", &["no name"]);
 
