@@ -37,6 +37,7 @@ impl Code {
     }
 
     /// The first word of a fence's info string.
+    #[expect(dead_code, reason = "no reader asks for it")]
     pub fn language(&self) -> Option<&str> {
         let CodeForm::Fenced { info } = &self.form else { return None };
         info.split([' ', ',']).next().filter(|word| !word.is_empty())
@@ -45,6 +46,7 @@ impl Code {
 
 impl Document {
     /// The code as a reader would copy it, without the indentation and markers of the blocks around it.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only tests call it"))]
     pub fn code_content(&self, code: CodeIndex) -> &str {
         let code = &self.code_blocks[code];
         match &code.cleaned {

@@ -6,6 +6,7 @@ use crate::config::Container;
 
 impl Document {
     /// The inline Markdown of a paragraph, or of the paragraphs in a cell or an item, on one line.
+    #[cfg_attr(not(test), expect(dead_code, reason = "only tests call it"))]
     pub fn inline_markdown(&self, block: BlockIndex) -> String {
         self.written_lines(block).collect::<Vec<_>>().join(" ")
     }

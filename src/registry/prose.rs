@@ -172,8 +172,8 @@ fn as_commonmark(line: &str) -> String {
     if line.starts_with("---") {
         // Dashes would make a heading of the text above them, or open front matter.
         line.replace('-', "*")
-    } else if line.starts_with(['<', '{', '>']) {
-        // These would open HTML, a shortcode or a quote.
+    } else if line.starts_with(['<', '{', '>', '+']) {
+        // These would open HTML, a shortcode, a quote or front matter in TOML.
         format!("\\{line}")
     } else {
         line.to_owned()

@@ -173,7 +173,7 @@ fn a_catalogues_files_are_held_against_each_other() {
                 "",
                 "incomplete-check checks/01-clay.md:3",
             ),
-            ("checks/01-clay.md", "#air", "#water", "broken-link checks/01-clay.md:3"),
+            ("checks/01-clay.md", "#air", "#water", "broken-link checks/01-clay.md:6"),
             ("fix/wedge.md", "| CL-1 |", "| CL-2 |", "registry-mismatch fix/wedge.md:9"),
             ("fix/README.md", "wedge.md", "roll.md", "unknown-playbook fix/README.md:3"),
             ("list.toml", "id = \"CL-1\"\n", "", "incomplete-check list.toml:2"),

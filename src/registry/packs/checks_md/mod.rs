@@ -77,7 +77,7 @@ impl<'a> ChecksMd<'a> {
             scope: scopes().flat_map(Section::text).flat_map(passages).collect(),
             checks: checks.map(|check| WrittenCheck::read(check.id, check.parts)).collect(),
             placeholders: sections.iter().flat_map(Section::placeholders).collect(),
-            reasons: rationales.flat_map(Section::text).flatten().filter_map(Reason::read).collect(),
+            reasons: rationales.flat_map(Section::text).flatten().flat_map(Reason::all_in).collect(),
         })
     }
 
@@ -187,15 +187,21 @@ fn written_lines<'a>(block: &Block<'a>) -> Vec<&'a str> {
 }
 
 impl Reason {
-    /// Reads a row, or a bullet such as ``- `always`: any shop glazes``.
-    fn read(block: &Block<'_>) -> Option<Self> {
-        let (conditions, text) = match block.cells().as_deref() {
-            Some([conditions, text, ..]) => (*conditions, *text),
-            _ => {
-                let (_, item) = list_marker(block.line()?)?;
-                item.strip_prefix('`')?.split_once('`')?
-            }
-        };
+    fn all_in(block: &Block<'_>) -> Vec<Self> {
+        match block.cells().as_deref() {
+            Some([conditions, text, ..]) => Vec::from_iter(Self::new(conditions, text)),
+            _ => written_lines(block).into_iter().filter_map(Self::of_bullet).collect(),
+        }
+    }
+
+    /// Reads a line such as ``- `always`: any shop glazes``.
+    fn of_bullet(line: &str) -> Option<Self> {
+        let (_, item) = list_marker(line)?;
+        let (conditions, text) = item.strip_prefix('`')?.split_once('`')?;
+        Self::new(conditions, text)
+    }
+
+    fn new(conditions: &str, text: &str) -> Option<Self> {
         let text = text.trim_start_matches([':', '—', '-', ' ']).replace("\\|", "|");
         if text.is_empty() {
             return None;
