@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::marking::Marking;
 use super::section::{Anchoring, Outline};
 use super::{
-    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeForm, CodeIndex, Document, MarkIndex, MarkKind,
+    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeIndex, Document, MarkIndex, MarkKind,
     NESTING_LIMIT, PlainText, Run, TextOffset, TextSpan, TooDeep, Typesetting, Within,
 };
 use crate::config::BuiltInExclusion;
@@ -162,8 +162,8 @@ impl Builder {
         self.aside(source, BuiltInExclusion::Heading);
     }
 
-    pub fn code(&mut self, source: Range<usize>, form: CodeForm, inner_source: Range<usize>, content: &str) {
-        let code = Code::new(form, inner_source, content, self.source.text());
+    pub fn code(&mut self, source: Range<usize>, inner_source: Range<usize>, content: &str) {
+        let code = Code::new(inner_source, content, self.source.text());
         let index = self.code_blocks.push_and_get_key(code);
         self.add(BlockKind::Code(index), source);
     }

@@ -20,7 +20,6 @@ mod section;
 #[cfg(test)]
 mod tests;
 mod text;
-mod written;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -28,7 +27,7 @@ use std::sync::Arc;
 pub use anchor::Anchors;
 pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
-pub use code::{Code, CodeForm, CodeIndex};
+pub use code::{Code, CodeIndex};
 pub use inlines::Inline;
 pub use mark::{Mark, MarkIndex, MarkKind};
 pub use piece::{Origin, Piece};

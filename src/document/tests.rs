@@ -15,23 +15,11 @@ fn check_blocks(text: &str, syntax: Syntax, expected: &[(BlockKind, &str)]) {
     assert_eq!(blocks, expected);
 }
 
-/// Checks the inline Markdown of each block of one kind.
 #[track_caller]
-fn check_written(text: &str, kind: BlockKind, expected: &[&str]) {
-    let document = parse(text, Syntax::Markdown);
-    let blocks = document.blocks.keys().filter(|block| document.kind(*block) == kind);
-    assert_eq!(blocks.map(|block| document.inline_markdown(block)).collect::<Vec<_>>(), expected);
-}
-
-#[track_caller]
-fn check_code(text: &str, form: CodeForm, content: &str) {
+fn check_code(text: &str, content: &str) {
     let document = parse(text, Syntax::Markdown);
     let code = document.code_blocks.first_key().unwrap();
-    assert_eq!((&document.code_blocks[code].form, document.code_content(code)), (&form, content));
-}
-
-fn fenced(info: &str) -> CodeForm {
-    CodeForm::Fenced { info: info.into() }
+    assert_eq!(document.code_content(code), content);
 }
 
 #[test]
@@ -83,30 +71,13 @@ fn text_blocks_know_their_kind_and_their_source() {
 }
 
 #[test]
-fn inline_markdown_is_as_written_on_one_line() {
-    let paragraph = BlockKind::Paragraph;
-    check_written(
-        "> - **Fit** the\n>   [lid](l.md)\n>   - \\*so*",
-        paragraph,
-        &["**Fit** the [lid](l.md)", "\\*so*"],
-    );
-    check_written("![a](b) &lt; ~~c~~ <!-- d -->", paragraph, &["![a](b) &lt; ~~c~~ <!-- d -->"]);
-    check_written("- [x] `a\n  b`", paragraph, &["[x] `a b`"]);
-    check_written(
-        "| a | b | c |\n|-|-|-|\n| _d_ \\| `e` | | f |",
-        BlockKind::Cell,
-        &["_d_ \\| `e`", "", "f"],
-    );
-}
-
-#[test]
 fn code_is_without_the_indentation_of_its_container() {
-    check_code("```rust,ignore x\na\n\n b\n```", fenced("rust,ignore x"), "a\n\n b\n");
-    check_code("> 1. ```sh\n>    a\n>      b\n>    ```", fenced("sh"), "a\n  b\n");
-    check_code("<div>\n  ```\n  <a>\n  ```\n</div>", fenced(""), "<a>\n");
-    check_code("```\n```", fenced(""), "");
-    check_code("    a\n      b\n", CodeForm::Indented, "a\n  b\n");
-    check_code("<pre><code>a &amp;&lt; b</code></pre>", CodeForm::Preformatted, "a &< b");
+    check_code("```rust,ignore x\na\n\n b\n```", "a\n\n b\n");
+    check_code("> 1. ```sh\n>    a\n>      b\n>    ```", "a\n  b\n");
+    check_code("<div>\n  ```\n  <a>\n  ```\n</div>", "<a>\n");
+    check_code("```\n```", "");
+    check_code("    a\n      b\n", "a\n  b\n");
+    check_code("<pre><code>a &amp;&lt; b</code></pre>", "a &< b");
 }
 
 #[test]

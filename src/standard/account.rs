@@ -56,7 +56,6 @@ impl Standards {
         self.tokens.extend(raw.iter().zip(claimed).map(|(raw, claimed)| token(document, raw, claimed)));
         findings.extend(self.tokens[first_token..].iter().filter_map(|token| token_finding(&source, token)));
         self.documents.push(StandardDocument {
-            syntax: settings.syntax_of(source.path()),
             url: url_of(settings, source.path()),
             source,
             content,

@@ -25,7 +25,7 @@ pub use id::{fresh_ids, ids};
 use serde::Serialize;
 
 use self::limit::Budget;
-use crate::config::{BuiltInExclusion, Config, StandardConfig, Syntax};
+use crate::config::{BuiltInExclusion, Config, StandardConfig};
 use crate::document::{Document, Section};
 use crate::finding::{Code, Finding, Refusal, Result, Source};
 use crate::index::TiVec;
@@ -59,7 +59,6 @@ pub struct Standard {
 
 pub struct StandardDocument {
     pub source: Arc<Source>,
-    pub syntax: Syntax,
     pub content: Document,
     /// The address by which annotations may name it.
     pub url: Option<String>,

@@ -10,7 +10,7 @@ use super::words::Destination;
 use super::{Built, Events, Reader, content_of, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{closes, fence};
-use crate::document::{Closure, CodeForm, MarkKind};
+use crate::document::{Closure, MarkKind};
 use crate::text::fold;
 
 impl Reader<'_> {
@@ -52,19 +52,17 @@ impl Reader<'_> {
         range: Range<usize>,
         events: &mut Events<'_>,
     ) -> Built {
-        let (form, closure) = match kind {
+        let closure = match kind {
             CodeBlockKind::Indented if self.indents_prose() && self.may_recurse() => {
                 return self.html_block(&content_of(input, events));
             }
-            CodeBlockKind::Indented => (CodeForm::Indented, Closure::Closed),
-            CodeBlockKind::Fenced(info) => {
-                (CodeForm::Fenced { info: (**info).into() }, fence_closure(&input.text[range.clone()]))
-            }
+            CodeBlockKind::Indented => Closure::Closed,
+            CodeBlockKind::Fenced(_) => fence_closure(&input.text[range.clone()]),
         };
         let (content, inner) = code_lines(events);
         let inner = inner.unwrap_or(range.start..range.start);
         let source = input.source_range(range);
-        self.builder.code(source.clone(), form, input.source_range(inner), &without_filler(&content));
+        self.builder.code(source.clone(), input.source_range(inner), &without_filler(&content));
         self.builder.aside_with(source, BuiltInExclusion::CodeBlock, closure);
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::words::Destination;
 use super::{Built, Reader, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{indentation, plain_lines};
-use crate::document::{BlockKind, Closure, CodeForm, MarkKind, Numbering, TooDeep};
+use crate::document::{BlockKind, Closure, MarkKind, Numbering, TooDeep};
 
 /// How often Markdown in HTML in Markdown is read again. Each time costs one more pass over the text.
 const DEEPEST_FRAGMENT: usize = 8;
@@ -155,7 +155,7 @@ impl Reader<'_> {
             }
             Role::Preformatted => {
                 let inner = block.source_range(element.content);
-                self.builder.code(source.clone(), CodeForm::Preformatted, inner, &preformatted(content));
+                self.builder.code(source.clone(), inner, &preformatted(content));
                 self.builder.aside_with(source, BuiltInExclusion::CodeBlock, element.closure);
             }
             _ => self.builder.aside_with(source, BuiltInExclusion::Markup, element.closure),
