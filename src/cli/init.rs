@@ -7,6 +7,7 @@ use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::config::Keywords;
 use crate::finding::{Finding, Result};
+use crate::readings::Readings;
 use crate::scaffold::init::{Adoption, adopt};
 use crate::text::phrase::{count, list, printable};
 
@@ -33,19 +34,38 @@ const RECIPES: [(&str, &str); 3] = [
 ];
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let output = session.output;
     let given: Vec<_> = args.files.iter().map(|file| session.here.name_of(file)).collect();
-    let Adoption { project, written, lowered, notes } = adopt(&session.here, &given, args.keywords.as_ref())?;
-    notes.iter().for_each(|note| session.output.say(&format!("note: {note}")));
-    let is_shown = |finding: &&Finding| {
-        (finding.is_error() && !written.is_empty())
-            || finding.code.is_fixed()
-            || lowered.contains(&finding.code)
-    };
-    session.output.findings(&project.findings.iter().filter(is_shown).cloned().collect::<Vec<_>>());
-    if written.is_empty() {
-        session.output.say("Nothing was written. Fix these, and run `mustcov init` again.");
+    let adoption = adopt(&session.here, &given, args.keywords.as_ref())?;
+    for note in &adoption.notes {
+        output.say(&format!("note: {note}"));
+    }
+    output.findings(&findings_to_show(&adoption));
+    if adoption.written.is_empty() {
+        output.say("Nothing was written. Fix these, and run `mustcov init` again.");
         return Ok(Exit::Errors);
     }
+    let exit = Exit::after(&adoption.project.findings);
+    let ending = if exit == Exit::Clean {
+        next_steps(adoption.project.read())
+    } else {
+        "The ledger that was here has drifted; `mustcov check` shows how.\n".to_owned()
+    };
+    output.styled(&(summary(&adoption) + &ending))?;
+    Ok(exit)
+}
+
+/// Those that stopped `init`, that it lowered, or that still fail the gate.
+fn findings_to_show(Adoption { project, written, lowered, .. }: &Adoption) -> Vec<Finding> {
+    let is_shown = |finding: &&Finding| {
+        finding.code.is_fixed()
+            || lowered.contains(&finding.code)
+            || (finding.is_error() && !written.is_empty())
+    };
+    project.findings.iter().filter(is_shown).cloned().collect()
+}
+
+fn summary(Adoption { project, written, lowered, .. }: &Adoption) -> String {
     let read = project.read();
     let counts = [
         (read.standards.clauses.len(), "clause"),
@@ -55,35 +75,25 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     ];
     let found =
         list(counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
-    let names = read
-        .standards
-        .standards
-        .iter()
-        .map(|standard| standard.name.clone())
-        .chain(read.registry.sources.iter().map(ToString::to_string));
-    let mut out =
-        printable(&format!("Read {}: {found}.\nWrote {}.\n", list(names), list(&written))).into_owned();
+    let standards = read.standards.standards.iter().map(|standard| standard.name.clone());
+    let registries = read.registry.sources.iter().map(ToString::to_string);
+    let names = list(standards.chain(registries));
+    let mut out = printable(&format!("Read {names}: {found}.\nWrote {}.\n", list(written))).into_owned();
     if !lowered.is_empty() {
-        let _ = writeln!(
-            out,
-            "Until you fix them, the config lowers these errors to warnings: {}.",
-            list(&lowered)
-        );
+        let codes = list(lowered);
+        let _ = writeln!(out, "Until you fix them, the config lowers these errors to warnings: {codes}.");
     }
-    if Exit::after(&project.findings) == Exit::Errors {
-        session
-            .output
-            .styled(&(out + "The ledger that was here has drifted; `mustcov check` shows how.\n"))?;
-        return Ok(Exit::Errors);
+    out
+}
+
+fn next_steps(read: &Readings) -> String {
+    let mut out = "`mustcov check` now passes.".to_owned();
+    if !read.standards.clauses.is_empty() {
+        out += " Next, give the clauses their verdicts with `mustcov review`.";
     }
-    let next = if read.standards.clauses.is_empty() {
-        ""
-    } else {
-        " Next, give the clauses their verdicts with `mustcov review`."
-    };
-    let _ = writeln!(out, "`mustcov check` now passes.{next}");
+    out.push('\n');
     for (title, lines) in RECIPES {
         let _ = writeln!(out, "\n{}\n\n{lines}", paint(BOLD, format!("{title}:")));
     }
-    session.output.styled(&out).map(|()| Exit::Clean)
+    out
 }

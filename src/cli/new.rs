@@ -3,7 +3,7 @@
 use super::{Exit, Session};
 use crate::config::BuiltIn;
 use crate::finding::Result;
-use crate::scaffold::new::{Started, Starter};
+use crate::scaffold::new::{Scaffolded, Scaffolder};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "None of these overwrites anything.
@@ -36,12 +36,12 @@ pub enum What {
 
 pub fn run(what: What, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let starter = Starter::new(&root)?;
-    let Started { files, next } = match what {
-        What::Pack { name } => starter.pack(&name),
-        What::Check { id, title } => starter.check(&id, title.as_deref()),
-        What::Adr { title } => starter.decision(&title.join(" ")),
-        What::Template { name } => starter.template(name),
+    let scaffolder = Scaffolder::new(&root)?;
+    let Scaffolded { files, next } = match what {
+        What::Pack { name } => scaffolder.pack(&name),
+        What::Check { id, title } => scaffolder.check(&id, title.as_deref()),
+        What::Adr { title } => scaffolder.decision(&title.join(" ")),
+        What::Template { name } => scaffolder.template(name),
     }?;
     session.output.raw(&files.iter().map(|path| format!("{path}\n")).collect::<String>())?;
     session.output.say(&next);

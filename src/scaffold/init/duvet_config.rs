@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::discover::FoundStandard;
 use crate::config::{At, DuvetStyle, EvidenceConfig, EvidenceKind};
-use crate::evidence;
-use crate::evidence::Target;
+use crate::evidence::{self, Target};
 use crate::finding::Result;
 use crate::inputs::{Glob, Ignored, Inputs, Kind, Walk, parse};
 use crate::path::FilePath;
@@ -64,77 +63,114 @@ const COPIES: &str = ".duvet/specifications";
 pub fn read(inputs: &Inputs) -> Result<Option<CarriedOver>> {
     let Some(source) = inputs.optional(&FilePath::new(".duvet/config.toml"))? else { return Ok(None) };
     let config: DuvetConfig = parse::toml(&source)?;
-    let mut carried = CarriedOver::default();
     let copies = inputs.list(&FilePath::new(COPIES), Walk::DEEP)?;
+    let mut notes = Vec::new();
+
     // The config is among the files of this glob, so it matches even before the first exception is written.
     let own_tables =
         Sources { pattern: ".duvet/**/*.toml".to_owned(), default_type: None, comment_style: None };
+    let mut evidence = Vec::new();
     let mut cited = BTreeSet::new();
-    for Sources { pattern, default_type, comment_style } in
-        config.source.into_iter().chain(config.requirement).chain([own_tables])
-    {
-        let path = Glob::or_literal(FilePath::new(&pattern));
-        let paths = inputs.find(&path, Ignored::Skipped)?;
+    for sources in config.source.into_iter().chain(config.requirement).chain([own_tables]) {
+        let found = FoundEvidence::from(sources);
+        let paths = inputs.find(&found.glob(), Ignored::Skipped)?;
         if paths.is_empty() {
-            carried.notes.push(format!("left out `{pattern}`, which matches no file"));
-            continue;
+            notes.push(format!("left out `{}`, which matches no file", found.path));
+        } else {
+            cited.extend(found.cited_documents(&paths, inputs)?);
+            evidence.push(found);
         }
-        let prefixes = comment_style
-            .map(|style| [style.meta.unwrap_or("//=".to_owned()), style.content.unwrap_or("//#".to_owned())]);
-        let settings = EvidenceConfig {
-            kind: EvidenceKind::Duvet(prefixes.clone().map_or_else(DuvetStyle::default, |[keys, quote]| {
-                DuvetStyle {
-                    key_prefix: keys.trim().to_owned(),
-                    quote_prefix: quote.trim().to_owned(),
-                    ..DuvetStyle::default()
-                }
-            })),
-            path: At::nowhere(path),
-            skip: Vec::new(),
-        };
-        for annotation in evidence::scan(&settings, &paths, inputs)?.annotations {
-            if let Target::Quote(quote) = annotation.target {
-                cited.insert(quote.document);
-            }
+    }
+
+    let mut standards = Vec::new();
+    for listed in config.specification {
+        match listed.standard(&copies, inputs) {
+            Some(standard) => standards.push(standard),
+            None => notes.push(format!(
+                "left out `{}`, which has no local copy; `duvet report` fetches one",
+                listed.source
+            )),
         }
-        carried.evidence.push(FoundEvidence {
-            path: pattern,
-            prefixes,
-            default_type: default_type.map(|name| name.to_lowercase()),
-        });
     }
     // Duvet also reads whatever annotations cite, listed or not.
-    let listed = config.specification.len();
     let unlisted = cited.into_iter().map(|source| Specification { source, format: None });
-    for (index, Specification { source, format }) in
-        config.specification.into_iter().chain(unlisted).enumerate()
-    {
-        let (local, url) = (FilePath::new(&source), source.contains("://").then_some(&source));
-        let path = match url {
-            Some(url) => copies.iter().find(|copy| is_copy_of(copy, url)),
-            None => (inputs.kind(&local) == Some(Kind::File)).then_some(&local),
-        };
-        match path {
-            Some(path) if carried.standards.iter().any(|known| known.path == path.as_str()) => {}
-            Some(path) => carried.standards.push(standard(path, url.cloned(), format.as_deref())),
-            None if index < listed => carried
-                .notes
-                .push(format!("left out `{source}`, which has no local copy; `duvet report` fetches one")),
-            None => {}
-        }
-    }
-    Ok(Some(carried))
+    standards.extend(unlisted.filter_map(|specification| specification.standard(&copies, inputs)));
+    let mut seen = BTreeSet::new();
+    standards.retain(|standard| seen.insert(standard.path.clone()));
+    Ok(Some(CarriedOver { standards, evidence, notes }))
 }
 
-fn standard(path: &FilePath, url: Option<String>, format: Option<&str>) -> FoundStandard {
-    // Duvet stores every download as `.txt`, Markdown too.
-    let is_markdown = matches!(format, Some("markdown" | "md"))
-        || (format != Some("ietf") && url.as_ref().is_some_and(|url| url.ends_with(".md")));
-    let syntax = match path.has_extension("txt") {
-        true => is_markdown.then_some("markdown"),
-        false => (format == Some("ietf")).then_some("text"),
-    };
-    FoundStandard { path: path.to_string(), url, syntax }
+impl From<Sources> for FoundEvidence {
+    fn from(Sources { pattern, default_type, comment_style }: Sources) -> Self {
+        let prefixes = comment_style
+            .map(|style| [style.meta.unwrap_or("//=".to_owned()), style.content.unwrap_or("//#".to_owned())]);
+        Self { path: pattern, prefixes, default_type: default_type.map(|name| name.to_lowercase()) }
+    }
+}
+
+impl FoundEvidence {
+    fn glob(&self) -> Glob {
+        Glob::or_literal(FilePath::new(&self.path))
+    }
+
+    /// The addresses and paths of the documents that the annotations in these files quote.
+    fn cited_documents(&self, paths: &[FilePath], inputs: &Inputs) -> Result<Vec<String>> {
+        let style = match &self.prefixes {
+            Some([key, quote]) => DuvetStyle {
+                key_prefix: key.trim().to_owned(),
+                quote_prefix: quote.trim().to_owned(),
+                ..DuvetStyle::default()
+            },
+            None => DuvetStyle::default(),
+        };
+        let settings = EvidenceConfig {
+            kind: EvidenceKind::Duvet(style),
+            path: At::nowhere(self.glob()),
+            skip: Vec::new(),
+        };
+        let mut cited = Vec::new();
+        for annotation in evidence::scan(&settings, paths, inputs)?.annotations {
+            if let Target::Quote(quote) = annotation.target {
+                cited.push(quote.document);
+            }
+        }
+        Ok(cited)
+    }
+}
+
+impl Specification {
+    /// None if the repository holds neither the document nor a copy of it.
+    fn standard(&self, copies: &[FilePath], inputs: &Inputs) -> Option<FoundStandard> {
+        let url = self.url();
+        let path = match url {
+            Some(url) => copies.iter().find(|copy| is_copy_of(copy, url))?.clone(),
+            None => FilePath::new(&self.source),
+        };
+        if inputs.kind(&path) != Some(Kind::File) {
+            return None;
+        }
+        Some(FoundStandard {
+            path: path.to_string(),
+            url: url.map(str::to_owned),
+            syntax: self.syntax(&path),
+        })
+    }
+
+    fn url(&self) -> Option<&str> {
+        self.source.contains("://").then_some(&self.source)
+    }
+
+    /// None if the file's extension tells it. Duvet stores every download as `.txt`, Markdown too.
+    fn syntax(&self, path: &FilePath) -> Option<&'static str> {
+        let is_txt = path.has_extension("txt");
+        match self.format.as_deref() {
+            Some("ietf") if is_txt => None,
+            Some("ietf") => Some("text"),
+            Some("markdown" | "md") if is_txt => Some("markdown"),
+            _ if is_txt && self.url().is_some_and(|url| url.ends_with(".md")) => Some("markdown"),
+            _ => None,
+        }
+    }
 }
 
 /// A copy lies under its address, but an RFC under that of rfc-editor.org whichever site was named.
@@ -147,7 +183,8 @@ fn is_copy_of(copy: &FilePath, url: &str) -> bool {
             path.clone()
         }
     };
-    let (copy, address) = (bare(copy), bare(&address));
+    let copy = bare(copy);
+    let address = bare(&address);
     copy.as_str().ends_with(address.as_str())
         || (address.name().starts_with("rfc") && copy.name() == address.name())
 }

@@ -1,0 +1,152 @@
+//! Finding the documents that are a repository's standard.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Repository, is_decision};
+use crate::config::{Keywords, StandardConfig};
+use crate::path::FilePath;
+use crate::standard::Standards;
+
+#[derive(Serialize)]
+pub struct FoundStandard {
+    pub path: String,
+    pub url: Option<String>,
+    pub syntax: Option<&'static str>,
+}
+
+/// A document that has clauses.
+struct CountedDocument<'a> {
+    path: &'a FilePath,
+    clauses: usize,
+}
+
+const STANDARD_NAMES: [&str; 6] =
+    ["standard", "spec", "specification", "specs", "standards", "specifications"];
+/// How the names of documents start that may say MUST without being a standard.
+const OTHER_DOCUMENTS: [&str; 10] = [
+    "licen",
+    "copying",
+    "notice",
+    "change",
+    "history",
+    "contributing",
+    "code_of_conduct",
+    "agents",
+    "claude",
+    "checks",
+];
+
+impl Repository<'_> {
+    /// The files that the user named: a standard each, or one for all if some have no clause yet.
+    pub fn given_standards(&self, given: &[FilePath], keywords: &Keywords) -> Vec<FoundStandard> {
+        let has_no_clause =
+            |path: &FilePath| self.paths.contains(path) && self.clauses_in(path, keywords) == 0;
+        let can_be_joined = given.iter().all(|path| !path.as_str().contains([',', '{', '}', '[', '*', '?']));
+        if given.len() > 1 && can_be_joined && given.iter().any(has_no_clause) {
+            let names: Vec<&str> = given.iter().map(FilePath::as_str).collect();
+            return vec![FoundStandard::at(format!("{{{}}}", names.join(",")))];
+        }
+        given.iter().map(FoundStandard::at).collect()
+    }
+
+    /// A file or a folder that is named like a standard, or else the folder with the most clauses.
+    pub fn standards(&self, keywords: &Keywords) -> Vec<FoundStandard> {
+        let documents: Vec<CountedDocument<'_>> = self
+            .paths
+            .iter()
+            .filter(|path| could_be_standard(path))
+            .map(|path| CountedDocument { path, clauses: self.clauses_in(path, keywords) })
+            .filter(|document| document.clauses > 0)
+            .collect();
+        match by_name(&documents) {
+            Some(standard) => vec![standard],
+            None => in_fullest_folder(&documents),
+        }
+    }
+
+    /// A file that cannot be read has none.
+    fn clauses_in(&self, path: &FilePath, keywords: &Keywords) -> usize {
+        let Ok(source) = self.inputs.required(path) else { return 0 };
+        let settings =
+            StandardConfig { keywords: keywords.clone(), ..StandardConfig::for_path(path.clone()) };
+        let mut standards = Standards::default();
+        match standards.add(&settings, &[source], &mut Vec::new()) {
+            Ok(_) => standards.clauses.len(),
+            Err(_) => 0,
+        }
+    }
+}
+
+impl FoundStandard {
+    fn at(path: impl ToString) -> Self {
+        Self { path: path.to_string(), url: None, syntax: None }
+    }
+
+    /// The files that `glob` matches in the folder, if they have the extension of `sample`.
+    fn all_like(sample: &FilePath, folder: &FilePath, glob: &str) -> Self {
+        Self::at(folder.join(&format!("{glob}.{}", sample.extension())))
+    }
+}
+
+fn could_be_standard(path: &FilePath) -> bool {
+    let name = path.stem().to_lowercase();
+    let is_registry = path.parts().any(|part| ["checks", "playbooks"].contains(&part));
+    let is_other = OTHER_DOCUMENTS.iter().any(|other| name.starts_with(other))
+        || is_registry
+        || is_decision(path)
+        || path.as_str().starts_with('.');
+    (path.is_markdown() || path.has_extension("txt")) && !is_other
+}
+
+fn by_name(documents: &[CountedDocument<'_>]) -> Option<FoundStandard> {
+    for document in documents {
+        if let Some(folder) = standard_folder_above(document.path) {
+            return Some(FoundStandard::all_like(document.path, &folder, "**/*"));
+        }
+        if is_standard_name(document.path.stem()) && !is_only_a_cover(document, documents) {
+            return Some(FoundStandard::at(document.path));
+        }
+    }
+    None
+}
+
+fn in_fullest_folder(documents: &[CountedDocument<'_>]) -> Vec<FoundStandard> {
+    let mut by_folder: BTreeMap<FilePath, usize> = BTreeMap::new();
+    for document in documents {
+        *by_folder.entry(document.path.folder()).or_default() += document.clauses;
+    }
+    let Some((folder, _)) = by_folder.iter().max_by_key(|(_, clauses)| **clauses) else { return Vec::new() };
+    let members: Vec<&FilePath> =
+        documents.iter().map(|document| document.path).filter(|path| path.folder() == *folder).collect();
+    match members.as_slice() {
+        // At the root, a glob would take in the README and its like.
+        [first, _, ..] if !folder.as_str().is_empty() => vec![FoundStandard::all_like(first, folder, "*")],
+        _ => members.into_iter().map(FoundStandard::at).collect(),
+    }
+}
+
+fn is_standard_name(name: &str) -> bool {
+    STANDARD_NAMES.contains(&name.to_lowercase().as_str())
+}
+
+/// The nearest folder above the file that is named like a standard.
+fn standard_folder_above(path: &FilePath) -> Option<FilePath> {
+    let mut folder = path.folder();
+    while !folder.as_str().is_empty() {
+        if is_standard_name(folder.name()) {
+            return Some(folder);
+        }
+        folder = folder.folder();
+    }
+    None
+}
+
+/// A `spec.md` with under half of its folder's clauses mostly points to its neighbours. A `STANDARD.md` is trusted.
+fn is_only_a_cover(document: &CountedDocument<'_>, documents: &[CountedDocument<'_>]) -> bool {
+    let folder = document.path.folder();
+    let in_folder: usize =
+        documents.iter().filter(|other| other.path.folder() == folder).map(|other| other.clauses).sum();
+    !document.path.stem().eq_ignore_ascii_case("standard") && 2 * document.clauses < in_folder
+}

@@ -1,0 +1,108 @@
+//! What goes into a project's first config.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::discover::{FoundRegistry, FoundStandard, Repository};
+use super::duvet_config::{self, FoundEvidence};
+use crate::config::{BuiltIn, Keywords};
+use crate::finding::{Code, Refusal, Result};
+use crate::inputs::Inputs;
+use crate::path::FilePath;
+use crate::scaffold::Scaffold;
+
+/// What the repository's files show.
+#[derive(Serialize)]
+pub struct Draft {
+    standards: Vec<FoundStandard>,
+    keywords: Vec<String>,
+    registries: Vec<FoundRegistry>,
+    decisions: Option<FilePath>,
+    evidence: Vec<FoundEvidence>,
+    pages: Vec<&'static str>,
+    /// What could not be carried over, for the user.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+}
+
+/// What the config has to tolerate for the gate to pass today.
+#[derive(Default, Serialize)]
+pub struct Baseline {
+    pub unreviewed: usize,
+    /// The errors that become warnings.
+    pub lowered: BTreeSet<Code>,
+}
+
+#[derive(Serialize)]
+struct Variables<'a> {
+    #[serde(flatten)]
+    draft: &'a Draft,
+    #[serde(flatten)]
+    baseline: &'a Baseline,
+}
+
+const NAME_THE_STANDARD: &str =
+    "name it, as in `mustcov init docs/spec.md`; for other keywords, add `--keywords must,shall`";
+
+impl Draft {
+    pub fn discover(inputs: &Inputs, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Self> {
+        let repository = Repository::list(inputs)?;
+        let duvet = duvet_config::read(inputs)?;
+        let keywords = match keywords {
+            Some(chosen) => Some(chosen.clone()),
+            // Duvet tracks all seven keywords.
+            None if duvet.is_some() => Some(Keywords::default().widened()),
+            None => None,
+        };
+        let duvet = duvet.unwrap_or_default();
+        let standards = standards(&repository, duvet.standards, given, &keywords.clone().unwrap_or_default());
+        let registries = repository.registries();
+        if standards.is_empty() && registries.is_empty() {
+            let mut help = duvet.notes;
+            help.push(NAME_THE_STANDARD.to_owned());
+            return Err(Refusal::new("found no document with MUST clauses here", help.join("\n")));
+        }
+        Ok(Self {
+            pages: pages(&standards, &registries),
+            standards,
+            keywords: keywords.iter().flat_map(Keywords::iter).map(ToString::to_string).collect(),
+            registries,
+            decisions: repository.decisions(),
+            evidence: duvet.evidence,
+            notes: duvet.notes,
+        })
+    }
+
+    pub fn config(&self, baseline: &Baseline) -> Result<String> {
+        Scaffold::Config.render(Variables { draft: self, baseline })
+    }
+}
+
+/// Duvet's and those that the user named. Only if there are none is the repository searched.
+fn standards(
+    repository: &Repository<'_>,
+    from_duvet: Vec<FoundStandard>,
+    given: &[FilePath],
+    keywords: &Keywords,
+) -> Vec<FoundStandard> {
+    let is_new = |path: &&FilePath| from_duvet.iter().all(|known| known.path != path.as_str());
+    let others: Vec<FilePath> = given.iter().filter(is_new).cloned().collect();
+    let mut standards = from_duvet;
+    standards.extend(repository.given_standards(&others, keywords));
+    if standards.is_empty() { repository.standards(keywords) } else { standards }
+}
+
+fn pages(standards: &[FoundStandard], registries: &[FoundRegistry]) -> Vec<&'static str> {
+    let mut pages = Vec::new();
+    if !standards.is_empty() {
+        pages.push(BuiltIn::StandardCoverage.name());
+    }
+    if !registries.is_empty() {
+        pages.push(BuiltIn::AuditMaster.name());
+    }
+    if registries.iter().any(FoundRegistry::has_playbooks) {
+        pages.push(BuiltIn::ImplementMaster.name());
+    }
+    pages
+}
