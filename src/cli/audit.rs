@@ -5,17 +5,16 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::check::GateFormat;
+use super::gate::GateFormat;
 use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint, views};
-use super::prove::Scope;
 use super::{Exit, Session};
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::human::Extent;
-use crate::finding::{Code, Finding, Place, Result, apply_policy, github, sarif};
+use crate::finding::{Finding, Result, github, sarif};
 use crate::inputs::Disk;
-use crate::project::Project;
-use crate::runner::audit::{Audit, CheckResult, Status, Verdict};
-use crate::runner::{Hit, Runner};
+use crate::project::{Audited, Project};
+use crate::runner::audit::{Audit, CheckResult, CheckStatus, Conformance};
+use crate::runner::{Scope, ToolFinding};
 use crate::text::fold;
 use crate::text::phrase::{count, printable};
 
@@ -37,125 +36,115 @@ pub struct Args {
     format: GateFormat,
 }
 
+/// How many findings are shown under a check, without `--all-findings`.
+const FINDINGS_PER_CHECK: usize = 10;
+/// How many places are named under a violated clause.
+const PLACES_PER_CLAUSE: usize = 5;
+/// The length of `not-applicable`, which is the longest status.
+const STATUS_WIDTH: usize = 14;
+const FINDING_INDENT: usize = STATUS_WIDTH + 4;
+
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let (root, output) = (session.root()?, session.output);
-    let (project, target) = (Project::open(&root)?, Disk::open(&session.here.root().join(&args.target))?);
-    let (coverage, progress) = (project.coverage(), |done, total| output.progress("Auditing", done, total));
-    let mut audit = Runner::new(&project.joined, &root, &args.scope.checks, args.scope.jobs, &progress)?
-        .audit(&target)?;
-    let policy = |code| project.config().policy(code);
-    audit.findings = apply_policy(audit.findings, policy);
-    let mut violations: Vec<(sarif::Rule<'_>, Finding)> = Vec::new();
-    for result in &audit.results {
-        let details = project.read().registry.get(result.check.as_str()).map(|check| &check.details);
-        let summary = details.and_then(|details| details.title.as_deref()).unwrap_or(result.check.as_str());
-        let help = details
-            .and_then(|details| details.passes.as_deref().or(details.description.first().map(String::as_str)))
-            .unwrap_or(summary);
-        let rule = sarif::Rule { id: result.check.as_str(), summary, help, severity: result.severity };
-        let found = apply_policy(result.findings.iter().map(|hit| violation(result, hit)).collect(), policy);
-        violations.extend(found.into_iter().map(|finding| (rule.clone(), finding)));
-    }
-    let all: Vec<Finding> =
-        audit.findings.iter().chain(violations.iter().map(|(_, finding)| finding)).cloned().collect();
+    let output = session.output;
+    let root = session.root()?;
+    let project = Project::open_for_tools(&root)?;
+    let target = Disk::open(&session.here.root().join(&args.target))?;
+    let progress = |done, total| output.progress("Auditing", done, total);
+    let audited = project.audit(&root, &target, &args.scope, &progress)?;
+    let audit = &audited.audit;
+    let findings = audited.all_findings();
     match args.format {
-        GateFormat::Json => output
-            .json(json!({ "results": audit.results, "verdicts": audit.verdicts, "findings": views(&all) }))?,
-        GateFormat::Github => output.raw(
-            &(github::commands(&audit.findings, &root.within_repository())
-                + &github::commands(&all[audit.findings.len()..], &target.within_repository())),
+        GateFormat::Json => output.json(
+            json!({ "results": audit.checks, "verdicts": audit.clauses.raw, "findings": views(&findings) }),
         )?,
-        GateFormat::Sarif => {
-            let results: Vec<_> = violations.iter().map(|(rule, finding)| (rule.clone(), finding)).collect();
-            output.document(sarif::with_notifications(
-                sarif::log(&results, &target.within_repository()),
-                &audit.findings,
-            ))?;
-        }
+        GateFormat::Github => output.raw(&as_github(&audited, &root, &target))?,
+        GateFormat::Sarif => output.document(as_sarif(&audited, &target))?,
         GateFormat::Human => {
             output.findings(&audit.findings);
-            output.styled(&(checks(&audit, output.extent) + &clauses(&audit, coverage)))?;
+            output.styled(&as_text(audit, project.coverage(), output.extent))?;
         }
     }
-    Ok(Exit::after(&all))
+    Ok(Exit::after(&findings))
 }
 
-fn violation(result: &CheckResult<'_>, hit: &Hit) -> Finding {
-    Finding::new(Code::Violation, place(hit), format!("{}: {}", result.check, hit.message))
+/// The audit's own findings are about the project's files, and the violations about the target's.
+fn as_github(Audited { audit, violations }: &Audited<'_>, root: &Disk, target: &Disk) -> String {
+    let violations: Vec<Finding> = violations.iter().map(|violation| violation.finding.clone()).collect();
+    github::commands(&audit.findings, &root.within_repository())
+        + &github::commands(&violations, &target.within_repository())
 }
 
-fn place(hit: &Hit) -> Place {
-    let file = hit.file.clone().unwrap_or_default();
-    hit.line.filter(|line| *line > 0).map_or(Place::File(file.clone()), |line| Place::Line(file, line))
+fn as_sarif(Audited { audit, violations }: &Audited<'_>, target: &Disk) -> serde_json::Value {
+    let results: Vec<_> =
+        violations.iter().map(|violation| (violation.rule.clone(), &violation.finding)).collect();
+    sarif::with_notifications(sarif::log(&results, &target.within_repository()), &audit.findings)
 }
 
-fn checks(audit: &Audit<'_>, extent: Extent) -> String {
-    let (mut out, most) = (String::new(), if extent == Extent::All { usize::MAX } else { 10 });
-    for result in &audit.results {
-        let style = match result.status {
-            Status::Pass => GOOD,
-            Status::NotApplicable => FAINT,
-            Status::NotRun => DOUBTFUL,
-            Status::Fail | Status::Error => BAD,
+fn as_text(audit: &Audit<'_>, coverage: &Coverage<'_>, extent: Extent) -> String {
+    let mut out: String = audit.checks.iter().map(|result| check(result, extent)).collect();
+    for (result, clause) in audit.clauses.iter().zip(&coverage.clauses) {
+        if result.conformance == Conformance::Fail {
+            out += &violated_clause(clause, audit);
+        }
+    }
+    out + &closing_line(audit)
+}
+
+fn check(result: &CheckResult<'_>, extent: Extent) -> String {
+    let style = match result.status {
+        CheckStatus::Pass => GOOD,
+        CheckStatus::NotApplicable => FAINT,
+        CheckStatus::NotRun => DOUBTFUL,
+        CheckStatus::Fail | CheckStatus::Error => BAD,
+    };
+    let status = paint(style, format_args!("{:>STATUS_WIDTH$}", result.status.name()));
+    let remark = if result.status == CheckStatus::Fail { result.severity } else { result.reason.as_deref() };
+    let remark = remark.map_or_else(String::new, |remark| paint(FAINT, format_args!("  ({remark})")));
+    let mut out = format!("{status}  {}{remark}\n", printable(result.check.as_str()));
+    let most = match extent {
+        Extent::All => usize::MAX,
+        Extent::FirstFew => FINDINGS_PER_CHECK,
+    };
+    for found in result.findings.iter().take(most) {
+        let place = match found.file {
+            Some(_) => paint(NAME, format_args!("{}  ", found.place())),
+            None => String::new(),
         };
-        let remark = result.reason.as_deref().or(result.severity.filter(|_| result.status == Status::Fail));
-        let remark = remark.map_or_else(String::new, |remark| paint(FAINT, format_args!("  ({remark})")));
-        let _ = writeln!(
-            out,
-            "{}  {}{remark}",
-            paint(style, format_args!("{:>14}", result.status.name())),
-            printable(result.check.as_str())
-        );
-        for hit in result.findings.iter().take(most) {
-            let at =
-                hit.file.as_ref().map_or_else(String::new, |_| paint(NAME, format_args!("{}  ", place(hit))));
-            let _ = writeln!(out, "{:18}{at}{}", "", printable(&fold(&hit.message)));
-        }
-        if let more @ 1.. = result.findings.len().saturating_sub(most) {
-            let _ = writeln!(out, "{:18}… and {more} more; `--all-findings` shows them", "");
-        }
+        let _ = writeln!(out, "{:FINDING_INDENT$}{place}{}", "", printable(&fold(&found.message)));
+    }
+    if result.findings.len() > most {
+        let more = result.findings.len() - most;
+        let _ = writeln!(out, "{:FINDING_INDENT$}… and {more} more; `--all-findings` shows them", "");
     }
     out
 }
 
-/// The answer that the user came for: which clauses are violated, and where.
-fn clauses(audit: &Audit<'_>, coverage: &Coverage) -> String {
-    let with = |verdict| {
-        audit
-            .verdicts
-            .iter()
-            .enumerate()
-            .filter(move |(_, clause)| clause.verdict == verdict)
-            .map(|(index, _)| &coverage.clauses.raw[index])
-    };
-    let mut out = String::new();
-    for clause in with(Verdict::Fail) {
-        let cites = |result: &&CheckResult<'_>| clause.checks().contains(result.check);
-        let hits: Vec<&Hit> =
-            audit.results.iter().filter(cites).flat_map(|result| &result.findings).collect();
-        let first =
-            hits.iter().filter(|hit| hit.file.is_some()).take(5).map(|hit| format!(", {}", place(hit)));
-        let text = paint(BOLD, clause.clause.wording.line());
-        let _ = writeln!(
-            out,
-            "\n{} {text}\n  {}: {}{}",
-            paint(BAD, "violated:"),
-            paint(FAINT, clause.place()),
-            count(hits.len(), "finding"),
-            printable(&first.collect::<String>())
-        );
+fn violated_clause(clause: &JoinedClause<'_>, audit: &Audit<'_>) -> String {
+    let cited = audit.checks.iter().filter(|result| clause.checks().contains(result.check));
+    let found: Vec<&ToolFinding> = cited.flat_map(|result| &result.findings).collect();
+    let placed = found.iter().filter(|found| found.file.is_some());
+    let places: String = placed.take(PLACES_PER_CLAUSE).map(|found| format!(", {}", found.place())).collect();
+    format!(
+        "\n{} {}\n  {}: {}{}\n",
+        paint(BAD, "violated:"),
+        paint(BOLD, clause.clause.wording.line()),
+        paint(FAINT, clause.place()),
+        count(found.len(), "finding"),
+        printable(&places)
+    )
+}
+
+fn closing_line(audit: &Audit<'_>) -> String {
+    if audit.clauses.is_empty() {
+        let failed = audit.checks.iter().filter(|result| result.status == CheckStatus::Fail).count();
+        return format!("\n{failed} of {} failed.\n", count(audit.checks.len(), "check"));
     }
-    let failed = audit.results.iter().filter(|result| result.status == Status::Fail).count();
-    let _ = match audit.verdicts.len() {
-        0 => writeln!(out, "\n{failed} of {} failed.", count(audit.results.len(), "check")),
-        all => writeln!(
-            out,
-            "\nOf {}: {} violated, {} met, {} not known.",
-            count(all, "clause"),
-            with(Verdict::Fail).count(),
-            with(Verdict::Pass).count(),
-            with(Verdict::Unknown).count()
-        ),
-    };
-    out
+    let with = |conformance| audit.clauses.iter().filter(|result| result.conformance == conformance).count();
+    format!(
+        "\nOf {}: {} violated, {} met, {} not known.\n",
+        count(audit.clauses.len(), "clause"),
+        with(Conformance::Fail),
+        with(Conformance::Pass),
+        with(Conformance::Unknown)
+    )
 }

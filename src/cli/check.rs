@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::gate::{self, GateFormat};
 use super::output::views;
 use super::{Exit, Session};
-use crate::finding::{Finding, FindingView, Result, github, human, sarif};
-use crate::inputs::{Disk, Glob};
+use crate::finding::{Finding, FindingView, Result, human};
+use crate::inputs::Glob;
 use crate::project::{Project, Strictness, test_results};
 use crate::standard::Account;
 use crate::text::phrase::count;
@@ -28,17 +29,6 @@ pub struct Args {
     junit: Vec<PathBuf>,
     #[arg(long, default_value = "human")]
     format: GateFormat,
-}
-
-/// The forms of a command whose result is findings.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum GateFormat {
-    Human,
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Workflow commands, which annotate a pull request
-    Github,
 }
 
 #[derive(Serialize)]
@@ -62,30 +52,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         standards: StandardView::all(standards),
         findings: views(&findings),
     };
-    print(args.format, &findings, json, &root, session)?;
+    gate::print(args.format, &findings, json, &root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
         session.output.say(&closing_line(&project, &findings));
     }
     Ok(Exit::after(&findings))
-}
-
-pub fn print<T: Serialize>(
-    format: GateFormat,
-    findings: &[Finding],
-    json: impl FnOnce() -> T,
-    root: &Disk,
-    session: &Session,
-) -> Result<()> {
-    let output = session.output;
-    match format {
-        GateFormat::Human => output.styled(&human::findings(findings, output.extent)),
-        GateFormat::Json => output.json(json()),
-        GateFormat::Github => output.raw(&github::commands(findings, &root.within_repository())),
-        GateFormat::Sarif => {
-            let results: Vec<_> = findings.iter().map(|finding| (finding.code.into(), finding)).collect();
-            output.document(sarif::log(&results, &root.within_repository()))
-        }
-    }
 }
 
 fn closing_line(project: &Project, findings: &[Finding]) -> String {

@@ -1,7 +1,5 @@
 //! `mustcov explain`
 
-use std::fmt::Write;
-
 use serde::Serialize;
 use serde_json::json;
 
@@ -45,48 +43,50 @@ const REFERENCE: &str = concat!(
 );
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let described = check_file::read(&Source::new(FilePath::default(), REFERENCE.to_owned())).checks;
-    let explanations =
-        Code::ALL.iter().copied().filter(|code| args.code.is_none_or(|wanted| wanted == *code)).map(|code| {
-            let texts = described
-                .iter()
-                .find(|check| check.id == code.name())
-                .and_then(|check| check.why.clone().zip(check.passes.clone()));
-            let (why, passes) = texts.unwrap_or_default();
-            Explanation {
-                code,
-                level: code.default_policy().name(),
-                summary: code.summary(),
-                why,
-                passes,
-                remedy: code.remedy(),
-            }
-        });
-    let explanations: Vec<Explanation> = explanations.collect();
-    if args.format == Format::Json {
-        return session.output.json(json!({ "codes": explanations })).map(|()| Exit::Clean);
+    let explanations = match args.code {
+        Some(code) => explain(&[code]),
+        None => explain(Code::ALL),
+    };
+    let each = explanations.iter();
+    match (args.format, args.code) {
+        (Format::Json, _) => session.output.json(json!({ "codes": explanations }))?,
+        (Format::Human, Some(_)) => session.output.styled(&each.map(in_full).collect::<String>())?,
+        (Format::Human, None) => session.output.styled(&each.map(in_one_line).collect::<String>())?,
     }
-    let mut out = String::new();
-    for Explanation { code, level, summary, why, passes, remedy } in explanations {
-        let _ = if args.code.is_none() {
-            writeln!(
-                out,
-                "{}  {}  {summary}",
-                paint(NAME, format_args!("{code:<20}")),
-                paint(FAINT, format_args!("{level:<5}"))
-            )
-        } else {
-            let change = if code.is_fixed() {
-                "it cannot be lowered"
-            } else {
-                "`[findings]` in the config can change that"
-            };
-            let title = paint(BOLD, format_args!("{code}: {summary}"));
-            writeln!(
-                out,
-                "{title}\n\n{why}\n\nIt is clear when {passes}\n\nTo fix it, {remedy}.\n\nIts level is `{level}`; {change}."
-            )
-        };
-    }
-    session.output.styled(&out).map(|()| Exit::Clean)
+    Ok(Exit::Clean)
+}
+
+fn explain(codes: &[Code]) -> Vec<Explanation> {
+    let reference = check_file::read(&Source::new(FilePath::default(), REFERENCE.to_owned())).checks;
+    let explanation = |code: Code| {
+        let described = reference.iter().find(|check| check.id == code.name());
+        Explanation {
+            code,
+            level: code.default_policy().name(),
+            summary: code.summary(),
+            why: described.and_then(|check| check.why.clone()).unwrap_or_default(),
+            passes: described.and_then(|check| check.passes.clone()).unwrap_or_default(),
+            remedy: code.remedy(),
+        }
+    };
+    codes.iter().copied().map(explanation).collect()
+}
+
+fn in_one_line(Explanation { code, level, summary, .. }: &Explanation) -> String {
+    let code = paint(NAME, format_args!("{code:<20}"));
+    let level = paint(FAINT, format_args!("{level:<5}"));
+    format!("{code}  {level}  {summary}\n")
+}
+
+fn in_full(Explanation { code, level, summary, why, passes, remedy }: &Explanation) -> String {
+    let change =
+        if code.is_fixed() { "it cannot be lowered" } else { "`[findings]` in the config can change that" };
+    let paragraphs = [
+        paint(BOLD, format_args!("{code}: {summary}")),
+        why.clone(),
+        format!("It is clear when {passes}"),
+        format!("To fix it, {remedy}."),
+        format!("Its level is `{level}`; {change}."),
+    ];
+    paragraphs.join("\n\n") + "\n"
 }

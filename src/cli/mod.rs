@@ -7,6 +7,7 @@ mod check;
 mod diff;
 mod explain;
 mod extract;
+mod gate;
 mod init;
 mod list;
 mod new;
@@ -28,8 +29,7 @@ use self::output::Output;
 use crate::finding::human::Extent;
 use crate::finding::{Finding, Result};
 use crate::inputs::Disk;
-use crate::project;
-use crate::project::Project;
+use crate::project::{self, Project};
 use crate::schema::SchemaName;
 
 /// Joins every MUST of a standard to the checks, decisions and tests behind it, and fails when they drift apart.
@@ -133,16 +133,17 @@ pub fn run(mut args: Vec<OsString>) -> ExitCode {
         Err(error) => {
             // If even this cannot be printed, the exit code is all that is left.
             let _ = error.print();
-            return ExitCode::from(if error.use_stderr() { Exit::Refused } else { Exit::Clean } as u8);
+            let exit = if error.use_stderr() { Exit::Refused } else { Exit::Clean };
+            return exit.into();
         }
     };
     let output = Output::new(cli.color, if cli.all_findings { Extent::All } else { Extent::FirstFew });
-    let outcome = Disk::open(&cli.folder).and_then(|here| cli.command.run(&Session { here, output }));
-    let exit = outcome.unwrap_or_else(|refusal| {
+    let result = Disk::open(&cli.folder).and_then(|here| cli.command.run(&Session { here, output }));
+    let exit = result.unwrap_or_else(|refusal| {
         output.refusal(&refusal);
         Exit::Refused
     });
-    ExitCode::from(exit as u8)
+    exit.into()
 }
 
 impl Command {
@@ -176,6 +177,12 @@ impl Command {
 impl Exit {
     fn after(findings: &[Finding]) -> Self {
         if findings.iter().any(Finding::is_error) { Self::Errors } else { Self::Clean }
+    }
+}
+
+impl From<Exit> for ExitCode {
+    fn from(exit: Exit) -> Self {
+        Self::from(exit as u8)
     }
 }
 

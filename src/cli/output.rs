@@ -19,6 +19,9 @@ pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
 pub const BAD: Style = AnsiColor::Red.on_default();
 pub const NAME: Style = AnsiColor::Cyan.on_default();
 
+/// Standard output would otherwise be flushed after every line of a long report.
+const JSON_BUFFER_SIZE: usize = 64 << 10;
+
 #[derive(Clone, Copy)]
 pub struct Output {
     colour: ColorChoice,
@@ -66,7 +69,7 @@ impl Output {
 
     /// JSON that has a version of its own.
     pub fn document(self, document: impl Serialize) -> Result<()> {
-        let mut stdout = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        let mut stdout = BufWriter::with_capacity(JSON_BUFFER_SIZE, io::stdout().lock());
         let serialized = serde_json::to_writer_pretty(&mut stdout, &document).map_err(io::Error::from);
         written(serialized.and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush()))
     }

@@ -3,39 +3,41 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::applies::Subject;
-use super::invocation::{Invocation, Ready};
-use super::{Hit, Runner};
-use crate::finding::{Code, Finding, Result};
+use super::conditions::Conditions;
+use super::invocation::Invocation;
+use super::tool::InstalledTool;
+use super::{Runner, ToolFinding, attribution};
+use crate::coverage::JoinedClause;
+use crate::finding::{Code, Finding, Refusal};
+use crate::index::{TiVec, index_type};
 use crate::inputs::{Disk, Ignored, Inputs, Walk};
 use crate::path::FilePath;
 use crate::registry::Check;
-use crate::vocabulary::{CheckId, ClauseId, Disposition};
+use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, Disposition};
 
 pub struct Audit<'a> {
-    pub results: Vec<CheckResult<'a>>,
-    /// One for each clause, in order.
-    pub verdicts: Vec<ClauseVerdict<'a>>,
-    /// About the audit itself. What the tools found is in `results`.
+    pub checks: Vec<CheckResult<'a>>,
+    pub clauses: TiVec<ClauseIndex, ClauseResult<'a>>,
+    /// About the audit itself. What the tools found is in `checks`.
     pub findings: Vec<Finding>,
 }
 
 #[derive(Serialize)]
 pub struct CheckResult<'a> {
     pub check: &'a CheckId,
-    pub status: Status,
+    pub status: CheckStatus,
     /// The rubric's, if there is one.
     pub severity: Option<&'a str>,
     /// The tool that ran, which may be the fallback.
     pub tool: Option<&'a str>,
     /// Why it gave no answer.
     pub reason: Option<String>,
-    pub findings: Vec<Hit>,
+    pub findings: Vec<ToolFinding>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub enum CheckStatus {
     Pass,
     Fail,
     NotApplicable,
@@ -44,27 +46,158 @@ pub enum Status {
 }
 
 #[derive(Serialize)]
-pub struct ClauseVerdict<'a> {
+pub struct ClauseResult<'a> {
     pub clause: &'a ClauseId,
-    pub verdict: Verdict,
+    #[serde(rename = "verdict")]
+    pub conformance: Conformance,
 }
 
+/// Whether the repository meets a clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Conformance {
     Pass,
     Fail,
     Unknown,
 }
 
+/// Why a check neither passed nor failed.
+enum NoAnswer {
+    NotApplicable(String),
+    NotRun(String),
+    Error(String),
+}
+
 /// One run of a tool, which may serve many checks.
 struct Run<'a, 'f> {
-    ready: Ready<'a>,
+    tool: InstalledTool<'a>,
     invocation: Invocation<'a>,
     files: Vec<&'f FilePath>,
 }
 
-impl Status {
+/// The runs to make, each only once.
+#[derive(Default)]
+struct Schedule<'a, 'f> {
+    runs: TiVec<RunIndex, Run<'a, 'f>>,
+    positions: HashMap<Invocation<'a>, RunIndex>,
+}
+
+index_type! {
+    /// A run of the schedule.
+    RunIndex
+}
+
+impl<'a> Runner<'a> {
+    pub fn audit(&self, target: &Disk) -> Result<Audit<'a>, Refusal> {
+        let read = self.joined.read();
+        let inputs = Inputs::new(target.clone());
+        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        let mut conditions = Conditions::new(&inputs, &files, &read.config);
+        let mut schedule = Schedule::default();
+        let mut planned = Vec::new();
+        for check in &self.checks {
+            planned.push(self.plan(check, &mut conditions, target, &files).map(|run| schedule.add(run)));
+        }
+
+        let make =
+            |run: &Run<'_, '_>| run.invocation.run(&run.tool, target.root(), &run.files, &self.interruption);
+        let answers: TiVec<RunIndex, _> = self.each(&schedule.runs.raw, make)?.into();
+
+        let mut checks = Vec::new();
+        let mut findings = Vec::new();
+        for (check, planned) in self.checks.iter().zip(planned) {
+            let result = match planned {
+                Ok(run) => self.result_of(check, &schedule.runs[run].tool, &answers[run]),
+                Err(no_answer) => CheckResult::new(check, None, Err(no_answer)),
+            };
+            findings.extend(result.finding(check));
+            checks.push(result);
+        }
+        if schedule.runs.is_empty() {
+            let place = read.config.whole_file();
+            findings.push(Finding::new(Code::NothingRan, place, "no check ran, so nothing was audited"));
+        }
+        let statuses = checks.iter().map(|result| (result.check, result.status)).collect();
+        let clauses =
+            self.joined.coverage().clauses.iter().map(|clause| ClauseResult::new(clause, &statuses));
+        Ok(Audit { clauses: clauses.collect(), checks, findings })
+    }
+
+    fn plan<'f>(
+        &self,
+        check: &'a Check,
+        conditions: &mut Conditions<'_>,
+        target: &Disk,
+        all: &'f [FilePath],
+    ) -> Result<Run<'a, 'f>, NoAnswer> {
+        for condition in &check.applies_when {
+            let name = condition.name();
+            match conditions.holds(condition) {
+                Some(true) => {}
+                Some(false) => return Err(NoAnswer::NotApplicable(format!("`{name}` does not hold"))),
+                None => return Err(NoAnswer::Error(format!("no condition is called `{name}`"))),
+            }
+        }
+        let tool = match self.tool_for(check) {
+            Ok(own) => own,
+            Err(reason) => self.fallback_for(check).ok_or(NoAnswer::NotRun(reason))?,
+        };
+        let Some(files) = tool.files(all) else {
+            return Err(NoAnswer::NotApplicable(format!("the `files` of `{}` match nothing", tool.name)));
+        };
+        let invocation = Invocation::new(&tool, check, target.root()).map_err(NoAnswer::Error)?;
+        Ok(Run { tool, invocation, files })
+    }
+
+    fn result_of(
+        &self,
+        check: &'a Check,
+        tool: &InstalledTool<'a>,
+        answer: &Result<Vec<ToolFinding>, String>,
+    ) -> CheckResult<'a> {
+        let for_this_check = match answer {
+            Ok(found) => Ok(attribution::findings_for(check, tool, found, &self.joined.read().registry)),
+            Err(reason) => Err(NoAnswer::Error(reason.clone())),
+        };
+        CheckResult::new(check, Some(tool.name), for_this_check)
+    }
+}
+
+impl<'a, 'f> Schedule<'a, 'f> {
+    fn add(&mut self, run: Run<'a, 'f>) -> RunIndex {
+        *self.positions.entry(run.invocation.clone()).or_insert_with(|| self.runs.push_and_get_key(run))
+    }
+}
+
+impl<'a> CheckResult<'a> {
+    fn new(check: &'a Check, tool: Option<&'a str>, answer: Result<Vec<ToolFinding>, NoAnswer>) -> Self {
+        let severity = check.rated.as_deref().or(check.details.severity.as_deref());
+        let answered =
+            |status, findings| Self { check: &check.id, status, severity, tool, reason: None, findings };
+        let unanswered = |status, reason| Self { reason: Some(reason), ..answered(status, Vec::new()) };
+        match answer {
+            Ok(found) if found.is_empty() => answered(CheckStatus::Pass, found),
+            Ok(found) => answered(CheckStatus::Fail, found),
+            Err(NoAnswer::NotApplicable(reason)) => unanswered(CheckStatus::NotApplicable, reason),
+            Err(NoAnswer::NotRun(reason)) => unanswered(CheckStatus::NotRun, reason),
+            Err(NoAnswer::Error(reason)) => unanswered(CheckStatus::Error, reason),
+        }
+    }
+
+    /// For a check that applies, but gave no answer.
+    fn finding(&self, check: &Check) -> Option<Finding> {
+        let code = match self.status {
+            CheckStatus::Error => Code::ToolError,
+            CheckStatus::NotRun => Code::NotRun,
+            CheckStatus::Pass | CheckStatus::Fail | CheckStatus::NotApplicable => return None,
+        };
+        let reason = self.reason.as_deref()?;
+        let message = format!("`{}` gave no answer: {reason}", check.id);
+        Some(Finding::new(code, check.place.clone(), message).caused_by(reason))
+    }
+}
+
+impl CheckStatus {
     pub fn name(self) -> &'static str {
         match self {
             Self::Pass => "pass",
@@ -76,110 +209,18 @@ impl Status {
     }
 }
 
-impl<'a> Runner<'a> {
-    pub fn audit(&self, target: &Disk) -> Result<Audit<'a>> {
-        let (config, checks) = (&self.joined.read().config, &self.joined.read().registry.checks);
-        let inputs = Inputs::new(target.clone());
-        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
-        let mut subject = Subject::new(&inputs, &files, config);
-        let (mut runs, mut positions) = (Vec::new(), HashMap::default());
-        let planned = self.checks.iter().map(|index| {
-            let run = self.plan(&checks[*index], &mut subject, target, &files)?;
-            Ok(*positions.entry(run.invocation.clone()).or_insert_with(|| {
-                runs.push(run);
-                runs.len() - 1
-            }))
-        });
-        let planned: Vec<std::result::Result<usize, (Status, String)>> = planned.collect();
-        let answers =
-            self.each(&runs, |run| self.execute(&run.ready, &run.invocation, target.root(), &run.files))?;
-        let mut findings = Vec::new();
-        let results = self.checks.iter().zip(planned).map(|(index, planned)| {
-            let (check, tool) = (&checks[*index], planned.as_ref().ok().map(|run| runs[*run].ready.name));
-            let hits = planned.and_then(|run| match &answers[run] {
-                Ok(hits) => Ok(self.hits_of(check, &runs[run].ready, hits)),
-                Err(reason) => Err((Status::Error, reason.clone())),
-            });
-            let (status, reason, hits) = match hits {
-                Ok(hits) => (if hits.is_empty() { Status::Pass } else { Status::Fail }, None, hits),
-                Err((status, reason)) => (status, Some(reason), Vec::new()),
-            };
-            if let (Status::Error | Status::NotRun, Some(reason)) = (status, &reason) {
-                let code = if status == Status::Error { Code::ToolError } else { Code::NotRun };
-                findings.push(
-                    Finding::new(
-                        code,
-                        check.place.clone(),
-                        format!("`{}` gave no answer: {reason}", check.id),
-                    )
-                    .caused_by(reason),
-                );
-            }
-            let severity = check.rated.as_deref().or(check.details.severity.as_deref());
-            CheckResult { check: &check.id, status, severity, tool, reason, findings: hits }
-        });
-        let results: Vec<CheckResult<'a>> = results.collect();
-        if runs.is_empty() {
-            findings.push(Finding::new(
-                Code::NothingRan,
-                config.whole_file(),
-                "no check ran, so nothing was audited",
-            ));
-        }
-        Ok(Audit { verdicts: self.verdicts(&results), results, findings })
-    }
-
-    fn plan<'f>(
-        &self,
-        check: &'a Check,
-        subject: &mut Subject<'_>,
-        target: &Disk,
-        all: &'f [FilePath],
-    ) -> std::result::Result<Run<'a, 'f>, (Status, String)> {
-        for condition in &check.applies_when {
-            match subject.meets(condition) {
-                Some(true) => {}
-                Some(false) => {
-                    return Err((Status::NotApplicable, format!("`{}` does not hold", condition.name())));
-                }
-                None => {
-                    return Err((Status::Error, format!("no condition is called `{}`", condition.name())));
-                }
-            }
-        }
-        let fallback = |absent: String| {
-            check
-                .details
-                .fallback
-                .as_deref()
-                .and_then(|name| self.ready(name, check).ok())
-                .ok_or((Status::NotRun, absent))
+impl<'a> ClauseResult<'a> {
+    fn new(clause: &'a JoinedClause<'_>, statuses: &HashMap<&CheckId, CheckStatus>) -> Self {
+        let checks = clause.checks();
+        let has = |check: &CheckId, status| statuses.get(check) == Some(&status);
+        let is_checked = clause.disposition == Some(Disposition::Checked) && !checks.is_empty();
+        let conformance = if checks.iter().any(|check| has(check, CheckStatus::Fail)) {
+            Conformance::Fail
+        } else if is_checked && checks.iter().all(|check| has(check, CheckStatus::Pass)) {
+            Conformance::Pass
+        } else {
+            Conformance::Unknown
         };
-        let ready = self.tool_for(check).or_else(fallback)?;
-        let files = ready.files(all).ok_or_else(|| {
-            (Status::NotApplicable, format!("the `files` of `{}` match nothing", ready.name))
-        })?;
-        let invocation = ready.invocation(check, target.root()).map_err(|reason| (Status::Error, reason))?;
-        Ok(Run { ready, invocation, files })
-    }
-
-    fn verdicts(&self, results: &[CheckResult<'_>]) -> Vec<ClauseVerdict<'a>> {
-        let statuses: HashMap<&CheckId, Status> =
-            results.iter().map(|result| (result.check, result.status)).collect();
-        let verdicts = self.joined.coverage().clauses.iter().map(|joined| {
-            let checks = joined.checks();
-            let has = |check: &CheckId, status| statuses.get(check) == Some(&status);
-            let is_checked = joined.disposition == Some(Disposition::Checked) && !checks.is_empty();
-            let verdict = match (
-                checks.iter().any(|check| has(check, Status::Fail)),
-                checks.iter().all(|check| has(check, Status::Pass)),
-            ) {
-                (true, _) => Verdict::Fail,
-                (false, true) if is_checked => Verdict::Pass,
-                _ => Verdict::Unknown,
-            };
-            ClauseVerdict { clause: &joined.id, verdict }
-        });
-        verdicts.collect()
+        Self { clause: &clause.id, conformance }
     }
 }

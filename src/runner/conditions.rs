@@ -8,20 +8,21 @@ use crate::inputs::{Inputs, Kind};
 use crate::path::FilePath;
 use crate::registry::condition::{Condition, Sign};
 
-pub(super) struct Subject<'a> {
+/// The repository under audit, with the answers that are known so far.
+pub(super) struct Conditions<'a> {
     inputs: &'a Inputs,
     files: &'a [FilePath],
     config: &'a Config,
     known: HashMap<String, Option<bool>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Conditions<'a> {
     pub fn new(inputs: &'a Inputs, files: &'a [FilePath], config: &'a Config) -> Self {
         Self { inputs, files, config, known: HashMap::default() }
     }
 
     /// None for a condition that does not exist.
-    pub fn meets(&mut self, condition: &Condition) -> Option<bool> {
+    pub fn holds(&mut self, condition: &Condition) -> Option<bool> {
         if let Some(known) = self.known.get(condition.name()) {
             return *known;
         }

@@ -1,24 +1,20 @@
-//! From a check to the command that runs it.
+//! From a check and its tool to the commands that run it.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
-use super::{Hit, Runner, output, process};
-use crate::config::{Tool, ToolArgument, ToolOutput};
+use super::signals::Interruption;
+use super::tool::InstalledTool;
+use super::{ToolFinding, output, process};
+use crate::config::ToolArgument;
 use crate::path::FilePath;
-use crate::registry::{Check, Detection};
+use crate::registry::Check;
 
-/// The tool that serves checks which a model decides.
-const MODEL: &str = "llm";
-
-/// A tool that is configured and installed.
-#[derive(Clone)]
-pub(super) struct Ready<'a> {
-    pub name: &'a str,
-    tool: &'a Tool,
-    program: PathBuf,
-}
+/// The bytes that file names may take on one command line, well within what the system allows.
+const COMMAND_LINE_ROOM: usize = if cfg!(windows) { 30_000 } else { 500_000 };
+/// What an argument takes besides its name: a pointer, a terminator, and perhaps a `./`.
+const ARGUMENT_OVERHEAD: usize = 12;
 
 /// All that one run depends on, so that equal runs can be made once. `{files}` is still to be filled in.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -34,148 +30,92 @@ enum Argument {
     Files,
 }
 
-impl<'a> Runner<'a> {
-    /// The check's own tool, or why it cannot be run.
-    pub(super) fn tool_for(&self, check: &'a Check) -> Result<Ready<'a>, String> {
-        let details = &check.details;
-        match (details.detection, details.tool.as_deref(), &details.instruction) {
-            (Some(Detection::Llm), ..) | (None, None, Some(_)) => self.ready(MODEL, check),
-            (_, Some(name), _) => self.ready(name, check),
-            (_, None, _) => Err("it names no tool".to_owned()),
+impl<'a> Invocation<'a> {
+    pub fn new(tool: &InstalledTool<'a>, check: &'a Check, folder: &Path) -> Result<Self, String> {
+        let mut arguments = Vec::new();
+        for written in &tool.settings.arguments {
+            arguments.push(match written {
+                ToolArgument::Files => Argument::Files,
+                ToolArgument::Text(written) => Argument::Text(fill(written, check, folder)?),
+            });
         }
-    }
-
-    pub(super) fn ready(&self, name: &'a str, check: &Check) -> Result<Ready<'a>, String> {
-        let tool = self
-            .joined
-            .read()
-            .config
-            .tools
-            .get(name)
-            .ok_or_else(|| format!("`[tools.{name}]` is not configured"))?;
-        if name == MODEL && check.details.instruction.is_none() {
-            return Err("it has no instruction for the model".to_owned());
-        }
-        let written = &tool.program;
-        let program = self.locate(written).ok_or_else(|| format!("`{written}` is not installed"))?;
-        Ok(Ready { name, tool, program })
-    }
-
-    /// Relative parts of PATH are passed over, or the folder under audit could supply the program.
-    fn locate(&self, program: &str) -> Option<PathBuf> {
-        if program.contains(['/', '\\']) {
-            return Some(self.disk.root().join(program)).filter(|path| path.is_file());
-        }
-        let search_path = std::env::var_os("PATH")?;
-        let folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
-        let names = [program.to_owned(), format!("{program}{}", std::env::consts::EXE_SUFFIX)];
-        folders.flat_map(|folder| names.each_ref().map(|name| folder.join(name))).find(|path| path.is_file())
+        let input = if tool.is_model() { check.details.instruction.as_deref() } else { None };
+        Ok(Self { tool: tool.name, arguments, input })
     }
 
     /// Everything that the tool finds in `folder`, or why its answer cannot be trusted.
-    pub(super) fn execute(
+    pub fn run(
         &self,
-        ready: &Ready<'_>,
-        invocation: &Invocation<'_>,
+        tool: &InstalledTool<'_>,
         folder: &Path,
         files: &[&FilePath],
-    ) -> Result<Vec<Hit>, String> {
-        // The system limits the length of a command line.
-        const ROOM: usize = if cfg!(windows) { 30_000 } else { 500_000 };
-        let takes_files = invocation.arguments.contains(&Argument::Files);
-        let longest = files.iter().map(|file| file.as_str().len() + 12).max().unwrap_or(1);
-        let batches: Vec<&[&FilePath]> =
-            if takes_files { files.chunks((ROOM / longest).max(1)).collect() } else { vec![&[]] };
-        let mut hits = Vec::new();
-        for batch in batches {
-            let mut command = Command::new(&ready.program);
-            for argument in &invocation.arguments {
-                match argument {
-                    Argument::Text(text) => command.arg(text),
-                    Argument::Files => command.args(batch.iter().map(|file| as_argument(file))),
-                };
-            }
-            command.current_dir(folder).env("PWD", folder);
-            let finished = process::run(command, invocation.input, ready.tool.timeout, &self.interrupted)
-                .map_err(|failure| failure.to_string());
-            hits.extend(
-                finished
-                    .and_then(|finished| output::read(ready.tool, &finished, folder))
-                    .map_err(|cause| format!("`{}` {cause}", ready.name))?,
-            );
+        interruption: &Interruption,
+    ) -> Result<Vec<ToolFinding>, String> {
+        let failed = |cause: String| format!("`{}` {cause}", tool.name);
+        let mut found = Vec::new();
+        for batch in self.batches(files) {
+            let command = self.command(tool, folder, batch);
+            let finished = process::run(command, self.input, tool.settings.timeout, interruption)
+                .map_err(|failure| failed(failure.to_string()))?;
+            found.extend(output::read(&tool.settings.output, &finished, folder).map_err(failed)?);
         }
-        Ok(hits)
+        Ok(found)
     }
 
-    /// The hits that count for a check: all but those that name another rule or check.
-    pub(super) fn hits_of(&self, check: &Check, ready: &Ready<'_>, hits: &[Hit]) -> Vec<Hit> {
-        let registry = &self.joined.read().registry;
-        // A rule is one of the check's own tool, and says nothing about what a fallback or a model prints.
-        let has_rule = check.details.rule.is_some() && check.details.tool.as_deref() == Some(ready.name);
-        let is_named = |check: &Check, named: &str| {
-            check.id.as_str().eq_ignore_ascii_case(named) || check.details.rule.as_deref() == Some(named)
-        };
-        let is_anothers = |named: &str| {
-            let is_fallback = check.details.tool.as_deref().is_some_and(|own| own != ready.name);
-            let names_checks = matches!(ready.tool.output, ToolOutput::FindingBlocks);
-            has_rule
-                || names_checks
-                || registry.position(named).is_some()
-                || (is_fallback && registry.checks.iter().any(|other| is_named(other, named)))
-        };
-        let counts = |hit: &&Hit| {
-            hit.rule.as_deref().is_none_or(|named| is_named(check, named) || !is_anothers(named))
-        };
-        hits.iter().filter(counts).cloned().collect()
-    }
-}
-
-impl<'a> Ready<'a> {
-    /// The files that the tool looks at. None if it would have nothing to look at.
-    pub fn files<'f>(&self, all: &'f [FilePath]) -> Option<Vec<&'f FilePath>> {
-        let files: Vec<&FilePath> = all
-            .iter()
-            .filter(|path| self.tool.files.as_ref().is_none_or(|glob| glob.matches(path)))
-            .collect();
-        let needs_files = self.tool.files.is_some() || self.tool.arguments.contains(&ToolArgument::Files);
-        (!needs_files || !files.is_empty()).then_some(files)
+    /// The files for each command line.
+    fn batches<'f>(&self, files: &'f [&'f FilePath]) -> Vec<&'f [&'f FilePath]> {
+        if !self.arguments.contains(&Argument::Files) {
+            return vec![&[]];
+        }
+        let longest = files.iter().map(|file| file.as_str().len()).max().unwrap_or(0);
+        let per_batch = COMMAND_LINE_ROOM / (longest + ARGUMENT_OVERHEAD);
+        files.chunks(per_batch.max(1)).collect()
     }
 
-    pub fn invocation(&self, check: &'a Check, folder: &Path) -> Result<Invocation<'a>, String> {
-        let arguments = self.tool.arguments.iter().map(|written| match written {
-            ToolArgument::Files => Ok(Argument::Files),
-            ToolArgument::Text(written) => fill(written, check, folder).map(Argument::Text),
-        });
-        let input = check.details.instruction.as_deref().filter(|_| self.name == MODEL);
-        Ok(Invocation { tool: self.name, arguments: arguments.collect::<Result<_, _>>()?, input })
+    fn command(&self, tool: &InstalledTool<'_>, folder: &Path, files: &[&FilePath]) -> Command {
+        let mut command = Command::new(&tool.program);
+        for argument in &self.arguments {
+            match argument {
+                Argument::Text(text) => command.arg(text),
+                Argument::Files => command.args(files.iter().map(|file| as_argument(file))),
+            };
+        }
+        command.current_dir(folder).env("PWD", folder);
+        command
     }
 }
 
 /// In one pass, so that what is filled in is not searched for placeholders again.
 fn fill(written: &str, check: &Check, folder: &Path) -> Result<OsString, String> {
-    let (mut filled, mut rest) = (OsString::new(), written);
-    while let Some(at) = rest.find('{') {
-        filled.push(&rest[..at]);
-        let name = ["{dir}", "{check}", "{rule}"]
-            .into_iter()
-            .find(|name| rest[at..].starts_with(name))
-            .unwrap_or("{");
-        match name {
-            "{dir}" => filled.push(folder),
-            "{check}" => filled.push(check.id.as_str()),
-            "{rule}" => filled
-                .push(check.details.rule.as_deref().ok_or("its tool takes a `{rule}`, but it names none")?),
-            brace => filled.push(brace),
+    let mut filled = OsString::new();
+    let mut rest = written;
+    while let Some((before, after_brace)) = rest.split_once('{') {
+        filled.push(before);
+        match after_brace.split_once('}') {
+            Some(("dir", after)) => {
+                filled.push(folder);
+                rest = after;
+            }
+            Some(("check", after)) => {
+                filled.push(check.id.as_str());
+                rest = after;
+            }
+            Some(("rule", after)) => {
+                let rule = check.details.rule.as_deref();
+                filled.push(rule.ok_or("its tool takes a `{rule}`, but it names none")?);
+                rest = after;
+            }
+            _ => {
+                filled.push("{");
+                rest = after_brace;
+            }
         }
-        rest = &rest[at + name.len()..];
     }
     filled.push(rest);
-    let became_option = !written.starts_with('-') && filled.as_encoded_bytes().starts_with(b"-");
-    if became_option {
-        Err(format!("`{}` would be taken for an option", filled.display()))
-    } else {
-        Ok(filled)
+    if !written.starts_with('-') && filled.as_encoded_bytes().starts_with(b"-") {
+        return Err(format!("`{}` would be taken for an option", filled.display()));
     }
+    Ok(filled)
 }
 
 /// A name that a tool could take for an option or a file of options gets a `./`.

@@ -1,49 +1,60 @@
 //! Running the checks' tools: on their fixtures, or on a repository. Only `prove` and `audit` come here.
 #![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
 
-mod applies;
+mod attribution;
 pub mod audit;
+mod conditions;
+mod fixture;
 mod invocation;
 mod output;
 mod process;
 pub mod prove;
+pub mod signals;
+mod tool;
 
 use std::num::NonZeroUsize;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 use serde::Serialize;
-use signal_hook::consts;
 
+use self::signals::Interruption;
 use crate::coverage::Joined;
-use crate::finding::{Refusal, Result};
-use crate::inputs::Disk;
+use crate::finding::{Place, Refusal, Result};
+use crate::inputs::{Disk, Inputs};
 use crate::path::FilePath;
+use crate::registry::Check;
 use crate::text::spelling;
-use crate::vocabulary::CheckIndex;
-
-#[cfg(unix)]
-const ENDING_SIGNALS: [i32; 3] = [consts::SIGINT, consts::SIGTERM, consts::SIGHUP];
-#[cfg(not(unix))]
-const ENDING_SIGNALS: [i32; 2] = [consts::SIGINT, consts::SIGTERM];
 
 pub struct Runner<'a> {
     joined: &'a Joined,
+    inputs: &'a Inputs,
     /// The project's folder.
-    disk: &'a Disk,
-    /// The indices of the checks to run.
-    checks: Vec<CheckIndex>,
+    root: &'a Disk,
+    /// Those to run.
+    checks: Vec<&'a Check>,
     jobs: Option<NonZeroUsize>,
-    /// Told how many of how many runs are done.
-    progress: &'a (dyn Fn(usize, usize) + Sync),
-    /// Set by Ctrl-C. The tools are in process groups of their own, so the terminal does not end them.
-    interrupted: Arc<AtomicBool>,
+    progress: Progress<'a>,
+    interruption: Interruption,
 }
 
+/// What `prove` and `audit` run, and how.
+#[derive(clap::Args)]
+pub struct Scope {
+    /// Run only this check; repeatable
+    #[arg(long = "check", value_name = "ID")]
+    pub checks: Vec<String>,
+    /// How many tools may run at once [default: one for each core]
+    #[arg(long, short)]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+/// Is told how many runs are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
 /// Something that a tool found.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Hit {
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct ToolFinding {
     /// Relative to the folder examined.
     pub file: Option<FilePath>,
     pub line: Option<usize>,
@@ -53,61 +64,61 @@ pub struct Hit {
 }
 
 impl<'a> Runner<'a> {
-    /// `only` limits the run to these checks, unless it is empty.
     pub fn new(
         joined: &'a Joined,
-        disk: &'a Disk,
-        only: &[String],
-        jobs: Option<NonZeroUsize>,
-        progress: &'a (dyn Fn(usize, usize) + Sync),
+        inputs: &'a Inputs,
+        root: &'a Disk,
+        scope: &Scope,
+        progress: Progress<'a>,
     ) -> Result<Self> {
         let registry = &joined.read().registry;
-        if let Some(unknown) = only.iter().find(|id| registry.position(id).is_none()) {
+        if let Some(unknown) = scope.checks.iter().find(|id| registry.position(id).is_none()) {
             let help = spelling::suggest(unknown, registry.ids(), "name a check of the registry");
             return Err(Refusal::new(format!("the registry has no check `{unknown}`"), help));
         }
-        let checks = registry
-            .ids()
-            .enumerate()
-            .filter(|(_, id)| only.is_empty() || only.iter().any(|wanted| wanted == id));
-        Ok(Self {
-            joined,
-            disk,
-            checks: checks.map(|(index, _)| index.into()).collect(),
-            jobs,
-            progress,
-            interrupted: Arc::default(),
-        })
+        let checks = registry.checks.iter().filter(|check| scope.includes(check)).collect();
+        let interruption = Interruption::default();
+        Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress, interruption })
     }
 
     /// Works through the items in parallel. The results are in the items' order.
     fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get)).build();
-        let pool = pool.map_err(|error| {
-            Refusal::new(format!("cannot start threads: {error}"), "try a smaller `--jobs`")
-        })?;
-        let hooks =
-            ENDING_SIGNALS.map(|signal| signal_hook::flag::register(signal, Arc::clone(&self.interrupted)));
         let done = AtomicUsize::new(0);
-        (self.progress)(0, items.len());
-        let work = |item| {
+        let work_and_count = |item| {
             let result = work(item);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
             result
         };
-        let results = pool.install(|| items.par_iter().with_max_len(1).map(work).collect());
-        for (hook, signal) in hooks.into_iter().zip(ENDING_SIGNALS) {
-            // Without a hook the signal would now be ignored, so one that does the default takes its place.
-            if hook.is_ok_and(signal_hook::low_level::unregister) {
-                let _ =
-                    signal_hook::flag::register_conditional_default(signal, Arc::new(AtomicBool::new(true)));
-            }
+        // The pool is started under the watch, so that its threads block the signals too.
+        let watched = signals::watch(&self.interruption, || {
+            let threads = self.jobs.map_or(0, NonZeroUsize::get);
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)?;
+            (self.progress)(0, items.len());
+            Ok(pool.install(|| items.par_iter().with_max_len(1).map(work_and_count).collect()))
+        });
+        if self.interruption.has_happened() {
+            return Err(Refusal::new("interrupted", "the tools were ended, and nothing is left behind"));
         }
-        if self.interrupted.load(Ordering::Relaxed) {
-            Err(Refusal::new("interrupted", "the tools were ended, and nothing is left behind"))
-        } else {
-            Ok(results)
+        watched.map_err(no_threads)?
+    }
+}
+
+impl Scope {
+    fn includes(&self, check: &Check) -> bool {
+        self.checks.is_empty() || self.checks.iter().any(|id| id == check.id.as_str())
+    }
+}
+
+impl ToolFinding {
+    pub fn place(&self) -> Place {
+        let file = self.file.clone().unwrap_or_default();
+        match self.line {
+            None | Some(0) => Place::File(file),
+            Some(line) => Place::Line(file, line),
         }
     }
+}
+
+fn no_threads(error: impl std::fmt::Display) -> Refusal {
+    Refusal::new(format!("cannot start threads: {error}"), "try a smaller `--jobs`")
 }

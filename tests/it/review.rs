@@ -23,7 +23,8 @@ impl Terminal {
         unlockpt(&keys).unwrap();
         let side = || ioctl_tiocgptpeer(&keys, flags).unwrap();
         let child = project.command("review").stdin(side()).stdout(side()).stderr(side()).spawn().unwrap();
-        let ((sender, screen), mut reader) = (mpsc::channel(), keys.try_clone().unwrap());
+        let (sender, screen) = mpsc::channel();
+        let mut reader = keys.try_clone().unwrap();
         std::thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = reader.read(&mut buffer) {
@@ -75,10 +76,8 @@ fn each_answer_is_saved_and_a_review_can_be_resumed() {
     assert_holds(&terminal.answer("[q] quit", "g"), &["needs a note"]);
     terminal.answer("note: ", "No probe yet.\n");
     terminal.answer("Nothing is left", "");
-    assert_eq!(
-        (text(&project.clause("kiln")["note"]), project.codes().len()),
-        ("No probe yet.".to_owned(), 0)
-    );
+    assert_eq!(project.clause("kiln")["note"], "No probe yet.");
+    assert_eq!(project.codes(), NONE);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! `prove` and `audit`, with small scripts for tools.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::{env, fs};
 
 use crate::project::*;
 
@@ -85,15 +86,117 @@ fn prove_ends_in_the_share_of_clauses_and_a_release_needs_every_check() {
     project.exits(1, "prove --release");
 }
 
-// mustcov: tests timeout-must-end-tool-children-too-df0d
-#[test]
-fn a_timeout_ends_the_children_too() {
-    let project =
-        with_tool("sleep 60 & echo $! > \"$(dirname \"$0\")/pid\"; wait", "run = [\"./tool\"]\ntimeout = 1");
-    assert_holds(&project.exits(1, "prove --check P1"), &["timeout of 1 s"]);
+/// A script that starts `child`, notes the process id, does `meanwhile`, and waits.
+fn waiting_for(child: &str, meanwhile: &str) -> String {
+    format!("{child} & echo $! > \"$(dirname \"$0\")/pid\"\n{meanwhile}\nwait")
+}
+
+#[track_caller]
+fn assert_child_has_ended(project: &Project) {
     // In a container the child may linger as a zombie, since nothing reaps it.
     let state = fs::read_to_string(format!("/proc/{}/stat", project.read("pid").trim())).unwrap_or_default();
     assert!(state.is_empty() || state.contains(") Z "), "{state}");
+}
+
+// mustcov: tests timeout-must-end-tool-children-too-df0d
+#[test]
+fn a_timeout_ends_the_children_too() {
+    // `timeout` starts a process group of its own.
+    for child in ["sleep 60", "timeout 60 sleep 60"] {
+        let project = with_tool(&waiting_for(child, ""), "run = [\"./tool\"]\ntimeout = 1");
+        assert_holds(&project.exits(1, "prove --check P1"), &["timeout of 1 s"]);
+        assert_child_has_ended(&project);
+    }
+}
+
+#[test]
+fn a_signal_ends_the_tools_and_removes_their_folders() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let script = waiting_for("sleep 60", &format!("kill -{signal} $PPID"));
+        let project = with_tool(&script, "run = [\"./tool\"]");
+        // So many files are read by a pool of threads, none of which may take the signal.
+        project.configure("[[evidence]]\nkind = \"comments\"\npath = \"many/*\"");
+        for number in 0..300 {
+            project.write(&format!("many/{number}.rs"), "");
+        }
+        fs::create_dir(project.path("tmp")).unwrap();
+        let run = Run::of(project.command("prove --check P1").env("TMPDIR", project.path("tmp")));
+        assert_eq!(run.code, 2, "{signal}");
+        assert_holds(&run.stderr, &["interrupted"]);
+        assert_child_has_ended(&project);
+        assert_eq!(fs::read_dir(project.path("tmp")).unwrap().count(), 0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_tool_starts_with_no_signal_blocked() {
+    // No script stands between, since a shell may clear the mask itself.
+    let project = with_tool("", r#"run = ["grep", "-q", "^SigBlk:[[:space:]]*0*$", "/proc/self/status"]"#);
+    assert_eq!(project.json("audit cases --check P1")["results"][0]["status"], "pass");
+}
+
+// mustcov: tests call-library-must-not-leave-signal-24aa
+#[cfg(target_os = "linux")]
+#[test]
+fn a_call_of_the_library_leaves_the_signals_as_they_were() {
+    const PROJECT: &str = "MUSTCOV_TEST_PROJECT";
+    if let Ok(folder) = env::var(PROJECT) {
+        return act_as_host_program(&folder);
+    }
+    // Handlers belong to a whole process, so this test runs again in one of its own.
+    let project = with_tool("kill -TERM $PPID", "run = [\"./tool\"]");
+    let mut host = command(env::current_exe().unwrap().to_str().unwrap(), &project.path(""));
+    host.args(["--exact", "runner::a_call_of_the_library_leaves_the_signals_as_they_were"]);
+    let run = Run::of(host.env(PROJECT, project.path("")));
+    assert_holds(&run.stdout, &["1 passed"]);
+}
+
+/// A program with a handler for SIGTERM, which it is sent during the call and again after it.
+#[cfg(target_os = "linux")]
+fn act_as_host_program(folder: &str) {
+    use signal_hook::consts::SIGTERM;
+    use signal_hook::iterator::Signals;
+
+    // The signals above these are the C library's, which takes one when it first starts a thread.
+    const STANDARD_SIGNALS: u64 = (1 << 31) - 1;
+    let masks = || {
+        let status = fs::read_to_string("/proc/thread-self/status").unwrap();
+        ["SigCgt:", "SigIgn:", "SigBlk:"].map(|name| {
+            let mask = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+            u64::from_str_radix(mask.trim(), 16).unwrap() & STANDARD_SIGNALS
+        })
+    };
+    let mut handled = Signals::new([SIGTERM]).unwrap();
+    let before = masks();
+    let _ = mustcov::run(["-C", folder, "prove", "--check", "P1"]);
+    assert_eq!(masks(), before);
+    assert_eq!(handled.pending().collect::<Vec<_>>(), [SIGTERM]);
+    signal_hook::low_level::raise(SIGTERM).unwrap();
+    assert_eq!(handled.pending().collect::<Vec<_>>(), [SIGTERM]);
+}
+
+// mustcov: tests not-executable-must-not-hide-tool-caea
+#[test]
+fn a_tool_is_the_first_executable_in_an_absolute_part_of_the_path() {
+    let project = with_tool("", "run = [\"probe\"]");
+    project.write("plain/probe", "").write("real/keep", "").write("relative/keep", "");
+    script_at(&project, "real/probe", "read word < pot.txt; test $word = whole");
+    script_at(&project, "relative/probe", "exit 2");
+    let prove_with = |folders: &[PathBuf]| {
+        let path = env::join_paths(folders).unwrap();
+        Run::of(project.command("prove --check P1").env("PATH", path)).stdout
+    };
+    let decoys = [PathBuf::from("relative"), project.path("plain")];
+    assert_holds(&prove_with(&decoys), &["`probe` is not installed"]);
+    assert_holds(&prove_with(&[&decoys[..], &[project.path("real")]].concat()), &["1 of 1 check is proved"]);
+}
+
+#[test]
+fn an_empty_program_is_no_pass() {
+    let project = with_tool("", "run = [\"./tool\"]");
+    project.write("tool", "");
+    assert_holds(&project.exits(1, "audit cases"), &["could not be run"]);
 }
 
 // mustcov: tests tool-must-be-started-without-shell-c314

@@ -29,19 +29,17 @@ impl Project {
     pub fn at_revision(&self, root: &Disk, name: &str) -> Result<Earlier> {
         let revision = Revision::open(root, name)?;
         let config = FilePath::new(config::FILE_NAME);
-        let (project, read_with) = match revision.kind(&config) {
-            Some(_) => (Self::load(revision), ReadWith::ItsOwnConfig),
-            None => {
-                let files =
-                    Memory::over(revision).with(config::FILE_NAME, self.inputs.required(&config)?.text());
-                (Self::load_standards(Inputs::new(files)), ReadWith::TodaysConfig)
-            }
-        };
         let dated = |refusal: Refusal| Refusal {
             message: format!("at the revision `{name}`, {}", refusal.message),
             ..refusal
         };
-        Ok(Earlier { project: project.map_err(dated)?, read_with })
+        if revision.kind(&config).is_some() {
+            let project = Self::load(revision).map_err(dated)?;
+            return Ok(Earlier { project, read_with: ReadWith::ItsOwnConfig });
+        }
+        let files = Memory::over(revision).with(config::FILE_NAME, self.inputs.required(&config)?.text());
+        let project = Self::load_standards(Inputs::new(files)).map_err(dated)?;
+        Ok(Earlier { project, read_with: ReadWith::TodaysConfig })
     }
 
     pub fn changes_since<'a>(&'a self, earlier: &'a Earlier) -> Result<Changelog<'a>> {

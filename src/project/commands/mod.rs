@@ -2,12 +2,18 @@
 
 mod check;
 mod diff;
+mod extract;
 mod judge;
 mod report;
+mod review;
+mod tools;
 mod update;
 
 pub use check::{Strictness, test_results};
 pub use diff::ReadWith;
-pub use judge::{Acceptance, accept, edit_ledger, mark_applied, set};
+pub use extract::{Extraction, extract};
+pub use judge::{Acceptance, accept, mark_applied, set};
 pub use report::ReportFormat;
+pub use review::{Answer, Question};
+pub use tools::Audited;
 pub use update::{Orphans, Pages, Updated, update};

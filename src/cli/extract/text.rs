@@ -1,0 +1,151 @@
+//! An extraction, for people: the clauses as an outline, then the account.
+
+use std::fmt::Write;
+use std::io::IsTerminal;
+use std::sync::Arc;
+
+use anstyle::Style;
+use unicode_width::UnicodeWidthStr;
+
+use crate::cli::output::{BOLD, FAINT, NAME, paint};
+use crate::finding::Source;
+use crate::project::Extraction;
+use crate::standard::{Account, Clause, Standards};
+use crate::text::phrase::{count, printable, shorten};
+use crate::views::overview::reasons;
+use crate::vocabulary::ClauseId;
+
+/// The columns for a line number or a count, and those up to the text beside it.
+const NUMBER_WIDTH: usize = 6;
+const MARGIN: usize = NUMBER_WIDTH + 2;
+const INDENT_PER_STEM: usize = 2;
+/// Deeper clauses are indented no further, so that their text keeps some room.
+const DEEPEST_INDENT: usize = 20;
+/// Text gets so many columns even in a narrower terminal.
+const LEAST_ROOM: usize = 30;
+/// The characters that are shown of a clause's bullet, and of an excluded sentence.
+const ITEM_LENGTH: usize = 400;
+const EXCLUSION_LENGTH: usize = 100;
+
+struct Outline {
+    out: String,
+    /// The terminal's. In a pipe each clause stays one line, for grep.
+    width: Option<usize>,
+}
+
+pub fn of(extraction: &Extraction) -> String {
+    outline(extraction) + &account(&extraction.standards)
+}
+
+fn outline(Extraction { standards, ids, .. }: &Extraction) -> String {
+    let width = std::io::stdout().is_terminal().then(|| usize::from(console::Term::stdout().size().1));
+    let mut outline = Outline { out: String::new(), width };
+    let mut previous: Option<&Clause> = None;
+    for (clause, id) in standards.clauses.iter().zip(ids) {
+        let source = standards.source(clause.document);
+        let mut stems_shown = 0;
+        match previous {
+            Some(previous) if previous.document == clause.document => {
+                if Arc::ptr_eq(&previous.section, &clause.section) {
+                    stems_shown = shared_stems(previous, clause);
+                } else {
+                    outline.heading(clause);
+                }
+            }
+            _ => {
+                outline.file(source);
+                outline.heading(clause);
+            }
+        }
+        outline.clause(clause, id, source, stems_shown);
+        previous = Some(clause);
+    }
+    outline.out
+}
+
+/// A stem is shown once, above the clauses that stand under it. It may be a clause itself.
+fn shared_stems(previous: &Clause, clause: &Clause) -> usize {
+    let above = previous.wording.context.iter().chain([&previous.wording.text]);
+    above.zip(&clause.wording.context).take_while(|(theirs, ours)| theirs == ours).count()
+}
+
+impl Outline {
+    fn file(&mut self, source: &Source) {
+        if !self.out.is_empty() {
+            self.out.push('\n');
+        }
+        let _ = writeln!(self.out, "{}", paint(BOLD.underline(), source.path()));
+    }
+
+    fn heading(&mut self, clause: &Clause) {
+        if !clause.section.heading.is_empty() {
+            let _ = writeln!(self.out, "\n{}", paint(BOLD, &clause.section.heading));
+        }
+    }
+
+    fn clause(&mut self, clause: &Clause, id: &ClauseId, source: &Source, stems_shown: usize) {
+        let wording = &clause.wording;
+        for (depth, stem) in wording.context.iter().enumerate().skip(stems_shown) {
+            self.line("", depth, stem, FAINT, "");
+        }
+        let depth = wording.context.len();
+        let number = source.line(clause.span.start).to_string();
+        self.line(&number, depth, &wording.text, Style::new(), &format!("  {NAME}[{id}]{NAME:#}"));
+        for item in &wording.items {
+            self.line("", depth + 1, &format!("• {}", shorten(item, ITEM_LENGTH)), FAINT, "");
+        }
+    }
+
+    fn line(&mut self, number: &str, depth: usize, text: &str, style: Style, tail: &str) {
+        let indent = MARGIN + INDENT_PER_STEM * depth.min(DEEPEST_INDENT);
+        let gap = " ".repeat(indent - NUMBER_WIDTH);
+        let text = match self.width {
+            Some(width) => wrap(&printable(text), indent, width),
+            None => printable(text).into_owned(),
+        };
+        let _ =
+            writeln!(self.out, "{FAINT}{number:>NUMBER_WIDTH$}{FAINT:#}{gap}{style}{text}{style:#}{tail}");
+    }
+}
+
+fn wrap(text: &str, indent: usize, width: usize) -> String {
+    let room = width.saturating_sub(indent).max(LEAST_ROOM);
+    let mut out = String::new();
+    let mut used = 0;
+    for word in text.split(' ') {
+        if used > 0 && used + 1 + word.width() > room {
+            let _ = write!(out, "\n{:indent$}", "");
+            used = 0;
+        }
+        if used > 0 {
+            out.push(' ');
+            used += 1;
+        }
+        out.push_str(word);
+        used += word.width();
+    }
+    out
+}
+
+fn account(standards: &Standards) -> String {
+    let Account { raw, in_clauses, excluded, unreconciled } = standards.account();
+    let keywords = count(raw, "keyword");
+    let clauses = count(standards.clauses.len(), "clause");
+    let mut sum = format!("{keywords} = {in_clauses} in {clauses} + {excluded} excluded");
+    if unreconciled > 0 {
+        let _ = write!(sum, " + {unreconciled} unreconciled");
+    }
+    let mut out = format!("\n{}\n", paint(BOLD, sum));
+    for reason in reasons(standards) {
+        let name = paint(BOLD, reason.name);
+        let _ = writeln!(out, "\n{:>NUMBER_WIDTH$}  {name}: {}", reason.tokens, reason.meaning.unwrap_or(""));
+        for exclusion in
+            standards.exclusions.iter().filter(|exclusion| exclusion.reason.name() == reason.name)
+        {
+            let place = paint(FAINT, standards.source(exclusion.document).place(exclusion.span.clone()));
+            let text = shorten(&exclusion.text, EXCLUSION_LENGTH);
+            let _ = writeln!(out, "{:MARGIN$}{place}  {}", "", printable(&text));
+        }
+    }
+    out
+}

@@ -1,0 +1,75 @@
+//! `prove` and `audit`: the operations that run the checks' tools.
+
+use crate::finding::{Code, Finding, Result, sarif};
+use crate::inputs::Disk;
+use crate::project::{Project, Strictness};
+use crate::runner::audit::{Audit, CheckResult};
+use crate::runner::prove::Proofs;
+use crate::runner::{Progress, Runner, Scope, signals};
+
+/// All findings in it are at the levels that the config gives them.
+pub struct Audited<'a> {
+    pub audit: Audit<'a>,
+    pub violations: Vec<Violation<'a>>,
+}
+
+/// Something that a tool found in the repository, and the check that it is filed under.
+pub struct Violation<'a> {
+    pub rule: sarif::Rule<'a>,
+    pub finding: Finding,
+}
+
+impl Project {
+    /// Reading a large project starts threads that stay, and those must not take a signal that is to end the tools.
+    pub fn open_for_tools(root: &Disk) -> Result<Self> {
+        signals::postponed(|| Self::open(root))
+    }
+
+    pub fn prove<'a>(
+        &'a self,
+        root: &'a Disk,
+        scope: &Scope,
+        strictness: Strictness,
+        progress: Progress<'a>,
+    ) -> Result<Proofs<'a>> {
+        let proofs = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.prove()?;
+        Ok(Proofs { findings: strictness.apply(self.at_their_levels(proofs.findings)), ..proofs })
+    }
+
+    pub fn audit<'a>(
+        &'a self,
+        root: &'a Disk,
+        target: &Disk,
+        scope: &Scope,
+        progress: Progress<'a>,
+    ) -> Result<Audited<'a>> {
+        let audit = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.audit(target)?;
+        let violations = audit.checks.iter().flat_map(|result| self.violations(result)).collect();
+        Ok(Audited { audit: Audit { findings: self.at_their_levels(audit.findings), ..audit }, violations })
+    }
+
+    fn violations<'a>(&'a self, result: &CheckResult<'a>) -> Vec<Violation<'a>> {
+        let rule = self.rule(result);
+        let findings = result.findings.iter().map(|found| {
+            Finding::new(Code::Violation, found.place(), format!("{}: {}", result.check, found.message))
+        });
+        let findings = self.at_their_levels(findings.collect());
+        findings.into_iter().map(|finding| Violation { rule: rule.clone(), finding }).collect()
+    }
+
+    fn rule<'a>(&'a self, result: &CheckResult<'a>) -> sarif::Rule<'a> {
+        let id = result.check.as_str();
+        let details = self.read().registry.get(id).map(|check| &check.details);
+        let summary = details.and_then(|details| details.title.as_deref()).unwrap_or(id);
+        let help = details.and_then(|details| details.passes.as_ref().or(details.description.first()));
+        sarif::Rule { id, summary, help: help.map_or(summary, String::as_str), severity: result.severity }
+    }
+}
+
+impl Audited<'_> {
+    /// Those about the audit itself, then the violations.
+    pub fn all_findings(&self) -> Vec<Finding> {
+        let violations = self.violations.iter().map(|violation| &violation.finding);
+        self.audit.findings.iter().chain(violations).cloned().collect()
+    }
+}
