@@ -1,30 +1,63 @@
-//! Using every core where there is enough work to pay for the threads.
+//! Using every core where there is enough work to pay for the threads. No thread outlives the call that started it.
 
-/// The results in the items' order. Fewer than `worth_it` items are done on this thread.
-#[cfg(feature = "cli")]
-pub fn map<T: Sync, R: Send>(items: &[T], worth_it: usize, work: impl Fn(&T) -> R + Send + Sync) -> Vec<R> {
-    use rayon::prelude::*;
-    if items.len() < worth_it {
-        items.iter().map(work).collect()
-    } else {
-        items.par_iter().map(work).collect()
-    }
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, ScopedJoinHandle};
+
+pub fn cores() -> NonZeroUsize {
+    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
 }
 
-/// A test suite keeps the cores busy by itself, so it need not compile a thread pool.
-#[cfg(not(feature = "cli"))]
-pub fn map<T, R>(items: &[T], _worth_it: usize, work: impl Fn(&T) -> R) -> Vec<R> {
-    items.iter().map(work).collect()
+/// The results in the items' order. Fewer than `worth_it` items are done on this thread.
+pub fn map<T: Sync, R: Send>(items: &[T], worth_it: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let threads = if items.len() < worth_it { NonZeroUsize::MIN } else { cores() };
+    map_on(threads, items, work)
+}
+
+/// This thread is one of the `threads`, and does the share of any that cannot be started.
+pub fn map_on<T: Sync, R: Send>(threads: NonZeroUsize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let turns = std::iter::from_fn(|| {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            items.get(position).map(|item| (position, work(item)))
+        });
+        turns.collect::<Vec<_>>()
+    };
+    let mut results = thread::scope(|scope| {
+        let start = |_| thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let others: Vec<_> = (1..threads.get().min(items.len())).map_while(start).collect();
+        let mut results = take_turns();
+        results.extend(others.into_iter().flat_map(result_of));
+        results
+    });
+    results.sort_by_key(|(position, _)| *position);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Does the first on this thread, and the second beside it. If no thread can be started, it follows the first.
 pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
-    std::thread::scope(|scope| {
-        let beside = std::thread::Builder::new().spawn_scoped(scope, &second);
+    thread::scope(|scope| {
+        let beside = thread::Builder::new().spawn_scoped(scope, &second);
         let first = first();
-        match beside {
-            Ok(thread) => (first, thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            Err(_) => (first, second()),
-        }
+        (first, beside.map_or_else(|_| second(), result_of))
     })
+}
+
+fn result_of<R>(thread: ScopedJoinHandle<R>) -> R {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn results_are_in_the_order_of_the_items_on_any_number_of_threads() {
+        let items: Vec<usize> = (0..500).collect();
+        let doubled: Vec<usize> = items.iter().map(|item| item * 2).collect();
+        for threads in [1, 2, 7, 1000].into_iter().filter_map(NonZeroUsize::new) {
+            assert_eq!(map_on(threads, &items, |item| item * 2), doubled);
+        }
+    }
 }

@@ -47,7 +47,7 @@ const FINDING_INDENT: usize = STATUS_WIDTH + 4;
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
     let root = session.root()?;
-    let project = Project::open_for_tools(&root)?;
+    let project = Project::open(&root)?;
     let target = Disk::open(&session.here.root().join(&args.target))?;
     let progress = |done, total| output.progress("Auditing", done, total);
     let audited = project.audit(&root, &target, &args.scope, &progress)?;

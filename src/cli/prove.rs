@@ -35,7 +35,7 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
     let root = session.root()?;
-    let project = Project::open_for_tools(&root)?;
+    let project = Project::open(&root)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let progress = |done, total| output.progress("Proving", done, total);
     let proofs = project.prove(&root, &args.scope, strictness, &progress)?;

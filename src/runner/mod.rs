@@ -9,19 +9,19 @@ mod invocation;
 mod output;
 mod process;
 pub mod prove;
-pub mod signals;
+mod signals;
 mod tool;
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use self::signals::Interruption;
 use crate::coverage::Joined;
 use crate::finding::{Place, Refusal, Result};
 use crate::inputs::{Disk, Inputs};
+use crate::parallel;
 use crate::path::FilePath;
 use crate::registry::Check;
 use crate::text::spelling;
@@ -84,22 +84,22 @@ impl<'a> Runner<'a> {
     /// Works through the items in parallel. The results are in the items' order.
     fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
         let done = AtomicUsize::new(0);
-        let work_and_count = |item| {
+        let work_and_count = |item: &T| {
             let result = work(item);
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
             result
         };
-        // The pool is started under the watch, so that its threads block the signals too.
+        // The threads are started under the watch, so that they block the signals too.
         let watched = signals::watch(&self.interruption, || {
-            let threads = self.jobs.map_or(0, NonZeroUsize::get);
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(no_threads)?;
             (self.progress)(0, items.len());
-            Ok(pool.install(|| items.par_iter().with_max_len(1).map(work_and_count).collect()))
+            parallel::map_on(self.jobs.unwrap_or_else(parallel::cores), items, work_and_count)
         });
         if self.interruption.has_happened() {
             return Err(Refusal::new("interrupted", "the tools were ended, and nothing is left behind"));
         }
-        watched.map_err(no_threads)?
+        watched.map_err(|error| {
+            Refusal::new(format!("cannot start a thread: {error}"), "end some other programs")
+        })
     }
 }
 
@@ -117,8 +117,4 @@ impl ToolFinding {
             Some(line) => Place::Line(file, line),
         }
     }
-}
-
-fn no_threads(error: impl std::fmt::Display) -> Refusal {
-    Refusal::new(format!("cannot start threads: {error}"), "try a smaller `--jobs`")
 }

@@ -5,7 +5,7 @@ use crate::inputs::Disk;
 use crate::project::{Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult};
 use crate::runner::prove::Proofs;
-use crate::runner::{Progress, Runner, Scope, signals};
+use crate::runner::{Progress, Runner, Scope};
 
 /// All findings in it are at the levels that the config gives them.
 pub struct Audited<'a> {
@@ -20,11 +20,6 @@ pub struct Violation<'a> {
 }
 
 impl Project {
-    /// Reading a large project starts threads that stay, and those must not take a signal that is to end the tools.
-    pub fn open_for_tools(root: &Disk) -> Result<Self> {
-        signals::postponed(|| Self::open(root))
-    }
-
     pub fn prove<'a>(
         &'a self,
         root: &'a Disk,

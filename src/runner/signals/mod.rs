@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[cfg(unix)]
-pub use unix::{postponed, watch};
+pub use unix::watch;
 
 /// Whether one of the signals has arrived.
 #[derive(Clone, Default)]
@@ -22,11 +22,6 @@ impl Interruption {
     pub fn has_happened(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
-}
-
-#[cfg(not(unix))]
-pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
-    work()
 }
 
 /// Here the tools share the console, whose Ctrl-C ends them.

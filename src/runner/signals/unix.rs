@@ -25,12 +25,6 @@ struct Waiter {
     wake_up: Signal,
 }
 
-/// A signal takes effect only after the work, and no thread that the work starts is ever sent one.
-pub fn postponed<T>(work: impl FnOnce() -> T) -> T {
-    let _blocked = Blocked::new();
-    work()
-}
-
 /// A signal during the work sets `interruption`, and afterwards reaches the host program's handler, if it has one.
 pub fn watch<T>(interruption: &Interruption, work: impl FnOnce() -> T) -> io::Result<T> {
     let blocked = Blocked::new();
