@@ -1,4 +1,4 @@
-//! Using every core where there is enough work to pay for the threads. No thread outlives the call that started it.
+//! Using every core where there is enough work to pay for the threads. Each thread ends before the call returns.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};

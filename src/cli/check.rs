@@ -56,6 +56,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
         session.output.say(&closing_line(&project, &findings));
     }
+    project.discard();
     Ok(Exit::after(&findings))
 }
 

@@ -8,7 +8,7 @@ pub mod junit;
 use serde::Serialize;
 
 use crate::config::{Config, EvidenceConfig, EvidenceKind};
-use crate::finding::{Code, Finding, Place, Result};
+use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
@@ -94,6 +94,7 @@ fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &I
         EvidenceKind::Comments => comments::read(&candidate.source, &mut found),
         EvidenceKind::Duvet(style) => duvet::read(&candidate.source, style, &mut found),
     }
+    found.let_go_of(&candidate.source);
     if has_tables {
         duvet_toml::read(&candidate.source, &mut found)?;
     }
@@ -114,6 +115,15 @@ impl Found {
     fn append(&mut self, mut more: Self) {
         self.annotations.append(&mut more.annotations);
         self.findings.append(&mut more.findings);
+    }
+
+    /// Thousands of files may each hold a citation, and keeping them whole would cost a fifth of the run.
+    fn let_go_of(&mut self, source: &Source) {
+        let spans: Vec<_> =
+            self.annotations.iter().filter_map(|annotation| annotation.place.span()).collect();
+        for (annotation, place) in self.annotations.iter_mut().zip(source.places_alone(&spans)) {
+            annotation.place = place;
+        }
     }
 
     fn broken(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {

@@ -57,6 +57,28 @@ impl Source {
         self.place(start..start + part.len())
     }
 
+    /// The same places in a copy of this text whose other lines are empty. The spans are in order.
+    pub fn places_alone(&self, spans: &[Range<usize>]) -> Vec<Place> {
+        let bytes = self.text.as_bytes();
+        let mut kept = String::new();
+        let mut done = 0;
+        let mut moved = Vec::new();
+        for span in spans {
+            if span.end > done {
+                let before = &bytes[done..span.start.max(done)];
+                let start = memchr::memrchr(b'\n', before).map_or(done, |at| done + at + 1);
+                let end = memchr::memchr(b'\n', &bytes[span.end..]).map_or(bytes.len(), |at| span.end + at);
+                kept.extend(memchr::memchr_iter(b'\n', before).map(|_| '\n'));
+                kept.push_str(&self.text[start..end]);
+                done = end;
+            }
+            let dropped = done - kept.len();
+            moved.push(span.start.saturating_sub(dropped)..span.end.saturating_sub(dropped));
+        }
+        let thin = Self::new(self.path.clone(), kept);
+        moved.into_iter().map(|span| thin.place(span)).collect()
+    }
+
     /// Where `part`, which is a slice of this text, starts.
     pub fn offset_of(&self, part: &str) -> usize {
         part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len())
@@ -122,6 +144,13 @@ impl Place {
         }
     }
 
+    pub fn span(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Span(_, span) => Some(span.clone()),
+            Self::Line(..) | Self::File(_) => None,
+        }
+    }
+
     pub fn line(&self) -> Option<usize> {
         match self {
             Self::Span(source, span) => Some(source.line(span.start)),
@@ -163,5 +192,15 @@ mod tests {
         let end = source.text().len() - 1;
         assert_eq!((source.line(2), source.column(2)), (1, 2));
         assert_eq!((source.line(end), source.column(end)), (2, 5_001));
+    }
+
+    #[test]
+    fn places_keep_their_lines_and_columns_without_the_rest_of_the_file() {
+        let source = Source::new(FilePath::new("a.rs"), "é\n  a b\nlong line\n\né c\nend".to_owned());
+        let places = source.places_alone(&[5..6, 7..8, 23..24]);
+        let positions: Vec<_> = places.iter().map(|place| (place.line(), place.column())).collect();
+        assert_eq!(positions, [(Some(2), Some(3)), (Some(2), Some(5)), (Some(5), Some(3))]);
+        let Place::Span(thin, _) = &places[0] else { panic!("a span") };
+        assert_eq!(thin.text(), "\n  a b\n\n\né c");
     }
 }

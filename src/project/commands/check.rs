@@ -36,6 +36,16 @@ impl Project {
         }
         Ok(strictness.apply(findings))
     }
+
+    /// Freeing a large project takes a tenth of a check, and a process that is about to end need not wait for it.
+    pub fn discard(self) {
+        const FEWEST_FOR_A_THREAD: usize = 1_000;
+        let coverage = self.coverage();
+        if coverage.clauses.len() + coverage.citations.len() >= FEWEST_FOR_A_THREAD {
+            // If no thread can be started, it is freed here instead.
+            let _ = std::thread::Builder::new().spawn(move || drop(self));
+        }
+    }
 }
 
 /// Reads the JUnit files that these globs match, from the folder `here`. None if there is no glob.
