@@ -27,15 +27,16 @@ use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs, parse};
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 pub const FILE_NAME: &str = "mustcov.toml";
-pub const FORMAT: i64 = 1;
 
 const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
 const DEFAULT_REGENERATE: &str = "mustcov update";
 
 #[derive(Debug)]
 pub struct Config {
+    pub format: Format,
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
@@ -59,7 +60,7 @@ pub struct Config {
 impl Config {
     pub fn load(inputs: &Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(FILE_NAME))?;
-        parse::refuse_unknown_version(&source, "format", FORMAT)?;
+        parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
         Self::new(parse::toml(&source)?, &source)
     }
 
@@ -78,6 +79,7 @@ impl Config {
         page::validate(&settings.page, file)?;
         let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
         Ok(Self {
+            format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
             standard: settings.standard,
@@ -138,7 +140,7 @@ impl Config {
     }
 
     pub fn policy(&self, code: Code) -> Policy {
-        self.policies.get(&code).map_or(code.default_policy(), |policy| **policy)
+        self.policies.get(&code).map_or(code.policy_in(self.format), |policy| **policy)
     }
 }
 

@@ -12,6 +12,7 @@ use super::{Area, At, Classify, PageConfig, Severity, StandardConfig};
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 /// The settings of a mustcov project. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize)]
@@ -19,9 +20,9 @@ use crate::path::FilePath;
 #[serde(deny_unknown_fields, default)]
 #[cfg_attr(feature = "cli", schemars(title = "mustcov.toml"))]
 pub struct Settings {
-    /// The version of this file's format.
-    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
-    format: Option<i64>,
+    /// The edition whose rules hold. Default: 1.
+    #[cfg_attr(feature = "cli", schemars(with = "Option<i64>", range(min = 1, max = 2)))]
+    pub format: Format,
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
     pub ledger: Option<FilePath>,
     /// The command that banners and findings give for regenerating the pages. Default: `mustcov update`.

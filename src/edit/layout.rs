@@ -37,7 +37,7 @@ impl Edit<'_> {
         }
         rows.sort_by_key(|(position, _)| *position);
         let rows: Vec<Row<'_>> = rows.into_iter().map(|(_, row)| row).collect();
-        self.read.ledger.rewrite(&rows, READER)
+        self.read.ledger.rewrite(&rows, self.read.config.format, READER)
     }
 
     fn landmarks(&self) -> Vec<(Position, Row<'_>)> {

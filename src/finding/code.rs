@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::text::spelling;
+use crate::vocabulary::Format;
 
 /// How bad a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,7 +29,7 @@ pub enum Policy {
 }
 
 macro_rules! codes {
-    ($($variant:ident $name:literal $policy:ident $summary:literal $remedy:literal;)*) => {
+    ($($variant:ident $name:literal $since:ident $policy:ident $summary:literal $remedy:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Code { $($variant),* }
 
@@ -39,6 +40,12 @@ macro_rules! codes {
                 match self { $(Self::$variant => $name),* }
             }
 
+            /// The first format in which it is reported unasked.
+            pub fn since(self) -> Format {
+                match self { $(Self::$variant => Format::$since),* }
+            }
+
+            /// Its level from that format on.
             pub fn default_policy(self) -> Policy {
                 match self { $(Self::$variant => Policy::$policy),* }
             }
@@ -55,123 +62,128 @@ macro_rules! codes {
 }
 
 codes! {
-    UnreconciledToken "unreconciled-token" Error "A keyword is in no clause and no exclusion"
+    UnreconciledToken "unreconciled-token" One Error "A keyword is in no clause and no exclusion"
         "repair the markup around it; in a table, write a pipe inside a cell as `\\|`";
-    DisguisedKeyword "disguised-keyword" Error "A keyword shows only in the rendered text"
+    DisguisedKeyword "disguised-keyword" One Error "A keyword shows only in the rendered text"
         "write the keyword in one piece, with no markup, entity or invisible character inside it";
-    UnclosedBlock "unclosed-block" Error "An unclosed fence or comment swallows keywords"
+    UnclosedBlock "unclosed-block" One Error "An unclosed fence or comment swallows keywords"
         "close the block where it was meant to end";
-    NoClauses "no-clauses" Error "A standard yields no clause"
+    NoClauses "no-clauses" One Error "A standard yields no clause"
         "check the path, and name the words that this document uses with `keywords` or `--keywords`";
-    AmbiguousKeyword "ambiguous-keyword" Warn "A keyword can be read in two ways"
+    AmbiguousKeyword "ambiguous-keyword" One Warn "A keyword can be read in two ways"
         "write MUST NOT for a ban, or MAY with a positive verb for a choice";
-    UnusedExclusion "unused-exclusion" Warn "A configured exclusion matches nothing"
+    UnusedExclusion "unused-exclusion" One Warn "A configured exclusion matches nothing"
         "correct its selectors, or remove it";
-    MissingVersion "missing-version" Warn "The version pattern matches nothing"
+    MissingVersion "missing-version" One Warn "The version pattern matches nothing"
         "correct `version`, or remove it";
-    GuessedEncoding "guessed-encoding" Warn "A file is neither UTF-8 nor UTF-16"
+    GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
         "save the file as UTF-8";
 
-    UnmappedClause "unmapped-clause" Error "A clause has no entry in the ledger"
+    UnmappedClause "unmapped-clause" One Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
-    ChangedClause "changed-clause" Error "A clause changed since it was reviewed"
+    ChangedClause "changed-clause" One Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
-    MovedClause "moved-clause" Warn "A clause's section or file was renamed"
+    MovedClause "moved-clause" One Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
-    StaleEntry "stale-entry" Error "An entry's clause is gone"
+    StaleEntry "stale-entry" One Error "An entry's clause is gone"
         "restore the clause, or drop the entry with `mustcov accept ID`";
-    AmbiguousTwin "ambiguous-twin" Error "One of several identical clauses is gone"
+    AmbiguousTwin "ambiguous-twin" One Error "One of several identical clauses is gone"
         "name the one that went with `mustcov accept ID`, or judge those left with `mustcov set`";
-    NewExclusion "new-exclusion" Error "An excluded keyword is not on record"
+    NewExclusion "new-exclusion" One Error "An excluded keyword is not on record"
         "if it is a rule, move it into the prose; if not, run `mustcov accept --new`";
-    DuplicateEntry "duplicate-entry" Error "An id stands twice in the ledger"
+    DuplicateEntry "duplicate-entry" One Error "An id stands twice in the ledger"
         "rename or delete one of the two";
-    IncompleteEntry "incomplete-entry" Error "An entry lacks what its disposition needs"
+    IncompleteEntry "incomplete-entry" One Error "An entry lacks what its disposition needs"
         "add what is missing, or choose another disposition";
-    UnknownDisposition "unknown-disposition" Error "An entry's disposition does not exist"
+    UnknownDisposition "unknown-disposition" One Error "An entry's disposition does not exist"
         "use a built-in disposition, or declare it under `[dispositions]`";
-    UnknownCheck "unknown-check" Error "An entry cites a check that does not exist"
+    UnknownCheck "unknown-check" One Error "An entry cites a check that does not exist"
         "restore the check, or judge the clause again with `mustcov set`";
-    ChangedCheck "changed-check" Warn "A cited check changed since it was cited"
+    ChangedCheck "changed-check" One Warn "A cited check changed since it was cited"
         "if it still enforces its clauses, run `mustcov accept CHECK`";
-    UnusedCheck "unused-check" Allow "No clause cites a check"
+    UnusedCheck "unused-check" One Allow "No clause cites a check"
         "cite it with `mustcov set ID --disposition checked --check CHECK`, or retire it";
-    MissingGuard "missing-guard" Error "An entry's guard does not exist"
+    MissingGuard "missing-guard" One Error "An entry's guard does not exist"
         "restore the file, or judge the clause again with `mustcov set`";
-    UnreviewedClauses "unreviewed-clauses" Warn "Some clauses have no verdict yet"
+    UnreviewedClauses "unreviewed-clauses" One Warn "Some clauses have no verdict yet"
         "run `mustcov review`, or `mustcov list --disposition unreviewed` and `mustcov set`";
-    OverCeiling "over-ceiling" Error "More clauses have a disposition than its ceiling allows"
+    OverCeiling "over-ceiling" One Error "More clauses have a disposition than its ceiling allows"
         "give some of them another disposition, or raise the ceiling in `gate.max`";
-    SlackCeiling "slack-ceiling" Warn "A ceiling is higher than it need be"
+    SlackCeiling "slack-ceiling" One Warn "A ceiling is higher than it need be"
         "lower the ceiling in `gate.max`, so that the gain cannot be lost";
 
-    UnknownRuling "unknown-ruling" Error "The ledger cites a ruling that does not exist"
+    UnknownRuling "unknown-ruling" One Error "The ledger cites a ruling that does not exist"
         "restore the ruling, or judge the clause again with `mustcov set`";
-    ChangedRuling "changed-ruling" Error "A cited ruling changed since it was cited"
+    ChangedRuling "changed-ruling" One Error "A cited ruling changed since it was cited"
         "if its clauses' verdicts still hold, run `mustcov accept RULING`";
-    UncarriedRuling "uncarried-ruling" Error "No clause carries a ruling that is in force"
+    UncarriedRuling "uncarried-ruling" One Error "No clause carries a ruling that is in force"
         "cite it with `mustcov set ID … --ruling RULING`, or record it with `mustcov set RULING --applied --note …`";
-    InactiveRuling "inactive-ruling" Error "A cited decision is not in force"
+    InactiveRuling "inactive-ruling" One Error "A cited decision is not in force"
         "cite an accepted decision, or judge the clause again with `mustcov set`";
-    DuplicateDecision "duplicate-decision" Warn "Two decisions share an id"
+    DuplicateDecision "duplicate-decision" One Warn "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
-    SupersessionCycle "supersession-cycle" Error "Decisions supersede each other in a circle"
+    SupersessionCycle "supersession-cycle" One Error "Decisions supersede each other in a circle"
         "correct the status of the one that is in force";
 
-    DuplicateCheck "duplicate-check" Error "A check's id stands twice"
+    DuplicateCheck "duplicate-check" One Error "A check's id stands twice"
         "rename or delete one of the two";
-    RegistryMismatch "registry-mismatch" Error "The files of a registry disagree"
+    RegistryMismatch "registry-mismatch" One Error "The files of a registry disagree"
         "make the two files say the same";
-    TitleMismatch "title-mismatch" Warn "A check has two titles"
+    TitleMismatch "title-mismatch" One Warn "A check has two titles"
         "use the same title in the catalogue and the check file";
-    IncompleteCheck "incomplete-check" Error "A check lacks a required part"
+    IncompleteCheck "incomplete-check" One Error "A check lacks a required part"
         "write the missing part";
-    Placeholder "placeholder" Error "A pack still holds a template comment"
+    Placeholder "placeholder" One Error "A pack still holds a template comment"
         "write what the comment asks for, and delete it";
-    UnknownTool "unknown-tool" Error "A check names a tool that nothing declares"
+    UnknownTool "unknown-tool" One Error "A check names a tool that nothing declares"
         "add it to the pack's `tools`, or to `[tools]` in the config";
-    UnknownPlaybook "unknown-playbook" Error "A playbook is named but does not exist"
+    UnknownPlaybook "unknown-playbook" One Error "A playbook is named but does not exist"
         "write the playbook, or correct the name";
-    UnknownSeverity "unknown-severity" Error "A check has a severity that nothing declares"
+    UnknownSeverity "unknown-severity" One Error "A check has a severity that nothing declares"
         "add it as a `[[severity]]` in the config";
-    UnknownCondition "unknown-condition" Error "A pack applies under a condition that does not exist"
+    UnknownCondition "unknown-condition" One Error "A pack applies under a condition that does not exist"
         "add it to `[conditions]` in the config";
-    UnplacedFamily "unplaced-family" Error "A family of checks is in no area"
+    UnplacedFamily "unplaced-family" One Error "A family of checks is in no area"
         "add it to the `families` of an `[[area]]`";
 
-    BrokenAnnotation "broken-annotation" Error "An annotation is malformed or points nowhere"
+    BrokenAnnotation "broken-annotation" One Error "An annotation is malformed or points nowhere"
         "correct the annotation, or remove it";
-    InexactQuote "inexact-quote" Warn "A quote is one character off"
+    InexactQuote "inexact-quote" One Warn "A quote is one character off"
         "copy the words from the standard again";
-    UnknownStandard "unknown-standard" Warn "Annotations cite a document that is not configured"
+    UnknownStandard "unknown-standard" One Warn "Annotations cite a document that is not configured"
         "add it as a `[[standard]]`, with this address as its `url`";
-    FailingTest "failing-test" Error "A test that the ledger names did not pass"
+    FailingTest "failing-test" One Error "A test that the ledger names did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
 
-    StalePage "stale-page" Error "A generated page is missing or out of date"
+    StalePage "stale-page" One Error "A generated page is missing or out of date"
         "run `mustcov update`";
-    OrphanPage "orphan-page" Error "A generated file belongs to no page"
+    OrphanPage "orphan-page" One Error "A generated file belongs to no page"
         "add a `[[page]]` for it, or delete it with `mustcov update --prune`";
-    BadMarker "bad-marker" Error "A region's markers are missing, repeated or reversed"
+    BadMarker "bad-marker" One Error "A region's markers are missing, repeated or reversed"
         "put one `<!-- mustcov:begin NAME -->` line and then one `<!-- mustcov:end NAME -->` line in the file";
-    BrokenLink "broken-link" Warn "A link leads nowhere"
+    BrokenLink "broken-link" One Warn "A link leads nowhere"
         "correct the link; it is read relative to the file in which it stands";
 
-    SilentCheck "silent-check" Error "A check misses its true positive"
+    SilentCheck "silent-check" One Error "A check misses its true positive"
         "correct the check's rule, or make the fixture a real violation";
-    NoisyCheck "noisy-check" Error "A check fires on its true negative"
+    NoisyCheck "noisy-check" One Error "A check fires on its true negative"
         "narrow the check's rule, or remove the violation from the fixture";
-    ToolError "tool-error" Error "A tool crashed, hung or printed nonsense"
+    ToolError "tool-error" One Error "A tool crashed, hung or printed nonsense"
         "run the tool by hand, and compare what it does with its entry in `[tools]`";
-    NotRun "not-run" Warn "A check could not be run"
+    NotRun "not-run" One Warn "A check could not be run"
         "give the check a fixture and a tool, configure that under `[tools]`, and install it";
-    NothingRan "nothing-ran" Error "No check ran at all"
+    NothingRan "nothing-ran" One Error "No check ran at all"
         "configure and install the checks' tools under `[tools]`";
-    Violation "violation" Error "An audited repository fails a check"
+    Violation "violation" One Error "An audited repository fails a check"
         "fix what the check reports";
 }
 
 impl Code {
+    /// A project of an earlier format that passed goes on passing.
+    pub fn policy_in(self, format: Format) -> Policy {
+        if format < self.since() { Policy::Allow } else { self.default_policy() }
+    }
+
     /// The account's errors, which no config can lower.
     pub fn is_fixed(self) -> bool {
         matches!(

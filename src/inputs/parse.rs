@@ -55,15 +55,17 @@ pub fn refuse_conflict(source: &Arc<Source>) -> Result<()> {
 }
 
 /// Refuses a file written by a later mustcov. It is asked first, since such a file may fail to parse for that reason.
-pub fn refuse_unknown_version(source: &Arc<Source>, key: &str, known: i64) -> Result<()> {
+pub fn refuse_unknown_version(source: &Arc<Source>, key: &str, latest: i64) -> Result<()> {
     let head = source.text().lines().take_while(|line| !line.trim_start().starts_with('['));
     for line in head.filter(|line| line.trim_start().starts_with(key)) {
         let table = line.parse::<toml::Table>().unwrap_or_default();
         if let Some(version) =
-            table.get(key).and_then(toml::Value::as_integer).filter(|version| *version != known)
+            table.get(key).and_then(toml::Value::as_integer).filter(|version| !(1..=latest).contains(version))
         {
-            let message =
-                format!("`{}` has `{key} = {version}`, but this mustcov knows only {known}", source.path());
+            let message = format!(
+                "`{}` has `{key} = {version}`, but the latest that this mustcov knows is {latest}",
+                source.path()
+            );
             return Err(Refusal::at(
                 source.place_of(line),
                 message,

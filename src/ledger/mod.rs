@@ -19,14 +19,14 @@ use crate::finding::{Place, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::EntryIndex;
-
-pub const FORMAT: i64 = 1;
+use crate::vocabulary::{EntryIndex, Format};
 
 /// Each list is in the order of the file.
 #[derive(Clone)]
 pub struct Ledger {
     source: Arc<Source>,
+    /// The format that the file names.
+    pub format: Format,
     pub entries: TiVec<EntryIndex, Entry>,
     pub exclusions: Vec<ExclusionRecord>,
     pub checks: Vec<CheckRecord>,
@@ -40,8 +40,8 @@ pub struct Ledger {
 #[cfg_attr(feature = "cli", schemars(title = "mustcov ledger"))]
 pub struct LedgerFile {
     /// The version of this file's format.
-    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
-    format: Option<i64>,
+    #[cfg_attr(feature = "cli", schemars(with = "Option<i64>", range(min = 1, max = 2)))]
+    format: Format,
     /// The version of the rules that cut the clauses.
     #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     reader: Option<i64>,
@@ -59,9 +59,10 @@ impl Ledger {
     }
 
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
-        parse::refuse_unknown_version(&source, "format", FORMAT)?;
+        parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
         let parts = parts::parse(&source)?;
+        let format = parts.first().map(|part| part.tables.format).unwrap_or_default();
         let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());
         let mut exclusions = Vec::new();
         let mut checks = Vec::new();
@@ -72,7 +73,7 @@ impl Ledger {
             parts::append(&mut checks, tables.check, offset, CheckRecord::with_origin);
             parts::append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
         }
-        Ok(Self { source, entries: entries.into(), exclusions, checks, rulings })
+        Ok(Self { source, format, entries: entries.into(), exclusions, checks, rulings })
     }
 
     pub fn path(&self) -> &FilePath {

@@ -1,11 +1,13 @@
-//! What the readers have to agree on without knowing each other: ids, indices, wording and dispositions.
+//! What the readers have to agree on without knowing each other: ids, indices, wording, dispositions and formats.
 
 mod disposition;
+mod format;
 mod id;
 mod index;
 mod wording;
 
 pub use disposition::{Disposition, Need};
+pub use format::Format;
 pub use id::{CheckId, ClauseId, DecisionId, RulingId};
 pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RulingIndex,

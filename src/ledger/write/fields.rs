@@ -68,7 +68,7 @@ pub fn fill(table: &mut Table, fields: Fields) {
     }
 }
 
-fn set(table: &mut Table, key: &str, mut new: Value) {
+pub fn set(table: &mut Table, key: &str, mut new: Value) {
     let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
         table.insert(key, new.into());
         return;

@@ -9,8 +9,9 @@ mod tests;
 use toml_edit::{DocumentMut, TomlError};
 
 use self::tables::{Kind, NewTable, OldTables};
-use super::{CheckRecord, Entry, ExclusionRecord, FORMAT, Ledger, RulingRecord};
+use super::{CheckRecord, Entry, ExclusionRecord, Ledger, RulingRecord};
 use crate::finding::{Place, Refusal, Result};
+use crate::vocabulary::Format;
 
 /// One thing in the ledger's next version.
 pub enum Row<'a> {
@@ -28,9 +29,9 @@ const HEAD: &str = "# The verdict on each clause, and the wording that it was gi
 
 impl Ledger {
     /// The text of a ledger that holds exactly these rows, in this order.
-    pub fn rewrite(&self, rows: &[Row<'_>], reader: i64) -> Result<String> {
-        let mut document = self.document()?;
-        document.entry("format").or_insert(FORMAT.into());
+    pub fn rewrite(&self, rows: &[Row<'_>], format: Format, reader: i64) -> Result<String> {
+        let mut document = self.document(format)?;
+        fields::set(&mut document, "format", format.number().into());
         document.entry("reader").or_insert(reader.into());
 
         // Tables that were written inline become headed ones, which have no room for these comments.
@@ -73,9 +74,10 @@ impl Ledger {
         Ok(document.to_string())
     }
 
-    fn document(&self) -> Result<DocumentMut> {
+    fn document(&self, format: Format) -> Result<DocumentMut> {
         let text = self.source.text();
-        let text = if text.trim().is_empty() { &format!("{HEAD}format = {FORMAT}\n") } else { text };
+        let text =
+            if text.trim().is_empty() { &format!("{HEAD}format = {}\n", format.number()) } else { text };
         text.parse().map_err(|error: TomlError| {
             Refusal::at(
                 Place::File(self.path().clone()),
