@@ -60,6 +60,7 @@ mod runner;
 mod scaffold;
 mod schema;
 mod standard;
+mod surroundings;
 mod template;
 mod text;
 mod views;

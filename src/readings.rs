@@ -33,7 +33,7 @@ impl Readings {
             || standard::load(&config, inputs),
             || {
                 (
-                    Ledger::load(inputs, &config.ledger, READER),
+                    Ledger::load(&config, inputs, READER),
                     evidence::load(&config, inputs),
                     registry::load(&config, inputs),
                     decisions::load(&config, inputs),

@@ -10,9 +10,10 @@ use crate::project::{self, Acceptance};
 #[command(after_help = "Examples:
   mustcov accept shelf-must-be-level-3f9a    Its verdict holds for the new wording too
   mustcov accept K1 '0002: shelves'          A check and a ruling, as they now stand
+  mustcov accept STANDARD.md#doors           The section's verdicts hold in its new surroundings
   mustcov accept --new --moved")]
 pub struct Args {
-    /// Clauses, checks or rulings whose change is accepted; ids and verdicts stay
+    /// Clauses, checks, rulings or sections (FILE#ANCHOR) whose change is accepted; ids and verdicts stay
     #[arg(value_name = "ID")]
     ids: Vec<String>,
     /// Record new clauses, as unreviewed, and new exclusions
@@ -24,6 +25,9 @@ pub struct Args {
     /// Both, and every change and removal of a clause; a changed clause goes back to unreviewed
     #[arg(long)]
     all: bool,
+    /// Confirm that every verdict holds in its changed surroundings; `--all` does not
+    #[arg(long)]
+    context: bool,
 }
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
@@ -36,6 +40,9 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     }
     if args.all {
         sweeps.push(Sweep::Changed);
+    }
+    if args.context {
+        sweeps.push(Sweep::Context);
     }
     let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps })?;
     for line in &done {

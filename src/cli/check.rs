@@ -14,6 +14,7 @@ use crate::standard::Account;
 use crate::text::phrase::count;
 use crate::views::StandardView;
 use crate::views::overview::Summary;
+use crate::vocabulary::Format;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,6 +55,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     };
     gate::print(args.format, &findings, json, &root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
+        if project.config().format < Format::LATEST {
+            session
+                .output
+                .say("note: format 1 does not watch the text around a clause; `mustcov migrate` upgrades.");
+        }
         session.output.say(&closing_line(&project, &findings));
     }
     Ok(Exit::after(&findings))

@@ -10,6 +10,7 @@ mod extract;
 mod gate;
 mod init;
 mod list;
+mod migrate;
 mod new;
 mod output;
 mod prove;
@@ -72,7 +73,7 @@ enum Command {
     Check(check::Args),
     /// Give a clause its verdict, or record that a ruling is applied
     Set(set::Args),
-    /// Accept changes to clauses, checks or rulings
+    /// Accept changes to clauses, their surroundings, checks or rulings
     Accept(accept::Args),
     /// Judge the open clauses one by one, at a terminal
     Review,
@@ -91,6 +92,8 @@ enum Command {
     Prove(prove::Args),
     /// Run the checks on a repository, and judge it clause by clause
     Audit(audit::Args),
+    /// Move the config and the ledger to the latest format
+    Migrate,
     /// Explain a finding's code, or list them all
     Explain(explain::Args),
     /// Print the JSON Schema of the config, the ledger or the report
@@ -163,6 +166,7 @@ impl Command {
             Self::New(what) => new::run(what, session),
             Self::Prove(args) => prove::run(&args, session),
             Self::Audit(args) => audit::run(&args, session),
+            Self::Migrate => migrate::run(session),
             Self::Explain(args) => explain::run(&args, session),
             Self::Schema { name } => session.output.raw(&(name.text() + "\n")).map(|()| Exit::Clean),
             Self::Completions { shell } => {

@@ -8,7 +8,7 @@ use super::value::ConfigFile;
 use super::{At, Pattern};
 use crate::finding::Result;
 use crate::text::spelling;
-use crate::vocabulary::{Disposition, Need};
+use crate::vocabulary::{Disposition, Format, Need};
 
 /// The dispositions that a project knows: the built-in ones, and its own.
 #[derive(Debug)]
@@ -77,12 +77,24 @@ impl Dispositions {
         self.terms(disposition).map_or(&[], |(_, needs)| needs)
     }
 
-    pub(super) fn validate_rules(&self, rules: &[Classify], file: ConfigFile<'_>) -> Result<()> {
+    pub(super) fn validate_rules(
+        &self,
+        rules: &[Classify],
+        format: Format,
+        file: ConfigFile<'_>,
+    ) -> Result<()> {
         for Classify { disposition, .. } in rules {
             self.refuse_unknown(disposition, disposition, file)?;
             if disposition.is_structural() {
                 let message = format!("`{}` is found by structure alone", **disposition);
                 return file.refuse(disposition, message, "choose another");
+            }
+            if format > Format::One && disposition.is_enforced() {
+                let message =
+                    format!("a pattern cannot make a clause `{}`, which counts as enforced", **disposition);
+                let help =
+                    "choose another, and give each clause that is enforced its verdict with `mustcov set`";
+                return file.refuse(disposition, message, help);
             }
         }
         Ok(())

@@ -19,7 +19,7 @@ pub use keyword::{Keyword, Keywords};
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
 pub use settings::{Decisions, Globs, Settings};
-pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Syntax};
+pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 
@@ -73,7 +73,7 @@ impl Config {
         }
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, file)?;
-        dispositions.validate_rules(&settings.classify, file)?;
+        dispositions.validate_rules(&settings.classify, settings.format, file)?;
         validate_policies(&settings.findings, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;

@@ -106,6 +106,22 @@ pub enum BuiltInExclusion {
     Markup,
 }
 
+impl ExcludeRule {
+    /// Whether its selectors other than `text` hold in these blocks, under these headings.
+    pub fn selects_place<'a>(
+        &self,
+        is_in: impl Fn(Container) -> bool,
+        mut headings: impl Iterator<Item = &'a str>,
+    ) -> bool {
+        self.block.is_none_or(is_in)
+            && self.section.as_ref().is_none_or(|pattern| headings.any(|heading| pattern.is_match(heading)))
+    }
+
+    pub fn selects_text(&self, sentence: &str) -> bool {
+        self.text.as_ref().is_none_or(|pattern| pattern.is_match(sentence))
+    }
+}
+
 impl StandardConfig {
     /// The defaults, for documents named on the command line.
     pub fn for_path(path: FilePath) -> Self {

@@ -2,19 +2,20 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Citation, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing};
+use super::{Citation, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing, Watch};
 use crate::config::Config;
 use crate::evidence::{Annotation, Claim, Target};
 use crate::finding::{Code, Finding};
 use crate::index::{TiSlice, TiVec};
 use crate::ledger::Entry;
-use crate::pairing::{self, Match, Pairing, Side};
+use crate::pairing::{self, Match, Pairing, Partner, Side};
 use crate::quotes::{Covered, QuoteFinder};
 use crate::readings::Readings;
 use crate::standard::{self, Clause};
+use crate::surroundings::{Past, Stakes, Surroundings};
 use crate::text::spelling::Suggester;
 use crate::vocabulary::{
-    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Format, RulingIndex,
 };
 
 type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
@@ -26,11 +27,14 @@ pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Cover
     // Reversed, so that of two clauses with one id the first is found.
     let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
     let citations = citations(read, &ids, &by_id, findings);
-    let clauses = clauses(read, &pairing, ids, &citations);
+    let surroundings = (read.config.format > Format::One).then(|| surroundings(read, &pairing));
+    let standings = standings(read, &pairing, surroundings.as_ref());
+    let clauses = clauses(read, &pairing, standings, ids, &citations);
     let (recorded_exclusions, new_exclusions) = pair_exclusions(read);
     Coverage {
         checks: checks(read, &clauses),
         rulings: rulings(read, &clauses),
+        watch: surroundings.map(|surroundings| watch(&read.config, surroundings, &clauses)),
         clauses,
         citations,
         stale_entries: pairing.gone.iter().map(|entry| &read.ledger.entries[*entry]).collect(),
@@ -55,6 +59,43 @@ fn pair_entries(read: &Readings) -> Pairing<EntryIndex> {
     };
     let old: TiVec<EntryIndex, Side<'_>> = entries.iter().map(Side::of_entry).collect();
     pairing::pair(&old, &read.standards, &are_alike)
+}
+
+fn surroundings<'a>(read: &'a Readings, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
+    let ledger = &read.ledger;
+    let past = Past::new(&ledger.surroundings, pairing, |entry| Side::of_entry(&ledger.entries[entry]));
+    Surroundings::new(&read.config, &read.standards, past)
+}
+
+fn standings(
+    read: &Readings,
+    pairing: &Pairing<EntryIndex>,
+    surroundings: Option<&Surroundings<'_>>,
+) -> TiVec<ClauseIndex, Standing> {
+    // Only the records of the sections say which headings were already there.
+    let recorded = surroundings.filter(|_| !read.ledger.surroundings.is_empty());
+    let standing = |(clause, partner): (ClauseIndex, &Option<Partner<EntryIndex>>)| match partner {
+        None => Standing::New,
+        Some(Partner { how: Match::Ambiguous, .. }) => Standing::Ambiguous,
+        Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
+        Some(Partner { old, .. }) if read.ledger.entries[*old].is_misjoined() => Standing::Changed,
+        Some(Partner { how: Match::Same, .. }) => Standing::Current,
+        Some(_) if recorded.is_some_and(|recorded| recorded.is_displaced(clause)) => Standing::Changed,
+        Some(Partner { how: Match::Moved, .. }) => Standing::Moved,
+    };
+    pairing.partners.iter_enumerated().map(standing).collect()
+}
+
+fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<'a>) -> Watch<'a> {
+    // A pending clause has no disposition, but may get its old one back.
+    let has_verdict = |index: ClauseIndex| {
+        let JoinedClause { clause, entry, evidence, .. } = &clauses[index];
+        disposition(config, clause, *entry, evidence)
+            .is_some_and(|given| given != Disposition::Unreviewed && !given.is_structural())
+    };
+    let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
+    let changes = surroundings.changes(&Stakes { has_verdict: &has_verdict, needs_line: &needs_line });
+    Watch { surroundings, changes }
 }
 
 /// A clause has the id of its entry, or else a fresh one.
@@ -99,6 +140,7 @@ fn citations<'a>(
 fn clauses<'a>(
     read: &'a Readings,
     pairing: &Pairing<EntryIndex>,
+    standings: TiVec<ClauseIndex, Standing>,
     ids: TiVec<ClauseIndex, ClauseId>,
     citations: &[Citation<'a>],
 ) -> TiVec<ClauseIndex, JoinedClause<'a>> {
@@ -110,15 +152,8 @@ fn clauses<'a>(
     }
     let joined = ids.into_iter_enumerated().zip(evidence).map(|((index, id), evidence)| {
         let clause = &read.standards.clauses[index];
-        let partner = pairing.partners[index];
-        let entry = partner.map(|partner| &read.ledger.entries[partner.old]);
-        let standing = match partner.map(|partner| partner.how) {
-            Some(Match::Same) => Standing::Current,
-            Some(Match::Moved) => Standing::Moved,
-            Some(Match::Changed) => Standing::Changed,
-            Some(Match::Ambiguous) => Standing::Ambiguous,
-            None => Standing::New,
-        };
+        let entry = pairing.partners[index].map(|partner| &read.ledger.entries[partner.old]);
+        let standing = standings[index];
         let disposition = match standing {
             Standing::Changed | Standing::Ambiguous => None,
             Standing::Current | Standing::Moved | Standing::New => {

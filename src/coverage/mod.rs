@@ -17,6 +17,7 @@ use crate::pairing::{Pairing, Side};
 use crate::readings::Readings;
 use crate::registry::{Check, Registry};
 use crate::standard::Clause;
+use crate::surroundings::{Change, Surroundings};
 use crate::text::spelling;
 use crate::vocabulary::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
@@ -33,9 +34,17 @@ pub struct Coverage<'a> {
     pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
     pub new_exclusions: Vec<ExclusionIndex>,
     pub pairing: Pairing<EntryIndex>,
+    /// None in format 1, which does not watch the surroundings.
+    pub watch: Option<Watch<'a>>,
     by_id: HashMap<ClauseId, ClauseIndex>,
     registry: &'a Registry,
     decisions: &'a Decisions,
+}
+
+pub struct Watch<'a> {
+    pub surroundings: Surroundings<'a>,
+    /// Those that put a verdict at stake.
+    pub changes: Vec<Change>,
 }
 
 pub struct JoinedClause<'a> {

@@ -30,6 +30,7 @@ pub(super) struct Builder {
     wordless_paragraphs: Vec<Range<MarkIndex>>,
     asides: Vec<Aside>,
     furniture: Vec<Range<usize>>,
+    components: Vec<Range<usize>>,
     typesetting: Typesetting,
     /// The containers that are open, outermost first.
     open: Vec<BlockIndex>,
@@ -63,6 +64,7 @@ impl Builder {
             wordless_paragraphs: Vec::new(),
             asides: Vec::new(),
             furniture: Vec::new(),
+            components: Vec::new(),
             typesetting: Typesetting::Flowed,
             open: Vec::new(),
             paragraph_start: None,
@@ -76,6 +78,7 @@ impl Builder {
         // An aside within another, such as a link in a heading, gives way to the outer one.
         self.asides.sort_by_key(|aside| (aside.source.start, Reverse(aside.source.end)));
         self.asides.dedup_by(|inner, outer| inner.source.end <= outer.source.end);
+        self.components.sort_by_key(|component| component.start);
         Document {
             source: self.source,
             text: self.text,
@@ -88,6 +91,7 @@ impl Builder {
             wordless_paragraphs: self.wordless_paragraphs,
             asides: self.asides,
             furniture: self.furniture,
+            components: self.components,
             typesetting: self.typesetting,
         }
     }
@@ -206,6 +210,10 @@ impl Builder {
     pub fn furniture(&mut self, source: Range<usize>) {
         self.aside(source.clone(), BuiltInExclusion::Markup);
         self.furniture.push(source);
+    }
+
+    pub fn component(&mut self, source: Range<usize>) {
+        self.components.push(source);
     }
 
     /// Adds a block without prose, which takes the marks since the last paragraph ended.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{BlockIndex, Document, TextSpan};
-use crate::index::{each, index_type};
+use crate::index::index_type;
 
 index_type! {
     /// A mark's position in reading order. Each comes before those that it holds.
@@ -56,38 +56,9 @@ impl MarkKind {
 }
 
 impl Document {
-    /// The words in a mark that are no prose, such as an image's alt text.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the report draws these words one mark at a time"))]
-    pub fn words_in(&self, mark: MarkIndex) -> String {
-        let onward = self.marks[mark..].iter().skip(1);
-        words_of(onward.take_while(|inner| inner.parent >= Some(mark)))
-    }
-
     /// The name in a [`BlockKind::FootnoteLabel`](super::BlockKind::FootnoteLabel).
     pub fn footnote_name(&self, label: BlockIndex) -> String {
         words_of(self.marks[self.blocks[label].marks.clone()].iter())
-    }
-
-    /// The marks of a block that cover some of this span, or that stand in it or at either end, in order.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the report draws whole blocks"))]
-    pub fn marks_in(&self, block: BlockIndex, span: TextSpan) -> Vec<MarkIndex> {
-        let all = self.blocks[block].marks.clone();
-        let marks = &self.marks[all.clone()].raw;
-        let earlier = marks.partition_point(|mark| mark.text.start < span.start);
-        let first = MarkIndex::from(usize::from(all.start) + earlier);
-        let previous = each(all.start..first).next_back();
-        let mut found: Vec<MarkIndex> = std::iter::successors(previous, |mark| self.marks[*mark].parent)
-            .filter(|mark| self.marks[*mark].text.end > span.start)
-            .collect();
-        found.reverse();
-        for mark in each(first..all.end) {
-            let text = self.marks[mark].text;
-            if text.start >= span.end && text.end > span.end {
-                break;
-            }
-            found.push(mark);
-        }
-        found
     }
 }
 

@@ -60,6 +60,8 @@ pub struct Document {
     pub asides: Vec<Aside>,
     /// The source of page headers and footers, in order.
     pub furniture: Vec<Range<usize>>,
+    /// The source of markup that a site turns into something to see, such as `<Note level="2">`, in order.
+    pub components: Vec<Range<usize>>,
     pub typesetting: Typesetting,
 }
 

@@ -7,11 +7,11 @@ use std::ops::{Add, Index, Range, Sub};
 pub struct PlainText(String);
 
 /// A byte offset into a [`PlainText`]. Files are limited to far less than 4 GiB, so it fits in 32 bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TextOffset(u32);
 
 /// A part of a [`PlainText`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TextSpan {
     pub start: TextOffset,
     pub end: TextOffset,

@@ -119,6 +119,5 @@ fn an_image_alone_makes_no_block_but_is_among_the_marks_of_its_container() {
     let document = parse("> ![a *b*](c.png)\n\n~~d~~", Syntax::Markdown);
     let image = document.blocks[BlockIndex::from(0)].marks.start;
     assert_eq!(document.marks[image].kind, MarkKind::Image { target: "c.png".into() });
-    assert_eq!(document.words_in(image), "a b");
     assert_eq!((document.blocks.len(), document.wordless_paragraphs.len()), (1, 2));
 }

@@ -10,7 +10,7 @@ use crate::text::phrase::count;
 use crate::vocabulary::{ClauseIndex, EntryIndex};
 
 impl Edit<'_> {
-    /// Accepts whatever has happened to the clauses, checks and rulings with these ids.
+    /// Accepts whatever has happened to the clauses, checks, rulings and sections with these names.
     pub fn accept(&mut self, ids: &[String]) -> Result<()> {
         let mut entries_by_id = HashMap::<&str, Vec<EntryIndex>>::default();
         for (index, entry) in self.read.ledger.entries.iter_enumerated() {
@@ -26,7 +26,8 @@ impl Edit<'_> {
             if self.drop_unattached(entries) + self.drop_vanished_ruling(id) > 0 {
                 self.done.push(format!("`{id}`: dropped from the ledger"));
             } else if named.is_empty() {
-                return Err(self.nothing_to_accept(id));
+                let what = self.accept_section(id).ok_or_else(|| self.nothing_to_accept(id))?;
+                self.done.push(format!("`{id}`: {what}"));
             }
         }
         Ok(())
@@ -81,6 +82,7 @@ impl Edit<'_> {
                 || verdict.rulings.iter().any(|ruling| ruling.as_str() == id)
         };
         match self.entries.iter().flatten().filter(|entry| cites(&entry.verdict)).count() {
+            0 if id.contains('#') => self.no_such_section(id),
             0 => self.coverage.unknown_id(id),
             citing => {
                 let message = format!("`{id}` is gone, but is still cited by {}", count(citing, "clause"));

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Edit;
+use super::context::NextRecord;
 use crate::finding::Result;
 use crate::ledger::{Entry, Origin, Row};
 use crate::standard::READER;
@@ -25,11 +26,14 @@ struct Table<'a> {
 impl Edit<'_> {
     /// The text of the new ledger.
     pub fn ledger_text(&self) -> Result<String> {
+        let surroundings = self.surroundings_records();
         let mut tables: Vec<Table<'_>> = self.entry_tables().chain(self.exclusion_tables()).collect();
         tables.extend(self.check_tables());
         tables.extend(self.ruling_tables());
+        tables.extend(surroundings.iter().filter_map(Table::of_vanished));
         tables.sort_by_key(|table| table.origin.map_or(usize::MAX, |origin| origin.offset));
         let mut rows = self.landmarks();
+        rows.extend(surroundings.iter().filter_map(|next| self.row_at_heading(next)));
         let mut position = Position::At { document: 0.into(), offset: 0 };
         for table in tables {
             position = table.position.unwrap_or(position);
@@ -51,6 +55,12 @@ impl Edit<'_> {
             }
         }
         landmarks
+    }
+
+    fn row_at_heading<'r>(&self, next: &'r NextRecord) -> Option<(Position, Row<'r>)> {
+        let section = &self.coverage.watch.as_ref()?.surroundings.outline.sections[next.section?];
+        let position = Position::At { document: section.document, offset: section.start() };
+        Some((position, Row::Surroundings(&next.record)))
     }
 
     /// Every entry that stays, with the position of its clause if it has one.
@@ -136,6 +146,14 @@ impl Edit<'_> {
 }
 
 impl<'a> Table<'a> {
+    fn of_vanished(NextRecord { record, section }: &'a NextRecord) -> Option<Self> {
+        section.is_none().then_some(Self {
+            row: Row::Surroundings(record),
+            position: None,
+            origin: record.origin,
+        })
+    }
+
     /// A new record goes behind the first entry that cites it. An old one stays where it is.
     fn of_record(row: Row<'a>, origin: Option<Origin>, first_citation: Position) -> Self {
         Self { row, position: if origin.is_none() { Some(first_citation) } else { None }, origin }

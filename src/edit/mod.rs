@@ -1,12 +1,15 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
 
 mod accept;
+mod context;
 mod layout;
+mod migrate;
 mod records;
 mod set;
 mod sweep;
 mod twins;
 
+use foldhash::HashSet;
 pub use sweep::Sweep;
 
 use self::twins::TwinIndex;
@@ -14,6 +17,7 @@ use crate::coverage::Coverage;
 use crate::index::TiVec;
 use crate::ledger::{CheckRecord, Entry, ExclusionRecord, RulingRecord};
 use crate::readings::Readings;
+use crate::surroundings::OutlineIndex;
 use crate::text::phrase::count;
 use crate::vocabulary::{ClauseIndex, Disposition, EntryIndex, ExclusionIndex};
 
@@ -28,6 +32,8 @@ pub struct Edit<'a> {
     exclusions: Vec<RecordedExclusion>,
     checks: Vec<CheckRecord>,
     rulings: Vec<RulingRecord>,
+    /// The sections whose changed surroundings a person has accepted.
+    accepted_sections: HashSet<OutlineIndex>,
     /// What was done, a line each, for the user.
     pub done: Vec<String>,
 }
@@ -57,6 +63,7 @@ impl<'a> Edit<'a> {
                 .collect(),
             checks: ledger.checks.clone(),
             rulings: ledger.rulings.clone(),
+            accepted_sections: HashSet::default(),
             done: Vec::new(),
         }
     }
@@ -70,6 +77,7 @@ impl<'a> Edit<'a> {
             file: joined.source.path().clone(),
             section: joined.clause.section.path.clone(),
             wording: joined.clause.wording.clone(),
+            judged: None,
             origin: old.as_ref().and_then(|old| old.origin),
             verdict: old.map(|old| old.verdict).unwrap_or_default(),
         })

@@ -1,8 +1,11 @@
 //! The bulk accepts.
 
+use foldhash::HashSet;
+
 use super::Edit;
-use crate::coverage::Standing;
-use crate::pairing::Side;
+use crate::coverage::{Standing, Watch};
+use crate::ledger::Entry;
+use crate::pairing::{Location, Side};
 use crate::vocabulary::ClauseIndex;
 
 /// What `accept` takes without being given ids.
@@ -12,15 +15,15 @@ pub enum Sweep {
     Moved,
     /// Changes and removals of clauses. No verdict survives it.
     Changed,
+    /// Changes of the surroundings. Every verdict survives it, so no other sweep implies it.
+    Context,
 }
 
 impl Edit<'_> {
     pub fn sweep(&mut self, sweep: Sweep) {
         match sweep {
             Sweep::New => {
-                let new = self.clauses_that_are(Standing::New);
-                self.record_each(&new);
-                self.report(new.len(), "new clause", "recorded");
+                self.sweep_new();
                 self.record_exclusions();
             }
             Sweep::Moved => {
@@ -29,7 +32,42 @@ impl Edit<'_> {
                 self.report(moved.len(), "move", "recorded");
             }
             Sweep::Changed => self.sweep_changes(),
+            Sweep::Context => self.accept_all_context(),
         }
+    }
+
+    fn sweep_new(&mut self) {
+        let doubtful = self.doubtful_clauses();
+        let mut new = self.clauses_that_are(Standing::New);
+        new.retain(|clause| doubtful.binary_search(clause).is_err());
+        self.record_each(&new);
+        self.report(new.len(), "new clause", "recorded");
+        let what =
+            "left for `mustcov accept ID`, since what cites each may be meant for a clause that is gone";
+        self.report(doubtful.len(), "new clause", what);
+    }
+
+    /// The new clauses that evidence cites, where a clause has gone. A quote of its first words may fit them too.
+    fn doubtful_clauses(&self) -> Vec<ClauseIndex> {
+        let coverage = self.coverage;
+        let stale = coverage.pairing.gone.iter().filter_map(|entry| self.unattached[*entry].as_ref());
+        let bereft: HashSet<Location<'_>> = stale.map(|entry| self.todays_location(entry)).collect();
+        let mut new = self.clauses_that_are(Standing::New);
+        new.retain(|index| {
+            let clause = &coverage.clauses[*index];
+            self.entries[*index].is_none()
+                && !clause.evidence.is_empty()
+                && bereft.contains(&clause.side().location)
+        });
+        new
+    }
+
+    /// Where an entry's section is now, if it is known to have been renamed.
+    fn todays_location<'s>(&'s self, entry: &'s Entry) -> Location<'s> {
+        let old = Side::of_entry(entry).location;
+        let Some(Watch { surroundings, .. }) = &self.coverage.watch else { return old };
+        let section = surroundings.following.find(&surroundings.outline, old);
+        section.map_or(old, |section| surroundings.outline.sections[section].location)
     }
 
     fn sweep_changes(&mut self) {
@@ -42,19 +80,26 @@ impl Edit<'_> {
         self.reopen_each(&uncited);
         self.report(uncited.len(), "changed clause", "set back to `unreviewed`");
         self.report(cited.len(), "changed clause", "left for `mustcov accept ID`, since evidence cites each");
-        let dropped = self.drop_unattached(&coverage.pairing.gone);
+        let doubted: HashSet<Location<'_>> =
+            self.doubtful_clauses().iter().map(|clause| coverage.clauses[*clause].side().location).collect();
+        let mut gone = coverage.pairing.gone.clone();
+        gone.retain(|entry| !doubted.contains(&self.todays_location(&self.read.ledger.entries[*entry])));
+        let dropped = self.drop_unattached(&gone);
         self.report(dropped, "stale entry", "dropped");
         let ambiguous = self.clauses_that_are(Standing::Ambiguous).len();
         self.report(ambiguous, "ambiguous twin", "left for `mustcov set` or `mustcov accept ID`");
     }
 
-    fn clauses_that_are(&self, standing: Standing) -> Vec<ClauseIndex> {
+    pub(super) fn clauses_that_are(&self, standing: Standing) -> Vec<ClauseIndex> {
         let clauses = &self.coverage.clauses;
         clauses.keys().filter(|clause| clauses[*clause].standing == standing).collect()
     }
 
     /// Whether its entry has today's wording and location, as it has once this edit has accepted it by name.
     fn is_on_record(&self, clause: ClauseIndex) -> bool {
-        self.entries[clause].as_ref().map(Side::of_entry) == Some(self.coverage.clauses[clause].side())
+        let today = self.coverage.clauses[clause].side();
+        self.entries[clause]
+            .as_ref()
+            .is_some_and(|entry| Side::of_entry(entry) == today && !entry.is_misjoined())
     }
 }

@@ -83,6 +83,8 @@ codes! {
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
     ChangedClause "changed-clause" One Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
+    ChangedContext "changed-context" Two Warn "The text around a verdict changed"
+        "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
     MovedClause "moved-clause" One Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
     StaleEntry "stale-entry" One Error "An entry's clause is gone"

@@ -9,7 +9,7 @@ use crate::vocabulary::{ClauseId, RulingId};
 /// Something that mustcov can do to settle a finding. It displays as the command to paste.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
-    /// Accepts what has happened to the clauses, checks or rulings with these ids.
+    /// Accepts what has happened to the clauses, checks, rulings or sections with these names.
     Accept(Vec<String>),
     AcceptNew,
     AcceptMoved,
@@ -19,6 +19,7 @@ pub enum Fix {
     Carry(RulingId),
     MarkApplied(RulingId),
     Review,
+    Migrate,
     /// Regenerates the pages, with the project's own command for that.
     Regenerate(String),
     /// Deletes a generated file that no page produces.
@@ -108,6 +109,7 @@ impl fmt::Display for Fix {
             Self::MarkApplied(ruling) => {
                 write!(f, "mustcov set {} --applied --note 'How.'", argument(ruling.as_str()))
             }
+            Self::Migrate => f.write_str("mustcov migrate"),
             Self::Review => f.write_str("mustcov review"),
             Self::Regenerate(command) => f.write_str(command),
             Self::Prune(_) => f.write_str("mustcov update --prune"),

@@ -2,6 +2,8 @@
 
 mod parts;
 mod records;
+mod seal;
+mod surroundings;
 #[cfg(feature = "cli")]
 mod write;
 
@@ -9,28 +11,30 @@ use std::sync::Arc;
 
 pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
 use serde::Deserialize;
+pub use surroundings::{Fingerprint, Line, Order, SurroundingsRecord};
 #[cfg(feature = "cli")]
 pub use write::Row;
 
 use self::parts::Part;
 use self::records::WrittenEntry;
-use crate::config::At;
-use crate::finding::{Place, Result, Source};
+use crate::config::{At, Config};
+use crate::finding::{Place, Refusal, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::{EntryIndex, Format};
+use crate::vocabulary::{EntryIndex, Format, RecordIndex};
 
 /// Each list is in the order of the file.
 #[derive(Clone)]
 pub struct Ledger {
     source: Arc<Source>,
-    /// The format that the file names.
-    pub format: Format,
+    /// None if the file is missing or empty.
+    pub format: Option<Format>,
     pub entries: TiVec<EntryIndex, Entry>,
     pub exclusions: Vec<ExclusionRecord>,
     pub checks: Vec<CheckRecord>,
     pub rulings: Vec<RulingRecord>,
+    pub surroundings: TiVec<RecordIndex, SurroundingsRecord>,
 }
 
 /// The verdicts on a standard's clauses, and the wording that they were given for.
@@ -49,31 +53,55 @@ pub struct LedgerFile {
     excluded: Vec<At<ExclusionRecord>>,
     check: Vec<At<CheckRecord>>,
     ruling: Vec<At<RulingRecord>>,
+    surroundings: Vec<At<SurroundingsRecord>>,
 }
 
 impl Ledger {
     /// A missing ledger is an empty one. `reader` is the version of the rules by which today's clauses are cut.
-    pub fn load(inputs: &Inputs, path: &FilePath, reader: i64) -> Result<Self> {
+    pub fn load(config: &Config, inputs: &Inputs, reader: i64) -> Result<Self> {
+        let path = &config.ledger;
         let source = inputs.optional(path)?.unwrap_or_else(|| Source::new(path.clone(), String::new()));
-        Self::parse(source, reader)
+        let ledger = Self::parse(source, reader)?;
+        // An edit in the older format would lose what only the newer one records.
+        if let Some(later) = ledger.format.filter(|format| *format > config.format).map(Format::number) {
+            let message =
+                format!("`{path}` has format {later}, but the config has format {}", config.format.number());
+            return Err(Refusal::at(
+                config.whole_file(),
+                message,
+                format!("write `format = {later}` at the top of the config"),
+            ));
+        }
+        Ok(ledger)
     }
 
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
         parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
         let parts = parts::parse(&source)?;
-        let format = parts.first().map(|part| part.tables.format).unwrap_or_default();
+        let format =
+            parts.first().filter(|_| !source.text().trim().is_empty()).map(|part| part.tables.format);
         let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());
         let mut exclusions = Vec::new();
         let mut checks = Vec::new();
         let mut rulings = Vec::new();
+        let mut surroundings = Vec::new();
         for Part { offset, tables } in parts {
             parts::append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
             parts::append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
             parts::append(&mut checks, tables.check, offset, CheckRecord::with_origin);
             parts::append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
+            parts::append(&mut surroundings, tables.surroundings, offset, SurroundingsRecord::with_origin);
         }
-        Ok(Self { source, format, entries: entries.into(), exclusions, checks, rulings })
+        Ok(Self {
+            source,
+            format,
+            entries: entries.into(),
+            exclusions,
+            checks,
+            rulings,
+            surroundings: surroundings.into(),
+        })
     }
 
     pub fn path(&self) -> &FilePath {

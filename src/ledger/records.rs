@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
+use super::seal::Seal;
 use crate::path::FilePath;
-use crate::vocabulary::{CheckId, ClauseId, Disposition, RulingId, Text, Wording};
+use crate::vocabulary::{CheckId, ClauseId, Digest, Disposition, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,8 @@ pub struct Entry {
     pub section: Vec<Text>,
     pub wording: Wording,
     pub verdict: Verdict,
+    /// The wording that the verdict says it was given for. One that was written by hand does not say.
+    pub judged: Option<Digest>,
     pub origin: Option<Origin>,
 }
 
@@ -70,6 +73,9 @@ pub(super) struct WrittenEntry {
     tests: Vec<String>,
     /// Inline Markdown.
     note: Option<String>,
+    /// Written by mustcov: digests of the wording that the verdict was given for, and of the verdict.
+    #[cfg_attr(feature = "cli", schemars(with = "Option<String>"))]
+    judged: Option<Seal>,
 }
 
 /// A sentence or line whose keywords are excluded.
@@ -130,9 +136,11 @@ impl WrittenEntry {
             guards,
             tests,
             note,
+            judged,
         } = self;
         let verdict = Verdict { disposition, checks, rulings, guards, tests, note };
-        Entry { id, file, section, wording: Wording { context, text, items }, verdict, origin }
+        let judged = judged.map(|Seal(wording)| wording);
+        Entry { id, file, section, wording: Wording { context, text, items }, verdict, judged, origin }
     }
 }
 

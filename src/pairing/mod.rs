@@ -134,8 +134,23 @@ impl<'a> Side<'a> {
 }
 
 impl<'a> Location<'a> {
-    fn title(self) -> Option<&'a Text> {
+    pub fn title(self) -> Option<&'a Text> {
         self.section.last()
+    }
+
+    /// The section around it. Around the outermost headings is the file.
+    pub fn parent(self) -> Option<Self> {
+        self.section.split_last().map(|(_, above)| Self { section: above, ..self })
+    }
+
+    /// This location and those around it, from the inside out.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |location| location.parent())
+    }
+
+    /// Whether the other is this one, or lies below it.
+    pub fn holds(self, other: Location<'_>) -> bool {
+        self.file == other.file && other.section.starts_with(self.section)
     }
 }
 

@@ -37,6 +37,7 @@ impl Standards {
                 span: draft.span,
                 section: draft.section,
                 wording: draft.wording,
+                footprint: draft.footprint,
                 strength: draft.force.strength,
                 negated: draft.force.negated,
                 shape: draft.shape,

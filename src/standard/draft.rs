@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::limit::{Budget, OverLimit};
 use super::scan::Force;
 use super::tokens::RawIndex;
-use super::{Reason, Shape};
+use super::{Footprint, Reason, Shape, Stretch};
 use crate::document::{Document, Section};
 use crate::index::{TiVec, index_type};
 use crate::vocabulary::{Text, Wording};
@@ -30,6 +30,7 @@ pub struct DraftClause {
     pub span: Range<usize>,
     pub section: Arc<Section>,
     pub wording: Wording,
+    pub footprint: Option<Footprint>,
     pub force: Force,
     pub shape: Shape,
     pub claims: Vec<Claim>,
@@ -42,6 +43,13 @@ pub struct DraftExclusion {
     pub reason: Reason,
     pub text: Text,
     pub claims: Vec<Claim>,
+}
+
+/// The words after a clause that its keyword governs.
+#[derive(Default)]
+pub struct Items {
+    pub texts: Vec<Text>,
+    pub stretches: Vec<Stretch>,
 }
 
 /// A clause or an exclusion says that it holds this token, and how the token reads there.
@@ -59,6 +67,11 @@ impl<'a> Drafts<'a> {
     /// The section that holds this offset of the source.
     pub fn section_at(&self, offset: usize) -> Arc<Section> {
         Arc::clone(self.document.section_at(offset).unwrap_or(&self.preamble))
+    }
+
+    /// Whether this is the document itself, and not one of its asides that is read as prose.
+    pub fn are_of(&self, part: &Document) -> bool {
+        std::ptr::eq(self.document, part)
     }
 
     pub fn add_clause(&mut self, clause: DraftClause) -> Result<(), OverLimit> {
@@ -80,10 +93,13 @@ impl<'a> Drafts<'a> {
     }
 
     /// Gives a clause other items, if there is such a clause.
-    pub fn replace_items(&mut self, clause: DraftIndex, items: Vec<Text>) -> Result<(), OverLimit> {
+    pub fn replace_items(&mut self, clause: DraftIndex, items: Items) -> Result<(), OverLimit> {
         if let Some(clause) = self.clauses.get_mut(clause) {
-            self.budget.spend(&items, clause.span.start)?;
-            clause.wording.items = items;
+            self.budget.spend(&items.texts, clause.span.start)?;
+            clause.wording.items = items.texts;
+            if let Some(footprint) = &mut clause.footprint {
+                footprint.borrowed.extend(items.stretches);
+            }
         }
         Ok(())
     }

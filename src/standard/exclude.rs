@@ -33,13 +33,9 @@ impl<'a> Excluder<'a> {
     ) -> Option<Reason> {
         let mut first = None;
         for (index, rule) in self.settings.exclude.iter().enumerate() {
-            let matches = rule.block.is_none_or(|container| within.holds(container))
-                && rule
-                    .section
-                    .as_ref()
-                    .is_none_or(|pattern| section().lineage().any(|above| pattern.is_match(&above.heading)))
-                && rule.text.as_ref().is_none_or(|pattern| pattern.is_match(text));
-            if matches {
+            let section = section();
+            let headings = section.lineage().map(|above| &*above.heading);
+            if rule.selects_place(|container| within.holds(container), headings) && rule.selects_text(text) {
                 self.used.insert(index);
                 first.get_or_insert_with(|| Reason::Configured(rule.reason.as_str().into()));
             }

@@ -4,6 +4,7 @@ mod account;
 mod clauses;
 mod draft;
 mod exclude;
+mod footprint;
 mod id;
 mod limit;
 mod lookalike;
@@ -21,7 +22,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+pub use footprint::{Footprint, Stretch};
 pub use id::{fresh_ids, ids};
+pub use sentence::split as sentences;
 use serde::Serialize;
 
 use self::limit::Budget;
@@ -72,6 +75,8 @@ pub struct Clause {
     pub span: Range<usize>,
     pub section: Arc<Section>,
     pub wording: Wording,
+    /// None if it was cut from what is no prose, such as code.
+    pub footprint: Option<Footprint>,
     pub strength: Strength,
     /// Whether its strongest keyword is negated.
     pub negated: bool,
@@ -200,6 +205,11 @@ impl Standards {
 
     pub fn source(&self, document: DocumentIndex) -> &Arc<Source> {
         &self.documents[document].source
+    }
+
+    /// The position of a document's standard, here and in the config.
+    pub fn standard_of(&self, document: DocumentIndex) -> usize {
+        self.standards.partition_point(|standard| standard.documents.end <= document)
     }
 
     pub fn file_of(&self, clause: &Clause) -> &FilePath {

@@ -1,16 +1,18 @@
 //! What the readers have to agree on without knowing each other: ids, indices, wording, dispositions and formats.
 
+mod digest;
 mod disposition;
 mod format;
 mod id;
 mod index;
 mod wording;
 
+pub use digest::Digest;
 pub use disposition::{Disposition, Need};
 pub use format::Format;
 pub use id::{CheckId, ClauseId, DecisionId, RulingId};
 pub use index::{
-    CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RulingIndex,
-    TokenIndex,
+    CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,
+    RulingIndex, TokenIndex,
 };
 pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};

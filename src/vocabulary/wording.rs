@@ -6,6 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
+use super::Digest;
+
 /// Text that many clauses share, such as a stem or a heading.
 pub type Text = Arc<str>;
 
@@ -31,6 +33,10 @@ impl Wording {
     /// Context, text and items, in reading order.
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.context.iter().chain([&self.text]).chain(&self.items).map(|part| &**part)
+    }
+
+    pub fn digest(&self) -> Digest {
+        Digest::of(self.parts()).and_number(self.context.len())
     }
 
     /// The whole wording on one line, with its three kinds of part kept apart.

@@ -59,6 +59,7 @@ const LAYERS: &[&[&str]] = &[
     &["views"],
     &["changes", "edit", "likely"],
     &["coverage"],
+    &["surroundings"],
     &["pairing", "quotes", "readings"],
     &["decisions", "evidence", "ledger", "registry", "standard"],
     &["outputs"],

@@ -1,6 +1,7 @@
 //! What has to hold of the join.
 
 mod clauses;
+mod context;
 mod gate;
 mod records;
 mod tests_run;
@@ -17,6 +18,7 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = clauses::standings(read, coverage);
     findings.extend(clauses::stale_entries(&read.ledger, coverage));
     findings.extend(clauses::new_exclusions(&read.standards, coverage));
+    findings.extend(context::changes(read, coverage));
     findings.extend(verdicts::duplicates(&read.ledger));
     findings.extend(verdicts::entries(read, coverage));
     findings.extend(coverage.checks.iter().filter_map(records::check));

@@ -72,7 +72,7 @@ impl Reader<'_> {
             self.text(html, input, range);
             return Ok(());
         };
-        self.builder.aside(source.clone(), BuiltInExclusion::Markup);
+        self.tag_aside(tag, source.clone());
         match &mut self.destination {
             Destination::Paragraph if is_block(tag.role()) => return self.structure(tag, source),
             Destination::Heading { anchor: anchor @ None, .. } => *anchor = tag.anchor().map(str::to_owned),
@@ -90,6 +90,13 @@ impl Reader<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn tag_aside(&mut self, tag: Tag<'_>, source: Range<usize>) {
+        if tag.shows_its_attributes() {
+            self.builder.component(source.clone());
+        }
+        self.builder.aside(source, BuiltInExclusion::Markup);
     }
 
     /// `<code>` reads as a code span, backticks and all.
@@ -140,7 +147,7 @@ impl Reader<'_> {
         let holds_no_prose = matches!(tag.role(), Role::Heading(_) | Role::Preformatted | Role::Hidden);
         if tag.form != Form::Open || !holds_no_prose {
             let source = block.source_range(opener.clone());
-            self.builder.aside(source.clone(), BuiltInExclusion::Markup);
+            self.tag_aside(tag, source.clone());
             self.structure(tag, source)?;
             return Ok(opener.end);
         }

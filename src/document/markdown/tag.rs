@@ -78,6 +78,16 @@ impl<'a> Tag<'a> {
             && self.name.contains(|c: char| c.is_ascii_lowercase())
     }
 
+    /// Whether a reader sees more of it than its role says. A link's or an image's target is a mark instead.
+    pub fn shows_its_attributes(&self) -> bool {
+        const SEEN: [&str; 5] = ["colspan", "rowspan", "src", "srcset", "data"];
+        let is_custom_element = self.name.contains('-');
+        let has_seen_attribute = || SEEN.iter().any(|name| self.after_equals(name).is_some());
+        self.is_component()
+            || is_custom_element
+            || (!self.name.eq_ignore_ascii_case("img") && has_seen_attribute())
+    }
+
     pub fn role(&self) -> Role {
         if self.is_component() {
             return Role::Inline;

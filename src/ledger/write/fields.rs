@@ -3,7 +3,8 @@
 use toml_edit::{Array, Item, Key, Table, Value};
 
 use super::comments;
-use crate::ledger::{CheckRecord, Entry, ExclusionRecord, RulingRecord};
+use crate::ledger::{CheckRecord, Entry, ExclusionRecord, Line, RulingRecord, SurroundingsRecord};
+use crate::vocabulary::Format;
 
 /// Every key of a kind of table, in order. One without a value is left out of the file.
 pub type Fields = Vec<(&'static str, Option<Value>)>;
@@ -13,7 +14,9 @@ const WIDEST_ARRAY_ON_ONE_LINE: usize = 100;
 /// Two quotes, a comma and a space.
 const WIDTH_AROUND_ITEM: usize = 4;
 
-pub fn of_entry(Entry { id, file, section, wording, verdict, .. }: &Entry) -> Fields {
+pub fn of_entry(entry: &Entry, format: Format) -> Fields {
+    let Entry { id, file, section, wording, verdict, .. } = entry;
+    let seal = if format == Format::One { None } else { entry.seal() };
     vec![
         ("id", string(id.as_str())),
         ("file", string(file.as_str())),
@@ -27,6 +30,15 @@ pub fn of_entry(Entry { id, file, section, wording, verdict, .. }: &Entry) -> Fi
         ("guards", array(verdict.guards.iter().map(|guard| guard.as_str()))),
         ("tests", array(verdict.tests.iter().map(String::as_str))),
         ("note", verdict.note.as_deref().and_then(string)),
+        ("judged", seal.as_deref().and_then(string)),
+    ]
+}
+
+pub fn of_surroundings(SurroundingsRecord { file, section, blocks, .. }: &SurroundingsRecord) -> Fields {
+    vec![
+        ("file", string(file.as_str())),
+        ("section", array(section.iter().map(|title| &**title))),
+        ("blocks", blocks.as_deref().map(spaced_array)),
     ]
 }
 
@@ -108,6 +120,19 @@ fn string(text: &str) -> Option<Value> {
 /// `false` is left out.
 fn flag(is_set: bool) -> Option<Value> {
     if is_set { Some(true.into()) } else { None }
+}
+
+/// Git cannot merge edits of adjacent lines, so these have a blank one between them, as the blocks themselves do.
+fn spaced_array(lines: &[Line]) -> Value {
+    let mut array: Array = lines.iter().map(Line::to_string).collect();
+    for (position, item) in array.iter_mut().enumerate() {
+        item.decor_mut().set_prefix(if position == 0 { "\n  " } else { "\n\n  " });
+    }
+    if !array.is_empty() {
+        array.set_trailing("\n");
+        array.set_trailing_comma(true);
+    }
+    array.into()
 }
 
 /// An empty array is left out.

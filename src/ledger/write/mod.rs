@@ -9,7 +9,7 @@ mod tests;
 use toml_edit::{DocumentMut, TomlError};
 
 use self::tables::{Kind, NewTable, OldTables};
-use super::{CheckRecord, Entry, ExclusionRecord, Ledger, RulingRecord};
+use super::{CheckRecord, Entry, ExclusionRecord, Ledger, RulingRecord, SurroundingsRecord};
 use crate::finding::{Place, Refusal, Result};
 use crate::vocabulary::Format;
 
@@ -22,6 +22,7 @@ pub enum Row<'a> {
     Exclusion(&'a ExclusionRecord),
     Check(&'a CheckRecord),
     Ruling(&'a RulingRecord),
+    Surroundings(&'a SurroundingsRecord),
 }
 
 const HEAD: &str = "# The verdict on each clause, and the wording that it was given for.\n\
@@ -48,10 +49,13 @@ impl Ledger {
                     landmarks.push_str(&comments::landmark(name));
                     continue;
                 }
-                Row::Entry(entry) => (Kind::Clause, entry.origin, fields::of_entry(entry)),
+                Row::Entry(entry) => (Kind::Clause, entry.origin, fields::of_entry(entry, format)),
                 Row::Exclusion(record) => (Kind::Excluded, record.origin, fields::of_exclusion(record)),
                 Row::Check(record) => (Kind::Check, record.origin, fields::of_check(record)),
                 Row::Ruling(record) => (Kind::Ruling, record.origin, fields::of_ruling(record)),
+                Row::Surroundings(record) => {
+                    (Kind::Surroundings, record.origin, fields::of_surroundings(record))
+                }
             };
             let mut table = old.take(kind, origin).unwrap_or_default();
             fields::fill(&mut table, fields);

@@ -14,6 +14,7 @@ pub enum Kind {
     Excluded,
     Check,
     Ruling,
+    Surroundings,
 }
 
 /// The tables of the file that no row has taken yet, by kind and by `Origin::index`.
@@ -28,7 +29,7 @@ pub struct NewTable {
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Clause, Self::Excluded, Self::Check, Self::Ruling];
+    pub const ALL: [Self; 5] = [Self::Clause, Self::Excluded, Self::Check, Self::Ruling, Self::Surroundings];
 
     /// The name in the table's header.
     pub fn key(self) -> &'static str {
@@ -37,6 +38,7 @@ impl Kind {
             Self::Excluded => "excluded",
             Self::Check => "check",
             Self::Ruling => "ruling",
+            Self::Surroundings => "surroundings",
         }
     }
 }

@@ -5,15 +5,17 @@ use std::ops::Range;
 use super::Cutter;
 use crate::config::Container;
 use crate::document::{BlockIndex, BlockKind};
+use crate::standard::Stretch;
+use crate::standard::draft::Items;
 use crate::text::fold;
 use crate::vocabulary::{Text, composed_text};
 
 impl Cutter<'_, '_> {
     /// One item for each paragraph, table row and piece of code in these blocks.
-    pub(super) fn items(&self, blocks: Range<BlockIndex>) -> Vec<Text> {
-        let mut items = Vec::new();
-        self.collect_items(blocks, &mut items);
-        items
+    pub(super) fn items(&self, blocks: Range<BlockIndex>) -> Items {
+        let mut texts = Vec::new();
+        self.collect_items(blocks.clone(), &mut texts);
+        Items { texts, stretches: vec![Stretch::Blocks(blocks)] }
     }
 
     /// The cells of a row that are not empty, between pipes.

@@ -12,12 +12,12 @@ use std::ops::Range;
 
 use self::paragraph::Role;
 use self::rules::Rule;
-use super::draft::{DraftClause, Drafts};
+use super::draft::{DraftClause, Drafts, Items};
 use super::exclude::Excluder;
 use super::limit::OverLimit;
 use super::scan::Force;
 use super::tokens::ProseToken;
-use super::{Shape, sentence, stem};
+use super::{Footprint, Shape, Stretch, sentence, stem};
 use crate::config::StandardConfig;
 use crate::document::{BlockIndex, BlockKind, Document, TextSpan};
 use crate::vocabulary::{Text, Wording, shared_text};
@@ -33,13 +33,20 @@ pub struct Cutter<'a, 's> {
     excluder: &'a mut Excluder<'s>,
     drafts: &'a mut Drafts<'s>,
     /// The stems above the block being read.
-    context: Vec<Text>,
+    context: Vec<Excerpt>,
     /// The last stem, until the walk reaches the blocks that it introduces.
     waiting_stem: Option<Stem>,
 }
 
-struct Stem {
+/// Words of the document that may become context.
+#[derive(Clone)]
+struct Excerpt {
     text: Text,
+    stretch: Stretch,
+}
+
+struct Stem {
+    words: Excerpt,
     introduces: Range<BlockIndex>,
     /// The force that each bullet inherits, if each is a clause of its own.
     bullet_force: Option<Force>,
@@ -72,7 +79,7 @@ impl<'a, 's> Cutter<'a, 's> {
             let reached = self.waiting_stem.take_if(|stem| stem.introduces.start <= index);
             stem = reached.or(stem).filter(|stem| stem.introduces.contains(&index));
             if kind == BlockKind::Term {
-                term = Some(shared_text(document.text_of(index)));
+                term = Some(self.excerpt(document.blocks[index].text));
             } else if kind.is_divider() {
                 term = None;
             }
@@ -93,7 +100,7 @@ impl<'a, 's> Cutter<'a, 's> {
     }
 
     /// Cuts a block with the stem that introduces it, and with the last term before it.
-    fn container(&mut self, index: BlockIndex, stem: Option<&Stem>, term: Option<&Text>) -> Cut {
+    fn container(&mut self, index: BlockIndex, stem: Option<&Stem>, term: Option<&Excerpt>) -> Cut {
         let document = self.document;
         let kind = document.kind(index);
         let bullet_force = stem.and_then(|stem| stem.bullet_force);
@@ -101,7 +108,7 @@ impl<'a, 's> Cutter<'a, 's> {
             return Ok(());
         }
         if let Some(stem) = stem {
-            self.enter(&stem.text);
+            self.enter(&stem.words);
         }
         if let (BlockKind::Definition, Some(term)) = (kind, term) {
             self.enter(term);
@@ -139,26 +146,34 @@ impl<'a, 's> Cutter<'a, 's> {
             return;
         }
         let Some(opening) = sentence::split(document, document.blocks[start].text).pop() else { return };
-        self.context.push(shared_text(&document.text[opening]));
+        self.context.push(self.excerpt(opening));
         let items = self.items(document.subtree(interruption));
-        if !items.is_empty() {
-            self.context.push(shared_text(&items.join(" • ")));
+        if !items.texts.is_empty() {
+            let text = shared_text(&items.texts.join(" • "));
+            self.context.push(Excerpt { text, stretch: Stretch::Blocks(document.subtree(interruption)) });
         }
     }
 
     /// An item's only sentence is both its opener and the stem of its list, and counts once.
-    fn enter(&mut self, stem: &Text) {
-        if self.context.last() != Some(stem) {
+    fn enter(&mut self, stem: &Excerpt) {
+        if self.context.last().is_none_or(|last| last.text != stem.text) {
             self.context.push(stem.clone());
         }
     }
 
-    fn add_clause(&mut self, rule: Rule, text: Text, items: Vec<Text>, shape: Shape) -> Cut {
+    fn excerpt(&self, span: TextSpan) -> Excerpt {
+        Excerpt { text: shared_text(&self.document.text[span]), stretch: Stretch::Text(span) }
+    }
+
+    fn add_clause(&mut self, rule: Rule, text: Text, items: Items, shape: Shape) -> Cut {
+        let context = self.context.iter().map(|stem| stem.text.clone()).collect();
+        let borrowed = self.context.iter().map(|stem| stem.stretch.clone()).chain(items.stretches).collect();
         let span = self.document.source_of(rule.span);
         self.drafts.add_clause(DraftClause {
             section: self.drafts.section_at(span.start),
             span,
-            wording: Wording { context: self.context.clone(), text, items },
+            wording: Wording { context, text, items: items.texts },
+            footprint: self.drafts.are_of(self.document).then_some(Footprint { own: rule.span, borrowed }),
             force: rule.force,
             shape,
             claims: rule.claims,

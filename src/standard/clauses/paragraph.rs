@@ -8,10 +8,11 @@ use super::rules::Rule;
 use super::target::Target;
 use super::{Cut, Cutter, Stem};
 use crate::document::{BlockIndex, TextSpan};
+use crate::standard::draft::Items;
 use crate::standard::scan::Force;
 use crate::standard::stem::Ending;
-use crate::standard::{Shape, sentence, stem};
-use crate::vocabulary::{composed_text, shared_text};
+use crate::standard::{Shape, Stretch, sentence, stem};
+use crate::vocabulary::composed_text;
 
 #[derive(Clone, Copy)]
 pub(super) enum Role {
@@ -79,15 +80,15 @@ impl Cutter<'_, '_> {
             && bullet_force.is_none()
             && self.tokens_in(sentence).is_empty();
         if !only_points {
-            let text = shared_text(&self.document.text[sentence]);
-            self.waiting_stem = Some(Stem { text, introduces: target.blocks, bullet_force });
+            let words = self.excerpt(sentence);
+            self.waiting_stem = Some(Stem { words, introduces: target.blocks, bullet_force });
         }
         self.add_rules(rules, reach)
     }
 
     fn open_context(&mut self, role: Role, first_sentence: TextSpan) {
         if let Role::OpensItem { .. } = role {
-            self.context.push(shared_text(&self.document.text[first_sentence]));
+            self.context.push(self.excerpt(first_sentence));
         }
     }
 
@@ -136,13 +137,12 @@ impl Cutter<'_, '_> {
             _ => Shape::Sentence,
         };
         let items = match reach {
-            Reach::OwnWords | Reach::EachBullet(_) => Vec::new(),
+            Reach::OwnWords | Reach::EachBullet(_) => Items::default(),
             Reach::Blocks(blocks) => self.items(blocks),
             Reach::RestOfParagraph { rest, blocks } => {
-                let mut items = vec![composed_text(&self.document.text[rest])];
-                if let Some(blocks) = blocks {
-                    items.extend(self.items(blocks));
-                }
+                let mut items = blocks.map(|blocks| self.items(blocks)).unwrap_or_default();
+                items.texts.insert(0, composed_text(&self.document.text[rest]));
+                items.stretches.insert(0, Stretch::Text(rest));
                 items
             }
         };

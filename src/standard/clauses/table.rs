@@ -1,12 +1,13 @@
 //! The clauses of a table.
 
 use super::rules::Rule;
-use super::{Cut, Cutter};
+use super::{Cut, Cutter, Excerpt};
 use crate::document::{BlockIndex, BlockKind};
+use crate::standard::draft::Items;
 use crate::standard::limit::OverLimit;
 use crate::standard::scan::Force;
-use crate::standard::{Shape, sentence, stem};
-use crate::vocabulary::{Text, composed_text, shared_text};
+use crate::standard::{Shape, Stretch, sentence, stem};
+use crate::vocabulary::{composed_text, shared_text};
 
 /// A child of a table.
 enum TablePart {
@@ -19,7 +20,7 @@ enum TablePart {
 
 /// A header row with keywords, which makes a clause of each row below it.
 struct BindingHeader {
-    text: Text,
+    words: Excerpt,
     force: Force,
 }
 
@@ -28,13 +29,12 @@ impl Cutter<'_, '_> {
         let document = self.document;
         let has_body = document.children(table).any(|row| matches!(self.table_part(row), TablePart::BodyRow));
         let header_shape = if has_body { Shape::TableHeader } else { Shape::Sentence };
-        let mut column_names: Vec<Text> = Vec::new();
+        let mut column_names: Vec<Excerpt> = Vec::new();
         let mut binding_header = None;
         for row in document.children(table) {
             match self.table_part(row) {
                 TablePart::HeaderRow => {
-                    column_names =
-                        document.children(row).map(|cell| shared_text(&self.words_of(cell))).collect();
+                    column_names = document.children(row).map(|cell| self.name_in(cell)).collect();
                     binding_header = self.header(row, header_shape)?.or(binding_header);
                 }
                 TablePart::BodyRow => {
@@ -80,27 +80,28 @@ impl Cutter<'_, '_> {
             return Ok(None);
         };
         let text = self.row_text(row);
-        let header = BindingHeader { text: shared_text(&text), force: rule.force };
-        self.add_clause(rule, composed_text(&text), Vec::new(), shape)?;
+        let words = Excerpt { text: shared_text(&text), stretch: Stretch::Text(rule.span) };
+        let header = BindingHeader { words, force: rule.force };
+        self.add_clause(rule, composed_text(&text), Items::default(), shape)?;
         Ok(Some(header))
     }
 
     fn governed_row(&mut self, row: BlockIndex, header: &BindingHeader) -> Cut {
         let span = self.document.blocks[row].text;
         let rule = Rule { span, keywords: Vec::new(), claims: Vec::new(), force: header.force };
-        self.context.push(header.text.clone());
-        self.add_clause(rule, composed_text(&self.row_text(row)), Vec::new(), Shape::Governed)?;
+        self.context.push(header.words.clone());
+        self.add_clause(rule, composed_text(&self.row_text(row)), Items::default(), Shape::Governed)?;
         self.context.pop();
         Ok(())
     }
 
     /// The context of a cell is the first cell of its row and the name of its column.
-    fn cells(&mut self, row: BlockIndex, column_names: &[Text]) -> Cut {
+    fn cells(&mut self, row: BlockIndex, column_names: &[Excerpt]) -> Cut {
         if !self.has_tokens(row) {
             return Ok(());
         }
         let cells: Vec<BlockIndex> = self.document.children(row).collect();
-        let row_name = cells.first().map(|first| shared_text(&self.words_of(*first)));
+        let row_name = cells.first().map(|first| self.name_in(*first));
         let level_cell = self.level_cell(&cells);
         for (column, &cell) in cells.iter().enumerate() {
             if !self.has_tokens(cell) {
@@ -110,20 +111,36 @@ impl Cutter<'_, '_> {
             let row_name = if column == 0 { None } else { row_name.as_ref() };
             self.cell(cell, row_name, column_names.get(column))?;
             if level_cell == Some(cell) {
-                let others =
-                    cells[1..].iter().filter(|other| **other != cell).map(|other| self.words_of(*other));
-                let items = others.filter(|text| !text.is_empty()).map(|text| composed_text(&text)).collect();
+                let items = self.cells_as_items(cells[1..].iter().copied().filter(|other| *other != cell));
                 self.drafts.replace_items(first_clause, items)?;
             }
         }
         Ok(())
     }
 
-    fn cell(&mut self, cell: BlockIndex, row_name: Option<&Text>, column_name: Option<&Text>) -> Cut {
+    fn name_in(&self, cell: BlockIndex) -> Excerpt {
+        let stretch = Stretch::Blocks(self.document.subtree(cell));
+        Excerpt { text: shared_text(&self.words_of(cell)), stretch }
+    }
+
+    fn cells_as_items(&self, cells: impl Iterator<Item = BlockIndex>) -> Items {
+        let mut items = Items::default();
+        for cell in cells {
+            let words = self.words_of(cell);
+            if !words.is_empty() {
+                items.texts.push(composed_text(&words));
+                items.stretches.push(Stretch::Blocks(self.document.subtree(cell)));
+            }
+        }
+        items
+    }
+
+    fn cell(&mut self, cell: BlockIndex, row_name: Option<&Excerpt>, column_name: Option<&Excerpt>) -> Cut {
         let document = self.document;
         let outer_context = self.context.len();
-        self.context
-            .extend([row_name, column_name].into_iter().flatten().filter(|name| !name.is_empty()).cloned());
+        self.context.extend(
+            [row_name, column_name].into_iter().flatten().filter(|name| !name.text.is_empty()).cloned(),
+        );
         // HTML lets a row hold blocks that are in no cell.
         let content =
             if document.kind(cell).is_cell() { document.descendants(cell) } else { document.subtree(cell) };

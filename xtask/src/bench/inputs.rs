@@ -41,7 +41,7 @@ const KEYWORDS: [&str; 10] = [
     "is RECOMMENDED to",
 ];
 
-const MUSTCOV_CONFIG: &str = r#"format = 1
+const MUSTCOV_CONFIG: &str = r#"format = 2
 
 [[standard]]
 path = "STANDARD.md"

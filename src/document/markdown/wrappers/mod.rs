@@ -148,6 +148,9 @@ impl Unwrapper<'_, '_> {
             Effect::Alone(reason) => reason,
         };
         self.builder.aside(source.clone(), reason);
+        if reason == BuiltInExclusion::Markup {
+            self.builder.component(source.clone());
+        }
         self.output.fill("\n");
         let Some(rest) = line.text.get(source.end - line.start..) else { return };
         self.words(line, kept_indent, "", source.end + indentation(rest));
@@ -167,6 +170,7 @@ impl Unwrapper<'_, '_> {
                 self.copy(start..start + length);
                 self.output.fill("\n\n");
                 self.builder.aside(start + length..end, BuiltInExclusion::Markup);
+                self.builder.component(start + length..end);
                 self.close();
             }
             _ => {

@@ -1,0 +1,84 @@
+//! What stands around a verdict has to be what stood there when it was given.
+
+use crate::coverage::{Coverage, JoinedClause, Watch};
+use crate::finding::{Code, Finding, Fix, Remedy};
+use crate::readings::Readings;
+use crate::surroundings::{Change, Hunk, Seen};
+use crate::text::fold;
+use crate::text::phrase::{count, list, shorten};
+use crate::vocabulary::Format;
+
+/// A finding names no more verdicts, lines or blocks than this.
+const MOST_NAMED: usize = 5;
+/// In characters.
+const LONGEST_BLOCK_SHOWN: usize = 80;
+
+pub(super) fn changes(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let Some(watch) = &coverage.watch else { return Vec::new() };
+    watch.changes.iter().map(|change| changed(read, coverage, watch, change)).collect()
+}
+
+fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: &Change) -> Finding {
+    let section = &watch.surroundings.outline.sections[change.owner];
+    let source = read.standards.source(section.document);
+    let came: Vec<&Seen> = change.hunks.iter().flat_map(|hunk| &hunk.came).collect();
+    let place = match came.first() {
+        Some(first) => source.place(first.source.clone()),
+        None => source.line_place(section.start()),
+    };
+    let name = match section.location.title() {
+        Some(title) => format!("\"{title}\""),
+        None => format!("the start of `{}`", section.location.file),
+    };
+    let verdicts = count(change.at_stake.len(), "verdict");
+    if read.ledger.format == Some(Format::One) {
+        let message = format!("{name} bears on {verdicts}, and is not on record");
+        let finding = Finding::new(Code::ChangedContext, place, message).caused_by("the ledger has format 1");
+        return finding.help(Remedy::offer("run", Fix::Migrate));
+    }
+    let mut finding = Finding::new(Code::ChangedContext, place, format!("{name} changed around {verdicts}"));
+    if came.first().is_some_and(|first| first.clause.is_some()) {
+        let note =
+            "this clause's words are the same, but not its place, or a link, footnote, cell or indent in it";
+        finding = finding.note("note", note);
+    }
+    let mut other_lines: Vec<usize> = came.iter().map(|seen| source.line(seen.source.start)).collect();
+    other_lines.dedup();
+    if let [_, others @ ..] = other_lines.as_slice()
+        && !others.is_empty()
+    {
+        let noun = if others.len() == 1 { "line" } else { "lines" };
+        finding = finding.note("also", format!("{noun} {}", first_few(others.iter().map(usize::to_string))));
+    }
+    for (label, words) in change.hunks.iter().flat_map(former_blocks).take(MOST_NAMED) {
+        finding = finding.note(label, words);
+    }
+    let at_stake = change.at_stake.iter().map(|clause| with_verdict(&coverage.clauses[*clause]));
+    let condition =
+        if change.at_stake.len() == 1 { "if it still holds, run" } else { "if they still hold, run" };
+    finding.note("at stake", first_few(at_stake)).help(Remedy::offer(condition, Fix::accept(&section.name())))
+}
+
+/// The opening words of the blocks that were there, unless those of today open in the same way.
+fn former_blocks(hunk: &Hunk) -> impl Iterator<Item = (&'static str, String)> {
+    let label = if hunk.came.is_empty() { "gone" } else { "was" };
+    let today = hunk.came.first().map(|first| fold(&first.line.words)).unwrap_or_default();
+    let is_telling = move |words: &str| match words.strip_suffix('…') {
+        Some(opening) => !today.starts_with(opening),
+        None => !words.is_empty() && today != words,
+    };
+    let telling = hunk.gone.iter().filter(move |line| is_telling(&line.words));
+    telling.map(move |line| (label, shorten(&line.words, LONGEST_BLOCK_SHOWN).into_owned()))
+}
+
+fn with_verdict(clause: &JoinedClause<'_>) -> String {
+    let disposition = clause.disposition.as_ref().map_or("pending", |disposition| disposition.name());
+    format!("`{}` ({disposition})", clause.id)
+}
+
+fn first_few(all: impl ExactSizeIterator<Item = String>) -> String {
+    match all.len().saturating_sub(MOST_NAMED) {
+        0 => list(all),
+        more => format!("{} and {more} more", list(all.take(MOST_NAMED))),
+    }
+}

@@ -1,0 +1,95 @@
+//! `migrate`: moving the config and the ledger to the latest format.
+
+use toml_edit::DocumentMut;
+
+use crate::config::{self, Config};
+use crate::coverage::Standing;
+use crate::finding::{Code, Finding, Refusal, Result};
+use crate::inputs::{Disk, Inputs, Memory};
+use crate::outputs::{Batch, Lock};
+use crate::path::FilePath;
+use crate::project::{Project, Strictness};
+use crate::vocabulary::Format;
+
+pub enum Migration {
+    NotNeeded,
+    Done {
+        /// What was put on record, a line for each thing.
+        recorded: Vec<String>,
+        /// Those that the old format did not report.
+        findings: Vec<Finding>,
+    },
+}
+
+pub fn migrate(root: &Disk) -> Result<Migration> {
+    let _lock = Lock::wait_for(root)?;
+    let before = Project::open(root)?;
+    let has_old_ledger = before.read().ledger.format.is_some_and(|format| format < Format::LATEST);
+    if before.config().format == Format::LATEST && !has_old_ledger {
+        return Ok(Migration::NotNeeded);
+    }
+    before.refuse_pending()?;
+    let config_path = FilePath::new(config::FILE_NAME);
+    let config = before.inputs.consult(&config_path)?.into_text(&config_path)?;
+    let config_bytes = config.rewrite(&in_latest_format(before.config(), &before.inputs)?)?;
+    let project = Project::load(Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone()))?;
+    let mut edit = project.edit();
+    edit.migrate();
+    // In this order a kill in between leaves a project that opens, and that a second run completes.
+    let mut batch = Batch::new(root);
+    batch.add(&config_path, &config_bytes)?;
+    if has_old_ledger {
+        batch.add(&project.config().ledger, &project.ledger_bytes(&edit)?)?;
+    }
+    batch.commit()?;
+    let known: Vec<Code> = before.findings.iter().map(|finding| finding.code).collect();
+    let mut findings = Project::open(root)?.check(None, Strictness::AsConfigured)?;
+    findings.retain(|finding| !known.contains(&finding.code));
+    Ok(Migration::Done { recorded: edit.done, findings })
+}
+
+impl Project {
+    /// What is pending would have its surroundings put on record before anyone has judged it.
+    fn refuse_pending(&self) -> Result<()> {
+        let help = "settle what `mustcov check` reports, and then migrate";
+        if let Some(error) = self.findings.iter().find(|finding| finding.code.is_fixed()) {
+            let message = format!("nothing is migrated while the account has an error: {}", error.message);
+            return Err(Refusal::at(error.place.clone(), message, error.remedy()));
+        }
+        let coverage = self.coverage();
+        let mut clauses = coverage.clauses.iter();
+        if let Some(clause) =
+            clauses.find(|clause| !matches!(clause.standing, Standing::Current | Standing::Moved))
+        {
+            let message = format!("nothing is migrated while the clause `{}` is pending", clause.id);
+            return Err(Refusal::at(clause.place(), message, help));
+        }
+        let Some(entry) = coverage.stale_entries.first() else { return Ok(()) };
+        let message = format!("nothing is migrated while the entry `{}` is stale", entry.id);
+        Err(Refusal::at(self.read().ledger.place(entry.origin, "id"), message, help))
+    }
+}
+
+/// The config's text with nothing changed but its `format`.
+fn in_latest_format(config: &Config, inputs: &Inputs) -> Result<String> {
+    let source = inputs.required(&FilePath::new(config::FILE_NAME))?;
+    let text = source.text();
+    let number = Format::LATEST.number();
+    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
+        Refusal::at(
+            config.whole_file(),
+            format!("cannot edit the config: {}", error.message()),
+            "correct the file",
+        )
+    })?;
+    if let Some(format) = document.get_mut("format").and_then(toml_edit::Item::as_value_mut) {
+        let decor = format.decor().clone();
+        *format = number.into();
+        *format.decor_mut() = decor;
+        return Ok(document.to_string());
+    }
+    // Editors look for a `#:schema` line at the very top.
+    let directives: usize =
+        text.split_inclusive('\n').take_while(|line| line.starts_with("#:")).map(str::len).sum();
+    Ok(format!("{}format = {number}\n{}", &text[..directives], &text[directives..]))
+}

@@ -1,0 +1,45 @@
+//! Diagrams in plain text, in which it matters where each thing stands.
+
+use crate::config::Container;
+use crate::document::lines::plain_lines;
+use crate::document::{BlockIndex, BlockKind, Document, Typesetting};
+use crate::vocabulary::Digest;
+
+/// Prose has none of these. Four spaces are a gap between columns.
+const STROKES: [&str; 6] = ["---", "+-+", "->", "<-", "|", "    "];
+/// The border of a packet's diagram, where a table has a plain line. Its cells' widths are numbers of bits.
+const RULER: &str = "+-+-+";
+
+/// A digest of the columns of a paragraph or a row, if it is part of a drawing.
+pub(super) fn layout(document: &Document, index: BlockIndex) -> Option<Digest> {
+    if document.typesetting != Typesetting::ByHand {
+        return None;
+    }
+    let block = &document.blocks[index];
+    let source = &document.source;
+    let start = source.line_span(block.source.start).start;
+    let lines = || {
+        let all = plain_lines(source.text().get(start..block.source.end).unwrap_or_default());
+        let printed = all.filter(|(at, line)| {
+            let is_furniture = document.aside_at(start + at + line.len() - line.trim_start().len()).is_some();
+            !line.trim().is_empty() && !is_furniture
+        });
+        printed.map(|(_, line)| line)
+    };
+    let is_drawing = match block.kind {
+        BlockKind::Row => source.text()[source.line_span(start.saturating_sub(1))].contains(RULER),
+        BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(is_drawn),
+        _ => false,
+    };
+    is_drawing.then(|| lines().flat_map(columns).fold(Digest::default(), Digest::and_number))
+}
+
+fn is_drawn(line: &str) -> bool {
+    STROKES.iter().any(|stroke| line.trim().contains(stroke))
+}
+
+/// Where the line's bars stand, and all that follows a gap.
+fn columns(line: &str) -> impl Iterator<Item = usize> {
+    let follows_gap = move |at: usize| at < "  ".len() || line[..at].ends_with("  ");
+    line.char_indices().filter(move |(at, c)| *c == '|' || (*c != ' ' && follows_gap(*at))).map(|(at, _)| at)
+}
