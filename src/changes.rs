@@ -1,11 +1,13 @@
 //! How the obligations differ between two revisions of a project.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::coverage::{Coverage, JoinedClause};
+use crate::finding::Source;
 use crate::pairing::{self, Match, Pairing, Partner, Side};
 use crate::standard::{Clause, Standards};
 use crate::vocabulary::{ClauseIndex, Disposition, DocumentIndex, Wording};
@@ -15,8 +17,14 @@ pub struct Change<'a> {
     pub old: Option<&'a JoinedClause<'a>>,
     pub new: Option<&'a JoinedClause<'a>>,
     /// For an added or removed clause: the sentence that it was or has become, with a keyword that is not tracked.
-    pub untracked: Option<Wording>,
+    pub untracked: Option<Untracked>,
     pub shift: Option<Shift>,
+}
+
+pub struct Untracked {
+    pub wording: Wording,
+    pub source: Arc<Source>,
+    pub start: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -42,19 +50,34 @@ pub enum Shift {
 pub struct Version<'a> {
     pub standards: &'a Standards,
     pub coverage: &'a Coverage<'a>,
-    /// The standards, read again with all of RFC 2119's keywords.
+    /// The standards, read again with the keywords that are not tracked.
     pub widened: Standards,
 }
 
-/// Where a sentence starts. It is the same whichever keywords are tracked.
+/// Where a sentence starts.
 type Start = (DocumentIndex, usize);
 
 /// The sentences whose strength has changed, such as from MUST to SHOULD, whether or not both are tracked.
 struct Regraded<'a> {
     /// By the start of the old sentence.
-    became: HashMap<Start, &'a Clause>,
+    became: BTreeMap<Start, &'a Clause>,
     /// By the start of the new sentence.
-    came_from: HashMap<Start, &'a Clause>,
+    came_from: BTreeMap<Start, &'a Clause>,
+}
+
+impl<'a> Change<'a> {
+    /// The clause as it is, or as it last was.
+    pub fn latest(&self) -> Option<&'a JoinedClause<'a>> {
+        self.new.or(self.old)
+    }
+
+    /// The wording before and after, if this is a change of words. One of the two may be untracked.
+    pub fn edit(&self) -> Option<(&Wording, &Wording)> {
+        let untracked = self.untracked.as_ref().map(|untracked| &untracked.wording);
+        let was = self.old.map(|old| &old.clause.wording).or(untracked)?;
+        let is = self.new.map(|new| &new.clause.wording).or(untracked)?;
+        (was != is && self.kind != ChangeKind::Disposition).then_some((was, is))
+    }
 }
 
 pub fn between<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Change<'a>> {
@@ -67,26 +90,26 @@ pub fn between<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Change<'a>> {
                 changes.extend(continued(&old.coverage.clauses[*index], is, *how))
             }
             None => {
-                let untracked = regraded.came_from.get(&start(is.clause)).copied();
+                let untracked = within(is.clause, &regraded.came_from);
                 let shift = untracked.and_then(|was| shift(was, is.clause));
                 changes.push(Change {
                     kind: ChangeKind::Added,
                     old: None,
                     new: Some(is),
-                    untracked: untracked.map(|clause| clause.wording.clone()),
+                    untracked: untracked.map(|clause| Untracked::of(clause, &old.widened)),
                     shift,
                 });
             }
         }
     }
     for was in pairing.gone.iter().map(|index| &old.coverage.clauses[*index]) {
-        let untracked = regraded.became.get(&start(was.clause)).copied();
+        let untracked = within(was.clause, &regraded.became);
         let shift = untracked.and_then(|is| shift(was.clause, is));
         changes.push(Change {
             kind: ChangeKind::Removed,
             old: Some(was),
             new: None,
-            untracked: untracked.map(|clause| clause.wording.clone()),
+            untracked: untracked.map(|clause| Untracked::of(clause, &new.widened)),
             shift,
         });
     }
@@ -114,8 +137,8 @@ fn continued<'a>(was: &'a JoinedClause<'a>, is: &'a JoinedClause<'a>, how: Match
 
 impl<'a> Regraded<'a> {
     fn between(old: &'a Standards, new: &'a Standards) -> Self {
-        let mut became = HashMap::default();
-        let mut came_from = HashMap::default();
+        let mut became = BTreeMap::new();
+        let mut came_from = BTreeMap::new();
         for (partner, is) in pair(old, new).partners.iter().zip(&new.clauses) {
             let Some(partner) = partner else { continue };
             let was = &old.clauses[partner.old];
@@ -126,6 +149,19 @@ impl<'a> Regraded<'a> {
         }
         Self { became, came_from }
     }
+}
+
+impl Untracked {
+    fn of(clause: &Clause, widened: &Standards) -> Self {
+        let source = Arc::clone(widened.source(clause.document));
+        Self { wording: clause.wording.clone(), source, start: clause.span.start }
+    }
+}
+
+/// With more keywords a sentence can be cut at more semicolons, so any start inside the clause counts.
+fn within<'a>(clause: &Clause, regraded: &BTreeMap<Start, &'a Clause>) -> Option<&'a Clause> {
+    let (found, other) = regraded.range(start(clause)..).next()?;
+    (*found < (clause.document, clause.span.end)).then_some(other)
 }
 
 fn pair(old: &Standards, new: &Standards) -> Pairing<ClauseIndex> {

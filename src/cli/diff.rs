@@ -41,7 +41,7 @@ pub fn run(Args { revision, format }: &Args, session: &Session) -> Result<Exit> 
     match format {
         DiffFormat::Markdown => session.output.raw(&changelog.markdown(revision)?)?,
         DiffFormat::Json => {
-            session.output.json(json!({ "revision": revision, "changes": changelog.changes }))?
+            session.output.json(json!({ "revision": revision, "changes": changelog.views() }))?
         }
     }
     Ok(Exit::Clean)

@@ -44,6 +44,18 @@ impl Keywords {
         widened
     }
 
+    /// These, and each also as `must` and `Must`. RFC 8174 gives those no force, so they count as the weakest.
+    pub fn with_lower_case(&self) -> Self {
+        let mut all = self.clone();
+        for Keyword { word, .. } in self.iter() {
+            let (initial, rest) = word.split_at(word.chars().next().map_or(0, char::len_utf8));
+            for word in [word.to_lowercase(), format!("{initial}{}", rest.to_lowercase())] {
+                all.add(Keyword { word: word.into(), strength: Strength::May });
+            }
+        }
+        all
+    }
+
     /// Reads names such as `MUST`, `all` and `SOLLTE=should`.
     fn from_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
         let mut keywords = Self(Vec::new());

@@ -1,6 +1,7 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 //! It borrows what was read, and reads nothing itself.
 
+pub mod demotions;
 mod join;
 pub mod rules;
 

@@ -7,7 +7,7 @@ use minijinja::{Environment, Value};
 use crate::config::{BuiltIn, Config, PageConfig};
 use crate::path::FilePath;
 use crate::template::context::{Context, of};
-use crate::template::links::{fragment, to_file};
+use crate::template::links::{fragment, to_file, to_line};
 use crate::template::{filters, markdown};
 
 pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context: &Arc<Context>) {
@@ -50,9 +50,7 @@ fn add_file_links(environment: &mut Environment<'_>, page: &PageConfig) {
         let file = FilePath::new(file);
         let path = to_file(&file, &folder);
         match (line.filter(|_| shows_lines), anchor.filter(|anchor| !anchor.is_empty())) {
-            // GitHub shows the lines of a Markdown file only in its plain view.
-            (Some(line), _) if file.is_markdown() => format!("{path}?plain=1#L{line}"),
-            (Some(line), _) => format!("{path}#L{line}"),
+            (Some(line), _) => to_line(&file, line, &folder),
             (None, Some(anchor)) if file.is_markdown() => format!("{path}#{}", fragment(anchor)),
             (None, _) => path,
         }

@@ -2,6 +2,8 @@
 //! in an earlier revision.
 
 mod bag;
+pub mod edits;
+pub mod relocation;
 mod reword;
 #[cfg(test)]
 mod tests;

@@ -16,6 +16,7 @@ mod stem;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod widened;
 
 use std::ops::Range;
 use std::sync::Arc;

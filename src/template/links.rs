@@ -61,6 +61,12 @@ pub fn to_file(path: &FilePath, folder: &FilePath) -> String {
     utf8_percent_encode(&path.seen_from(folder), NOT_IN_PATH).to_string()
 }
 
+pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
+    // GitHub shows the lines of a Markdown file only in its plain view.
+    let view = if path.is_markdown() { "?plain=1" } else { "" };
+    format!("{}{view}#L{line}", to_file(path, folder))
+}
+
 /// Makes a part of an address safe in a link. Letters outside ASCII stay, so that anchors remain readable.
 pub fn fragment(text: &str) -> String {
     let encoded = |c: char| {

@@ -1,9 +1,11 @@
 //! Differences between two texts, for a person to read.
 
+use std::hash::Hash;
+
 use similar::{Algorithm, DiffTag, TextDiff};
 
 /// What happened to a stretch of words.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum WordChange {
     Kept,
     Removed,
@@ -60,6 +62,18 @@ pub fn words(old: &str, new: &str) -> String {
         WordChange::Added => format!("{{+{words}+}}"),
     };
     marked(old, new, |text| text.split_whitespace().collect(), show)
+}
+
+/// The parts that only one of the two lists has at that place, each as removed or added.
+pub fn differing<'a, Part: Hash + Ord>(old: &'a [Part], new: &'a [Part]) -> Vec<(WordChange, &'a Part)> {
+    let mut parts = Vec::new();
+    for op in similar::capture_diff_slices(ALGORITHM, old, new) {
+        if op.tag() != DiffTag::Equal {
+            parts.extend(old[op.old_range()].iter().map(|part| (WordChange::Removed, part)));
+            parts.extend(new[op.new_range()].iter().map(|part| (WordChange::Added, part)));
+        }
+    }
+    parts
 }
 
 /// A unified diff without file headers.

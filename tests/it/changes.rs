@@ -81,6 +81,90 @@ fn an_edited_stem_is_one_cause_with_one_command() {
     );
 }
 
+const TABLE: &str = "A pot MUST meet these:\n\n| Part | Rule | Why |\n|-|-|-|\n\
+    | Lid | Look. It MUST fit well. | Dust. |\n| Foot | It MUST be flat. | Wobble. |\n";
+
+/// Makes the edits, and counts the `changed-clause` findings in JSON and those shown to a person.
+/// The commands that are offered have to settle them all.
+#[track_caller]
+fn found_and_shown(standard: &str, edits: &[(&str, &str)]) -> (usize, usize) {
+    let project = Project::checked(standard);
+    for (old, new) in edits {
+        project.edit("STANDARD.md", old, new);
+    }
+    let found = project.codes().iter().filter(|code| *code == "changed-clause").count();
+    let output = project.exits(1, "check");
+    for offer in output.split("run `mustcov accept ").skip(1) {
+        project.ok(&format!("accept {}", offer.split('`').next().unwrap()));
+    }
+    assert_eq!(project.codes(), NONE);
+    (found, output.matches("error[changed-clause]").count())
+}
+
+// mustcov: tests has-changed-must-be-shown-person-27eb
+#[test]
+fn an_edit_that_is_part_of_several_clauses_is_shown_once() {
+    assert_eq!(found_and_shown(TABLE, &[("fit well", "fit snugly")]), (2, 1));
+    assert_eq!(found_and_shown(TABLE, &[("Lid", "Cap")]), (2, 1));
+    assert_eq!(found_and_shown(TABLE, &[("Rule", "Duty")]), (3, 1));
+    assert_eq!(found_and_shown(TABLE, &[("fit well", "fit snugly"), ("flat", "level")]), (3, 1));
+    let bullets = "Glaze MUST be one of:\n\n- matt, which MUST be thin\n- gloss\n";
+    assert_eq!(found_and_shown(bullets, &[("thin", "thick")]), (2, 1));
+    let governed = "| Part | It MUST be |\n|-|-|\n| Lid | round, and MUST fit |\n| Foot | flat |\n";
+    assert_eq!(found_and_shown(governed, &[("round", "oval")]), (2, 1));
+}
+
+// mustcov: tests edit-own-must-not-be-hidden-acc0
+#[test]
+fn a_clause_with_an_edit_of_its_own_is_shown_too() {
+    let split = "A pot MUST:\n\n- dry well\n- cool down slowly\n- ring true\n";
+    assert_eq!(found_and_shown(split, &[("A pot", "A mug"), ("slowly", "fast")]), (4, 2));
+    let governed = "| Part | It MUST be |\n|-|-|\n| Lid | fired | \n| Foot | fired |\n";
+    assert_eq!(
+        found_and_shown(governed, &[("Lid | fired", "Lid | raw"), ("Foot | fired", "Foot | raw")]),
+        (2, 2)
+    );
+    let nested = "If hot:\n\n- a door MUST lock\n- if wet:\n  - a fan MUST run\n";
+    assert_eq!(found_and_shown(nested, &[("hot", "cold"), ("wet", "dry")]), (2, 2));
+    let flat = "If hot:\n\n- a door MUST lock\n- a fan MUST run\n";
+    assert_eq!(found_and_shown(flat, &[("hot", "cold"), ("- a fan", "\nA note.\n\n- a fan")]), (2, 2));
+}
+
+// mustcov: tests untracked-keyword-must-show-sentence-it-efab
+#[test]
+fn a_demoted_clause_is_shown_as_what_it_became() {
+    let project = Project::checked("A pot MUST dry.\n\nA lid MUST fit the rim of its pot.\n");
+    let check = |sentence: &str| {
+        project.write("STANDARD.md", format!("A pot MUST dry.\n\n{sentence}\n"));
+        assert_eq!(project.codes(), ["stale-entry"]);
+        project.exits(1, "check")
+    };
+    for word in ["SHOULD", "MAY", "must", "should"] {
+        let edit = format!("A lid [-MUST-] {{+{word}+}} fit");
+        let output = check(&format!("A lid {word} fit the rim of its pot."));
+        assert_holds(&output, &["is demoted", "it is this sentence, at STANDARD.md:3", &edit]);
+    }
+    let reworded = check("A lid SHOULD fit the rim of its jar.");
+    assert_holds(&reworded, &["no longer in the standard", "it may be this sentence", "{+jar+}"]);
+    assert!(!check("A handle SHOULD suit the size of its pot.").contains("this sentence"));
+}
+
+#[test]
+fn a_demoted_clause_is_found_behind_many_sentences_with_its_words() {
+    let others: String = (0..50).map(|n| format!("Old pots {n} SHOULD be dry at times.\n\n")).collect();
+    let project = Project::checked(&format!("{others}Pots MUST be dry.\n\nIt MUST ring.\n"));
+    let output = project.edit("STANDARD.md", "MUST be", "SHOULD be").exits(1, "check");
+    assert_holds(&output, &["it is this sentence, at STANDARD.md:101"]);
+}
+
+#[test]
+fn a_demoted_stem_is_one_cause() {
+    let project = Project::checked("It MUST ring.\n\nA pot MUST:\n\n- dry\n- cool\n");
+    let output = project.edit("STANDARD.md", "MUST:", "SHOULD:").exits(1, "check");
+    assert_eq!(output.matches("error[stale-entry]").count(), 1);
+    assert_holds(&output, &["A pot [-MUST-] {+SHOULD+}:", "2 more with the same cause"]);
+}
+
 #[test]
 fn twins_are_never_guessed() {
     let project = Project::checked("It MUST dry.\n\nIt MUST dry.\n");
@@ -135,12 +219,9 @@ fn a_changed_check_stays_open_while_other_clauses_rely_on_it() {
 
 #[test]
 fn with_git_diff_tells_each_kind_of_change() {
-    let project = Project::checked(&format!(
+    let project = committed(&format!(
         "{STANDARD}A jug MUST pour well.\nA mug SHOULD have a handle.\n\n## 3. Kiln\n\nA kiln MUST cool.\n"
     ));
-    for line in ["init", "add .", "commit -m first"] {
-        project.git(line);
-    }
     project.ok(&format!("set {} --disposition gap --note Open.", project.id("wedged")));
     for (old, new) in [
         ("two whole", "three"),
@@ -162,4 +243,53 @@ fn with_git_diff_tells_each_kind_of_change() {
         &[&headings[..], &["for ~~two whole~~ **three** days", "from `checked` by P1 to `gap`"]].concat(),
     );
     project.refuses("diff nowhere", &["`nowhere`"]);
+}
+
+fn committed(standard: &str) -> Project {
+    let project = Project::checked(standard);
+    for line in ["init", "add .", "commit -m first"] {
+        project.git(line);
+    }
+    project
+}
+
+// mustcov: tests diff-must-tell-clauses-under-one-3656
+#[test]
+fn with_git_diff_tells_of_a_renamed_parent_once() {
+    let project = committed(
+        "# Pots\n\n## Kilns\n\n### Doors\n\nIt MUST lock.\n\n### Fans\n\nIt MUST run.\n\n## Lids\n\nIt MUST fit.\n",
+    );
+    let output =
+        project.edit("STANDARD.md", "Kilns", "Firing").edit("STANDARD.md", "Lids", "Caps").ok("diff HEAD");
+    let parent =
+        "- Pots › ~~Kilns~~ **Firing**: 2 clauses, from [STANDARD.md:3](STANDARD.md?plain=1#L3) on\n";
+    assert_holds(&output, &["### Moved (3)", parent, "- It MUST fit.\n", "moved: Pots › ~~Lids~~ **Caps**"]);
+    assert_eq!(column(&project.json("diff HEAD")["changes"], "kind"), ["moved"; 3]);
+}
+
+// mustcov: tests markdown-diff-must-leave-out-long-05be
+#[test]
+fn with_git_diff_shows_the_changed_words_and_links_to_them() {
+    let rows: String = (0..100).map(|n| format!("| Shelf {n} | It MUST hold {n} pots. |\n")).collect();
+    let project = committed(&format!(
+        "# Kilns\n\nA door MUST lock.\n\nFans MUST run.\n\nA kiln MUST have:\n\n| Part | Rule |\n|-|-|\n{rows}"
+    ));
+    for (old, new) in
+        [("hold 50 pots", "hold 50 pots, or more"), ("A door MUST lock.", "Go."), ("MUST run", "must run")]
+    {
+        project.edit("STANDARD.md", old, new);
+    }
+    let output = project.ok("diff HEAD");
+    assert_eq!(output.matches("50 pots **, or more**").count(), 1);
+    assert_holds(
+        &output,
+        &[
+            "in [STANDARD.md:61](STANDARD.md?plain=1#L61), Kilns; `pending`",
+            "was under [STANDARD.md:1](STANDARD.md?plain=1#L1), Kilns, and `checked`",
+            "### Weakened (1)\n\n- Fans ~~MUST~~ **must** run.",
+            "in [STANDARD.md:5](STANDARD.md?plain=1#L5), Kilns; no longer tracked",
+        ],
+    );
+    assert!(!output.contains("Shelf 25"));
+    assert!(column(&project.json("diff HEAD")["changes"], "markdown")[0].contains("Shelf 25"));
 }

@@ -92,6 +92,15 @@ fn an_answer_does_not_hold_for_words_that_were_not_shown() {
 }
 
 #[test]
+fn a_demoted_clause_is_shown_with_its_new_sentence() {
+    let project = Project::checked("A pot MUST dry.\n\nA lid MUST fit.\n");
+    let mut terminal = Terminal::review(project.edit("STANDARD.md", "MUST fit", "SHOULD fit"));
+    let shown = terminal.answer("[q] quit", "a");
+    assert_holds(&shown, &["demoted; it was checked", "STANDARD.md:3", "A lid [-MUST-] {+SHOULD+} fit."]);
+    terminal.answer("Nothing is left", "");
+}
+
+#[test]
 fn without_a_terminal_it_names_the_scriptable_commands() {
     Project::pottery().refuses("review", &["mustcov set", "mustcov accept"]);
 }

@@ -29,7 +29,7 @@ impl Dialogue {
 
     pub fn ask(&self, project: &Project, question: Question<'_>) -> io::Result<Reply> {
         let menu = Menu::new(project, question);
-        self.output.chatter(&menu.screen(project.coverage()));
+        self.output.chatter(&menu.screen(project));
         let verdict = match self.choose(&menu)? {
             Choice::Quit => return Ok(Reply::Quit),
             Choice::Skip => return Ok(Reply::Skip),

@@ -6,7 +6,8 @@ use console::Key;
 
 use crate::cli::output::{BAD, BOLD, NAME, paint};
 use crate::cli::show;
-use crate::coverage::{Coverage, Standing};
+use crate::coverage::Standing;
+use crate::coverage::demotions::{self, Certainty};
 use crate::ledger::Entry;
 use crate::likely;
 use crate::project::{Project, Question};
@@ -60,12 +61,12 @@ impl<'a> Menu<'a> {
         Self { question, suggested }
     }
 
-    pub fn screen(&self, coverage: &Coverage<'_>) -> String {
+    pub fn screen(&self, project: &Project) -> String {
         let mut screen = match self.question {
             Question::Clause(clause) => {
-                show::clause(clause, coverage) + &self.suggestions() + &dispositions()
+                show::clause(clause, project.coverage()) + &self.suggestions() + &dispositions()
             }
-            Question::Removal(entry) => removal(entry),
+            Question::Removal(entry) => removal(entry, project),
         };
         if let Some(effect) = self.effect_of_accepting() {
             let _ = write!(screen, "{} {effect}  ", key('a'));
@@ -122,10 +123,20 @@ impl<'a> Menu<'a> {
     }
 }
 
-fn removal(entry: &Entry) -> String {
+fn removal(entry: &Entry, project: &Project) -> String {
+    let demotions = demotions::find(project.read(), &project.coverage().stale_entries);
+    let demotion = demotions.get(&entry.id);
+    let fate = match demotion.map(|demotion| demotion.certainty) {
+        Some(Certainty::Sure) => "demoted",
+        Some(Certainty::Guess) | None => "no longer in the standard",
+    };
     let id = paint(NAME.bold(), &entry.id);
-    let gone = paint(BAD, format_args!("no longer in the standard; it was {}", entry.verdict.disposition));
-    format!("{id}  {gone}\n\n  {}\n\n", printable(&entry.wording.line()))
+    let fate = paint(BAD, format_args!("{fate}; it was {}", entry.verdict.disposition));
+    let mut screen = format!("{id}  {fate}\n\n  {}\n\n", printable(&entry.wording.line()));
+    if let Some(demotion) = demotion {
+        let _ = writeln!(screen, "{}\n", printable(&demotion.describe(entry)).replace('\n', "\n  "));
+    }
+    screen
 }
 
 fn dispositions() -> String {

@@ -1,24 +1,27 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
+use crate::coverage::demotions::{self, Certainty};
 use crate::coverage::{Coverage, JoinedClause, Standing};
 use crate::finding::{Code, Example, Finding, Fix, Remedy};
 use crate::index;
 use crate::ledger::{Entry, Ledger, Verdict};
+use crate::pairing::edits::Edits;
+use crate::pairing::relocation::Relocation;
 use crate::pairing::{Side, Twins};
 use crate::readings::Readings;
 use crate::standard::Standards;
 use crate::text::diff;
 use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::{ClauseIndex, Disposition, EntryIndex};
+use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, EntryIndex};
 
 /// How many clauses back a new clause's twin is looked for. Only a note depends on it.
 const TWIN_SEARCH: usize = 50;
 /// In characters.
-const LONGEST_STEM_SHOWN: usize = 200;
 const LONGEST_NOTE_SHOWN: usize = 120;
 
 pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let mut edits = Edits::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let finding = match (clause.standing, clause.entry) {
             (Standing::New, _) => unmapped(read, coverage, index),
@@ -26,6 +29,7 @@ pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding
             (Standing::Changed, Some(entry)) => {
                 let merged = coverage.pairing.merged.get(&index).into_iter().flatten();
                 changed(clause, entry, merged.map(|merged| &read.ledger.entries[*merged]))
+                    .caused_by(cause_of_change(clause, entry, &mut edits))
             }
             _ => continue,
         };
@@ -76,10 +80,11 @@ fn how_to_record(read: &Readings, clause: &JoinedClause<'_>) -> Remedy {
 fn moved(clause: &JoinedClause<'_>, entry: &Entry) -> Finding {
     let was = Side::of_entry(entry).location;
     let now = clause.side().location;
-    let cause = match was.section.iter().zip(now.section).find(|(old, new)| old != new) {
+    let Relocation { old_titles, new_titles, .. } = Relocation::between(was, now);
+    let cause = match (old_titles, new_titles) {
         _ if was.file != now.file => format!("`{}` became `{}`", was.file, now.file),
-        Some((old, new)) => format!("\"{old}\" became \"{new}\""),
-        None => "the headings above changed".to_owned(),
+        ([old, ..], [new, ..]) => format!("\"{old}\" became \"{new}\""),
+        _ => "the headings above changed".to_owned(),
     };
     Finding::new(Code::MovedClause, clause.place(), "this clause has moved, and its verdict follows it")
         .note("was", was.to_string())
@@ -109,9 +114,6 @@ fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<I
         let note = format!("it also has the words of `{}`, {}", other.id, recorded(&other.verdict));
         finding = finding.note("note", note);
     }
-    if let Some(cause) = shared_cause(was, now) {
-        finding = finding.caused_by(cause);
-    }
     let condition = match entry.verdict.checks.as_slice() {
         [] => "if that still holds, run".to_owned(),
         [check] => format!("if {check} still enforces it, run"),
@@ -120,26 +122,21 @@ fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<I
     finding.help(Remedy::offer(condition, Fix::accept(entry.id.as_str())))
 }
 
-/// The edit that other changed clauses may go back to as well. An edited stem changes itself and all under it.
-fn shared_cause(was: Side<'_>, now: Side<'_>) -> Option<String> {
-    let edit = |before: &str, after: &str| {
-        let before = shorten(before, LONGEST_STEM_SHOWN);
-        let after = shorten(after, LONGEST_STEM_SHOWN);
-        format!("the edit of \"{before}\" to \"{after}\"")
-    };
-    let old = was.wording;
-    let new = now.wording;
-    if old == new {
-        return Some(format!("the move from {} to {}", was.location, now.location));
+fn cause_of_change<'a>(
+    clause: &JoinedClause<'a>,
+    entry: &'a Entry,
+    edits: &mut Edits<'a, &'a ClauseId>,
+) -> String {
+    let was = Side::of_entry(entry);
+    let now = clause.side();
+    if was.wording == now.wording {
+        return format!("the move from {} to {}", was.location, now.location);
     }
-    if old.items != new.items {
-        return None;
-    }
-    if old.context == new.context {
-        return Some(edit(&old.text, &new.text));
-    }
-    let (before, after) = old.context.iter().zip(&new.context).find(|(before, after)| before != after)?;
-    (old.text == new.text).then(|| edit(before, after))
+    edit_of(edits.shown_by(&entry.id, was.wording, now.wording))
+}
+
+fn edit_of(clause: &ClauseId) -> String {
+    format!("the edit of `{clause}`")
 }
 
 fn ambiguous(ledger: &Ledger, coverage: &Coverage<'_>, twins: &Twins<EntryIndex>) -> Finding {
@@ -158,20 +155,37 @@ fn ambiguous(ledger: &Ledger, coverage: &Coverage<'_>, twins: &Twins<EntryIndex>
     finding
 }
 
-pub(super) fn stale_entries(ledger: &Ledger, coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
-    coverage.stale_entries.iter().map(|entry| {
+pub(super) fn stale_entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let demotions = demotions::find(read, &coverage.stale_entries);
+    let mut edits = Edits::new();
+    let mut findings = Vec::new();
+    for entry in &coverage.stale_entries {
         let location = Side::of_entry(entry).location;
-        let accept = Fix::accept(entry.id.as_str());
-        Finding::new(
-            Code::StaleEntry,
-            ledger.place(entry.origin, "text"),
-            "this clause is no longer in the standard",
-        )
-        .about(&entry.id)
-        .note("note", format!("it stood under {location}, {}", recorded(&entry.verdict)))
-        .caused_by(format!("a removal from {location}"))
-        .help(Remedy::offer("if it was meant to go, be excluded or be demoted, run", accept))
-    })
+        let demotion = demotions.get(&entry.id);
+        let (message, condition) = match demotion.map(|demotion| demotion.certainty) {
+            Some(Certainty::Sure) => {
+                ("this clause is demoted: its keyword is not tracked", "if that was meant, run")
+            }
+            Some(Certainty::Guess) | None => (
+                "this clause is no longer in the standard",
+                "if it was meant to go, be excluded or be demoted, run",
+            ),
+        };
+        let cause = match demotion.filter(|demotion| demotion.wording != entry.wording) {
+            Some(demotion) => edit_of(edits.shown_by(&entry.id, &entry.wording, &demotion.wording)),
+            None => format!("a removal from {location}"),
+        };
+        let mut finding = Finding::new(Code::StaleEntry, read.ledger.place(entry.origin, "text"), message)
+            .about(&entry.id)
+            .note("note", format!("it stood under {location}, {}", recorded(&entry.verdict)))
+            .caused_by(cause)
+            .help(Remedy::offer(condition, Fix::accept(entry.id.as_str())));
+        if let Some(demotion) = demotion {
+            finding = finding.note("now", demotion.describe(entry));
+        }
+        findings.push(finding);
+    }
+    findings
 }
 
 pub(super) fn new_exclusions(

@@ -15,7 +15,7 @@ use crate::readings::Readings;
 
 pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = clauses::standings(read, coverage);
-    findings.extend(clauses::stale_entries(&read.ledger, coverage));
+    findings.extend(clauses::stale_entries(read, coverage));
     findings.extend(clauses::new_exclusions(&read.standards, coverage));
     findings.extend(verdicts::duplicates(&read.ledger));
     findings.extend(verdicts::entries(read, coverage));

@@ -1,16 +1,12 @@
 //! `diff`: how the obligations changed since a git revision.
 
-use std::sync::Arc;
-
 use crate::changes::{self, Version};
-use crate::config::{self, Config, StandardConfig};
+use crate::config::{self, Config};
 use crate::finding::{Refusal, Result};
-use crate::index;
 use crate::inputs::{Disk, Files, Glob, Ignored, Inputs, Memory, Revision};
 use crate::path::FilePath;
 use crate::project::Project;
 use crate::report::changelog::Changelog;
-use crate::standard::Standards;
 
 /// A project as it was at a revision.
 pub struct Earlier {
@@ -45,7 +41,7 @@ impl Project {
     pub fn changes_since<'a>(&'a self, earlier: &'a Earlier) -> Result<Changelog<'a>> {
         let old = &earlier.project;
         let changes = changes::between(&old.version()?, &self.version()?);
-        Ok(Changelog::new(&changes, old.coverage(), self.coverage()))
+        Ok(Changelog::new(changes, old.coverage(), self.coverage(), &self.read().standards))
     }
 
     /// Reads only those standards of the config that exist.
@@ -58,20 +54,7 @@ impl Project {
         Ok(Version {
             standards: &self.read().standards,
             coverage: self.coverage(),
-            widened: self.widened_standards()?,
+            widened: self.read().standards.widened(self.config())?,
         })
-    }
-
-    /// The standards, read again with all of RFC 2119's keywords.
-    fn widened_standards(&self) -> Result<Standards> {
-        let standards = &self.read().standards;
-        let mut widened = Standards::default();
-        for (settings, standard) in self.config().standard.iter().zip(&standards.standards) {
-            let documents = index::each(standard.documents.clone());
-            let sources: Vec<_> = documents.map(|document| Arc::clone(standards.source(document))).collect();
-            let settings = StandardConfig { keywords: settings.keywords.widened(), ..settings.clone() };
-            widened.add(&settings, &sources, &mut Vec::new())?;
-        }
-        Ok(widened)
     }
 }

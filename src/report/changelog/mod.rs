@@ -1,20 +1,24 @@
 //! What changed in the obligations, as Markdown for a pull request or release notes.
 
+mod bullets;
+mod markup;
+
 use minijinja::context;
 use serde::Serialize;
 
 use crate::changes::{Change, ChangeKind, Shift};
 use crate::coverage::Coverage;
 use crate::finding::Result;
+use crate::standard::Standards;
 use crate::template::context::of;
 use crate::template::{engine, markdown};
-use crate::text::diff::{self, WordChange};
 use crate::views::ClauseView;
 use crate::views::overview::Summary;
 use crate::vocabulary::ClauseId;
 
 pub struct Changelog<'a> {
-    pub changes: Vec<ChangeView<'a>>,
+    changes: Vec<Change<'a>>,
+    today: &'a Standards,
     before: Summary,
     after: Summary,
 }
@@ -32,25 +36,30 @@ pub struct ChangeView<'a> {
 }
 
 impl<'a> Changelog<'a> {
-    pub fn new(changes: &[Change<'a>], old: &Coverage<'_>, new: &Coverage<'_>) -> Self {
-        Self {
-            changes: changes.iter().filter_map(ChangeView::new).collect(),
-            before: Summary::of_all(old),
-            after: Summary::of_all(new),
-        }
+    pub fn new(
+        changes: Vec<Change<'a>>,
+        old: &Coverage<'_>,
+        new: &Coverage<'_>,
+        today: &'a Standards,
+    ) -> Self {
+        Self { changes, today, before: Summary::of_all(old), after: Summary::of_all(new) }
+    }
+
+    pub fn views(&self) -> Vec<ChangeView<'a>> {
+        self.changes.iter().filter_map(ChangeView::new).collect()
     }
 
     pub fn markdown(&self, revision: &str) -> Result<String> {
         let variables = context! {
             revision,
-            changes => of(&self.changes),
+            groups => of(&bullets::groups(&self.changes, self.today)),
             before => of(&self.before),
             after => of(&self.after),
         };
         engine::render_own(
             &engine::environment(),
             "diff",
-            include_str!("../../templates/diff.md.j2"),
+            include_str!("../../../templates/diff.md.j2"),
             variables,
         )
     }
@@ -58,14 +67,10 @@ impl<'a> Changelog<'a> {
 
 impl<'a> ChangeView<'a> {
     fn new(change: &Change<'a>) -> Option<Self> {
-        let latest = change.new.or(change.old)?;
-        let was = change.old.map(|old| &old.clause.wording).or(change.untracked.as_ref());
-        let is = change.new.map(|new| &new.clause.wording).or(change.untracked.as_ref());
-        let markdown = match (was, is) {
-            (Some(was), Some(is)) if change.kind != ChangeKind::Disposition => {
-                marked(&was.line(), &is.line())
-            }
-            _ => markdown::text(&latest.clause.wording.line()),
+        let latest = change.latest()?;
+        let markdown = match change.edit() {
+            Some((was, is)) => markup::whole_diff(&was.line(), &is.line()),
+            None => markdown::text(&latest.clause.wording.line()),
         };
         Some(Self {
             kind: change.kind,
@@ -76,25 +81,4 @@ impl<'a> ChangeView<'a> {
             markdown,
         })
     }
-}
-
-fn marked(old: &str, new: &str) -> String {
-    diff::marked(old, new, words_and_code_spans, |change, words| {
-        let mark = match change {
-            WordChange::Kept => "",
-            WordChange::Removed => "~~",
-            WordChange::Added => "**",
-        };
-        format!("{mark}{}{mark}", markdown::text(words))
-    })
-}
-
-/// A code span is kept whole, so that no mark lands inside it.
-fn words_and_code_spans(text: &str) -> Vec<&str> {
-    let mut is_code = false;
-    let parts = text.split(|c| {
-        is_code ^= c == '`';
-        c == ' ' && !is_code
-    });
-    parts.collect()
 }
