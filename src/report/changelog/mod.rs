@@ -52,7 +52,7 @@ impl<'a> Changelog<'a> {
     pub fn markdown(&self, revision: &str) -> Result<String> {
         let variables = context! {
             revision,
-            groups => of(&bullets::groups(&self.changes, self.today)),
+            groups => of(bullets::groups(&self.changes, self.today)),
             before => of(&self.before),
             after => of(&self.after),
         };
