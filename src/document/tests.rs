@@ -89,14 +89,11 @@ fn a_span_of_the_text_leads_back_to_the_source() {
     assert_eq!(&source[document.source_of(span)], "lid** MUST");
 }
 
-/// Checks the kind and the plain text of each mark that touches these words of the first block.
+/// Checks the kind and the plain text of each mark, but for words that are no prose.
 #[track_caller]
-fn check_marks(text: &str, words: &str, expected: &[(MarkKind, &str)]) {
+fn check_marks(text: &str, expected: &[(MarkKind, &str)]) {
     let document = parse(text, Syntax::Markdown);
-    let start = document.text.as_str().find(words).unwrap();
-    let found = document.marks_in(0.into(), document.text.span().part(start..start + words.len()));
-    let marks = found.into_iter().map(|index| &document.marks[index]);
-    let marks = marks.filter(|mark| !matches!(mark.kind, MarkKind::Words(_)));
+    let marks = document.marks.iter().filter(|mark| !matches!(mark.kind, MarkKind::Words(_)));
     assert_eq!(
         marks.map(|mark| (mark.kind.clone(), &document.text[mark.text])).collect::<Vec<_>>(),
         expected
@@ -104,14 +101,12 @@ fn check_marks(text: &str, words: &str, expected: &[(MarkKind, &str)]) {
 }
 
 #[test]
-fn marks_are_found_by_the_text_that_they_touch() {
+fn marks_know_the_text_that_they_cover() {
     let link = MarkKind::Link { target: "l.md".into() };
-    let note = MarkKind::FootnoteReference { name: "n".into() };
-    check_marks("*a* **b** `c`", "b `c`", &[(MarkKind::Strong, "b"), (MarkKind::Code, "`c`")]);
-    check_marks("[*a* b c][l] *d*\n\n[l]: l.md", "b", &[(link.clone(), "a b c")]);
-    check_marks("a <a href=\"l.md\">b", "b", &[(link, "b")]);
-    check_marks("a.[^n] *b*\n\n[^n]: c", "a.", &[(note, "")]);
-    check_marks("a.[^n] b\n\n[^n]: c", "b", &[]);
+    check_marks("a **b** `c`", &[(MarkKind::Strong, "b"), (MarkKind::Code, "`c`")]);
+    check_marks("[*a* b][l] c\n\n[l]: l.md", &[(link.clone(), "a b"), (MarkKind::Emphasis, "a")]);
+    check_marks("a <a href=\"l.md\">b", &[(link, "b")]);
+    check_marks("a.[^n] b\n\n[^n]: c", &[(MarkKind::FootnoteReference { name: "n".into() }, "")]);
 }
 
 #[test]

@@ -47,6 +47,16 @@ impl<'a> Past<'a> {
         }
     }
 
+    /// As before the first record, when every clause is new.
+    #[cfg(feature = "cli")]
+    pub fn none(today: &crate::standard::Standards) -> Self {
+        Self {
+            records: TiSlice::from_ref(&[]),
+            clauses: vec![None; today.clauses.len()].into(),
+            gone: Vec::new(),
+        }
+    }
+
     pub fn location(&self, record: RecordIndex) -> Location<'a> {
         let record = &self.records[record];
         Location { file: &record.file, section: &record.section }

@@ -96,7 +96,11 @@ fn moved(clause: &JoinedClause<'_>, entry: &Entry) -> Finding {
 fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<Item = &'a Entry>) -> Finding {
     let was = Side::of_entry(entry);
     let now = clause.side();
-    let mut finding = if was.wording == now.wording {
+    let mut finding = if entry.is_misjoined() && was.wording == now.wording {
+        let note = "a merge has joined one branch's verdict to another's wording, or the entry's words were edited by hand";
+        Finding::new(Code::ChangedClause, clause.place(), "its verdict was given for other wording")
+            .note("note", note)
+    } else if was.wording == now.wording {
         Finding::new(
             Code::ChangedClause,
             clause.place(),
@@ -129,6 +133,9 @@ fn cause_of_change<'a>(
 ) -> String {
     let was = Side::of_entry(entry);
     let now = clause.side();
+    if was == now {
+        return "a verdict that was given for other wording".to_owned();
+    }
     if was.wording == now.wording {
         return format!("the move from {} to {}", was.location, now.location);
     }

@@ -212,6 +212,7 @@ fn contents(rows: &[Row<'_>]) -> Vec<String> {
         Row::Exclusion(record) => Some(format!("{record:?}")),
         Row::Check(record) => Some(format!("{record:?}")),
         Row::Ruling(record) => Some(format!("{record:?}")),
+        Row::Surroundings(record) => Some(format!("{record:?}")),
     });
     shown.map(|row| row.rsplit_once("origin: ").unwrap().0.to_owned()).collect()
 }

@@ -1,6 +1,6 @@
 //! `diff`: how the obligations changed since a git revision.
 
-use crate::changes::{self, Version};
+use crate::changes::Version;
 use crate::config::{self, Config};
 use crate::finding::{Refusal, Result};
 use crate::inputs::{Disk, Files, Glob, Ignored, Inputs, Memory, Revision};
@@ -40,8 +40,7 @@ impl Project {
 
     pub fn changes_since<'a>(&'a self, earlier: &'a Earlier) -> Result<Changelog<'a>> {
         let old = &earlier.project;
-        let changes = changes::between(&old.version()?, &self.version()?);
-        Ok(Changelog::new(changes, old.coverage(), self.coverage(), &self.read().standards))
+        Ok(Changelog::between(&old.version()?, &self.version()?))
     }
 
     /// Reads only those standards of the config that exist.
@@ -52,6 +51,7 @@ impl Project {
 
     fn version(&self) -> Result<Version<'_>> {
         Ok(Version {
+            config: self.config(),
             standards: &self.read().standards,
             coverage: self.coverage(),
             widened: self.read().standards.widened(self.config())?,

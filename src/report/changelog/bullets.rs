@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::markup;
+use crate::changes::context::ContextChange;
 use crate::changes::{Change, ChangeKind, Shift};
 use crate::coverage::JoinedClause;
 use crate::document::Section;
@@ -62,6 +63,15 @@ struct Line<'a> {
     moved: Option<String>,
 }
 
+/// One edit of the surroundings. Its strings are Markdown.
+#[derive(Serialize)]
+pub struct ContextBullet {
+    text: String,
+    link: String,
+    heading: Option<String>,
+    has_same_words: bool,
+}
+
 /// Where each of today's sections starts.
 type Sections<'a> = HashMap<Location<'a>, (&'a Source, usize)>;
 
@@ -80,6 +90,15 @@ pub fn groups<'a>(changes: &[Change<'a>], today: &'a Standards) -> Vec<Group<'a>
     under_headings.into_iter().map(group).collect()
 }
 
+pub fn of_context(change: &ContextChange) -> impl Iterator<Item = ContextBullet> {
+    change.edits.iter().map(|edit| ContextBullet {
+        text: markup::trimmed_diff(&edit.before, &edit.after),
+        link: markup::link(&change.source, edit.start),
+        heading: change.heading.as_deref().map(markdown::inline),
+        has_same_words: edit.before == edit.after,
+    })
+}
+
 impl Heading {
     fn of(change: &Change<'_>) -> Self {
         match (change.shift, change.kind) {
@@ -88,7 +107,7 @@ impl Heading {
             (Some(Shift::Weakened), _) => Self::Weakened,
             (None, ChangeKind::Added) => Self::Added,
             (None, ChangeKind::Removed) => Self::Removed,
-            (None, ChangeKind::Changed) => Self::Reworded,
+            (None, ChangeKind::Changed | ChangeKind::Context) => Self::Reworded,
             (None, ChangeKind::Moved) => Self::Moved,
             (None, ChangeKind::Disposition) => Self::JudgedAgain,
         }

@@ -6,18 +6,18 @@ mod markup;
 use minijinja::context;
 use serde::Serialize;
 
-use crate::changes::{Change, ChangeKind, Shift};
-use crate::coverage::Coverage;
+use crate::changes::context::ContextChange;
+use crate::changes::{self, Change, ChangeKind, Shift, Version};
 use crate::finding::Result;
 use crate::standard::Standards;
 use crate::template::context::of;
 use crate::template::{engine, markdown};
 use crate::views::ClauseView;
 use crate::views::overview::Summary;
-use crate::vocabulary::ClauseId;
 
 pub struct Changelog<'a> {
     changes: Vec<Change<'a>>,
+    context: Vec<ContextChange>,
     today: &'a Standards,
     before: Summary,
     after: Summary,
@@ -27,7 +27,8 @@ pub struct Changelog<'a> {
 #[derive(Serialize)]
 pub struct ChangeView<'a> {
     kind: ChangeKind,
-    id: &'a ClauseId,
+    /// A clause's id or, for a change of context, `FILE#ANCHOR`.
+    id: &'a str,
     shift: Option<Shift>,
     before: Option<ClauseView<'a>>,
     after: Option<ClauseView<'a>>,
@@ -36,23 +37,26 @@ pub struct ChangeView<'a> {
 }
 
 impl<'a> Changelog<'a> {
-    pub fn new(
-        changes: Vec<Change<'a>>,
-        old: &Coverage<'_>,
-        new: &Coverage<'_>,
-        today: &'a Standards,
-    ) -> Self {
-        Self { changes, today, before: Summary::of_all(old), after: Summary::of_all(new) }
+    pub fn between(old: &Version<'a>, new: &Version<'a>) -> Self {
+        Self {
+            changes: changes::between(old, new),
+            context: changes::context::between(old, new),
+            today: new.standards,
+            before: Summary::of_all(old.coverage),
+            after: Summary::of_all(new.coverage),
+        }
     }
 
-    pub fn views(&self) -> Vec<ChangeView<'a>> {
-        self.changes.iter().filter_map(ChangeView::new).collect()
+    pub fn views(&self) -> Vec<ChangeView<'_>> {
+        let of_clauses = self.changes.iter().filter_map(ChangeView::new);
+        of_clauses.chain(self.context.iter().map(ChangeView::of_context)).collect()
     }
 
     pub fn markdown(&self, revision: &str) -> Result<String> {
         let variables = context! {
             revision,
             groups => of(bullets::groups(&self.changes, self.today)),
+            surroundings => of(self.context.iter().flat_map(bullets::of_context).collect::<Vec<_>>()),
             before => of(&self.before),
             after => of(&self.after),
         };
@@ -66,6 +70,20 @@ impl<'a> Changelog<'a> {
 }
 
 impl<'a> ChangeView<'a> {
+    fn of_context(change: &'a ContextChange) -> Self {
+        let edits: Vec<String> =
+            change.edits.iter().map(|edit| markup::whole_diff(&edit.before, &edit.after)).collect();
+        let markdown = edits.join(" … ");
+        Self {
+            kind: ChangeKind::Context,
+            id: &change.section,
+            shift: None,
+            before: None,
+            after: None,
+            markdown,
+        }
+    }
+
     fn new(change: &Change<'a>) -> Option<Self> {
         let latest = change.latest()?;
         let markdown = match change.edit() {
@@ -74,7 +92,7 @@ impl<'a> ChangeView<'a> {
         };
         Some(Self {
             kind: change.kind,
-            id: &latest.id,
+            id: latest.id.as_str(),
             shift: change.shift,
             before: change.old.map(ClauseView::new),
             after: change.new.map(ClauseView::new),

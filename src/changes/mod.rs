@@ -1,11 +1,14 @@
 //! How the obligations differ between two revisions of a project.
 
+pub mod context;
+
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use crate::config::Config;
 use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::Source;
 use crate::pairing::{self, Match, Pairing, Partner, Side};
@@ -35,6 +38,8 @@ pub enum ChangeKind {
     Changed,
     Moved,
     Disposition,
+    /// Of the surroundings, and so of no one clause.
+    Context,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -48,6 +53,7 @@ pub enum Shift {
 
 /// A project at one revision.
 pub struct Version<'a> {
+    pub config: &'a Config,
     pub standards: &'a Standards,
     pub coverage: &'a Coverage<'a>,
     /// The standards, read again with the keywords that are not tracked.
