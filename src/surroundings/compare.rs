@@ -61,7 +61,7 @@ impl Surroundings<'_> {
         for (section, owner) in owners.iter_enumerated() {
             let Some(owner) = *owner else { continue };
             let hunks =
-                if self.was_out_of_sight(section, owner) { Vec::new() } else { comparison.hunks(section) };
+                if self.was_out_of_sight(section) { Vec::new() } else { comparison.hunks(section) };
             if !hunks.is_empty() {
                 let change = changes.entry(owner).or_insert_with(|| unchanged(owner));
                 change.sections.push(section);
@@ -89,14 +89,16 @@ impl Surroundings<'_> {
         owners.into_iter().map(|owner| owner.filter(|owner| has_stake[*owner])).collect()
     }
 
-    /// Whether a section of another owner has nothing to be compared with: it bore on no clause when it was
-    /// recorded, or it is new and brings clauses of its own.
-    fn was_out_of_sight(&self, section: OutlineIndex, owner: OutlineIndex) -> bool {
-        section != owner
-            && match self.following.records[section].first() {
-                Some(record) => self.past.records[*record].blocks.is_none(),
-                None => !self.outline.sections[section].clauses.is_empty(),
+    /// Whether a section has nothing to be compared with: it bore on no clause when it was recorded, or it is new
+    /// and so are its clauses.
+    fn was_out_of_sight(&self, section: OutlineIndex) -> bool {
+        let clauses = &self.outline.sections[section].clauses;
+        match self.following.records[section].first() {
+            Some(record) => {
+                self.past.records[*record].blocks.is_none() && !clauses.iter().any(|clause| self.is_unchanged(*clause))
             }
+            None => !clauses.is_empty() && clauses.iter().all(|clause| self.past.clauses[*clause].is_none()),
+        }
     }
 
     fn released(&self) -> HashMap<OutlineIndex, HashSet<String>> {

@@ -3,6 +3,8 @@
 mod compare;
 mod follow;
 mod outline;
+#[cfg(all(test, feature = "cli"))]
+mod tests;
 mod view;
 
 pub use compare::{Change, Hunk, Stakes};

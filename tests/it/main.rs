@@ -4,8 +4,10 @@
 
 mod adoption;
 mod changes;
+mod context;
 mod decisions;
 mod evidence;
+mod formats;
 mod gate;
 mod guards;
 mod ledger;

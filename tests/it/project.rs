@@ -77,6 +77,22 @@ impl Project {
         project
     }
 
+    /// A clean project of the latest format, without pages, in which a person verifies every clause.
+    pub fn watched(standard: &str) -> Self {
+        Self::watched_with("STANDARD.md", standard, "")
+    }
+
+    /// `more` goes on from the config's `[[standard]]`.
+    pub fn watched_with(file: &str, standard: &str, more: &str) -> Self {
+        let project = Self::empty();
+        let config = format!("format = 2\nledger = 'ledger.toml'\n[[standard]]\npath = '{file}'\n{more}\n");
+        project.write(file, standard).write("mustcov.toml", config).ok("accept --new");
+        for clause in project.clauses().iter().filter(|clause| clause["disposition"] == "unreviewed") {
+            project.ok(&format!("set {} --disposition manual --note 'By eye.'", text(&clause["id"])));
+        }
+        project
+    }
+
     pub fn copy_of(folder: &str) -> Self {
         let project = Self::empty();
         let from = Path::new(ROOT).join(folder);
