@@ -1,5 +1,6 @@
 //! `mustcov.toml`. It is parsed into tables with spans, and those are turned into values that cannot be invalid.
 
+mod decisions;
 mod dispositions;
 mod evidence;
 mod keyword;
@@ -13,12 +14,13 @@ mod value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use decisions::{DecisionWords, Decisions};
 pub use dispositions::{Ceiling, Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
-pub use settings::{Decisions, Globs, Settings};
+pub use settings::{Globs, Settings};
 pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
@@ -74,6 +76,9 @@ impl Config {
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, file)?;
         dispositions.validate_rules(&settings.classify, file)?;
+        if let Some(decisions) = &settings.decisions {
+            decisions.words.validate(file)?;
+        }
         validate_policies(&settings.findings, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;

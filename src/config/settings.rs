@@ -8,7 +8,7 @@ use super::dispositions::OwnDisposition;
 use super::evidence::EvidenceTable;
 use super::registry::RegistryTable;
 use super::tool::ToolTable;
-use super::{Area, At, Classify, PageConfig, Severity, StandardConfig};
+use super::{Area, At, Classify, Decisions, PageConfig, Severity, StandardConfig};
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
@@ -46,15 +46,6 @@ pub struct Settings {
     pub tools: BTreeMap<String, ToolTable>,
     /// Further names for `applies_when`. Each holds if its glob, or one of its globs, matches a file.
     pub conditions: BTreeMap<String, Globs>,
-}
-
-/// Where the decision records are.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Decisions {
-    /// Their folder, or a glob.
-    pub path: At<Glob>,
 }
 
 /// Limits on the verdicts.

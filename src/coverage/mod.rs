@@ -192,6 +192,12 @@ impl<'a> JoinedRuling<'a> {
         self.decision.status == Status::Accepted
     }
 
+    /// Whether it says something else than this record does. A digest that either lacks is no difference.
+    pub fn differs_from(&self, record: &RulingRecord) -> bool {
+        let digests = record.digest.as_ref().zip(self.ruling.digest.as_ref());
+        record.text != self.ruling.text || digests.is_some_and(|(old, new)| old != new)
+    }
+
     /// The note on how it was carried out, if it was.
     pub fn applied(&self) -> Option<&'a str> {
         let record = self.records.iter().find(|record| record.applied)?;

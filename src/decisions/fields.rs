@@ -1,227 +1,360 @@
-//! Finding a decision's `Status` and `Superseded by`, wherever its authors' tool puts them.
+//! Finding a decision's `Status`, `Superseded by` and `Supersedes`, wherever its authors' tool puts them.
 
 use std::ops::Range;
 
-use super::Status;
-use crate::document::markdown::{front_matter, inline};
-use crate::document::{BlockIndex, BlockKind, Document, TextSpan};
-use crate::text::words;
+use super::lexicon::{Label, Lexicon, Meaning};
+use super::rulings::Columns;
+use super::tokens::{self, Token};
+use crate::config::Syntax;
+use crate::document::lines::plain_lines;
+use crate::document::markdown::front_matter;
+use crate::document::{BlockIndex, BlockKind, Document, Section};
+use crate::finding::Source;
+use crate::index::each;
 
-/// How often a label is looked at in one paragraph. Each look costs a pass over the paragraph.
-const MOST_LABELS_IN_A_PARAGRAPH: usize = 8;
 /// A label, such as "Superseded by" or "Date", has no more words.
 const MOST_WORDS_IN_A_LABEL: usize = 2;
+/// What stands under a heading this deep is about one of the options, not about the decision.
+const DEPTH_OF_OPTIONS: usize = 3;
+/// Under these headings, as at the top of a record, `Superseded by` needs no colon.
+const HEADINGS_OF_LINKS: [&str; 3] = ["links", "related", "related decisions"];
+const UNTICKED: Token = Token::Sign('☐');
 
 pub(super) struct Field {
     pub label: Label,
-    pub plain: String,
-    /// The value's source, which has its links.
-    pub markdown: String,
+    pub value: Vec<Token>,
+    pub rank: Rank,
     pub offset: usize,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Label {
-    Status,
-    SupersededBy,
+/// Where a field stands. The status is read from the first of these that has one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    FrontMatter,
+    /// Under a heading of its own, which starts at this offset.
+    Section(usize),
+    /// A label or a row before the first heading below the title.
+    Head,
+    /// In the later section that starts at this offset.
+    Body(usize),
+}
+
+/// What a section makes of the text in it.
+#[derive(Clone, Copy)]
+struct Setting {
+    /// The label that is its heading.
+    heading: Option<Label>,
+    rank: Rank,
+    lists_links: bool,
 }
 
 struct Finder<'a> {
-    source: &'a str,
     document: &'a Document,
+    lexicon: &'a Lexicon,
+    /// For each section, its start and its setting. One about an option has none.
+    settings: Vec<(usize, Option<Setting>)>,
     found: Vec<Field>,
 }
 
-pub(super) fn fields(document: &Document) -> Vec<Field> {
-    let mut finder = Finder { source: document.source.text(), document, found: Vec::new() };
+const HEAD: Setting = Setting { heading: None, rank: Rank::Head, lists_links: true };
+
+pub(super) fn fields(document: &Document, lexicon: &Lexicon) -> Vec<Field> {
+    let settings =
+        document.sections.iter().map(|section| (section.start, setting(section, document, lexicon)));
+    let mut finder = Finder { document, lexicon, settings: settings.collect(), found: Vec::new() };
     finder.front_matter();
-    for section in &document.sections {
-        if let Some((name, value)) = section.heading.split_once(':') {
-            finder.add_text(name, value, section.start);
-        }
-    }
     finder.blocks(document.all_blocks());
+    finder.struck_paragraphs();
+    finder.found.sort_by_key(|field| field.offset);
     finder.found
 }
 
-impl Label {
-    fn of(name: &str) -> Option<Self> {
-        let opening: Vec<&str> = words(name).take(MOST_WORDS_IN_A_LABEL + 1).collect();
-        match opening.join(" ").to_lowercase().as_str() {
-            "status" | "current status" | "decision status" | "adr status" => Some(Self::Status),
-            "superseded by" | "superceded by" => Some(Self::SupersededBy),
-            _ => None,
+/// Whether the tokens open with a few words and a colon, as `Date: 2020` does.
+pub(super) fn opens_with_label(tokens: &[Token]) -> bool {
+    let mut rest = tokens;
+    for _ in 0..MOST_WORDS_IN_A_LABEL {
+        let Some((Token::Word(_), after)) = tokens::skip(rest, |token| *token == Token::Space).split_first()
+        else {
+            return false;
+        };
+        if tokens::opens_with_colon(after) {
+            return true;
         }
+        rest = after;
     }
+    false
+}
+
+fn setting(section: &Section, document: &Document, lexicon: &Lexicon) -> Option<Setting> {
+    let is_title =
+        |section: &Section| document.sections.first().is_some_and(|first| first.start == section.start);
+    let is_deep = |section: &Section| section.depth >= DEPTH_OF_OPTIONS && !is_title(section);
+    if section.lineage().skip(1).any(is_deep) {
+        return None;
+    }
+    let title = tokens::of_text(&section.title);
+    let heading = lexicon.label(&title);
+    let names_status = match lexicon.opening(tokens::from_first_word(&title)) {
+        Some((Meaning::Label(Label::Status), value)) => heading.is_some() || tokens::opens_with_colon(value),
+        _ => false,
+    };
+    if is_title(section) && heading.is_none() {
+        return Some(HEAD);
+    }
+    if is_deep(section) && !names_status {
+        return None;
+    }
+    // `### Status` under some `##` may be an option's, so it yields to a label further up.
+    let is_outermost = section.parent.as_deref().is_none_or(is_title);
+    let rank =
+        if names_status && is_outermost { Rank::Section(section.start) } else { Rank::Body(section.start) };
+    let lists_links = HEADINGS_OF_LINKS.iter().any(|known| known.eq_ignore_ascii_case(&section.title));
+    Some(Setting { heading, rank, lists_links })
 }
 
 impl Finder<'_> {
     fn front_matter(&mut self) {
-        let Some((content, _)) = front_matter::find(self.source) else { return };
-        let text = &self.source[content.clone()];
-        let entries = front_matter::yaml_entries(text);
-        for (key, value) in &entries {
-            self.add_text(key, value, content.start);
-        }
-        // TOML, or YAML that a bare link has made invalid.
-        for line in text.lines().filter(|line| !line.starts_with(['#', ' '])) {
-            if let Some((key, value)) = line.split_once([':', '='])
-                && Label::of(key).is_some()
-                && entries.iter().all(|(known, _)| known != key)
-            {
-                self.add_text(key, value, content.start);
+        let source = self.document.source.text();
+        let Some((content, _)) = front_matter::find(source) else { return };
+        let entries = front_matter::yaml_entries(&source[content.clone()]);
+        let mut read_keys = Vec::new();
+        for (start, line) in plain_lines(&source[content.clone()]) {
+            let Some((key, written)) = line.split_once([':', '=']) else { continue };
+            let key = key.trim_end().trim_matches(['"', '\'']);
+            let Some(label) = self.lexicon.label(&tokens::of_text(key)) else { continue };
+            if line.starts_with(['#', ' ', '\t']) || read_keys.contains(&label) {
+                continue;
+            }
+            read_keys.push(label);
+            let of_key = entries.iter().filter(|(known, _)| known == key);
+            let mut values: Vec<&str> = of_key.map(|(_, value)| value.as_str()).collect();
+            // TOML, or YAML that a bare link has made invalid.
+            if values.is_empty() || written.contains("](") {
+                values = vec![written];
+            }
+            for value in values {
+                let value = self.tokens_of_markdown(value.trim());
+                self.found.push(Field {
+                    label,
+                    value,
+                    rank: Rank::FrontMatter,
+                    offset: content.start + start,
+                });
             }
         }
+    }
+
+    fn tokens_of_markdown(&self, markdown: &str) -> Vec<Token> {
+        let source = Source::new(self.document.source.path().clone(), markdown.to_owned());
+        let Ok(value) = Document::parse(&source, Syntax::Markdown) else { return tokens::of_text(markdown) };
+        let paragraphs = value.blocks.keys().filter(|block| value.kind(*block).is_prose());
+        let wordless = value.wordless_paragraphs.iter().map(|marks| value.wordless_inlines(marks.clone()));
+        let all = paragraphs.map(|block| value.inlines(block)).chain(wordless);
+        all.flat_map(|inlines| tokens::of_inlines(&value, inlines)).collect()
     }
 
     /// Recursion is bounded by the document's limit on nesting.
     fn blocks(&mut self, range: Range<BlockIndex>) {
         let document = self.document;
         for index in document.siblings(range) {
+            let Some(setting) = self.setting_at(document.blocks[index].source.start) else { continue };
             match document.kind(index) {
-                BlockKind::Table => self.table(index),
-                BlockKind::Paragraph | BlockKind::Term => self.paragraph(index),
+                BlockKind::Table => self.table(index, setting),
+                BlockKind::Paragraph | BlockKind::Term => self.paragraph(index, setting),
+                BlockKind::Heading { .. } => self.heading(index, setting),
                 _ => self.blocks(document.descendants(index)),
             }
         }
     }
 
-    fn paragraph(&mut self, index: BlockIndex) {
+    /// A paragraph that is struck out whole makes no block.
+    fn struck_paragraphs(&mut self) {
         let document = self.document;
-        let span = document.blocks[index].text;
-        let start = document.source_of(span).start;
-        if self.is_in_status_section(start) {
-            // An unticked box is a status that the decision does not have.
-            if !self.source[..start].trim_end_matches(['*', '_', ' ']).ends_with("[ ]") {
-                self.add(Label::Status, span);
+        for marks in &document.wordless_paragraphs {
+            let offset = document.marks[marks.start].source.start;
+            if let Some(Setting { heading: Some(label), rank, .. }) = self.setting_at(offset) {
+                let value = tokens::of_inlines(document, document.wordless_inlines(marks.clone()));
+                self.found.push(Field { label, value, rank, offset });
             }
-        } else if let Some(label) = Label::of(&document.text[span]) {
-            if let Some(value) = self.next_paragraph(index) {
-                self.add(label, value);
+        }
+    }
+
+    /// `## Status: Accepted`. A title may open with that word for other reasons.
+    fn heading(&mut self, index: BlockIndex, setting: Setting) {
+        let all = self.tokens(index);
+        let Some(colon) = all.iter().position(|token| *token == Token::Sign(':')) else { return };
+        let (name, value) = all.split_at(colon);
+        let name = tokens::skip(
+            name,
+            |token| !matches!(token, Token::Word(word) if !word.starts_with(char::is_numeric)),
+        );
+        if let Some(label) = self.lexicon.label(name)
+            && (setting.rank != Rank::Head || self.lexicon.opens_with_status(value))
+        {
+            self.add(label, value.to_vec(), index, setting);
+        }
+    }
+
+    fn paragraph(&mut self, index: BlockIndex, setting: Setting) {
+        let all = self.tokens(index);
+        if let Some(label) = setting.heading {
+            self.add(label, all, index, setting);
+        } else if let Some(label) = self.lexicon.label(&all).filter(|_| !all.contains(&Token::Struck)) {
+            for value in self.values_after(index) {
+                self.add(label, self.tokens(value), value, setting);
             }
         } else {
-            self.labelled_values(span);
+            self.labelled_values(&all, setting);
         }
     }
 
-    /// The next paragraph, unless a heading or a rule comes first.
-    fn next_paragraph(&self, index: BlockIndex) -> Option<TextSpan> {
-        let mut later =
-            self.document.blocks[index.next()..].iter().take_while(|block| !block.kind.is_divider());
-        later.find(|block| block.kind == BlockKind::Paragraph).map(|paragraph| paragraph.text)
+    /// What follows a label that stands alone: a paragraph, or the items of a list.
+    fn values_after(&self, label: BlockIndex) -> Vec<BlockIndex> {
+        let document = self.document;
+        let Some(next) = document.blocks.get(label.next()) else { return Vec::new() };
+        let mut values = Vec::new();
+        if next.kind.is_list() {
+            let texts = document.children(label.next()).filter_map(|item| document.children(item).next());
+            values.extend(texts.filter(|text| document.kind(*text).is_prose()));
+        } else {
+            let later = each(label.next()..document.blocks.next_key());
+            let mut nearby = later.take_while(|block| !document.kind(*block).is_divider());
+            values.extend(nearby.find(|block| document.kind(*block).is_prose()));
+        }
+        values.retain(|value| {
+            let value = self.tokens(*value);
+            self.lexicon.opens_with_status(&value) || !opens_with_label(tokens::from_first_word(&value))
+        });
+        values
     }
 
-    /// `Status: x` at the start of a line or in bold, and `Status x` if `x` is one that is known.
-    fn labelled_values(&mut self, paragraph: TextSpan) {
-        let text = &self.document.text;
-        let lower = text[paragraph].to_ascii_lowercase();
-        let names = ["status", "superseded by", "superceded by"].into_iter();
-        for (at, name) in names.flat_map(|name| lower.match_indices(name)).take(MOST_LABELS_IN_A_PARAGRAPH) {
-            let Some(label) = Label::of(name) else { continue };
-            let name = paragraph.part(at..at + name.len());
-            let value = name.end.to(paragraph.end);
-            let is_value = text[value].starts_with(':') || opens_with_status(&text[value]);
-            if is_value && self.stands_as_label(name, paragraph) {
-                self.add(label, value);
+    /// Each value runs up to the next label, known or not.
+    fn labelled_values(&mut self, paragraph: &[Token], setting: Setting) {
+        let mut open: Option<Field> = None;
+        let mut rest = paragraph;
+        let mut line = 0;
+        while let Some((token, after)) = rest.split_first() {
+            let opens_paragraph = rest.len() == paragraph.len();
+            if let Token::Line(offset) = token {
+                line = *offset;
+            }
+            rest = after;
+            if matches!(token, Token::Line(_) | Token::Emphasis | Token::Sign('|')) {
+                // Code is an example of a label, and no label itself.
+                let is_ornament = |token: &Token| match token {
+                    Token::Sign(sign) => !matches!(sign, '`' | '|'),
+                    other => *other == Token::Space || (opens_paragraph && other.is_blank()),
+                };
+                let name = tokens::skip(after, is_ornament);
+                let may_be_label = opens_paragraph || name.first().is_some_and(Token::is_capitalised);
+                if may_be_label && let Some((label, value)) = self.label_opening(name, setting) {
+                    self.found.extend(open.replace(Field {
+                        label,
+                        value: Vec::new(),
+                        rank: setting.rank,
+                        offset: line,
+                    }));
+                    rest = value;
+                    continue;
+                }
+                let has_value = |field: &mut Field| field.value.iter().any(|token| !token.is_blank());
+                if opens_with_label(name) && !self.lexicon.opens_with_status(name) {
+                    self.found.extend(open.take_if(has_value));
+                }
+            }
+            if let Some(field) = &mut open {
+                field.value.push(token.clone());
             }
         }
+        self.found.extend(open);
     }
 
-    /// Whether a name opens its paragraph, or has a capital and opens a line, a cell or emphasis.
-    fn stands_as_label(&self, name: TextSpan, paragraph: TextSpan) -> bool {
-        let document = self.document;
-        let opens_paragraph = Label::of(&document.text[paragraph.start.to(name.end)]).is_some();
-        let written_before = &self.source[..document.source_of(name).start];
-        let is_set_off = written_before.trim_end_matches([' ', '>']).ends_with(['\n', '*', '_', '|'])
-            && !document.text[name].starts_with(char::is_lowercase);
-        (opens_paragraph || is_set_off) && !document.is_in_code_span(name.start)
+    /// The label with which the tokens open, and what follows it.
+    fn label_opening<'t>(&self, name: &'t [Token], setting: Setting) -> Option<(Label, &'t [Token])> {
+        let name = after_subject(name).unwrap_or(name);
+        let (Meaning::Label(label), value) = self.lexicon.opening(name)? else { return None };
+        let needs_no_colon = match label {
+            Label::Status => self.lexicon.opens_with_status(value),
+            Label::SupersededBy => setting.lists_links,
+            Label::Supersedes => true,
+        };
+        (needs_no_colon || tokens::opens_with_colon(value)).then_some((label, value))
     }
 
-    fn table(&mut self, table: BlockIndex) {
+    fn table(&mut self, table: BlockIndex, setting: Setting) {
         let document = self.document;
-        let cells = |row| document.children(row).map(|cell| document.blocks[cell].text).collect();
-        let rows: Vec<Vec<TextSpan>> = document.children(table).map(cells).collect();
+        let rows: Vec<Vec<BlockIndex>> =
+            document.children(table).map(|row| document.children(row).collect()).collect();
         let Some((header, body)) = rows.split_first() else { return };
-        // `| Status | Date |` names two columns, but `| Status | Accepted |` is a field.
-        if let Some((label, value)) = self.labelled_row(header)
-            && opens_with_status(&document.text[value])
-        {
-            self.add(label, value);
-        }
-        // A long table with a Status column is about other things, unless it is the Status section's history.
-        let start = document.source_of(document.blocks[table].text).start;
-        let is_about_this_decision = body.len() == 1 || self.is_in_status_section(start);
-        for row in body {
-            if let Some((label, value)) = self.labelled_row(row) {
-                self.add(label, value);
-            } else if is_about_this_decision {
-                self.labelled_columns(header, row);
-            }
-        }
-    }
-
-    fn labelled_row(&self, cells: &[TextSpan]) -> Option<(Label, TextSpan)> {
-        let [name, value, ..] = *cells else { return None };
-        Some((Label::of(&self.document.text[name])?, value))
-    }
-
-    fn labelled_columns(&mut self, header: &[TextSpan], row: &[TextSpan]) {
-        for (name, value) in header.iter().zip(row) {
-            if let Some(label) = Label::of(&self.document.text[*name]) {
-                self.add(label, *value);
-            }
-        }
-    }
-
-    fn is_in_status_section(&self, offset: usize) -> bool {
-        let section = self.document.section_at(offset);
-        section.is_some_and(|section| Label::of(&section.title) == Some(Label::Status))
-    }
-
-    fn add(&mut self, label: Label, value: TextSpan) {
-        let source = self.document.source_of(value);
-        let written = self.lines_of_value(source.clone());
-        let is_cut_short = written.len() < source.len();
-        let plain =
-            if is_cut_short { inline::plain(written) } else { self.document.text[value].trim().to_owned() };
-        if plain.is_empty() {
+        // A Status column in a table of rulings is that of each ruling.
+        if Columns::of_table(document, table).is_some() {
             return;
         }
-        // The value may open with a link, whose bracket lies just before it.
-        let bracket = if self.source[..source.start].ends_with('[') { "[" } else { "" };
-        self.found.push(Field {
-            label,
-            plain,
-            markdown: format!("{bracket}{written}"),
-            offset: source.start,
-        });
+        // `| Status | Date |` names two columns, but `| Status | Accepted |` is a field.
+        if let Some((label, value)) = self.labelled_row(header)
+            && self.is_status_value(&self.tokens(value))
+        {
+            self.add(label, self.tokens(value), value, setting);
+            return self.labelled_rows(body, &[], setting);
+        }
+        // A long table with a Status column is about other things, unless it is the Status section's history.
+        let is_about_this_decision = body.len() == 1 || setting.heading.is_some();
+        self.labelled_rows(body, if is_about_this_decision { header } else { &[] }, setting);
     }
 
-    /// The source of a value up to the end of its last line, or up to a line with another label.
-    fn lines_of_value(&self, value: Range<usize>) -> &str {
-        let mut end = value.start;
-        for line in self.source[value.start..].split_inclusive('\n') {
-            if end > value.end || (end > value.start && has_other_label(line)) {
-                break;
+    /// `Approved by` and `Accepted on` name columns.
+    fn is_status_value(&self, cell: &[Token]) -> bool {
+        let last_word = cell.iter().rfind(|token| token.has_words());
+        self.lexicon.opens_with_status(cell)
+            && self.lexicon.label(cell).is_none()
+            && !last_word.is_some_and(|word| word.is_one_of(&["at", "by", "date", "on"]))
+    }
+
+    /// A row that has no label of its own takes those of `header`.
+    fn labelled_rows(&mut self, rows: &[Vec<BlockIndex>], header: &[BlockIndex], setting: Setting) {
+        let columns: Vec<Option<Label>> =
+            header.iter().map(|name| self.lexicon.label(&self.tokens(*name))).collect();
+        for row in rows {
+            if let Some((label, value)) = self.labelled_row(row) {
+                self.add(label, self.tokens(value), value, setting);
+                continue;
             }
-            end += line.len();
+            for (label, value) in columns.iter().zip(row) {
+                if let Some(label) = label {
+                    self.add(*label, self.tokens(*value), *value, setting);
+                }
+            }
         }
-        &self.source[value.start..end]
     }
 
-    fn add_text(&mut self, name: &str, value: &str, offset: usize) {
-        if let Some(label) = Label::of(name) {
-            self.found.push(Field { label, plain: inline::plain(value), markdown: value.to_owned(), offset });
+    fn labelled_row(&self, cells: &[BlockIndex]) -> Option<(Label, BlockIndex)> {
+        let [name, value, ..] = *cells else { return None };
+        Some((self.lexicon.label(&self.tokens(name))?, value))
+    }
+
+    fn setting_at(&self, offset: usize) -> Option<Setting> {
+        let next = self.settings.partition_point(|(start, _)| *start <= offset);
+        self.settings[..next].last().map_or(Some(HEAD), |(_, setting)| *setting)
+    }
+
+    fn tokens(&self, block: BlockIndex) -> Vec<Token> {
+        tokens::of_inlines(self.document, self.document.inlines(block))
+    }
+
+    fn add(&mut self, label: Label, value: Vec<Token>, block: BlockIndex, setting: Setting) {
+        // An unticked box is a status that the decision does not have.
+        if tokens::skip(&value, Token::is_blank).first() != Some(&UNTICKED) {
+            let offset = self.document.blocks[block].source.start;
+            self.found.push(Field { label, value, rank: setting.rank, offset });
         }
     }
 }
 
-fn opens_with_status(text: &str) -> bool {
-    words(text).next().is_some_and(|word| Status::of_word(word) != Status::Other)
-}
-
-fn has_other_label(line: &str) -> bool {
-    line.split_once(':').is_some_and(|(name, _)| {
-        words(name).count() <= MOST_WORDS_IN_A_LABEL && !name.contains('[') && Label::of(name).is_none()
-    })
+/// What follows `This decision`, if the tokens open so.
+pub(super) fn after_subject(tokens: &[Token]) -> Option<&[Token]> {
+    let (_, rest) = tokens.split_first().filter(|(first, _)| first.is_one_of(&["this"]))?;
+    let (noun, rest) = tokens::from_first_word(rest).split_first()?;
+    let is_auxiliary =
+        |token: &Token| token.is_blank() || token.is_one_of(&["is", "was", "has", "been", "now"]);
+    noun.is_one_of(&["adr", "decision", "record"]).then(|| tokens::skip(rest, is_auxiliary))
 }

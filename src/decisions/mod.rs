@@ -1,27 +1,44 @@
 //! Decision records, and the rulings in their tables.
 
+mod digest;
+mod directory;
 mod fields;
+mod files;
 mod id;
+mod lexicon;
+mod names;
+mod references;
 mod rulings;
+mod statements;
 mod status;
 mod succession;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod unread;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-pub use id::{id_of, number_of};
-pub use status::Status;
+#[cfg(feature = "cli")]
+pub use files::may_be_decision;
+pub use files::{DecisionFile, sort_files};
+use foldhash::HashMap;
+#[cfg(feature = "cli")]
+pub use id::number_of;
+pub use status::{Doubt, Status};
 
+use self::directory::Directory;
+use self::lexicon::Lexicon;
+use self::names::Names;
 use self::rulings::Row;
 use self::status::Stated;
-use self::succession::{Directory, Successors};
+use self::succession::Successors;
 use crate::config::{Config, Syntax};
 use crate::document::Document;
-use crate::finding::{Code, Finding, Place, Result, Source};
+use crate::finding::{Code, Finding, Place, Policy, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Ignored, Inputs, Kind};
-use crate::path::FilePath;
-use crate::vocabulary::{DecisionId, DecisionIndex, RulingId, RulingIndex};
+use crate::vocabulary::{DecisionId, DecisionIndex, Format, RulingId, RulingIndex};
 
 #[derive(Default)]
 pub struct Decisions {
@@ -36,6 +53,7 @@ pub struct Decision {
     pub id: DecisionId,
     pub title: String,
     pub status: Status,
+    pub doubt: Option<Doubt>,
     /// Where its status stands, or else its start.
     pub place: Place,
     pub superseded_by: Vec<DecisionId>,
@@ -50,6 +68,8 @@ pub struct Ruling {
     pub place: Place,
     /// All that it says, as plain text.
     pub text: String,
+    /// Of all that a reader sees in a whole decision, from format 2 on.
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,32 +80,45 @@ pub enum Extent {
 
 /// What one file says, before its successors are looked up among the others.
 struct Record<'a> {
-    source: &'a Arc<Source>,
-    stem: &'a str,
-    id: &'a str,
+    file: &'a DecisionFile<'a>,
+    source: Arc<Source>,
     title: String,
     title_offset: usize,
     stated: Stated,
     rows: Vec<Row>,
     outcome: Option<String>,
+    digest: Option<String>,
+    unread: Vec<Finding>,
 }
 
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>)> {
     let Some(settings) = &config.decisions else { return Ok(Default::default()) };
     // A folder with no decision yet is fine; a path that names nothing is not.
-    let mut paths = match inputs.kind(settings.path.as_path()) {
+    let paths = match inputs.kind(settings.path.as_path()) {
         Some(Kind::Folder) => inputs.find(&settings.path, Ignored::Listed)?,
         _ => config.find(inputs, &settings.path, &[], Ignored::Listed)?,
     };
-    paths.retain(|path| id_of(path).is_some());
-    let sources = paths.iter().map(|path| inputs.required(path)).collect::<Result<Vec<_>>>()?;
-    let records = sources.iter().map(Record::read).collect::<Result<TiVec<DecisionIndex, _>>>()?;
-    let (repeated, mut findings) = repeated_ids(&paths);
-    let directory = Directory::new(&records);
+    let root = settings.path.base();
+    let (files, others) = sort_files(&paths, &root, config.format);
+    let lexicon = Lexicon::new(&settings.words);
+    let records = files.iter().map(|file| Record::read(file, inputs, &lexicon, config.format));
+    let records = records.collect::<Result<TiVec<DecisionIndex, _>>>()?;
+    let (names, mut findings) = names::of_all(&files, &root, config.format);
+    let names = TiVec::from(names);
+    let successors = succession::successors(&records, &names, &Directory::new(&files, &root));
     let mut decisions = Decisions::default();
-    for record in &records {
-        let name = if repeated.contains(record.id) { record.stem } else { record.id };
-        decisions.add(record, name, directory.resolve(&record.stated.successors));
+    for ((record, names), successors) in records.into_iter().zip(names).zip(successors) {
+        let status = decisions.add(&record, names, successors);
+        // Nobody will edit a decision that has ended, and its rulings would not count.
+        if matches!(status, Status::Proposed | Status::Accepted | Status::Other) {
+            findings.extend(record.unread);
+        }
+    }
+    // Opening a file can fail, which must not stop a project that does not ask about it.
+    if config.policy(Code::UnreadRuling) != Policy::Allow {
+        for path in others {
+            findings.extend(unread::in_other_file(path, config, inputs)?);
+        }
     }
     findings.extend(succession::cycles(&decisions.decisions));
     Ok((decisions, findings))
@@ -106,74 +139,69 @@ impl Decisions {
         succession::live(&self.decisions, decision)
     }
 
-    /// Its rulings can be cited by `name`, and also by the stem of its file.
-    fn add(&mut self, record: &Record<'_>, name: &str, successors: Successors) {
+    /// Returns its status, which a successor overrides.
+    fn add(&mut self, record: &Record<'_>, names: Names, successors: Successors) -> Status {
         let decision = self.decisions.next_key();
         for Row { clause, place, text } in &record.rows {
-            let id = format!("{name}: {clause}").as_str().into();
-            let ruling =
-                Ruling { id, decision, extent: Extent::Row, place: place.clone(), text: text.clone() };
-            self.add_ruling(ruling, &format!("{}: {clause}", record.stem));
+            let id = |name: &String| RulingId::from(format!("{name}: {clause}").as_str());
+            let ruling = Ruling {
+                id: id(&names.own),
+                decision,
+                extent: Extent::Row,
+                place: place.clone(),
+                text: text.clone(),
+                digest: None,
+            };
+            self.add_ruling(ruling, names.others.iter().map(id));
         }
         let whole = Ruling {
-            id: name.into(),
+            id: names.own.as_str().into(),
             decision,
             extent: Extent::WholeDecision,
             place: record.source.line_place(record.title_offset),
             text: record.outcome.as_ref().unwrap_or(&record.title).clone(),
+            digest: record.digest.clone(),
         };
-        self.add_ruling(whole, record.stem);
+        self.add_ruling(whole, names.others.iter().map(|name| name.as_str().into()));
+        let reading = &record.stated.reading;
+        let status = if successors.ids.is_empty() { reading.status } else { Status::Superseded };
         self.decisions.push(Decision {
-            id: record.id.into(),
+            id: names.id,
             title: record.title.clone(),
-            status: record.stated.status,
-            place: record.source.line_place(record.stated.offset),
+            status,
+            doubt: reading.doubt.clone().filter(|_| status == reading.status),
+            place: record.source.line_place(reading.offset),
             superseded_by: successors.ids,
             successors: successors.existing,
         });
+        status
     }
 
-    fn add_ruling(&mut self, ruling: Ruling, other_spelling: &str) {
+    fn add_ruling(&mut self, ruling: Ruling, other_spellings: impl Iterator<Item = RulingId>) {
         let index = self.rulings.next_key();
         self.citable.insert(ruling.id.clone(), index);
-        self.citable.insert(other_spelling.into(), index);
+        self.citable.extend(other_spellings.map(|spelling| (spelling, index)));
         self.rulings.push(ruling);
     }
 }
 
 impl<'a> Record<'a> {
-    fn read(source: &'a Arc<Source>) -> Result<Self> {
-        let document = Document::parse(source, Syntax::Markdown)?;
-        let stem = source.path().stem();
-        let id = id_of(source.path()).unwrap_or(stem);
+    fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon, format: Format) -> Result<Self> {
+        let source = inputs.required(file.path)?;
+        let document = Document::parse(&source, Syntax::Markdown)?;
         let first_section = document.sections.first();
         Ok(Self {
+            file,
             source,
-            stem,
-            id,
-            title: first_section.map_or(stem, |section| id::without_id(&section.heading, id)).to_owned(),
+            title: first_section
+                .map_or(file.name, |section| id::without_id(&section.heading, file.id))
+                .to_owned(),
             title_offset: first_section.map_or(0, |section| section.start),
-            stated: status::read(&document),
+            stated: status::read(&document, lexicon),
             rows: rulings::rows(&document),
-            outcome: rulings::outcome(&document),
+            outcome: rulings::outcome(&document, lexicon),
+            digest: (format > Format::One).then(|| digest::of(&document)),
+            unread: unread::in_decision(&document),
         })
     }
-}
-
-/// The ids that several files have, and a finding for each of those files but the first.
-fn repeated_ids(paths: &[FilePath]) -> (HashSet<&str>, Vec<Finding>) {
-    let mut first_with_id: HashMap<&str, &FilePath> = HashMap::default();
-    let mut repeated = HashSet::default();
-    let mut findings = Vec::new();
-    for path in paths {
-        let Some(id) = id_of(path) else { continue };
-        if let Some(first) = first_with_id.get(id) {
-            repeated.insert(id);
-            let message = format!("`{first}` has the id `{id}` too, so neither can be cited by it");
-            findings.push(Finding::new(Code::DuplicateDecision, Place::File(path.clone()), message));
-        } else {
-            first_with_id.insert(id, path);
-        }
-    }
-    (repeated, findings)
 }

@@ -2,11 +2,13 @@
 
 use foldhash::HashMap;
 
+use super::lexicon::Lexicon;
 use crate::document::{BlockIndex, BlockKind, Document};
 use crate::finding::Place;
 use crate::text::fold;
 
-const OUTCOME_TITLES: [&str; 3] = ["decision", "decisions", "decision outcome"];
+pub(super) const CLAUSE: &[&str] = &["clause"];
+pub(super) const DISPOSITION: &[&str] = &["disposition", "ruling"];
 
 pub(super) struct Row {
     /// The clause cell, without backticks. It is unique within the decision.
@@ -17,7 +19,7 @@ pub(super) struct Row {
 }
 
 /// The positions of the two columns that make a table one of rulings.
-struct Columns {
+pub(super) struct Columns {
     clause: usize,
     ruling: usize,
 }
@@ -25,12 +27,9 @@ struct Columns {
 pub(super) fn rows(document: &Document) -> Vec<Row> {
     let mut found = Vec::new();
     let mut times_named: HashMap<String, usize> = HashMap::default();
-    for table in document.blocks.keys().filter(|block| document.kind(*block) == BlockKind::Table) {
-        let mut rows = document.children(table).filter(|row| document.kind(*row) == BlockKind::Row);
-        let Some(columns) = rows.next().and_then(|header| Columns::of(&cells(document, header))) else {
-            continue;
-        };
-        for row in rows.filter(|row| !document.text_of(*row).is_empty()) {
+    for table in document.blocks.keys() {
+        let Some(columns) = Columns::of_table(document, table) else { continue };
+        for row in rows_of(document, table).skip(1).filter(|row| !document.text_of(*row).is_empty()) {
             let cells = cells(document, row);
             let name = columns.clause_name(&cells);
             let times = times_named.entry(name.clone()).or_default();
@@ -46,8 +45,8 @@ pub(super) fn rows(document: &Document) -> Vec<Row> {
 }
 
 /// The prose under its `Decision` or `Decision Outcome` heading, if there is any.
-pub(super) fn outcome(document: &Document) -> Option<String> {
-    let is_outcome_title = |title: &str| OUTCOME_TITLES.iter().any(|name| name.eq_ignore_ascii_case(title));
+pub(super) fn outcome(document: &Document, lexicon: &Lexicon) -> Option<String> {
+    let is_outcome_title = |title: &str| lexicon.is_outcome_title(title);
     let mut prose = Vec::new();
     for index in document.siblings(document.all_blocks()) {
         let block = &document.blocks[index];
@@ -64,14 +63,16 @@ pub(super) fn outcome(document: &Document) -> Option<String> {
 }
 
 impl Columns {
-    fn of(header: &[String]) -> Option<Self> {
-        let column = |names: &[&str]| {
-            header.iter().position(|cell| {
-                let singular = cell.trim_matches(['`', ':']).trim_end_matches(['s', 'S']);
-                names.iter().any(|name| name.eq_ignore_ascii_case(singular))
-            })
-        };
-        Some(Self { clause: column(&["clause"])?, ruling: column(&["disposition", "ruling"])? })
+    /// None for any block but a table of rulings.
+    pub fn of_table(document: &Document, block: BlockIndex) -> Option<Self> {
+        if document.kind(block) != BlockKind::Table {
+            return None;
+        }
+        Self::of(&cells(document, rows_of(document, block).next()?))
+    }
+
+    pub fn of(header: &[String]) -> Option<Self> {
+        Some(Self { clause: column(header, CLAUSE)?, ruling: column(header, DISPOSITION)? })
     }
 
     fn clause_name(&self, cells: &[String]) -> String {
@@ -91,6 +92,18 @@ impl Columns {
     }
 }
 
-fn cells(document: &Document, row: BlockIndex) -> Vec<String> {
+/// The position of the column with one of these names.
+pub(super) fn column(header: &[String], names: &[&str]) -> Option<usize> {
+    header.iter().position(|cell| {
+        let singular = cell.trim_matches(['`', ':']).trim_end_matches(['s', 'S']);
+        names.iter().any(|name| name.eq_ignore_ascii_case(singular))
+    })
+}
+
+fn rows_of(document: &Document, table: BlockIndex) -> impl Iterator<Item = BlockIndex> {
+    document.children(table).filter(|row| document.kind(*row) == BlockKind::Row)
+}
+
+pub(super) fn cells(document: &Document, row: BlockIndex) -> Vec<String> {
     document.children(row).map(|cell| fold(document.text_of(cell))).collect()
 }

@@ -1,13 +1,12 @@
-//! A decision's status and its successors, from what its fields say.
+//! A decision's status, its successors and its predecessors, from what its fields say.
 
 use serde::Serialize;
 
-use super::fields::{Field, Label, fields};
-use super::{id_of, number_of};
+use super::fields::{Field, Rank, fields};
+use super::lexicon::{Label, Lexicon};
+use super::references::{self, Reference};
+use super::statements::{Reader, Statement, sentences};
 use crate::document::Document;
-use crate::document::markdown::inline;
-use crate::path::FilePath;
-use crate::text::words;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -21,26 +20,40 @@ pub enum Status {
     Other,
 }
 
-/// The statuses in the order in which a decision can pass through them.
-const LIFE: [Status; 6] = [
-    Status::Other,
-    Status::Proposed,
-    Status::Accepted,
-    Status::Rejected,
-    Status::Deprecated,
-    Status::Superseded,
-];
-
-pub(super) struct Stated {
-    pub status: Status,
-    pub offset: usize,
-    pub successors: Vec<Successor>,
+/// Why a status may not be the one that its authors mean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Doubt {
+    Absent,
+    /// With the words that stand in its place.
+    Unknown(String),
+    StruckOut,
+    /// It is offered as a choice, or has a question mark.
+    Undecided,
+    /// With what else the record says.
+    Contradicted(String),
 }
 
-/// A successor as it is written: a file's stem or an id, and the number in that.
-pub(super) struct Successor {
-    pub name: String,
-    pub number: Option<u64>,
+/// The statuses in the order in which a decision can pass through them.
+const LIFE: [Status; 5] =
+    [Status::Proposed, Status::Accepted, Status::Rejected, Status::Deprecated, Status::Superseded];
+
+pub(super) struct Stated {
+    pub reading: Reading,
+    pub successors: Vec<Reference>,
+    pub predecessors: Vec<Reference>,
+}
+
+#[derive(Clone)]
+pub(super) struct Reading {
+    pub status: Status,
+    pub doubt: Option<Doubt>,
+    pub offset: usize,
+}
+
+/// All that the status says in one place, each statement with its offset.
+struct Account {
+    rank: Rank,
+    statements: Vec<(Statement, usize)>,
 }
 
 impl Status {
@@ -54,93 +67,114 @@ impl Status {
             Self::Other => "other",
         }
     }
+}
 
-    pub(super) fn of_word(word: &str) -> Self {
-        match word.to_lowercase().as_str() {
-            "accepted" | "approved" => Self::Accepted,
-            "proposed" => Self::Proposed,
-            "rejected" => Self::Rejected,
-            "deprecated" => Self::Deprecated,
-            "superseded" | "superceded" => Self::Superseded,
-            _ => Self::Other,
+pub(super) fn read(document: &Document, lexicon: &Lexicon) -> Stated {
+    let (mut of_status, relations): (Vec<Field>, Vec<Field>) =
+        fields(document, lexicon).into_iter().partition(|field| field.label == Label::Status);
+    of_status.sort_by_key(|field| field.rank);
+    let accounts: Vec<Account> =
+        of_status.chunk_by(|a, b| a.rank == b.rank).map(|fields| Account::of(fields, lexicon)).collect();
+    let mut readings = accounts.iter().filter_map(|account| Some((account, account.reading()?)));
+    let (first, mut reading) = match readings.next() {
+        Some((account, reading)) => (Some(account), reading),
+        None => (None, Reading { status: Status::Accepted, doubt: Some(Doubt::Absent), offset: 0 }),
+    };
+    // Further down, a status is more likely that of something else.
+    let contrary =
+        readings.find(|(account, other)| account.rank <= Rank::Head && other.status != reading.status);
+    if let Some((account, other)) = contrary {
+        reading.doubt.get_or_insert(Doubt::Contradicted(account.words_of(other.status)));
+    }
+
+    let mut successors: Vec<Reference> = first.into_iter().flat_map(Account::successors).collect();
+    let mut predecessors: Vec<Reference> = accounts.iter().flat_map(Account::predecessors).collect();
+    for Field { label, value, offset, .. } in relations {
+        let Some(sentence) = sentences(&value, lexicon).into_iter().next() else { continue };
+        if label == Label::Supersedes {
+            predecessors.extend(references::predecessors(sentence));
+        } else if let named @ [_, ..] = references::successors(sentence).as_slice()
+            && !references::is_partial(sentence)
+        {
+            successors.extend_from_slice(named);
+            reading = Reading { status: Status::Superseded, doubt: None, offset };
         }
     }
+    Stated { reading, successors, predecessors }
 }
 
-pub(super) fn read(document: &Document) -> Stated {
-    let mut successors = Vec::new();
-    let mut said: Vec<(Status, usize)> = Vec::new();
-    for Field { label, plain, markdown, offset } in fields(document) {
-        match label {
-            Label::Status => {
-                let statuses = statuses_in(&plain);
-                if statuses.contains(&Status::Superseded) {
-                    successors.extend(successors_in(after_by(&plain), after_by(&markdown)));
-                }
-                said.extend(statuses.into_iter().map(|status| (status, offset)));
-            }
-            Label::SupersededBy => {
-                let named = successors_in(&plain, &markdown);
-                if !named.is_empty() {
-                    said.push((Status::Superseded, offset));
-                }
-                successors.extend(named);
-            }
+impl Account {
+    fn of(fields: &[Field], lexicon: &Lexicon) -> Self {
+        let mut reader = Reader::new(lexicon);
+        let mut statements = Vec::new();
+        for field in fields {
+            statements
+                .extend(reader.read(&field.value).into_iter().map(|statement| (statement, field.offset)));
         }
+        Self { rank: fields.first().map_or(Rank::Head, |field| field.rank), statements }
     }
-    // Where a history is told, in whatever order, the status is the one that comes last in a decision's life.
-    let latest = said.into_iter().max_by_key(|(status, _)| LIFE.iter().position(|stage| stage == status));
-    let (status, offset) = latest.unwrap_or((Status::Accepted, 0));
-    Stated { status, offset, successors }
-}
 
-/// "Accepted. Superseded by 7." gives both of those statuses, and "Partly superseded" gives `Other`.
-fn statuses_in(value: &str) -> Vec<Status> {
-    let first_words =
-        value.split(['.', ';', ',']).filter_map(|part| words(part).find(|word| !is_preamble(word)));
-    first_words.filter(|word| !is_relation(word)).map(Status::of_word).collect()
-}
-
-/// A word that may come before the status itself.
-fn is_preamble(word: &str) -> bool {
-    word.bytes().all(|byte| byte.is_ascii_digit())
-        || ["status", "then", "later", "now"].iter().any(|known| known.eq_ignore_ascii_case(word))
-}
-
-/// Whether a line of the Status section tells of something else, as adr-tools writes them.
-fn is_relation(word: &str) -> bool {
-    ["supersedes", "supercedes", "amends", "amended", "date"]
-        .iter()
-        .any(|relation| relation.eq_ignore_ascii_case(word))
-}
-
-/// What follows "superseded … by".
-fn after_by(text: &str) -> &str {
-    let lower = text.to_ascii_lowercase();
-    let verb = ["superseded", "superceded"].iter().find_map(|verb| lower.find(verb)).unwrap_or(0);
-    &text[verb + lower[verb..].find(" by").unwrap_or(0)..]
-}
-
-/// The decisions that a value names, by link or else by number.
-fn successors_in(plain: &str, markdown: &str) -> Vec<Successor> {
-    let named = |name: &str, id: &str| Successor { name: name.to_owned(), number: number_of(id) };
-    let linked = inline::links(markdown).into_iter().filter_map(|link| {
-        let path = FilePath::new(link.split('#').next()?);
-        Some(named(path.stem(), id_of(&path)?))
-    });
-    let linked: Vec<Successor> = linked.collect();
-    if !linked.is_empty() {
-        return linked;
+    /// None if nothing is said about the status, as in a section that only names a predecessor.
+    fn reading(&self) -> Option<Reading> {
+        // Where a history is told, in whatever order, the status is the one that comes last in a decision's life.
+        let latest = LIFE
+            .into_iter()
+            .rev()
+            .find_map(|status| Some((status, self.offset_of(&Statement::Status(status))?)));
+        if let Some((status, offset)) = latest {
+            return Some(Reading { status, doubt: self.doubt_about(status), offset });
+        }
+        let unknown = self.statements.iter().find_map(|(statement, offset)| match statement {
+            Statement::Unknown(words) | Statement::Prose(words) => {
+                Some((Doubt::Unknown(words.clone()), *offset))
+            }
+            _ => None,
+        });
+        let (doubt, offset) =
+            unknown.or_else(|| Some((Doubt::StruckOut, self.offset_of(&Statement::Struck)?)))?;
+        Some(Reading { status: Status::Other, doubt: Some(doubt), offset })
     }
-    let names = plain
-        .split([' ', ',', '(', ')', '[', ']', '`', '"', '#'])
-        .map(|word| word.trim_end_matches('.').trim_end_matches(".md"));
-    let is_date = |word: &str| word.split('-').map(str::len).eq("YYYY-MM-DD".split('-').map(str::len));
-    let numbered = names
-        .filter(|word| !is_date(word))
-        .filter_map(|word| Some(named(word, id_of(&FilePath::new(&format!("{word}.md")))?)));
-    // Any further number is more likely part of the successor's title, unless the value is a list.
-    let is_list =
-        !plain.contains(char::is_lowercase) || plain.contains(" and ADR") || plain.contains(", ADR");
-    if is_list { numbered.collect() } else { numbered.take(1).collect() }
+
+    fn doubt_about(&self, status: Status) -> Option<Doubt> {
+        if self.offset_of(&Statement::Undecided).is_some() {
+            return Some(Doubt::Undecided);
+        }
+        // Either of these two can follow the other.
+        let says = |status| self.offset_of(&Statement::Status(status)).is_some();
+        if says(Status::Accepted) && says(Status::Rejected) {
+            let other = if status == Status::Rejected { Status::Accepted } else { Status::Rejected };
+            return Some(Doubt::Contradicted(other.name().to_owned()));
+        }
+        let can_change = matches!(status, Status::Proposed | Status::Accepted);
+        self.unknown_words().filter(|_| can_change).map(Doubt::Contradicted)
+    }
+
+    fn words_of(&self, status: Status) -> String {
+        self.unknown_words().filter(|_| status == Status::Other).unwrap_or_else(|| status.name().to_owned())
+    }
+
+    fn unknown_words(&self) -> Option<String> {
+        self.statements.iter().find_map(|(statement, _)| match statement {
+            Statement::Unknown(words) => Some(words.clone()),
+            _ => None,
+        })
+    }
+
+    fn offset_of(&self, wanted: &Statement) -> Option<usize> {
+        self.statements.iter().rev().find(|(statement, _)| statement == wanted).map(|(_, offset)| *offset)
+    }
+
+    fn successors(&self) -> impl Iterator<Item = Reference> {
+        self.statements.iter().filter_map(|(statement, _)| match statement {
+            Statement::SupersededBy(reference) => Some(reference.clone()),
+            _ => None,
+        })
+    }
+
+    fn predecessors(&self) -> impl Iterator<Item = Reference> {
+        self.statements.iter().filter_map(|(statement, _)| match statement {
+            Statement::Supersedes(reference) => Some(reference.clone()),
+            _ => None,
+        })
+    }
 }

@@ -1,22 +1,17 @@
 //! Which decisions supersede which.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::status::Successor;
-use super::{Decision, DecisionIndex, Record, Status, number_of};
+use super::directory::Directory;
+use super::names::Names;
+use super::{Decision, DecisionIndex, Record, Status};
 use crate::finding::{Code, Finding};
 use crate::index::{TiSlice, TiVec};
 use crate::text::phrase::list;
 use crate::vocabulary::DecisionId;
 
-/// Finds decisions by the names that their predecessors give them.
-pub(super) struct Directory<'a> {
-    records: &'a TiSlice<DecisionIndex, Record<'a>>,
-    by_stem: HashMap<&'a str, DecisionIndex>,
-    by_number: HashMap<u64, DecisionIndex>,
-}
-
 /// The successors of one decision, each once.
+#[derive(Clone, Default)]
 pub(super) struct Successors {
     pub ids: Vec<DecisionId>,
     /// Those of them that exist.
@@ -29,32 +24,45 @@ struct Step<'a> {
     untried: std::slice::Iter<'a, DecisionIndex>,
 }
 
-impl<'a> Directory<'a> {
-    pub fn new(records: &'a TiSlice<DecisionIndex, Record<'a>>) -> Self {
-        let mut by_stem = HashMap::default();
-        let mut by_number = HashMap::default();
-        for (index, record) in records.iter_enumerated() {
-            by_stem.insert(record.stem, index);
-            if let Some(number) = number_of(record.id) {
-                by_number.insert(number, index);
+/// For each decision, the successors that it names, and then those that name it.
+pub(super) fn successors(
+    records: &TiSlice<DecisionIndex, Record<'_>>,
+    names: &TiSlice<DecisionIndex, Names>,
+    directory: &Directory<'_>,
+) -> TiVec<DecisionIndex, Successors> {
+    let mut all: TiVec<DecisionIndex, Successors> = vec![Successors::default(); records.len()].into();
+    let mut seen = HashSet::default();
+    let mut add = |older: DecisionIndex, id: DecisionId, newer: Option<DecisionIndex>| {
+        if seen.insert((older, id.clone(), newer)) {
+            all[older].ids.push(id);
+            all[older].existing.extend(newer);
+        }
+    };
+    for (older, record) in records.iter_enumerated() {
+        for reference in &record.stated.successors {
+            let newer = directory.find(reference, record.file);
+            add(
+                older,
+                newer.map_or_else(|| reference.name.as_str().into(), |newer| names[newer].id.clone()),
+                newer,
+            );
+        }
+    }
+    for (newer, record) in records.iter_enumerated() {
+        // What a decision put out of force does not come back when that decision ends.
+        if matches!(record.stated.reading.status, Status::Accepted | Status::Deprecated | Status::Superseded)
+        {
+            let named = record
+                .stated
+                .predecessors
+                .iter()
+                .filter_map(|reference| directory.find(reference, record.file));
+            for older in named.filter(|older| *older != newer) {
+                add(older, names[newer].id.clone(), Some(newer));
             }
         }
-        Self { records, by_stem, by_number }
     }
-
-    pub fn resolve(&self, named: &[Successor]) -> Successors {
-        let mut ids = Vec::new();
-        let mut existing = Vec::new();
-        for Successor { name, number } in named {
-            let found = self.by_stem.get(name.as_str()).or_else(|| self.by_number.get(number.as_ref()?));
-            let id = DecisionId::from(found.map_or(name.as_str(), |found| self.records[*found].id));
-            if !ids.contains(&id) {
-                ids.push(id);
-                existing.extend(found);
-            }
-        }
-        Successors { ids, existing }
-    }
+    all
 }
 
 /// The accepted decisions that can be reached from this one through its successors.

@@ -117,7 +117,7 @@ impl Edit<'_> {
         for record in &self.rulings {
             let first = first_citations.get(self.own_id(&record.id)).copied();
             if (first.is_some() || record.applied)
-                && seen.insert((&record.id, &record.text, record.applied, &record.note))
+                && seen.insert((&record.id, &record.text, &record.digest, record.applied, &record.note))
             {
                 tables.push(Table::of_record(
                     Row::Ruling(record),

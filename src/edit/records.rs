@@ -23,10 +23,22 @@ impl Edit<'_> {
         self.rulings.push(RulingRecord {
             id: decisions.rulings[index].id.clone(),
             text: decisions.rulings[index].text.clone(),
+            digest: decisions.rulings[index].digest.clone(),
             applied: applied.is_some() || old.iter().any(|record| record.applied),
             note: applied.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
             origin: old.first().and_then(|record| record.origin),
         });
+    }
+
+    /// Adds today's digest to each record of a whole decision that lacks one. The recorded text stays, so a
+    /// ruling that had already changed is still reported. The project has to be read in format 2.
+    #[expect(dead_code, reason = "`migrate` will call it")]
+    pub fn complete_ruling_records(&mut self) {
+        for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
+            if let Some(joined) = self.coverage.ruling(record.id.as_str()) {
+                record.digest.clone_from(&joined.ruling.digest);
+            }
+        }
     }
 
     /// Makes the records those of today's exclusions, in today's files.

@@ -52,7 +52,7 @@ impl Edit<'_> {
         let joined = &self.coverage.rulings[index];
         if joined.records.is_empty() || (is_only(citing, &joined.clauses) && joined.applied().is_none()) {
             self.record_ruling(index, None);
-            if joined.records.first().is_some_and(|old| old.text != joined.ruling.text) {
+            if joined.records.first().is_some_and(|old| joined.differs_from(old)) {
                 self.report_renewal(joined.ruling.id.as_str());
             }
         }

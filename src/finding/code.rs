@@ -120,6 +120,10 @@ codes! {
         "cite it with `mustcov set ID … --ruling RULING`, or record it with `mustcov set RULING --applied --note …`";
     InactiveRuling "inactive-ruling" One Error "A cited decision is not in force"
         "cite an accepted decision, or judge the clause again with `mustcov set`";
+    UnclearStatus "unclear-status" Two Warn "It is unclear whether a decision is in force"
+        "state one status, or add your own words to `[decisions.words]`";
+    UnreadRuling "unread-ruling" Two Warn "What looks like a ruling is not read as one"
+        "make it a row of a table with a `Clause` and a `Disposition` column, in a numbered decision";
     DuplicateDecision "duplicate-decision" One Warn "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
     SupersessionCycle "supersession-cycle" One Error "Decisions supersede each other in a circle"

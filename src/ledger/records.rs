@@ -106,6 +106,8 @@ pub struct CheckRecord {
 pub struct RulingRecord {
     pub id: RulingId,
     pub text: String,
+    /// Of all that a reader sees in a decision that is cited whole. Format 1 has none.
+    pub digest: Option<String>,
     /// Whether it has been carried out, so that no clause need carry it.
     #[serde(default)]
     pub applied: bool,

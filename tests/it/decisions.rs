@@ -115,3 +115,163 @@ fn a_new_decision_takes_the_next_number() {
     assert_eq!(column(&project.json("report")["decisions"], "status"), ["accepted", "proposed"]);
     project.refuses("new adr Allow tin", &["already"]);
 }
+
+const ACCEPTED: &str = "# A\n\nStatus: Accepted\n\n";
+const RULING: &str = "| Clause | Ruling |\n|-|-|\n| lids | Drop |\n";
+
+fn in_format_2(project: Project) -> Project {
+    let config = project.read("mustcov.toml").replace("format = 1\n", "");
+    project.write("mustcov.toml", format!("format = 2\n{config}"));
+    project
+}
+
+fn cite(project: &Project, ruling: &str) -> String {
+    project.ok(&format!("set {} --disposition ruled --ruling '{ruling}'", project.id("lead")))
+}
+
+fn of_decisions(project: &Project, key: &str) -> Vec<String> {
+    column(&project.json("report")["decisions"], key)
+}
+
+// mustcov: tests decision-must-count-superseded-once-accepted-5416
+#[test]
+fn an_accepted_decision_supersedes_those_that_it_names() {
+    let project = with_decisions();
+    project.write("adr/0001-a.md", ACCEPTED);
+    cite(&project, "0001");
+    project.write("adr/0002-b.md", "# B\n\n## Status\n\nProposed\n\nSupersedes [1. A](0001-a.md)\n");
+    assert_eq!(project.codes(), NONE);
+    project.edit("adr/0002-b.md", "Proposed", "Accepted");
+    assert_holds(&project.exits(1, "check"), &["the decision 0001 is superseded; 0002 is in force instead"]);
+    project.write("adr/0003-c.md", format!("{ACCEPTED}Supersedes: ADR-2\n")).edit(
+        "adr/0002-b.md",
+        "Accepted",
+        "Superseded by 3",
+    );
+    assert_eq!(of_decisions(&project, "superseded_by"), [r#"["0002"]"#, r#"["0003"]"#, "[]"]);
+}
+
+#[test]
+fn an_unclear_status_matters_once_a_decision_rules_or_is_cited() {
+    let project = in_format_2(with_decisions());
+    assert_eq!(
+        project.write("adr/1-a.md", "# A\n").write("adr/2-b.md", "# B\n\nStatus: Acepted\n").codes(),
+        NONE
+    );
+    cite(&project, "1");
+    assert_eq!(project.append("adr/2-b.md", &format!("\n{RULING}")).codes(), ["unclear-status"; 2]);
+    project.ok("update");
+    assert_holds(
+        &project.exits(1, "check --release"),
+        &["1 states no status", "unknown status `Acepted`", "adr/2-b.md:3"],
+    );
+}
+
+#[test]
+fn a_team_adds_its_own_words() {
+    let project = with_decisions();
+    project.configure(
+        "[decisions.words]\nstatus = ['État']\ndecision = ['Décision']\naccepted = ['Mis en œuvre']\n\
+         proposed = ['Approved']\nsuperseded-by = ['Remplacé par']\nsupersedes = ['Remplace']",
+    );
+    project
+        .write("adr/1-a.md", "# A\n\n## ÉTAT\n\nmis en\nœuvre\n\nRemplace 4\n\n## De\u{301}cision\n\nOui.\n")
+        .write("adr/2-b.md", "---\nétat: Approved\n---\n")
+        .write("adr/3-c.md", "**État** : Remplacé par [A](1-a.md)\n")
+        .write("adr/4-d.md", ACCEPTED);
+    assert_eq!(of_decisions(&project, "status"), ["accepted", "proposed", "superseded", "superseded"]);
+    assert_eq!(project.json("show 1")["ruling"]["text"], "Oui.");
+    project
+        .edit("mustcov.toml", "'Approved'", "'mis en œuvre'")
+        .refuses("check", &["both `accepted` and `proposed`"]);
+    project
+        .edit("mustcov.toml", "'mis en œuvre'", "'✅'")
+        .refuses("check", &["no letter or digit", "mustcov.toml:"]);
+}
+
+#[test]
+fn rulings_outside_any_decision_are_reported() {
+    let project = with_decisions();
+    project
+        .write("adr/lids.md", format!("# Lids\r\n\r\n{RULING}"))
+        .write("adr/0002-b.adoc", "|===\n| Clause | Ruling\n")
+        .write("adr/template.md", RULING)
+        .write("adr/0003-c.md", format!("Status: Rejected\n\n{RULING}\n| doors | Drop |\n"));
+    assert_eq!(project.codes(), NONE);
+    let project = in_format_2(project);
+    assert_eq!(project.codes(), ["unread-ruling"; 2]);
+    project.ok("update");
+    assert_holds(&project.exits(1, "check --release"), &["adr/lids.md:3", "adr/0002-b.adoc:2"]);
+}
+
+// mustcov: tests folder-readme-must-be-read-decision-53ab
+#[test]
+fn a_decision_may_be_a_folder_from_format_2_on() {
+    let project = with_decisions();
+    project
+        .write("adr/0007-lids/README.md", format!("{ACCEPTED}{RULING}"))
+        .write("adr/2024/README.md", "# The decisions of 2024\n")
+        .write("adr/2024/0003-c.md", "Status: superseded by [Lids](../0007-lids/)\n");
+    assert_eq!(project.codes(), NONE);
+    let project = in_format_2(project);
+    project.write("adr/0007-lids/option-1.md", "# Tin\n");
+    assert_eq!(of_decisions(&project, "id"), ["0007", "0003"]);
+    assert_eq!(of_decisions(&project, "superseded_by"), ["[]", r#"["0007"]"#]);
+    assert_eq!(project.codes(), ["uncarried-ruling"]);
+    cite(&project, "0007-lids: lids");
+    assert_eq!(project.codes(), NONE);
+    assert_holds(&project.ok("new adr Doors"), &["adr/0008-doors.md"]);
+}
+
+// mustcov: tests successor-must-be-sought-whole-id-7f7a
+#[test]
+fn categories_and_teams_number_their_own() {
+    let project = in_format_2(with_decisions());
+    for (name, status) in [
+        ("ADR-K8S-0001-a", "Superseded by 2"),
+        ("ADR-K8S-0002-b", "Superseded by ADR-KILN-2"),
+        ("ADR-KILN-0002-c", "Superseded by ADR-WHEEL-0002"),
+        ("kiln/0001-a", "Superseded by ADR-0002"),
+        ("kiln/0002-b", "Superseded by wheel/0002"),
+        ("wheel/0001-a", "Superseded by [B](../kiln/0002-b.md)"),
+        ("wheel/0002-b", "Accepted"),
+    ] {
+        project.write(&format!("adr/{name}.md"), format!("Status: {status}\n"));
+    }
+    let successors =
+        ["ADR-K8S-0002", "ADR-KILN-0002", "ADR-WHEEL-0002", "kiln/0002", "wheel/0002", "kiln/0002"];
+    assert_eq!(of_decisions(&project, "superseded_by")[..6], successors.map(|id| format!("[\"{id}\"]")));
+    project.refuses(
+        &format!("set {} --disposition ruled --ruling 0002", project.id("lead")),
+        &["ruling `0002`"],
+    );
+    cite(&project, "wheel/0002");
+    assert_eq!(project.codes(), NONE);
+}
+
+#[test]
+fn format_1_goes_on_naming_a_repeated_number_by_its_stem() {
+    let project = with_decisions();
+    project.write("adr/kiln/0001-a.md", ACCEPTED).write("adr/wheel/0001-b.md", ACCEPTED);
+    cite(&project, "kiln/0001");
+    assert_eq!(text(&project.clause("lead")["rulings"]), r#"["0001-a"]"#);
+    assert_eq!(project.codes(), NONE);
+}
+
+// mustcov: tests cited-whole-must-be-record-whole-343c
+#[test]
+fn a_decision_that_is_cited_whole_is_on_record_whole_in_format_2() {
+    let project = with_decisions();
+    project.write("adr/1-a.md", format!("{ACCEPTED}## Decision\n\nUse this:\n\n```\nlimit = 5\n```\n"));
+    cite(&project, "1");
+    assert!(!project.read("ledger.toml").contains("digest"));
+    assert_eq!(project.edit("adr/1-a.md", "5", "6").codes(), NONE);
+
+    let project = in_format_2(project);
+    assert_holds(&project.exits(1, "check"), &["what the ruling `1` says is not on record"]);
+    project.ok("accept 1");
+    assert_eq!(project.edit("adr/1-a.md", "Use this", "Use\n*this*").codes(), NONE);
+    assert_eq!(project.edit("adr/1-a.md", "6", "7").codes(), ["changed-ruling"]);
+    assert_holds(&cite(&project, "1"), &["`1` has changed, and is now on record"]);
+    assert_eq!(project.codes(), NONE);
+}

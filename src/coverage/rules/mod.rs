@@ -3,6 +3,7 @@
 mod clauses;
 mod gate;
 mod records;
+mod statuses;
 mod tests_run;
 mod verdicts;
 
@@ -22,6 +23,7 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(coverage.checks.iter().filter_map(records::check));
     findings.extend(records::rulings(read, coverage));
     findings.extend(records::vanished_rulings(read));
+    findings.extend(statuses::unclear(read, coverage));
     findings.extend(gate::unreviewed(coverage));
     findings.extend(gate::ceilings(&read.config, coverage));
     findings

@@ -78,20 +78,24 @@ fn uncarried(Ruling { id, place, .. }: &Ruling) -> Finding {
 }
 
 fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
-    let Ruling { id, place, text, .. } = joined.ruling;
+    let Ruling { id, place, text, digest, .. } = joined.ruling;
     let changed = |message: String| {
         let remedy = Remedy::offer("if its clauses' verdicts still hold, run", Fix::accept(id.as_str()));
         Finding::new(Code::ChangedRuling, place.clone(), message).help(remedy)
     };
-    if joined.records.is_empty() {
-        let finding = changed(format!("what the ruling `{id}` says is not on record"));
-        return Some(finding.note("says", shorten(text, LONGEST_RULING_SHOWN)));
+    if let Some(outdated) = joined.records.iter().find(|record| joined.differs_from(record)) {
+        let finding = changed(format!("the ruling `{id}` changed since it was cited"));
+        return Some(if outdated.text == *text {
+            finding.note("where", "outside the text on record; it is cited whole, so all of the file counts")
+        } else {
+            finding.note("was", diff::words(&outdated.text, text))
+        });
     }
-    let outdated = joined.records.iter().find(|record| record.text != *text)?;
-    Some(
-        changed(format!("the ruling `{id}` changed since it was cited"))
-            .note("was", diff::words(&outdated.text, text)),
-    )
+    let lacks_digest = digest.is_some() && joined.records.iter().any(|record| record.digest.is_none());
+    (joined.records.is_empty() || lacks_digest).then(|| {
+        changed(format!("what the ruling `{id}` says is not on record"))
+            .note("says", shorten(text, LONGEST_RULING_SHOWN))
+    })
 }
 
 /// The rulings that are on record as applied, but that no decision holds any more.

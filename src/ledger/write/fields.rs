@@ -42,10 +42,11 @@ pub fn of_check(record: &CheckRecord) -> Fields {
     fields
 }
 
-pub fn of_ruling(RulingRecord { id, text, applied, note, .. }: &RulingRecord) -> Fields {
+pub fn of_ruling(RulingRecord { id, text, digest, applied, note, .. }: &RulingRecord) -> Fields {
     vec![
         ("id", string(id.as_str())),
         ("text", string(text)),
+        ("digest", digest.as_deref().and_then(string)),
         ("applied", flag(*applied)),
         ("note", note.as_deref().and_then(string)),
     ]

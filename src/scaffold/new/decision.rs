@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Scaffolded, Scaffolder};
-use crate::decisions;
+use crate::decisions::{self, DecisionFile};
 use crate::finding::{Refusal, Result};
 use crate::inputs::Walk;
 use crate::path::FilePath;
@@ -24,14 +24,15 @@ impl Scaffolder<'_> {
         let next = if configured.is_some() { WRITE } else { CONFIGURE };
         let folder = configured.map_or_else(|| FilePath::new("docs/adr"), |settings| settings.path.base());
         let existing = self.inputs.list(&folder, Walk::DEEP)?;
+        let (existing, _) = decisions::sort_files(&existing, &folder, self.config.format);
         let title = fold(title);
         let slug: String = slug::slugify(&title).chars().take(SLUG_LENGTH).collect();
-        if let Some(same) = existing.iter().find(|path| slug_of(path) == Some(&slug)) {
+        if let Some(same) = existing.iter().find(|file| slug_of(file) == Some(&slug)) {
             let help = "edit it, or choose another title";
-            return Err(Refusal::new(format!("`{same}` already has this title"), help));
+            return Err(Refusal::new(format!("`{}` already has this title", same.path), help));
         }
-        let ids = existing.iter().filter_map(|path| decisions::id_of(path));
-        let highest = ids.filter_map(|id| Some((decisions::number_of(id)?, id))).max();
+        let highest =
+            existing.iter().filter_map(|file| Some((decisions::number_of(file.id)?, file.id))).max();
         let (last_number, last_id) = highest.unwrap_or((0, ID_BEFORE_THE_FIRST));
         let number = last_number.saturating_add(1);
 
@@ -46,6 +47,6 @@ impl Scaffolder<'_> {
 }
 
 /// The `level-shelves` of `0007-level-shelves.md`.
-fn slug_of(path: &FilePath) -> Option<&str> {
-    path.stem().strip_prefix(decisions::id_of(path)?)?.strip_prefix('-')
+fn slug_of<'a>(file: &DecisionFile<'a>) -> Option<&'a str> {
+    file.name.strip_prefix(file.id)?.strip_prefix('-')
 }

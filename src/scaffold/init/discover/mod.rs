@@ -47,11 +47,20 @@ impl<'a> Repository<'a> {
                 return Some(stated);
             }
         }
-        self.paths.iter().find(|path| is_decision(path)).map(FilePath::folder)
+        self.paths.iter().find_map(folder_of_decision)
     }
 }
 
 fn is_decision(path: &FilePath) -> bool {
-    decisions::id_of(path).is_some()
-        && DECISION_FOLDERS.contains(&path.folder().name().to_lowercase().as_str())
+    folder_of_decision(path).is_some()
+}
+
+/// The folder of decisions in which this file is one, perhaps in a category or as a folder's README.
+fn folder_of_decision(path: &FilePath) -> Option<FilePath> {
+    if !decisions::may_be_decision(path) {
+        return None;
+    }
+    let above = std::iter::successors(Some(path.folder()), |folder| Some(folder.folder()));
+    let mut above = above.take_while(|folder| !folder.name().is_empty());
+    above.find(|folder| DECISION_FOLDERS.contains(&folder.name().to_lowercase().as_str()))
 }

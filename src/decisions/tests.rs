@@ -1,0 +1,213 @@
+//! Statuses and rulings, as people write them.
+
+use super::lexicon::Lexicon;
+use super::references::Reference;
+use super::{Doubt, digest, status, unread};
+use crate::config::{DecisionWords, Syntax};
+use crate::document::Document;
+use crate::finding::Source;
+use crate::path::FilePath;
+
+fn parse(record: &str) -> Document {
+    Document::parse(&Source::new(FilePath::new("0001-a.md"), record.to_owned()), Syntax::Markdown).unwrap()
+}
+
+/// `expected` is the status, then any doubt, `> SUCCESSOR`s and `< PREDECESSOR`s.
+#[track_caller]
+fn check(record: &str, expected: &str) {
+    let stated = status::read(&parse(record), &Lexicon::new(&DecisionWords::default()));
+    let mut found = stated.reading.status.name().to_owned();
+    found.push_str(match stated.reading.doubt {
+        None => "",
+        Some(Doubt::Absent) => " absent",
+        Some(Doubt::Unknown(_)) => " unknown",
+        Some(Doubt::StruckOut) => " struck",
+        Some(Doubt::Undecided) => " undecided",
+        Some(Doubt::Contradicted(_)) => " contradicted",
+    });
+    found.extend(stated.successors.iter().map(|Reference { name, .. }| format!(" > {name}")));
+    found.extend(stated.predecessors.iter().map(|Reference { name, .. }| format!(" < {name}")));
+    assert_eq!(found, expected, "{record}");
+}
+
+#[track_caller]
+fn check_section(section: &str, expected: &str) {
+    check(&format!("# 1. Clay\n\n## Status\n\n{section}\n\n## Decision\n\nClay.\n"), expected);
+}
+
+// mustcov: tests status-decision-must-come-first-place-1494
+#[test]
+fn the_first_place_that_has_a_status_decides() {
+    check("---\nstatus: proposed\n---\n# A\n\n## Status\n\nAccepted\n", "proposed contradicted");
+    check("---\nstatus:\n---\n# A\n\n## Status\n\nRejected\n", "rejected");
+    check("+++\nstatus = \"rejected\"\n+++\n# A\n", "rejected");
+    check("# A\n\nStatus: Rejected\n\n## Status\n\nAccepted\n", "accepted contradicted");
+    check("# A\n\nStatus: Accepted\n\n## Option B\n\nStatus: Rejected\n", "accepted");
+    check("# A\n\nStatus: Accepted\n\n## Option B\n\n### Status\n\nRejected\n", "accepted");
+    check("# A\n\n## Options\n\n### B\n\nStatus: Rejected\n\n#### Status\n\nRejected\n", "accepted absent");
+    check("# A\n\n## Facts\n\n### Status\n\nRejected\n", "rejected");
+    check("### A\n\nStatus: Rejected\n", "rejected");
+    check("# A\n\n## 1. Status: Rejected\n", "rejected");
+    check("# Status: how to report it\n\nStatus: Accepted\n", "accepted");
+}
+
+#[test]
+fn labels_and_rows() {
+    check("# A\n\n**Status**: `Rejected` | **Date**: 2020\n", "rejected");
+    check("# A\n\n> 📌 **Status:** ❌ Rejected\n", "rejected");
+    check("# A\n\nStatus:\n\n- [ ] Accepted\n- [x] Rejected\n", "rejected");
+    check("# A\n\n- Status:\n- Date: 2020\n", "accepted absent");
+    check("# A\n\nStatus: Proposed\nApproved by: nobody yet\n", "proposed");
+    check("# A\n\n`Status: Rejected` is an example.\n", "accepted absent");
+    check("# A\n\n| Status | Superseded by |\n|-|-|\n| Accepted | |\n", "accepted");
+    check("# A\n\n| Status | Approved by |\n|-|-|\n| Proposed | |\n", "proposed");
+    check("# A\n\n| Status | Rejected |\n|-|-|\n| Date | 2020 |\n", "rejected");
+    check("# A\n\n| Clause | Ruling | Status |\n|-|-|-|\n| lids | Drop | done |\n", "accepted absent");
+    check("# A\n\n<table><tr><th>Status</th><td><b>Rejected</b></td></tr></table>\n", "rejected");
+}
+
+#[test]
+fn linked_titles_and_later_prose_are_no_status() {
+    check_section("Proposed\n\nAmends [2. Accepted payment methods](0002-b.md)", "proposed");
+    check_section("Accepted\n\n[Rejected pots are reused](0002-b.md) builds on it.", "accepted");
+    check_section("Accepted\n\nRejected designs are listed below.", "accepted");
+    check_section(
+        "Accepted\n\nThe other design was\nrejected by the board (deprecated in 2020).",
+        "accepted",
+    );
+    check_section("Accepted\n\nRejected: the second option", "accepted");
+    check_section("Accepted\n\nADR-3 was superseded by ADR-5.", "accepted");
+    check_section("Accepted, and will be superseded by 7", "accepted");
+    check_section("Pending\n\nAccepted designs are listed below.", "other unknown");
+    check_section("Clarified by [4. Rejected](0004-d.md)\n\nAccepted with changes", "accepted");
+    check_section("[Accepted on 3 May](minutes.md)", "accepted");
+}
+
+#[test]
+fn a_history_ends_with_its_latest_stage() {
+    check_section("Proposed → Accepted", "accepted");
+    check_section(
+        "- 3 May 2020: Proposed\n- 2020/06/01: Accepted\n- Deprecated in favour of glass",
+        "deprecated",
+    );
+    check_section("~~Accepted~~ Rejected", "rejected");
+    check_section("Accepted in 2020 and deprecated since 2021", "deprecated");
+}
+
+#[test]
+fn successors() {
+    check_section("Accepted (superseded by 0002)", "superseded > 0002");
+    check_section("Accepted\nsuperseded by **ADR-2**, ADR-3 and 4", "superseded > ADR-2 > ADR-3 > 4");
+    check_section("Accepted\n\nThis ADR has been superseded by\nADR 2 on 2020-01-02.", "superseded > 2");
+    check_section("Accepted, then replaced by [B](0002-b.md)", "superseded > 0002-b");
+    check_section("Superseded on 3 May 2020 by kiln/0002", "superseded > kiln/0002");
+    check_section("Superseded. See [the next][n].\n\n[n]: ../0002-b/README.md", "superseded > 0002-b");
+    check_section("[Superseded by ADR-2](0002-b.md)", "superseded > 0002-b");
+    check_section("Superseded by [ADR-2](https://example.org/pull/1234)", "superseded > ADR-2");
+    check_section("Superseded by the move to S3", "superseded");
+    check_section("Accepted\nSuperseded by: N/A", "accepted");
+    check_section("Accepted. Partly **superseded** by 7", "accepted");
+    check_section("Superseded in part by 7", "other unknown");
+    check("---\nstatus: accepted\nsuperseded_by: [2, 3]\n---\n# A\n", "superseded > 2 > 3");
+    check("---\nstatus: superseded by [2: B](0002-b.md)\n---\n# A\n", "superseded > 0002-b");
+    check("# A\n\n- Status: accepted\n\n## Links\n\n- Superseded by [B](0002-b.md)\n", "superseded > 0002-b");
+    check("# A\n\nStatus: accepted\n\n## Context\n\n- Tin\n  - Superseded by ADR-5\n", "accepted");
+}
+
+#[test]
+fn predecessors() {
+    check_section(
+        "Accepted\n\nSupersedes [2. B](0002-b.md) and ADR-3, and amends ADR-4",
+        "accepted < 0002-b < ADR-3",
+    );
+    check_section("Accepted (supersedes 2)", "accepted < 2");
+    check("---\nstatus: accepted\nsupersedes:\n  - ADR-2\n---\n# A\n", "accepted < ADR-2");
+    check("# A\n\nStatus: accepted\n\n## Context\n\nThis decision supersedes ADR-2.\n", "accepted < ADR-2");
+    for partly in [
+        "Partly supersedes ADR-2",
+        "Supersedes ADR-2 in part",
+        "Supersedes section 3 of ADR-2",
+        "Supersedes ADR-2's rule on lids",
+        "Supersedes 2 earlier drafts",
+    ] {
+        check_section(&format!("Accepted\n\n{partly}"), "accepted");
+    }
+}
+
+#[test]
+fn doubts() {
+    check_section("", "accepted absent");
+    check_section("Amends [2](0002-b.md)", "accepted absent");
+    check_section("Acepted", "other unknown");
+    check_section("Not accepted", "other unknown");
+    check_section("~~Accepted~~", "other struck");
+    check("# A\n\nStatus: <del>Accepted</del>\n", "other struck");
+    check_section("Proposed | Accepted", "accepted undecided");
+    check_section("Accepted?", "accepted undecided");
+    check_section("Rejected in 2019. Accepted in 2020.", "rejected contradicted");
+    check_section("Accepted\n\nWithdrawn on 3 May", "accepted contradicted");
+    check_section("Accepted, but no longer in force", "accepted contradicted");
+}
+
+#[test]
+fn the_digest_sees_what_a_reader_sees() {
+    let record = "---\nscope: 'kilns'\n---\n# A\n\nUse *one* [lid](a.md), ~~not~~ two.\n\n- a\n- b\n\n![plan](a.png)\n\n\
+                  | a | b |\n|-|-|\n| 1 | |\n\n```\nif x:\n  y\n```\n";
+    let is_change = |old: &str, new: &str| {
+        assert!(record.contains(old), "{old}");
+        digest::of(&parse(record)) != digest::of(&parse(&record.replacen(old, new, 1)))
+    };
+    for (old, new) in [
+        ("'kilns'", "\"kilns\""),
+        ("# A", "A\n="),
+        ("Use *one*", "Use\n**one**"),
+        ("- b", "* b"),
+        ("two.", "two. <!-- Ask. -->\n\n<!-- Why? -->"),
+        ("| 1 | |", "|   1   |   |"),
+        ("|-|-|", "| --- | --- |"),
+        ("```\nif x:\n  y\n```", "~~~\nif x:\n  y\n~~~"),
+    ] {
+        assert!(!is_change(old, new), "{new}");
+    }
+    for (old, new) in [
+        ("kilns", "wheels"),
+        ("# A", "# B"),
+        ("a.md", "b.md"),
+        ("~~not~~", "not"),
+        ("- b", "  - b"),
+        ("a.png", "b.png"),
+        ("plan", "sketch"),
+        ("| 1 | |", "| | 1 |"),
+        ("  y", "y"),
+    ] {
+        assert!(is_change(old, new), "{new}");
+    }
+}
+
+#[test]
+fn what_only_looks_like_a_ruling() {
+    const TABLE: &str = "| Clause | Ruling |\n|-|-|\n| lids | Drop |\n";
+    let check = |record: &str, expected: &[(usize, &str)]| {
+        let findings = unread::in_decision(&parse(record));
+        assert_eq!(findings.len(), expected.len(), "{record}");
+        for (finding, (line, words)) in findings.iter().zip(expected) {
+            assert_eq!(finding.place.line(), Some(*line), "{record}");
+            assert!(finding.message.contains(words), "{record}: {}", finding.message);
+        }
+    };
+    check("Thus:\n| **Clause** | Ruling |\n| lids | Drop |\n", &[(2, "make no table")]);
+    check("A\n\n    | Clause | Ruling |\n    |-|-|\n", &[(3, "indentation")]);
+    check(&format!("{TABLE}\n| doors | Drop |\n"), &[(5, "cut off")]);
+    check(&format!("{TABLE}<!-- Ask. -->\n| doors | Drop |\n"), &[(5, "cut off")]);
+    check(&format!("{TABLE}| doors | Drop | unless hot |\n"), &[(4, "more cells")]);
+    for header in [
+        "Cluase | Ruling",
+        "Clause id | Disposition",
+        "Clause | Decision",
+        "Rulings | |\n|-|-|\n| Clause | Ruling",
+    ] {
+        check(&format!("| {header} |\n|-|-|\n"), &[(1, "columns are named")]);
+    }
+    check(&format!("{TABLE}| `a \\| b` | Drop |\n\nEither a | b.\n\n# Next\n\n| a | b |\n"), &[]);
+    check(&format!("```\n{TABLE}```\n\n<!--\n{TABLE}-->\n\n| Option | Disposition |\n|-|-|\n"), &[]);
+}
