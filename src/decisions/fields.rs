@@ -4,20 +4,17 @@ use std::ops::Range;
 
 use super::lexicon::{Label, Lexicon, Meaning};
 use super::rulings::Columns;
+use super::setting::{Rank, Setting, Settings};
 use super::tokens::{self, Token};
 use crate::config::Syntax;
 use crate::document::lines::plain_lines;
 use crate::document::markdown::front_matter;
-use crate::document::{BlockIndex, BlockKind, Document, Section};
+use crate::document::{BlockIndex, BlockKind, Document};
 use crate::finding::Source;
 use crate::index::each;
 
 /// A label, such as "Superseded by" or "Date", has no more words.
 const MOST_WORDS_IN_A_LABEL: usize = 2;
-/// What stands under a heading this deep is about one of the options, not about the decision.
-const DEPTH_OF_OPTIONS: usize = 3;
-/// Under these headings, as at the top of a record, `Superseded by` needs no colon.
-const HEADINGS_OF_LINKS: [&str; 3] = ["links", "related", "related decisions"];
 const UNTICKED: Token = Token::Sign('☐');
 
 pub(super) struct Field {
@@ -27,41 +24,16 @@ pub(super) struct Field {
     pub offset: usize,
 }
 
-/// Where a field stands. The status is read from the first of these that has one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rank {
-    FrontMatter,
-    /// Under a heading of its own, which starts at this offset.
-    Section(usize),
-    /// A label or a row before the first heading below the title.
-    Head,
-    /// In the later section that starts at this offset.
-    Body(usize),
-}
-
-/// What a section makes of the text in it.
-#[derive(Clone, Copy)]
-struct Setting {
-    /// The label that is its heading.
-    heading: Option<Label>,
-    rank: Rank,
-    lists_links: bool,
-}
-
 struct Finder<'a> {
     document: &'a Document,
     lexicon: &'a Lexicon,
-    /// For each section, its start and its setting. One about an option has none.
-    settings: Vec<(usize, Option<Setting>)>,
+    settings: Settings,
     found: Vec<Field>,
 }
 
-const HEAD: Setting = Setting { heading: None, rank: Rank::Head, lists_links: true };
-
 pub(super) fn fields(document: &Document, lexicon: &Lexicon) -> Vec<Field> {
-    let settings =
-        document.sections.iter().map(|section| (section.start, setting(section, document, lexicon)));
-    let mut finder = Finder { document, lexicon, settings: settings.collect(), found: Vec::new() };
+    let mut finder =
+        Finder { document, lexicon, settings: Settings::of(document, lexicon), found: Vec::new() };
     finder.front_matter();
     finder.blocks(document.all_blocks());
     finder.struck_paragraphs();
@@ -85,52 +57,29 @@ pub(super) fn opens_with_label(tokens: &[Token]) -> bool {
     false
 }
 
-fn setting(section: &Section, document: &Document, lexicon: &Lexicon) -> Option<Setting> {
-    let is_title =
-        |section: &Section| document.sections.first().is_some_and(|first| first.start == section.start);
-    let is_deep = |section: &Section| section.depth >= DEPTH_OF_OPTIONS && !is_title(section);
-    if section.lineage().skip(1).any(is_deep) {
-        return None;
-    }
-    let title = tokens::of_text(&section.title);
-    let heading = lexicon.label(&title);
-    let names_status = match lexicon.opening(tokens::from_first_word(&title)) {
-        Some((Meaning::Label(Label::Status), value)) => heading.is_some() || tokens::opens_with_colon(value),
-        _ => false,
-    };
-    if is_title(section) && heading.is_none() {
-        return Some(HEAD);
-    }
-    if is_deep(section) && !names_status {
-        return None;
-    }
-    // `### Status` under some `##` may be an option's, so it yields to a label further up.
-    let is_outermost = section.parent.as_deref().is_none_or(is_title);
-    let rank =
-        if names_status && is_outermost { Rank::Section(section.start) } else { Rank::Body(section.start) };
-    let lists_links = HEADINGS_OF_LINKS.iter().any(|known| known.eq_ignore_ascii_case(&section.title));
-    Some(Setting { heading, rank, lists_links })
-}
-
 impl Finder<'_> {
     fn front_matter(&mut self) {
         let source = self.document.source.text();
         let Some((content, _)) = front_matter::find(source) else { return };
-        let entries = front_matter::yaml_entries(&source[content.clone()]);
-        let mut read_keys = Vec::new();
-        for (start, line) in plain_lines(&source[content.clone()]) {
+        let text = &source[content.clone()];
+        let mut entries = front_matter::yaml_entries(text);
+        entries.retain(|(key, _)| self.lexicon.label(&tokens::of_text(key)).is_some());
+        let mut read = Vec::new();
+        for (start, line) in plain_lines(text) {
             let Some((key, written)) = line.split_once([':', '=']) else { continue };
-            let key = key.trim_end().trim_matches(['"', '\'']);
+            let key = key.trim().trim_matches(['"', '\'']);
             let Some(label) = self.lexicon.label(&tokens::of_text(key)) else { continue };
-            if line.starts_with(['#', ' ', '\t']) || read_keys.contains(&label) {
+            if key.starts_with(['#', '-']) || read.contains(&label) {
                 continue;
             }
-            read_keys.push(label);
             let of_key = entries.iter().filter(|(known, _)| known == key);
             let mut values: Vec<&str> = of_key.map(|(_, value)| value.as_str()).collect();
             // TOML, or YAML that a bare link has made invalid.
-            if values.is_empty() || written.contains("](") {
+            if (values.is_empty() && !line.starts_with([' ', '\t'])) || written.contains("](") {
                 values = vec![written];
+            }
+            if !values.is_empty() {
+                read.push(label);
             }
             for value in values {
                 let value = self.tokens_of_markdown(value.trim());
@@ -157,7 +106,7 @@ impl Finder<'_> {
     fn blocks(&mut self, range: Range<BlockIndex>) {
         let document = self.document;
         for index in document.siblings(range) {
-            let Some(setting) = self.setting_at(document.blocks[index].source.start) else { continue };
+            let Some(setting) = self.settings.at(document.blocks[index].source.start) else { continue };
             match document.kind(index) {
                 BlockKind::Table => self.table(index, setting),
                 BlockKind::Paragraph | BlockKind::Term => self.paragraph(index, setting),
@@ -172,7 +121,7 @@ impl Finder<'_> {
         let document = self.document;
         for marks in &document.wordless_paragraphs {
             let offset = document.marks[marks.start].source.start;
-            if let Some(Setting { heading: Some(label), rank, .. }) = self.setting_at(offset) {
+            if let Some(Setting { heading: Some(label), rank, .. }) = self.settings.at(offset) {
                 let value = tokens::of_inlines(document, document.wordless_inlines(marks.clone()));
                 self.found.push(Field { label, value, rank, offset });
             }
@@ -330,11 +279,6 @@ impl Finder<'_> {
     fn labelled_row(&self, cells: &[BlockIndex]) -> Option<(Label, BlockIndex)> {
         let [name, value, ..] = *cells else { return None };
         Some((self.lexicon.label(&self.tokens(name))?, value))
-    }
-
-    fn setting_at(&self, offset: usize) -> Option<Setting> {
-        let next = self.settings.partition_point(|(start, _)| *start <= offset);
-        self.settings[..next].last().map_or(Some(HEAD), |(_, setting)| *setting)
     }
 
     fn tokens(&self, block: BlockIndex) -> Vec<Token> {

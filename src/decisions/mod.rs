@@ -9,6 +9,7 @@ mod lexicon;
 mod names;
 mod references;
 mod rulings;
+mod setting;
 mod statements;
 mod status;
 mod succession;

@@ -2,9 +2,10 @@
 
 use serde::Serialize;
 
-use super::fields::{Field, Rank, fields};
+use super::fields::{Field, fields};
 use super::lexicon::{Label, Lexicon};
 use super::references::{self, Reference};
+use super::setting::Rank;
 use super::statements::{Reader, Statement, sentences};
 use crate::document::Document;
 

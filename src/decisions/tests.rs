@@ -40,6 +40,8 @@ fn check_section(section: &str, expected: &str) {
 fn the_first_place_that_has_a_status_decides() {
     check("---\nstatus: proposed\n---\n# A\n\n## Status\n\nAccepted\n", "proposed contradicted");
     check("---\nstatus:\n---\n# A\n\n## Status\n\nRejected\n", "rejected");
+    check("---\n  status: rejected\n---\n# A\n", "rejected");
+    check("---\nreview:\n  status: rejected\n---\n# A\n", "accepted absent");
     check("+++\nstatus = \"rejected\"\n+++\n# A\n", "rejected");
     check("# A\n\nStatus: Rejected\n\n## Status\n\nAccepted\n", "accepted contradicted");
     check("# A\n\nStatus: Accepted\n\n## Option B\n\nStatus: Rejected\n", "accepted");
