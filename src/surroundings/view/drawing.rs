@@ -31,15 +31,20 @@ pub(super) fn layout(document: &Document, index: BlockIndex) -> Option<Digest> {
         BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(is_drawn),
         _ => false,
     };
-    is_drawing.then(|| lines().flat_map(columns).fold(Digest::default(), Digest::and_number))
+    is_drawing.then(|| Digest::of([lines().map(skeleton).collect::<Vec<_>>().join("\n").as_str()]))
 }
 
 fn is_drawn(line: &str) -> bool {
     STROKES.iter().any(|stroke| line.trim().contains(stroke))
 }
 
-/// Where the line's bars stand, and all that follows a gap.
-fn columns(line: &str) -> impl Iterator<Item = usize> {
-    let follows_gap = move |at: usize| at < "  ".len() || line[..at].ends_with("  ");
-    line.char_indices().filter(move |(at, c)| *c == '|' || (*c != ' ' && follows_gap(*at))).map(|(at, _)| at)
+/// The line with only its bars, and an `x` where words start after a gap.
+fn skeleton(line: &str) -> String {
+    let follows_gap = |at: usize| at < "  ".len() || line[..at].ends_with("  ");
+    let marked = line.char_indices().map(|(at, c)| match c {
+        '|' => '|',
+        _ if c != ' ' && follows_gap(at) => 'x',
+        _ => ' ',
+    });
+    marked.collect::<String>().trim_end().to_owned()
 }
