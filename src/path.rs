@@ -45,6 +45,11 @@ impl FilePath {
         Self(self.0.rsplit_once('/').map_or("", |(folder, _)| folder).into())
     }
 
+    /// The folders that lead to it, the outermost first.
+    pub fn folders_above(&self) -> impl Iterator<Item = Self> {
+        self.0.match_indices('/').map(|(end, _)| Self(self.0[..end].into()))
+    }
+
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::config::Keywords;
-use crate::finding::{Finding, Result};
+use crate::finding::{Code, Finding, Result};
 use crate::readings::Readings;
 use crate::scaffold::init::{Adoption, adopt};
 use crate::text::phrase::{count, list, printable};
@@ -55,10 +55,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Those that stopped `init`, that it lowered, or that still fail the gate.
+/// Those that stopped `init`, that it lowered, that name an unread file, or that still fail the gate.
 fn findings_to_show(Adoption { project, written, lowered, .. }: &Adoption) -> Vec<Finding> {
     let is_shown = |finding: &&Finding| {
         finding.code.is_fixed()
+            || finding.code == Code::UnreadFile
             || lowered.contains(&finding.code)
             || (finding.is_error() && !written.is_empty())
     };

@@ -3,6 +3,7 @@
 mod dispositions;
 mod evidence;
 mod keyword;
+mod nested;
 mod page;
 mod registry;
 mod settings;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use dispositions::{Ceiling, Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
+pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
 pub use settings::{Decisions, Globs, Settings};
@@ -40,6 +42,8 @@ pub struct Config {
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
+    /// Where no orphans are looked for.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
@@ -82,6 +86,7 @@ impl Config {
             format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            skip: settings.skip,
             standard: settings.standard,
             registry: settings
                 .registry
@@ -130,9 +135,10 @@ impl Config {
         skip: &[Glob],
         ignored: Ignored,
     ) -> Result<Vec<FilePath>> {
-        let mut found = inputs.matching(path, ignored).map_err(|refusal| refusal.or_at(self.place(path)))?;
-        found.retain(|file| !skip.iter().any(|glob| glob.matches(file)));
+        let at_the_setting = |refusal: Refusal| refusal.or_at(self.place(path));
+        let found = inputs.find_except(path, skip, ignored).map_err(at_the_setting)?;
         if found.is_empty() {
+            inputs.matching(path, ignored).map_err(at_the_setting)?;
             let message = format!("`{}` matches no file that `skip` leaves", **path);
             return Err(Refusal::at(self.place(path), message, "narrow `skip`, or correct the path"));
         }

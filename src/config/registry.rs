@@ -12,6 +12,7 @@ use crate::path::FilePath;
 pub struct RegistryConfig {
     pub kind: RegistryKind,
     pub path: At<Glob>,
+    pub skip: Vec<Glob>,
     pub fixtures: Option<At<FilePath>>,
 }
 
@@ -40,6 +41,9 @@ pub struct RegistryTable {
     kind: KindName,
     /// The catalogue, the folder of packs, or the source files.
     path: At<Glob>,
+    /// Files and folders that `path` matches but that are no part of the registry.
+    #[serde(default)]
+    skip: Vec<Glob>,
     /// For a catalogue: the folder of check files.
     checks: Option<At<FilePath>>,
     /// For a catalogue: the folder of playbooks.
@@ -105,7 +109,7 @@ impl RegistryTable {
                 RegistryKind::Pattern(pattern)
             }
         };
-        Ok(RegistryConfig { kind, path: self.path, fixtures: self.fixtures })
+        Ok(RegistryConfig { kind, path: self.path, skip: self.skip, fixtures: self.fixtures })
     }
 
     fn refuse_keys_of_other_kinds(&self, file: ConfigFile<'_>) -> Result<()> {

@@ -27,6 +27,8 @@ pub struct Settings {
     pub ledger: Option<FilePath>,
     /// The command that banners and findings give for regenerating the pages. Default: `mustcov update`.
     pub regenerate: Option<String>,
+    /// Files and folders in which no orphan pages are looked for, such as a site's versioned copies.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub classify: Vec<Classify>,
     pub registry: Vec<RegistryTable>,
@@ -75,10 +77,14 @@ pub enum Globs {
 }
 
 impl Globs {
-    pub fn matches(&self, path: &FilePath) -> bool {
+    pub fn as_slice(&self) -> &[Glob] {
         match self {
-            Self::One(glob) => glob.matches(path),
-            Self::Several(globs) => globs.iter().any(|glob| glob.matches(path)),
+            Self::One(glob) => std::slice::from_ref(glob),
+            Self::Several(globs) => globs,
         }
+    }
+
+    pub fn matches(&self, path: &FilePath) -> bool {
+        self.as_slice().iter().any(|glob| glob.matches(path))
     }
 }

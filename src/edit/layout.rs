@@ -96,7 +96,7 @@ impl Edit<'_> {
         let mut tables = Vec::new();
         for record in &self.checks {
             if let Some(first) = first_citations.get(&record.id)
-                && seen.insert((&record.id, record.fields()))
+                && seen.insert((&record.id, record.fields(), &record.digests))
             {
                 tables.push(Table::of_record(Row::Check(record), record.origin, *first));
             }

@@ -1,6 +1,8 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
 
 mod accept;
+#[cfg(test)]
+mod check_tests;
 mod layout;
 mod records;
 mod set;

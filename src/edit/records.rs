@@ -8,11 +8,24 @@ use crate::vocabulary::{CheckIndex, ExclusionIndex, RulingIndex};
 impl Edit<'_> {
     /// Returns what it recorded.
     pub(super) fn record_check(&mut self, check: CheckIndex) -> CheckRecord {
-        let today = check_record(&self.read.registry.checks[check]);
+        let today = check_record(&self.read.registry.checks[check], &self.read.config);
         let old: Vec<CheckRecord> = self.checks.extract_if(.., |record| record.id == today.id).collect();
         self.checks
             .push(CheckRecord { origin: old.iter().find_map(|record| record.origin), ..today.clone() });
         today
+    }
+
+    /// Adds today's digests to the records of format 1. Their fields stay, so a check that has changed is still reported.
+    #[cfg_attr(not(test), expect(dead_code, reason = "it is for `migrate`"))]
+    pub fn complete_check_records(&mut self) {
+        let mut completed = 0;
+        for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
+            if let Some(check) = self.read.registry.get(record.id.as_str()) {
+                record.digests = Some(check.digests(&self.read.config));
+                completed += 1;
+            }
+        }
+        self.report(completed, "cited check", "put on record whole");
     }
 
     /// `applied` is the note on how it was carried out. Without one, that stays as it was.

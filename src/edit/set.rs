@@ -40,7 +40,7 @@ impl Edit<'_> {
         let check = &self.coverage.checks[index];
         if check.records.is_empty() || is_only(citing, &check.clauses) {
             let today = self.record_check(index);
-            if check.records.first().is_some_and(|old| old.fields() != today.fields()) {
+            if check.records.first().is_some_and(|old| old.differs_from(&today)) {
                 self.report_renewal(id.as_str());
             }
         }

@@ -78,6 +78,8 @@ codes! {
         "correct `version`, or remove it";
     GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
         "save the file as UTF-8";
+    UnreadFile "unread-file" Two Warn "A file that a path takes in is not read"
+        "make the file readable, or name it in `skip`";
 
     UnmappedClause "unmapped-clause" One Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";

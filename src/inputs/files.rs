@@ -1,5 +1,6 @@
 //! Where files come from: the disk, a git revision, or memory.
 
+use super::Glob;
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
 
@@ -16,8 +17,8 @@ pub trait Files: Send + Sync {
 
     fn kind(&self, path: &FilePath) -> Option<Kind>;
 
-    /// The files below a folder, sorted. A folder that does not exist has none.
-    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>>;
+    /// What lies below a folder, in any order. A folder that does not exist holds nothing. No linked folder is entered.
+    fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>>;
 
     /// The path with symbolic links resolved, as far as it exists.
     fn resolve(&self, path: &FilePath) -> FilePath {
@@ -37,12 +38,27 @@ pub enum Kind {
     Folder,
 }
 
+/// What a listing can meet, besides the folders that it enters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listed {
+    /// A file, or a link to one.
+    File,
+    LinkedFolder,
+    /// A link to a folder that holds the link or the project.
+    Loop,
+    DanglingLink,
+    /// A pipe, a socket or a device.
+    Special,
+}
+
 /// How far a listing goes.
 #[derive(Clone, Copy, Debug)]
-pub struct Walk {
+pub struct Walk<'a> {
     /// 1 lists only the folder's own files.
     pub depth: usize,
     pub ignored: Ignored,
+    /// What these match is left out, and a folder that one of them covers is not entered.
+    pub skip: &'a [Glob],
 }
 
 /// What becomes of the files that `.gitignore` names.
@@ -52,12 +68,16 @@ pub enum Ignored {
     Skipped,
 }
 
-impl Walk {
-    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed };
-    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed };
+impl Walk<'_> {
+    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed, skip: &[] };
+    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed, skip: &[] };
 
     pub(super) fn reaches(self, folder: &FilePath, path: &FilePath) -> bool {
         path.below(folder).is_some_and(|rest| rest.split('/').count() <= self.depth)
+    }
+
+    pub(super) fn skips(self, path: &FilePath) -> bool {
+        self.skip.iter().any(|glob| glob.matches(path))
     }
 }
 

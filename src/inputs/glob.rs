@@ -50,6 +50,28 @@ impl Glob {
         }
     }
 
+    /// Whether all that the folder could hold matches.
+    pub(super) fn covers(&self, folder: &FilePath) -> bool {
+        let pattern = self.pattern.as_str();
+        let is_open_ended = self.matcher.is_none() || pattern.ends_with("/**") || pattern.ends_with("/**/*");
+        is_open_ended && self.matches(&folder.child("*"))
+    }
+
+    /// Whether a match could lie below a folder that is itself below the base. In doubt, it could.
+    pub(super) fn may_match_below(&self, folder: &FilePath) -> bool {
+        let parts: Vec<&str> = self.pattern.as_str().split('/').collect();
+        let names: Vec<&str> = folder.as_str().split('/').collect();
+        if self.depth() != usize::MAX && names.len() >= parts.len() {
+            return false;
+        }
+        // From `**` on, or from a choice that holds a `/`, a part no longer stands for one name.
+        let is_one_name =
+            |part: &&str| !part.contains("**") && part.matches('{').count() == part.matches('}').count();
+        parts.into_iter().take_while(is_one_name).zip(names).all(|(part, name)| {
+            Self::try_from(part.to_owned()).ok().is_none_or(|part| part.matches(&FilePath::new(name)))
+        })
+    }
+
     /// How far below its base a match can lie.
     pub(super) fn depth(&self) -> usize {
         let is_bounded = self.matcher.is_some() && !self.pattern.as_str().contains("**");
@@ -77,5 +99,38 @@ impl TryFrom<String> for Glob {
 impl fmt::Display for Glob {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.pattern.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn glob(pattern: &str) -> Glob {
+        Glob::try_from(pattern.to_owned()).unwrap()
+    }
+
+    #[test]
+    fn a_folder_is_covered_only_if_nothing_in_it_could_escape() {
+        let covers = |pattern| glob(pattern).covers(&FilePath::new("site/v1"));
+        for pattern in ["site", "site/v1", "site/**", "site/v*/**", "**/v1/**/*"] {
+            assert!(covers(pattern), "{pattern}");
+        }
+        for pattern in ["site/v", "site/v1/*", "site/v*", "site/**/*.md", "site/v1/a/**"] {
+            assert!(!covers(pattern), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn a_folder_is_ruled_out_only_if_no_match_could_lie_in_it() {
+        let may_match = |pattern| glob(pattern).may_match_below(&FilePath::new("spec/more"));
+        for pattern in
+            ["spec", "spec/**/*.md", "**/*.md", "*/m*/a.md", "{spec,doc}/*/*", "{a.md,spec/more/b.md}"]
+        {
+            assert!(may_match(pattern), "{pattern}");
+        }
+        for pattern in ["spec/*.md", "{src,tests}/**/*", "spec/v*/*.md"] {
+            assert!(!may_match(pattern), "{pattern}");
+        }
     }
 }

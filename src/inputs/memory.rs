@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::files::{Content, Files, Kind, Walk};
+use super::files::{Content, Files, Kind, Listed, Walk};
 use crate::finding::Result;
 use crate::path::FilePath;
 
@@ -43,12 +43,12 @@ impl Files for Memory {
         }
     }
 
-    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
-        let mut paths = self.behind.as_ref().map_or(Ok(Vec::new()), |behind| behind.list(folder, walk))?;
-        paths.extend(self.files.keys().filter(|path| walk.reaches(folder, path)).cloned());
-        paths.sort_unstable();
-        paths.dedup();
-        Ok(paths)
+    fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
+        let mut entries = self.behind.as_ref().map_or(Ok(Vec::new()), |behind| behind.list(folder, walk))?;
+        entries.retain(|(path, _)| !self.files.contains_key(path));
+        let own = self.files.keys().filter(|path| walk.reaches(folder, path));
+        entries.extend(own.map(|path| (path.clone(), Listed::File)));
+        Ok(entries)
     }
 
     fn resolve(&self, path: &FilePath) -> FilePath {

@@ -3,6 +3,7 @@
 mod decode;
 mod disk;
 mod files;
+mod find;
 #[cfg(feature = "cli")]
 mod git;
 mod glob;
@@ -26,15 +27,17 @@ pub use record::Purpose;
 pub use stored::{Existing, Stored};
 
 use self::decode::Encoding;
-use self::files::Content;
+use self::files::{Content, Listed};
 use self::record::Record;
 use crate::finding::{Finding, Place, Refusal, Result, Source};
 use crate::path::FilePath;
 use crate::text::spelling;
+use crate::vocabulary::Format;
 
 pub struct Inputs {
     files: Arc<dyn Files>,
     record: Mutex<Record>,
+    format: Format,
 }
 
 /// A file in which a search found a marker.
@@ -46,7 +49,12 @@ pub struct Candidate {
 
 impl Inputs {
     pub fn new(files: impl Files + 'static) -> Self {
-        Self { files: Arc::new(files), record: Mutex::default() }
+        Self { files: Arc::new(files), record: Mutex::default(), format: Format::One }
+    }
+
+    /// From format 2 on, a glob follows linked folders, and a file in it that cannot be read is only a finding.
+    pub fn in_format(self, format: Format) -> Self {
+        Self { format, ..self }
     }
 
     pub fn required(&self, path: &FilePath) -> Result<Arc<Source>> {
@@ -114,26 +122,10 @@ impl Inputs {
         self.files.resolve(path)
     }
 
-    /// The files below a folder, sorted. A folder that does not exist has none.
-    pub fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
-        self.record().add_listing(folder);
-        self.files.list(folder, walk)
-    }
-
-    /// The files that a glob matches, sorted.
-    pub fn find(&self, glob: &Glob, ignored: Ignored) -> Result<Vec<FilePath>> {
-        if self.kind(glob.as_path()) == Some(Kind::File) {
-            return Ok(vec![glob.as_path().clone()]);
-        }
-        let mut found = self.list(&glob.base(), Walk { depth: glob.depth(), ignored })?;
-        found.retain(|path| glob.matches(path));
-        Ok(found)
-    }
-
-    /// The same, but no match is a refusal, since it would leave something unread.
-    pub fn matching(&self, glob: &Glob, ignored: Ignored) -> Result<Vec<FilePath>> {
-        let found = self.find(glob, ignored)?;
-        if found.is_empty() { Err(self.missing(glob.as_path())) } else { Ok(found) }
+    /// The files below a folder, sorted. A folder that does not exist has none. No linked folder is entered.
+    pub fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<FilePath>> {
+        let entries = self.entries(folder, walk)?.into_iter();
+        Ok(entries.filter(|(_, listed)| *listed == Listed::File).map(|(path, _)| path).collect())
     }
 
     /// The weightiest purpose for which a file was opened, under this name or through any link.
@@ -144,9 +136,18 @@ impl Inputs {
         alike.into_iter().filter(|(name, _)| self.resolve(name) == resolved).map(|(_, purpose)| purpose).max()
     }
 
-    /// A warning for each file whose encoding was guessed.
+    /// A warning for each file whose encoding was guessed, and for each that a glob met but that was not read.
     pub fn findings(&self) -> Vec<Finding> {
         self.record().findings()
+    }
+
+    /// Sorted by path.
+    fn entries(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
+        self.record().add_listing(folder);
+        let mut entries = self.files.list(folder, walk)?;
+        entries.retain(|(path, _)| !walk.skips(path));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(entries)
     }
 
     fn bytes(&self, path: &FilePath, purpose: Purpose) -> Result<Option<Vec<u8>>> {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
-use crate::finding::{Code, Finding, Place};
+use crate::finding::{Code, Finding, Place, Remedy};
 use crate::path::FilePath;
 
 /// Why a file was opened, the slightest reason first.
@@ -24,6 +24,7 @@ pub(super) struct Record {
     folders: BTreeSet<FilePath>,
     /// For each file whose encoding was guessed, where that first mattered.
     guesses: BTreeMap<FilePath, Place>,
+    unread: BTreeMap<FilePath, Finding>,
 }
 
 struct Opened {
@@ -46,6 +47,11 @@ impl Record {
         self.guesses.insert(place.file().clone(), place);
     }
 
+    pub fn add_unread(&mut self, path: &FilePath, message: String, help: impl Into<Remedy>) {
+        let finding = Finding::new(Code::UnreadFile, Place::File(path.clone()), message);
+        self.unread.insert(path.clone(), finding.help(help));
+    }
+
     /// The files that could be this one under another name, itself included. None if it was never opened.
     pub fn files_as_large_as(&self, path: &FilePath) -> Vec<(FilePath, Purpose)> {
         let Some(own) = self.files.get(path) else { return Vec::new() };
@@ -58,6 +64,6 @@ impl Record {
             let message = format!("`{path}` is neither UTF-8 nor UTF-16, so it was read as Windows-1252");
             Finding::new(Code::GuessedEncoding, place.clone(), message)
         };
-        self.guesses.iter().map(finding).collect()
+        self.guesses.iter().map(finding).chain(self.unread.values().cloned()).collect()
     }
 }

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::path::FilePath;
-use crate::vocabulary::{CheckId, ClauseId, Disposition, RulingId, Text, Wording};
+use crate::vocabulary::{CheckDigests, CheckId, ClauseId, Disposition, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -95,6 +95,8 @@ pub struct CheckRecord {
     pub rule: Option<String>,
     pub passes: Option<String>,
     pub instruction: Option<String>,
+    /// From format 2 on: a digest of each other part of the check, by name.
+    pub digests: Option<CheckDigests>,
     #[serde(skip)]
     pub origin: Option<Origin>,
 }
@@ -143,7 +145,13 @@ impl ExclusionRecord {
 }
 
 impl CheckRecord {
-    /// The fields whose change reopens the check, by name.
+    /// Whether anything that both records hold differs.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let digests = self.digests.as_ref().zip(other.digests.as_ref());
+        self.fields() != other.fields() || digests.is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// The fields that are spelt out, by name.
     pub fn fields(&self) -> [(&'static str, Option<&str>); 5] {
         [
             ("severity", self.severity.as_deref()),

@@ -4,6 +4,9 @@ use std::ops::Range;
 
 use crate::document::lines::{Line, indentation, lines};
 
+/// What every marker holds.
+pub const MARKER: &str = "mustcov:";
+
 /// What is wrong with a region's markers, and on which line.
 pub struct BadMarker {
     pub message: String,
@@ -41,6 +44,27 @@ pub fn locate(text: &str, name: &str) -> Result<Range<usize>, BadMarker> {
     }
 }
 
+/// The names of the regions that hold more than white space, as slices of their begin markers.
+pub fn filled(text: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut open = None;
+    for line in lines(text) {
+        match marker(&line) {
+            Some((Edge::Begin, name)) => open = Some((name, line.start + line.text.len())),
+            Some((Edge::End, ended)) => {
+                if let Some((name, start)) = open.take()
+                    && name == ended
+                    && !text[start..line.start].trim().is_empty()
+                {
+                    names.push(name);
+                }
+            }
+            None => {}
+        }
+    }
+    names
+}
+
 pub fn has_markers(text: &str) -> bool {
     text.contains("mustcov:begin") && lines(text).any(|line| marker(&line).is_some())
 }
@@ -63,7 +87,7 @@ fn marker<'a>(line: &Line<'a>) -> Option<(Edge, &'a str)> {
         .strip_prefix("<!--")?
         .strip_suffix("-->")
         .filter(|_| line.is_prose())?;
-    let (edge, name) = comment.trim().strip_prefix("mustcov:")?.trim_start().split_once([' ', '\t'])?;
+    let (edge, name) = comment.trim().strip_prefix(MARKER)?.trim_start().split_once([' ', '\t'])?;
     let edge = match edge {
         "begin" => Edge::Begin,
         "end" => Edge::End,

@@ -2,7 +2,7 @@
 
 pub mod link_check;
 mod links;
-mod orphans;
+pub mod orphans;
 mod regions;
 mod render;
 
@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use self::link_check::LinkChecker;
+use self::orphans::Outputs;
 use crate::config::{Config, PageConfig};
 use crate::coverage::Joined;
 use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
@@ -73,7 +74,7 @@ pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Resu
     }
     let mut plan = planner.plan;
     plan.findings.extend(planner.links.findings);
-    plan.findings.extend(orphans::find(config, inputs, &outputs)?);
+    plan.findings.extend(Outputs::new(config, inputs).orphans_beside()?);
     Ok(plan)
 }
 

@@ -10,7 +10,7 @@ use super::Reader;
 use super::declaration::{Declaration, Entry, Keys};
 use crate::config::{At, CatalogueFolders, RegistryConfig};
 use crate::finding::{Result, Source};
-use crate::inputs::{Glob, Ignored, parse};
+use crate::inputs::{Ignored, parse};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]
@@ -23,7 +23,7 @@ struct Catalogue<T> {
 
 impl Reader<'_> {
     pub(super) fn catalogue(&mut self, settings: &RegistryConfig, folders: &CatalogueFolders) -> Result<()> {
-        let declarations = self.declarations_in(&settings.path)?;
+        let declarations = self.declarations_in(settings)?;
         let mut descriptions = match &folders.checks {
             Some(folder) => self.check_files(folder, &declarations)?,
             None => HashMap::default(),
@@ -43,9 +43,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn declarations_in(&mut self, glob: &At<Glob>) -> Result<Vec<Declaration>> {
+    fn declarations_in(&mut self, settings: &RegistryConfig) -> Result<Vec<Declaration>> {
         let mut declarations = Vec::new();
-        for path in self.config.find(self.inputs, glob, &[], Ignored::Listed)? {
+        for path in self.config.find(self.inputs, &settings.path, &settings.skip, Ignored::Listed)? {
             let source = self.inputs.required(&path)?;
             let catalogue =
                 if path.has_extension("toml") { from_toml(&source)? } else { from_json(&source)? };

@@ -21,6 +21,8 @@ pub struct Described {
     pub passes: Option<String>,
     pub severity: Option<Field>,
     pub method: Option<Field>,
+    /// All else that the section says, such as when the check fails, on one line.
+    pub rest: String,
 }
 
 /// A label's value, on one line and without comments.
@@ -75,15 +77,34 @@ fn described(source: &Arc<Source>, section: &[Line<'_>]) -> Option<Described> {
     let title =
         ["—", "–", "--", "-"].iter().find_map(|dash| rest.trim_start().strip_prefix(dash)).map(str::trim);
     let field = |label| field(source, body, label);
+    let why = field("Why it matters").map(|why| why.value);
+    let passes = field("Rubric").and_then(|rubric| pass_clause(&rubric.value));
+    let severity = field("Severity");
+    let method = field("Method");
+    let words = [&severity, &method].into_iter().flatten().map(|field| first_word(&field.value));
     Some(Described {
+        rest: rest_of(body, why.iter().chain(&passes).map(String::as_str).chain(words)),
         id: id.trim_matches(['`', ':']).to_owned(),
         title: title.map(str::to_owned),
         place: source.place_of(heading),
-        why: field("Why it matters").map(|why| why.value),
-        passes: field("Rubric").and_then(|rubric| pass_clause(&rubric.value)),
-        severity: field("Severity"),
-        method: field("Method"),
+        why,
+        passes,
+        severity,
+        method,
     })
+}
+
+/// A section's text without the values that were read from it, so that an edit is reported as one part's.
+fn rest_of<'a>(body: &[Line<'_>], values: impl Iterator<Item = &'a str>) -> String {
+    // A rule comes to stand below a section when the next check is added.
+    let is_rule =
+        |line: &Line<'_>| line.is_prose() && line.text.trim_matches(['-', '*', '_', ' ']).is_empty();
+    let lines: Vec<&str> = body.iter().filter(|line| !is_rule(line)).map(|line| line.text).collect();
+    let mut rest = fold(&without_comments(&lines.join(" ")));
+    for value in values {
+        rest = rest.replacen(value, "", 1);
+    }
+    rest
 }
 
 /// The first field with this label, unless it is empty.

@@ -9,6 +9,7 @@ use crate::config::{At, RegistryConfig};
 use crate::finding::{Code, Finding, Result};
 use crate::path::FilePath;
 use crate::text::fold;
+use crate::vocabulary::CheckDigests;
 
 impl Reader<'_> {
     /// The section of each declared check, by its id. All that is missing or at odds is reported.
@@ -68,8 +69,20 @@ impl Reader<'_> {
             passes: described.passes.or(details.passes),
             ..details
         };
+        let mut text_digests = CheckDigests::default();
+        text_digests.add("section", [described.rest]);
         let fixtures = self.fixture_folder(&id, settings);
-        Check { id, place, prose: described.place, family, details, applies_when, fixtures, rated: None }
+        Check {
+            id,
+            place,
+            prose: described.place,
+            family,
+            details,
+            applies_when,
+            fixtures,
+            rated: None,
+            text_digests,
+        }
     }
 
     fn compare_section(&mut self, declaration: &Declaration, described: &Described) {

@@ -5,6 +5,7 @@ pub mod check_file;
 pub mod condition;
 mod declaration;
 mod described;
+mod digests;
 mod lint;
 mod packs;
 mod pattern;
@@ -24,7 +25,10 @@ use crate::finding::{Finding, Place, Result};
 use crate::index::TiVec;
 use crate::inputs::Inputs;
 use crate::path::FilePath;
-use crate::vocabulary::{CheckId, CheckIndex};
+use crate::vocabulary::{CheckDigests, CheckId, CheckIndex};
+
+/// The tool that serves checks which a model decides.
+pub const MODEL: &str = "llm";
 
 /// All of a project's registries, as one.
 #[derive(Default)]
@@ -55,6 +59,8 @@ pub struct Check {
     pub fixtures: Option<Fixtures>,
     /// The severity that a rubric gives it, which an audit goes by.
     pub rated: Option<String>,
+    /// Those of its text that no field holds: its source code, or the rest of its section in a check file.
+    text_digests: CheckDigests,
 }
 
 /// What a registry may say about a check.
@@ -168,6 +174,16 @@ impl Registry {
 }
 
 impl Check {
+    /// The name under `[tools]` of the tool that runs it.
+    pub fn tool_name(&self) -> Option<&str> {
+        let details = &self.details;
+        match (details.detection, details.tool.as_deref()) {
+            (Some(Detection::Llm), _) => Some(MODEL),
+            (None, None) if details.instruction.is_some() => Some(MODEL),
+            (_, name) => name,
+        }
+    }
+
     /// The id's leading letters.
     pub fn default_family(id: &str) -> &str {
         id.split(|c: char| !c.is_alphabetic()).next().filter(|letters| !letters.is_empty()).unwrap_or("other")

@@ -9,7 +9,7 @@ use crate::finding::{Code, Finding, Place, Refusal, Result};
 use crate::index::TiVec;
 use crate::inputs::{Inputs, Kind, Walk};
 use crate::path::FilePath;
-use crate::vocabulary::{CheckId, CheckIndex};
+use crate::vocabulary::{CheckDigests, CheckId, CheckIndex};
 
 pub(super) struct Reader<'a> {
     pub config: &'a Config,
@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
             details: Details { severity: self.spelt_as_configured(details.severity), ..details },
             applies_when,
             rated: None,
+            text_digests: CheckDigests::default(),
         }
     }
 

@@ -5,10 +5,7 @@ use std::path::PathBuf;
 use super::Runner;
 use crate::config::{Tool, ToolArgument};
 use crate::path::FilePath;
-use crate::registry::{Check, Detection};
-
-/// The tool that serves checks which a model decides.
-const MODEL: &str = "llm";
+use crate::registry::{Check, MODEL};
 
 /// A tool of the config, whose program was found.
 pub(super) struct InstalledTool<'a> {
@@ -20,13 +17,7 @@ pub(super) struct InstalledTool<'a> {
 impl<'a> Runner<'a> {
     /// The check's own tool, or why it cannot be run.
     pub(super) fn tool_for(&self, check: &'a Check) -> Result<InstalledTool<'a>, String> {
-        let details = &check.details;
-        match (details.detection, details.tool.as_deref()) {
-            (Some(Detection::Llm), _) => self.installed(MODEL, check),
-            (_, Some(name)) => self.installed(name, check),
-            (None, None) if details.instruction.is_some() => self.installed(MODEL, check),
-            (_, None) => Err("it names no tool".to_owned()),
-        }
+        self.installed(check.tool_name().ok_or("it names no tool")?, check)
     }
 
     pub(super) fn fallback_for(&self, check: &'a Check) -> Option<InstalledTool<'a>> {

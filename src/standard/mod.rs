@@ -145,7 +145,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
                 "leave it out of one with `skip`",
             ));
         }
-        let sources = paths.iter().map(|path| inputs.required(path)).collect::<Result<Vec<_>>>()?;
+        let sources = inputs.read_found(&paths)?;
         let used = standards.add(settings, &sources, &mut findings)?;
         for (_, rule) in settings.exclude.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
             let message = format!("the exclusion `{}` matches no keyword", *rule.reason);

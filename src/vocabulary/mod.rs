@@ -1,11 +1,13 @@
 //! What the readers have to agree on without knowing each other: ids, indices, wording, dispositions and formats.
 
+mod check_digests;
 mod disposition;
 mod format;
 mod id;
 mod index;
 mod wording;
 
+pub use check_digests::CheckDigests;
 pub use disposition::{Disposition, Need};
 pub use format::Format;
 pub use id::{CheckId, ClauseId, DecisionId, RulingId};

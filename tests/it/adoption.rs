@@ -69,3 +69,40 @@ fn it_carries_over_a_duvet_project() {
     project.ok("check --release");
     assert_eq!(project.dispositions(), ["tested", "gap"]);
 }
+
+// mustcov: tests init-must-name-what-it-saw-a46f
+#[test]
+fn it_names_what_it_leaves_out() {
+    let project = Project::empty();
+    project.write("STANDARD.md", format!("{STANDARD}\n## A kiln MUST cool\n\nIt shall cool slowly.\n"));
+    project.write("docs/api.rst", "A call MUST end.\n").write("docs/tour.md", "Welcome.\n");
+    project.write("LICENSE.txt", "You shall keep this notice.\n");
+    for folder in ["a", "b"] {
+        project.write(&format!("{folder}/catalogue.json"), r#"{"checks": [{"id": "P1"}]}"#);
+        project.write(&format!("{folder}/adr/0001-clay.md"), "# Clay\n");
+    }
+    let said = project.ok("init");
+    assert_holds(
+        &said,
+        &[
+            "left out `docs/api.rst` (1 clause);",
+            "`STANDARD.md` (1 keyword); to track them, give the standard `include = [\"heading\"]`",
+            "stands in `STANDARD.md` (1 time);",
+            "the checks in `b/catalogue.json`;",
+            "the decisions in `b/adr`;",
+        ],
+    );
+    assert_eq!(said.matches("note:").count(), 5, "{said}");
+}
+
+// mustcov: tests init-must-name-what-it-saw-a46f
+#[test]
+fn it_says_why_it_found_no_standard() {
+    let project = Project::empty();
+    project.write("spec.md", "A kiln shall cool.\n").write("rules.md", "# A pot MUST dry\n");
+    project.refuses(
+        "init",
+        &["`rules.md` (1 keyword)", "`spec.md` (1 time)", "--keywords MUST,SHALL,REQUIRED,shall"],
+    );
+    assert!(!project.ok("init --keywords MUST,SHALL,REQUIRED,shall").contains("lower-case"));
+}

@@ -4,12 +4,14 @@
 
 mod adoption;
 mod changes;
+mod cited_checks;
 mod decisions;
 mod evidence;
 mod gate;
 mod guards;
 mod ledger;
 mod manual;
+mod orphans;
 mod own;
 mod pages;
 mod project;
@@ -20,3 +22,5 @@ mod review;
 #[cfg(unix)]
 mod runner;
 mod safety;
+#[cfg(unix)]
+mod unread;

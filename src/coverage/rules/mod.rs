@@ -19,7 +19,7 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(clauses::new_exclusions(&read.standards, coverage));
     findings.extend(verdicts::duplicates(&read.ledger));
     findings.extend(verdicts::entries(read, coverage));
-    findings.extend(coverage.checks.iter().filter_map(records::check));
+    findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
     findings.extend(records::rulings(read, coverage));
     findings.extend(records::vanished_rulings(read));
     findings.extend(gate::unreviewed(coverage));

@@ -2,21 +2,22 @@
 
 use foldhash::HashSet;
 
+use crate::config::Config;
 use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
 use crate::decisions::{Extent, Ruling};
 use crate::finding::{Code, Finding, Fix, Remedy};
 use crate::ledger::CheckRecord;
 use crate::readings::Readings;
 use crate::registry::Check;
-use crate::text::phrase::{count, shorten};
+use crate::text::phrase::{count, list, shorten};
 use crate::text::{diff, fold};
-use crate::vocabulary::RulingIndex;
+use crate::vocabulary::{CheckDigests, Format, RulingIndex};
 
 /// In characters.
 const LONGEST_RULING_SHOWN: usize = 400;
 
 /// What the ledger would record of a check today.
-pub fn check_record(check: &Check) -> CheckRecord {
+pub fn check_record(check: &Check, config: &Config) -> CheckRecord {
     let details = &check.details;
     CheckRecord {
         id: check.id.clone(),
@@ -25,11 +26,15 @@ pub fn check_record(check: &Check) -> CheckRecord {
         rule: details.rule.as_deref().map(fold),
         passes: details.passes.as_deref().map(fold),
         instruction: details.instruction.as_deref().map(fold),
+        digests: (config.format >= Format::Two).then(|| check.digests(config)),
         origin: None,
     }
 }
 
-pub(super) fn check(JoinedCheck { check, clauses, records }: &JoinedCheck<'_>) -> Option<Finding> {
+pub(super) fn check(
+    JoinedCheck { check, clauses, records }: &JoinedCheck<'_>,
+    config: &Config,
+) -> Option<Finding> {
     let id = &check.id;
     if clauses.is_empty() {
         return Some(Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`")));
@@ -44,15 +49,39 @@ pub(super) fn check(JoinedCheck { check, clauses, records }: &JoinedCheck<'_>) -
             changed(format!("what `{id}` says is not on record")).caused_by("it is cited, but not on record"),
         );
     }
-    let today = check_record(check);
-    let outdated = records.iter().find(|record| record.fields() != today.fields())?;
-    let mut finding = changed(format!("`{id}` changed since it was cited"));
-    for ((name, old), (_, new)) in outdated.fields().into_iter().zip(today.fields()) {
+    let today = check_record(check, config);
+    if let Some(outdated) = records.iter().find(|record| record.differs_from(&today)) {
+        return Some(with_changes(changed(format!("`{id}` changed since it was cited")), outdated, &today));
+    }
+    let is_partial = today.digests.is_some() && records.iter().any(|record| record.digests.is_none());
+    is_partial.then(|| {
+        changed(format!("what `{id}` says is not on record whole")).caused_by("its record has no `digests`")
+    })
+}
+
+fn with_changes(mut finding: Finding, old: &CheckRecord, new: &CheckRecord) -> Finding {
+    for ((name, old), (_, new)) in old.fields().into_iter().zip(new.fields()) {
         if old != new {
             finding = finding.note(name, diff::words(old.unwrap_or(""), new.unwrap_or("")));
         }
     }
-    Some(finding)
+    let Some((before, after)) = old.digests.as_ref().zip(new.digests.as_ref()) else { return finding };
+    let notes = changed_parts(before, after);
+    // One edit of a tool, a condition or a source file reopens many checks alike.
+    if old.fields() == new.fields() {
+        finding = finding.caused_by(list(notes.iter().map(|(what, parts)| format!("{what}: {parts}"))));
+    }
+    finding.notes.extend(notes);
+    finding
+}
+
+fn changed_parts(old: &CheckDigests, new: &CheckDigests) -> Vec<(&'static str, String)> {
+    let all = [
+        ("changed", old.differing_from(new)),
+        ("added", new.missing_from(old)),
+        ("removed", old.missing_from(new)),
+    ];
+    all.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(what, parts)| (what, list(parts))).collect()
 }
 
 pub(super) fn rulings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {

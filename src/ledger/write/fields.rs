@@ -39,6 +39,7 @@ pub fn of_check(record: &CheckRecord) -> Fields {
     for (key, text) in record.fields() {
         fields.push((key, text.and_then(string)));
     }
+    fields.push(("digests", record.digests.as_ref().map(|digests| Value::from_iter(digests.iter()))));
     fields
 }
 
@@ -96,6 +97,10 @@ fn is_same(old: &Value, new: &Value) -> bool {
         (Value::Integer(old), Value::Integer(new)) => old.value() == new.value(),
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))
+        }
+        (Value::InlineTable(old), Value::InlineTable(new)) => {
+            old.len() == new.len()
+                && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_same(old, new)))
         }
         _ => false,
     }

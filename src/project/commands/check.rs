@@ -4,12 +4,14 @@ use crate::coverage::rules::failing_tests;
 use crate::evidence::junit::TestResults;
 use crate::finding::{Finding, Level, Result};
 use crate::inputs::{Disk, Glob, Ignored, Inputs};
+use crate::pages::orphans::Outputs;
 use crate::project::Project;
+use crate::vocabulary::Format;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
     AsConfigured,
-    /// Every warning is an error.
+    /// Every warning is an error, and `check` looks for orphans in the whole project.
     Release,
 }
 
@@ -27,6 +29,11 @@ impl Strictness {
 impl Project {
     pub fn check(&self, results: Option<&TestResults>, strictness: Strictness) -> Result<Vec<Finding>> {
         let mut findings = self.plan()?.findings;
+        // Format 1 knows `orphan-page` too, so the table of codes cannot keep this from it.
+        if strictness == Strictness::Release && self.config().format >= Format::Two {
+            let orphans = Outputs::new(self.config(), &self.inputs).orphans_anywhere(&findings)?;
+            findings.extend(self.at_their_levels(orphans));
+        }
         if let Some(results) = results {
             findings.extend(self.at_their_levels(failing_tests(
                 &self.read().ledger,

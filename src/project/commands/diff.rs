@@ -50,8 +50,10 @@ impl Project {
 
     /// Reads only those standards of the config that exist.
     fn load_standards(inputs: Inputs) -> Result<Self> {
+        let config = Config::load(&inputs)?;
+        let inputs = inputs.in_format(config.format);
         let exists = |path: &Glob| inputs.matching(path, Ignored::Listed).is_ok();
-        Self::load_with(Config::load(&inputs)?.only_standards(exists), inputs)
+        Self::load_with(config.only_standards(exists), inputs)
     }
 
     fn version(&self) -> Result<Version<'_>> {

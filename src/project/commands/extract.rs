@@ -10,7 +10,7 @@ use crate::index::TiVec;
 use crate::inputs::{Files, Glob, Ignored, Inputs, Kind};
 use crate::path::FilePath;
 use crate::standard::{Standards, fresh_ids};
-use crate::vocabulary::{ClauseId, ClauseIndex};
+use crate::vocabulary::{ClauseId, ClauseIndex, Format};
 
 pub struct Extraction {
     pub standards: Standards,
@@ -25,7 +25,7 @@ pub fn extract(
     given: &[FilePath],
     settings: &StandardConfig,
 ) -> Result<Extraction> {
-    let inputs = Inputs::new(files);
+    let inputs = Inputs::new(files).in_format(Format::LATEST);
     let sources = read_each_once(given, &inputs)?;
     let mut findings = inputs.findings();
     let mut standards = Standards::default();

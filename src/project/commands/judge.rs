@@ -1,11 +1,14 @@
 //! `set` and `accept`: the operations that edit the ledger. Each returns what it did, a line for each thing.
 
+use foldhash::HashSet;
+
 use crate::coverage::Coverage;
 use crate::edit::{Edit, Sweep};
-use crate::finding::{Refusal, Result};
+use crate::finding::{Code, Refusal, Result};
 use crate::inputs::Disk;
 use crate::ledger::Verdict;
 use crate::outputs::{Batch, Lock};
+use crate::path::FilePath;
 use crate::project::Project;
 use crate::readings::Guards;
 
@@ -37,6 +40,7 @@ pub fn mark_applied(root: &Disk, id: &str, note: &str) -> Result<Vec<String>> {
 pub fn accept(root: &Disk, Acceptance { ids, sweeps }: &Acceptance) -> Result<Vec<String>> {
     edit_ledger(root, |project, edit| {
         project.refuse_blind_sweep(sweeps)?;
+        project.refuse_sweep_of_unread(sweeps)?;
         // The ids come first, so that a change accepted by name keeps its verdict.
         edit.accept(ids)?;
         for sweep in sweeps {
@@ -80,6 +84,25 @@ impl Project {
     pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
         let path = &self.config().ledger;
         self.inputs.consult(path)?.into_text(path)?.rewrite(&edit.ledger_text()?)
+    }
+
+    /// The clauses of a file that was not read only seem to be gone.
+    fn refuse_sweep_of_unread(&self, sweeps: &[Sweep]) -> Result<()> {
+        if !sweeps.contains(&Sweep::Changed) {
+            return Ok(());
+        }
+        let files = self.read().ledger.entries.iter().map(|entry| &entry.file);
+        let recorded: HashSet<FilePath> =
+            files.flat_map(|file| file.folders_above().chain([file.clone()])).collect();
+        let mut unread = self.findings.iter().filter(|finding| finding.code == Code::UnreadFile);
+        match unread.find(|finding| recorded.contains(finding.place.file())) {
+            Some(finding) => {
+                let message =
+                    format!("this would drop the entries of what was not read: {}", finding.message);
+                Err(Refusal::at(finding.place.clone(), message, finding.remedy()))
+            }
+            None => Ok(()),
+        }
     }
 
     /// While the standard is misread, a clause that seems to be gone may only be hidden, as by a stray fence.

@@ -17,13 +17,13 @@ pub(super) struct PackFolder {
 
 impl Reader<'_> {
     /// `glob` names the folder of packs, a pack's own folder, or their manifests.
-    pub(super) fn pack_folders(&self, glob: &At<Glob>) -> Result<Vec<PackFolder>> {
+    pub(super) fn pack_folders(&self, glob: &At<Glob>, skip: &[Glob]) -> Result<Vec<PackFolder>> {
         let pattern = glob.as_path();
         let root = if pattern.name() == MANIFEST { pattern.folder() } else { pattern.clone() };
         let mut folders: BTreeMap<FilePath, Vec<FilePath>> = BTreeMap::new();
         for below in ["*", "*/*"] {
             let Ok(files) = Glob::try_from(root.join(below).as_str().to_owned()) else { continue };
-            for path in self.inputs.find(&files, Ignored::Listed)? {
+            for path in self.inputs.find_except(&files, skip, Ignored::Listed)? {
                 let is_of_pack = is_named(&path, MANIFEST) || is_named(&path, CHECKS_MD);
                 if is_of_pack && !is_named(&path.folder(), "_TEMPLATE") {
                     folders.entry(path.folder()).or_default().push(path);

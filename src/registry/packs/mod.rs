@@ -18,6 +18,7 @@ use super::{Check, Details, Family, Fixtures, Rationale, Reader};
 use crate::config::{At, RegistryConfig};
 use crate::finding::{Place, Result, Source};
 use crate::path::FilePath;
+use crate::vocabulary::CheckDigests;
 
 const MANIFEST: &str = "pack.json";
 const CHECKS_MD: &str = "checks.md";
@@ -33,7 +34,7 @@ struct Section<'a> {
 impl Reader<'_> {
     pub(super) fn packs(&mut self, settings: &RegistryConfig, rubric: Option<&At<FilePath>>) -> Result<()> {
         let rubric = rubric.map(|path| self.rubric(path)).transpose()?;
-        for folder in self.pack_folders(&settings.path)? {
+        for folder in self.pack_folders(&settings.path, &settings.skip)? {
             let manifest = folder.manifest.as_ref().map(|path| self.inputs.required(path)).transpose()?;
             let checks_md = folder.checks_md.as_ref().map(|path| self.inputs.required(path)).transpose()?;
             self.findings.extend(folder.missing_file());
@@ -104,6 +105,7 @@ impl Reader<'_> {
             details,
             applies_when,
             rated: rating.and_then(|rating| rating.severity.clone()),
+            text_digests: CheckDigests::default(),
         }
     }
 }

@@ -6,10 +6,12 @@ use serde::Serialize;
 
 use super::discover::{FoundRegistry, FoundStandard, Repository};
 use super::duvet_config::{self, FoundEvidence};
+use super::left_out::Seen;
 use crate::config::{BuiltIn, Keywords};
 use crate::finding::{Code, Refusal, Result};
 use crate::inputs::Inputs;
 use crate::path::FilePath;
+use crate::readings::Readings;
 use crate::scaffold::Scaffold;
 
 /// What the repository's files show.
@@ -23,7 +25,9 @@ pub struct Draft {
     pages: Vec<&'static str>,
     /// What could not be carried over, for the user.
     #[serde(skip)]
-    pub notes: Vec<String>,
+    notes: Vec<String>,
+    #[serde(skip)]
+    seen: Seen,
 }
 
 /// What the config has to tolerate for the gate to pass today.
@@ -56,10 +60,19 @@ impl Draft {
             None => None,
         };
         let duvet = duvet.unwrap_or_default();
-        let standards = standards(&repository, duvet.standards, given, &keywords.clone().unwrap_or_default());
+        let tracked = keywords.clone().unwrap_or_default();
+        let named = named_standards(&repository, duvet.standards, given, &tracked);
+        let seen = Seen {
+            documents: if named.is_empty() { repository.surveys(&tracked) } else { Vec::new() },
+            keywords: tracked,
+            registry_files: repository.registry_files().collect(),
+            decision_folders: repository.decision_folders().collect(),
+        };
+        let standards = if named.is_empty() { FoundStandard::among(&seen.documents) } else { named };
         let registries = repository.registries();
         if standards.is_empty() && registries.is_empty() {
             let mut help = duvet.notes;
+            help.extend(seen.notes_without_project());
             help.push(NAME_THE_STANDARD.to_owned());
             return Err(Refusal::new("found no document with MUST clauses here", help.join("\n")));
         }
@@ -71,7 +84,13 @@ impl Draft {
             decisions: repository.decisions(),
             evidence: duvet.evidence,
             notes: duvet.notes,
+            seen,
         })
+    }
+
+    /// All that the user should know about what the project does not read.
+    pub fn all_notes(&self, read: &Readings) -> Vec<String> {
+        [self.notes.clone(), self.seen.notes(read)].concat()
     }
 
     pub fn config(&self, baseline: &Baseline) -> Result<String> {
@@ -80,7 +99,7 @@ impl Draft {
 }
 
 /// Duvet's and those that the user named. Only if there are none is the repository searched.
-fn standards(
+fn named_standards(
     repository: &Repository<'_>,
     from_duvet: Vec<FoundStandard>,
     given: &[FilePath],
@@ -90,7 +109,7 @@ fn standards(
     let others: Vec<FilePath> = given.iter().filter(is_new).cloned().collect();
     let mut standards = from_duvet;
     standards.extend(repository.given_standards(&others, keywords));
-    if standards.is_empty() { repository.standards(keywords) } else { standards }
+    standards
 }
 
 fn pages(standards: &[FoundStandard], registries: &[FoundRegistry]) -> Vec<&'static str> {

@@ -3,6 +3,8 @@
 mod discover;
 mod draft;
 mod duvet_config;
+mod left_out;
+mod survey;
 
 use std::collections::BTreeSet;
 
@@ -38,13 +40,9 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
     let first_config = draft.config(&Baseline::default())?;
     let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
+    let notes = draft.all_notes(unrecorded.read());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
-        return Ok(Adoption {
-            project: unrecorded,
-            written: Vec::new(),
-            lowered: BTreeSet::new(),
-            notes: draft.notes,
-        });
+        return Ok(Adoption { project: unrecorded, written: Vec::new(), lowered: BTreeSet::new(), notes });
     }
     let ledger = first_ledger(&unrecorded)?;
     let load =
@@ -64,7 +62,7 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
     // Last, so that an interrupted `init` can be run again.
     batch.add_new(&config_path, config.as_bytes())?;
     batch.commit()?;
-    Ok(Adoption { project, written, lowered: baseline.lowered, notes: draft.notes })
+    Ok(Adoption { project, written, lowered: baseline.lowered, notes })
 }
 
 fn first_ledger(project: &Project) -> Result<Write> {

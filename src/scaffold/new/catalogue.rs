@@ -28,7 +28,7 @@ impl Scaffolder<'_> {
             Refusal::new(format!("there is no catalogue or pack for `{id}`"), help)
         };
         let (settings, folders) = self.catalogue().ok_or_else(nowhere)?;
-        let catalogues = self.config.find(&self.inputs, &settings.path, &[], Ignored::Listed)?;
+        let catalogues = self.config.find(&self.inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         let check_folder = folders.checks.as_deref().cloned();
         let family = Check::default_family(id);
         let sibling = registry

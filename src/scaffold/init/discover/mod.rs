@@ -5,10 +5,11 @@ mod standards;
 
 pub use self::registries::FoundRegistry;
 pub use self::standards::FoundStandard;
+use crate::config::NestedProjects;
+use crate::decisions;
 use crate::finding::Result;
 use crate::inputs::{Ignored, Inputs, Walk};
 use crate::path::FilePath;
-use crate::{config, decisions};
 
 /// The files of a repository that are its own.
 pub struct Repository<'a> {
@@ -26,15 +27,10 @@ const SEARCH_DEPTH: usize = 8;
 
 impl<'a> Repository<'a> {
     pub fn list(inputs: &'a Inputs) -> Result<Self> {
-        let mut paths =
-            inputs.list(&FilePath::default(), Walk { depth: SEARCH_DEPTH, ignored: Ignored::Skipped })?;
-        // A folder with a config of its own is another project.
-        let nested: Vec<FilePath> =
-            paths.iter().filter(|path| path.name() == config::FILE_NAME).map(FilePath::folder).collect();
-        paths.retain(|path| {
-            path.parts().all(|part| !NOT_OURS.contains(&part))
-                && nested.iter().all(|other| path.below(other).is_none())
-        });
+        let walk = Walk { depth: SEARCH_DEPTH, ignored: Ignored::Skipped, skip: &[] };
+        let mut paths = inputs.list(&FilePath::default(), walk)?;
+        let nested = NestedProjects::among(&paths);
+        paths.retain(|path| path.parts().all(|part| !NOT_OURS.contains(&part)) && !nested.hold(path));
         paths.sort_by_key(|path| path.parts().count());
         Ok(Self { inputs, paths })
     }
@@ -47,7 +43,12 @@ impl<'a> Repository<'a> {
                 return Some(stated);
             }
         }
-        self.paths.iter().find(|path| is_decision(path)).map(FilePath::folder)
+        self.decision_folders().next()
+    }
+
+    /// A folder comes once for each decision in it.
+    pub fn decision_folders(&self) -> impl Iterator<Item = FilePath> {
+        self.paths.iter().filter(|path| is_decision(path)).map(FilePath::folder)
     }
 }
 

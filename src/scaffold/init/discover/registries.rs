@@ -1,8 +1,11 @@
 //! Finding a repository's catalogue and packs.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::Repository;
+use crate::finding::Source;
 use crate::path::FilePath;
 use crate::registry::check_file::is_check_file;
 
@@ -27,10 +30,24 @@ impl Repository<'_> {
         [self.catalogue(), self.packs()].into_iter().flatten().collect()
     }
 
-    fn catalogue(&self) -> Option<FoundRegistry> {
+    /// Every catalogue and every pack's manifest, whether or not the config takes it.
+    pub fn registry_files(&self) -> impl Iterator<Item = FilePath> {
+        self.catalogues().map(|source| source.path().clone()).chain(self.manifests().cloned())
+    }
+
+    fn catalogues(&self) -> impl Iterator<Item = Arc<Source>> {
         let named = self.paths.iter().filter(|path| is_named_catalogue(path));
-        let mut readable = named.filter_map(|path| self.inputs.optional(path).ok().flatten());
-        let catalogue = readable.find(|source| source.text().contains("checks"))?;
+        let readable = named.filter_map(|path| self.inputs.optional(path).ok().flatten());
+        readable.filter(|source| source.text().contains("checks"))
+    }
+
+    fn manifests(&self) -> impl Iterator<Item = &FilePath> {
+        let has_checks = |path: &FilePath| self.inputs.kind(&path.folder().join("checks.md")).is_some();
+        self.paths.iter().filter(move |path| path.name() == "pack.json" && has_checks(path))
+    }
+
+    fn catalogue(&self) -> Option<FoundRegistry> {
+        let catalogue = self.catalogues().next()?;
         let mut folders = Vec::new();
         let checks = catalogue.path().folder().join("checks");
         if self.paths.iter().any(|file| file.folder() == checks && is_check_file(file)) {
@@ -46,9 +63,7 @@ impl Repository<'_> {
     }
 
     fn packs(&self) -> Option<FoundRegistry> {
-        let manifest = self.paths.iter().find(|path| {
-            path.name() == "pack.json" && self.paths.contains(&path.folder().join("checks.md"))
-        })?;
+        let manifest = self.manifests().next()?;
         let folders = match self.paths.iter().find(|path| path.name() == "severity-rubric.json") {
             Some(rubric) => vec![("rubric", rubric.clone())],
             None => Vec::new(),

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Repository, is_decision};
-use crate::config::{Keywords, StandardConfig};
+use crate::config::Keywords;
 use crate::path::FilePath;
-use crate::standard::Standards;
+use crate::scaffold::init::survey::Survey;
 
 #[derive(Serialize)]
 pub struct FoundStandard {
@@ -16,12 +16,9 @@ pub struct FoundStandard {
     pub syntax: Option<&'static str>,
 }
 
-/// A document that has clauses.
-struct CountedDocument<'a> {
-    path: &'a FilePath,
-    clauses: usize,
-}
-
+/// Besides Markdown and plain text, the kinds of file that standards are written in.
+const OTHER_SYNTAXES: [&str; 10] =
+    ["html", "htm", "xhtml", "bs", "xml", "adoc", "asciidoc", "rst", "tex", "typ"];
 const STANDARD_NAMES: [&str; 6] =
     ["standard", "spec", "specification", "specs", "standards", "specifications"];
 /// How the names of documents start that may say MUST without being a standard.
@@ -41,8 +38,9 @@ const OTHER_DOCUMENTS: [&str; 10] = [
 impl Repository<'_> {
     /// The files that the user named: a standard each, or one for all if some have no clause yet.
     pub fn given_standards(&self, given: &[FilePath], keywords: &Keywords) -> Vec<FoundStandard> {
-        let has_no_clause =
-            |path: &FilePath| self.paths.contains(path) && self.clauses_in(path, keywords) == 0;
+        let has_no_clause = |path: &FilePath| {
+            self.paths.contains(path) && self.survey(path, keywords).is_none_or(|survey| survey.clauses == 0)
+        };
         let can_be_joined = given.iter().all(|path| !path.as_str().contains([',', '{', '}', '[', '*', '?']));
         if given.len() > 1 && can_be_joined && given.iter().any(has_no_clause) {
             let names: Vec<&str> = given.iter().map(FilePath::as_str).collect();
@@ -51,35 +49,29 @@ impl Repository<'_> {
         given.iter().map(FoundStandard::at).collect()
     }
 
+    /// What each document says that could be a standard, in any syntax.
+    pub fn surveys(&self, keywords: &Keywords) -> Vec<Survey> {
+        let candidates = self.paths.iter().filter(|path| could_be_standard(path));
+        candidates.filter_map(|path| self.survey(path, keywords)).collect()
+    }
+
+    /// None for a file that cannot be read.
+    fn survey(&self, path: &FilePath, keywords: &Keywords) -> Option<Survey> {
+        Some(Survey::of_file(self.inputs.required(path).ok()?, keywords))
+    }
+}
+
+impl FoundStandard {
     /// A file or a folder that is named like a standard, or else the folder with the most clauses.
-    pub fn standards(&self, keywords: &Keywords) -> Vec<FoundStandard> {
-        let documents: Vec<CountedDocument<'_>> = self
-            .paths
-            .iter()
-            .filter(|path| could_be_standard(path))
-            .map(|path| CountedDocument { path, clauses: self.clauses_in(path, keywords) })
-            .filter(|document| document.clauses > 0)
-            .collect();
+    pub fn among(surveys: &[Survey]) -> Vec<Self> {
+        let documents: Vec<&Survey> =
+            surveys.iter().filter(|survey| survey.clauses > 0 && is_taken_unasked(&survey.path)).collect();
         match by_name(&documents) {
             Some(standard) => vec![standard],
             None => in_fullest_folder(&documents),
         }
     }
 
-    /// A file that cannot be read has none.
-    fn clauses_in(&self, path: &FilePath, keywords: &Keywords) -> usize {
-        let Ok(source) = self.inputs.required(path) else { return 0 };
-        let settings =
-            StandardConfig { keywords: keywords.clone(), ..StandardConfig::for_path(path.clone()) };
-        let mut standards = Standards::default();
-        match standards.add(&settings, &[source], &mut Vec::new()) {
-            Ok(_) => standards.clauses.len(),
-            Err(_) => 0,
-        }
-    }
-}
-
-impl FoundStandard {
     fn at(path: impl ToString) -> Self {
         Self { path: path.to_string(), url: None, syntax: None }
     }
@@ -97,29 +89,34 @@ fn could_be_standard(path: &FilePath) -> bool {
         || is_registry
         || is_decision(path)
         || path.as_str().starts_with('.');
-    (path.is_markdown() || path.has_extension("txt")) && !is_other
+    (is_taken_unasked(path) || OTHER_SYNTAXES.iter().any(|extension| path.has_extension(extension)))
+        && !is_other
 }
 
-fn by_name(documents: &[CountedDocument<'_>]) -> Option<FoundStandard> {
+fn is_taken_unasked(path: &FilePath) -> bool {
+    path.is_markdown() || path.has_extension("txt")
+}
+
+fn by_name(documents: &[&Survey]) -> Option<FoundStandard> {
     for document in documents {
-        if let Some(folder) = standard_folder_above(document.path) {
-            return Some(FoundStandard::all_like(document.path, &folder, "**/*"));
+        if let Some(folder) = standard_folder_above(&document.path) {
+            return Some(FoundStandard::all_like(&document.path, &folder, "**/*"));
         }
         if is_standard_name(document.path.stem()) && !is_only_a_cover(document, documents) {
-            return Some(FoundStandard::at(document.path));
+            return Some(FoundStandard::at(&document.path));
         }
     }
     None
 }
 
-fn in_fullest_folder(documents: &[CountedDocument<'_>]) -> Vec<FoundStandard> {
+fn in_fullest_folder(documents: &[&Survey]) -> Vec<FoundStandard> {
     let mut by_folder: BTreeMap<FilePath, usize> = BTreeMap::new();
     for document in documents {
         *by_folder.entry(document.path.folder()).or_default() += document.clauses;
     }
     let Some((folder, _)) = by_folder.iter().max_by_key(|(_, clauses)| **clauses) else { return Vec::new() };
     let members: Vec<&FilePath> =
-        documents.iter().map(|document| document.path).filter(|path| path.folder() == *folder).collect();
+        documents.iter().map(|document| &document.path).filter(|path| path.folder() == *folder).collect();
     match members.as_slice() {
         // At the root, a glob would take in the README and its like.
         [first, _, ..] if !folder.as_str().is_empty() => vec![FoundStandard::all_like(first, folder, "*")],
@@ -144,7 +141,7 @@ fn standard_folder_above(path: &FilePath) -> Option<FilePath> {
 }
 
 /// A `spec.md` with under half of its folder's clauses mostly points to its neighbours. A `STANDARD.md` is trusted.
-fn is_only_a_cover(document: &CountedDocument<'_>, documents: &[CountedDocument<'_>]) -> bool {
+fn is_only_a_cover(document: &Survey, documents: &[&Survey]) -> bool {
     let folder = document.path.folder();
     let in_folder: usize =
         documents.iter().filter(|other| other.path.folder() == folder).map(|other| other.clauses).sum();

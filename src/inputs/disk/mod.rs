@@ -1,10 +1,13 @@
 //! The files under a folder on disk.
 
-use std::fs::{self, File};
+mod walk;
+
+use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::files::{Content, Files, Ignored, Kind, SAMPLE_SIZE, SIZE_LIMIT, Walk};
+use self::walk::Start;
+use super::files::{Content, Files, Kind, Listed, SAMPLE_SIZE, SIZE_LIMIT, Walk};
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
 
@@ -47,38 +50,27 @@ impl Disk {
         FilePath::new(&path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy())
     }
 
-    fn list_all(&self, start: &Path, depth: usize) -> Result<Vec<PathBuf>> {
-        let entries = walkdir::WalkDir::new(start).max_depth(depth).into_iter();
-        let mut found = Vec::new();
-        for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
-            let entry = entry.map_err(|error| unlistable(start, &error))?;
-            if entry.file_type().is_file() || (entry.path_is_symlink() && entry.path().is_file()) {
-                found.push(entry.into_path());
-            }
+    /// What an entry is. None for a folder.
+    fn classify(&self, path: &Path, kind: FileType) -> Option<Listed> {
+        if kind.is_dir() {
+            return None;
         }
-        Ok(found)
+        if !kind.is_symlink() {
+            return Some(if kind.is_file() { Listed::File } else { Listed::Special });
+        }
+        Some(match fs::metadata(path) {
+            Err(_) => Listed::DanglingLink,
+            Ok(target) if target.is_file() => Listed::File,
+            Ok(target) if !target.is_dir() => Listed::Special,
+            Ok(_) if self.leads_upward(path) => Listed::Loop,
+            Ok(_) => Listed::LinkedFolder,
+        })
     }
 
-    /// Only `.gitignore` files count: a machine's own ignore rules would make the pages differ between machines.
-    fn list_unignored(&self, start: &Path, depth: usize) -> Result<Vec<PathBuf>> {
-        let entries = ignore::WalkBuilder::new(start)
-            .standard_filters(false)
-            .git_ignore(true)
-            .parents(true)
-            .require_git(self.nearest_with(".git").is_some())
-            .max_depth(Some(depth))
-            .filter_entry(|entry| entry.file_name() != ".git")
-            .build();
-        let mut found = Vec::new();
-        for entry in entries {
-            let entry = entry.map_err(|error| unlistable(start, &error))?;
-            if entry.file_type().is_some_and(|kind| kind.is_file())
-                || (entry.path_is_symlink() && entry.path().is_file())
-            {
-                found.push(entry.into_path());
-            }
-        }
-        Ok(found)
+    fn leads_upward(&self, link: &Path) -> bool {
+        let Ok(target) = link.canonicalize() else { return false };
+        let holder = link.parent().and_then(|folder| folder.canonicalize().ok());
+        self.root.starts_with(&target) || holder.is_some_and(|holder| holder.starts_with(&target))
     }
 }
 
@@ -114,27 +106,15 @@ impl Files for Disk {
         Some(if metadata.is_dir() { Kind::Folder } else { Kind::File })
     }
 
-    fn list(&self, folder: &FilePath, walk: Walk) -> Result<Vec<FilePath>> {
+    fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
         if self.kind(folder) != Some(Kind::Folder) {
             return Ok(Vec::new());
         }
-        let start = self.full_path(folder);
-        let found = match walk.ignored {
-            Ignored::Listed => self.list_all(&start, walk.depth)?,
-            Ignored::Skipped => self.list_unignored(&start, walk.depth)?,
-        };
-        let skipped = start.to_string_lossy().len();
-        let named = found.iter().map(|path| {
-            folder.child(
-                path.to_string_lossy()
-                    .get(skipped..)
-                    .unwrap_or("")
-                    .trim_start_matches(std::path::is_separator),
-            )
-        });
-        let mut paths: Vec<FilePath> = named.collect();
-        paths.sort_unstable();
-        Ok(paths)
+        let start = Start::new(self, folder, walk.skip);
+        let entries = start.entries(walk, self)?;
+        let listed =
+            |(path, kind): &(PathBuf, FileType)| Some((start.name_of(path), self.classify(path, *kind)?));
+        Ok(entries.iter().filter_map(listed).collect())
     }
 
     fn resolve(&self, path: &FilePath) -> FilePath {
@@ -150,10 +130,6 @@ fn first_bytes(mut file: File, count: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; count as usize];
     file.read_exact(&mut bytes)?;
     Ok(bytes)
-}
-
-fn unlistable(folder: &Path, error: &dyn std::fmt::Display) -> Refusal {
-    Refusal::new(format!("cannot list `{}`: {error}", folder.display()), "check the folder's permissions")
 }
 
 /// Opening a named pipe would otherwise wait for a writer.

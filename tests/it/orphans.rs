@@ -1,0 +1,74 @@
+//! Pages and regions that were left behind, anywhere in the project.
+
+use crate::project::*;
+
+const REGION: &str = "[[page]]\ntemplate = \"summary\"\noutput = \"README.md\"\nregion = \"kept\"";
+
+fn region(name: &str, content: &str) -> String {
+    format!("<!-- mustcov:begin {name} -->\n{content}<!-- mustcov:end {name} -->\n")
+}
+
+fn in_format(format: u8) -> Project {
+    let project = Project::empty();
+    let page = format!("[[page]]\ntemplate = \"standard-coverage\"\noutput = \"{PAGE}\"");
+    let head = format!("format = {format}\nfindings = {{ unreviewed-clauses = \"allow\" }}\n");
+    project
+        .write("mustcov.toml", head)
+        .configure("[[standard]]\npath = \"S.md\"")
+        .configure(&page)
+        .configure(REGION);
+    project.write("S.md", STANDARD).write("README.md", region("kept", "")).ok("accept --new");
+    project.ok("update");
+    project
+}
+
+fn places(project: &Project) -> Vec<String> {
+    let findings = list(&project.json("check --release")["findings"]);
+    assert!(findings.iter().all(|finding| finding["code"] == "orphan-page"), "{findings:?}");
+    findings.iter().map(|finding| format!("{}:{}", text(&finding["file"]), finding["line"])).collect()
+}
+
+// mustcov: tests check-release-must-find-orphan-pages-b4d9
+// mustcov: tests update-prune-must-not-delete-file-b5cd
+#[test]
+fn a_release_finds_a_page_in_any_folder_and_prune_leaves_it() {
+    let project = in_format(2);
+    project.edit("mustcov.toml", "out/", "docs/").ok("update");
+    project.ok("check");
+    project.write("docs/old.md", project.read(PAGE));
+    assert_eq!(places(&project), ["docs/old.md:null", "out/coverage.md:null"]);
+    project.ok("update --prune");
+    assert_eq!(places(&project), ["out/coverage.md:null"]);
+}
+
+// mustcov: tests check-release-must-find-orphan-pages-b4d9
+#[test]
+fn a_region_is_an_orphan_if_it_is_filled_and_no_page_has_it() {
+    let project = in_format(2);
+    let sample = format!("```\n{}```\n", region("sample", "3 clauses\n"));
+    project.write(
+        "README.md",
+        region("lost", "3 clauses\n") + &region("empty", "\n") + &sample + &project.read("README.md"),
+    );
+    project.write("site/index.html", format!("<p>\n{}", region("kept", "3 clauses\n")).replace('\n', "\r\n"));
+    assert_eq!(places(&project), ["README.md:1", "site/index.html:2"]);
+}
+
+#[test]
+fn what_is_ignored_skipped_or_another_projects_is_no_orphan() {
+    let project = in_format(2);
+    for folder in ["built", "example/deep", "site/v1"] {
+        project.write(&format!("{folder}/a.md"), project.read(PAGE));
+    }
+    assert_eq!(places(&project).len(), 3);
+    project.write(".gitignore", "built\n").write("example/mustcov.toml", "");
+    project.edit("mustcov.toml", "format = 2", "format = 2\nskip = [\"site/v*/**\", \"out/copy.md\"]");
+    project.write("out/copy.md", project.read(PAGE)).ok("check --release");
+}
+
+#[test]
+fn format_1_looks_only_beside_its_pages() {
+    let project = in_format(1);
+    project.write("old/a.md", project.read(PAGE)).append("README.md", &region("lost", "3 clauses\n"));
+    project.ok("check --release");
+}
