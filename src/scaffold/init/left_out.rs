@@ -107,7 +107,7 @@ fn counted(documents: &[&Survey], number: fn(&Survey) -> usize, noun: &str) -> O
 fn named(names: Vec<String>) -> Option<String> {
     match names.len() {
         0 => None,
-        ..=MOST_NAMED => Some(list(names)),
+        1..=MOST_NAMED => Some(list(names)),
         all => Some(format!("{} and {} more", list(&names[..MOST_NAMED]), all - MOST_NAMED)),
     }
 }
