@@ -4,6 +4,7 @@ mod decisions;
 mod dispositions;
 mod evidence;
 mod keyword;
+mod nested;
 mod page;
 mod registry;
 mod settings;
@@ -18,6 +19,7 @@ pub use decisions::{DecisionWords, Decisions};
 pub use dispositions::{Ceiling, Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
+pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
 pub use settings::{Globs, Settings};
@@ -42,6 +44,8 @@ pub struct Config {
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
+    /// Where no orphans are looked for.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
@@ -87,6 +91,7 @@ impl Config {
             format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            skip: settings.skip,
             standard: settings.standard,
             registry: settings
                 .registry
@@ -135,9 +140,10 @@ impl Config {
         skip: &[Glob],
         ignored: Ignored,
     ) -> Result<Vec<FilePath>> {
-        let mut found = inputs.matching(path, ignored).map_err(|refusal| refusal.or_at(self.place(path)))?;
-        found.retain(|file| !skip.iter().any(|glob| glob.matches(file)));
+        let at_the_setting = |refusal: Refusal| refusal.or_at(self.place(path));
+        let found = inputs.find_except(path, skip, ignored).map_err(at_the_setting)?;
         if found.is_empty() {
+            inputs.matching(path, ignored).map_err(at_the_setting)?;
             let message = format!("`{}` matches no file that `skip` leaves", **path);
             return Err(Refusal::at(self.place(path), message, "narrow `skip`, or correct the path"));
         }

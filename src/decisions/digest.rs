@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::document::markdown::front_matter;
 use crate::document::{BlockIndex, BlockKind, Document, Inline, MarkIndex, MarkKind, Numbering};
 use crate::text::fold;
-use crate::vocabulary::{composed_text, stable_hash};
+use crate::vocabulary::{Digest, composed_text};
 
 struct Transcript<'a> {
     document: &'a Document,
@@ -20,23 +20,16 @@ struct Transcript<'a> {
 pub(super) fn of(document: &Document) -> String {
     let mut transcript =
         Transcript { document, parts: Vec::new(), wordless_paragraphs: &document.wordless_paragraphs };
-    transcript.front_matter();
     transcript.blocks(document.all_blocks());
     transcript.wordless_before(usize::MAX);
     let parts: Vec<_> = transcript.parts.iter().map(|part| composed_text(part)).collect();
-    format!("{:016x}", stable_hash(parts.iter().map(|part| &**part)))
+    let source = document.source.text();
+    let front_matter = front_matter::find(source).map(|(content, _)| content);
+    let markup = front_matter.iter().chain(&document.components).map(|span| Digest::of_markup(&source[span.clone()]));
+    markup.fold(Digest::of(parts.iter().map(|part| &**part)), Digest::and).to_string()
 }
 
 impl Transcript<'_> {
-    fn front_matter(&mut self) {
-        let source = self.document.source.text();
-        let Some((content, _)) = front_matter::find(source) else { return };
-        let entries = source[content].lines().filter(|line| !line.trim_start().starts_with('#'));
-        // Formatters change the quotes of values, and where they wrap.
-        let seen = entries.flat_map(str::chars).filter(|c| !c.is_whitespace() && !matches!(c, '"' | '\''));
-        self.parts.push(seen.collect());
-    }
-
     /// Recursion is bounded by the document's limit on nesting.
     fn blocks(&mut self, range: Range<BlockIndex>) {
         let document = self.document;

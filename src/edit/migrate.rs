@@ -9,6 +9,8 @@ impl Edit<'_> {
         let found = self.clauses_that_are(Standing::New);
         self.record_each(&found);
         self.report(found.len(), "newly found clause", "recorded as `unreviewed`");
+        self.complete_check_records();
+        self.complete_ruling_records();
         self.sweep(Sweep::Moved);
         self.sweep(Sweep::Context);
     }

@@ -2,6 +2,8 @@
 
 mod accept;
 mod context;
+#[cfg(test)]
+mod check_tests;
 mod layout;
 mod migrate;
 mod records;

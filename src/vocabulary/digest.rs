@@ -16,6 +16,11 @@ impl Digest {
         Self::folded(stable_hash(parts))
     }
 
+    /// Of a tag or of front matter, which a formatter may wrap, and whose quotes and commas it may change.
+    pub fn of_markup(written: &str) -> Self {
+        Self::of([written.replace(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ','), "").as_str()])
+    }
+
     /// A digest of this one and then the other.
     pub fn and(self, other: Self) -> Self {
         let mut hasher = fnv::FnvHasher::default();

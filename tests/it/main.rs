@@ -5,6 +5,7 @@
 mod adoption;
 mod changes;
 mod context;
+mod cited_checks;
 mod decisions;
 mod evidence;
 mod formats;
@@ -12,6 +13,7 @@ mod gate;
 mod guards;
 mod ledger;
 mod manual;
+mod orphans;
 mod own;
 mod pages;
 mod project;
@@ -22,3 +24,5 @@ mod review;
 #[cfg(unix)]
 mod runner;
 mod safety;
+#[cfg(unix)]
+mod unread;

@@ -22,7 +22,7 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(context::changes(read, coverage));
     findings.extend(verdicts::duplicates(&read.ledger));
     findings.extend(verdicts::entries(read, coverage));
-    findings.extend(coverage.checks.iter().filter_map(records::check));
+    findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
     findings.extend(records::rulings(read, coverage));
     findings.extend(records::vanished_rulings(read));
     findings.extend(statuses::unclear(read, coverage));

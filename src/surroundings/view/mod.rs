@@ -116,7 +116,7 @@ impl<'a> View<'a> {
                     }
                     Content::Markup => {
                         let written = &self.document.source.text()[unit.source.clone()];
-                        lines.extend(self.outside_blocks(unit, markup_digest(written), fold(written)));
+                        lines.extend(self.outside_blocks(unit, Digest::of_markup(written), fold(written)));
                     }
                 }
             }
@@ -220,11 +220,6 @@ pub(super) fn gist(text: &str) -> String {
         .filter(|word| !Keywords::is_rfc_2119(&word.to_ascii_uppercase()))
         .collect::<Vec<_>>()
         .join(" ")
-}
-
-/// A formatter may wrap a tag or some YAML, and change its quotes and commas.
-fn markup_digest(written: &str) -> Digest {
-    Digest::of([written.replace(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ','), "").as_str()])
 }
 
 fn prose_in(lines: &[Seen]) -> Option<Fingerprint> {

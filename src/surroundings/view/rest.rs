@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::frames::Frames;
 use super::marks::{self, Footnotes};
-use super::{cuts, drawing, markup_digest, remains};
+use super::{cuts, drawing, remains};
 use crate::document::{BlockKind, Document};
 use crate::index::each;
 use crate::standard::{Clause, Stretch};
@@ -39,7 +39,7 @@ pub(super) fn of_each(
         let components = &document.components;
         let onward = &components[components.partition_point(|source| source.start < clause.span.start)..];
         for source in onward.iter().take_while(|source| source.start < clause.span.end) {
-            digest = digest.and(markup_digest(&document.source.text()[source.clone()]));
+            digest = digest.and(Digest::of_markup(&document.source.text()[source.clone()]));
         }
         rests.push(Rest { digest, words });
     }
