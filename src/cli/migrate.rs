@@ -15,8 +15,7 @@ pub fn run(session: &Session) -> Result<Exit> {
             for line in &recorded {
                 output.say(line);
             }
-            let news =
-                human::tally(&findings).map(|tally| format!(" `mustcov check` now also reports {tally}."));
+            let news = human::tally(&findings).map(|tally| format!(" That brings {tally}, shown above."));
             output.say(&format!("This project now has format {latest}.{}", news.unwrap_or_default()));
         }
     }

@@ -25,7 +25,8 @@ pub(super) fn of(document: &Document) -> String {
     let parts: Vec<_> = transcript.parts.iter().map(|part| composed_text(part)).collect();
     let source = document.source.text();
     let front_matter = front_matter::find(source).map(|(content, _)| content);
-    let markup = front_matter.iter().chain(&document.components).map(|span| Digest::of_markup(&source[span.clone()]));
+    let markup =
+        front_matter.iter().chain(&document.components).map(|span| Digest::of_markup(&source[span.clone()]));
     markup.fold(Digest::of(parts.iter().map(|part| &**part)), Digest::and).to_string()
 }
 

@@ -1,9 +1,9 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
 
 mod accept;
-mod context;
 #[cfg(test)]
 mod check_tests;
+mod context;
 mod layout;
 mod migrate;
 mod records;

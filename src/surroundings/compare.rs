@@ -60,8 +60,7 @@ impl Surroundings<'_> {
         };
         for (section, owner) in owners.iter_enumerated() {
             let Some(owner) = *owner else { continue };
-            let hunks =
-                if self.was_out_of_sight(section) { Vec::new() } else { comparison.hunks(section) };
+            let hunks = if self.was_out_of_sight(section) { Vec::new() } else { comparison.hunks(section) };
             if !hunks.is_empty() {
                 let change = changes.entry(owner).or_insert_with(|| unchanged(owner));
                 change.sections.push(section);
@@ -95,7 +94,8 @@ impl Surroundings<'_> {
         let clauses = &self.outline.sections[section].clauses;
         match self.following.records[section].first() {
             Some(record) => {
-                self.past.records[*record].blocks.is_none() && !clauses.iter().any(|clause| self.is_unchanged(*clause))
+                self.past.records[*record].blocks.is_none()
+                    && !clauses.iter().any(|clause| self.is_unchanged(*clause))
             }
             None => !clauses.is_empty() && clauses.iter().all(|clause| self.past.clauses[*clause].is_none()),
         }

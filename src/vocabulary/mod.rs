@@ -1,15 +1,15 @@
 //! What the readers have to agree on without knowing each other: ids, indices, wording, dispositions and formats.
 
-mod digest;
 mod check_digests;
+mod digest;
 mod disposition;
 mod format;
 mod id;
 mod index;
 mod wording;
 
-pub use digest::Digest;
 pub use check_digests::CheckDigests;
+pub use digest::Digest;
 pub use disposition::{Disposition, Need};
 pub use format::Format;
 pub use id::{CheckId, ClauseId, DecisionId, RulingId};

@@ -42,6 +42,13 @@ fn migrating_keeps_every_verdict_and_comment_and_a_second_run_changes_nothing() 
 }
 
 #[test]
+fn migrating_shows_what_only_the_new_format_reports() {
+    let project = Project::pottery();
+    project.write("old/coverage.md", project.read(PAGE)).ok("check --release");
+    assert_holds(&project.ok("migrate"), &["orphan-page", "old/coverage.md", "1 error"]);
+}
+
+#[test]
 fn migrating_starts_the_watch_and_settles_nothing_else() {
     let project = Project::pottery();
     project.edit("mustcov.toml", "format = 1\n", "#:schema s.json\n").edit(FILE, "Glaze\n", "Glazes\n");

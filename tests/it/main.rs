@@ -4,8 +4,8 @@
 
 mod adoption;
 mod changes;
-mod context;
 mod cited_checks;
+mod context;
 mod decisions;
 mod evidence;
 mod formats;

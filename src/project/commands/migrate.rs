@@ -1,5 +1,6 @@
 //! `migrate`: moving the config and the ledger to the latest format.
 
+use foldhash::HashSet;
 use toml_edit::DocumentMut;
 
 use crate::config::{self, Config};
@@ -32,23 +33,35 @@ pub fn migrate(root: &Disk) -> Result<Migration> {
     let config_path = FilePath::new(config::FILE_NAME);
     let config = before.inputs.consult(&config_path)?.into_text(&config_path)?;
     let config_bytes = config.rewrite(&in_latest_format(before.config(), &before.inputs)?)?;
-    let project = Project::load(Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone()))?;
+    let files = Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone());
+    let project = Project::load(files.clone())?;
     let mut edit = project.edit();
     edit.migrate();
+    let ledger_path = &project.config().ledger;
+    let ledger_bytes = project.ledger_bytes(&edit)?;
+    let findings =
+        Project::load(files.with(ledger_path.as_str(), ledger_bytes.clone()))?.findings_since(&before)?;
     // In this order a kill in between leaves a project that opens, and that a second run completes.
     let mut batch = Batch::new(root);
     batch.add(&config_path, &config_bytes)?;
-    if has_old_ledger {
-        batch.add(&project.config().ledger, &project.ledger_bytes(&edit)?)?;
+    if !project.read().standards.documents.is_empty() || has_old_ledger {
+        batch.add(ledger_path, &ledger_bytes)?;
     }
     batch.commit()?;
-    let known: Vec<Code> = before.findings.iter().map(|finding| finding.code).collect();
-    let mut findings = Project::open(root)?.check(None, Strictness::AsConfigured)?;
-    findings.retain(|finding| !known.contains(&finding.code));
     Ok(Migration::Done { recorded: edit.done, findings })
 }
 
 impl Project {
+    /// What a release's check finds now and did not before, at the levels of a plain check.
+    fn findings_since(&self, before: &Self) -> Result<Vec<Finding>> {
+        let known = before.check(None, Strictness::Release)?;
+        let known: HashSet<(Code, &str)> =
+            known.iter().map(|finding| (finding.code, finding.message.as_str())).collect();
+        let mut findings = self.check(None, Strictness::Release)?;
+        findings.retain(|finding| !known.contains(&(finding.code, &finding.message)));
+        Ok(self.at_their_levels(findings))
+    }
+
     /// What is pending would have its surroundings put on record before anyone has judged it.
     fn refuse_pending(&self) -> Result<()> {
         let help = "settle what `mustcov check` reports, and then migrate";
