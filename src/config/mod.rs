@@ -1,8 +1,10 @@
 //! `mustcov.toml`. It is parsed into tables with spans, and those are turned into values that cannot be invalid.
 
+mod decisions;
 mod dispositions;
 mod evidence;
 mod keyword;
+mod nested;
 mod page;
 mod registry;
 mod settings;
@@ -13,13 +15,15 @@ mod value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use decisions::{DecisionWords, Decisions};
 pub use dispositions::{Ceiling, Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
+pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
-pub use settings::{Decisions, Globs, Settings};
-pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Syntax};
+pub use settings::{Globs, Settings};
+pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 
@@ -27,18 +31,21 @@ use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs, parse};
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 pub const FILE_NAME: &str = "mustcov.toml";
-pub const FORMAT: i64 = 1;
 
 const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
 const DEFAULT_REGENERATE: &str = "mustcov update";
 
 #[derive(Debug)]
 pub struct Config {
+    pub format: Format,
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
+    /// Where no orphans are looked for.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
@@ -59,7 +66,7 @@ pub struct Config {
 impl Config {
     pub fn load(inputs: &Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(FILE_NAME))?;
-        parse::refuse_unknown_version(&source, "format", FORMAT)?;
+        parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
         Self::new(parse::toml(&source)?, &source)
     }
 
@@ -72,14 +79,19 @@ impl Config {
         }
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, file)?;
-        dispositions.validate_rules(&settings.classify, file)?;
+        dispositions.validate_rules(&settings.classify, settings.format, file)?;
+        if let Some(decisions) = &settings.decisions {
+            decisions.words.validate(file)?;
+        }
         validate_policies(&settings.findings, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;
         let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
         Ok(Self {
+            format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            skip: settings.skip,
             standard: settings.standard,
             registry: settings
                 .registry
@@ -128,9 +140,10 @@ impl Config {
         skip: &[Glob],
         ignored: Ignored,
     ) -> Result<Vec<FilePath>> {
-        let mut found = inputs.matching(path, ignored).map_err(|refusal| refusal.or_at(self.place(path)))?;
-        found.retain(|file| !skip.iter().any(|glob| glob.matches(file)));
+        let at_the_setting = |refusal: Refusal| refusal.or_at(self.place(path));
+        let found = inputs.find_except(path, skip, ignored).map_err(at_the_setting)?;
         if found.is_empty() {
+            inputs.matching(path, ignored).map_err(at_the_setting)?;
             let message = format!("`{}` matches no file that `skip` leaves", **path);
             return Err(Refusal::at(self.place(path), message, "narrow `skip`, or correct the path"));
         }
@@ -138,7 +151,7 @@ impl Config {
     }
 
     pub fn policy(&self, code: Code) -> Policy {
-        self.policies.get(&code).map_or(code.default_policy(), |policy| **policy)
+        self.policies.get(&code).map_or(code.policy_in(self.format), |policy| **policy)
     }
 }
 

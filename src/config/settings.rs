@@ -8,10 +8,11 @@ use super::dispositions::OwnDisposition;
 use super::evidence::EvidenceTable;
 use super::registry::RegistryTable;
 use super::tool::ToolTable;
-use super::{Area, At, Classify, PageConfig, Severity, StandardConfig};
+use super::{Area, At, Classify, Decisions, PageConfig, Severity, StandardConfig};
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 /// The settings of a mustcov project. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize)]
@@ -19,13 +20,15 @@ use crate::path::FilePath;
 #[serde(deny_unknown_fields, default)]
 #[cfg_attr(feature = "cli", schemars(title = "mustcov.toml"))]
 pub struct Settings {
-    /// The version of this file's format.
-    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
-    format: Option<i64>,
+    /// The edition whose rules hold. Default: 1.
+    #[cfg_attr(feature = "cli", schemars(with = "Option<i64>", range(min = 1, max = 2)))]
+    pub format: Format,
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
     pub ledger: Option<FilePath>,
     /// The command that banners and findings give for regenerating the pages. Default: `mustcov update`.
     pub regenerate: Option<String>,
+    /// Files and folders in which no orphan pages are looked for, such as a site's versioned copies.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub classify: Vec<Classify>,
     pub registry: Vec<RegistryTable>,
@@ -47,15 +50,6 @@ pub struct Settings {
     pub conditions: BTreeMap<String, Globs>,
 }
 
-/// Where the decision records are.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Decisions {
-    /// Their folder, or a glob.
-    pub path: At<Glob>,
-}
-
 /// Limits on the verdicts.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -74,10 +68,14 @@ pub enum Globs {
 }
 
 impl Globs {
-    pub fn matches(&self, path: &FilePath) -> bool {
+    pub fn as_slice(&self) -> &[Glob] {
         match self {
-            Self::One(glob) => glob.matches(path),
-            Self::Several(globs) => globs.iter().any(|glob| glob.matches(path)),
+            Self::One(glob) => std::slice::from_ref(glob),
+            Self::Several(globs) => globs,
         }
+    }
+
+    pub fn matches(&self, path: &FilePath) -> bool {
+        self.as_slice().iter().any(|glob| glob.matches(path))
     }
 }

@@ -4,6 +4,7 @@ mod account;
 mod clauses;
 mod draft;
 mod exclude;
+mod footprint;
 mod id;
 mod limit;
 mod lookalike;
@@ -16,12 +17,15 @@ mod stem;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod widened;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+pub use footprint::{Footprint, Stretch};
 pub use id::{fresh_ids, ids};
+pub use sentence::split as sentences;
 use serde::Serialize;
 
 use self::limit::Budget;
@@ -72,6 +76,8 @@ pub struct Clause {
     pub span: Range<usize>,
     pub section: Arc<Section>,
     pub wording: Wording,
+    /// None if it was cut from what is no prose, such as code.
+    pub footprint: Option<Footprint>,
     pub strength: Strength,
     /// Whether its strongest keyword is negated.
     pub negated: bool,
@@ -145,7 +151,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
                 "leave it out of one with `skip`",
             ));
         }
-        let sources = paths.iter().map(|path| inputs.required(path)).collect::<Result<Vec<_>>>()?;
+        let sources = inputs.read_found(&paths)?;
         let used = standards.add(settings, &sources, &mut findings)?;
         for (_, rule) in settings.exclude.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
             let message = format!("the exclusion `{}` matches no keyword", *rule.reason);
@@ -200,6 +206,11 @@ impl Standards {
 
     pub fn source(&self, document: DocumentIndex) -> &Arc<Source> {
         &self.documents[document].source
+    }
+
+    /// The position of a document's standard, here and in the config.
+    pub fn standard_of(&self, document: DocumentIndex) -> usize {
+        self.standards.partition_point(|standard| standard.documents.end <= document)
     }
 
     pub fn file_of(&self, clause: &Clause) -> &FilePath {
