@@ -34,10 +34,14 @@ struct Lagging<'a> {
 impl Edit<'_> {
     pub(super) fn accept_all_context(&mut self) {
         let Some(watch) = &self.coverage.watch else { return };
+        self.accept_changes(watch);
+        self.report(watch.changes.len(), "section", "recorded with today's surroundings");
+    }
+
+    pub(super) fn accept_changes(&mut self, watch: &Watch<'_>) {
         for change in &watch.changes {
             self.accept_change(watch, change);
         }
-        self.report(watch.changes.len(), "section", "recorded with today's surroundings");
     }
 
     /// Accepts the surroundings of the section that `FILE#ANCHOR` names, if it names one. Returns what it did.

@@ -12,6 +12,11 @@ impl Edit<'_> {
         self.complete_check_records();
         self.complete_ruling_records();
         self.sweep(Sweep::Moved);
-        self.sweep(Sweep::Context);
+        if let Some(watch) = &self.coverage.watch {
+            self.accept_changes(watch);
+            let sections = watch.surroundings.outline.sections.iter();
+            let watched = sections.filter(|section| !section.clauses.is_empty()).count();
+            self.report(watched, "section", "put on record with the text around the clauses");
+        }
     }
 }

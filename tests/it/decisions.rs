@@ -120,8 +120,7 @@ const ACCEPTED: &str = "# A\n\nStatus: Accepted\n\n";
 const RULING: &str = "| Clause | Ruling |\n|-|-|\n| lids | Drop |\n";
 
 fn in_format_2(project: Project) -> Project {
-    let config = project.read("mustcov.toml").replace("format = 1\n", "");
-    project.write("mustcov.toml", format!("format = 2\n{config}"));
+    project.ok("migrate");
     project
 }
 
@@ -267,9 +266,9 @@ fn a_decision_that_is_cited_whole_is_on_record_whole_in_format_2() {
     assert!(!project.read("ledger.toml").contains("digest"));
     assert_eq!(project.edit("adr/1-a.md", "5", "6").codes(), NONE);
 
-    let project = in_format_2(project);
+    project.edit("mustcov.toml", "format = 1", "format = 2");
     assert_holds(&project.exits(1, "check"), &["what the ruling `1` says is not on record"]);
-    project.ok("accept 1");
+    project.ok("accept 1 P1");
     assert_eq!(project.edit("adr/1-a.md", "Use this", "Use\n*this*").codes(), NONE);
     assert_eq!(project.edit("adr/1-a.md", "6", "7").codes(), ["changed-ruling"]);
     assert_holds(&cite(&project, "1"), &["`1` has changed, and is now on record"]);

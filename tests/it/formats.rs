@@ -35,7 +35,7 @@ fn migrating_keeps_every_verdict_and_comment_and_a_second_run_changes_nothing() 
     assert_eq!(verdicts(&project), before);
     assert_eq!(project.read("mustcov.toml"), config.replace("format = 1", "format = 2"));
     assert_holds(&project.read("ledger.toml"), &["format = 2", "# Mine.\n[[clause]]"]);
-    assert_eq!(project.codes(), ["unreviewed-clauses"]);
+    assert_eq!(project.codes(), ["unclear-status", "unreviewed-clauses"]);
     let files = project.files();
     assert_holds(&project.ok("migrate"), &["already"]);
     assert!(project.files() == files);
