@@ -12,7 +12,7 @@ const LONGEST_SHORT_LINE: usize = 55;
 /// A numbered paragraph goes on for more lines than a title does.
 const MOST_WRAPPED_LINES: usize = 3;
 /// An RFC's body starts at this column, so only a deeper line can be the rest of a title.
-const BODY_INDENT: usize = 3;
+pub(super) const BODY_INDENT: usize = 3;
 const SHORTEST_UNDERLINE: usize = 3;
 
 /// How many of these lines make a heading, if they start with one.
@@ -99,6 +99,6 @@ fn is_underline(text: &str) -> bool {
     text.len() >= SHORTEST_UNDERLINE && (text.chars().all(|c| c == '=') || text.chars().all(|c| c == '-'))
 }
 
-fn ends_in_punctuation(text: &str) -> bool {
+pub(super) fn ends_in_punctuation(text: &str) -> bool {
     text.ends_with(['.', ':', ',', ';'])
 }

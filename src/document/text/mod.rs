@@ -1,13 +1,20 @@
 //! Plain text, laid out as an RFC is: headings at the margin, and indentation for structure.
 
 mod heading;
+mod notation;
+mod outline;
 mod pages;
 mod paragraph;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
-use self::pages::{Layout, TextLine};
+use foldhash::HashSet;
+
+use self::notation::Notation;
+use self::pages::{Gap, Layout, TextLine};
 use self::paragraph::{Opening, Paragraph};
 use super::builder::Builder;
 use super::section::{Anchoring, split_number};
@@ -22,10 +29,15 @@ const DEFINITION_INDENT: usize = 3;
 struct Reader {
     builder: Builder,
     layout: Layout,
+    notation: Notation,
+    /// Where those start that belong to another document.
+    quoted_headings: HashSet<usize>,
     /// The open containers, outermost first.
     levels: Vec<Level>,
     /// The column of the last paragraph outside all containers.
     margin: Option<usize>,
+    /// While ASN.1 or a quoted heading stands to the left of the body, the column at which the body goes on.
+    interrupted_body: Option<usize>,
     is_in_contents: bool,
 }
 
@@ -42,7 +54,16 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     builder.set_typesetting(Typesetting::ByHand);
     let lines = pages::lines(source.text(), &mut builder);
     let layout = Layout::of(&lines);
-    let mut reader = Reader { builder, layout, levels: Vec::new(), margin: None, is_in_contents: false };
+    let mut reader = Reader {
+        builder,
+        layout,
+        notation: Notation::of(&lines, layout),
+        quoted_headings: outline::quoted_headings(&lines, layout),
+        levels: Vec::new(),
+        margin: None,
+        interrupted_body: None,
+        is_in_contents: false,
+    };
     let mut rest = lines.as_slice();
     while !rest.is_empty() {
         rest = &rest[reader.block(rest)?..];
@@ -54,9 +75,7 @@ impl Reader {
     /// Reads the block that these lines start with, and returns how many it took.
     fn block(&mut self, lines: &[TextLine<'_>]) -> Result<usize, TooDeep> {
         let first = &lines[0];
-        // In a table of contents, what looks like an indented heading is an entry.
-        let may_be_heading = first.indent == 0 || !self.is_in_contents;
-        if may_be_heading && let Some(length) = heading::length(lines, self.layout) {
+        if let Some(length) = self.heading_length(lines) {
             self.heading(&lines[..length]);
             return Ok(length);
         }
@@ -67,12 +86,36 @@ impl Reader {
         if self.layout == Layout::Flush || first.text.ends_with('.') {
             self.is_in_contents = false;
         }
+        self.follow_interruptions(lines);
         if let Some(length) = table::length(lines) {
             self.close_beyond(first.indent);
             table::read(&lines[..length], &mut self.builder)?;
             return Ok(length);
         }
         self.paragraph(lines)
+    }
+
+    fn heading_length(&self, lines: &[TextLine<'_>]) -> Option<usize> {
+        let first = &lines[0];
+        // In a table of contents, what looks like an indented heading is an entry.
+        let is_entry = first.indent > 0 && self.is_in_contents;
+        if is_entry || self.quoted_headings.contains(&first.start) {
+            return None;
+        }
+        let length = heading::length(lines, self.layout)?;
+        let is_unmarked = length == 1 && split_number(&fold(first.text)).is_none();
+        (!(is_unmarked && self.notation.is_at(lines))).then_some(length)
+    }
+
+    /// The body stands deeper than what interrupts it at the margin, but is no part of that.
+    fn follow_interruptions(&mut self, lines: &[TextLine<'_>]) {
+        let first = &lines[0];
+        if self.notation.is_at(lines) || (first.indent == 0 && self.quoted_headings.contains(&first.start)) {
+            self.interrupted_body.get_or_insert(self.margin.unwrap_or(0).max(heading::BODY_INDENT));
+        } else if first.gap != Gap::None && self.interrupted_body.is_some_and(|column| first.indent <= column)
+        {
+            self.close_all();
+        }
     }
 
     fn is_contents_entry(&self, line: &TextLine<'_>) -> bool {
@@ -82,16 +125,18 @@ impl Reader {
     fn heading(&mut self, lines: &[TextLine<'_>]) {
         let text = heading::text(lines);
         let depth = split_number(&text).map_or(1, |(number, _)| number.split('.').count().min(NESTING_LIMIT));
-        self.levels.clear();
-        self.margin = None;
+        self.close_all();
         self.is_in_contents = heading::is_contents(&text);
-        self.builder.close_to(0);
         self.builder.heading(pages::source_of(lines), depth, &text, Anchoring::Rfc);
     }
 
     fn paragraph(&mut self, lines: &[TextLine<'_>]) -> Result<usize, TooDeep> {
         let first = &lines[0];
-        let Paragraph { lines, opening, hanging_indent } = Paragraph::at(lines, self.layout);
+        let Paragraph { lines, opening, hanging_indent } = if self.notation.is_at(lines) {
+            Paragraph::of_notation(lines, self.layout)
+        } else {
+            Paragraph::at(lines, self.layout)
+        };
         self.close_beyond(first.indent);
         let words = match opening {
             Opening::Bullet(bullet) => {
@@ -162,6 +207,13 @@ impl Reader {
         self.builder.open(level.kind, first.source())?;
         self.levels.push(level);
         Ok(())
+    }
+
+    fn close_all(&mut self) {
+        self.levels.clear();
+        self.margin = None;
+        self.interrupted_body = None;
+        self.builder.close_to(0);
     }
 
     fn close_beyond(&mut self, indent: usize) {

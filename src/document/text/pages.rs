@@ -2,11 +2,32 @@
 
 use std::ops::Range;
 
+use super::heading::ends_in_punctuation;
+use super::paragraph::has_keyword;
 use crate::document::builder::Builder;
 use crate::document::lines::plain_lines;
+use crate::document::section::split_number;
 
 const FORM_FEED: char = '\u{C}';
 const TAB_WIDTH: usize = 8;
+/// The date, the document's title and the chapter's, of which one may wrap.
+const MOST_HEADER_LINES: usize = 4;
+/// A line that starts further right is centred or set flush right, and is no line of the body.
+const DEEPEST_BODY_INDENT: usize = 12;
+const MONTHS: [&str; 12] = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+];
 
 /// A line that is not blank.
 #[derive(Clone, Copy)]
@@ -48,13 +69,39 @@ impl Layout {
 }
 
 pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<'a>> {
+    let written = written_lines(source);
+    let mut lines = Vec::with_capacity(written.len());
+    let mut rest = written.as_slice();
+    // What parts the next line from the last that was kept, at the least.
+    let mut gap = Gap::None;
+    let mut follows_footer = false;
+    while let Some(first) = rest.first() {
+        let is_top_of_page = follows_footer || first.gap == Gap::Page;
+        follows_footer = is_footer(first.text);
+        let furniture = match (follows_footer, is_top_of_page) {
+            (true, _) => 1,
+            (false, true) => header_length(rest),
+            (false, false) => 0,
+        };
+        if furniture == 0 {
+            lines.push(TextLine { gap: gap.max(first.gap), ..*first });
+            gap = Gap::None;
+        } else {
+            builder.furniture(source_of(&rest[..furniture]));
+            gap = Gap::Page;
+        }
+        rest = &rest[furniture.max(1)..];
+    }
+    lines
+}
+
+/// With the headers and footers.
+fn written_lines(source: &str) -> Vec<TextLine<'_>> {
     let mut lines = Vec::new();
     let mut gap = Gap::Blank;
-    let mut is_top_of_page = false;
     for (offset, whole) in plain_lines(source) {
         if whole.contains(FORM_FEED) {
             gap = Gap::Page;
-            is_top_of_page = true;
         }
         let text = without_bar(whole.trim());
         if text.is_empty() {
@@ -62,19 +109,8 @@ pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<
             continue;
         }
         let margin = &whole[..whole.trim_end().len() - text.len()];
-        let line = TextLine { text, start: offset + margin.len(), indent: width(margin), gap };
-        if is_footer(text) {
-            builder.furniture(line.source());
-            gap = Gap::Page;
-            is_top_of_page = true;
-        } else if is_top_of_page && is_header(text) {
-            builder.furniture(line.source());
-            is_top_of_page = false;
-        } else {
-            lines.push(line);
-            gap = Gap::None;
-            is_top_of_page = false;
-        }
+        lines.push(TextLine { text, start: offset + margin.len(), indent: width(margin), gap });
+        gap = Gap::None;
     }
     lines
 }
@@ -114,10 +150,43 @@ fn is_footer(text: &str) -> bool {
     })
 }
 
+/// How many of the lines at the top of a page are its header.
+fn header_length(lines: &[TextLine<'_>]) -> usize {
+    let further = lines[1..].iter().take(MOST_HEADER_LINES).take_while(|line| line.gap == Gap::None).count();
+    let block = &lines[..=further];
+    let is_dated = |line: &TextLine<'_>| is_header(line.text) || line.text.split("  ").any(is_month);
+    if (2..=MOST_HEADER_LINES).contains(&block.len())
+        && block.iter().any(is_dated)
+        && block.iter().all(|line| is_header(line.text) || is_running_title(line))
+    {
+        block.len()
+    } else if is_header(lines[0].text) {
+        1
+    } else {
+        0
+    }
+}
+
+/// Whether a line of a header could be the document's title or its chapter's, and no heading or prose.
+fn is_running_title(line: &TextLine<'_>) -> bool {
+    (line.indent == 0 || line.indent > DEEPEST_BODY_INDENT)
+        && !ends_in_punctuation(line.text)
+        && !has_keyword(line.text)
+        && split_number(line.text).is_none()
+}
+
+/// `September 1981`
+fn is_month(text: &str) -> bool {
+    text.trim().split_once(' ').is_some_and(|(month, year)| MONTHS.contains(&month) && is_year(year))
+}
+
+fn is_year(word: &str) -> bool {
+    word.len() == 4 && word.parse::<u16>().is_ok()
+}
+
 /// `RFC 1234      Title      August 2018`
 fn is_header(text: &str) -> bool {
-    let ends_in_year =
-        text.rsplit(' ').next().is_some_and(|year| year.len() == 4 && year.parse::<u16>().is_ok());
+    let ends_in_year = text.rsplit(' ').next().is_some_and(is_year);
     let names_series = ["RFC ", "Internet-Draft", "INTERNET-DRAFT", "Internet Draft", "draft-"]
         .iter()
         .any(|name| text.starts_with(name));

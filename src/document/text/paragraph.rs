@@ -62,6 +62,20 @@ impl<'l, 'a> Paragraph<'l, 'a> {
         };
         Self { lines, opening, hanging_indent }
     }
+
+    /// The same for ASN.1, in which only a name on a line of its own is a term.
+    pub fn of_notation(lines: &'l [TextLine<'a>], layout: Layout) -> Self {
+        let paragraph = Self::at(lines, layout);
+        if matches!(lines, [term, description, ..] if is_lone_term(term, description)) {
+            return paragraph;
+        }
+        // A definition has no full stop, so the prose on the next page would seem to continue it.
+        let goes_on = |previous: &TextLine<'_>, next: &TextLine<'_>| {
+            next.gap != Gap::Page || (previous.indent > 0 && !previous.text.ends_with('}'))
+        };
+        let lines = paragraph.lines.chunk_by(goes_on).next().unwrap_or(paragraph.lines);
+        Self { lines, opening: Opening::Words, hanging_indent: None }
+    }
 }
 
 impl Bullet {
