@@ -124,7 +124,8 @@ fn is_named(section: &Section, name: &str) -> bool {
         .and_then(|number| number.strip_prefix(name.trim_end_matches('.')))
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
     is_below
-        || [&section.title, &section.heading, &section.anchor]
-            .iter()
+        || [&section.title, &section.heading]
+            .into_iter()
+            .chain(section.anchors())
             .any(|known| known.to_lowercase() == name.to_lowercase())
 }

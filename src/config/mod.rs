@@ -82,7 +82,11 @@ impl Config {
             format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
-            standard: settings.standard,
+            standard: settings
+                .standard
+                .into_iter()
+                .map(|table| StandardConfig { format: settings.format, ..table })
+                .collect(),
             registry: settings
                 .registry
                 .into_iter()

@@ -7,6 +7,7 @@ use super::{At, Keywords, Pattern};
 use crate::finding::Result;
 use crate::inputs::Glob;
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 /// A standard: one document, or several with one account.
 #[derive(Clone, Debug, Deserialize)]
@@ -41,6 +42,9 @@ pub struct StandardConfig {
     /// Rules that exclude keywords. They come before the built-in ones.
     #[serde(default)]
     pub exclude: Vec<ExcludeRule>,
+    /// That of the config which names it.
+    #[serde(skip)]
+    pub format: Format,
 }
 
 /// Excludes the keywords for which every selector given holds.
@@ -121,6 +125,7 @@ impl StandardConfig {
             url: None,
             syntax: None,
             exclude: Vec::new(),
+            format: Format::LATEST,
         }
     }
 

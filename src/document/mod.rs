@@ -37,6 +37,7 @@ pub use section::{Section, SectionIndex};
 use crate::config::Syntax;
 use crate::finding::{Refusal, Result, Source};
 use crate::index::TiVec;
+use crate::vocabulary::Format;
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -77,8 +78,13 @@ struct TooDeep(usize);
 
 impl Document {
     pub fn parse(source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
+        Self::parse_in(Format::LATEST, source, syntax)
+    }
+
+    /// The format decides which of a heading's anchors links use.
+    pub fn parse_in(format: Format, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
         let parsed = match syntax {
-            Syntax::Markdown => markdown::read(source),
+            Syntax::Markdown => markdown::read(source, format),
             Syntax::Text => text::read(source),
         };
         parsed.map_err(|TooDeep(at)| {

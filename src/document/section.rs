@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Anchors;
 use crate::index::{TiVec, index_type};
-use crate::vocabulary::{Text, shared_text};
+use crate::vocabulary::{Format, Text, shared_text};
 
 /// Anything longer between two dots is a date or a serial number.
 const MOST_DIGITS: usize = 6;
@@ -28,10 +28,14 @@ pub struct Section {
     /// Its own number, or else the nearest above it.
     pub number: Option<Text>,
     pub title: Text,
-    /// The explicit anchor if it has one, otherwise GitHub's.
+    /// The one that links use.
     pub anchor: Text,
+    /// That of `{#id}` or of a tag.
+    pub explicit_anchor: Option<Text>,
     /// GitHub's anchor, or an RFC's.
     pub generated_anchor: Text,
+    /// What format 1 takes for GitHub's anchor. It is made of `heading`, so markup can make it miss.
+    pub plain_anchor: Text,
     /// The titles from the outermost heading down to this one.
     pub path: Vec<Text>,
     pub parent: Option<Arc<Section>>,
@@ -39,10 +43,19 @@ pub struct Section {
 
 /// Where a heading's anchor comes from.
 pub(super) enum Anchoring {
-    Generated,
-    Explicit(String),
+    Markdown(MarkdownAnchors),
     /// `section-4.2` or `appendix-A.1`.
     Rfc,
+}
+
+pub(super) struct MarkdownAnchors {
+    /// The heading's text as a browser has it.
+    pub shown: String,
+    /// From `<a name>` or `id=`, which GitHub honours.
+    pub tagged: Option<String>,
+    /// From `{#id}`, which GitHub shows as text.
+    pub braced: Option<String>,
+    pub format: Format,
 }
 
 /// Makes sections of a document's headings, in order.
@@ -50,12 +63,18 @@ pub(super) enum Anchoring {
 pub(super) struct Outline {
     pub sections: TiVec<SectionIndex, Arc<Section>>,
     anchors: Anchors,
+    plain_anchors: Anchors,
 }
 
 impl Section {
     /// This section and those around it, from the inside out.
     pub fn lineage(&self) -> impl Iterator<Item = &Section> {
         std::iter::successors(Some(self), |section| section.parent.as_deref())
+    }
+
+    /// Its anchors on GitHub and on a site that knows `{#id}`. Some may be equal.
+    pub fn anchors(&self) -> impl Iterator<Item = &Text> {
+        [&self.anchor, &self.generated_anchor].into_iter().chain(&self.explicit_anchor)
     }
 
     /// The number that opens this very heading.
@@ -74,19 +93,39 @@ impl Outline {
             Some((_, title)) if !title.is_empty() => Text::from(title),
             _ => heading.clone(),
         };
-        let generated_anchor = Text::from(match (&anchoring, own_number) {
+        let plain_anchor = Text::from(match (&anchoring, own_number) {
             (Anchoring::Rfc, Some(number)) => rfc_anchor(number),
-            _ => self.anchors.next(&heading),
+            _ => self.plain_anchors.next(&heading),
         });
-        let anchor = match anchoring {
-            Anchoring::Explicit(anchor) => shared_text(&anchor),
-            Anchoring::Generated | Anchoring::Rfc => generated_anchor.clone(),
+        let (anchor, explicit_anchor, generated_anchor) = match anchoring {
+            Anchoring::Rfc => (plain_anchor.clone(), None, plain_anchor.clone()),
+            Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced, format }) => {
+                let generated = Text::from(self.anchors.next(&shown));
+                let tagged = tagged.as_deref().map(shared_text);
+                let explicit = braced.as_deref().map(shared_text).or_else(|| tagged.clone());
+                let linked = match format {
+                    Format::One => explicit.as_ref().unwrap_or(&plain_anchor),
+                    Format::Two => tagged.as_ref().unwrap_or(&generated),
+                };
+                (linked.clone(), explicit, generated)
+            }
         };
         let number = own_number.map(Text::from).or_else(|| parent.as_ref()?.number.clone());
         let titles_above = parent.as_ref().map_or(&[][..], |parent| &parent.path);
         let path = [titles_above, std::slice::from_ref(&title)].concat();
-        let section =
-            Section { start, depth, heading, number, title, anchor, generated_anchor, path, parent };
+        let section = Section {
+            start,
+            depth,
+            heading,
+            number,
+            title,
+            anchor,
+            explicit_anchor,
+            generated_anchor,
+            plain_anchor,
+            path,
+            parent,
+        };
         self.sections.push_and_get_key(Arc::new(section))
     }
 

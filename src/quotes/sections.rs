@@ -18,8 +18,10 @@ impl SectionNames {
         let sections = || document.content.sections.iter_enumerated();
         let mut names = Self::default();
         for (index, section) in sections() {
-            names.add(&section.anchor, index);
-            names.add(&section.generated_anchor, index);
+            if let Some(explicit) = &section.explicit_anchor {
+                names.add(explicit, index);
+            }
+            names.add(&section.plain_anchor, index);
         }
         // Duvet makes its slug of the heading's source, links and tags included.
         let mut repeats = HashMap::<String, usize>::default();
@@ -40,6 +42,10 @@ impl SectionNames {
         for (index, section) in sections() {
             names.add(&slugify(&*section.heading), index);
             names.add(&format!("name-{}", slugify(&*section.title)), index);
+        }
+        // Where markup makes GitHub's anchor differ, it takes no name that cites another section in format 1.
+        for (index, section) in sections() {
+            section.anchors().for_each(|anchor| names.add(anchor, index));
         }
         names
     }

@@ -65,7 +65,7 @@ fn read<'k>(
     settings: &'k StandardConfig,
     budget: &Budget,
 ) -> Result<Reading<'k>, Refusal> {
-    let document = Document::parse(source, settings.syntax_of(source.path()))?;
+    let document = Document::parse_in(settings.format, source, settings.syntax_of(source.path()))?;
     let raw = TiVec::from(scan::scan(source.text(), &settings.keywords).occurrences);
     let prose = tokens::in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
     let mut reader = Reader {

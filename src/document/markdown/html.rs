@@ -150,6 +150,9 @@ impl Reader<'_> {
         match tag.role() {
             Role::Heading(depth) => {
                 self.start_heading(source.start, depth, tag.anchor());
+                if let Some(shown) = self.shown_heading() {
+                    shown.add_html(content);
+                }
                 self.text(&without_tags(&inline::plain(content)), block, element.content);
                 self.end_heading_or_aside(source.end);
             }

@@ -6,6 +6,7 @@ mod html;
 pub mod inline;
 mod mapped;
 mod marks;
+mod shown;
 pub mod tag;
 mod words;
 mod wrappers;
@@ -22,6 +23,7 @@ use super::builder::Builder;
 use super::{BlockKind, Document, Numbering, TextOffset, TooDeep};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
+use crate::vocabulary::Format;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -46,9 +48,10 @@ struct Reader<'a> {
     /// How deep the reading of HTML blocks and indented prose has recursed.
     fragment_depth: usize,
     is_mdx: bool,
+    format: Format,
 }
 
-pub(super) fn read(file: &Arc<Source>) -> Result<Document, TooDeep> {
+pub(super) fn read(file: &Arc<Source>, format: Format) -> Result<Document, TooDeep> {
     let source = file.text();
     let closed = Closed::in_document(source);
     let mut builder = Builder::new(file);
@@ -64,6 +67,7 @@ pub(super) fn read(file: &Arc<Source>) -> Result<Document, TooDeep> {
         link_text_ends: Vec::new(),
         fragment_depth: 0,
         is_mdx: file.path().has_extension("mdx"),
+        format,
     };
     reader.read(&input)?;
     reader.end_heading_or_aside(source.len());

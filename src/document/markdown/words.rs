@@ -5,10 +5,11 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::mapped::MappedText;
+use super::shown::Shown;
 use super::{Built, Reader};
 use crate::config::BuiltInExclusion;
 use crate::document::builder::is_invisible;
-use crate::document::section::Anchoring;
+use crate::document::section::{Anchoring, MarkdownAnchors};
 use crate::document::{BlockKind, MarkKind};
 use crate::text::fold;
 
@@ -20,6 +21,7 @@ pub(super) enum Destination {
         depth: usize,
         text: String,
         anchor: Option<String>,
+        shown: Shown,
     },
     /// They are no prose, as in an image or struck-through text.
     Aside {
@@ -34,6 +36,9 @@ impl Reader<'_> {
     pub(super) fn start_inline(&mut self, tag: &Tag<'_>, start: usize) {
         self.builder.extend_paragraph(start..start);
         self.open_element_mark(tag, start);
+        if let (Tag::Image { .. }, Some(shown)) = (tag, self.shown_heading()) {
+            shown.start_image();
+        }
         match tag {
             Tag::Strikethrough => self.start_aside(start, BuiltInExclusion::StruckThrough),
             Tag::Image { .. } => self.start_aside(start, BuiltInExclusion::Markup),
@@ -45,6 +50,9 @@ impl Reader<'_> {
     pub(super) fn end_inline(&mut self, tag: TagEnd, end: usize) {
         self.builder.extend_paragraph(end..end);
         self.close_element_mark(tag, end);
+        if let (TagEnd::Image, Some(shown)) = (tag, self.shown_heading()) {
+            shown.end_image();
+        }
         match tag {
             TagEnd::Strikethrough | TagEnd::Image => self.end_aside(end),
             // What follows a link's text is its destination and title.
@@ -65,6 +73,9 @@ impl Reader<'_> {
     ) -> Built {
         if let Some(text_end) = self.link_text_ends.last_mut() {
             *text_end = source.end;
+        }
+        if let Some(shown) = self.shown_heading() {
+            shown.add(&event);
         }
         match event {
             Event::InlineHtml(_) | Event::Html(_) => return self.inline_html(input, range),
@@ -131,7 +142,15 @@ impl Reader<'_> {
     pub(super) fn start_heading(&mut self, start: usize, depth: usize, anchor: Option<&str>) {
         self.end_words(start, BlockKind::Paragraph);
         let anchor = anchor.map(str::to_owned);
-        self.destination = Destination::Heading { start, depth, text: String::new(), anchor };
+        self.destination =
+            Destination::Heading { start, depth, text: String::new(), anchor, shown: Shown::default() };
+    }
+
+    pub(super) fn shown_heading(&mut self) -> Option<&mut Shown> {
+        match &mut self.destination {
+            Destination::Heading { shown, .. } => Some(shown),
+            Destination::Paragraph | Destination::Aside { .. } => None,
+        }
     }
 
     pub(super) fn start_aside(&mut self, start: usize, reason: BuiltInExclusion) {
@@ -153,13 +172,15 @@ impl Reader<'_> {
     pub(super) fn end_heading_or_aside(&mut self, end: usize) {
         match std::mem::replace(&mut self.destination, Destination::Paragraph) {
             Destination::Aside { start, reason, .. } => self.builder.aside(start..end, reason),
-            Destination::Heading { start, depth, text, anchor } => {
+            Destination::Heading { start, depth, text, anchor, shown } => {
                 let text = fold(&text.replace(is_invisible, ""));
-                let (title, anchoring) = match split_braced_anchor(&text) {
-                    Some((title, braced)) => (title, Anchoring::Explicit(braced.to_owned())),
-                    None => (text.as_str(), anchor.map_or(Anchoring::Generated, Anchoring::Explicit)),
+                let (title, braced) = match split_braced_anchor(&text) {
+                    Some((title, braced)) => (title, Some(braced.to_owned())),
+                    None => (text.as_str(), None),
                 };
-                self.builder.heading(start..end, depth, title, anchoring);
+                let anchors =
+                    MarkdownAnchors { shown: shown.text, tagged: anchor, braced, format: self.format };
+                self.builder.heading(start..end, depth, title, Anchoring::Markdown(anchors));
             }
             Destination::Paragraph => {}
         }
