@@ -44,6 +44,13 @@ pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync
     })
 }
 
+/// Does the work on a stack of this many bytes. If no thread can be started, it is done on this one.
+pub fn with_stack<R: Send>(size: usize, work: impl Fn() -> R + Sync) -> R {
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(size).spawn_scoped(scope, &work).map_or_else(|_| work(), result_of)
+    })
+}
+
 fn result_of<R>(thread: ScopedJoinHandle<R>) -> R {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -17,6 +17,7 @@ mod report;
 mod review;
 mod set;
 mod show;
+mod terminal;
 mod update;
 
 use std::ffi::OsString;

@@ -6,6 +6,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
+use super::terminal::{EscapedJson, only_styles};
 use crate::finding::human::Extent;
 use crate::finding::{Finding, FindingView, Refusal, Result, human};
 use crate::text::phrase::printable;
@@ -50,17 +51,18 @@ impl Output {
     pub fn styled(self, text: &str) -> Result<()> {
         let colour =
             if self.colour == ColorChoice::Auto { AutoStream::choice(&io::stdout()) } else { self.colour };
+        let text = only_styles(text);
         if colour == ColorChoice::Never {
-            self.raw(&anstream::adapter::strip_str(text).to_string())
+            self.raw(&anstream::adapter::strip_str(&text).to_string())
         } else {
             written(AutoStream::new(io::stdout().lock(), colour).write_all(text.as_bytes()))
         }
     }
 
-    /// A result for programs, byte for byte.
+    /// A result without styles.
     pub fn raw(self, text: &str) -> Result<()> {
         let mut stdout = io::stdout().lock();
-        written(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+        written(stdout.write_all(printable(text).as_bytes()).and_then(|()| stdout.flush()))
     }
 
     pub fn json(self, fields: impl Serialize) -> Result<()> {
@@ -69,7 +71,7 @@ impl Output {
 
     /// JSON that has a version of its own.
     pub fn document(self, document: impl Serialize) -> Result<()> {
-        let mut stdout = BufWriter::with_capacity(JSON_BUFFER_SIZE, io::stdout().lock());
+        let mut stdout = BufWriter::with_capacity(JSON_BUFFER_SIZE, EscapedJson(io::stdout().lock()));
         let serialized = serde_json::to_writer_pretty(&mut stdout, &document).map_err(io::Error::from);
         written(serialized.and_then(|()| stdout.write_all(b"\n")).and_then(|()| stdout.flush()))
     }
@@ -99,7 +101,7 @@ impl Output {
 
     /// With nowhere to complain to, a failure to write chatter is let go.
     pub fn chatter(self, text: &str) {
-        let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(text.as_bytes());
+        let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(only_styles(text).as_bytes());
     }
 }
 

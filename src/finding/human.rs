@@ -93,11 +93,15 @@ pub fn refusal(refusal: &Refusal) -> String {
     render_with_help(group, &refusal.help)
 }
 
-/// The text without its styles. Users' text in it is `printable`, so every escape starts one of those.
+/// The text without its styles or any other control character. Every escape in it starts a style.
 pub fn unstyled(text: &str) -> String {
     let mut pieces = text.split('\u{1B}');
     let before_first = pieces.next();
-    before_first.into_iter().chain(pieces.filter_map(|piece| Some(piece.split_once('m')?.1))).collect()
+    before_first
+        .into_iter()
+        .chain(pieces.filter_map(|piece| Some(piece.split_once('m')?.1)))
+        .map(printable)
+        .collect()
 }
 
 impl Extent {

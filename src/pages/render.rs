@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijinja::value::Serde;
-use minijinja::{Value, context};
+use minijinja::{State, Value, context};
 
 use super::links;
 use crate::config::{self, Config, PageConfig};
@@ -17,6 +17,11 @@ use crate::template::context::{Context, of};
 use crate::template::links::Destination;
 use crate::template::{engine, loader, markdown};
 use crate::text::fold;
+use crate::text::phrase::printable;
+use crate::vocabulary::Format;
+
+/// A schema is derived anew for each call, which takes as long as about this many steps.
+const FUEL_FOR_A_SCHEMA: u64 = 50_000;
 
 pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
     let config = &context.read().config;
@@ -25,10 +30,17 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     context.add_lookups(&mut environment);
     loader::add(&mut environment, inputs);
     links::add(&mut environment, page, context);
-    environment.add_function("schema", |name: Serde<SchemaName>| name.text());
+    environment.add_function("schema", |state: &State<'_, '_>, name: Serde<SchemaName>| {
+        state.consume_fuel(FUEL_FOR_A_SCHEMA).map(|()| name.text())
+    });
     let variables = context.with(context! { page => page_variable(page, config)? });
-    engine::render(&environment, page.template.name(), variables, inputs)
-        .map_err(|refusal| refusal.or_at(config.place(&page.template)))
+    let text = engine::render(environment, page.template.name(), variables, inputs)
+        .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
+    Ok(match config.format {
+        // A page that is committed must not go stale with an upgrade.
+        Format::One => text,
+        Format::Two => printable(&text).into_owned(),
+    })
 }
 
 fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {

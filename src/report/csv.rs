@@ -3,6 +3,7 @@
 use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
+use crate::text::phrase::printable;
 
 const HEADER: [&str; 16] = [
     "id",
@@ -30,7 +31,7 @@ pub fn clauses(coverage: &Coverage<'_>) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(HEADER).map_err(|error| failed(&error))?;
     for clause in &coverage.clauses {
-        writer.write_record(row(clause).map(defused)).map_err(|error| failed(&error))?;
+        writer.write_record(row(clause).map(|cell| defused(&cell))).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
 }
@@ -68,8 +69,9 @@ fn cell<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
 }
 
 /// A leading apostrophe makes a spreadsheet take the cell for text.
-fn defused(cell: String) -> String {
+fn defused(cell: &str) -> String {
+    let cell = printable(cell);
     let is_formula = cell.starts_with(['\t', '\r'])
         || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell }
+    if is_formula { format!("'{cell}") } else { cell.into_owned() }
 }

@@ -5,14 +5,19 @@ use std::io;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
-use super::{failure, filters};
+use super::{failure, filters, fuel};
+use crate::config::BuiltIn;
 use crate::finding::{Refusal, Result};
 use crate::inputs::{Inputs, SIZE_LIMIT};
+use crate::parallel;
 use crate::readings::Readings;
+use crate::text::phrase::printable;
 
 /// The steps that a template may take: far more than any needs that is linear in the project.
 const BASE_FUEL: u64 = 5_000_000;
 const FUEL_FOR_EACH_ITEM: u64 = 5_000;
+/// minijinja recurses to compile a template and to drop a value. Only what is used of this takes memory.
+const STACK_SIZE: usize = 256 << 20;
 
 /// A page in the making, which cannot outgrow the limit for a file.
 struct Capped(Vec<u8>);
@@ -38,6 +43,19 @@ pub fn fuel(read: &Readings) -> u64 {
 
 /// Renders the template that the environment's loader gives for this name.
 pub fn render(
+    mut environment: Environment<'_>,
+    name: &str,
+    variables: Value,
+    inputs: &Inputs,
+) -> Result<String> {
+    if BuiltIn::named(name).is_some() {
+        return render_here(&environment, name, variables, inputs);
+    }
+    fuel::charge_for_writing(&mut environment);
+    parallel::with_stack(STACK_SIZE, || render_here(&environment, name, variables.clone(), inputs))
+}
+
+fn render_here(
     environment: &Environment<'_>,
     name: &str,
     variables: Value,
@@ -51,16 +69,17 @@ pub fn render(
         .map_err(|error| Refusal::new(format!("`{name}` wrote no text: {error}"), "correct the template"))
 }
 
-/// Renders a template that is compiled into the binary, but is no page.
+/// Renders a template that is compiled into the binary, but is no page. The result has no control character.
 pub fn render_own(
     environment: &Environment<'static>,
     name: &'static str,
     source: &'static str,
     variables: Value,
 ) -> Result<String> {
-    environment.render_named_str(name, source, variables).map_err(|error| {
+    let text = environment.render_named_str(name, source, variables).map_err(|error| {
         Refusal::new(format!("the built-in template failed: {error}"), "this is a fault in mustcov")
-    })
+    })?;
+    Ok(printable(&text).into_owned())
 }
 
 impl io::Write for Capped {

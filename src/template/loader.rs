@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use minijinja::{Environment, Error, ErrorKind};
 
+use super::source::examine;
 use crate::config::BuiltIn;
-use crate::finding::{Refusal, Result};
+use crate::finding::Result;
 use crate::inputs::{Inputs, refuse_outside};
 use crate::path::FilePath;
 
@@ -38,24 +39,6 @@ fn load(inputs: &Inputs, name: &str) -> Result<String> {
     let path = FilePath::new(name);
     refuse_outside(&path, &inputs.resolve(&path))?;
     let source = inputs.required(&path)?;
-    let text = source.text();
-    match text.match_indices("{#").find(|(at, _)| is_anchor(&text[*at..]) && !is_quoted(&text[..*at])) {
-        Some((_, opener)) => {
-            let help = "write it as `{{ \"{#\" }}`";
-            Err(Refusal::at(source.place_of(opener), "this `{#` opens a comment, not an anchor", help))
-        }
-        None => Ok(text.to_owned()),
-    }
-}
-
-/// `## Title {#anchor}` opens a comment, and would delete all up to the next `#}` without a word.
-fn is_anchor(text: &str) -> bool {
-    let inner = text.trim_start_matches("{#");
-    let after_name = inner.trim_start_matches(|c: char| c.is_alphanumeric() || c == '-' || c == '_');
-    after_name.starts_with('}') && after_name.len() < inner.len()
-}
-
-/// Whether what follows this text stands in a string or in a `raw` block.
-fn is_quoted(before: &str) -> bool {
-    before.ends_with(['"', '\'']) || before.rfind("raw %}").is_some_and(|raw| !before[..raw].ends_with("end"))
+    examine(&source)?;
+    Ok(source.text().to_owned())
 }

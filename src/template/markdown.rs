@@ -9,6 +9,7 @@ use super::links::{self, Destination};
 use crate::document::lines::lines;
 use crate::document::markdown::inline;
 use crate::document::markdown::inline::code_span;
+use crate::inputs::SIZE_LIMIT;
 use crate::path::FilePath;
 use crate::text::fold;
 
@@ -97,11 +98,16 @@ pub fn rewritten(markdown: &str, from: &FilePath, folder: &FilePath) -> String {
 }
 
 /// Aligns the rows of a table, the first of which is its header, and adds the row of dashes.
-pub fn table(rows: &str) -> String {
+///
+/// Gives none if the padding would make it too large for a file.
+pub fn table(rows: &str) -> Option<String> {
     let rows: Vec<Vec<&str>> =
         lines(rows).filter_map(|line| line.cells()).filter(|cells| !cells.is_empty()).collect();
-    let Some((header, body)) = rows.split_first() else { return String::new() };
+    let Some((header, body)) = rows.split_first() else { return Some(String::new()) };
     let widths = column_widths(&rows);
+    if widths.iter().sum::<usize>().saturating_mul(rows.len()) as u64 > SIZE_LIMIT {
+        return None;
+    }
     let dashes: Vec<String> = widths.iter().map(|width| "-".repeat(*width)).collect();
     let mut out = String::new();
     push_row(&mut out, header, &widths);
@@ -111,7 +117,7 @@ pub fn table(rows: &str) -> String {
         out.push('\n');
         push_row(&mut out, row, &widths);
     }
-    out
+    Some(out)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -368,7 +374,7 @@ mod tests {
 
     #[test]
     fn a_table_is_aligned_and_keeps_its_columns() {
-        let made = table(&format!("| A | B |\n| {} | 窯 |", cell(&text("a|b `c|d`"))));
+        let made = table(&format!("| A | B |\n| {} | 窯 |", cell(&text("a|b `c|d`")))).unwrap();
         assert_eq!(made, "| A           | B   |\n| ----------- | --- |\n| a\\|b `c\\|d` | 窯  |");
         assert!(html(&made).contains("<td>a|b <code>c|d</code></td>"));
     }

@@ -4,6 +4,8 @@ pub mod context;
 pub mod engine;
 mod failure;
 pub mod filters;
+mod fuel;
 pub mod links;
 pub mod loader;
 pub mod markdown;
+mod source;

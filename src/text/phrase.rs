@@ -27,10 +27,21 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
-/// The text without the control characters by which it could drive a terminal.
+/// The text with U+FFFD for each character that could drive a terminal, or that XML forbids.
+///
+/// Tabs stay, and so do line endings in LF or CRLF.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() && c != '\n' && c != '\t';
-    if text.contains(is_unsafe) { text.replace(is_unsafe, "\u{FFFD}").into() } else { text.into() }
+    let is_unsafe = |(at, c): (usize, char)| match c {
+        '\n' | '\t' => false,
+        '\r' => !text[at..].starts_with("\r\n"),
+        _ => c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
+    };
+    if !text.char_indices().any(is_unsafe) {
+        return text.into();
+    }
+    text.char_indices()
+        .map(|(at, c)| if is_unsafe((at, c)) { char::REPLACEMENT_CHARACTER } else { c })
+        .collect()
 }
 
 /// The text as one argument of a command that the user can paste.

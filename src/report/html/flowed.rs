@@ -69,8 +69,9 @@ impl Drawer<'_, '_> {
             BlockKind::Heading { section, depth } => {
                 let section = &document.sections[section];
                 self.drawing.new_part();
-                self.anchor(self.addresses.id(&section.anchor));
-                self.anchor(self.addresses.id(&section.generated_anchor));
+                for anchor in section.anchors() {
+                    self.anchor(self.addresses.id(anchor));
+                }
                 self.paragraph(index, HEADINGS[usize::from(depth).clamp(1, HEADINGS.len()) - 1], &[]);
             }
             BlockKind::FootnoteLabel => {
