@@ -1,8 +1,10 @@
 //! `mustcov.toml`. It is parsed into tables with spans, and those are turned into values that cannot be invalid.
 
+mod decisions;
 mod dispositions;
 mod evidence;
 mod keyword;
+mod nested;
 mod page;
 mod registry;
 mod settings;
@@ -13,13 +15,15 @@ mod value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use decisions::{DecisionWords, Decisions};
 pub use dispositions::{Ceiling, Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use keyword::{Keyword, Keywords};
+pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
-pub use settings::{Decisions, Globs, Settings};
-pub use standard::{BuiltInExclusion, Container, SplitLists, StandardConfig, Syntax};
+pub use settings::{Globs, Settings};
+pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 
@@ -40,6 +44,8 @@ pub struct Config {
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
+    /// Where no orphans are looked for.
+    pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
@@ -73,7 +79,10 @@ impl Config {
         }
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, file)?;
-        dispositions.validate_rules(&settings.classify, file)?;
+        dispositions.validate_rules(&settings.classify, settings.format, file)?;
+        if let Some(decisions) = &settings.decisions {
+            decisions.words.validate(file)?;
+        }
         validate_policies(&settings.findings, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;
@@ -87,6 +96,7 @@ impl Config {
                 .into_iter()
                 .map(|table| StandardConfig { format: settings.format, ..table })
                 .collect(),
+            skip: settings.skip,
             registry: settings
                 .registry
                 .into_iter()
@@ -134,9 +144,10 @@ impl Config {
         skip: &[Glob],
         ignored: Ignored,
     ) -> Result<Vec<FilePath>> {
-        let mut found = inputs.matching(path, ignored).map_err(|refusal| refusal.or_at(self.place(path)))?;
-        found.retain(|file| !skip.iter().any(|glob| glob.matches(file)));
+        let at_the_setting = |refusal: Refusal| refusal.or_at(self.place(path));
+        let found = inputs.find_except(path, skip, ignored).map_err(at_the_setting)?;
         if found.is_empty() {
+            inputs.matching(path, ignored).map_err(at_the_setting)?;
             let message = format!("`{}` matches no file that `skip` leaves", **path);
             return Err(Refusal::at(self.place(path), message, "narrow `skip`, or correct the path"));
         }

@@ -1,6 +1,7 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 //! It borrows what was read, and reads nothing itself.
 
+pub mod demotions;
 mod join;
 pub mod rules;
 
@@ -17,6 +18,7 @@ use crate::pairing::{Pairing, Side};
 use crate::readings::Readings;
 use crate::registry::{Check, Registry};
 use crate::standard::Clause;
+use crate::surroundings::{Change, Surroundings};
 use crate::text::spelling;
 use crate::vocabulary::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
@@ -33,9 +35,17 @@ pub struct Coverage<'a> {
     pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
     pub new_exclusions: Vec<ExclusionIndex>,
     pub pairing: Pairing<EntryIndex>,
+    /// None in format 1, which does not watch the surroundings.
+    pub watch: Option<Watch<'a>>,
     by_id: HashMap<ClauseId, ClauseIndex>,
     registry: &'a Registry,
     decisions: &'a Decisions,
+}
+
+pub struct Watch<'a> {
+    pub surroundings: Surroundings<'a>,
+    /// Those that put a verdict at stake.
+    pub changes: Vec<Change>,
 }
 
 pub struct JoinedClause<'a> {
@@ -190,6 +200,12 @@ impl<'a> JoinedClause<'a> {
 impl<'a> JoinedRuling<'a> {
     pub fn is_in_force(&self) -> bool {
         self.decision.status == Status::Accepted
+    }
+
+    /// Whether it says something else than this record does. A digest that either lacks is no difference.
+    pub fn differs_from(&self, record: &RulingRecord) -> bool {
+        let digests = record.digest.as_ref().zip(self.ruling.digest.as_ref());
+        record.text != self.ruling.text || digests.is_some_and(|(old, new)| old != new)
     }
 
     /// The note on how it was carried out, if it was.

@@ -78,11 +78,15 @@ codes! {
         "correct `version`, or remove it";
     GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
         "save the file as UTF-8";
+    UnreadFile "unread-file" Two Warn "A file that a path takes in is not read"
+        "make the file readable, or name it in `skip`";
 
     UnmappedClause "unmapped-clause" One Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
     ChangedClause "changed-clause" One Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
+    ChangedContext "changed-context" Two Warn "The text around a verdict changed"
+        "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
     MovedClause "moved-clause" One Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
     StaleEntry "stale-entry" One Error "An entry's clause is gone"
@@ -120,6 +124,10 @@ codes! {
         "cite it with `mustcov set ID … --ruling RULING`, or record it with `mustcov set RULING --applied --note …`";
     InactiveRuling "inactive-ruling" One Error "A cited decision is not in force"
         "cite an accepted decision, or judge the clause again with `mustcov set`";
+    UnclearStatus "unclear-status" Two Warn "It is unclear whether a decision is in force"
+        "state one status, or add your own words to `[decisions.words]`";
+    UnreadRuling "unread-ruling" Two Warn "What looks like a ruling is not read as one"
+        "make it a row of a table with a `Clause` and a `Disposition` column, in a numbered decision";
     DuplicateDecision "duplicate-decision" One Warn "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
     SupersessionCycle "supersession-cycle" One Error "Decisions supersede each other in a circle"

@@ -2,8 +2,9 @@
 
 use serde::Deserialize;
 
+use super::seal::Seal;
 use crate::path::FilePath;
-use crate::vocabulary::{CheckId, ClauseId, Disposition, RulingId, Text, Wording};
+use crate::vocabulary::{CheckDigests, CheckId, ClauseId, Digest, Disposition, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +23,8 @@ pub struct Entry {
     pub section: Vec<Text>,
     pub wording: Wording,
     pub verdict: Verdict,
+    /// The wording that the verdict says it was given for. One that was written by hand does not say.
+    pub judged: Option<Digest>,
     pub origin: Option<Origin>,
 }
 
@@ -70,6 +73,9 @@ pub(super) struct WrittenEntry {
     tests: Vec<String>,
     /// Inline Markdown.
     note: Option<String>,
+    /// Written by mustcov: digests of the wording that the verdict was given for, and of the verdict.
+    #[cfg_attr(feature = "cli", schemars(with = "Option<String>"))]
+    judged: Option<Seal>,
 }
 
 /// A sentence or line whose keywords are excluded.
@@ -95,6 +101,8 @@ pub struct CheckRecord {
     pub rule: Option<String>,
     pub passes: Option<String>,
     pub instruction: Option<String>,
+    /// From format 2 on: a digest of each other part of the check, by name.
+    pub digests: Option<CheckDigests>,
     #[serde(skip)]
     pub origin: Option<Origin>,
 }
@@ -106,6 +114,8 @@ pub struct CheckRecord {
 pub struct RulingRecord {
     pub id: RulingId,
     pub text: String,
+    /// Of all that a reader sees in a decision that is cited whole. Format 1 has none.
+    pub digest: Option<String>,
     /// Whether it has been carried out, so that no clause need carry it.
     #[serde(default)]
     pub applied: bool,
@@ -130,9 +140,11 @@ impl WrittenEntry {
             guards,
             tests,
             note,
+            judged,
         } = self;
         let verdict = Verdict { disposition, checks, rulings, guards, tests, note };
-        Entry { id, file, section, wording: Wording { context, text, items }, verdict, origin }
+        let judged = judged.map(|Seal(wording)| wording);
+        Entry { id, file, section, wording: Wording { context, text, items }, verdict, judged, origin }
     }
 }
 
@@ -143,7 +155,13 @@ impl ExclusionRecord {
 }
 
 impl CheckRecord {
-    /// The fields whose change reopens the check, by name.
+    /// Whether anything that both records hold differs.
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let digests = self.digests.as_ref().zip(other.digests.as_ref());
+        self.fields() != other.fields() || digests.is_some_and(|(ours, theirs)| ours != theirs)
+    }
+
+    /// The fields that are spelt out, by name.
     pub fn fields(&self) -> [(&'static str, Option<&str>); 5] {
         [
             ("severity", self.severity.as_deref()),

@@ -1,8 +1,10 @@
 //! What has to hold of the join.
 
 mod clauses;
+mod context;
 mod gate;
 mod records;
+mod statuses;
 mod tests_run;
 mod verdicts;
 
@@ -15,13 +17,15 @@ use crate::readings::Readings;
 
 pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = clauses::standings(read, coverage);
-    findings.extend(clauses::stale_entries(&read.ledger, coverage));
+    findings.extend(clauses::stale_entries(read, coverage));
     findings.extend(clauses::new_exclusions(&read.standards, coverage));
+    findings.extend(context::changes(read, coverage));
     findings.extend(verdicts::duplicates(&read.ledger));
     findings.extend(verdicts::entries(read, coverage));
-    findings.extend(coverage.checks.iter().filter_map(records::check));
+    findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
     findings.extend(records::rulings(read, coverage));
     findings.extend(records::vanished_rulings(read));
+    findings.extend(statuses::unclear(read, coverage));
     findings.extend(gate::unreviewed(coverage));
     findings.extend(gate::ceilings(&read.config, coverage));
     findings
