@@ -128,7 +128,7 @@ fn check_anchors(text: &str, githubs: &str, in_format_1: &str) {
     assert_eq!(anchors, [githubs, in_format_1], "{text}");
 }
 
-// mustcov: tests ANCHOR
+// mustcov: tests link-heading-must-use-anchor-github-cca4
 #[test]
 fn an_anchor_is_made_of_what_a_browser_shows() {
     check_anchors("# Lids {#lid}", "lids-lid", "lid");

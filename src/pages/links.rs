@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use minijinja::{Environment, State, Value};
+use minijinja::{Environment, Value};
 
 use crate::config::{BuiltIn, Config, PageConfig};
 use crate::path::FilePath;
@@ -37,9 +37,9 @@ pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context:
 fn add_markdown_filter(environment: &mut Environment<'_>, page: &PageConfig, config: &Config) {
     let ledger = config.ledger.clone();
     let folder = page.output.folder();
-    environment.add_filter("markdown", move |state: &State<'_, '_>, text: &Value, from: Option<&str>| {
+    environment.add_filter("markdown", move |text: &Value, from: Option<&str>| {
         let from = from.map_or(ledger.clone(), FilePath::new);
-        filters::with_text(state, text, |text| markdown::rewritten(text, &from, &folder))
+        filters::with_text(text, |text| markdown::rewritten(text, &from, &folder))
     });
 }
 

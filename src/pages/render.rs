@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijinja::value::Serde;
-use minijinja::{State, Value, context};
+use minijinja::{Value, context};
 
 use super::links;
 use crate::config::{self, Config, PageConfig};
@@ -20,9 +20,6 @@ use crate::text::fold;
 use crate::text::phrase::printable;
 use crate::vocabulary::Format;
 
-/// A schema is derived anew for each call, which takes as long as about this many steps.
-const FUEL_FOR_A_SCHEMA: u64 = 50_000;
-
 pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
     let config = &context.read().config;
     let mut environment = engine::environment();
@@ -30,9 +27,7 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     context.add_lookups(&mut environment);
     loader::add(&mut environment, inputs);
     links::add(&mut environment, page, context);
-    environment.add_function("schema", |state: &State<'_, '_>, name: Serde<SchemaName>| {
-        state.consume_fuel(FUEL_FOR_A_SCHEMA).map(|()| name.text())
-    });
+    environment.add_function("schema", |name: Serde<SchemaName>| name.text());
     let variables = context.with(context! { page => page_variable(page, config)? });
     let text = engine::render(environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;

@@ -3,7 +3,7 @@
 use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters};
 
-use super::{fuel, markdown};
+use super::markdown;
 use crate::text::phrase;
 
 /// How one of minijinja's filters is told which attribute to look at.
@@ -14,12 +14,12 @@ enum Attribute {
 }
 
 pub(super) fn add(environment: &mut Environment<'_>) {
-    add_on_text(environment, "text", markdown::text);
-    add_on_text(environment, "inline", markdown::inline);
-    add_on_text(environment, "code", markdown::code);
-    add_on_text(environment, "cell", markdown::cell);
-    environment.add_filter("table", |state: &State<'_, '_>, value: &Value| {
-        with_text(state, value, markdown::table)?.ok_or(Error::from(ErrorKind::WriteFailure))
+    environment.add_filter("text", |value: &Value| with_text(value, markdown::text));
+    environment.add_filter("inline", |value: &Value| with_text(value, markdown::inline));
+    environment.add_filter("code", |value: &Value| with_text(value, markdown::code));
+    environment.add_filter("cell", |value: &Value| with_text(value, markdown::cell));
+    environment.add_filter("table", |value: &Value| {
+        with_text(value, markdown::table)?.ok_or(Error::from(ErrorKind::WriteFailure))
     });
     environment.add_filter("plural", |number: usize, noun: &str| phrase::count(number, noun));
     add_strict(
@@ -39,17 +39,13 @@ pub(super) fn add(environment: &mut Environment<'_>) {
     add_strict(environment, "sort", Value::from_function(filters::sort), Attribute::ByKeyword);
 }
 
-fn add_on_text(environment: &mut Environment<'_>, name: &'static str, apply: fn(&str) -> String) {
-    environment.add_filter(name, move |state: &State<'_, '_>, value: &Value| with_text(state, value, apply));
-}
-
 /// Applies a filter on text. It takes none for the empty text, and any other value as it prints.
-pub fn with_text<T>(state: &State<'_, '_>, value: &Value, apply: impl Fn(&str) -> T) -> Result<T, Error> {
+pub fn with_text<T>(value: &Value, apply: impl Fn(&str) -> T) -> Result<T, Error> {
     match value.as_str() {
         Some(text) => Ok(apply(text)),
         None if value.is_undefined() => Err(ErrorKind::UndefinedError.into()),
         None if value.is_none() => Ok(apply("")),
-        None => fuel::pay_to_write(state, value).map(|()| apply(&value.to_string())),
+        None => Ok(apply(&value.to_string())),
     }
 }
 
@@ -61,7 +57,6 @@ fn add_strict(environment: &mut Environment<'_>, name: &'static str, lenient: Va
             let mut arguments = vec![items];
             arguments.extend(rest.0.into_iter().map(Value::from));
             if let Some(path) = required_attribute(&arguments, attribute).as_ref().and_then(Value::as_str) {
-                fuel::afford_items(state, arguments[0].len().unwrap_or(0))?;
                 refuse_unknown_field(&arguments[0], path)?;
             }
             lenient.call(state, &arguments)

@@ -3,9 +3,11 @@
 #![expect(clippy::disallowed_types, reason = "these tests run the binary")]
 
 mod adoption;
+mod anchors;
 mod changes;
 mod cited_checks;
 mod context;
+mod controls;
 mod decisions;
 mod evidence;
 mod formats;
@@ -24,5 +26,6 @@ mod review;
 #[cfg(unix)]
 mod runner;
 mod safety;
+mod templates;
 #[cfg(unix)]
 mod unread;

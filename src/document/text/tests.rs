@@ -29,7 +29,7 @@ fn check(text: &str, expected: &[&str]) {
     assert_eq!(outline, expected, "{text}");
 }
 
-// mustcov: tests HEADER
+// mustcov: tests several-lines-must-be-dropped-rfc-f22a
 #[test]
 fn a_page_header_may_have_several_lines() {
     for header in [
@@ -54,7 +54,7 @@ fn what_follows_a_header_without_a_blank_line_stays() {
     check(&format!("{PAGE_BREAK}May 2001\n\n   Hot."), &["# May 2001", "Hot."]);
 }
 
-// mustcov: tests QUOTED
+// mustcov: tests another-document-must-not-open-section-e24a
 #[test]
 fn a_heading_out_of_the_documents_order_is_a_quotation() {
     check(
@@ -90,7 +90,7 @@ fn a_documents_own_headings_may_be_indented_or_follow_an_appendix() {
     }
 }
 
-// mustcov: tests ASN
+// mustcov: tests margin-rfc-must-not-become-heading-05a3
 #[test]
 fn asn_1_at_the_margin_is_no_heading() {
     let lines = [
@@ -107,7 +107,7 @@ fn asn_1_at_the_margin_is_no_heading() {
     check("BEGIN\n\nDEFINITIONS\n\n   Hot.", &["BEGIN", "# DEFINITIONS", "Hot."]);
 }
 
-// mustcov: tests ASN
+// mustcov: tests margin-rfc-must-not-become-heading-05a3
 #[test]
 fn the_prose_after_asn_1_is_no_part_of_it() {
     check("Kiln ::= SET  {\n   lid  Lid }\n\n   Hot.", &["Kiln ::= SET { lid Lid }", "Hot."]);

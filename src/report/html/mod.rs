@@ -14,7 +14,7 @@ mod safe;
 #[cfg(test)]
 mod tests;
 
-use minijinja::{AutoEscape, State, Value, context};
+use minijinja::{AutoEscape, Value, context};
 
 use self::addresses::{Addresses, Shown};
 use self::drawing::Drawing;
@@ -35,8 +35,8 @@ pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
     context.add_lookups(&mut environment);
     let as_html = |markdown: fn(&str) -> String| {
-        move |state: &State<'_, '_>, value: &Value| {
-            filters::with_text(state, value, |text| Value::from_safe_string(safe::inline(&markdown(text))))
+        move |value: &Value| {
+            filters::with_text(value, |text| Value::from_safe_string(safe::inline(&markdown(text))))
         }
     };
     environment.add_filter(
