@@ -18,6 +18,7 @@ mod report;
 mod review;
 mod set;
 mod show;
+mod terminal;
 mod update;
 
 use std::ffi::OsString;

@@ -91,8 +91,12 @@ impl Config {
             format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            standard: settings
+                .standard
+                .into_iter()
+                .map(|table| StandardConfig { format: settings.format, ..table })
+                .collect(),
             skip: settings.skip,
-            standard: settings.standard,
             registry: settings
                 .registry
                 .into_iter()

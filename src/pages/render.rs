@@ -17,6 +17,8 @@ use crate::template::context::{Context, of};
 use crate::template::links::Destination;
 use crate::template::{engine, loader, markdown};
 use crate::text::fold;
+use crate::text::phrase::printable;
+use crate::vocabulary::Format;
 
 pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
     let config = &context.read().config;
@@ -27,8 +29,13 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
     let variables = context.with(context! { page => page_variable(page, config)? });
-    engine::render(&environment, page.template.name(), variables, inputs)
-        .map_err(|refusal| refusal.or_at(config.place(&page.template)))
+    let text = engine::render(environment, page.template.name(), variables, inputs)
+        .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
+    Ok(match config.format {
+        // A page that is committed must not go stale with an upgrade.
+        Format::One => text,
+        Format::Two => printable(&text).into_owned(),
+    })
 }
 
 fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {

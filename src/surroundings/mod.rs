@@ -3,7 +3,8 @@
 mod compare;
 mod follow;
 mod outline;
-#[cfg(all(test, feature = "cli"))]
+#[cfg(test)]
+#[cfg(feature = "cli")]
 mod tests;
 mod view;
 

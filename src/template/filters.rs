@@ -18,7 +18,9 @@ pub(super) fn add(environment: &mut Environment<'_>) {
     environment.add_filter("inline", |value: &Value| with_text(value, markdown::inline));
     environment.add_filter("code", |value: &Value| with_text(value, markdown::code));
     environment.add_filter("cell", |value: &Value| with_text(value, markdown::cell));
-    environment.add_filter("table", |value: &Value| with_text(value, markdown::table));
+    environment.add_filter("table", |value: &Value| {
+        with_text(value, markdown::table)?.ok_or(Error::from(ErrorKind::WriteFailure))
+    });
     environment.add_filter("plural", |number: usize, noun: &str| phrase::count(number, noun));
     add_strict(
         environment,
