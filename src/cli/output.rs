@@ -6,9 +6,10 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use super::terminal::{EscapedJson, only_styles};
+use super::terminal::only_styles;
 use crate::finding::human::Extent;
 use crate::finding::{Finding, FindingView, Refusal, Result, human};
+use crate::report::json::EscapedJson;
 use crate::text::phrase::printable;
 use crate::views::FORMAT;
 use crate::vocabulary::Disposition;

@@ -1,18 +1,8 @@
 //! Keeping control characters from the terminal, whichever command prints them.
 
-use std::io::{self, Write};
-
 use crate::text::phrase::printable;
 
 const ESCAPE: char = '\u{1B}';
-const DELETE: u8 = 0x7F;
-/// In UTF-8, the controls from U+0080 to U+009F are this byte and then their number.
-const C1_LEAD: u8 = 0xC2;
-
-/// JSON in which the control characters that `serde_json` writes as they are become escapes.
-///
-/// Each write has to end between two characters, as those of `serde_json` do.
-pub struct EscapedJson<W>(pub W);
 
 /// The text with no control character but those of mustcov's own styles.
 pub fn only_styles(text: &str) -> String {
@@ -25,34 +15,12 @@ pub fn only_styles(text: &str) -> String {
     safe
 }
 
-/// Plain, bold, faint or a colour that is not black: none can hide text or move the cursor.
+/// Plain, bold, faint, underlined or a colour that is not black: none can hide text or move the cursor.
 fn starts_with_style(after_escape: &str) -> bool {
     matches!(
         after_escape.as_bytes(),
-        [b'[', b'0'..=b'2', b'm', ..] | [b'[', b'3' | b'9', b'1'..=b'7', b'm', ..]
+        [b'[', b'0'..=b'2' | b'4', b'm', ..] | [b'[', b'3' | b'9', b'1'..=b'7', b'm', ..]
     )
-}
-
-impl<W: Write> Write for EscapedJson<W> {
-    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
-        let mut done = 0;
-        for at in memchr::memchr2_iter(DELETE, C1_LEAD, json) {
-            let (control, length) = match json[at..] {
-                [DELETE, ..] => (DELETE, 1),
-                [C1_LEAD, control @ 0x80..=0x9F, ..] => (control, 2),
-                _ => continue,
-            };
-            self.0.write_all(&json[done..at])?;
-            write!(self.0, "\\u{control:04x}")?;
-            done = at + length;
-        }
-        self.0.write_all(&json[done..])?;
-        Ok(json.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
-    }
 }
 
 #[cfg(test)]

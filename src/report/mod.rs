@@ -3,3 +3,4 @@
 pub mod changelog;
 pub mod csv;
 pub mod html;
+pub mod json;

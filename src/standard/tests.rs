@@ -252,7 +252,7 @@ fn sections() {
     );
     assert_eq!(
         [&*sections[0].parent.as_ref().unwrap().anchor, &sections[0].anchor, &sections[1].anchor],
-        ["lid", "fit", "v"]
+        ["21-lids-lid", "fit", "v"]
     );
 }
 

@@ -16,6 +16,7 @@ A kiln MUST vent.
 #[test]
 fn pages_link_to_githubs_anchors_once_the_project_is_migrated() {
     let project = Project::checked(MARKED_UP);
+    project.append("mustcov.toml", "lines = false\n").ok("update");
     assert_holds(&project.read(PAGE), &["STANDARD.md#lid)", "STANDARD.md#flame-kilns)"]);
     project.ok("migrate");
     project.ok("update");
@@ -30,7 +31,10 @@ fn pages_link_to_githubs_anchors_once_the_project_is_migrated() {
 fn a_link_that_misses_on_github_is_broken_from_format_2_on() {
     let project = Project::checked(MARKED_UP);
     let link_to = |anchor: &str| {
-        project.ok(&format!("set {} --note 'See [it](STANDARD.md#{anchor}).'", project.id("kiln")));
+        project.ok(&format!(
+            "set {} --disposition manual --note 'See [it](STANDARD.md#{anchor}).'",
+            project.id("kiln")
+        ));
         project.codes()
     };
     assert_eq!(link_to("flame-kilns"), NONE);

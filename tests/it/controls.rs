@@ -7,7 +7,7 @@ const CONTROLS: &str = "\u{1B}[2J\u{1B}]0;x\u{7}\u{1B}[8m\u{9B}2J\u{7F}";
 
 fn project() -> Project {
     let project = Project::checked(&format!("# Lids{CONTROLS}\n\nA lid MUST fit{CONTROLS} well.\n"));
-    project.ok(&format!("set {} --note 'By eye{CONTROLS}.'", project.id("lid")));
+    project.ok(&format!("set {} --disposition manual --note 'By eye{CONTROLS}.'", project.id("lid")));
     project.edit("catalogue.json", "No lead", r"No\u001b[2J\u009b lead");
     project
 }

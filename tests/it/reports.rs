@@ -36,7 +36,7 @@ fn a_csv_cell_is_no_formula_and_a_note_drives_no_terminal() {
     let project = hostile();
     let text = project.ok("report --format csv");
     let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap).collect();
-    assert_eq!((rows.len(), &rows[0][15]), (2, &*format!("'{HOSTILE}")));
+    assert_eq!((rows.len(), &rows[0][15]), (2, &*format!("'{}", HOSTILE.replace('\u{1b}', "\u{FFFD}"))));
     assert!(!project.ok(&format!("show {} --color always", project.id("hold"))).contains("\u{1b}[2J"));
 }
 

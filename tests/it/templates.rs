@@ -38,7 +38,6 @@ fn a_deep_value_is_dropped_without_a_crash() {
 
 #[test]
 fn a_table_is_refused_before_its_padding_fills_the_memory() {
-    let project =
-        with_template("{% filter table %}|{{ 'a' * 99999 }}|\n{{ '|b|\\n' * 99999 }}{% endfilter %}");
+    let project = with_template("{{ ('|a' * 9999 ~ '|\\n' ~ '|b|\\n' * 9999) | table }}");
     project.refuses("update", &["t.j2", "256 MiB"]);
 }

@@ -6,7 +6,7 @@ use crate::outputs::Batch;
 use crate::outputs::guard::{self, Occupant};
 use crate::path::FilePath;
 use crate::project::Project;
-use crate::report::{csv, html};
+use crate::report::{csv, html, json};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -18,7 +18,7 @@ pub enum ReportFormat {
 impl Project {
     pub fn report_text(&self, format: ReportFormat) -> Result<String> {
         match format {
-            ReportFormat::Json => Ok(serde_json::to_string_pretty(&self.report()).unwrap_or_default() + "\n"),
+            ReportFormat::Json => Ok(json::text(&self.report())),
             ReportFormat::Html => html::report(&self.joined, &self.findings),
             ReportFormat::Csv => csv::clauses(self.coverage()),
         }
