@@ -49,8 +49,8 @@ fn what_follows_a_header_without_a_blank_line_stays() {
     let page = |below: &str| format!("{PAGE_BREAK}RFC 0000      Kilns      May 2001\n{below}\n\n   Hot.");
     check(&page("2.  Lids"), &["# 2. Lids", "Hot."]);
     check(&page("   The lid"), &["The lid", "Hot."]);
-    check(&page("                It MUST fit"), &["It MUST fit", "Hot."]);
-    check(&page("                It fits."), &["It fits.", "Hot."]);
+    check(&page("                It MUST fit"), &["> It MUST fit", "Hot."]);
+    check(&page("                It fits."), &["> It fits.", "Hot."]);
     check(&format!("{PAGE_BREAK}May 2001\n\n   Hot."), &["# May 2001", "Hot."]);
 }
 
