@@ -1,5 +1,6 @@
 //! Rendering one page.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use minijinja::value::Serde;
@@ -31,11 +32,13 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     let variables = context.with(context! { page => page_variable(page, config)? });
     let text = engine::render(environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
-    Ok(match config.format {
-        // A page that is committed must not go stale with an upgrade.
-        Format::One => text,
-        Format::Two => printable(&text).into_owned(),
-    })
+    // A page of format 1 that is committed must not go stale with an upgrade.
+    if config.format > Format::One
+        && let Cow::Owned(replaced) = printable(&text)
+    {
+        return Ok(replaced);
+    }
+    Ok(text)
 }
 
 fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {

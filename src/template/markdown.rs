@@ -22,6 +22,17 @@ const LONGEST_ENTITY: usize = 34;
 /// Spare capacity, so that a few escapes need no second allocation.
 const ROOM_FOR_ESCAPES: usize = 16;
 
+/// By byte: whether `treatment` has a rule for it, the space apart.
+const IS_MARK: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut marks: &[u8] = br"\*[]<`~$|_&@.#:";
+    while let [mark, rest @ ..] = marks {
+        table[*mark as usize] = true;
+        marks = rest;
+    }
+    table
+};
+
 /// Plain text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn text(plain: &str) -> String {
     let is_folded = !has_breaks(plain) && plain.trim().len() == plain.len();
@@ -281,7 +292,8 @@ fn escape(plain: &str, out: &mut String, urls: Urls) {
         done = opener;
         at = opener + 1;
     }
-    while at < plain.len() {
+    while let Some(skipped) = first_candidate(&plain.as_bytes()[at.min(plain.len())..]) {
+        at += skipped;
         match treatment(plain, at, urls) {
             Treatment::Escape => {
                 out.extend([&plain[done..at], "\\"]);
@@ -300,6 +312,16 @@ fn escape(plain: &str, out: &mut String, urls: Urls) {
         at = done.max(at + 1);
     }
     out.push_str(&plain[done..]);
+}
+
+/// The first byte that `treatment` may not keep. Most text has none, and asking of each byte is slow.
+fn first_candidate(bytes: &[u8]) -> Option<usize> {
+    let mut previous = 0;
+    bytes.iter().enumerate().find_map(|(at, byte)| {
+        let is_second_space = [previous, *byte] == *b"  ";
+        previous = *byte;
+        if is_second_space { Some(at - 1) } else { IS_MARK[usize::from(*byte)].then_some(at) }
+    })
 }
 
 fn treatment(plain: &str, at: usize, urls: Urls) -> Treatment {

@@ -36,12 +36,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         '\r' => !text[at..].starts_with("\r\n"),
         _ => c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}'),
     };
-    if !text.char_indices().any(is_unsafe) {
+    if !may_need_replacing(text) || !text.char_indices().any(is_unsafe) {
         return text.into();
     }
     text.char_indices()
         .map(|(at, c)| if is_unsafe((at, c)) { char::REPLACEMENT_CHARACTER } else { c })
         .collect()
+}
+
+/// Whole pages pass through here. A fold has no early exit, so the compiler can test many bytes at once.
+fn may_need_replacing(text: &str) -> bool {
+    // In UTF-8, these bytes lead the controls from U+0080 on, and the two characters that XML forbids.
+    let bytes = text.as_bytes();
+    let mut wide = memchr::memchr2_iter(0xC2, 0xEF, bytes);
+    let is_control = |byte: u8| (byte < b' ' && byte != b'\n' && byte != b'\t') || byte == 0x7F;
+    wide.any(|at| matches!(bytes[at..], [0xC2, ..0xA0, ..] | [0xEF, 0xBF, ..]))
+        || text.bytes().fold(false, |found, byte| found | is_control(byte))
 }
 
 /// The text as one argument of a command that the user can paste.
