@@ -47,7 +47,7 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
         Ok(plan) => drop(human::findings(&plan.findings, Extent::FirstFew)),
         Err(refusal) => assert!(!refusal.message.contains("template"), "{refusal}"),
     }
-    assert!(crate::report::html::report(&project.joined, &project.findings).is_ok());
+    assert!(crate::report::html::report(&project.joined, &project.findings, None).is_ok());
     let mut edit = project.edit();
     edit.sweep(Sweep::New);
     let Ok(ledger) = project.ledger_bytes(&edit) else { return };

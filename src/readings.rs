@@ -4,8 +4,8 @@ use foldhash::HashSet;
 
 use crate::config::Config;
 use crate::decisions::{self, Decisions};
-use crate::evidence::{self, Annotation};
-use crate::finding::{Finding, Result};
+use crate::evidence::{self, Annotation, Evidence, Inventory};
+use crate::finding::{Code, Finding, Policy, Result};
 use crate::inputs::Inputs;
 use crate::ledger::{Ledger, Verdict};
 use crate::parallel;
@@ -21,6 +21,7 @@ pub struct Readings {
     pub annotations: Vec<Annotation>,
     pub ledger: Ledger,
     pub guards: Guards,
+    pub inventory: Inventory,
 }
 
 /// Of the guards that some verdicts name, those that exist.
@@ -43,11 +44,16 @@ impl Readings {
         let (standards, of_standards) = standards?;
         let (registry, of_registry) = registry?;
         let (decisions, of_decisions) = decisions?;
-        let (annotations, of_evidence) = evidence?;
+        let (Evidence { annotations, files }, of_evidence) = evidence?;
         let ledger = ledger?;
         let guards = Guards::look_up(ledger.entries.iter().map(|entry| &entry.verdict), inputs);
+        let inventory = if config.policy(Code::MissingTest) == Policy::Allow {
+            Inventory::default()
+        } else {
+            Inventory::look_up(ledger.entries.iter().flat_map(|entry| &entry.verdict.tests), &files, inputs)?
+        };
         let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
-        Ok((Self { config, standards, registry, decisions, annotations, ledger, guards }, findings))
+        Ok((Self { config, standards, registry, decisions, annotations, ledger, guards, inventory }, findings))
     }
 }
 

@@ -1,15 +1,14 @@
 //! `mustcov check`
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 
 use super::gate::{self, GateFormat};
 use super::output::views;
+use super::results::Results;
 use super::{Exit, Session};
+use crate::coverage::outcomes::Tally;
 use crate::finding::{Finding, FindingView, Result, human};
-use crate::inputs::Glob;
-use crate::project::{Project, Strictness, test_results};
+use crate::project::{Project, Strictness};
 use crate::standard::Account;
 use crate::text::phrase::count;
 use crate::views::StandardView;
@@ -25,9 +24,8 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     release: bool,
-    /// Test results, in which every test that the ledger names has to have passed; repeatable, and may be a glob
-    #[arg(long, value_name = "FILE")]
-    junit: Vec<PathBuf>,
+    #[command(flatten)]
+    results: Results,
     #[arg(long, default_value = "human")]
     format: GateFormat,
 }
@@ -41,12 +39,9 @@ struct Checked<'a> {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let project = Project::open(&root)?;
-    let globs: Vec<Glob> =
-        args.junit.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect();
-    let results = test_results(&globs, &session.here)?;
+    let project = args.results.join(Project::open(&root)?, session)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
-    let findings = project.check(results.as_ref(), strictness)?;
+    let findings = project.check(strictness)?;
     let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),
@@ -69,7 +64,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 fn closing_line(project: &Project, findings: &[Finding]) -> String {
     let tally = human::tally(findings);
     if Exit::after(findings) == Exit::Errors {
-        return format!("The check failed: {}.", tally.unwrap_or_default());
+        return format!("The check failed: {}.{}", tally.unwrap_or_default(), about_tests(project));
     }
     let read = project.read();
     let summary = Summary::of_all(project.coverage());
@@ -84,5 +79,20 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
         ),
     };
     let warnings = tally.map_or_else(String::new, |tally| format!(", with {tally}"));
-    format!("The check passed{warnings}: {state}; {} up to date.", count(read.config.page.len(), "page"))
+    let pages = count(read.config.page.len(), "page");
+    format!("The check passed{warnings}: {state}; {pages} up to date.{}", about_tests(project))
+}
+
+/// A further sentence, on how far `tested` could be confirmed.
+fn about_tests(project: &Project) -> String {
+    let Some(outcomes) = &project.outcomes else {
+        return match project.unconfirmed_tests() {
+            0 => String::new(),
+            number => format!(" {} could not be confirmed without `--junit`.", count(number, "named test")),
+        };
+    };
+    let Tally { tested, passed, without_test } = outcomes.tally(project.coverage());
+    let verb = if passed == 1 || tested == 1 { "has" } else { "have" };
+    let rest = if without_test > 0 { format!("; for {without_test}, no test is known") } else { String::new() };
+    format!(" {passed} of {} {verb} a passing test{rest}.", count(tested, "tested clause"))
 }

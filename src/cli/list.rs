@@ -4,21 +4,24 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::output::{FAINT, NAME, disposition_style, paint};
+use super::output::{FAINT, NAME, disposition_style, outcome_style, paint};
+use super::results::Results;
 use super::{Exit, Format, Session};
 use crate::coverage::JoinedClause;
 use crate::document::Section;
 use crate::finding::{Refusal, Result};
+use crate::project::Project;
 use crate::readings::Readings;
 use crate::text::phrase::{count, printable};
 use crate::text::spelling;
 use crate::views::ClauseView;
-use crate::vocabulary::Disposition;
+use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mustcov list --disposition gap
-  mustcov list --check K1 --section 4.2")]
+  mustcov list --check K1 --section 4.2
+  mustcov list --junit results.xml --outcome passed")]
 pub struct Args {
     /// Only clauses with this disposition; `pending` is for new and changed ones
     #[arg(long, short, value_name = "NAME")]
@@ -29,6 +32,11 @@ pub struct Args {
     /// Only clauses in or below the section with this number, title or anchor
     #[arg(long)]
     section: Option<String>,
+    /// Only clauses for which this is the worst result of their tests
+    #[arg(long, requires = "junit")]
+    outcome: Option<Outcome>,
+    #[command(flatten)]
+    results: Results,
     #[arg(long, default_value = "human")]
     format: Format,
 }
@@ -39,17 +47,18 @@ const PENDING: &str = "pending";
 const WIDEST_COLUMN: usize = 48;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let project = session.project()?;
+    let project = args.results.join(session.project()?, session)?;
     args.refuse_unknown(project.read())?;
     let all = &project.coverage().clauses;
-    let clauses: Vec<&JoinedClause<'_>> = all.iter().filter(|clause| args.selects(clause)).collect();
+    let clauses: Vec<ClauseIndex> = all.keys().filter(|clause| args.selects(&all[*clause], project.outcome(*clause))).collect();
     match args.format {
         Format::Json => {
-            let views: Vec<ClauseView<'_>> = clauses.into_iter().map(ClauseView::new).collect();
+            let view = |clause| ClauseView::new(&all[clause]).with_outcome(project.outcome(clause));
+            let views: Vec<ClauseView<'_>> = clauses.into_iter().map(view).collect();
             session.output.json(json!({ "clauses": views }))?;
         }
         Format::Human => {
-            session.output.styled(&rows(&clauses, ""))?;
+            session.output.styled(&rows(&clauses, &project, ""))?;
             session.output.say(&format!("{} of {}", clauses.len(), count(all.len(), "clause")));
         }
     }
@@ -57,20 +66,31 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 /// One line for each clause, which starts with its id.
-pub fn rows(clauses: &[&JoinedClause<'_>], indent: &str) -> String {
-    let id_width = width(clauses.iter().map(|clause| clause.id.as_str()));
-    let name_width = width(clauses.iter().map(|clause| disposition_name(clause)));
+pub fn rows(clauses: &[ClauseIndex], project: &Project, indent: &str) -> String {
+    let all = &project.coverage().clauses;
+    let id_width = width(clauses.iter().map(|clause| all[*clause].id.as_str()));
+    let name_width = width(clauses.iter().map(|clause| disposition_name(&all[*clause])));
     let mut out = String::new();
-    for joined in clauses {
+    for &clause in clauses {
+        let joined = &all[clause];
         let id = paint(NAME, format_args!("{:id_width$}", joined.id));
         let style = disposition_style(joined.disposition.as_ref());
         let name = paint(style, format_args!("{:name_width$}", disposition_name(joined)));
+        let outcome = outcome_column(project, clause);
         let place = paint(FAINT, joined.place());
         let wording = &joined.clause.wording;
         let stems = paint(FAINT, wording.context.iter().map(|stem| format!("{stem} › ")).collect::<String>());
-        let _ = writeln!(out, "{indent}{id}  {name}  {place}  {stems}{}", printable(&wording.text));
+        let _ = writeln!(out, "{indent}{id}  {name}  {outcome}{place}  {stems}{}", printable(&wording.text));
     }
     out
+}
+
+/// Nothing without results.
+fn outcome_column(project: &Project, clause: ClauseIndex) -> String {
+    let Some(outcomes) = &project.outcomes else { return String::new() };
+    let width = Outcome::Skipped.name().len();
+    let (style, name) = outcomes.of(clause).map_or((FAINT, "-"), |outcome| (outcome_style(outcome), outcome.name()));
+    paint(style, format_args!("{name:width$}")) + "  "
 }
 
 pub fn disposition_name<'a>(clause: &'a JoinedClause<'_>) -> &'a str {
@@ -82,11 +102,12 @@ fn width<'a>(column: impl Iterator<Item = &'a str>) -> usize {
 }
 
 impl Args {
-    fn selects(&self, clause: &JoinedClause<'_>) -> bool {
+    fn selects(&self, clause: &JoinedClause<'_>, outcome: Option<Outcome>) -> bool {
         let is_in = |name: &String| clause.clause.section.lineage().any(|section| is_named(section, name));
         self.disposition.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(disposition_name(clause)))
             && self.check.as_ref().is_none_or(|id| clause.checks().iter().any(|check| check.as_str() == id))
             && self.section.as_ref().is_none_or(is_in)
+            && (self.outcome.is_none() || self.outcome == outcome)
     }
 
     /// A misspelt filter would otherwise pass for "there are none".

@@ -15,6 +15,7 @@ mod new;
 mod output;
 mod prove;
 mod report;
+mod results;
 mod review;
 mod set;
 mod show;

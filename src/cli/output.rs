@@ -12,7 +12,7 @@ use crate::finding::{Finding, FindingView, Refusal, Result, human};
 use crate::report::json::EscapedJson;
 use crate::text::phrase::printable;
 use crate::views::FORMAT;
-use crate::vocabulary::Disposition;
+use crate::vocabulary::{Disposition, Outcome};
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -113,6 +113,10 @@ pub fn views(findings: &[Finding]) -> Vec<FindingView<'_>> {
 /// Users' text in a style.
 pub fn paint(style: Style, text: impl std::fmt::Display) -> String {
     format!("{style}{}{style:#}", printable(&text.to_string()))
+}
+
+pub fn outcome_style(outcome: Outcome) -> Style {
+    if outcome == Outcome::Passed { GOOD } else { BAD }
 }
 
 pub fn disposition_style(disposition: Option<&Disposition>) -> Style {

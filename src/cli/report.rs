@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::results::Results;
 use super::{Exit, Session};
 use crate::finding::Result;
 use crate::project::{Project, ReportFormat};
@@ -19,11 +20,13 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    results: Results,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let project = Project::open(&root)?;
+    let project = args.results.join(Project::open(&root)?, session)?;
     let target =
         args.output.as_ref().map(|path| session.here.name_of(path)).filter(|path| path.as_str() != "-");
     let by_extension =

@@ -6,15 +6,17 @@ use serde_json::{Map, Value, json};
 
 use super::list::{disposition_name, rows};
 use super::output::{BOLD, FAINT, NAME, disposition_style, paint};
+use super::results::Results;
 use super::{Exit, Format, Session};
-use crate::coverage::{Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
+use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
 use crate::finding::Result;
 use crate::ledger::Verdict;
 use crate::pairing::Side;
+use crate::project::Project;
 use crate::text::diff;
 use crate::text::phrase::{count, printable};
 use crate::views::{CheckView, ClauseView, RulingView};
-use crate::vocabulary::ClauseIndex;
+use crate::vocabulary::{ClauseIndex, Disposition};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,6 +26,8 @@ use crate::vocabulary::ClauseIndex;
 pub struct Args {
     /// The id of a clause, a check, a ruling or a decision
     id: String,
+    #[command(flatten)]
+    results: Results,
     #[arg(long, default_value = "human")]
     format: Format,
 }
@@ -32,7 +36,7 @@ pub struct Args {
 struct Sheet(String);
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let project = session.project()?;
+    let project = args.results.join(session.project()?, session)?;
     let coverage = project.coverage();
     let named = coverage.named(&args.id);
     if named.is_empty() {
@@ -40,20 +44,21 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     }
     match args.format {
         Format::Json => {
-            let fields: Map<String, Value> = named.iter().map(|one| as_json(*one, coverage)).collect();
+            let fields: Map<String, Value> = named.iter().map(|one| as_json(*one, &project)).collect();
             session.output.json(fields)?;
         }
         Format::Human => {
-            let sheets: Vec<String> = named.iter().map(|one| as_text(*one, coverage)).collect();
+            let sheets: Vec<String> = named.iter().map(|one| as_text(*one, &project)).collect();
             session.output.styled(&sheets.join("\n"))?;
         }
     }
     Ok(Exit::Clean)
 }
 
-fn as_json(named: Named, coverage: &Coverage<'_>) -> (String, Value) {
+fn as_json(named: Named, project: &Project) -> (String, Value) {
+    let coverage = project.coverage();
     match named {
-        Named::Clause(index) => ("clause".to_owned(), json!(ClauseView::new(&coverage.clauses[index]))),
+        Named::Clause(index) => ("clause".to_owned(), json!(ClauseView::new(&coverage.clauses[index]).with_outcome(project.outcome(index)))),
         Named::Check(index) => ("check".to_owned(), json!(CheckView::new(&coverage.checks[index], coverage))),
         Named::Ruling(index) => {
             ("ruling".to_owned(), json!(RulingView::new(&coverage.rulings[index], coverage)))
@@ -61,11 +66,12 @@ fn as_json(named: Named, coverage: &Coverage<'_>) -> (String, Value) {
     }
 }
 
-fn as_text(named: Named, coverage: &Coverage<'_>) -> String {
+fn as_text(named: Named, project: &Project) -> String {
+    let coverage = project.coverage();
     match named {
-        Named::Clause(index) => clause(&coverage.clauses[index], coverage),
-        Named::Check(index) => check(&coverage.checks[index], coverage),
-        Named::Ruling(index) => ruling(&coverage.rulings[index], coverage),
+        Named::Clause(index) => clause(&coverage.clauses[index], coverage) + &runs(index, project),
+        Named::Check(index) => check(&coverage.checks[index], project),
+        Named::Ruling(index) => ruling(&coverage.rulings[index], project),
     }
 }
 
@@ -88,14 +94,25 @@ pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>) -> String {
     if let Some(verdict) = joined.verdict() {
         sheet.verdict(verdict, coverage);
     }
-    for annotation in &joined.evidence {
-        let reason = annotation.reason.as_deref().unwrap_or("");
-        sheet.field(annotation.kind.name(), format_args!("{}  {reason}", annotation.place));
+    for cite in joined.evidence.shown() {
+        sheet.cite(cite);
+    }
+    if joined.disposition == Some(Disposition::Gap) && joined.evidence.is_held_back() {
+        sheet.field("gap", "a to-do outweighs a test or an implementation");
     }
     sheet.0
 }
 
-fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, coverage: &Coverage<'_>) -> String {
+/// A line for each of the clause's tests, if results were given.
+fn runs(clause: ClauseIndex, project: &Project) -> String {
+    let mut sheet = Sheet(String::new());
+    for run in project.outcomes.iter().flat_map(|outcomes| outcomes.runs(clause)) {
+        sheet.field(run.outcome.name(), &run.name);
+    }
+    sheet.0
+}
+
+fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, project: &Project) -> String {
     let details = &check.details;
     let id = paint(NAME.bold(), &check.id);
     let title = paint(BOLD, details.title.as_deref().unwrap_or(""));
@@ -110,17 +127,17 @@ fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, coverage: &Covera
     sheet.fields("why", &details.why);
     sheet.fields("detection", details.detection.map(|detection| detection.name()));
     sheet.fields("playbook", &details.playbooks);
-    sheet.with_clauses("Cited by", clauses, coverage)
+    sheet.with_clauses("Cited by", clauses, project)
 }
 
-fn ruling(joined: &JoinedRuling<'_>, coverage: &Coverage<'_>) -> String {
+fn ruling(joined: &JoinedRuling<'_>, project: &Project) -> String {
     let JoinedRuling { ruling, decision, clauses, .. } = joined;
     let mut sheet = Sheet(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
     sheet.field("decision", format_args!("{} ({})", decision.title, decision.status.name()));
     sheet.fields("successor", &decision.superseded_by);
     sheet.field("says", &ruling.text);
     sheet.fields("applied", joined.applied());
-    sheet.with_clauses("Carried by", clauses, coverage)
+    sheet.with_clauses("Carried by", clauses, project)
 }
 
 impl Sheet {
@@ -171,10 +188,22 @@ impl Sheet {
         self.fields("note", &verdict.note);
     }
 
-    fn with_clauses(self, verb: &str, clauses: &[ClauseIndex], coverage: &Coverage<'_>) -> String {
-        let clauses: Vec<&JoinedClause<'_>> =
-            clauses.iter().map(|clause| &coverage.clauses[*clause]).collect();
+    fn cite(&mut self, cite: &Cite<'_>) {
+        let annotation = cite.annotation;
+        let remarks = &annotation.remarks;
+        let parts = [
+            cite.caveat().map(|caveat| format!("({caveat})")),
+            annotation.binding.test().map(|test| test.name.clone()),
+            remarks.reason.clone(),
+            remarks.issue.as_ref().map(|issue| format!("issue {issue}")),
+            remarks.feature.as_ref().map(|feature| format!("feature {feature}")),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        self.field(annotation.kind.name(), format_args!("{}  {}", annotation.place, parts.join("  ")));
+    }
+
+    fn with_clauses(self, verb: &str, clauses: &[ClauseIndex], project: &Project) -> String {
         let ending = if clauses.is_empty() { "." } else { ":" };
-        format!("{}\n{verb} {}{ending}\n{}", self.0, count(clauses.len(), "clause"), rows(&clauses, "  "))
+        format!("{}\n{verb} {}{ending}\n{}", self.0, count(clauses.len(), "clause"), rows(clauses, project, "  "))
     }
 }

@@ -1,6 +1,6 @@
 //! `[[evidence]]`: the files that cite clauses.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::At;
 use super::value::ConfigFile;
@@ -58,7 +58,7 @@ enum KindName {
     Duvet,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum DuvetType {

@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Citation, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing, Watch};
+use super::cited::Reach;
+use super::{Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing, Watch};
 use crate::config::Config;
-use crate::evidence::{Annotation, Claim, Target};
+use crate::evidence::Target;
 use crate::finding::{Code, Finding};
 use crate::index::{TiSlice, TiVec};
 use crate::ledger::Entry;
@@ -119,7 +120,7 @@ fn citations<'a>(
         let covered = match &annotation.target {
             Target::Quote(quote) => quotes.find(quote, &annotation.place, &mut suggester),
             Target::Id(id) => match by_id.get(id) {
-                Some(clause) => Covered { clauses: vec![*clause], finding: None },
+                Some(clause) => Covered { clauses: vec![*clause], span: None, finding: None },
                 None => {
                     let known = ids.iter().map(ClauseId::as_str);
                     let help = suggester.suggest(id.as_str(), known, "`mustcov list` shows the ids");
@@ -131,7 +132,7 @@ fn citations<'a>(
             },
         };
         findings.extend(covered.finding);
-        citations.push(Citation { annotation, clauses: covered.clauses });
+        citations.push(Citation { annotation, clauses: covered.clauses, span: covered.span });
     }
     findings.extend(quotes.unknown_documents());
     citations
@@ -144,13 +145,14 @@ fn clauses<'a>(
     ids: TiVec<ClauseIndex, ClauseId>,
     citations: &[Citation<'a>],
 ) -> TiVec<ClauseIndex, JoinedClause<'a>> {
-    let mut evidence: TiVec<ClauseIndex, Vec<&Annotation>> = vec![Vec::new(); ids.len()].into();
+    let mut reaches: TiVec<ClauseIndex, Vec<Reach<'a>>> = vec![Vec::new(); ids.len()].into();
     for citation in citations {
         for clause in &citation.clauses {
-            evidence[*clause].push(citation.annotation);
+            reaches[*clause].push((citation.annotation, citation.span.clone()));
         }
     }
-    let joined = ids.into_iter_enumerated().zip(evidence).map(|((index, id), evidence)| {
+    let joined = ids.into_iter_enumerated().zip(reaches).map(|((index, id), reaches)| {
+        let evidence = Cited::new(&reaches, index, &read.standards, read.config.format);
         let clause = &read.standards.clauses[index];
         let entry = pairing.partners[index].map(|partner| &read.ledger.entries[partner.old]);
         let standing = standings[index];
@@ -171,7 +173,7 @@ fn disposition(
     config: &Config,
     clause: &Clause,
     entry: Option<&Entry>,
-    evidence: &[&Annotation],
+    evidence: &Cited<'_>,
 ) -> Option<Disposition> {
     let recorded = entry.map(|entry| &entry.verdict.disposition);
     if let Some(authored) = recorded.filter(|recorded| **recorded != Disposition::Unreviewed) {
@@ -180,13 +182,8 @@ fn disposition(
     if let Some(structural) = clause.shape.disposition() {
         return Some(structural);
     }
-    if let Some(claim) = evidence.iter().map(|annotation| annotation.kind).min() {
-        return Some(match claim {
-            Claim::Todo => Disposition::Gap,
-            Claim::Tests => Disposition::Tested,
-            Claim::Implements => Disposition::Implemented,
-            Claim::Exception => Disposition::NotApplicable,
-        });
+    if evidence.disposition.is_some() {
+        return evidence.disposition.clone();
     }
     let rule = config.classify.iter().find(|rule| rule.text.is_match(&clause.wording.text));
     rule.map(|rule| &*rule.disposition).or(recorded).cloned()

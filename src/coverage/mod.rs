@@ -1,14 +1,18 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 //! It borrows what was read, and reads nothing itself.
 
+mod cited;
 pub mod demotions;
 mod join;
+pub mod outcomes;
 pub mod rules;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub use self::cited::{Cite, Cited, Weight};
 use crate::decisions::{Decision, Decisions, Ruling, Status};
 use crate::evidence::Annotation;
 use crate::finding::{Finding, Fix, Place, Refusal, Remedy, Source};
@@ -57,7 +61,7 @@ pub struct JoinedClause<'a> {
     pub entry: Option<&'a Entry>,
     /// None while it is pending.
     pub disposition: Option<Disposition>,
-    pub evidence: Vec<&'a Annotation>,
+    pub evidence: Cited<'a>,
 }
 
 /// How a clause stands to the ledger.
@@ -91,6 +95,8 @@ pub struct JoinedRuling<'a> {
 pub struct Citation<'a> {
     pub annotation: &'a Annotation,
     pub clauses: Vec<ClauseIndex>,
+    /// The source of the standard that it quotes.
+    span: Option<Range<usize>>,
 }
 
 /// What an id on the command line can name.

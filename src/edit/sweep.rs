@@ -56,7 +56,7 @@ impl Edit<'_> {
         new.retain(|index| {
             let clause = &coverage.clauses[*index];
             self.entries[*index].is_none()
-                && !clause.evidence.is_empty()
+                && !clause.evidence.all.is_empty()
                 && bereft.contains(&clause.side().location)
         });
         new
@@ -76,7 +76,7 @@ impl Edit<'_> {
             self.clauses_that_are(Standing::Changed).into_iter().filter(|clause| !self.is_on_record(*clause));
         // Evidence would give a verdict straight back, so that takes a person's `accept ID`.
         let (uncited, cited): (Vec<_>, Vec<_>) =
-            open.partition(|clause| coverage.clauses[*clause].evidence.is_empty());
+            open.partition(|clause| coverage.clauses[*clause].evidence.all.is_empty());
         self.reopen_each(&uncited);
         self.report(uncited.len(), "changed clause", "set back to `unreviewed`");
         self.report(cited.len(), "changed clause", "left for `mustcov accept ID`, since evidence cites each");

@@ -1,38 +1,62 @@
 //! `// mustcov: tests ID` and `# mustcov: implements ID`, in any comment style.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::{Annotation, Claim, Found, Target, line_at};
+use super::declared::{Language, Mask};
+use super::samples::Samples;
+use super::{Annotation, Found, Remarks, Target, line_at};
+use crate::config::DuvetType;
 use crate::finding::Source;
 use crate::text::spelling::nearest;
+use crate::vocabulary::Format;
 
 /// The end of `mustcov:`, however a writer has capitalised it.
 pub(super) const MARKERS: [&str; 2] = ["ov:", "OV:"];
 const MOST_IDS_ON_A_LINE: usize = 50;
+const NAME: &str = "mustcov:";
+/// Comment markers that could also open a string or a sentence, as in Visual Basic, Vim, batch files and m4.
+const DOUBTFUL_MARKERS: [&str; 7] = ["'", "'''", "\"", ".\\\"", "rem", "@rem", "dnl"];
 
-pub(super) fn read(source: &Arc<Source>, found: &mut Found) {
+/// `mask` is asked for only if a line may be a citation.
+pub(super) fn read<'a>(source: &Arc<Source>, format: Format, mask: &dyn Fn() -> &'a Mask, found: &mut Found) {
     let text = source.text();
-    let mut markers: Vec<usize> =
-        MARKERS.iter().flat_map(|marker| memchr::memmem::find_iter(text.as_bytes(), marker)).collect();
-    markers.sort_unstable();
-    let mut read_up_to = 0;
-    for marker in markers {
-        if marker >= read_up_to {
-            let line = line_at(text, marker);
-            read_line(source, line, found);
-            read_up_to = source.offset_of(line) + line.len();
+    let samples = LazyCell::new(|| Samples::of(text));
+    for line in lines_with_markers(source) {
+        let directive = match format {
+            Format::One => after_punctuation(line),
+            Format::Two => in_comment(source, line, mask).filter(|_| !samples.hold(source.offset_of(line))),
+        };
+        if let Some(directive) = directive {
+            read_directive(source, line, directive, found);
         }
     }
 }
 
-fn read_line(source: &Arc<Source>, line: &str, found: &mut Found) {
-    let Some(directive) = directive(line) else { return };
+fn lines_with_markers(source: &Source) -> Vec<&str> {
+    let text = source.text();
+    let mut markers: Vec<usize> =
+        MARKERS.iter().flat_map(|marker| memchr::memmem::find_iter(text.as_bytes(), marker)).collect();
+    markers.sort_unstable();
+    let mut lines = Vec::new();
+    let mut read_up_to = 0;
+    for marker in markers {
+        if marker >= read_up_to {
+            let line = line_at(text, marker);
+            read_up_to = source.offset_of(line) + line.len();
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+fn read_directive(source: &Arc<Source>, line: &str, directive: &str, found: &mut Found) {
     let mut words =
         directive.split_inclusive([' ', '\t', ',']).map(str::trim_end).filter(|word| !word.is_empty());
     let verb = words.next().unwrap_or("");
-    let kind = match verb.to_lowercase().as_str() {
-        "tests" => Claim::Tests,
-        "implements" => Claim::Implements,
+    let role = match verb.to_lowercase().as_str() {
+        "tests" => DuvetType::Test,
+        "implements" => DuvetType::Implementation,
         // The markers of a page's region.
         "begin" | "end" => return,
         // A bullet in a document, or a key in YAML.
@@ -58,12 +82,38 @@ fn read_line(source: &Arc<Source>, line: &str, found: &mut Found) {
     }
     for id in ids {
         let target = Target::Id(id.into());
-        found.annotations.push(Annotation { kind, place: source.place_of(id), target, reason: None });
+        found.annotations.extend(Annotation::new(role, source.place_of(id), target, Remarks::default()));
     }
 }
 
+/// What follows `mustcov:`, where that opens a comment or a line of one.
+fn in_comment<'t, 'a>(source: &Source, line: &'t str, mask: &dyn Fn() -> &'a Mask) -> Option<&'t str> {
+    let at = line.to_ascii_lowercase().find(NAME)?;
+    let start = source.offset_of(line);
+    let is_known = Language::of(source.path()) != Language::Other;
+    if let Some(directive) = after_punctuation(line) {
+        return (!mask().is_in_string(start + at)).then_some(directive);
+    }
+    // Anywhere else, a misspelt verb is more likely a key or a sentence than a citation.
+    let directive = &line[at + NAME.len()..];
+    let verb = directive.split_whitespace().next()?.to_lowercase();
+    if verb != "tests" && verb != "implements" {
+        return None;
+    }
+    let opens_comment = match mask().comment_start(start..start + at) {
+        Some(comment) => source.text()[comment..start + at].chars().all(|c| !c.is_alphanumeric() && c != '`'),
+        None if is_known => false,
+        None => {
+            let marker = line[..at].trim().to_lowercase();
+            // A string has an end on its line, and a comment does not.
+            DOUBTFUL_MARKERS.contains(&marker.as_str()) && !directive.contains(&marker)
+        }
+    };
+    opens_comment.then_some(directive)
+}
+
 /// What follows `mustcov:`, on a line that has only a comment marker before that.
-fn directive(line: &str) -> Option<&str> {
+fn after_punctuation(line: &str) -> Option<&str> {
     let is_marker = |c: char| c.is_ascii_punctuation() && !matches!(c, '"' | '\'' | '`');
     let text = line.trim_start();
     let rest = text.trim_start_matches(|c: char| is_marker(c) || c.is_whitespace());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use super::{Annotation, Claim, Found, Quote, Target, line_at};
+use super::{Annotation, Found, Quote, Remarks, Target, line_at};
 use crate::config::{DuvetStyle, DuvetType};
 use crate::finding::Source;
 use crate::text::{phrase, spelling};
@@ -21,9 +21,12 @@ enum Line<'a> {
 /// An annotation that is still being read.
 struct Draft<'a> {
     first_line: &'a str,
+    last_line: &'a str,
     target: Option<&'a str>,
     kind: DuvetType,
     reasons: Vec<&'a str>,
+    issue: Option<&'a str>,
+    feature: Option<&'a str>,
     quote: Vec<&'a str>,
     fault: Option<Malformed>,
 }
@@ -59,6 +62,9 @@ fn read_run(source: &Arc<Source>, start: usize, style: &DuvetStyle, found: &mut 
             }
             (Line::Quoted(_), None) | (Line::Other, _) => break,
         }
+        if let Some(open) = drafts.last_mut() {
+            open.last_line = line;
+        }
     }
     for draft in drafts {
         draft.finish(source, found);
@@ -87,7 +93,7 @@ fn classify<'a>(line: &'a str, style: &DuvetStyle) -> Line<'a> {
 
 impl<'a> Draft<'a> {
     fn new(first_line: &'a str, kind: DuvetType) -> Self {
-        Self { first_line, target: None, kind, reasons: Vec::new(), quote: Vec::new(), fault: None }
+        Self { first_line, last_line: first_line, target: None, kind, reasons: Vec::new(), issue: None, feature: None, quote: Vec::new(), fault: None }
     }
 
     /// A key after the quote, or a second target, starts the next annotation.
@@ -99,6 +105,8 @@ impl<'a> Draft<'a> {
         match key.to_lowercase().as_str() {
             "source" => self.target = Some(value),
             "reason" => self.reasons.push(value),
+            "tracking-issue" => self.issue = Some(value),
+            "feature" => self.feature = Some(value),
             "type" => match DuvetType::deserialize(StrDeserializer::<Error>::new(&value.to_lowercase())) {
                 Ok(kind) => self.kind = kind,
                 Err(_) => {
@@ -124,16 +132,13 @@ impl<'a> Draft<'a> {
             let help = "start it with a line `DOCUMENT#SECTION`";
             return found.broken(place, "this annotation names no document", help);
         };
-        let kind = match self.kind {
-            DuvetType::Implementation => Claim::Implements,
-            DuvetType::Test | DuvetType::Implication => Claim::Tests,
-            DuvetType::Exception => Claim::Exception,
-            DuvetType::Todo => Claim::Todo,
-            // It states a requirement, and is no evidence for one.
-            DuvetType::Spec => return,
+        let end = source.offset_of(self.last_line) + self.last_line.len();
+        let target = Target::Quote(Quote::new(target, self.quote.join(" "), end));
+        let remarks = Remarks {
+            reason: Some(self.reasons.join(" ")).filter(|reason| !reason.is_empty()),
+            issue: self.issue.map(str::to_owned),
+            feature: self.feature.map(str::to_owned),
         };
-        let target = Target::Quote(Quote::new(target, self.quote.join(" ")));
-        let reason = Some(self.reasons.join(" ")).filter(|reason| !reason.is_empty());
-        found.annotations.push(Annotation { kind, place, target, reason });
+        found.annotations.extend(Annotation::new(self.kind, place, target, remarks));
     }
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-use super::{Annotation, Claim, Found, Quote, Target, line_at};
+use super::{Annotation, Found, Quote, Remarks, Target, line_at};
+use crate::config::DuvetType;
 use crate::finding::{Result, Source};
 use crate::inputs::parse;
 use crate::text::fold;
@@ -22,8 +23,8 @@ pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
     let mut tables = Vec::new();
     for (name, value) in file.get_ref() {
         let kind = match name.get_ref().to_lowercase().trim_end_matches('s') {
-            "exception" => Claim::Exception,
-            "todo" => Claim::Todo,
+            "exception" => DuvetType::Exception,
+            "todo" => DuvetType::Todo,
             _ => continue,
         };
         let all = value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array);
@@ -48,12 +49,21 @@ pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
             );
             continue;
         };
-        let target = Target::Quote(Quote::new(&target, words));
-        found.annotations.push(Annotation { kind, place, target, reason: text_of(table, "reason") });
+        let target = Target::Quote(Quote::new(&target, words, offset));
+        let remarks = Remarks {
+            reason: text_of(table, "reason"),
+            issue: text_of(table, "tracking-issue").or_else(|| text_of(table, "tracking_issue")),
+            feature: text_of(table, "feature"),
+        };
+        found.annotations.extend(Annotation::new(kind, place, target, remarks));
     }
     Ok(())
 }
 
 fn text_of(table: &DeTable<'_>, key: &str) -> Option<String> {
-    table.get(key).map(toml::Spanned::get_ref).and_then(DeValue::as_str).map(fold)
+    match table.get(key)?.get_ref() {
+        DeValue::String(text) => Some(fold(text)),
+        DeValue::Integer(number) => Some(number.to_string()),
+        _ => None,
+    }
 }

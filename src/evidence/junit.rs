@@ -1,52 +1,60 @@
-//! Test results, in the JUnit XML that cargo-nextest, pytest and Maven Surefire write.
+//! Test results, in the JUnit XML that most runners can write.
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::finding::{Refusal, Result, Source};
+use super::names::FullName;
+use crate::inputs::{Glob, Ignored, Inputs, Markers};
+use crate::finding::{Place, Refusal, Result, Source};
+use crate::text::phrase::shorten;
+use crate::vocabulary::Outcome;
 
-/// The worst outcome under each name by which a test can be cited.
+/// In characters. Each case holds a copy of its suites' names, so a huge one must not be copied whole.
+const LONGEST_SUITE_NAME: usize = 200;
+const MOST_OUTER_SUITES: usize = 8;
+
+/// The cases of all files, in two lists of one length.
 #[derive(Default)]
-pub struct TestResults(HashMap<String, Outcome>);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    Passed,
-    Skipped,
-    Failed,
-}
-
-struct Case {
-    class: String,
-    name: String,
-    outcome: Outcome,
+pub struct TestResults {
+    pub names: Vec<FullName>,
+    pub outcomes: Vec<Outcome>,
 }
 
 /// How far the reading of one file has come.
 #[derive(Default)]
 struct Walk {
     depth: usize,
-    has_root: bool,
-    case: Option<Case>,
+    /// The names of the open suites, outermost first.
+    suites: Vec<String>,
+    case: Option<(FullName, Outcome)>,
 }
 
 impl TestResults {
-    pub fn outcome(&self, test: &str) -> Option<Outcome> {
-        self.0.get(test).copied()
-    }
-
-    /// Sorted, so that a suggestion is the same on every run.
-    pub fn names(&self) -> Vec<&str> {
-        let mut names: Vec<&str> = self.0.keys().map(String::as_str).collect();
-        names.sort_unstable();
-        names
+    /// Adds a file, or the JUnit files in a folder or a glob. They have to hold a test case.
+    pub fn add(&mut self, glob: &Glob, inputs: &Inputs) -> Result<()> {
+        let before = self.names.len();
+        let markers = Markers::new(&["<testsuite"]);
+        for path in inputs.matching(glob, Ignored::Listed)? {
+            if path == *glob.as_path() {
+                self.add_file(&inputs.required(&path)?)?;
+            } else if let Some(found) = inputs.search(&path, &markers)?
+                && starts_with_suite(found.source.text())
+            {
+                self.add_file(&found.source)?;
+            }
+        }
+        if self.names.len() == before {
+            let path = glob.as_path();
+            let help = "run the tests, and give the JUnit XML that their runner wrote";
+            return Err(Refusal::at(Place::File(path.clone()), format!("`{path}` holds no test case"), help));
+        }
+        Ok(())
     }
 
     /// Only XML's five predefined entities are read; one that the file defines is never expanded.
-    pub fn add(&mut self, source: &Arc<Source>) -> Result<()> {
+    fn add_file(&mut self, source: &Arc<Source>) -> Result<()> {
         let refuse = |at: u64, cause: &dyn std::fmt::Display| {
             let at = usize::try_from(at).unwrap_or(0).min(source.text().len());
             let message = format!("`{}` is no JUnit XML: {cause}", source.path());
@@ -60,25 +68,19 @@ impl TestResults {
             match reader.read_event().map_err(|error| refuse(reader.error_position(), &error))? {
                 Event::Start(tag) => walk.open(&tag).map_err(|cause| refuse(at, &cause))?,
                 Event::End(tag) => {
-                    if let Some(case) = walk.close(tag.local_name().as_ref()) {
-                        self.record(&case);
+                    if let Some((name, outcome)) = walk.close(tag.local_name().as_ref()) {
+                        self.names.push(name);
+                        self.outcomes.push(outcome);
                     }
                 }
                 Event::Eof if walk.depth > 0 => {
                     return Err(refuse(at, &"it ends before its last element does"));
                 }
-                Event::Eof if !walk.has_root => return Err(refuse(at, &"it has no <testsuites>")),
+                Event::Eof if !starts_with_suite(source.text()) => {
+                    return Err(refuse(at, &"it has no <testsuites>"));
+                }
                 Event::Eof => return Ok(()),
                 _ => {}
-            }
-        }
-    }
-
-    /// A parametrised test also counts under its plain name: `test_lid[2]`, `fits(int)[1]`.
-    fn record(&mut self, Case { class, name, outcome }: &Case) {
-        for name in [name.as_str(), name.split(['[', '(']).next().unwrap_or(name)] {
-            for cited in [name.to_owned(), format!("{class}::{name}")] {
-                self.0.entry(cited).and_modify(|worst| *worst = (*worst).max(*outcome)).or_insert(*outcome);
             }
         }
     }
@@ -88,36 +90,62 @@ impl Walk {
     fn open(&mut self, tag: &BytesStart<'_>) -> std::result::Result<(), String> {
         self.depth += 1;
         match (tag.local_name().as_ref(), &mut self.case) {
-            ("testsuites" | "testsuite", _) => self.has_root = true,
-            (other, _) if !self.has_root => {
-                return Err(format!("it starts with <{other}>, not <testsuites>"));
-            }
-            ("testcase", _) => self.case = Some(case(tag).map_err(|error| error.to_string())?),
-            ("failure" | "error", Some(case)) => case.outcome = Outcome::Failed,
-            ("skipped", Some(case)) => case.outcome = case.outcome.max(Outcome::Skipped),
+            ("testsuites", _) => {}
+            ("testsuite", _) => self.suites.push(shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into()),
+            (other, _) if self.depth == 1 => return Err(format!("it starts with <{other}>, not <testsuites>")),
+            ("testcase", Some(_)) => return Err("a <testcase> stands in another".to_owned()),
+            ("testcase", None) => self.case = Some((self.full_name(tag)?, status(tag)?)),
+            ("failure" | "error", Some((_, outcome))) => *outcome = Outcome::Failed,
+            ("skipped", Some((_, outcome))) => *outcome = Outcome::Skipped.max(*outcome),
             _ => {}
         }
         Ok(())
     }
 
     /// Returns the test case that this ends, if it ends one.
-    fn close(&mut self, name: &str) -> Option<Case> {
+    fn close(&mut self, name: &str) -> Option<(FullName, Outcome)> {
         self.depth = self.depth.saturating_sub(1);
+        self.suites.pop_if(|_| name == "testsuite");
         self.case.take_if(|_| name == "testcase")
+    }
+
+    fn full_name(&self, case: &BytesStart<'_>) -> std::result::Result<FullName, String> {
+        let mut suites = self.suites.iter().rev();
+        let suite = suites.next().cloned().unwrap_or_default();
+        let further = suites.take(MOST_OUTER_SUITES).fold(attribute(case, "file")?, |all, outer| all + " " + outer);
+        Ok(FullName { name: attribute(case, "name")?, suite, class: attribute(case, "classname")?, further })
     }
 }
 
-fn case(tag: &BytesStart<'_>) -> std::result::Result<Case, quick_xml::Error> {
-    let attribute = |key| -> std::result::Result<String, quick_xml::Error> {
-        tag.try_get_attribute(key)?.map_or(Ok(String::new()), |found| {
-            Ok(found.normalized_value(XmlVersion::Implicit1_0)?.into_owned())
-        })
+/// GoogleTest, CTest and behave, among others, may tell the outcome by an attribute alone.
+fn status(case: &BytesStart<'_>) -> std::result::Result<Outcome, String> {
+    Ok(match attribute(case, "status")?.to_lowercase().as_str() {
+        "fail" | "failed" | "failure" | "error" | "errored" | "broken" | "timeout" => Outcome::Failed,
+        "notrun" | "disabled" | "skip" | "skipped" | "ignored" | "pending" | "todo" | "untested" => Outcome::Skipped,
+        _ => Outcome::Passed,
+    })
+}
+
+/// Trimmed, and empty if it is not there.
+fn attribute(tag: &BytesStart<'_>, key: &str) -> std::result::Result<String, String> {
+    let Some(found) = tag.try_get_attribute(key).map_err(|error| error.to_string())? else {
+        return Ok(String::new());
     };
-    // GoogleTest and CTest mark a test that did not run with an attribute alone.
-    let outcome = if ["notrun", "disabled"].contains(&attribute("status")?.as_str()) {
-        Outcome::Skipped
-    } else {
-        Outcome::Passed
-    };
-    Ok(Case { class: attribute("classname")?, name: attribute("name")?, outcome })
+    let value = found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
+    Ok(value.trim().to_owned())
+}
+
+fn starts_with_suite(text: &str) -> bool {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag) | Event::Empty(tag)) => {
+                return matches!(tag.local_name().as_ref(), "testsuites" | "testsuite");
+            }
+            // A file that is cut off inside its first tag has to be refused, and not passed over.
+            Err(_) => return text.trim_start().starts_with("<?xml") || text.starts_with("<testsuite"),
+            Ok(Event::Eof) => return false,
+            Ok(_) => {}
+        }
+    }
 }

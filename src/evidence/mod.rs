@@ -1,31 +1,60 @@
 //! What code and tests say about clauses: comments, Duvet's annotations, and test results.
 
+mod binding;
 mod comments;
+mod declared;
 mod duvet;
 mod duvet_toml;
+mod inventory;
 pub mod junit;
+pub mod names;
+mod samples;
+
+use std::cell::LazyCell;
+use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::config::{Config, EvidenceConfig, EvidenceKind};
+pub use self::binding::Binding;
+pub use self::declared::Test;
+use self::declared::{Language, Mask};
+pub use self::inventory::{Inventory, Presence};
+use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
-use crate::vocabulary::ClauseId;
+use crate::vocabulary::{ClauseId, Format};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
 
+pub struct Evidence {
+    pub annotations: Vec<Annotation>,
+    /// All that the globs take in, whether they cite a clause or not.
+    pub files: Vec<FilePath>,
+}
+
 pub struct Annotation {
     pub kind: Claim,
+    /// Duvet's type. Unlike the claim, it tells a test from an implication.
+    pub role: DuvetType,
     /// Its first line.
     pub place: Place,
     pub target: Target,
-    pub reason: Option<String>,
+    pub remarks: Remarks,
+    pub binding: Binding,
 }
 
-/// What an annotation says of its clauses. The first in this order wins.
+/// What an annotation says besides its claim.
+#[derive(Default)]
+pub struct Remarks {
+    pub reason: Option<String>,
+    pub issue: Option<String>,
+    pub feature: Option<String>,
+}
+
+/// What an annotation says of its clauses. Of those for one keyword, the first in this order wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
@@ -46,6 +75,8 @@ pub struct Quote {
     pub section: Option<String>,
     /// If these are empty, the annotation only links to the section.
     pub words: String,
+    /// Where the annotation's last line ends in its file.
+    end: usize,
 }
 
 /// What one file holds.
@@ -55,11 +86,13 @@ pub struct Found {
     pub findings: Vec<Finding>,
 }
 
-pub fn load(config: &Config, inputs: &Inputs) -> Result<(Vec<Annotation>, Vec<Finding>)> {
+pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)> {
     let mut all = Found::default();
+    let mut files = Vec::new();
     for settings in &config.evidence {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
-        all.append(scan(settings, &paths, inputs)?);
+        all.append(scan(settings, config.format, &paths, inputs)?);
+        files.extend(paths);
     }
     // Where globs overlap, a file is read twice.
     if config.evidence.len() > 1 {
@@ -68,32 +101,31 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Vec<Annotation>, Vec<Fi
         all.annotations.dedup_by_key(|annotation| key(&annotation.place));
         all.findings.sort_by_cached_key(|finding| key(&finding.place));
         all.findings.dedup_by_key(|finding| key(&finding.place));
+        files.sort_unstable();
+        files.dedup();
     }
-    Ok((all.annotations, all.findings))
+    all.findings.extend(all.annotations.iter().filter_map(binding::unbound));
+    Ok((Evidence { annotations: all.annotations, files }, all.findings))
 }
 
 /// What these files hold, in their order.
-pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
+pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
     let markers = match &settings.kind {
         EvidenceKind::Comments => Markers::new(&comments::MARKERS),
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
     };
     let mut all = Found::default();
-    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs)) {
+    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, format, &markers, inputs)) {
         all.append(found?);
     }
     Ok(all)
 }
 
-fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &Inputs) -> Result<Found> {
+fn scan_file(path: &FilePath, kind: &EvidenceKind, format: Format, markers: &Markers, inputs: &Inputs) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
-    let mut found = Found::default();
-    let Some(candidate) = inputs.search(path, markers)? else { return Ok(found) };
-    match kind {
-        EvidenceKind::Comments => comments::read(&candidate.source, &mut found),
-        EvidenceKind::Duvet(style) => duvet::read(&candidate.source, style, &mut found),
-    }
+    let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
+    let mut found = read_source(&candidate.source, kind, format);
     found.let_go_of(&candidate.source);
     if has_tables {
         duvet_toml::read(&candidate.source, &mut found)?;
@@ -102,6 +134,20 @@ fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &I
         inputs.rely_on(&candidate, &first.place);
     }
     Ok(found)
+}
+
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind, format: Format) -> Found {
+    let language = Language::of(source.path());
+    let mask = LazyCell::new(|| Mask::new(source.text(), language));
+    let mut found = Found::default();
+    match kind {
+        EvidenceKind::Comments => comments::read(source, format, &|| &*mask, &mut found),
+        EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
+    }
+    if language != Language::Other && found.annotations.iter().any(|each| each.role == DuvetType::Test) {
+        binding::bind(&mut found.annotations, source, language, &mask);
+    }
+    found
 }
 
 /// The line that holds `offset`. Readers jump from marker to marker, so the lines between cost next to nothing.
@@ -131,7 +177,38 @@ impl Found {
     }
 }
 
+impl Annotation {
+    /// None for Duvet's `spec`, which states a requirement and is no evidence for one.
+    fn new(role: DuvetType, place: Place, target: Target, remarks: Remarks) -> Option<Self> {
+        let kind = match role {
+            DuvetType::Implementation => Claim::Implements,
+            DuvetType::Test | DuvetType::Implication => Claim::Tests,
+            DuvetType::Exception => Claim::Exception,
+            DuvetType::Todo => Claim::Todo,
+            DuvetType::Spec => return None,
+        };
+        Some(Self { kind, role, place, target, remarks, binding: Binding::NotSought })
+    }
+
+    /// Whether it is a `mustcov: tests` comment without a test that runs. A quote needs none, as in Duvet.
+    pub fn lacks_its_test(&self) -> bool {
+        self.target.id().is_some()
+            && match &self.binding {
+                Binding::NotSought => false,
+                Binding::Nothing => true,
+                Binding::To(test) => test.is_skipped,
+            }
+    }
+}
+
 impl Claim {
+    pub const ALL: [Self; 4] = [Self::Todo, Self::Tests, Self::Implements, Self::Exception];
+
+    /// Whether it says that the code does what the clause asks.
+    pub fn is_met(self) -> bool {
+        matches!(self, Self::Tests | Self::Implements)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Todo => "todo",
@@ -153,8 +230,8 @@ impl Target {
 
 impl Quote {
     /// `target` is Duvet's `document#section`.
-    fn new(target: &str, words: String) -> Self {
+    fn new(target: &str, words: String, end: usize) -> Self {
         let mut parts = target.splitn(2, '#').map(|part| part.trim().to_owned());
-        Self { document: parts.next().unwrap_or_default(), section: parts.next(), words }
+        Self { document: parts.next().unwrap_or_default(), section: parts.next(), words, end }
     }
 }

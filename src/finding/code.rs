@@ -160,7 +160,15 @@ codes! {
         "copy the words from the standard again";
     UnknownStandard "unknown-standard" One Warn "Annotations cite a document that is not configured"
         "add it as a `[[standard]]`, with this address as its `url`";
-    FailingTest "failing-test" One Error "A test that the ledger names did not pass"
+    AmbiguousQuote "ambiguous-quote" Two Warn "A quote fits two places"
+        "quote more words, so that only one place fits";
+    ConflictingEvidence "conflicting-evidence" Two Warn "A clause is both cited and excepted"
+        "remove the exception or the citation, whichever is out of date";
+    UnboundCitation "unbound-citation" Two Warn "A citation of a test has no test that runs"
+        "put it directly above a test or inside one, or remove it; for code that is no test, write `mustcov: implements`";
+    MissingTest "missing-test" Two Warn "A test that the ledger names is not in the source"
+        "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
+    FailingTest "failing-test" One Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
 
     StalePage "stale-page" One Error "A generated page is missing or out of date"

@@ -10,18 +10,22 @@ use std::sync::Arc;
 pub use commands::*;
 
 use crate::config::{self, Config};
+use crate::coverage::outcomes::Outcomes;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
 use crate::inputs::{Disk, Files, Inputs};
 use crate::pages::{self, Plan, link_check};
 use crate::readings::Readings;
 use crate::views::Report;
+use crate::vocabulary::{ClauseIndex, Outcome};
 
 /// A project, read and joined.
 pub struct Project {
     pub joined: Joined,
-    /// All but those about the pages, at the levels that the config gives them.
+    /// All but those about the pages and the results, at the levels that the config gives them.
     pub findings: Vec<Finding>,
+    /// None unless results were given.
+    pub outcomes: Option<Outcomes>,
     inputs: Arc<Inputs>,
 }
 
@@ -58,7 +62,7 @@ impl Project {
             findings.extend(link_check::in_sources(joined.read(), &inputs));
         }
         let findings = apply_policy(findings, |code| config.policy(code));
-        Ok(Self { joined, findings, inputs: Arc::new(inputs) })
+        Ok(Self { joined, findings, outcomes: None, inputs: Arc::new(inputs) })
     }
 
     pub fn read(&self) -> &Readings {
@@ -74,7 +78,18 @@ impl Project {
     }
 
     pub fn report(&self) -> Report<'_> {
-        Report::new(self.read(), self.coverage(), &self.findings)
+        let findings = self.as_results_have_it(&self.findings);
+        Report::new(self.read(), self.coverage(), findings, |clause| self.outcome(clause))
+    }
+
+    pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {
+        self.outcomes.as_ref()?.of(clause)
+    }
+
+    /// Results know better than the source which tests there are, and add findings of their own.
+    fn as_results_have_it<'a>(&'a self, findings: &'a [Finding]) -> impl Iterator<Item = &'a Finding> {
+        let stands = |finding: &&Finding| self.outcomes.is_none() || finding.code != Code::MissingTest;
+        findings.iter().filter(stands).chain(self.outcomes.iter().flat_map(|outcomes| &outcomes.findings))
     }
 
     /// What `check` and `update` both start from. The plan holds all of the project's findings.

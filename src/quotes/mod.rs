@@ -46,6 +46,8 @@ struct UnknownDocument<'a> {
 #[derive(Default)]
 pub struct Covered {
     pub clauses: Vec<ClauseIndex>,
+    /// The source of the standard that it stands for. None if an id cites the clause whole.
+    pub span: Option<Range<usize>>,
     pub finding: Option<Finding>,
 }
 
@@ -99,11 +101,21 @@ impl<'a> QuoteFinder<'a> {
         let Some((span, fit)) = squeezed.find(&quote.words) else {
             return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
         };
-        let finding = (fit == Fit::OneCharacterOff).then(|| {
-            Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off")
-                .note("standard", diff::words(&quote.words, text.get(span.clone()).unwrap_or("")))
-        });
-        Covered { clauses: self.clauses_in(document, span), finding }
+        let again = squeezed.find_again(&quote.words);
+        let clauses = self.clauses_in(document, span.clone());
+        let finding = if fit == Fit::OneCharacterOff {
+            let difference = diff::words(&quote.words, text.get(span.clone()).unwrap_or(""));
+            let finding = Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off");
+            Some(finding.note("standard", difference))
+        } else {
+            // Where both places cite the same, it does not matter which is meant.
+            again.filter(|again| self.clauses_in(document, again.clone()) != clauses).map(|again| {
+                Finding::new(Code::AmbiguousQuote, place.clone(), "the quoted words stand twice in that section")
+                    .note("taken", document.source.place(span.clone()).to_string())
+                    .note("also", document.source.place(again).to_string())
+            })
+        };
+        Covered { clauses, span: Some(span), finding }
     }
 
     /// One finding for each document that was cited but is not configured.
@@ -145,7 +157,7 @@ impl<'a> QuoteFinder<'a> {
 
 impl Covered {
     pub fn by_nothing(finding: Finding) -> Self {
-        Self { clauses: Vec::new(), finding: Some(finding) }
+        Self { clauses: Vec::new(), span: None, finding: Some(finding) }
     }
 }
 

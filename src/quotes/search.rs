@@ -60,6 +60,13 @@ impl Squeezed {
         Some((self.source_span(span)?, Fit::OneCharacterOff))
     }
 
+    /// The second span of the source that equals the quote.
+    pub fn find_again(&self, quote: &str) -> Option<Range<usize>> {
+        let quote: String = quote.split_whitespace().collect();
+        let start = self.text.occurrences(&quote).nth(1)?;
+        self.source_span(start..start + quote.len())
+    }
+
     fn source_span(&self, squeezed: Range<usize>) -> Option<Range<usize>> {
         let first = self.source_offset(squeezed.start)?;
         let last = self.source_offset(squeezed.end.checked_sub(1)?)?;

@@ -1,9 +1,11 @@
 //! One row for each clause, for a spreadsheet.
 
-use crate::coverage::{Coverage, JoinedClause};
+use crate::coverage::outcomes::Outcomes;
+use crate::coverage::{Cite, Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
 use crate::text::phrase::printable;
+use crate::vocabulary::Outcome;
 
 const HEADER: [&str; 16] = [
     "id",
@@ -24,14 +26,18 @@ const HEADER: [&str; 16] = [
     "note",
 ];
 
-pub fn clauses(coverage: &Coverage<'_>) -> Result<String> {
+/// With results, there is a last column `outcome`.
+pub fn clauses(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<String> {
     let failed = |error: &dyn std::fmt::Display| {
         Refusal::new(format!("cannot make the CSV: {error}"), "this is a fault in mustcov")
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER).map_err(|error| failed(&error))?;
-    for clause in &coverage.clauses {
-        writer.write_record(row(clause).map(|cell| defused(&cell))).map_err(|error| failed(&error))?;
+    let header = HEADER.into_iter().chain(outcomes.map(|_| "outcome"));
+    writer.write_record(header).map_err(|error| failed(&error))?;
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        let outcome = outcomes.map(|outcomes| cell(outcomes.of(index).map(Outcome::name)));
+        let cells = row(clause).into_iter().chain(outcome).map(|cell| defused(&cell));
+        writer.write_record(cells).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
 }
@@ -41,8 +47,6 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
     let place = joined.place();
     let no_verdict = Verdict::default();
     let verdict = joined.verdict().unwrap_or(&no_verdict);
-    let evidence =
-        joined.evidence.iter().map(|annotation| format!("{} {}", annotation.kind.name(), annotation.place));
     [
         joined.id.to_string(),
         place.file().to_string(),
@@ -58,9 +62,14 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
         cell(&verdict.rulings),
         cell(&verdict.guards),
         cell(&verdict.tests),
-        cell(evidence),
+        cell(joined.evidence.shown().map(evidence)),
         cell(&verdict.note),
     ]
+}
+
+fn evidence(cite: &Cite<'_>) -> String {
+    let caveat = cite.caveat().map_or_else(String::new, |caveat| format!(" ({caveat})"));
+    format!("{} {}{caveat}", cite.annotation.kind.name(), cite.annotation.place)
 }
 
 /// Several values share a cell, one to a line.

@@ -9,7 +9,7 @@ use crate::finding::Source;
 use crate::index;
 use crate::path::FilePath;
 use crate::standard::{Account, Clause, Placement, Standards, Token};
-use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, Disposition, RulingId, Strength, Text};
+use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, Disposition, Outcome, RulingId, Strength, Text};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -60,6 +60,8 @@ pub struct ClauseView<'a> {
     /// Inline Markdown.
     note: Option<&'a str>,
     evidence: Vec<EvidenceView<'a>>,
+    /// The worst result of its tests. Null without `--junit`, in a page, and if it has no test.
+    outcome: Option<Outcome>,
 }
 
 #[derive(Serialize)]
@@ -134,9 +136,13 @@ impl<'a> ClauseView<'a> {
             guards: verdict.map_or(&[], |verdict| &verdict.guards),
             tests: verdict.map_or(&[], |verdict| &verdict.tests),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
-            evidence: joined.evidence.iter().map(|annotation| EvidenceView::new(annotation)).collect(),
+            evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
             ..Self::alone(joined.source, joined.clause, &joined.id, joined.disposition.as_ref())
         }
+    }
+
+    pub fn with_outcome(self, outcome: Option<Outcome>) -> Self {
+        Self { outcome, ..self }
     }
 
     /// A clause that is joined to nothing.
@@ -163,6 +169,7 @@ impl<'a> ClauseView<'a> {
             tests: &[],
             note: None,
             evidence: Vec::new(),
+            outcome: None,
         }
     }
 }

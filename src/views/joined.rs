@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
+use crate::config::DuvetType;
+use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedRuling, Weight};
 use crate::decisions::{Decisions, Extent, Status};
 use crate::evidence::{Annotation, Claim};
 use crate::path::FilePath;
@@ -13,10 +14,27 @@ use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, DecisionId, RulingId};
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "cli", schemars(rename = "Evidence"))]
 pub(super) struct EvidenceView<'a> {
+    #[serde(flatten)]
+    claim: ClaimView<'a>,
+    /// Whether the quotes of its kind leave out one of the clause's strongest keywords.
+    partial: bool,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+struct ClaimView<'a> {
     kind: Claim,
+    /// Duvet's type, which tells a test from an implication.
+    #[serde(rename = "type")]
+    role: DuvetType,
     file: &'a FilePath,
     line: Option<usize>,
     reason: Option<&'a str>,
+    /// Duvet's `tracking-issue`.
+    issue: Option<&'a str>,
+    feature: Option<&'a str>,
+    /// The test that it stands above, or in.
+    test: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -24,7 +42,7 @@ pub(super) struct EvidenceView<'a> {
 #[cfg_attr(feature = "cli", schemars(rename = "Annotation"))]
 pub struct AnnotationView<'a> {
     #[serde(flatten)]
-    evidence: EvidenceView<'a>,
+    claim: ClaimView<'a>,
     clauses: Vec<&'a ClauseId>,
 }
 
@@ -73,12 +91,22 @@ pub struct RulingView<'a> {
 }
 
 impl<'a> EvidenceView<'a> {
-    pub fn new(annotation: &'a Annotation) -> Self {
+    pub fn new(cite: &Cite<'a>) -> Self {
+        Self { claim: ClaimView::new(cite.annotation), partial: cite.weight == Weight::Partial }
+    }
+}
+
+impl<'a> ClaimView<'a> {
+    fn new(annotation: &'a Annotation) -> Self {
         Self {
             kind: annotation.kind,
+            role: annotation.role,
             file: annotation.place.file(),
             line: annotation.place.line(),
-            reason: annotation.reason.as_deref(),
+            reason: annotation.remarks.reason.as_deref(),
+            issue: annotation.remarks.issue.as_deref(),
+            feature: annotation.remarks.feature.as_deref(),
+            test: annotation.binding.test().map(|test| test.name.as_str()),
         }
     }
 }
@@ -86,7 +114,7 @@ impl<'a> EvidenceView<'a> {
 impl<'a> AnnotationView<'a> {
     pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
         let views = coverage.citations.iter().map(|citation| Self {
-            evidence: EvidenceView::new(citation.annotation),
+            claim: ClaimView::new(citation.annotation),
             clauses: ids(coverage, &citation.clauses),
         });
         views.collect()

@@ -15,7 +15,7 @@ use crate::finding::{Finding, FindingView};
 use crate::readings::Readings;
 use crate::registry::{Family, Playbook};
 use crate::standard::Account;
-use crate::vocabulary::ClauseIndex;
+use crate::vocabulary::{ClauseIndex, Outcome};
 
 pub const FORMAT: u32 = 1;
 
@@ -41,15 +41,16 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, findings: &'a [Finding]) -> Self {
+    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, findings: impl Iterator<Item = &'a Finding>, outcome_of: impl Fn(ClauseIndex) -> Option<Outcome>) -> Self {
         let standards = &read.standards;
         let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
+        let clauses = coverage.clauses.iter_enumerated();
         Self {
             format: FORMAT,
             account: standards.account(),
             standards: StandardView::all(standards),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
-            clauses: coverage.clauses.iter().map(ClauseView::new).collect(),
+            clauses: clauses.map(|(index, clause)| ClauseView::new(clause).with_outcome(outcome_of(index))).collect(),
             exclusions: ExclusionView::all(standards),
             checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),
             families: &read.registry.families,
@@ -57,7 +58,7 @@ impl<'a> Report<'a> {
             decisions: DecisionView::all(&read.decisions),
             rulings: RulingView::all(coverage),
             annotations: AnnotationView::all(coverage),
-            findings: findings.iter().map(Finding::view).collect(),
+            findings: findings.map(Finding::view).collect(),
         }
     }
 }

@@ -6,6 +6,7 @@ mod disposition;
 mod format;
 mod id;
 mod index;
+mod outcome;
 mod wording;
 
 pub use check_digests::CheckDigests;
@@ -17,4 +18,5 @@ pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,
     RulingIndex, TokenIndex,
 };
+pub use outcome::Outcome;
 pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};

@@ -2,14 +2,13 @@
 
 mod clauses;
 mod context;
+mod evidence;
 mod gate;
 mod records;
 mod statuses;
-mod tests_run;
 mod verdicts;
 
 pub use self::records::check_record;
-pub use self::tests_run::failing_tests;
 pub use self::verdicts::{Fault, Validator};
 use super::Coverage;
 use crate::finding::Finding;
@@ -25,6 +24,8 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
     findings.extend(records::rulings(read, coverage));
     findings.extend(records::vanished_rulings(read));
+    findings.extend(evidence::conflicts(coverage));
+    findings.extend(evidence::missing_tests(read, coverage));
     findings.extend(statuses::unclear(read, coverage));
     findings.extend(gate::unreviewed(coverage));
     findings.extend(gate::ceilings(&read.config, coverage));

@@ -199,5 +199,5 @@ fn has_evidence(clause: &JoinedClause<'_>, verdict: &Verdict) -> bool {
         Claim::Todo | Claim::Exception => false,
     };
     verdict.tests.iter().any(|test| !test.trim().is_empty())
-        || clause.evidence.iter().any(|annotation| counts(annotation.kind))
+        || clause.evidence.shown().any(|cite| counts(cite.annotation.kind))
 }

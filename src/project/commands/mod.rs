@@ -6,11 +6,12 @@ mod extract;
 mod judge;
 mod migrate;
 mod report;
+mod results;
 mod review;
 mod tools;
 mod update;
 
-pub use check::{Strictness, test_results};
+pub use check::Strictness;
 pub use diff::ReadWith;
 pub use extract::{Extraction, extract};
 pub use judge::{Acceptance, accept, mark_applied, set};

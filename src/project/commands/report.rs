@@ -19,8 +19,11 @@ impl Project {
     pub fn report_text(&self, format: ReportFormat) -> Result<String> {
         match format {
             ReportFormat::Json => Ok(json::text(&self.report())),
-            ReportFormat::Html => html::report(&self.joined, &self.findings),
-            ReportFormat::Csv => csv::clauses(self.coverage()),
+            ReportFormat::Html => {
+                let findings: Vec<_> = self.as_results_have_it(&self.findings).cloned().collect();
+                html::report(&self.joined, &findings, self.outcomes.as_ref())
+            }
+            ReportFormat::Csv => csv::clauses(self.coverage(), self.outcomes.as_ref()),
         }
     }
 

@@ -21,15 +21,16 @@ use self::drawing::Drawing;
 use self::highlight::Highlights;
 use self::places::Places;
 use crate::coverage::Joined;
+use crate::coverage::outcomes::Outcomes;
 use crate::document::{Document, Typesetting};
 use crate::finding::{Finding, Result};
 use crate::path::FilePath;
 use crate::standard::StandardDocument;
-use crate::template::context::Context;
+use crate::template::context::{Context, of};
 use crate::template::{engine, filters, markdown};
 use crate::vocabulary::Disposition;
 
-pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
+pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>) -> Result<String> {
     let context = Context::new(joined, findings);
     let mut environment = engine::environment();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
@@ -55,6 +56,7 @@ pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
     });
     let own = context! {
         documents => documents.collect::<Value>(),
+        results => outcomes.map(|outcomes| results(joined, outcomes)),
         style => Value::from_safe_string(include_str!("../../../templates/report/report.css").to_owned()),
         script => Value::from_safe_string(include_str!("../../../templates/report/report.js").to_owned()),
     };
@@ -64,6 +66,16 @@ pub fn report(joined: &Joined, findings: &[Finding]) -> Result<String> {
         include_str!("../../../templates/report/report.html.j2"),
         context.with(own),
     )
+}
+
+/// The counts of the tested clauses, and each clause's tests by its id.
+fn results(joined: &Joined, outcomes: &Outcomes) -> Value {
+    let coverage = joined.coverage();
+    let runs = coverage.clauses.iter_enumerated().map(|(index, clause)| (clause.id.as_str(), of(outcomes.runs(index))));
+    context! {
+        tally => of(outcomes.tally(coverage)),
+        runs => Value::from_pairs(runs),
+    }
 }
 
 /// A document's sections as HTML, with its clauses highlighted.

@@ -28,7 +28,7 @@ fn view(path: &str, settings: &str, files: &[(&str, &str)]) -> View {
         memory = memory.with(name, *text);
     }
     let project = Project::load(memory).unwrap();
-    let report = super::report(&project.joined, &project.findings).unwrap();
+    let report = super::report(&project.joined, &project.findings, None).unwrap();
     let start = report.find("<section class=\"part\">").unwrap_or(0);
     let end = report.find("</div>\n<div class=\"view\" id=\"view:clauses\">").unwrap_or(0);
     View { html: report[start..end].to_owned(), clauses: project.read().standards.clauses.len() }

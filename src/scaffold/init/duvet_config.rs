@@ -10,6 +10,7 @@ use crate::evidence::{self, Target};
 use crate::finding::Result;
 use crate::inputs::{Glob, Ignored, Inputs, Kind, Walk, parse};
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 #[derive(Default)]
 pub struct CarriedOver {
@@ -129,7 +130,7 @@ impl FoundEvidence {
             skip: Vec::new(),
         };
         let mut cited = Vec::new();
-        for annotation in evidence::scan(&settings, paths, inputs)?.annotations {
+        for annotation in evidence::scan(&settings, Format::LATEST, paths, inputs)?.annotations {
             if let Target::Quote(quote) = annotation.target {
                 cited.push(quote.document);
             }

@@ -1,0 +1,127 @@
+//! What the annotations that cite one clause say together.
+
+use std::ops::Range;
+
+use crate::config::DuvetType;
+use crate::evidence::{Annotation, Claim};
+use crate::standard::{Clause, Placement, Standards};
+use crate::vocabulary::{ClauseIndex, Disposition, Format};
+
+/// All of one clause's evidence.
+#[derive(Default)]
+pub struct Cited<'a> {
+    /// In the order of the files.
+    pub all: Vec<Cite<'a>>,
+    pub disposition: Option<Disposition>,
+    /// An exception, and a citation of the same keyword.
+    pub conflict: Option<[&'a Annotation; 2]>,
+}
+
+pub struct Cite<'a> {
+    pub annotation: &'a Annotation,
+    pub weight: Weight,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Weight {
+    Full,
+    /// Even with the others of its claim, it leaves out one of the clause's strongest keywords.
+    Partial,
+    /// It cites a test that is gone, or does not run.
+    Void,
+}
+
+/// An annotation, and the source of the standard that it quotes. Without one, it cites the clause whole.
+pub(super) type Reach<'a> = (&'a Annotation, Option<Range<usize>>);
+
+impl<'a> Cited<'a> {
+    pub(super) fn new(reaches: &[Reach<'a>], clause: ClauseIndex, standards: &Standards, format: Format) -> Self {
+        if reaches.is_empty() {
+            return Self::default();
+        }
+        let is_void = |annotation: &Annotation| format > Format::One && annotation.lacks_its_test();
+        let keywords = match format {
+            Format::One => vec![None],
+            Format::Two => strongest_keywords(clause, standards),
+        };
+        let citing = |keyword: Option<usize>| {
+            let covering = reaches.iter().filter(move |(_, span)| covers(span.as_ref(), keyword));
+            covering.map(|(annotation, _)| *annotation).filter(move |annotation| !is_void(annotation))
+        };
+        let whole_claims: Vec<Claim> = Claim::ALL
+            .into_iter()
+            .filter(|claim| keywords.iter().all(|keyword| citing(*keyword).any(|each| each.kind == *claim)))
+            .collect();
+        let weight = |(annotation, span): &Reach<'_>| {
+            let has_a_share = keywords.iter().any(|keyword| covers(span.as_ref(), *keyword));
+            if is_void(annotation) {
+                Weight::Void
+            } else if has_a_share && whole_claims.contains(&annotation.kind) {
+                Weight::Full
+            } else {
+                Weight::Partial
+            }
+        };
+        let claims: Option<Vec<Claim>> =
+            keywords.iter().map(|keyword| citing(*keyword).map(|each| each.kind).min()).collect();
+        let conflict = keywords.iter().find_map(|keyword| {
+            let exception = citing(*keyword).find(|each| each.kind == Claim::Exception)?;
+            Some([exception, citing(*keyword).find(|each| each.kind.is_met())?])
+        });
+        Self {
+            all: reaches.iter().map(|reach| Cite { annotation: reach.0, weight: weight(reach) }).collect(),
+            disposition: claims.as_deref().map(disposition),
+            conflict,
+        }
+    }
+
+    /// Those that pages and reports show.
+    pub fn shown(&self) -> impl Iterator<Item = &Cite<'a>> {
+        self.all.iter().filter(|cite| cite.weight != Weight::Void)
+    }
+
+    /// Whether it would be tested or implemented, were it not for a to-do.
+    pub fn is_held_back(&self) -> bool {
+        self.disposition == Some(Disposition::Gap) && self.shown().any(|cite| cite.annotation.kind.is_met())
+    }
+}
+
+impl Cite<'_> {
+    /// In what way it is less than its claim sounds.
+    pub fn caveat(&self) -> Option<&'static str> {
+        match (self.annotation.role == DuvetType::Implication, self.weight == Weight::Partial) {
+            (true, true) => Some("partial implication"),
+            (true, false) => Some("implication"),
+            (false, true) => Some("partial"),
+            (false, false) => None,
+        }
+    }
+}
+
+/// A clause is no further than the least advanced of its keywords that apply. Each has one claim.
+fn disposition(claims: &[Claim]) -> Disposition {
+    if claims.contains(&Claim::Todo) {
+        Disposition::Gap
+    } else if claims.contains(&Claim::Implements) {
+        Disposition::Implemented
+    } else if claims.contains(&Claim::Tests) {
+        Disposition::Tested
+    } else {
+        Disposition::NotApplicable
+    }
+}
+
+/// Their offsets. A clause without a keyword of its own has one None, which every quote of it covers.
+fn strongest_keywords(index: ClauseIndex, standards: &Standards) -> Vec<Option<usize>> {
+    let Clause { document, span, strength, .. } = &standards.clauses[index];
+    let tokens = &standards.tokens[standards.documents[*document].tokens.clone()].raw;
+    let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
+    let within = onward.iter().take_while(|token| token.offset < span.end);
+    let strongest = within.filter(|token| token.placement == Placement::Clause(index) && token.strength == *strength);
+    let offsets: Vec<Option<usize>> = strongest.map(|token| Some(token.offset)).collect();
+    if offsets.is_empty() { vec![None] } else { offsets }
+}
+
+fn covers(quoted: Option<&Range<usize>>, keyword: Option<usize>) -> bool {
+    quoted.zip(keyword).is_none_or(|(quoted, keyword)| quoted.contains(&keyword))
+}

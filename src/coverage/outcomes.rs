@@ -1,0 +1,124 @@
+//! The join with one run's results. It stands beside the join, so that results cannot enter a page.
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::{Coverage, JoinedClause};
+use crate::evidence::Test;
+use crate::evidence::junit::TestResults;
+use crate::evidence::names::Names;
+use crate::finding::{Code, Finding, Place, apply_policy};
+use crate::index::TiVec;
+use crate::readings::Readings;
+use crate::text::spelling::Suggester;
+use crate::vocabulary::{ClauseIndex, Disposition, Format, Outcome};
+
+/// What became of each clause's tests.
+pub struct Outcomes {
+    runs: TiVec<ClauseIndex, Vec<TestRun>>,
+    /// One for each test that did not pass, at the level that the config gives it.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Serialize)]
+pub struct TestRun {
+    pub name: String,
+    pub outcome: Outcome,
+}
+
+/// Of the clauses whose disposition is `tested`.
+#[derive(Serialize)]
+pub struct Tally {
+    pub tested: usize,
+    pub passed: usize,
+    /// Cited by an implication, say, or from outside any test.
+    pub without_test: usize,
+}
+
+struct Joiner<'a> {
+    read: &'a Readings,
+    results: &'a TestResults,
+    names: Names<'a>,
+    suggester: Suggester,
+    findings: Vec<Finding>,
+}
+
+impl Outcomes {
+    pub fn new(read: &Readings, coverage: &Coverage<'_>, results: &TestResults) -> Self {
+        let names = Names::new(&results.names);
+        let mut joiner = Joiner { read, results, names, suggester: Suggester::default(), findings: Vec::new() };
+        let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
+        Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
+    }
+
+    /// Its named tests, and then those that its citations are bound to.
+    pub fn runs(&self, clause: ClauseIndex) -> &[TestRun] {
+        &self.runs[clause]
+    }
+
+    /// The worst of its tests, if it has any.
+    pub fn of(&self, clause: ClauseIndex) -> Option<Outcome> {
+        self.runs[clause].iter().map(|run| run.outcome).max()
+    }
+
+    pub fn tally(&self, coverage: &Coverage<'_>) -> Tally {
+        let clauses = coverage.clauses.iter_enumerated();
+        let tested = clauses.filter(|(_, clause)| clause.disposition == Some(Disposition::Tested));
+        let with = |outcome| tested.clone().filter(|(index, _)| self.of(*index) == outcome).count();
+        Tally { tested: tested.clone().count(), passed: with(Some(Outcome::Passed)), without_test: with(None) }
+    }
+}
+
+impl Joiner<'_> {
+    fn runs(&mut self, clause: &JoinedClause<'_>) -> Vec<TestRun> {
+        let mut runs = Vec::new();
+        if let Some(entry) = clause.entry {
+            for name in &entry.verdict.tests {
+                let run = TestRun { name: name.clone(), outcome: self.worst(&self.names.of_named(name)) };
+                if run.outcome != Outcome::Passed {
+                    self.report(&run, self.read.ledger.place(entry.origin, "tests"), clause);
+                }
+                runs.push(run);
+            }
+        }
+        let mut seen = HashSet::default();
+        for cite in &clause.evidence.all {
+            let Some(test) = cite.annotation.binding.test() else { continue };
+            if !seen.insert(std::ptr::from_ref(test)) {
+                continue;
+            }
+            let run = TestRun { name: test.name.clone(), outcome: self.outcome(test) };
+            if run.outcome != Outcome::Passed && self.read.config.format > Format::One {
+                self.report(&run, cite.annotation.place.clone(), clause);
+            }
+            runs.push(run);
+        }
+        runs
+    }
+
+    /// Of a test that is marked as skipped, nextest says nothing, and Jest says of a to-do that it passed.
+    fn outcome(&self, test: &Test) -> Outcome {
+        let reported = self.worst(&self.names.of_declared(test));
+        if test.is_skipped { reported.max(Outcome::Skipped) } else { reported }
+    }
+
+    fn worst(&self, cases: &[usize]) -> Outcome {
+        cases.iter().map(|case| self.results.outcomes[*case]).max().unwrap_or(Outcome::Absent)
+    }
+
+    fn report(&mut self, TestRun { name, outcome }: &TestRun, place: Place, clause: &JoinedClause<'_>) {
+        let failing = |what: &str| {
+            Finding::new(Code::FailingTest, place, format!("the test `{name}` {what}")).about(&clause.id)
+        };
+        self.findings.push(match outcome {
+            Outcome::Passed => return,
+            Outcome::Failed => failing("failed"),
+            Outcome::Skipped => failing("was skipped"),
+            Outcome::Absent => {
+                let known = self.results.names.iter().map(|known| known.name.as_str());
+                let help = self.suggester.suggest(name, known, Code::FailingTest.remedy());
+                failing("is not among the results").help(help)
+            }
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! Binding each citation of type test to the test that it stands above, or in.
+
+use std::sync::Arc;
+
+use super::declared::{Language, Mask, Test, TestFile};
+use super::{Annotation, Target};
+use crate::config::DuvetType;
+use crate::finding::{Code, Finding, Source};
+
+#[derive(Clone, Debug, Default)]
+pub enum Binding {
+    /// It is no citation of a test, or stands in a language whose tests are not known.
+    #[default]
+    NotSought,
+    Nothing,
+    To(Arc<Test>),
+}
+
+impl Binding {
+    pub fn test(&self) -> Option<&Test> {
+        match self {
+            Self::To(test) => Some(test),
+            Self::NotSought | Self::Nothing => None,
+        }
+    }
+}
+
+/// The annotations are those of one file, in order.
+pub(super) fn bind(annotations: &mut [Annotation], source: &Source, language: Language, mask: &Mask) {
+    let offsets = offsets(annotations, source.text());
+    let tests = TestFile::new(source, language, mask).tests_at(offsets.into_iter());
+    for (annotation, test) in annotations.iter_mut().zip(tests) {
+        if annotation.role == DuvetType::Test {
+            annotation.binding = test.map_or(Binding::Nothing, Binding::To);
+        }
+    }
+}
+
+/// Where each annotation counts as standing. Quotes that only blank lines part all stand where the last does.
+fn offsets(annotations: &[Annotation], text: &str) -> Vec<usize> {
+    let mut offsets: Vec<usize> =
+        annotations.iter().map(|annotation| annotation.place.span().map_or(0, |span| span.start)).collect();
+    for (position, annotation) in annotations.iter().enumerate().rev().skip(1) {
+        let Target::Quote(quote) = &annotation.target else { continue };
+        let next_start = annotations[position + 1].place.span().map_or(0, |span| span.start);
+        if text.get(quote.end..next_start).is_some_and(|between| between.trim().is_empty()) {
+            offsets[position] = offsets[position + 1];
+        }
+    }
+    offsets
+}
+
+/// The finding about a `mustcov: tests` comment that no test answers for.
+pub(super) fn unbound(annotation: &Annotation) -> Option<Finding> {
+    let id = annotation.target.id().filter(|_| annotation.lacks_its_test())?;
+    let finding = |message| Finding::new(Code::UnboundCitation, annotation.place.clone(), message).about(id);
+    Some(match annotation.binding.test() {
+        Some(test) => finding(format!("the test `{}` is marked as skipped, or as a to-do", test.name))
+            .help("let it run, or remove the citation"),
+        None => finding("this citation stands neither directly above a test nor in one".to_owned()),
+    })
+}
