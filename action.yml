@@ -7,6 +7,9 @@ inputs:
   release:
     description: Whether warnings fail too.
     default: "false"
+  run:
+    description: Whether to start the commands that catalogues come from. Only for branches that you trust.
+    default: "false"
   report:
     description: Where to write the HTML report, relative to the working directory. By default there is none.
     default: ""
@@ -30,7 +33,9 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         RELEASE: ${{ inputs.release }}
+        RUN: ${{ inputs.run }}
       run: |
         flags=(--format github)
         if [ "$RELEASE" = true ]; then flags+=(--release); fi
+        if [ "$RUN" = true ]; then flags+=(--run); fi
         mustcov check "${flags[@]}"

@@ -3,7 +3,7 @@
 use super::{Exit, Session};
 use crate::edit::Sweep;
 use crate::finding::Result;
-use crate::project::{self, Acceptance};
+use crate::project::{self, Acceptance, Bounds};
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
@@ -11,7 +11,8 @@ use crate::project::{self, Acceptance};
   mustcov accept shelf-must-be-level-3f9a    Its verdict holds for the new wording too
   mustcov accept K1 '0002: shelves'          A check and a ruling, as they now stand
   mustcov accept STANDARD.md#doors           The section's verdicts hold in its new surroundings
-  mustcov accept --new --moved")]
+  mustcov accept --new --moved
+  mustcov accept --gate                      Each ceiling and floor becomes today's count")]
 pub struct Args {
     /// Clauses, checks, rulings or sections (FILE#ANCHOR) whose change is accepted; ids and verdicts stay
     #[arg(value_name = "ID")]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Confirm that every verdict holds in its changed surroundings; `--all` does not
     #[arg(long)]
     context: bool,
+    /// Set each ceiling and floor in the config to today's count; `--all` does not
+    #[arg(long)]
+    gate: bool,
 }
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
@@ -44,7 +48,8 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     if args.context {
         sweeps.push(Sweep::Context);
     }
-    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps })?;
+    let bounds = if args.gate { Bounds::Renewed } else { Bounds::Kept };
+    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps, bounds })?;
     for line in &done {
         session.output.say(line);
     }

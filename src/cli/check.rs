@@ -24,6 +24,9 @@ pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     release: bool,
+    /// Compare each catalogue that comes `from` a command with what that prints; this starts what the config names
+    #[arg(long)]
+    run: bool,
     #[command(flatten)]
     results: Results,
     #[arg(long, default_value = "human")]
@@ -41,7 +44,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
     let project = args.results.join(Project::open(&root)?, session)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
-    let findings = project.check(strictness)?;
+    let mut findings = project.check(strictness)?;
+    if args.run {
+        findings.extend(strictness.apply(project.stale_catalogues(&root)?));
+    }
     let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),

@@ -75,7 +75,7 @@ enum Command {
     Check(check::Args),
     /// Give a clause its verdict, or record that a ruling is applied
     Set(set::Args),
-    /// Accept changes to clauses, their surroundings, checks or rulings
+    /// Accept changes to clauses, their surroundings, checks, rulings or counts
     Accept(accept::Args),
     /// Judge the open clauses one by one, at a terminal
     Review,

@@ -5,35 +5,48 @@ use serde_json::json;
 use super::output::{Output, views};
 use super::{Exit, Format, Session};
 use crate::finding::{Result, human};
-use crate::project::{self, Orphans, Pages, Updated};
+use crate::project::{self, Catalogues, Orphans, Pages, Updated};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "It writes only the pages that changed, and never the ledger. With any error but drift, it writes nothing."
+    after_help = "It writes only the pages that changed, and never the ledger. With any error but drift, it writes no page."
 )]
 pub struct Args {
     /// Also delete the generated files that no page produces any more
     #[arg(long)]
     prune: bool,
+    /// First rewrite each catalogue that comes `from` a command; this starts what the config names
+    #[arg(long)]
+    run: bool,
     #[arg(long, default_value = "human")]
     format: Format,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
-    let updated = project::update(&session.root()?, orphans)?;
-    let Updated { written, removed, findings, .. } = &updated;
+    let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
+    let updated = project::update(&session.root()?, orphans, catalogues)?;
+    let Updated { renewed, written, removed, findings, .. } = &updated;
     match args.format {
-        Format::Json => session
-            .output
-            .json(json!({ "written": written, "removed": removed, "findings": views(findings) }))?,
+        Format::Json => {
+            let written: Vec<_> = renewed.iter().map(|renewal| &renewal.path).chain(written).collect();
+            session
+                .output
+                .json(json!({ "written": written, "removed": removed, "findings": views(findings) }))?;
+        }
         Format::Human => tell(&updated, session.output),
     }
     Ok(Exit::after(findings))
 }
 
-fn tell(Updated { state, written, removed, findings }: &Updated, output: Output) {
+fn tell(Updated { state, renewed, written, removed, findings }: &Updated, output: Output) {
     output.findings(findings);
+    for renewal in renewed {
+        output.say(&format!("Wrote {}", renewal.path));
+        for (label, ids) in renewal.difference.notes() {
+            output.say(&format!("  {label}: {ids}"));
+        }
+    }
     for path in written {
         output.say(&format!("Wrote {path}"));
     }
@@ -42,9 +55,10 @@ fn tell(Updated { state, written, removed, findings }: &Updated, output: Output)
     }
     match state {
         Pages::Blocked => {
-            output.say(&format!("Nothing was written: {}.", human::tally(findings).unwrap_or_default()))
+            let unwritten = if renewed.is_empty() { "Nothing" } else { "No page" };
+            output.say(&format!("{unwritten} was written: {}.", human::tally(findings).unwrap_or_default()));
         }
-        Pages::NoneConfigured => output.say("The config has no `[[page]]`, so there is nothing to write."),
+        Pages::NoneConfigured => output.say("The config has no `[[page]]`, so there is no page to write."),
         Pages::Fresh if written.is_empty() => output.say("Every page is up to date."),
         Pages::Fresh => {}
     }

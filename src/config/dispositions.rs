@@ -1,4 +1,4 @@
-//! `[dispositions]`, and the tables that name a disposition: `[[classify]]` and `[gate]`.
+//! `[dispositions]`, and `[[classify]]`, which gives one.
 
 use std::collections::BTreeMap;
 
@@ -14,13 +14,6 @@ use crate::vocabulary::{Disposition, Format, Need};
 #[derive(Debug)]
 pub struct Dispositions {
     own: BTreeMap<String, OwnDisposition>,
-}
-
-/// The most clauses that may have a disposition.
-#[derive(Debug)]
-pub struct Ceiling {
-    pub disposition: Disposition,
-    pub most: At<usize>,
 }
 
 /// Gives a disposition to the clauses whose own text matches.
@@ -84,7 +77,7 @@ impl Dispositions {
         file: ConfigFile<'_>,
     ) -> Result<()> {
         for Classify { disposition, .. } in rules {
-            self.refuse_unknown(disposition, disposition, file)?;
+            self.refuse_unknown(disposition, &[], disposition, file)?;
             if disposition.is_structural() {
                 let message = format!("`{}` is found by structure alone", **disposition);
                 return file.refuse(disposition, message, "choose another");
@@ -100,20 +93,6 @@ impl Dispositions {
         Ok(())
     }
 
-    pub(super) fn ceilings(
-        &self,
-        max: BTreeMap<String, At<usize>>,
-        file: ConfigFile<'_>,
-    ) -> Result<Vec<Ceiling>> {
-        let mut ceilings = Vec::new();
-        for (name, most) in max {
-            let disposition = Disposition::from(name.as_str());
-            self.refuse_unknown(&disposition, &most, file)?;
-            ceilings.push(Ceiling { disposition, most });
-        }
-        Ok(ceilings)
-    }
-
     fn terms(&self, disposition: &Disposition) -> Option<(&str, &[Need])> {
         match self.own.get(disposition.name()) {
             Some(own) => Some((own.meaning.as_str(), &own.needs)),
@@ -121,9 +100,11 @@ impl Dispositions {
         }
     }
 
-    fn refuse_unknown<T>(
+    /// `others` are the names that could have been meant besides those of dispositions.
+    pub(super) fn refuse_unknown<T>(
         &self,
         disposition: &Disposition,
+        others: &[&str],
         value: &At<T>,
         file: ConfigFile<'_>,
     ) -> Result<()> {
@@ -131,7 +112,7 @@ impl Dispositions {
             return Ok(());
         }
         let known = self.all();
-        let names = known.iter().map(Disposition::name);
+        let names = known.iter().map(Disposition::name).chain(others.iter().copied());
         let help = spelling::suggest(disposition.name(), names, "declare it under `[dispositions]`");
         file.refuse(value, format!("no disposition is called `{disposition}`"), help)
     }

@@ -3,6 +3,7 @@
 mod decisions;
 mod dispositions;
 mod evidence;
+mod gate;
 mod keyword;
 mod nested;
 mod page;
@@ -16,12 +17,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use decisions::{DecisionWords, Decisions};
-pub use dispositions::{Ceiling, Classify, Dispositions};
+pub use dispositions::{Classify, Dispositions};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
+pub use gate::{Bound, BoundKind, Counted};
 pub use keyword::{Keyword, Keywords};
 pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
-pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
+pub use registry::{Area, CatalogueCommand, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
 pub use settings::{Globs, Settings};
 pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
@@ -53,7 +55,7 @@ pub struct Config {
     pub page: Vec<PageConfig>,
     pub dispositions: Dispositions,
     pub classify: Vec<Classify>,
-    pub ceilings: Vec<Ceiling>,
+    pub bounds: Vec<Bound>,
     pub area: Vec<Area>,
     pub severity: Vec<Severity>,
     pub methods: BTreeMap<String, String>,
@@ -110,7 +112,7 @@ impl Config {
                 .collect::<Result<_>>()?,
             page: settings.page,
             classify: settings.classify,
-            ceilings: dispositions.ceilings(settings.gate.max, file)?,
+            bounds: settings.gate.validated(&dispositions, file)?,
             dispositions,
             area: settings.area,
             severity: settings.severity,
@@ -130,6 +132,11 @@ impl Config {
 
     pub fn place<T>(&self, value: &At<T>) -> Place {
         self.source.place(value.span())
+    }
+
+    /// The file's text, in which the spans of its values lie.
+    pub fn text(&self) -> &str {
+        self.source.text()
     }
 
     pub fn whole_file(&self) -> Place {

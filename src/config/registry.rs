@@ -1,10 +1,13 @@
 //! `[[registry]]`, and the labels by which its checks are arranged.
 
+use std::num::NonZeroU32;
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::value::ConfigFile;
-use super::{At, Pattern};
-use crate::finding::Result;
+use super::{At, Pattern, tool};
+use crate::finding::{Place, Result};
 use crate::inputs::Glob;
 use crate::path::FilePath;
 
@@ -18,7 +21,10 @@ pub struct RegistryConfig {
 
 #[derive(Debug)]
 pub enum RegistryKind {
-    Catalogue(CatalogueFolders),
+    Catalogue {
+        folders: CatalogueFolders,
+        from: Option<CatalogueCommand>,
+    },
     Packs {
         rubric: Option<At<FilePath>>,
     },
@@ -31,6 +37,18 @@ pub enum RegistryKind {
 pub struct CatalogueFolders {
     pub checks: Option<At<FilePath>>,
     pub playbooks: Option<At<FilePath>>,
+}
+
+/// The command that prints a catalogue. Only `--run` starts it.
+#[derive(Debug)]
+pub struct CatalogueCommand {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub timeout: Duration,
+    /// The file that holds what it printed last.
+    pub catalogue: FilePath,
+    /// Where the config gives it.
+    pub place: Place,
 }
 
 /// A source of checks.
@@ -48,6 +66,10 @@ pub struct RegistryTable {
     checks: Option<At<FilePath>>,
     /// For a catalogue: the folder of playbooks.
     playbooks: Option<At<FilePath>>,
+    /// For a catalogue: the program that prints it, and its arguments. Only `--run` starts it, and no shell is used.
+    from: Option<At<Vec<String>>>,
+    /// Seconds until the program of `from` and its children are ended. Default: 60.
+    timeout: Option<At<NonZeroU32>>,
     /// For packs: the severity rubric.
     rubric: Option<At<FilePath>>,
     /// For a pattern: matches one check. The group `id` is required, and other groups become fields.
@@ -90,13 +112,24 @@ pub struct Severity {
     pub meaning: String,
 }
 
+impl RegistryConfig {
+    pub fn command(&self) -> Option<&CatalogueCommand> {
+        match &self.kind {
+            RegistryKind::Catalogue { from, .. } => from.as_ref(),
+            RegistryKind::Packs { .. } | RegistryKind::Pattern(_) => None,
+        }
+    }
+}
+
 impl RegistryTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<RegistryConfig> {
         self.refuse_keys_of_other_kinds(file)?;
+        let from = self.command(file)?;
         let help = "give a `pattern` with a group such as `(?<id>\\w+)`";
         let kind = match (self.kind, self.pattern) {
             (KindName::Catalogue, _) => {
-                RegistryKind::Catalogue(CatalogueFolders { checks: self.checks, playbooks: self.playbooks })
+                let folders = CatalogueFolders { checks: self.checks, playbooks: self.playbooks };
+                RegistryKind::Catalogue { folders, from }
             }
             (KindName::Packs, _) => RegistryKind::Packs { rubric: self.rubric },
             (KindName::Pattern, None) => {
@@ -112,10 +145,31 @@ impl RegistryTable {
         Ok(RegistryConfig { kind, path: self.path, skip: self.skip, fixtures: self.fixtures })
     }
 
+    fn command(&self, file: ConfigFile<'_>) -> Result<Option<CatalogueCommand>> {
+        let Some(from) = &self.from else {
+            file.refuse_key("timeout", &self.timeout, "from")?;
+            return Ok(None);
+        };
+        let (program, arguments) = tool::command_line("from", from, file)?;
+        let catalogue = self.path.as_path();
+        if self.path.base() != *catalogue {
+            let message = "a command prints one catalogue, but this is a glob";
+            return file.refuse(&self.path, message, "name the file that is to hold it");
+        }
+        Ok(Some(CatalogueCommand {
+            program: program.clone(),
+            arguments: arguments.to_vec(),
+            timeout: tool::timeout(self.timeout.as_deref().copied()),
+            catalogue: catalogue.clone(),
+            place: file.0.place(from.span()),
+        }))
+    }
+
     fn refuse_keys_of_other_kinds(&self, file: ConfigFile<'_>) -> Result<()> {
         if self.kind != KindName::Catalogue {
             file.refuse_key("checks", &self.checks, "kind = \"catalogue\"")?;
             file.refuse_key("playbooks", &self.playbooks, "kind = \"catalogue\"")?;
+            file.refuse_key("from", &self.from, "kind = \"catalogue\"")?;
         }
         if self.kind != KindName::Packs {
             file.refuse_key("rubric", &self.rubric, "kind = \"packs\"")?;

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::dispositions::OwnDisposition;
 use super::evidence::EvidenceTable;
+use super::gate::GateTable;
 use super::registry::RegistryTable;
 use super::tool::ToolTable;
 use super::{Area, At, Classify, Decisions, PageConfig, Severity, StandardConfig};
@@ -35,7 +36,7 @@ pub struct Settings {
     pub decisions: Option<Decisions>,
     pub evidence: Vec<EvidenceTable>,
     pub page: Vec<PageConfig>,
-    pub gate: Gate,
+    pub gate: GateTable,
     /// The level of each finding, by its code.
     pub findings: BTreeMap<Code, At<Policy>>,
     /// Dispositions of your own, by name.
@@ -48,15 +49,6 @@ pub struct Settings {
     pub tools: BTreeMap<String, ToolTable>,
     /// Further names for `applies_when`. Each holds if its glob, or one of its globs, matches a file.
     pub conditions: BTreeMap<String, Globs>,
-}
-
-/// Limits on the verdicts.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, default)]
-pub struct Gate {
-    /// The most clauses that may have each disposition.
-    pub max: BTreeMap<String, At<usize>>,
 }
 
 #[derive(Debug, Deserialize)]

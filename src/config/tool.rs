@@ -74,10 +74,7 @@ enum OutputName {
 
 impl ToolTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<Tool> {
-        let Some((program, arguments)) = self.run.split_first().filter(|(program, _)| !program.is_empty())
-        else {
-            return file.refuse(&self.run, "`run` names no program", "give the program, then its arguments");
-        };
+        let (program, arguments) = command_line("run", &self.run, file)?;
         if self.run.iter().any(|argument| argument != FILES && argument.contains(FILES)) {
             return file.refuse(
                 &self.run,
@@ -106,9 +103,23 @@ impl ToolTable {
             arguments: arguments.iter().map(argument).collect(),
             files: self.files,
             output,
-            timeout: Duration::from_secs(
-                self.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into(),
-            ),
+            timeout: timeout(self.timeout),
         })
     }
+}
+
+/// The program and its arguments.
+pub(super) fn command_line<'a>(
+    key: &str,
+    words: &'a At<Vec<String>>,
+    file: ConfigFile<'_>,
+) -> Result<(&'a String, &'a [String])> {
+    match words.split_first() {
+        Some((program, arguments)) if !program.is_empty() => Ok((program, arguments)),
+        _ => file.refuse(words, format!("`{key}` names no program"), "give the program, then its arguments"),
+    }
+}
+
+pub(super) fn timeout(seconds: Option<NonZeroU32>) -> Duration {
+    Duration::from_secs(seconds.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into())
 }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 pub use self::cited::{Cite, Cited, Weight};
+use crate::config::Counted;
 use crate::decisions::{Decision, Decisions, Ruling, Status};
 use crate::evidence::Annotation;
 use crate::finding::{Finding, Fix, Place, Refusal, Remedy, Source};
@@ -156,7 +157,17 @@ impl<'a> Coverage<'a> {
     }
 
     pub fn count(&self, disposition: &Disposition) -> usize {
-        self.clauses.iter().filter(|clause| clause.disposition.as_ref() == Some(disposition)).count()
+        self.count_of(&Counted::With(disposition.clone()))
+    }
+
+    pub fn count_of(&self, counted: &Counted) -> usize {
+        let dispositions = self.clauses.iter().filter_map(|clause| clause.disposition.as_ref());
+        dispositions.filter(|disposition| counted.includes(disposition)).count()
+    }
+
+    /// While a clause waits for its verdict, a count may be low for that reason alone.
+    pub fn first_pending(&self) -> Option<&JoinedClause<'a>> {
+        self.clauses.iter().find(|clause| clause.disposition.is_none())
     }
 
     /// Everything that the id names. One id may be both a clause's and a check's.

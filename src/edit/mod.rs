@@ -4,6 +4,7 @@ mod accept;
 #[cfg(test)]
 mod check_tests;
 mod context;
+mod gate;
 mod layout;
 mod migrate;
 mod records;
@@ -12,6 +13,7 @@ mod sweep;
 mod twins;
 
 use foldhash::HashSet;
+pub use gate::GateEdit;
 pub use sweep::Sweep;
 
 use self::twins::TwinIndex;

@@ -112,9 +112,11 @@ codes! {
     UnreviewedClauses "unreviewed-clauses" One Warn "Some clauses have no verdict yet"
         "run `mustcov review`, or `mustcov list --disposition unreviewed` and `mustcov set`";
     OverCeiling "over-ceiling" One Error "More clauses have a disposition than its ceiling allows"
-        "give some of them another disposition, or raise the ceiling in `gate.max`";
+        "give some of them another disposition, or raise the ceiling in `gate.max` with `mustcov accept --gate`";
     SlackCeiling "slack-ceiling" One Warn "A ceiling is higher than it need be"
-        "lower the ceiling in `gate.max`, so that the gain cannot be lost";
+        "lower the ceiling in `gate.max` with `mustcov accept --gate`, so that the gain cannot be lost";
+    UnderFloor "under-floor" Two Error "Fewer clauses have a disposition than its floor demands"
+        "restore what was lost, or lower the floor in `gate.min` with `mustcov accept --gate`";
 
     UnknownRuling "unknown-ruling" One Error "The ledger cites a ruling that does not exist"
         "restore the ruling, or judge the clause again with `mustcov set`";
@@ -153,6 +155,8 @@ codes! {
         "add it to `[conditions]` in the config";
     UnplacedFamily "unplaced-family" One Error "A family of checks is in no area"
         "add it to the `families` of an `[[area]]`";
+    StaleRegistry "stale-registry" Two Error "A catalogue is not what its command prints"
+        "run `mustcov update --run`";
 
     BrokenAnnotation "broken-annotation" One Error "An annotation is malformed or points nowhere"
         "correct the annotation, or remove it";
@@ -197,7 +201,12 @@ codes! {
 impl Code {
     /// A project of an earlier format that passed goes on passing.
     pub fn policy_in(self, format: Format) -> Policy {
-        if format < self.since() { Policy::Allow } else { self.default_policy() }
+        if format < self.since() && !self.is_asked_for() { Policy::Allow } else { self.default_policy() }
+    }
+
+    /// Findings that only a later key of the config brings about. Whoever writes that key wants them, in any format.
+    fn is_asked_for(self) -> bool {
+        matches!(self, Self::UnderFloor | Self::StaleRegistry)
     }
 
     /// The account's errors, which no config can lower.

@@ -13,6 +13,8 @@ pub enum Fix {
     Accept(Vec<String>),
     AcceptNew,
     AcceptMoved,
+    /// Sets each ceiling and floor to today's count.
+    AcceptGate,
     /// Gives a clause its verdict. The command holds an example for the user to change.
     Judge(ClauseId, Example),
     /// Cites the ruling from some clause.
@@ -22,6 +24,8 @@ pub enum Fix {
     Migrate,
     /// Regenerates the pages, with the project's own command for that.
     Regenerate(String),
+    /// Rewrites each catalogue that comes from a command.
+    RenewCatalogues,
     /// Deletes a generated file that no page produces.
     Prune(FilePath),
 }
@@ -96,6 +100,7 @@ impl fmt::Display for Fix {
             }
             Self::AcceptNew => f.write_str("mustcov accept --new"),
             Self::AcceptMoved => f.write_str("mustcov accept --moved"),
+            Self::AcceptGate => f.write_str("mustcov accept --gate"),
             Self::Judge(clause, example) => {
                 let verdict = match example {
                     Example::Checked => "checked --check CHECK",
@@ -112,6 +117,7 @@ impl fmt::Display for Fix {
             Self::Migrate => f.write_str("mustcov migrate"),
             Self::Review => f.write_str("mustcov review"),
             Self::Regenerate(command) => f.write_str(command),
+            Self::RenewCatalogues => f.write_str("mustcov update --run"),
             Self::Prune(_) => f.write_str("mustcov update --prune"),
         }
     }

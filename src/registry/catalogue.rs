@@ -9,13 +9,13 @@ use serde_json::Value;
 use super::Reader;
 use super::declaration::{Declaration, Entry, Keys};
 use crate::config::{At, CatalogueFolders, RegistryConfig};
-use crate::finding::{Result, Source};
+use crate::finding::{Fix, Refusal, Remedy, Result, Source};
 use crate::inputs::{Ignored, parse};
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]
-struct Catalogue<T> {
-    checks: Vec<T>,
+pub(super) struct Catalogue<T> {
+    pub checks: Vec<T>,
     #[serde(alias = "catalog_version")]
     catalogue_version: Option<Value>,
     version: Option<Value>,
@@ -44,11 +44,17 @@ impl Reader<'_> {
     }
 
     fn declarations_in(&mut self, settings: &RegistryConfig) -> Result<Vec<Declaration>> {
+        if let Some(command) = settings.command()
+            && self.inputs.kind(&command.catalogue).is_none()
+        {
+            let message = format!("`{}` has not been written yet", command.catalogue);
+            let help = Remedy::offer("run", Fix::RenewCatalogues).and_say(", and commit the file");
+            return Err(Refusal::at(self.config.place(&settings.path), message, help.to_string()));
+        }
         let mut declarations = Vec::new();
         for path in self.config.find(self.inputs, &settings.path, &settings.skip, Ignored::Listed)? {
             let source = self.inputs.required(&path)?;
-            let catalogue =
-                if path.has_extension("toml") { from_toml(&source)? } else { from_json(&source)? };
+            let catalogue = Catalogue::parse(&source)?;
             if self.version.is_none() {
                 self.version = catalogue.version();
             }
@@ -65,7 +71,11 @@ impl Reader<'_> {
 }
 
 impl Catalogue<Entry> {
-    fn version(&self) -> Option<String> {
+    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+        if source.path().has_extension("toml") { from_toml(source) } else { from_json(source) }
+    }
+
+    pub fn version(&self) -> Option<String> {
         match self.catalogue_version.as_ref().or(self.version.as_ref())? {
             Value::String(text) => Some(text.clone()),
             other => Some(other.to_string()),

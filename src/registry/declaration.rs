@@ -31,7 +31,7 @@ pub(super) struct Entry {
     pub offset: usize,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, expecting = "an object that describes a check")]
 pub(super) struct Keys {
     id: Option<String>,
@@ -52,6 +52,12 @@ pub(super) struct Keys {
     applies_when: Option<Vec<String>>,
     #[serde(flatten)]
     extra: BTreeMap<String, Value>,
+}
+
+impl Keys {
+    pub fn id(&self) -> Option<CheckId> {
+        filled(self.id.clone()).map(|id| id.as_str().into())
+    }
 }
 
 impl Entry {

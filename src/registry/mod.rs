@@ -7,6 +7,8 @@ mod declaration;
 mod described;
 mod digests;
 mod lint;
+#[cfg(feature = "cli")]
+pub mod listing;
 mod packs;
 mod pattern;
 mod playbooks;

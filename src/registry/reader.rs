@@ -42,7 +42,7 @@ impl<'a> Reader<'a> {
     pub fn read(&mut self, settings: &RegistryConfig) -> Result<()> {
         self.sources.push(settings.path.base());
         match &settings.kind {
-            RegistryKind::Catalogue(folders) => self.catalogue(settings, folders)?,
+            RegistryKind::Catalogue { folders, .. } => self.catalogue(settings, folders)?,
             RegistryKind::Packs { rubric } => self.packs(settings, rubric.as_ref())?,
             RegistryKind::Pattern(pattern) => self.pattern(settings, pattern)?,
         }

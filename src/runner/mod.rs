@@ -1,8 +1,9 @@
-//! Running the checks' tools: on their fixtures, or on a repository. Only `prove` and `audit` come here.
+//! Running the checks' tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
 #![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
 
 mod attribution;
 pub mod audit;
+pub mod catalogue;
 mod conditions;
 mod fixture;
 mod invocation;

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::Runner;
 use crate::config::{Tool, ToolArgument};
+use crate::inputs::Disk;
 use crate::path::FilePath;
 use crate::registry::{Check, MODEL};
 
@@ -31,22 +32,23 @@ impl<'a> Runner<'a> {
         if name == MODEL && check.details.instruction.is_none() {
             return Err("it has no instruction for the model".to_owned());
         }
-        let Some(program) = self.locate(&settings.program) else {
+        let Some(program) = locate(&settings.program, self.root) else {
             return Err(format!("`{}` is not installed", settings.program));
         };
         Ok(InstalledTool { name, settings, program })
     }
+}
 
-    fn locate(&self, program: &str) -> Option<PathBuf> {
-        if program.contains(['/', '\\']) {
-            let path = self.root.root().join(program);
-            return path.is_file().then_some(path);
-        }
-        let search_path = std::env::var_os("PATH")?;
-        // Through a relative part of PATH, the folder under audit could supply the program.
-        let mut folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
-        folders.find_map(|folder| which::which_in(program, Some(&folder), &folder).ok())
+/// A program with a `/` in its name lies in the project, and any other on the PATH.
+pub(super) fn locate(program: &str, root: &Disk) -> Option<PathBuf> {
+    if program.contains(['/', '\\']) {
+        let path = root.root().join(program);
+        return path.is_file().then_some(path);
     }
+    let search_path = std::env::var_os("PATH")?;
+    // Through a relative part of PATH, the folder under audit could supply the program.
+    let mut folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    folders.find_map(|folder| which::which_in(program, Some(&folder), &folder).ok())
 }
 
 impl InstalledTool<'_> {

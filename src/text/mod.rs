@@ -1,6 +1,7 @@
 //! Plain text: its words, how two texts differ, and the pieces of the sentences that mustcov writes.
 
 pub mod diff;
+pub mod order;
 pub mod phrase;
 pub mod spelling;
 mod subsequence;

@@ -107,8 +107,8 @@ fn the_ledger_is_safe_before_it_exists() {
 #[test]
 fn nothing_is_accepted_in_bulk_while_the_account_has_an_error() {
     let project = Project::pottery();
-    project.edit("STANDARD.md", "## 2.", "```\n## 2.");
-    for sweep in ["--all", "--new", "--moved"] {
+    project.configure("[gate]\nmin = { enforced = 3 }").edit("STANDARD.md", "## 2.", "```\n## 2.");
+    for sweep in ["--all", "--new", "--moved", "--context", "--gate"] {
         project.refuses(&format!("accept {sweep}"), &["STANDARD.md:8", "never closed", "close the block"]);
     }
 }

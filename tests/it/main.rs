@@ -4,6 +4,7 @@
 
 mod adoption;
 mod anchors;
+mod bounds;
 mod changes;
 mod cited_checks;
 mod context;
@@ -18,6 +19,8 @@ mod manual;
 mod orphans;
 mod own;
 mod pages;
+#[cfg(unix)]
+mod printed_catalogues;
 mod project;
 mod registry;
 mod reports;

@@ -38,7 +38,7 @@ fn the_tutorial_runs_as_it_is_written() {
 
 #[test]
 fn the_examples_pass_their_gates() {
-    for example in ["examples/commit-messages", "examples/shell-scripts"] {
+    for example in ["examples/commit-messages", "examples/release-notes", "examples/shell-scripts"] {
         Project::copy_of(example).ok("check --release");
     }
 }

@@ -1,5 +1,6 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
+use crate::config::{BoundKind, Counted};
 use crate::coverage::demotions::{self, Certainty};
 use crate::coverage::{Coverage, JoinedClause, Standing};
 use crate::finding::{Code, Example, Finding, Fix, Remedy};
@@ -72,8 +73,12 @@ fn how_to_record(read: &Readings, clause: &JoinedClause<'_>) -> Remedy {
     let example = if read.registry.checks.is_empty() { Example::Gap } else { Example::Checked };
     let remedy = Remedy::offer("judge it, as in", Fix::Judge(clause.id.clone(), example))
         .and_offer(",\nor leave it for later with", Fix::AcceptNew);
-    let has_ceiling =
-        read.config.ceilings.iter().any(|ceiling| ceiling.disposition == Disposition::Unreviewed);
+    let unreviewed = Counted::With(Disposition::Unreviewed);
+    let has_ceiling = read
+        .config
+        .bounds
+        .iter()
+        .any(|bound| bound.kind == BoundKind::Ceiling && bound.counted == unreviewed);
     if has_ceiling { remedy.and_say(", within `gate.max.unreviewed`") } else { remedy }
 }
 

@@ -1,8 +1,8 @@
-//! How many clauses may have each disposition.
+//! How many clauses may, or have to, have each disposition.
 
-use crate::config::{Ceiling, Config};
-use crate::coverage::Coverage;
-use crate::finding::{Code, Finding, Fix, Remedy};
+use crate::config::{Bound, BoundKind, Config};
+use crate::coverage::{Coverage, Standing};
+use crate::finding::{Code, Finding, Fix, Policy, Remedy};
 use crate::text::phrase::count;
 use crate::vocabulary::Disposition;
 
@@ -17,25 +17,54 @@ pub(super) fn unreviewed(coverage: &Coverage<'_>) -> Option<Finding> {
     Some(Finding::new(Code::UnreviewedClauses, first.place(), message).help(remedy))
 }
 
-pub(super) fn ceilings(config: &Config, coverage: &Coverage<'_>) -> Vec<Finding> {
-    // While a clause waits for its verdict, a count may be low for that reason alone.
-    let is_settled = coverage.clauses.iter().all(|clause| clause.disposition.is_some());
-    let mut findings = Vec::new();
-    for Ceiling { disposition, most } in &config.ceilings {
-        let place = config.place(most);
-        let most = **most;
-        let number = coverage.count(disposition);
-        let counted = format!("`{disposition}` has {}", count(number, "clause"));
-        if number > most {
-            let message = format!("{counted}, but its ceiling is {most}");
-            let list = format!("mustcov list --disposition {disposition}");
-            let help = format!("`{list}` shows them; judge some otherwise, or raise the ceiling");
-            findings.push(Finding::new(Code::OverCeiling, place, message).help(help));
-        } else if number < most && is_settled {
-            let message = format!("{counted}, fewer than its ceiling of {most}");
-            let help = format!("lower it to {number}, so that the gain cannot be lost");
-            findings.push(Finding::new(Code::SlackCeiling, place, message).help(help));
-        }
+pub(super) fn bounds(config: &Config, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let finding = |bound: &Bound| match bound.kind {
+        BoundKind::Ceiling => ceiling(bound, config, coverage),
+        BoundKind::Floor => floor(bound, config, coverage),
+    };
+    config.bounds.iter().filter_map(finding).collect()
+}
+
+fn ceiling(bound: &Bound, config: &Config, coverage: &Coverage<'_>) -> Option<Finding> {
+    let Bound { counted, number: most, .. } = bound;
+    let today = coverage.count_of(counted);
+    let has = format!("`{counted}` has {}", count(today, "clause"));
+    if !bound.allows(today) {
+        let list = format!("mustcov list --disposition {counted}");
+        let help = format!("`{list}` shows them; judge some otherwise, or raise the ceiling with");
+        let message = format!("{has}, but its ceiling is {}", **most);
+        let finding = Finding::new(Code::OverCeiling, config.place(most), message);
+        return Some(finding.help(Remedy::offer(help, Fix::AcceptGate)));
     }
-    findings
+    if today == **most || coverage.first_pending().is_some() {
+        return None;
+    }
+    let help = format!("so that the gain cannot be lost, lower it to {today} with");
+    let message = format!("{has}, fewer than its ceiling of {}", **most);
+    Some(
+        Finding::new(Code::SlackCeiling, config.place(most), message)
+            .help(Remedy::offer(help, Fix::AcceptGate)),
+    )
+}
+
+fn floor(bound: &Bound, config: &Config, coverage: &Coverage<'_>) -> Option<Finding> {
+    let Bound { counted, number: fewest, .. } = bound;
+    let today = coverage.count_of(counted);
+    if bound.allows(today + may_return(config, coverage)) {
+        return None;
+    }
+    let message = format!("`{counted}` has {}, but its floor is {}", count(today, "clause"), **fewest);
+    let help = "restore what was lost, which `mustcov diff REV` shows; or lower the floor with";
+    Some(
+        Finding::new(Code::UnderFloor, config.place(fewest), message)
+            .help(Remedy::offer(help, Fix::AcceptGate)),
+    )
+}
+
+/// A changed clause may get its verdict back. So long as it fails the gate by itself, it is not yet a loss.
+fn may_return(config: &Config, coverage: &Coverage<'_>) -> usize {
+    if config.policy(Code::ChangedClause) != Policy::Error {
+        return 0;
+    }
+    coverage.clauses.iter().filter(|clause| clause.standing == Standing::Changed).count()
 }

@@ -28,6 +28,6 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(evidence::missing_tests(read, coverage));
     findings.extend(statuses::unclear(read, coverage));
     findings.extend(gate::unreviewed(coverage));
-    findings.extend(gate::ceilings(&read.config, coverage));
+    findings.extend(gate::bounds(&read.config, coverage));
     findings
 }

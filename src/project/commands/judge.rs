@@ -1,11 +1,12 @@
-//! `set` and `accept`: the operations that edit the ledger. Each returns what it did, a line for each thing.
+//! `set` and `accept`: the operations that edit the ledger and the gate. Each returns what it did, a line for each thing.
 
 use foldhash::HashSet;
 
+use crate::config;
 use crate::coverage::Coverage;
-use crate::edit::{Edit, Sweep};
+use crate::edit::{Edit, GateEdit, Sweep};
 use crate::finding::{Code, Refusal, Result};
-use crate::inputs::Disk;
+use crate::inputs::{Disk, Memory};
 use crate::ledger::Verdict;
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
@@ -17,6 +18,15 @@ pub struct Acceptance {
     /// Of clauses, checks and rulings.
     pub ids: Vec<String>,
     pub sweeps: Vec<Sweep>,
+    pub bounds: Bounds,
+}
+
+/// What becomes of the ceilings and floors.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bounds {
+    Kept,
+    /// Each is set to its count, as that is once the rest has been accepted.
+    Renewed,
 }
 
 pub fn set(root: &Disk, id: &str, verdict: Verdict) -> Result<Vec<String>> {
@@ -37,8 +47,8 @@ pub fn mark_applied(root: &Disk, id: &str, note: &str) -> Result<Vec<String>> {
     })
 }
 
-pub fn accept(root: &Disk, Acceptance { ids, sweeps }: &Acceptance) -> Result<Vec<String>> {
-    edit_ledger(root, |project, edit| {
+pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds }: &Acceptance) -> Result<Vec<String>> {
+    let change = |project: &Project, edit: &mut Edit<'_>| {
         project.refuse_blind_sweep(sweeps)?;
         project.refuse_sweep_of_unread(sweeps)?;
         // The ids come first, so that a change accepted by name keeps its verdict.
@@ -47,24 +57,43 @@ pub fn accept(root: &Disk, Acceptance { ids, sweeps }: &Acceptance) -> Result<Ve
             edit.sweep(*sweep);
         }
         Ok(())
-    })
+    };
+    edit_project(root, change, *bounds)
 }
 
-/// Reads the project and edits its ledger, all under its lock.
 pub fn edit_ledger(
     root: &Disk,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
+) -> Result<Vec<String>> {
+    edit_project(root, change, Bounds::Kept)
+}
+
+/// Reads the project, and edits its ledger and then its gate, all under its lock.
+fn edit_project(
+    root: &Disk,
+    change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
+    bounds: Bounds,
 ) -> Result<Vec<String>> {
     let _lock = Lock::wait_for(root)?;
     let project = Project::open(root)?;
     let mut edit = project.edit();
     change(&project, &mut edit)?;
+    let mut batch = Batch::new(root);
+    let mut edited = None;
     if !edit.done.is_empty() {
-        let mut batch = Batch::new(root);
-        batch.add(&project.config().ledger, &project.ledger_bytes(&edit)?)?;
-        batch.commit()?;
+        let path = &project.config().ledger;
+        let bytes = project.ledger_bytes(&edit)?;
+        batch.add(path, &bytes)?;
+        if bounds == Bounds::Renewed {
+            edited = Some(Project::load(Memory::over(root.clone()).with(path.as_str(), bytes))?);
+        }
     }
-    Ok(edit.done)
+    let mut done = edit.done;
+    if bounds == Bounds::Renewed {
+        done.extend(edited.as_ref().unwrap_or(&project).renew_bounds(&mut batch)?);
+    }
+    batch.commit()?;
+    Ok(done)
 }
 
 impl Project {
@@ -84,6 +113,30 @@ impl Project {
     pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
         let path = &self.config().ledger;
         self.inputs.consult(path)?.into_text(path)?.rewrite(&edit.ledger_text()?)
+    }
+
+    fn renew_bounds(&self, batch: &mut Batch<'_>) -> Result<Vec<String>> {
+        if self.config().bounds.is_empty() {
+            let help =
+                "add a `[gate]` with `max = { gap = 0 }` or `min = { enforced = 0 }`, and run this again";
+            return Err(Refusal::at(
+                self.config().whole_file(),
+                "the config has no ceiling and no floor",
+                help,
+            ));
+        }
+        self.refuse_broken_account()?;
+        if let Some(clause) = self.coverage().first_pending() {
+            let message = format!("the counts are not final while the clause `{}` is pending", clause.id);
+            let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
+            return Err(Refusal::at(clause.place(), message, help));
+        }
+        let GateEdit { text, done } = GateEdit::new(self.config(), self.coverage());
+        if !done.is_empty() {
+            let path = FilePath::new(config::FILE_NAME);
+            batch.add(&path, &self.inputs.consult(&path)?.into_text(&path)?.rewrite(&text)?)?;
+        }
+        Ok(done)
     }
 
     /// The clauses of a file that was not read only seem to be gone.
@@ -115,14 +168,14 @@ impl Project {
             let message = "the standard has no clause now, so this would drop every entry";
             return Err(Refusal::new(message, "restore the standard; to start again, delete the ledger"));
         }
-        match self.findings.iter().find(|finding| finding.code.is_fixed()) {
-            Some(error) if !sweeps.is_empty() => {
-                let message =
-                    format!("nothing is accepted in bulk while the account has an error: {}", error.message);
-                Err(Refusal::at(error.place.clone(), message, error.remedy()))
-            }
-            _ => Ok(()),
-        }
+        if sweeps.is_empty() { Ok(()) } else { self.refuse_broken_account() }
+    }
+
+    fn refuse_broken_account(&self) -> Result<()> {
+        let Some(error) = self.findings.iter().find(|finding| finding.code.is_fixed()) else { return Ok(()) };
+        let message =
+            format!("nothing is accepted in bulk while the account has an error: {}", error.message);
+        Err(Refusal::at(error.place.clone(), message, error.remedy()))
     }
 }
 

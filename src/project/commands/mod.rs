@@ -1,5 +1,6 @@
 //! The operations that only the command line offers.
 
+mod catalogues;
 mod check;
 mod diff;
 mod extract;
@@ -14,9 +15,9 @@ mod update;
 pub use check::Strictness;
 pub use diff::ReadWith;
 pub use extract::{Extraction, extract};
-pub use judge::{Acceptance, accept, mark_applied, set};
+pub use judge::{Acceptance, Bounds, accept, mark_applied, set};
 pub use migrate::{Migration, migrate};
 pub use report::ReportFormat;
 pub use review::{Answer, Question};
 pub use tools::Audited;
-pub use update::{Orphans, Pages, Updated, update};
+pub use update::{Catalogues, Orphans, Pages, Updated, update};

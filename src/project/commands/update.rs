@@ -1,7 +1,9 @@
-//! `update`: writing the stale pages.
+//! `update`: writing the stale pages, and with `--run` the stale catalogues.
 
+use super::catalogues::{Renewal, renewals};
+use crate::config::Config;
 use crate::finding::{Code, Finding, Fix, Result};
-use crate::inputs::Disk;
+use crate::inputs::{Disk, Inputs, Memory};
 use crate::outputs::{Batch, Lock};
 use crate::pages::Plan;
 use crate::path::FilePath;
@@ -14,8 +16,18 @@ pub enum Orphans {
     Deleted,
 }
 
+/// What becomes of the catalogues that come from a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Catalogues {
+    Kept,
+    Renewed,
+}
+
 pub struct Updated {
     pub state: Pages,
+    /// The catalogues that were written.
+    pub renewed: Vec<Renewal>,
+    /// The pages that were written.
     pub written: Vec<FilePath>,
     pub removed: Vec<FilePath>,
     /// Those that are left.
@@ -26,19 +38,40 @@ pub struct Updated {
 pub enum Pages {
     Fresh,
     NoneConfigured,
-    /// There are errors besides drift, so nothing was written.
+    /// There are errors besides drift, so none was written.
     Blocked,
 }
 
-pub fn update(root: &Disk, orphans: Orphans) -> Result<Updated> {
+pub fn update(root: &Disk, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
     let _lock = Lock::wait_for(root)?;
-    let project = Project::open(root)?;
+    let renewed = match catalogues {
+        Catalogues::Kept => Vec::new(),
+        Catalogues::Renewed => {
+            let inputs = Inputs::new(root.clone());
+            renewals(&Config::load(&inputs)?, &inputs, root)?
+        }
+    };
+    let mut batch = Batch::new(root);
+    let mut files = Memory::over(root.clone());
+    for renewal in &renewed {
+        let bytes = renewal.bytes()?;
+        batch.add(&renewal.path, &bytes)?;
+        files = files.with(renewal.path.as_str(), bytes);
+    }
+    let project = Project::load(files)?;
     let Plan { writes, mut findings } = project.plan()?;
     findings.retain(|finding| finding.code != Code::StalePage);
     if findings.iter().any(|finding| finding.is_error() && !finding.code.is_drift()) {
-        return Ok(Updated { state: Pages::Blocked, written: Vec::new(), removed: Vec::new(), findings });
+        // The catalogues are written all the same, or no clause could be given a check that replaces another.
+        batch.commit()?;
+        return Ok(Updated {
+            state: Pages::Blocked,
+            renewed,
+            written: Vec::new(),
+            removed: Vec::new(),
+            findings,
+        });
     }
-    let mut batch = Batch::new(root);
     for write in &writes {
         batch.add(&write.path, &write.bytes)?;
     }
@@ -55,5 +88,5 @@ pub fn update(root: &Disk, orphans: Orphans) -> Result<Updated> {
     }
     let written = writes.into_iter().map(|write| write.path).collect();
     let state = if project.config().page.is_empty() { Pages::NoneConfigured } else { Pages::Fresh };
-    Ok(Updated { state, written, removed, findings })
+    Ok(Updated { state, renewed, written, removed, findings })
 }

@@ -63,7 +63,7 @@ fn by_exit_code(code: i32, finished: &Finished) -> Result<Vec<ToolFinding>, Stri
 }
 
 /// All of standard output, as text.
-fn printed(finished: &Finished) -> Result<String, String> {
+pub(super) fn printed(finished: &Finished) -> Result<String, String> {
     if !finished.stdout.is_whole {
         return Err(format!(
             "printed more than the limit of {OUTPUT_LIMIT_MIB} MiB, or never closed its output"
@@ -73,7 +73,7 @@ fn printed(finished: &Finished) -> Result<String, String> {
 }
 
 /// The start of one stream or, if that is blank, of the other.
-fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
+pub(super) fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
     let bytes = if preferred.trim_ascii().is_empty() { other } else { preferred };
     let text = String::from_utf8_lossy(bytes);
     let words = shorten(&fold(&shorten(&text, QUOTE_SOURCE_LENGTH)), QUOTE_LENGTH).into_owned();

@@ -5,8 +5,8 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::{FILL_IN, Scaffolded, Scaffolder, json};
-use crate::config::{CatalogueFolders, RegistryConfig, RegistryKind};
-use crate::finding::{Refusal, Result, Source};
+use crate::config::{CatalogueCommand, CatalogueFolders, RegistryConfig, RegistryKind};
+use crate::finding::{Fix, Refusal, Remedy, Result, Source};
 use crate::inputs::{Ignored, Walk};
 use crate::path::FilePath;
 use crate::registry::check_file::is_check_file;
@@ -27,7 +27,10 @@ impl Scaffolder<'_> {
             let help = "for a pack, give `namespace/name` with the pack's namespace; otherwise configure a catalogue";
             Refusal::new(format!("there is no catalogue or pack for `{id}`"), help)
         };
-        let (settings, folders) = self.catalogue().ok_or_else(nowhere)?;
+        let Some((settings, folders)) = self.catalogue() else {
+            let command = self.config.registry.iter().find_map(RegistryConfig::command);
+            return Err(command.map_or_else(nowhere, is_printed));
+        };
         let catalogues = self.config.find(&self.inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         let check_folder = folders.checks.as_deref().cloned();
         let family = Check::default_family(id);
@@ -65,9 +68,10 @@ impl Scaffolder<'_> {
         self.finish(FILL_IN)
     }
 
+    /// The first that is written by hand.
     fn catalogue(&self) -> Option<(&RegistryConfig, &CatalogueFolders)> {
         self.config.registry.iter().find_map(|settings| match &settings.kind {
-            RegistryKind::Catalogue(folders) => Some((settings, folders)),
+            RegistryKind::Catalogue { folders, from: None } => Some((settings, folders)),
             _ => None,
         })
     }
@@ -91,4 +95,11 @@ fn with_toml_check(source: &Source, fields: &[(&str, &str)]) -> Result<String> {
         return Err(Refusal::new(format!("`{}` lists its checks inline", source.path()), help));
     }
     Ok(extended)
+}
+
+fn is_printed(command: &CatalogueCommand) -> Refusal {
+    let message =
+        format!("`{}` comes from a command, so a check added to it would be lost", command.catalogue);
+    let help = Remedy::offer("register the check in your code, and run", Fix::RenewCatalogues);
+    Refusal::at(command.place.clone(), message, help.to_string())
 }

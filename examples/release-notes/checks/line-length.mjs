@@ -1,0 +1,3 @@
+export const meta = { id: "N2", title: "Lines are short" };
+
+export const passes = (notes) => notes.split("\n").every((line) => line.length <= 100);

@@ -1,0 +1,96 @@
+//! Floors, and `accept --gate`.
+
+use crate::project::*;
+
+const CONFIG: &str = "mustcov.toml";
+
+/// Three clauses that are `checked`, in format 1.
+fn with_gate(gate: &str) -> Project {
+    let project = Project::pottery();
+    project.configure(&format!("[gate]\n{gate}"));
+    project
+}
+
+fn judge(project: &Project, words: &str, disposition: &str) {
+    project.ok(&format!("set {} --disposition {disposition} --note Why.", project.id(words)));
+}
+
+#[test]
+fn a_floor_is_under_all_that_is_enforced_or_under_one_disposition() {
+    let project = with_gate("min = { enforced = 3, checked = 2 }");
+    judge(&project, "lead", "house");
+    assert_eq!(project.codes(), NONE);
+    judge(&project, "lead", "manual");
+    assert_eq!(project.codes(), ["under-floor"]);
+    judge(&project, "wedged", "house");
+    assert_holds(
+        &project.exits(1, "check"),
+        &[
+            "`enforced` has 2 clauses, but its floor is 3",
+            "`checked` has 1 clause, but its floor is 2",
+            "accept --gate",
+        ],
+    );
+}
+
+#[test]
+fn a_changed_clause_is_a_loss_only_once_nothing_else_fails_for_it() {
+    let project = with_gate("min = { enforced = 3 }");
+    assert_eq!(project.edit("STANDARD.md", "of lead", "of tin").codes(), ["changed-clause"]);
+    assert_eq!(project.configure("[findings]\nchanged-clause = 'allow'").codes(), ["under-floor"]);
+}
+
+#[test]
+fn a_bound_has_to_name_what_can_be_counted() {
+    with_gate("min = { enforsed = 1 }").refuses("check", &["mustcov.toml:16", "did you mean `enforced`"]);
+    with_gate("max = { enforced = 1 }").refuses("check", &["mustcov.toml:16", "move it to `min`"]);
+    with_gate("min = { enforced = -1 }").refuses("check", &["mustcov.toml:16"]);
+    let own = with_gate("min = { enforced = 1 }\n[dispositions.enforced]\nmeaning = 'By law.'");
+    assert_holds(&own.exits(1, "check"), &["`enforced` has 0 clauses"]);
+}
+
+#[test]
+fn accepting_the_gate_changes_only_numbers_and_says_which_it_loosened() {
+    let gate = |[enforced, checked, gap, manual]: [&str; 4]| {
+        format!(
+            "# Café rules.\nmin = {{ enforced  =  {enforced}, 'checked' = {checked} }} # 3 in May\n\n\
+             [gate.max]\nunreviewed = 0x0\nmanual={manual}\n  gap = {gap} # at most 0\n"
+        )
+    };
+    let as_on_windows = |project: &Project| format!("\u{FEFF}{}", project.read(CONFIG).replace('\n', "\r\n"));
+    let project = with_gate(&gate(["3", "0", "0", "1_000"]));
+    project.write(CONFIG, as_on_windows(&project));
+    judge(&project, "lead", "gap");
+    assert_eq!(
+        project.ok("accept --gate"),
+        "Loosened the floor of `enforced` from 3 to 2\nTightened the floor of `checked` from 0 to 2\n\
+         Tightened the ceiling of `manual` from 1000 to 0\nLoosened the ceiling of `gap` from 0 to 1\n"
+    );
+    assert_eq!(project.read(CONFIG), as_on_windows(&with_gate(&gate(["2", "2", "1", "0"]))));
+    assert_eq!(project.codes(), NONE);
+    assert_holds(&project.ok("accept --gate"), &["nothing to accept"]);
+}
+
+#[test]
+fn the_gate_is_set_only_from_final_counts() {
+    let project = with_gate("max = { unreviewed = 0 }");
+    project
+        .append("STANDARD.md", "A kiln MUST cool.\n")
+        .refuses("accept --gate", &["STANDARD.md:11", "pending"]);
+    project.edit("STANDARD.md", "two whole", "ten whole");
+    project.refuses("accept --new --gate", &["STANDARD.md:6", "pending"]);
+    assert_holds(&project.ok("accept --all --gate"), &["Loosened the ceiling of `unreviewed` from 0 to 2"]);
+    assert_eq!(project.codes(), ["unreviewed-clauses"]);
+}
+
+#[test]
+fn no_other_accept_moves_a_bound() {
+    let project = with_gate("max = { unreviewed = 0 }");
+    project.append("STANDARD.md", "A kiln MUST cool.\n").ok("accept --all");
+    assert_holds(&project.exits(1, "check"), &["over-ceiling", "`mustcov accept --gate`"]);
+}
+
+#[test]
+fn without_a_bound_there_is_no_gate_to_accept() {
+    Project::pottery().refuses("accept --gate", &["no ceiling and no floor", "min = { enforced = 0 }"]);
+}
