@@ -12,7 +12,7 @@ use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::human::Extent;
 use crate::finding::{Finding, Result, github, sarif};
 use crate::inputs::Disk;
-use crate::project::{Audited, Project};
+use crate::project::{Audited, Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult, CheckStatus, Conformance};
 use crate::runner::{Scope, ToolFinding};
 use crate::text::fold;
@@ -24,12 +24,16 @@ use crate::text::phrase::{count, printable};
 
 Examples:
   mustcov audit ../some-repository
+  mustcov audit . --release
   mustcov audit . --format sarif > audit.sarif"
 )]
 pub struct Args {
     /// The repository to examine
     #[arg(value_name = "DIR")]
     target: PathBuf,
+    /// Fail if a check that applies could not be run, or a cited one is gone
+    #[arg(long)]
+    release: bool,
     #[command(flatten)]
     scope: Scope,
     #[arg(long, default_value = "human")]
@@ -50,7 +54,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = Project::open(&root)?;
     let target = Disk::open(&session.here.root().join(&args.target))?;
     let progress = |done, total| output.progress("Auditing", done, total);
-    let audited = project.audit(&root, &target, &args.scope, &progress)?;
+    let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
+    let audited = project.audit(&root, &target, &args.scope, strictness, &progress)?;
     let audit = &audited.audit;
     let findings = audited.all_findings();
     match args.format {
@@ -87,7 +92,11 @@ fn as_text(audit: &Audit<'_>, coverage: &Coverage<'_>, extent: Extent) -> String
             out += &violated_clause(clause, audit);
         }
     }
-    out + &closing_line(audit)
+    out.push('\n');
+    if !audit.clauses.is_empty() {
+        out += &count_of_clauses(audit);
+    }
+    out + &count_of_checks(audit)
 }
 
 fn check(result: &CheckResult<'_>, extent: Extent) -> String {
@@ -134,17 +143,28 @@ fn violated_clause(clause: &JoinedClause<'_>, audit: &Audit<'_>) -> String {
     )
 }
 
-fn closing_line(audit: &Audit<'_>) -> String {
-    if audit.clauses.is_empty() {
-        let failed = audit.checks.iter().filter(|result| result.status == CheckStatus::Fail).count();
-        return format!("\n{failed} of {} failed.\n", count(audit.checks.len(), "check"));
-    }
+fn count_of_clauses(audit: &Audit<'_>) -> String {
     let with = |conformance| audit.clauses.iter().filter(|result| result.conformance == conformance).count();
     format!(
-        "\nOf {}: {} violated, {} met, {} not known.\n",
+        "Of {}: {} violated, {} met, {} not known.\n",
         count(audit.clauses.len(), "clause"),
         with(Conformance::Fail),
         with(Conformance::Pass),
         with(Conformance::Unknown)
     )
+}
+
+fn count_of_checks(audit: &Audit<'_>) -> String {
+    let with = |status| audit.checks.iter().filter(|result| result.status == status).count();
+    let mut line = format!("{} of {} failed", with(CheckStatus::Fail), count(audit.checks.len(), "check"));
+    for (number, fate) in [
+        (with(CheckStatus::Error), "gave an error"),
+        (with(CheckStatus::NotRun), "did not run"),
+        (with(CheckStatus::NotApplicable), "did not apply"),
+    ] {
+        if number > 0 {
+            let _ = write!(line, ", {number} {fate}");
+        }
+    }
+    line + ".\n"
 }

@@ -10,7 +10,7 @@ use super::{Exit, Session};
 use crate::finding::Result;
 use crate::project::{Project, Strictness};
 use crate::runner::Scope;
-use crate::runner::prove::{ProofResult, Proofs};
+use crate::runner::prove::{Proof, ProofResult, Proofs};
 use crate::text::phrase::{count, printable};
 
 #[derive(clap::Args)]
@@ -23,7 +23,7 @@ Examples:
   mustcov prove --check K1 --check K2"
 )]
 pub struct Args {
-    /// Fail if a check could not be run
+    /// Fail if a check could not be run, or a cited one is gone
     #[arg(long)]
     release: bool,
     #[command(flatten)]
@@ -66,15 +66,23 @@ fn as_text(Proofs { proofs, checked_clauses, proved_clauses, .. }: &Proofs<'_>) 
         let result = paint(style, format_args!("{:>8}", proof.result.name()));
         let _ = writeln!(out, "{result}  {}", printable(proof.check.as_str()));
     }
-    let proved = proofs.iter().filter(|proof| proof.result == ProofResult::Proved).count();
-    let _ = writeln!(out, "\n{}", share(proved, proofs.len(), "check"));
+    out.push('\n');
     if *checked_clauses > 0 {
-        let _ = writeln!(out, "{}", share(*proved_clauses, *checked_clauses, "checked clause"));
+        let _ = writeln!(out, "{}.", share(*proved_clauses, *checked_clauses, "checked clause"));
     }
-    out
+    out + &count_of_checks(proofs)
+}
+
+fn count_of_checks(proofs: &[Proof<'_>]) -> String {
+    let with = |result| proofs.iter().filter(|proof| proof.result == result).count();
+    let proved = with(ProofResult::Proved);
+    let not_run = with(ProofResult::NotRun);
+    let failed = proofs.len() - proved - not_run;
+    let rest = if not_run > 0 { format!(", {not_run} did not run") } else { String::new() };
+    format!("{}, {failed} failed{rest}.\n", share(proved, proofs.len(), "check"))
 }
 
 fn share(proved: usize, all: usize, noun: &str) -> String {
     let verb = if proved == 1 || all == 1 { "is" } else { "are" };
-    format!("{proved} of {} {verb} proved.", count(all, noun))
+    format!("{proved} of {} {verb} proved", count(all, noun))
 }

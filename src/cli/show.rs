@@ -122,7 +122,7 @@ fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, project: &Project
     sheet.fields("confidence", &details.confidence);
     sheet.fields("method", &details.method);
     sheet.fields("tool", &details.tool);
-    sheet.fields("rule", &details.rule);
+    sheet.fields("rule", details.rules.iter());
     sheet.fields("passes when", &details.passes);
     sheet.fields("why", &details.why);
     sheet.fields("detection", details.detection.map(|detection| detection.name()));

@@ -1,5 +1,6 @@
 //! `[tools.NAME]`: the commands that `prove` and `audit` run.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
@@ -20,6 +21,8 @@ pub struct Tool {
     /// The files that it looks at, relative to the folder examined.
     pub files: Option<Glob>,
     pub output: ToolOutput,
+    /// The exit codes with which it has answered, if the config lists them.
+    pub exits: Option<BTreeSet<i32>>,
     pub timeout: Duration,
 }
 
@@ -52,6 +55,8 @@ pub struct ToolTable {
     output: OutputName,
     /// For `output = "pattern"`: tried on each line, with the groups `file`, `line`, `message` and `rule`.
     pattern: Option<At<Pattern>>,
+    /// The exit codes with which it has answered, as in `[0, 1]`. Any other is an error.
+    exits: Option<At<BTreeSet<i32>>>,
     /// Seconds until the tool and its children are ended. Default: 60.
     timeout: Option<NonZeroU32>,
 }
@@ -72,6 +77,17 @@ enum OutputName {
     FindingBlocks,
 }
 
+impl Tool {
+    /// Whether its command holds a placeholder such as `{rule}`.
+    pub fn takes(&self, placeholder: &str) -> bool {
+        let holds = |argument: &ToolArgument| match argument {
+            ToolArgument::Text(text) => text.contains(placeholder),
+            ToolArgument::Files => placeholder == FILES,
+        };
+        self.arguments.iter().any(holds)
+    }
+}
+
 impl ToolTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<Tool> {
         let (program, arguments) = command_line("run", &self.run, file)?;
@@ -81,6 +97,9 @@ impl ToolTable {
                 "`{files}` is part of an argument",
                 "make it an argument of its own",
             );
+        }
+        if let Some(exits) = self.exits.as_ref().filter(|exits| !exits.contains(&0)) {
+            return file.refuse(exits, "`exits` lacks 0, so no check could pass", "add 0 to the list");
         }
         if self.output != OutputName::Pattern {
             file.refuse_key("pattern", &self.pattern, "output = \"pattern\"")?;
@@ -103,6 +122,7 @@ impl ToolTable {
             arguments: arguments.iter().map(argument).collect(),
             files: self.files,
             output,
+            exits: self.exits.map(|exits| exits.into_parts().0),
             timeout: timeout(self.timeout),
         })
     }

@@ -139,6 +139,12 @@ codes! {
         "rename or delete one of the two";
     RegistryMismatch "registry-mismatch" One Error "The files of a registry disagree"
         "make the two files say the same";
+    WiringMismatch "wiring-mismatch" Two Error "A check's tool or rule contradicts its Spine Wiring"
+        "make `pack.json` and the Spine Wiring block say the same";
+    InvalidPack "invalid-pack" Two Error "A pack has a key, a value or an outline that its format does not allow"
+        "correct the key or the value, or add the section";
+    SharedRule "shared-rule" Two Warn "A check takes every finding of a tool that it shares"
+        "give it a `rule`: an id, a glob such as `SEC_*`, or a list of them";
     TitleMismatch "title-mismatch" One Warn "A check has two titles"
         "use the same title in the catalogue and the check file";
     IncompleteCheck "incomplete-check" One Error "A check lacks a required part"

@@ -8,6 +8,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::condition::Condition;
+use super::rules::Rules;
 use super::{Check, Details, Detection, Reader};
 use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::parse;
@@ -46,7 +47,7 @@ pub(super) struct Keys {
     confidence: Option<String>,
     detection: Option<String>,
     tool: Option<String>,
-    rule: Option<String>,
+    rule: Option<Rules>,
     fallback: Option<String>,
     instruction: Option<String>,
     applies_when: Option<Vec<String>>,
@@ -79,6 +80,7 @@ impl Reader<'_> {
             return None;
         };
         let detection = filled(keys.detection).and_then(|name| self.detection(&name, &id, source, offset));
+        let rules = keys.rule.unwrap_or_default();
         let details = Details {
             title: filled(keys.title),
             severity: filled(keys.severity),
@@ -90,7 +92,8 @@ impl Reader<'_> {
             confidence: filled(keys.confidence),
             detection,
             tool: filled(keys.tool),
-            rule: filled(keys.rule),
+            rule: rules.spelt_out(),
+            rules,
             fallback: filled(keys.fallback),
             instruction: filled(keys.instruction),
             description: Vec::new(),

@@ -8,6 +8,7 @@ use super::condition::Condition;
 use super::{Check, Details, Detection, Fixtures};
 use crate::config::{Config, Tool, ToolArgument, ToolOutput};
 use crate::text::fold;
+use crate::text::phrase::list;
 use crate::vocabulary::CheckDigests;
 
 impl Check {
@@ -41,6 +42,8 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
         severity: _,
         tool: _,
         rule: _,
+        // They follow from `rule` and `wiring`.
+        rules: _,
         passes: _,
         instruction: _,
         title,
@@ -91,21 +94,23 @@ fn conditions(conditions: &[Condition], config: &Config) -> BTreeSet<String> {
 }
 
 /// What is run, on which files, and how the answer is read. A timeout can only turn an answer into an error.
-fn command(Tool { program, arguments, files, output, timeout: _ }: &Tool) -> Vec<&str> {
+fn command(Tool { program, arguments, files, output, exits, timeout: _ }: &Tool) -> Vec<String> {
     let output = match output {
         ToolOutput::ExitCode => ["exit-code", ""],
         ToolOutput::Sarif => ["sarif", ""],
         ToolOutput::FindingBlocks => ["finding-blocks", ""],
         ToolOutput::Pattern(pattern) => ["pattern", pattern.as_str()],
     };
-    let mut pieces = Vec::from(output);
+    let exits = exits.as_ref().map(|codes| format!("exits {}", list(codes)));
+    let mut pieces = Vec::from_iter(exits.as_deref());
+    pieces.extend(output);
     pieces.push(files.as_ref().map_or("", |glob| glob.as_path().as_str()));
     pieces.push(program);
     pieces.extend(arguments.iter().map(|argument| match argument {
         ToolArgument::Text(text) => text.as_str(),
         ToolArgument::Files => "{files}",
     }));
-    pieces
+    pieces.into_iter().map(str::to_owned).collect()
 }
 
 /// One spelling for equal values. Keys are sorted here, since another crate can make serde_json keep their order.

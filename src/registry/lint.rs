@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Check, Reader};
+use super::{Check, Reader, sharing};
 use crate::finding::{Code, Finding};
 use crate::text::phrase::list;
 use crate::text::spelling::Suggester;
@@ -31,6 +31,7 @@ impl Reader<'_> {
                 self.findings.push(Finding::new(Code::UnplacedFamily, place.clone(), message));
             }
         }
+        self.findings.extend(sharing::findings(&self.checks.raw, config));
     }
 
     /// Looks at the tools of the checks from `first` on. A pack may declare some besides the config's.

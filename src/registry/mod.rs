@@ -14,6 +14,8 @@ mod pattern;
 mod playbooks;
 pub mod prose;
 mod reader;
+mod rules;
+mod sharing;
 
 use std::collections::BTreeMap;
 
@@ -22,6 +24,7 @@ use serde::Serialize;
 
 use self::condition::Condition;
 use self::reader::Reader;
+use self::rules::Rules;
 use crate::config::Config;
 use crate::finding::{Finding, Place, Result};
 use crate::index::TiVec;
@@ -80,7 +83,10 @@ pub struct Details {
     pub confidence: Option<String>,
     pub detection: Option<Detection>,
     pub tool: Option<String>,
+    /// As it is declared, with commas between the rules of a list.
     pub rule: Option<String>,
+    /// The ids and globs that findings are held against: those of `rule`, or else of a pack's Spine Wiring.
+    pub rules: Rules,
     pub fallback: Option<String>,
     pub instruction: Option<String>,
     /// Paragraphs on how it finds what it finds.

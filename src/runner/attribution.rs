@@ -19,7 +19,7 @@ pub(super) fn findings_for(
 }
 
 fn is_called(check: &Check, name: &str) -> bool {
-    check.id.as_str().eq_ignore_ascii_case(name) || check.details.rule.as_deref() == Some(name)
+    check.id.as_str().eq_ignore_ascii_case(name) || check.details.rules.cover(name)
 }
 
 /// `name` is neither the check's id nor its rule.
@@ -28,9 +28,17 @@ fn names_another(name: &str, check: &Check, tool: &InstalledTool<'_>, registry: 
         return true;
     }
     match check.details.tool.as_deref() {
-        Some(own) if own == tool.name => check.details.rule.is_some(),
+        Some(own) if own == tool.name => !check.details.rules.is_empty(),
         // The check's rule is one of its own tool, and says nothing about what a fallback prints.
-        Some(_) => registry.checks.iter().any(|other| is_called(other, name)),
+        Some(_) => registry.checks.iter().any(|other| claims(other, name, tool)),
         None => false,
     }
+}
+
+/// A glob such as `*` is meant for its check's own tool, and must not swallow the findings of any other.
+fn claims(check: &Check, name: &str, tool: &InstalledTool<'_>) -> bool {
+    if check.tool_name() == Some(tool.name) {
+        return is_called(check, name);
+    }
+    check.id.as_str().eq_ignore_ascii_case(name) || check.details.rules.iter().any(|rule| rule == name)
 }

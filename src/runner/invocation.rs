@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use foldhash::HashSet;
+
 use super::signals::Interruption;
 use super::tool::InstalledTool;
 use super::{ToolFinding, output, process};
@@ -20,7 +22,8 @@ const ARGUMENT_OVERHEAD: usize = 12;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Invocation<'a> {
     tool: &'a str,
-    arguments: Vec<Argument>,
+    /// The arguments of each command. A tool that takes `{rule}` has one for each of the check's rules.
+    commands: Vec<Vec<Argument>>,
     input: Option<&'a str>,
 }
 
@@ -32,15 +35,14 @@ enum Argument {
 
 impl<'a> Invocation<'a> {
     pub fn new(tool: &InstalledTool<'a>, check: &'a Check, folder: &Path) -> Result<Self, String> {
-        let mut arguments = Vec::new();
-        for written in &tool.settings.arguments {
-            arguments.push(match written {
-                ToolArgument::Files => Argument::Files,
-                ToolArgument::Text(written) => Argument::Text(fill(written, check, folder)?),
-            });
-        }
+        let rules = &check.details.rules;
+        let commands = if tool.settings.takes("{rule}") && !rules.is_empty() {
+            rules.iter().map(|rule| arguments(tool, check, Some(rule), folder)).collect::<Result<_, _>>()?
+        } else {
+            vec![arguments(tool, check, None, folder)?]
+        };
         let input = if tool.is_model() { check.details.instruction.as_deref() } else { None };
-        Ok(Self { tool: tool.name, arguments, input })
+        Ok(Self { tool: tool.name, commands, input })
     }
 
     /// Everything that the tool finds in `folder`, or why its answer cannot be trusted.
@@ -53,40 +55,58 @@ impl<'a> Invocation<'a> {
     ) -> Result<Vec<ToolFinding>, String> {
         let failed = |cause: String| format!("`{}` {cause}", tool.name);
         let mut found = Vec::new();
-        for batch in self.batches(files) {
-            let command = self.command(tool, folder, batch);
-            let finished = process::run(command, self.input, tool.settings.timeout, interruption)
-                .map_err(|failure| failed(failure.to_string()))?;
-            found.extend(output::read(&tool.settings.output, &finished, folder).map_err(failed)?);
+        for arguments in &self.commands {
+            // A tool may report more than the rule that it was given, and so the same thing for each rule.
+            let earlier: HashSet<ToolFinding> = found.iter().cloned().collect();
+            for batch in batches(arguments, files) {
+                let command = command(tool, arguments, folder, batch);
+                let finished = process::run(command, self.input, tool.settings.timeout, interruption)
+                    .map_err(|failure| failed(failure.to_string()))?;
+                let answer = output::read(tool.settings, &finished, folder).map_err(failed)?;
+                found.extend(answer.into_iter().filter(|finding| !earlier.contains(finding)));
+            }
         }
         Ok(found)
     }
+}
 
-    /// The files for each command line.
-    fn batches<'f>(&self, files: &'f [&'f FilePath]) -> Vec<&'f [&'f FilePath]> {
-        if !self.arguments.contains(&Argument::Files) {
-            return vec![&[]];
-        }
-        let longest = files.iter().map(|file| file.as_str().len()).max().unwrap_or(0);
-        let per_batch = COMMAND_LINE_ROOM / (longest + ARGUMENT_OVERHEAD);
-        files.chunks(per_batch.max(1)).collect()
-    }
+fn arguments(
+    tool: &InstalledTool<'_>,
+    check: &Check,
+    rule: Option<&str>,
+    folder: &Path,
+) -> Result<Vec<Argument>, String> {
+    let argument = |written: &ToolArgument| match written {
+        ToolArgument::Files => Ok(Argument::Files),
+        ToolArgument::Text(written) => fill(written, check, rule, folder).map(Argument::Text),
+    };
+    tool.settings.arguments.iter().map(argument).collect()
+}
 
-    fn command(&self, tool: &InstalledTool<'_>, folder: &Path, files: &[&FilePath]) -> Command {
-        let mut command = Command::new(&tool.program);
-        for argument in &self.arguments {
-            match argument {
-                Argument::Text(text) => command.arg(text),
-                Argument::Files => command.args(files.iter().map(|file| as_argument(file))),
-            };
-        }
-        command.current_dir(folder).env("PWD", folder);
-        command
+/// The files for each command line.
+fn batches<'f>(arguments: &[Argument], files: &'f [&'f FilePath]) -> Vec<&'f [&'f FilePath]> {
+    if !arguments.contains(&Argument::Files) {
+        return vec![&[]];
     }
+    let longest = files.iter().map(|file| file.as_str().len()).max().unwrap_or(0);
+    let per_batch = COMMAND_LINE_ROOM / (longest + ARGUMENT_OVERHEAD);
+    files.chunks(per_batch.max(1)).collect()
+}
+
+fn command(tool: &InstalledTool<'_>, arguments: &[Argument], folder: &Path, files: &[&FilePath]) -> Command {
+    let mut command = Command::new(&tool.program);
+    for argument in arguments {
+        match argument {
+            Argument::Text(text) => command.arg(text),
+            Argument::Files => command.args(files.iter().map(|file| as_argument(file))),
+        };
+    }
+    command.current_dir(folder).env("PWD", folder);
+    command
 }
 
 /// In one pass, so that what is filled in is not searched for placeholders again.
-fn fill(written: &str, check: &Check, folder: &Path) -> Result<OsString, String> {
+fn fill(written: &str, check: &Check, rule: Option<&str>, folder: &Path) -> Result<OsString, String> {
     let mut filled = OsString::new();
     let mut rest = written;
     while let Some((before, after_brace)) = rest.split_once('{') {
@@ -101,7 +121,6 @@ fn fill(written: &str, check: &Check, folder: &Path) -> Result<OsString, String>
                 rest = after;
             }
             Some(("rule", after)) => {
-                let rule = check.details.rule.as_deref();
                 filled.push(rule.ok_or("its tool takes a `{rule}`, but it names none")?);
                 rest = after;
             }

@@ -54,7 +54,7 @@ pub struct Scope {
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Something that a tool found.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct ToolFinding {
     /// Relative to the folder examined.
     pub file: Option<FilePath>,
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
 }
 
 impl Scope {
-    fn includes(&self, check: &Check) -> bool {
+    pub fn includes(&self, check: &Check) -> bool {
         self.checks.is_empty() || self.checks.iter().any(|id| id == check.id.as_str())
     }
 }

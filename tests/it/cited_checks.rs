@@ -37,13 +37,14 @@ fn notes(project: &Project) -> Vec<String> {
     findings.iter().flat_map(|finding| list(&finding["notes"])).map(|note| text(&note)).collect()
 }
 
-const EDITS: [(&str, &str, &str, &str); 10] = [
+const EDITS: [(&str, &str, &str, &str); 11] = [
     ("catalogue.json", "1.0", "90", "changed: extra.limits"),
     ("catalogue.json", "\"scored\": true,", "", "removed: scored"),
     ("catalogue.json", "\"tool\"", "\"source\": \"EU\", \"tool\"", "added: extra.source"),
     ("catalogue.json", "always", "is_mobile", "changed: applies_when"),
     ("mustcov.toml", "glaze/*", "none/*", "changed: applies_when"),
     ("mustcov.toml", "--strict", "--lax", "changed: command"),
+    ("mustcov.toml", "files =", "exits = [0, 3], files =", "changed: command"),
     ("checks/01-glaze.md", "No lead", "Little lead", "changed: title"),
     ("checks/01-glaze.md", "a poison", "heavy", "changed: why"),
     ("checks/01-glaze.md", "finds any", "finds much", "changed: section"),

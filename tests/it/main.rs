@@ -18,6 +18,7 @@ mod ledger;
 mod manual;
 mod orphans;
 mod own;
+mod packs;
 mod pages;
 #[cfg(unix)]
 mod printed_catalogues;
@@ -26,6 +27,8 @@ mod registry;
 mod reports;
 #[cfg(target_os = "linux")]
 mod review;
+#[cfg(unix)]
+mod rules;
 #[cfg(unix)]
 mod runner;
 mod safety;

@@ -125,7 +125,7 @@ type Fault<'a> = (&'a str, &'a str, &'a str, &'a str);
 
 /// Each edit, made alone, has to give its finding at its place.
 #[track_caller]
-fn assert_faults(project: &Project, faults: &[Fault<'_>]) {
+pub fn assert_faults(project: &Project, faults: &[Fault<'_>]) {
     assert_eq!(project.codes(), NONE);
     for (file, old, new, expected) in faults {
         let before = project.read(file);

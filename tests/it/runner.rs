@@ -7,7 +7,7 @@ use std::{env, fs};
 use crate::project::*;
 
 /// P1 and P2 share a tool, which is this script. A fixture with a crack is a violation.
-fn with_tool(script: &str, settings: &str) -> Project {
+pub fn with_tool(script: &str, settings: &str) -> Project {
     let project = Project::pottery();
     project.write(
         "catalogue.json",
@@ -21,7 +21,7 @@ fn with_tool(script: &str, settings: &str) -> Project {
     project
 }
 
-fn script_at(project: &Project, name: &str, script: &str) {
+pub fn script_at(project: &Project, name: &str, script: &str) {
     // Written by another process, since a file that this one holds open while it forks cannot be run.
     let mut write = command("sh", &project.path(""));
     assert!(
@@ -78,11 +78,81 @@ fn a_broken_tool_is_never_a_pass() {
     project.exits(1, "audit cases/P1/negative");
 }
 
+// mustcov: tests level-error-must-make-tool-answer-e4d3
 #[test]
-fn prove_ends_in_the_share_of_clauses_and_a_release_needs_every_check() {
+fn a_tool_that_gives_up_on_a_file_says_which() {
+    let notification = r#"{"level": "error", "message": {"text": "No parse."},
+        "locations": [{"physicalLocation": {"artifactLocation": {"uri": "a.py"}}}]}"#;
+    let invocation =
+        format!(r#"{{"executionSuccessful": true, "toolExecutionNotifications": [{notification}]}}"#);
+    let log = format!(r#"{{"runs": [{{"results": [], "invocations": [{invocation}]}}]}}"#);
+    let project = with_tool(&format!("echo '{log}'"), "run = [\"./tool\"]\noutput = \"sarif\"");
+    assert_eq!(
+        project.json("audit cases")["results"][0]["reason"],
+        "`t` reported an error at a.py: No parse."
+    );
+    project.exits(1, "audit cases");
+}
+
+// mustcov: tests leave-out-must-be-error-fa31
+#[test]
+fn only_a_listed_exit_code_is_an_answer() {
+    let finds = |code| format!("grep -q crack pot.txt || exit 0; echo 'FINDING: P1'; exit {code}");
+    for (code, settings, result) in [
+        (2, "output = 'finding-blocks'", "proved"),
+        (2, "output = 'finding-blocks'\nexits = [0, 1]", "error"),
+        (183, "output = 'finding-blocks'\nexits = [0, 183]", "proved"),
+        (3, "exits = [0, 3]", "proved"),
+        (1, "exits = [0, 3]", "error"),
+    ] {
+        assert_eq!(proof(&finds(code), settings), result, "{code} with {settings}");
+    }
+    assert_eq!(proof("exit 1", "output = 'finding-blocks'\nexits = [0, 1]"), "error");
+    with_tool("", "run = ['./tool']\nexits = [1]").refuses("check", &["mustcov.toml:", "`exits` lacks 0"]);
+}
+
+// mustcov: tests audit-release-must-fail-check-applies-46ac
+#[test]
+fn a_release_audit_needs_every_check_that_applies() {
+    let project = with_tool("", "run = ['./tool']\n[tools.absent]\nrun = ['no-such-program']");
+    project.ok("audit cases --release");
+    project.edit("catalogue.json", r#""t", "rule": "R2""#, r#""absent""#).ok("audit cases");
+    assert_holds(&project.exits(1, "audit cases --release"), &["error[not-run]", "P2"]);
+    project.edit("catalogue.json", r#""absent""#, r#""absent", "applies_when": ["has_iac"]"#);
+    project.ok("audit cases --release");
+}
+
+// mustcov: tests prove-audit-must-fail-ledger-cites-f49c
+#[test]
+fn a_release_needs_every_check_that_is_cited() {
+    let project = with_tool("! grep -q crack pot.txt", "run = ['./tool']");
+    project.ok(&format!("set {} --disposition checked --check P2", project.id("lead")));
+    project.write("catalogue.json", r#"{"checks": [{"id": "P1", "tool": "t"}]}"#);
+    for command in ["prove", "audit cases/P1/negative"] {
+        assert_holds(&project.ok(command), &["warning[unknown-check]"]);
+        assert_holds(&project.exits(1, &format!("{command} --release")), &["error[unknown-check]", "`P2`"]);
+    }
+}
+
+// mustcov: tests prove-audit-must-count-checks-failed-f5e0
+#[test]
+fn the_last_line_counts_a_failed_check_that_no_clause_cites() {
+    let project = with_tool("test $1 = R1", "run = ['./tool', '{rule}']");
+    let last = |line| project.run(line).stdout.lines().next_back().unwrap().to_owned();
+    assert_eq!(last("audit cases"), "1 of 2 checks failed.");
+    assert_eq!(last("prove"), "0 of 2 checks are proved, 1 failed, 1 did not run.");
+    script_at(&project, "tool", "exit 2");
+    assert_eq!(last("audit cases"), "0 of 2 checks failed, 2 gave an error.");
+}
+
+#[test]
+fn prove_gives_the_share_of_clauses_and_a_release_needs_every_check() {
     let project = with_tool("! grep -q crack pot.txt", "run = [\"./tool\"]");
     project.append("STANDARD.md", "An unmapped kiln MUST cool.\n");
-    assert!(project.ok("prove").ends_with("1 of 2 checks is proved.\n3 of 3 checked clauses are proved.\n"));
+    assert_holds(
+        &project.ok("prove"),
+        &["3 of 3 checked clauses are proved.\n1 of 2 checks is proved, 0 failed"],
+    );
     project.exits(1, "prove --release");
 }
 

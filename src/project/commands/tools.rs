@@ -1,6 +1,8 @@
 //! `prove` and `audit`: the operations that run the checks' tools.
 
-use crate::finding::{Code, Finding, Result, sarif};
+use foldhash::HashSet;
+
+use crate::finding::{Code, Finding, Policy, Result, apply_policy, sarif};
 use crate::inputs::Disk;
 use crate::project::{Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult};
@@ -28,7 +30,7 @@ impl Project {
         progress: Progress<'a>,
     ) -> Result<Proofs<'a>> {
         let proofs = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.prove()?;
-        Ok(Proofs { findings: strictness.apply(self.at_their_levels(proofs.findings)), ..proofs })
+        Ok(Proofs { findings: self.with_doubts(proofs.findings, scope, strictness), ..proofs })
     }
 
     pub fn audit<'a>(
@@ -36,19 +38,36 @@ impl Project {
         root: &'a Disk,
         target: &Disk,
         scope: &Scope,
+        strictness: Strictness,
         progress: Progress<'a>,
     ) -> Result<Audited<'a>> {
         let audit = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.audit(target)?;
-        let violations = audit.checks.iter().flat_map(|result| self.violations(result)).collect();
-        Ok(Audited { audit: Audit { findings: self.at_their_levels(audit.findings), ..audit }, violations })
+        let violations = audit.checks.iter().flat_map(|result| self.violations(result, strictness)).collect();
+        let findings = self.with_doubts(audit.findings, scope, strictness);
+        Ok(Audited { audit: Audit { findings, ..audit }, violations })
     }
 
-    fn violations<'a>(&'a self, result: &CheckResult<'a>) -> Vec<Violation<'a>> {
+    /// A run's own findings, and as warnings those of `check` that make its result mean less: a cited check that
+    /// is gone did not run, and one that takes the findings of others may have fired for their sake.
+    fn with_doubts(&self, own: Vec<Finding>, scope: &Scope, strictness: Strictness) -> Vec<Finding> {
+        let run = self.read().registry.checks.iter().filter(|check| scope.includes(check));
+        let places: HashSet<_> = run.map(|check| (check.place.file(), check.place.span())).collect();
+        let doubts = self.findings.iter().filter(|Finding { code, place, .. }| match code {
+            Code::UnknownCheck => true,
+            Code::SharedRule => places.contains(&(place.file(), place.span())),
+            _ => false,
+        });
+        let mut findings = apply_policy(doubts.cloned().collect(), |_| Policy::Warn);
+        findings.extend(self.at_their_levels(own));
+        strictness.apply(findings)
+    }
+
+    fn violations<'a>(&'a self, result: &CheckResult<'a>, strictness: Strictness) -> Vec<Violation<'a>> {
         let rule = self.rule(result);
         let findings = result.findings.iter().map(|found| {
             Finding::new(Code::Violation, found.place(), format!("{}: {}", result.check, found.message))
         });
-        let findings = self.at_their_levels(findings.collect());
+        let findings = strictness.apply(self.at_their_levels(findings.collect()));
         findings.into_iter().map(|finding| Violation { rule: rule.clone(), finding }).collect()
     }
 

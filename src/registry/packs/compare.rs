@@ -4,14 +4,19 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::checks_md::{ChecksMd, WrittenCheck, code_or_all, condition_names};
+use super::checks_md::{ChecksMd, Wired, WrittenCheck, code_or_all, condition_names};
 use super::manifest::Manifest;
 use super::{MANIFEST, NOT_GIVEN};
 use crate::finding::{Code, Finding, Place};
-use crate::registry::Detection;
 use crate::registry::check_file::{first_word, opens_with};
 use crate::registry::declaration::Declaration;
+use crate::registry::rules::Rules;
+use crate::registry::{Detection, MODEL};
+use crate::text::fold;
 use crate::text::phrase::list;
+
+/// How the titles of the `##` headings that every `checks.md` has start, in any letter case.
+const REQUIRED_SECTIONS: [&str; 4] = ["Scope", "applies_when Rationale", "Checks", "Quality Checklist"];
 
 struct Comparison<'a> {
     manifest: &'a Manifest,
@@ -23,6 +28,7 @@ struct Comparison<'a> {
 pub(super) fn findings(manifest: &Manifest, file: &ChecksMd<'_>) -> Vec<Finding> {
     let mut comparison = Comparison { manifest, file, findings: Vec::new() };
     comparison.placeholders();
+    comparison.outline();
     comparison.scope();
     comparison.pack_id();
     comparison.conditions();
@@ -34,6 +40,17 @@ impl Comparison<'_> {
     fn placeholders(&mut self) {
         for placeholder in &self.file.placeholders {
             self.report(Code::Placeholder, Some(placeholder), "this comment of the template is still here");
+        }
+    }
+
+    fn outline(&mut self) {
+        let titles: Vec<String> = self.file.outline.iter().map(|title| fold(title).to_lowercase()).collect();
+        for section in REQUIRED_SECTIONS {
+            if !titles.iter().any(|title| title.starts_with(&section.to_lowercase())) {
+                let message = format!("the pack has no section `## {section}`");
+                let finding = Finding::new(Code::InvalidPack, self.place(None), message);
+                self.findings.push(finding.help("add it, under exactly that heading"));
+            }
         }
     }
 
@@ -89,6 +106,7 @@ impl Comparison<'_> {
             } else if let Some(declaration) = declared.get(id) {
                 self.labels(declaration, written);
                 self.wiring(declaration, written);
+                self.wired_tool_and_rule(declaration, written);
                 self.required_parts(declaration, written);
             } else {
                 let message = format!("`{id}` is not among the checks of `{MANIFEST}`");
@@ -133,6 +151,31 @@ impl Comparison<'_> {
             };
             self.report(Code::RegistryMismatch, Some(wiring.opener), message);
         }
+    }
+
+    /// A key that the block leaves out contradicts nothing, and neither does a rule that only the block has.
+    fn wired_tool_and_rule(&mut self, declaration: &Declaration, written: &WrittenCheck<'_>) {
+        let Some(wiring) = &written.wiring else { return };
+        let details = &declaration.details;
+        let tool = details.tool.as_deref();
+        if let Some(wired) = &wiring.tool
+            && !wired.is(tool)
+            && !(details.detection == Some(Detection::Llm) && wired.is(Some(MODEL)))
+        {
+            self.contradiction("tool", written.id, wired, tool);
+        }
+        if let Some(wired) = &wiring.rule
+            && !details.rules.is_empty()
+            && Rules::new(&wired.names) != details.rules
+        {
+            self.contradiction("rule", written.id, wired, details.rule.as_deref());
+        }
+    }
+
+    fn contradiction(&mut self, key: &str, id: &str, wired: &Wired<'_>, declared: Option<&str>) {
+        let written = if wired.names.is_empty() { NOT_GIVEN.to_owned() } else { list(&wired.names) };
+        let message = mismatch(key, id, &written, declared.unwrap_or(NOT_GIVEN));
+        self.report(Code::WiringMismatch, Some(wired.line), message);
     }
 
     fn required_parts(&mut self, declaration: &Declaration, written: &WrittenCheck<'_>) {

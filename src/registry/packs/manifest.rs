@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::rubric::Rubric;
+use super::shapes::{self, Object};
 use crate::finding::{Code, Result, Source};
 use crate::inputs::parse;
 use crate::registry::declaration::{Declaration, Entry, value_place};
@@ -40,6 +41,10 @@ impl Reader<'_> {
     pub(super) fn manifest(&mut self, source: &Arc<Source>, rubric: Option<&Rubric>) -> Result<Manifest> {
         let keys: Keys<'_> = parse::json_object(source)?;
         self.require_pack_keys(&keys, source);
+        self.findings.extend(shapes::findings(Object::Pack, source.text(), source, self.config));
+        for check in &keys.checks {
+            self.findings.extend(shapes::findings(Object::Check, check.get(), source, self.config));
+        }
         let code = if is_blank(&keys.id) { source.path().folder().name().to_owned() } else { keys.id };
         let conditions = self.conditions(&keys.applies_when, source, TOP);
         let mut checks = Vec::new();

@@ -5,6 +5,7 @@ mod compare;
 mod folders;
 mod manifest;
 mod rubric;
+mod shapes;
 
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ struct Section<'a> {
 impl Reader<'_> {
     pub(super) fn packs(&mut self, settings: &RegistryConfig, rubric: Option<&At<FilePath>>) -> Result<()> {
         let rubric = rubric.map(|path| self.rubric(path)).transpose()?;
+        self.findings.extend(rubric.iter().flat_map(|rubric| rubric.faults(self.config)));
         for folder in self.pack_folders(&settings.path, &settings.skip)? {
             let manifest = folder.manifest.as_ref().map(|path| self.inputs.required(path)).transpose()?;
             let checks_md = folder.checks_md.as_ref().map(|path| self.inputs.required(path)).transpose()?;
@@ -86,13 +88,19 @@ impl Reader<'_> {
         if let Some(fix_confidence) = rating.and_then(|rating| rating.fix_confidence.as_deref()) {
             extra.insert("fix_confidence".to_owned(), fix_confidence.into());
         }
+        let wiring = written.and_then(|written| written.wiring.as_ref());
+        let rules = match wiring {
+            Some(wiring) if details.rules.is_empty() => wiring.rules_for(details.tool.as_deref()),
+            _ => details.rules,
+        };
         let details = Details {
+            rules,
             severity: self.spelt_as_configured(details.severity),
             instruction: written.and_then(|written| written.instruction.clone()).or(details.instruction),
             description: written.map(|written| written.description.clone()).unwrap_or_default(),
             severity_rationale: written.and_then(|written| written.severity_rationale.clone()),
             confidence_rationale: written.and_then(|written| written.confidence_rationale.clone()),
-            wiring: written.and_then(|written| written.wiring.as_ref()).map(|wiring| wiring.text.clone()),
+            wiring: wiring.map(|wiring| wiring.text.clone()),
             extra,
             ..details
         };

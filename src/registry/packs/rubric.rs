@@ -1,12 +1,15 @@
 //! The severity rubric, which rates the checks of all packs.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::NOT_GIVEN;
+use super::shapes::{self, Object};
+use crate::config::Config;
 use crate::finding::{Code, Finding, Result, Source};
 use crate::inputs::parse;
 use crate::registry::declaration::{Declaration, value_place};
@@ -26,7 +29,8 @@ pub(super) struct Rating {
 
 struct Entry {
     rating: Rating,
-    offset: usize,
+    /// Where its object stands.
+    span: Range<usize>,
 }
 
 #[derive(Deserialize)]
@@ -41,7 +45,8 @@ impl Rubric {
         let mut entries = BTreeMap::new();
         for (id, raw) in parse::json_object::<Keys<'_>>(source)?.checks {
             let rating = parse::json(source, raw.get())?;
-            entries.insert(id, Entry { rating, offset: source.offset_of(raw.get()) });
+            let start = source.offset_of(raw.get());
+            entries.insert(id, Entry { rating, span: start..start + raw.get().len() });
         }
         Ok(Self { source: Arc::clone(source), entries })
     }
@@ -50,9 +55,15 @@ impl Rubric {
         self.entries.get(id).map(|entry| &entry.rating)
     }
 
+    /// The keys and values that its entries must not have.
+    pub fn faults(&self, config: &Config) -> Vec<Finding> {
+        let objects = self.entries.values().map(|entry| &self.source.text()[entry.span.clone()]);
+        objects.flat_map(|text| shapes::findings(Object::Rating, text, &self.source, config)).collect()
+    }
+
     pub fn compare(&self, declaration: &Declaration) -> Vec<Finding> {
         let Declaration { id, place, details, .. } = declaration;
-        let Some(Entry { rating, offset }) = self.entries.get(id.as_str()) else {
+        let Some(Entry { rating, span }) = self.entries.get(id.as_str()) else {
             let message = format!("`{id}` is not in the rubric");
             let help = format!("add its severity and confidence to `{}`", self.source.path());
             return vec![Finding::new(Code::RegistryMismatch, place.clone(), message).help(help)];
@@ -67,7 +78,7 @@ impl Rubric {
                 && !declared.eq_ignore_ascii_case(rated)
             {
                 let message = format!("the {name} of `{id}` is `{rated}` here, but `{declared}` at {place}");
-                let rated_at = value_place(&self.source, *offset, rated);
+                let rated_at = value_place(&self.source, span.start, rated);
                 findings.push(Finding::new(Code::RegistryMismatch, rated_at, message));
             }
         }

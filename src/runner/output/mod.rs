@@ -10,7 +10,7 @@ use std::path::Path;
 
 use super::ToolFinding;
 use super::process::{Finished, OUTPUT_LIMIT_MIB};
-use crate::config::ToolOutput;
+use crate::config::{Tool, ToolOutput};
 use crate::inputs::decode;
 use crate::path::FilePath;
 use crate::text::fold;
@@ -23,11 +23,7 @@ const QUOTE_LENGTH: usize = 300;
 /// The characters from which a quote is made. They are more, since folding the white space leaves fewer.
 const QUOTE_SOURCE_LENGTH: usize = 2_000;
 
-pub(super) fn read(
-    form: &ToolOutput,
-    finished: &Finished,
-    folder: &Path,
-) -> Result<Vec<ToolFinding>, String> {
+pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Vec<ToolFinding>, String> {
     let failed = |cause: String| match quote(&finished.stderr.bytes, &finished.stdout.bytes) {
         Some(words) => format!("{cause}: {words}"),
         None => cause,
@@ -35,12 +31,13 @@ pub(super) fn read(
     let Some(code) = finished.status.code() else {
         return Err(failed(format!("crashed ({})", finished.status)));
     };
-    if code >= FIRST_SHELL_CODE {
-        return Err(failed(format!("exited with {code}")));
-    }
-    let found = match form {
-        ToolOutput::ExitCode => by_exit_code(code, finished).map_err(failed)?,
-        ToolOutput::Sarif => sarif::read(&printed(finished)?, folder).map_err(failed)?,
+    require_answer(tool, code).map_err(failed)?;
+    let found = match &tool.output {
+        ToolOutput::ExitCode => Vec::from_iter(by_exit_code(code, finished)),
+        ToolOutput::Sarif => sarif::read(&printed(finished)?, folder).map_err(|failure| match failure {
+            sarif::Failure::Explained(cause) => cause,
+            sarif::Failure::Unexplained(cause) => failed(cause),
+        })?,
         ToolOutput::Pattern(pattern) => pattern::read(pattern, &printed(finished)?, folder),
         ToolOutput::FindingBlocks => finding_blocks::read(&printed(finished)?, folder)?,
     };
@@ -50,16 +47,27 @@ pub(super) fn read(
     Ok(found)
 }
 
-fn by_exit_code(code: i32, finished: &Finished) -> Result<Vec<ToolFinding>, String> {
-    match code {
-        0 => Ok(Vec::new()),
-        1 => {
-            let words = quote(&finished.stdout.bytes, &finished.stderr.bytes);
-            let message = words.unwrap_or_else(|| "the tool exited with 1".to_owned());
-            Ok(vec![ToolFinding { file: None, line: None, message, rule: None }])
-        }
-        _ => Err(format!("exited with {code}")),
+/// Whether a tool that exits with this code has done its work.
+fn require_answer(tool: &Tool, code: i32) -> Result<(), String> {
+    let has_answered = match (&tool.exits, &tool.output) {
+        (Some(listed), _) => listed.contains(&code),
+        (None, ToolOutput::ExitCode) => matches!(code, 0 | 1),
+        (None, _) => code < FIRST_SHELL_CODE,
+    };
+    if has_answered {
+        return Ok(());
     }
+    let remark = if tool.exits.is_some() { ", which its `exits` do not list" } else { "" };
+    Err(format!("exited with {code}{remark}"))
+}
+
+fn by_exit_code(code: i32, finished: &Finished) -> Option<ToolFinding> {
+    if code == 0 {
+        return None;
+    }
+    let words = quote(&finished.stdout.bytes, &finished.stderr.bytes);
+    let message = words.unwrap_or_else(|| format!("the tool exited with {code}"));
+    Some(ToolFinding { file: None, line: None, message, rule: None })
 }
 
 /// All of standard output, as text.

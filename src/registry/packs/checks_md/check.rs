@@ -3,7 +3,7 @@
 use super::fixture::Fixture;
 use super::label::{self, Label};
 use super::part::{Opener, Part, labelled};
-use crate::document::markdown::front_matter;
+use super::wiring::Wiring;
 use crate::registry::prose::{Block, Fence, Heading, fences, passages};
 
 /// How many characters are read to see whether an instruction only says that there is none.
@@ -21,15 +21,6 @@ pub struct WrittenCheck<'a> {
     pub confidence_rationale: Option<String>,
     pub positive: Option<Fixture>,
     pub negative: Option<Fixture>,
-}
-
-/// The Spine Wiring block.
-pub struct Wiring<'a> {
-    /// The line that opens its fence.
-    pub opener: &'a str,
-    pub text: String,
-    /// Its keys and values.
-    pub entries: Vec<(String, String)>,
 }
 
 impl<'a> WrittenCheck<'a> {
@@ -94,17 +85,6 @@ fn wiring<'a>(subsection: &[Part<'a, '_>]) -> Option<Wiring<'a>> {
         .filter(|part| matches!(part.opener, Opener::Heading(_) | Opener::Label(Label::Unread, _)))
         .flat_map(|part| fences(part.body))
         .find_map(Wiring::read)
-}
-
-impl<'a> Wiring<'a> {
-    fn read(fence: &Fence<'a>) -> Option<Self> {
-        let text = fence.content();
-        // Each line is read alone, since prose in the block may be no valid YAML.
-        let unindented = text.lines().filter(|line| line.starts_with(|c: char| c.is_ascii_alphabetic()));
-        let entries: Vec<_> = unindented.flat_map(front_matter::yaml_entries).collect();
-        let is_wiring = entries.iter().any(|(key, _)| key == "check_id" || key == "detection");
-        is_wiring.then_some(Self { opener: fence.opener, text, entries })
-    }
 }
 
 /// The label's own longest fence, or else its words, or else the longest fence after a label such as `**Note:**`.

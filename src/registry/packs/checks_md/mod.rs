@@ -7,12 +7,14 @@ mod check;
 mod fixture;
 mod label;
 mod part;
+mod wiring;
 
 use std::sync::Arc;
 
 pub(super) use self::check::WrittenCheck;
 use self::label::Label;
 use self::part::{Opener, Part, labelled};
+pub(super) use self::wiring::Wired;
 use crate::document::lines::list_marker;
 use crate::document::markdown::inline;
 use crate::finding::{Result, Source};
@@ -23,6 +25,8 @@ pub(super) struct ChecksMd<'a> {
     pub source: &'a Arc<Source>,
     pub pack_id: Option<&'a str>,
     pub applies_when: Option<&'a str>,
+    /// The titles of its `##` headings.
+    pub outline: Vec<&'a str>,
     pub scope_heading: Option<&'a str>,
     pub scope: Vec<String>,
     pub checks: Vec<WrittenCheck<'a>>,
@@ -69,8 +73,10 @@ impl<'a> ChecksMd<'a> {
         let scopes = || sections.iter().filter(|section| section.name() == "scope");
         let rationales = sections.iter().filter(|section| section.name().contains("rationale"));
         let checks = sections.iter().flat_map(|section| &section.checks);
+        let main_headings = parts.iter().filter_map(Part::heading).filter(|heading| heading.depth == 2);
         Ok(Self {
             source,
+            outline: main_headings.map(|heading| heading.title).collect(),
             pack_id: last_value(Label::PackId),
             applies_when: last_value(Label::AppliesWhen),
             scope_heading: scopes().next_back().map(|section| section.title),
