@@ -53,7 +53,10 @@ impl Readings {
             Inventory::look_up(ledger.entries.iter().flat_map(|entry| &entry.verdict.tests), &files, inputs)?
         };
         let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
-        Ok((Self { config, standards, registry, decisions, annotations, ledger, guards, inventory }, findings))
+        Ok((
+            Self { config, standards, registry, decisions, annotations, ledger, guards, inventory },
+            findings,
+        ))
     }
 }
 

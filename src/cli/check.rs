@@ -99,6 +99,7 @@ fn about_tests(project: &Project) -> String {
     };
     let Tally { tested, passed, without_test } = outcomes.tally(project.coverage());
     let verb = if passed == 1 || tested == 1 { "has" } else { "have" };
-    let rest = if without_test > 0 { format!("; for {without_test}, no test is known") } else { String::new() };
+    let rest =
+        if without_test > 0 { format!("; for {without_test}, no test is known") } else { String::new() };
     format!(" {passed} of {} {verb} a passing test{rest}.", count(tested, "tested clause"))
 }

@@ -50,7 +50,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = args.results.join(session.project()?, session)?;
     args.refuse_unknown(project.read())?;
     let all = &project.coverage().clauses;
-    let clauses: Vec<ClauseIndex> = all.keys().filter(|clause| args.selects(&all[*clause], project.outcome(*clause))).collect();
+    let clauses: Vec<ClauseIndex> =
+        all.keys().filter(|clause| args.selects(&all[*clause], project.outcome(*clause))).collect();
     match args.format {
         Format::Json => {
             let view = |clause| ClauseView::new(&all[clause]).with_outcome(project.outcome(clause));
@@ -89,7 +90,8 @@ pub fn rows(clauses: &[ClauseIndex], project: &Project, indent: &str) -> String 
 fn outcome_column(project: &Project, clause: ClauseIndex) -> String {
     let Some(outcomes) = &project.outcomes else { return String::new() };
     let width = Outcome::Skipped.name().len();
-    let (style, name) = outcomes.of(clause).map_or((FAINT, "-"), |outcome| (outcome_style(outcome), outcome.name()));
+    let (style, name) =
+        outcomes.of(clause).map_or((FAINT, "-"), |outcome| (outcome_style(outcome), outcome.name()));
     paint(style, format_args!("{name:width$}")) + "  "
 }
 

@@ -58,7 +58,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 fn as_json(named: Named, project: &Project) -> (String, Value) {
     let coverage = project.coverage();
     match named {
-        Named::Clause(index) => ("clause".to_owned(), json!(ClauseView::new(&coverage.clauses[index]).with_outcome(project.outcome(index)))),
+        Named::Clause(index) => (
+            "clause".to_owned(),
+            json!(ClauseView::new(&coverage.clauses[index]).with_outcome(project.outcome(index))),
+        ),
         Named::Check(index) => ("check".to_owned(), json!(CheckView::new(&coverage.checks[index], coverage))),
         Named::Ruling(index) => {
             ("ruling".to_owned(), json!(RulingView::new(&coverage.rulings[index], coverage)))
@@ -204,6 +207,11 @@ impl Sheet {
 
     fn with_clauses(self, verb: &str, clauses: &[ClauseIndex], project: &Project) -> String {
         let ending = if clauses.is_empty() { "." } else { ":" };
-        format!("{}\n{verb} {}{ending}\n{}", self.0, count(clauses.len(), "clause"), rows(clauses, project, "  "))
+        format!(
+            "{}\n{verb} {}{ending}\n{}",
+            self.0,
+            count(clauses.len(), "clause"),
+            rows(clauses, project, "  ")
+        )
     }
 }

@@ -35,7 +35,12 @@ pub enum Weight {
 pub(super) type Reach<'a> = (&'a Annotation, Option<Range<usize>>);
 
 impl<'a> Cited<'a> {
-    pub(super) fn new(reaches: &[Reach<'a>], clause: ClauseIndex, standards: &Standards, format: Format) -> Self {
+    pub(super) fn new(
+        reaches: &[Reach<'a>],
+        clause: ClauseIndex,
+        standards: &Standards,
+        format: Format,
+    ) -> Self {
         if reaches.is_empty() {
             return Self::default();
         }
@@ -117,7 +122,8 @@ fn strongest_keywords(index: ClauseIndex, standards: &Standards) -> Vec<Option<u
     let tokens = &standards.tokens[standards.documents[*document].tokens.clone()].raw;
     let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
     let within = onward.iter().take_while(|token| token.offset < span.end);
-    let strongest = within.filter(|token| token.placement == Placement::Clause(index) && token.strength == *strength);
+    let strongest =
+        within.filter(|token| token.placement == Placement::Clause(index) && token.strength == *strength);
     let offsets: Vec<Option<usize>> = strongest.map(|token| Some(token.offset)).collect();
     if offsets.is_empty() { vec![None] } else { offsets }
 }

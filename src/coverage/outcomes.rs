@@ -46,7 +46,8 @@ struct Joiner<'a> {
 impl Outcomes {
     pub fn new(read: &Readings, coverage: &Coverage<'_>, results: &TestResults) -> Self {
         let names = Names::new(&results.names);
-        let mut joiner = Joiner { read, results, names, suggester: Suggester::default(), findings: Vec::new() };
+        let mut joiner =
+            Joiner { read, results, names, suggester: Suggester::default(), findings: Vec::new() };
         let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
         Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
     }
@@ -65,7 +66,11 @@ impl Outcomes {
         let clauses = coverage.clauses.iter_enumerated();
         let tested = clauses.filter(|(_, clause)| clause.disposition == Some(Disposition::Tested));
         let with = |outcome| tested.clone().filter(|(index, _)| self.of(*index) == outcome).count();
-        Tally { tested: tested.clone().count(), passed: with(Some(Outcome::Passed)), without_test: with(None) }
+        Tally {
+            tested: tested.clone().count(),
+            passed: with(Some(Outcome::Passed)),
+            without_test: with(None),
+        }
     }
 }
 

@@ -93,7 +93,17 @@ fn classify<'a>(line: &'a str, style: &DuvetStyle) -> Line<'a> {
 
 impl<'a> Draft<'a> {
     fn new(first_line: &'a str, kind: DuvetType) -> Self {
-        Self { first_line, last_line: first_line, target: None, kind, reasons: Vec::new(), issue: None, feature: None, quote: Vec::new(), fault: None }
+        Self {
+            first_line,
+            last_line: first_line,
+            target: None,
+            kind,
+            reasons: Vec::new(),
+            issue: None,
+            feature: None,
+            quote: Vec::new(),
+            fault: None,
+        }
     }
 
     /// A key after the quote, or a second target, starts the next annotation.

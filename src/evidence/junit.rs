@@ -6,8 +6,8 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::names::FullName;
-use crate::inputs::{Glob, Ignored, Inputs, Markers};
 use crate::finding::{Place, Refusal, Result, Source};
+use crate::inputs::{Glob, Ignored, Inputs, Markers};
 use crate::text::phrase::shorten;
 use crate::vocabulary::Outcome;
 
@@ -31,6 +31,14 @@ struct Walk {
     case: Option<(FullName, Outcome)>,
 }
 
+/// A file's first element.
+#[derive(PartialEq)]
+enum Root {
+    Suite,
+    Other,
+    Unreadable,
+}
+
 impl TestResults {
     /// Adds a file, or the JUnit files in a folder or a glob. They have to hold a test case.
     pub fn add(&mut self, glob: &Glob, inputs: &Inputs) -> Result<()> {
@@ -39,8 +47,14 @@ impl TestResults {
         for path in inputs.matching(glob, Ignored::Listed)? {
             if path == *glob.as_path() {
                 self.add_file(&inputs.required(&path)?)?;
+            } else if path.has_extension("xml") {
+                // One that is empty or cut off is what a crashed runner leaves, so it must not be passed over.
+                let source = inputs.required(&path)?;
+                if root(source.text()) != Root::Other {
+                    self.add_file(&source)?;
+                }
             } else if let Some(found) = inputs.search(&path, &markers)?
-                && starts_with_suite(found.source.text())
+                && root(found.source.text()) == Root::Suite
             {
                 self.add_file(&found.source)?;
             }
@@ -76,7 +90,7 @@ impl TestResults {
                 Event::Eof if walk.depth > 0 => {
                     return Err(refuse(at, &"it ends before its last element does"));
                 }
-                Event::Eof if !starts_with_suite(source.text()) => {
+                Event::Eof if root(source.text()) != Root::Suite => {
                     return Err(refuse(at, &"it has no <testsuites>"));
                 }
                 Event::Eof => return Ok(()),
@@ -91,8 +105,12 @@ impl Walk {
         self.depth += 1;
         match (tag.local_name().as_ref(), &mut self.case) {
             ("testsuites", _) => {}
-            ("testsuite", _) => self.suites.push(shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into()),
-            (other, _) if self.depth == 1 => return Err(format!("it starts with <{other}>, not <testsuites>")),
+            ("testsuite", _) => {
+                self.suites.push(shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into())
+            }
+            (other, _) if self.depth == 1 => {
+                return Err(format!("it starts with <{other}>, not <testsuites>"));
+            }
             ("testcase", Some(_)) => return Err("a <testcase> stands in another".to_owned()),
             ("testcase", None) => self.case = Some((self.full_name(tag)?, status(tag)?)),
             ("failure" | "error", Some((_, outcome))) => *outcome = Outcome::Failed,
@@ -112,7 +130,8 @@ impl Walk {
     fn full_name(&self, case: &BytesStart<'_>) -> std::result::Result<FullName, String> {
         let mut suites = self.suites.iter().rev();
         let suite = suites.next().cloned().unwrap_or_default();
-        let further = suites.take(MOST_OUTER_SUITES).fold(attribute(case, "file")?, |all, outer| all + " " + outer);
+        let further =
+            suites.take(MOST_OUTER_SUITES).fold(attribute(case, "file")?, |all, outer| all + " " + outer);
         Ok(FullName { name: attribute(case, "name")?, suite, class: attribute(case, "classname")?, further })
     }
 }
@@ -121,7 +140,9 @@ impl Walk {
 fn status(case: &BytesStart<'_>) -> std::result::Result<Outcome, String> {
     Ok(match attribute(case, "status")?.to_lowercase().as_str() {
         "fail" | "failed" | "failure" | "error" | "errored" | "broken" | "timeout" => Outcome::Failed,
-        "notrun" | "disabled" | "skip" | "skipped" | "ignored" | "pending" | "todo" | "untested" => Outcome::Skipped,
+        "notrun" | "disabled" | "skip" | "skipped" | "ignored" | "pending" | "todo" | "untested" => {
+            Outcome::Skipped
+        }
         _ => Outcome::Passed,
     })
 }
@@ -135,16 +156,15 @@ fn attribute(tag: &BytesStart<'_>, key: &str) -> std::result::Result<String, Str
     Ok(value.trim().to_owned())
 }
 
-fn starts_with_suite(text: &str) -> bool {
+fn root(text: &str) -> Root {
     let mut reader = Reader::from_str(text);
     loop {
         match reader.read_event() {
             Ok(Event::Start(tag) | Event::Empty(tag)) => {
-                return matches!(tag.local_name().as_ref(), "testsuites" | "testsuite");
+                let is_suite = matches!(tag.local_name().as_ref(), "testsuites" | "testsuite");
+                return if is_suite { Root::Suite } else { Root::Other };
             }
-            // A file that is cut off inside its first tag has to be refused, and not passed over.
-            Err(_) => return text.trim_start().starts_with("<?xml") || text.starts_with("<testsuite"),
-            Ok(Event::Eof) => return false,
+            Ok(Event::Eof) | Err(_) => return Root::Unreadable,
             Ok(_) => {}
         }
     }

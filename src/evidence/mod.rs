@@ -115,13 +115,21 @@ pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], input
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
     };
     let mut all = Found::default();
-    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, format, &markers, inputs)) {
+    for found in
+        parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, format, &markers, inputs))
+    {
         all.append(found?);
     }
     Ok(all)
 }
 
-fn scan_file(path: &FilePath, kind: &EvidenceKind, format: Format, markers: &Markers, inputs: &Inputs) -> Result<Found> {
+fn scan_file(
+    path: &FilePath,
+    kind: &EvidenceKind,
+    format: Format,
+    markers: &Markers,
+    inputs: &Inputs,
+) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };

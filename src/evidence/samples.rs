@@ -50,3 +50,23 @@ impl<'a> Fence<'a> {
         (is_fence && is_marker).then_some(Self { start, marker: marker.trim(), signs })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_fence_that_its_own_comment_closes_makes_a_sample() {
+        for (text, is_sample) in [
+            ("```\nCITE\n```", true),
+            ("/// ```rust\n/// CITE\n/// ```", true),
+            ("````\n```\nCITE\n````", true),
+            ("```\na\n```\nCITE\n```\nb\n```", false),
+            ("// ```\ncode\n// CITE\n// ```", false),
+            ("# ~~~~~~~~\n# CITE\n# ~~~~~~~~", false),
+            ("```\nCITE", false),
+        ] {
+            assert_eq!(Samples::of(text).hold(text.find("CITE").unwrap()), is_sample, "{text}");
+        }
+    }
+}

@@ -57,6 +57,7 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         intro => intro.map(|paragraph| markdown::rewritten(&paragraph, &config_file, &folder)).collect::<Value>(),
         links => links.collect::<Value>(),
         lines => page.lines,
+        format => config.format.number(),
         // The command must not end the comment that the banner stands in.
         banner => format!("{BANNER}: run `{}`.", regenerate.replace("-->", "-- >")),
         regenerate,

@@ -110,9 +110,13 @@ impl<'a> QuoteFinder<'a> {
         } else {
             // Where both places cite the same, it does not matter which is meant.
             again.filter(|again| self.clauses_in(document, again.clone()) != clauses).map(|again| {
-                Finding::new(Code::AmbiguousQuote, place.clone(), "the quoted words stand twice in that section")
-                    .note("taken", document.source.place(span.clone()).to_string())
-                    .note("also", document.source.place(again).to_string())
+                Finding::new(
+                    Code::AmbiguousQuote,
+                    place.clone(),
+                    "the quoted words stand twice in that section",
+                )
+                .note("taken", document.source.place(span.clone()).to_string())
+                .note("also", document.source.place(again).to_string())
             })
         };
         Covered { clauses, span: Some(span), finding }

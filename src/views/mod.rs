@@ -41,7 +41,12 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, findings: impl Iterator<Item = &'a Finding>, outcome_of: impl Fn(ClauseIndex) -> Option<Outcome>) -> Self {
+    pub fn new(
+        read: &'a Readings,
+        coverage: &'a Coverage<'a>,
+        findings: impl Iterator<Item = &'a Finding>,
+        outcome_of: impl Fn(ClauseIndex) -> Option<Outcome>,
+    ) -> Self {
         let standards = &read.standards;
         let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
         let clauses = coverage.clauses.iter_enumerated();
@@ -50,7 +55,9 @@ impl<'a> Report<'a> {
             account: standards.account(),
             standards: StandardView::all(standards),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
-            clauses: clauses.map(|(index, clause)| ClauseView::new(clause).with_outcome(outcome_of(index))).collect(),
+            clauses: clauses
+                .map(|(index, clause)| ClauseView::new(clause).with_outcome(outcome_of(index)))
+                .collect(),
             exclusions: ExclusionView::all(standards),
             checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),
             families: &read.registry.families,

@@ -1,9 +1,9 @@
-//! Comments, Duvet's annotations and test results.
+//! Comments and Duvet's annotations.
 
 use crate::project::*;
 
 /// A project whose clauses are on record without verdicts, so that evidence decides.
-fn with_evidence(kind: &str) -> Project {
+pub fn with_evidence(kind: &str) -> Project {
     let project = Project::empty();
     project.write("STANDARD.md", STANDARD).write("src/empty", "").ok("init");
     project
@@ -30,7 +30,10 @@ fn a_comment_in_any_style_and_encoding_cites_its_clause() {
         project.write("src/a", format!("x\r\n{opener} mustcov: implements {id}{closer}\r\n"));
         assert_eq!(
             project.clause("lead")["evidence"],
-            serde_json::json!([{ "kind": "implements", "file": "src/a", "line": 2, "reason": null }])
+            serde_json::json!([{
+                "kind": "implements", "type": "implementation", "file": "src/a", "line": 2, "partial": false,
+                "reason": null, "issue": null, "feature": null, "test": null
+            }])
         );
     }
     project.write(
@@ -109,28 +112,90 @@ fn a_duvet_annotation_that_points_nowhere_says_what_is_nearest() {
 }
 
 #[test]
-fn results_as_nextest_pytest_and_surefire_name_them() {
-    let project = Project::pottery();
-    project.ok(&format!(
-        "set {} --disposition tested --test shop::it::glaze::lead --test test_kit --test a.KitTest::reads",
-        project.id("lead")
-    ));
-    project.ok("update");
-    let nextest = r#"<?xml version="1.0"?><testsuites><testsuite><testcase name="glaze::lead" classname="shop::it"><flakyFailure/></testcase></testsuite></testsuites>"#;
-    let others = r#"<testsuite><testcase classname="t" name="test_kit[a&amp;b]"/><testcase classname="t" name="test_kit[c]">BODY</testcase><testcase classname="a.KitTest" name="reads(int)[1]"/></testsuite>"#;
-    project.write("r/a.xml", nextest).write("r/b.xml", others).ok("check --junit r/a.xml --junit r/b.xml");
-    assert_holds(
-        &project.exits(1, "check --junit r/b.xml"),
-        &["`shop::it::glaze::lead` is not among the results"],
+fn a_citation_counts_in_any_comment_but_not_in_a_string_or_a_sample() {
+    for (file, text, is_cited) in [
+        ("a.bas", "' CITE", true),
+        ("a.bat", "REM CITE", true),
+        ("a.c", "/*\n  CITE\n*/", true),
+        ("a.c", "go(); // CITE", true),
+        ("a.py", "def go():\n    \"\"\"\n    CITE\n    \"\"\"", true),
+        ("a.lua", "--[[\nCITE\n]]", true),
+        ("a.rs", "const A: &str = \"\n// CITE\n\";", false),
+        ("a.rs", "/// ```\n/// // CITE\n/// ```", false),
+        ("a.md", "~~~\n# CITE\n~~~", false),
+        ("a.txt", "CITE", false),
+        ("a.sh", "'CITE'", false),
+    ] {
+        let project = with_evidence("comments");
+        let citation = format!("mustcov: implements {}", project.id("lead"));
+        project.write(&format!("src/{file}"), text.replace("CITE", &citation));
+        assert_eq!(project.dispositions()[2] == "implemented", is_cited, "{file}:\n{text}");
+    }
+}
+
+/// One clause with a MAY and two MUSTs, and annotations that are each a type and a quote.
+fn kiln(format: u8, annotations: &[(&str, &str)]) -> Project {
+    let project = Project::empty();
+    let standard = "# Kilns\n\nA kiln MAY be vented, but MUST NOT be opened, and MUST be watched.\n";
+    let config = format!(
+        "format = {format}\n[[standard]]\npath = 'S.md'\nkeywords = ['MUST', 'MAY']\n\
+         [[evidence]]\nkind = 'duvet'\npath = 'a.rs'\n[findings]\nunreviewed-clauses = 'allow'\n\
+         [[page]]\ntemplate = 'standard-coverage'\noutput = '{PAGE}'\n"
     );
-    for (body, words) in [("<error/>", "`test_kit` failed"), ("<skipped/>", "`test_kit` was skipped")] {
-        assert_holds(
-            &project.write("r/b.xml", others.replace("BODY", body)).exits(1, "check --junit 'r/*.xml'"),
-            &[words],
-        );
+    let annotation =
+        |(kind, quote): &(&str, &str)| format!("//= S.md#kilns\n//= type={kind}\n//# {quote}\n\n");
+    project.write("S.md", standard).write("mustcov.toml", config);
+    project.write("a.rs", annotations.iter().map(annotation).collect::<String>()).ok("accept --new");
+    project
+}
+
+const BOTH_MUSTS: &str = "MUST NOT be opened, and MUST be watched";
+
+#[test]
+fn quotes_decide_a_clause_only_if_they_cover_its_strongest_keywords() {
+    let opened = "MUST NOT be opened";
+    let watched = "MUST be watched";
+    for (annotations, disposition, partial) in [
+        (&[("exception", "A kiln MAY be vented")][..], "unreviewed", &["true"][..]),
+        (&[("test", opened)], "unreviewed", &["true"]),
+        (&[("test", opened), ("test", watched)], "tested", &["false", "false"]),
+        (&[("test", opened), ("implementation", watched)], "implemented", &["true", "true"]),
+        (&[("test", BOTH_MUSTS), ("todo", "MAY be vented")], "tested", &["false", "true"]),
+    ] {
+        let clause = kiln(2, annotations).clause("kiln");
+        assert_eq!(clause["disposition"], disposition, "{annotations:?}");
+        assert_eq!(column(&clause["evidence"], "partial"), partial, "{annotations:?}");
     }
-    let entity = r#"<!DOCTYPE a [<!ENTITY e "test_kit">]><testsuite><testcase name="&e;"/></testsuite>"#;
-    for malformed in ["<testsuite><testcase name='a'>", "<html/>", "", entity] {
-        project.write("r/b.xml", malformed).refuses("check --junit r/b.xml", &["r/b.xml:1", "no JUnit XML"]);
-    }
+    assert_eq!(kiln(1, &[("exception", "A kiln MAY be vented")]).dispositions(), ["not-applicable"]);
+}
+
+#[test]
+fn an_exception_conflicts_only_with_a_citation_of_the_same_keyword() {
+    assert_eq!(
+        kiln(2, &[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(),
+        ["conflicting-evidence"]
+    );
+    assert_eq!(kiln(2, &[("test", BOTH_MUSTS), ("exception", "MAY be vented")]).codes(), NONE);
+    assert_eq!(kiln(1, &[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(), NONE);
+}
+
+#[test]
+fn pages_and_reports_show_implications_parts_and_why_a_clause_is_a_gap() {
+    let todo = "todo\n//= tracking-issue=12\n//= feature=vents";
+    let project = kiln(2, &[("implication", BOTH_MUSTS), ("test", "MUST NOT"), (todo, "MUST be watched")]);
+    project.ok("update");
+    let why = "a to-do outweighs a test";
+    assert_holds(
+        &project.read(PAGE),
+        &["Implied in", "Tested in", "To do, in part, in", "(issue 12) (feature vents)", why],
+    );
+    assert_holds(
+        &project.ok(&format!("show {}", project.id("kiln"))),
+        &["(implication)", "(partial)", "issue 12", why],
+    );
+    assert_holds(
+        &project.ok("report --format html"),
+        &["<dd>implication", "todo (partial)", "A to-do outweighs"],
+    );
+    assert_eq!(column(&project.clause("kiln")["evidence"], "type"), ["implication", "test", "todo"]);
 }

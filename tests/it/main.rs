@@ -25,6 +25,7 @@ mod printed_catalogues;
 mod project;
 mod registry;
 mod reports;
+mod results;
 #[cfg(target_os = "linux")]
 mod review;
 #[cfg(unix)]

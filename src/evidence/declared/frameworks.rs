@@ -33,7 +33,8 @@ pub(super) const MAIN: &str =
 pub(super) const STARTS_A_FRAMEWORK: &str =
     r"RUN_ALL_TESTS|UNITY_BEGIN|cmocka_run|srunner_run|unittest\.main|pytest\.main";
 
-const ROW: Framework = Framework { languages: &[], sign: "", test: "", suite: None, skipped: None, alias: Alias::None };
+const ROW: Framework =
+    Framework { languages: &[], sign: "", test: "", suite: None, skipped: None, alias: Alias::None };
 const JVM_CLASS: &str = r"^[ \t]*(?:(?:public|private|internal|static|final|sealed|partial|inner) +)*class +(?<name>IDENTIFIER|STRING)";
 
 pub(super) const FRAMEWORKS: [Framework; 22] = [
@@ -154,7 +155,12 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         ..ROW
     },
     // Check
-    Framework { languages: &[Language::C], sign: "START_TEST", test: r"START_TEST *\(\s*(?<name>\w+)", ..ROW },
+    Framework {
+        languages: &[Language::C],
+        sign: "START_TEST",
+        test: r"START_TEST *\(\s*(?<name>\w+)",
+        ..ROW
+    },
     // Unity
     Framework {
         languages: &[Language::C],

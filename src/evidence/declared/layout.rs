@@ -49,7 +49,8 @@ impl<'a> Lines<'a> {
     /// Where the first statement of a body ends, or else its head.
     pub fn end_of_opening(&self, extent: &Extent) -> usize {
         let body = self.0[self.position(extent.head.end) + 1..].iter();
-        let mut statements = body.take_while(|line| line.start < extent.end).filter(|line| line.opens_statement());
+        let mut statements =
+            body.take_while(|line| line.start < extent.end).filter(|line| line.opens_statement());
         statements.next().map_or(extent.head.end, Line::end)
     }
 

@@ -12,8 +12,8 @@ use std::sync::Arc;
 
 pub use self::language::Language;
 use self::layout::{Extent, Lines};
-pub(super) use self::mask::compile;
 pub use self::mask::Mask;
+pub(super) use self::mask::compile;
 use self::patterns::{Declaration, Kind, Patterns};
 use crate::finding::Source;
 use crate::path::FilePath;
@@ -87,7 +87,8 @@ impl<'a> TestFile<'a> {
         let head = self.extents[position].head.clone();
         let head_text = self.source.text().get(head.clone()).unwrap_or("");
         let around: Vec<usize> = self.lineage(position).filter(|outer| !self.is_test(*outer)).collect();
-        let suites = around.iter().rev().map(|outer| self.declarations[*outer].name.clone().unwrap_or_default());
+        let suites =
+            around.iter().rev().map(|outer| self.declarations[*outer].name.clone().unwrap_or_default());
         Test {
             alias: patterns.alias(&name, head_text, &self.mask.bytes()[head]),
             name,

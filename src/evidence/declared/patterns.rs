@@ -71,7 +71,10 @@ impl Patterns {
         for groups in pattern.captures_iter(code) {
             let span = groups.get_match().range();
             // `pattern.test("a")` and `submit("a")` declare nothing.
-            if code[..span.start].last().is_some_and(|byte| byte.is_ascii_alphanumeric() || b"._$>".contains(byte)) {
+            if code[..span.start]
+                .last()
+                .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"._$>".contains(byte))
+            {
                 continue;
             }
             let group = |name| groups.name(name).and_then(|group| text.get(group.range())).map(unquoted);
@@ -115,7 +118,9 @@ fn unquoted(name: &str) -> String {
     let name = name.trim();
     let inner = ['"', '\'', '`'].into_iter().find_map(|quote| name.strip_prefix(quote)?.strip_suffix(quote));
     match inner {
-        Some(inner) => inner.replace("\\'", "'").replace("\\\"", "\"").replace("\\`", "`").replace("\\\\", "\\"),
+        Some(inner) => {
+            inner.replace("\\'", "'").replace("\\\"", "\"").replace("\\`", "`").replace("\\\\", "\\")
+        }
         None => name.to_owned(),
     }
 }

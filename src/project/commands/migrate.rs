@@ -54,10 +54,10 @@ pub fn migrate(root: &Disk) -> Result<Migration> {
 impl Project {
     /// What a release's check finds now and did not before, at the levels of a plain check.
     fn findings_since(&self, before: &Self) -> Result<Vec<Finding>> {
-        let known = before.check(None, Strictness::Release)?;
+        let known = before.check(Strictness::Release)?;
         let known: HashSet<(Code, &str)> =
             known.iter().map(|finding| (finding.code, finding.message.as_str())).collect();
-        let mut findings = self.check(None, Strictness::Release)?;
+        let mut findings = self.check(Strictness::Release)?;
         findings.retain(|finding| !known.contains(&(finding.code, &finding.message)));
         Ok(self.at_their_levels(findings))
     }

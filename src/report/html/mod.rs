@@ -71,7 +71,10 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
 /// The counts of the tested clauses, and each clause's tests by its id.
 fn results(joined: &Joined, outcomes: &Outcomes) -> Value {
     let coverage = joined.coverage();
-    let runs = coverage.clauses.iter_enumerated().map(|(index, clause)| (clause.id.as_str(), of(outcomes.runs(index))));
+    let runs = coverage
+        .clauses
+        .iter_enumerated()
+        .map(|(index, clause)| (clause.id.as_str(), of(outcomes.runs(index))));
     context! {
         tally => of(outcomes.tally(coverage)),
         runs => Value::from_pairs(runs),

@@ -1,5 +1,8 @@
 //! Finding a test under the names that runners, and people, give it.
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -102,7 +105,12 @@ impl<'a> Names<'a> {
         });
         let found = [("", name)].into_iter().chain(splits).map(|(qualifier, own)| {
             let preferred = words(qualifier).collect();
-            self.best(&Wanted { pieces: vec![own], suites: None, required: required_by(qualifier), preferred })
+            self.best(&Wanted {
+                pieces: vec![own],
+                suites: None,
+                required: required_by(qualifier),
+                preferred,
+            })
         });
         first_found(found)
     }
@@ -111,7 +119,8 @@ impl<'a> Names<'a> {
     pub fn that_may_mean(&self, test: &Test) -> Vec<usize> {
         let mut positions = Vec::new();
         for pieces in spellings(test).filter(|pieces| pieces.iter().any(|piece| !piece.is_empty())) {
-            let wanted = Wanted { pieces, suites: Some(&test.suites), required: Vec::new(), preferred: Vec::new() };
+            let wanted =
+                Wanted { pieces, suites: Some(&test.suites), required: Vec::new(), preferred: Vec::new() };
             positions.extend(self.fits(&wanted).into_iter().map(|(position, _)| position));
         }
         positions
@@ -169,9 +178,15 @@ impl<'a> Wanted<'a> {
         }
         let prefix = self.prefix(before, full)?;
         let up_to_parameters = &full.name[..full.name.len() - after.len()];
-        let has = |wanted: &&&str| words(up_to_parameters).chain(full.surrounding_words()).any(|word| word == **wanted);
+        let has = |wanted: &&&str| {
+            words(up_to_parameters).chain(full.surrounding_words()).any(|word| word == **wanted)
+        };
         let preferred_words = self.preferred.iter().filter(has).count();
-        self.required.iter().all(|word| has(&word)).then_some(Fit { prefix, preferred_words, is_without_parameters })
+        self.required.iter().all(|word| has(&word)).then_some(Fit {
+            prefix,
+            preferred_words,
+            is_without_parameters,
+        })
     }
 
     /// What follows the name, if the text starts with it. A name with placeholders has to reach to the end.

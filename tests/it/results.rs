@@ -1,0 +1,163 @@
+//! Tests in the source, and their results.
+
+use crate::evidence::with_evidence;
+use crate::project::*;
+
+const TESTS: &str = "src/test_pots.py";
+const FAILED: &str = "<failure/>";
+const SKIPPED: &str = "<skipped/>";
+
+/// `test_wedged` and `test_kneaded` cite the first clause, and `test_lead` the last.
+fn cited() -> Project {
+    let project = with_evidence("comments");
+    let test = |words, name| format!("# mustcov: tests {}\ndef test_{name}(): pass\n\n", project.id(words));
+    let tests = [test("wedged", "wedged"), test("wedged", "kneaded"), test("lead", "lead")];
+    project.write(TESTS, tests.concat()).ok("update");
+    project
+}
+
+/// Writes `r.xml`. Each case is the end of a name, and its content.
+fn ran<'a>(project: &'a Project, cases: &[(&str, &str)]) -> &'a Project {
+    let case = |(name, content): &(&str, &str)| {
+        format!("<testcase classname='src.test_pots' name='test_{name}'>{content}</testcase>")
+    };
+    project.write("r.xml", format!("<testsuite>{}</testsuite>", cases.iter().map(case).collect::<String>()))
+}
+
+#[test]
+fn a_citation_whose_test_is_gone_or_skipped_gives_no_disposition() {
+    assert_eq!(column(&cited().clause("lead")["evidence"], "test"), ["test_lead"]);
+    for edited in ["", "# def test_lead(): pass", "@pytest.mark.skip\ndef test_lead(): pass"] {
+        let project = cited();
+        project.edit(TESTS, "def test_lead(): pass", edited);
+        assert_eq!(project.codes(), ["unbound-citation"], "{edited}");
+        assert_eq!(project.dispositions(), ["tested", "unreviewed", "unreviewed"]);
+    }
+}
+
+#[test]
+fn the_outcome_is_the_worst_of_a_clauses_tests() {
+    let project = cited();
+    for (cases, outcome) in [
+        (&[("wedged", ""), ("kneaded", "")][..], "passed"),
+        (&[("wedged", "")], "absent"),
+        (&[("wedged", SKIPPED)], "skipped"),
+        (&[("wedged", SKIPPED), ("kneaded[1]", ""), ("kneaded[2]", FAILED)], "failed"),
+    ] {
+        ran(&project, &[cases, &[("lead", "")]].concat());
+        let outcomes = column(&project.json("report --junit r.xml")["clauses"], "outcome");
+        assert_eq!(outcomes, [outcome, "null", "passed"]);
+        project.exits(if outcome == "passed" { 0 } else { 1 }, "check --junit r.xml");
+    }
+    let failed = project.json("list --junit r.xml --outcome failed");
+    assert_eq!(column(&failed["clauses"], "id"), [project.id("wedged")]);
+    assert_holds(
+        &project.ok(&format!("show {} --junit r.xml", project.id("wedged"))),
+        &["skipped", "failed"],
+    );
+    assert_holds(&project.ok("report --format csv --junit r.xml"), &[",outcome\n", ",failed\n"]);
+    assert_holds(&project.ok("report --format html --junit r.xml"), &["<b>1</b> of 2 tested clauses"]);
+    project.refuses("list --outcome failed", &["--junit"]);
+}
+
+#[test]
+fn the_closing_line_says_how_far_the_tests_are_confirmed() {
+    let project = cited();
+    project.write("src/a.sh", format!("# mustcov: tests {}\n", project.id("dry"))).ok("update");
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
+    assert_holds(
+        &project.exits(1, "check --junit r.xml"),
+        &["src/test_pots.py:7", "1 of 3 tested clauses has a passing test; for 1, no test is known."],
+    );
+    let project = Project::watched(STANDARD);
+    project.ok(&format!("set {} --disposition tested --test test_lead", project.id("lead")));
+    assert_holds(&project.ok("check"), &["1 named test could not be confirmed"]);
+}
+
+#[test]
+fn a_named_test_has_to_be_in_the_source_unless_results_confirm_it() {
+    let project = cited();
+    project.ok(&format!("set {} --disposition tested --test src/test_pots.py::test_dry", project.id("dry")));
+    project.ok("update");
+    assert_eq!(project.codes(), ["missing-test"]);
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", ""), ("dry", "")])
+        .ok("check --release --junit r.xml");
+    assert_eq!(project.append(TESTS, "def test_dry(): pass\n").codes(), NONE);
+    assert_eq!(
+        project.edit(TESTS, "def test_dry", "@unittest.skip('a')\ndef test_dry").codes(),
+        ["missing-test"]
+    );
+}
+
+#[test]
+fn results_leave_a_page_as_it_is() {
+    let project = cited();
+    project.write("own.j2", "{{ clauses | map(attribute='outcome') | select | list | length }}\n");
+    project.configure("[[page]]\ntemplate = 'own.j2'\noutput = 'own.txt'").ok("update");
+    assert_eq!(project.read("own.txt"), "0\n");
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", "")]).ok("check --junit r.xml");
+}
+
+#[test]
+fn in_format_1_a_cited_test_that_failed_is_shown_but_passes() {
+    let project = Project::pottery();
+    project.write(TESTS, format!("# mustcov: tests {}\ndef test_lead(): pass\n", project.id("lead")));
+    project.configure("[[evidence]]\nkind = 'comments'\npath = 'src/*'").ok("update");
+    ran(&project, &[("lead", FAILED)]).ok("check --release --junit r.xml");
+    assert_eq!(project.json("report --junit r.xml")["clauses"][2]["outcome"], "failed");
+}
+
+#[test]
+fn a_folder_yields_its_junit_files_and_a_status_attribute_counts() {
+    let project = cited();
+    let results = ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", "")]).read("r.xml");
+    project
+        .write("r/TEST-a.xml", &results)
+        .write("r/a.txt", "Tests run: 3 <testsuite")
+        .write("r/pom.xml", "<project/>");
+    project.ok("check --junit r");
+    project.write("r/TEST-a.xml", results.replace("name='test_lead'", "name='test_lead' status='notrun'"));
+    assert_holds(&project.exits(1, "check --junit r"), &["`test_lead` was skipped"]);
+}
+
+#[test]
+fn results_that_are_malformed_or_hold_no_case_are_refused() {
+    let project = cited();
+    let sound = ran(&project, &[("lead", "")]).read("r.xml");
+    let entity = r#"<!DOCTYPE a [<!ENTITY e "test_kit">]><testsuite><testcase name="&e;"/></testsuite>"#;
+    for bad in ["<testsuite><testcase name='a'>", "<testsuite na", "<html/>", "", entity] {
+        project.write("r/b.xml", bad).refuses("check --junit r/b.xml", &["r/b.xml:1", "no JUnit XML"]);
+    }
+    for command in ["check", "report", "list"] {
+        project.write("r/b.xml", "<testsuites tests='0'/>");
+        project
+            .refuses(&format!("{command} --junit r.xml --junit r/b.xml"), &["`r/b.xml` holds no test case"]);
+    }
+    // A runner that crashed leaves such a file beside the sound ones.
+    for cut_off in ["<testsuite><testcase name='a'>", "<testsuite na", "<?xml version='1.0'?>\n<tests", ""] {
+        project.write("r/a.xml", &sound).write("r/b.xml", cut_off).refuses("check --junit r", &["r/b.xml"]);
+    }
+}
+
+#[test]
+fn results_as_nextest_pytest_and_surefire_name_them() {
+    let project = Project::pottery();
+    project.ok(&format!(
+        "set {} --disposition tested --test shop::it::glaze::lead --test test_kit --test a.KitTest::reads",
+        project.id("lead")
+    ));
+    project.ok("update");
+    let nextest = r#"<?xml version="1.0"?><testsuites><testsuite><testcase name="glaze::lead" classname="shop::it"><flakyFailure/></testcase></testsuite></testsuites>"#;
+    let others = r#"<testsuite><testcase classname="t" name="test_kit[a&amp;b]"/><testcase classname="t" name="test_kit[c]">BODY</testcase><testcase classname="a.KitTest" name="reads(int)[1]"/></testsuite>"#;
+    project.write("r/a.xml", nextest).write("r/b.xml", others).ok("check --junit r/a.xml --junit r/b.xml");
+    assert_holds(
+        &project.exits(1, "check --junit r/b.xml"),
+        &["`shop::it::glaze::lead` is not among the results"],
+    );
+    for (body, words) in [("<error/>", "`test_kit` failed"), ("<skipped/>", "`test_kit` was skipped")] {
+        assert_holds(
+            &project.write("r/b.xml", others.replace("BODY", body)).exits(1, "check --junit 'r/*.xml'"),
+            &[words],
+        );
+    }
+}
