@@ -14,6 +14,7 @@ use crate::vocabulary::{Disposition, Format, Need};
 #[derive(Debug)]
 pub struct Dispositions {
     own: BTreeMap<String, OwnDisposition>,
+    format: Format,
 }
 
 /// Gives a disposition to the clauses whose own text matches.
@@ -37,9 +38,13 @@ pub struct OwnDisposition {
 }
 
 impl Dispositions {
-    pub(super) fn new(own: BTreeMap<String, OwnDisposition>, file: ConfigFile<'_>) -> Result<Self> {
+    pub(super) fn new(
+        own: BTreeMap<String, OwnDisposition>,
+        format: Format,
+        file: ConfigFile<'_>,
+    ) -> Result<Self> {
         for (name, declared) in &own {
-            if Disposition::from(name.as_str()).built_in_terms().is_some() {
+            if Disposition::from(name.as_str()).built_in_terms(format).is_some() {
                 let message = format!("`{name}` is a built-in disposition");
                 return file.refuse(&declared.meaning, message, "choose another name");
             }
@@ -48,7 +53,7 @@ impl Dispositions {
                 return file.refuse(&declared.meaning, message, "use letters, digits and hyphens");
             }
         }
-        Ok(Self { own })
+        Ok(Self { own, format })
     }
 
     /// The built-in dispositions, then the project's own.
@@ -70,19 +75,14 @@ impl Dispositions {
         self.terms(disposition).map_or(&[], |(_, needs)| needs)
     }
 
-    pub(super) fn validate_rules(
-        &self,
-        rules: &[Classify],
-        format: Format,
-        file: ConfigFile<'_>,
-    ) -> Result<()> {
+    pub(super) fn validate_rules(&self, rules: &[Classify], file: ConfigFile<'_>) -> Result<()> {
         for Classify { disposition, .. } in rules {
             self.refuse_unknown(disposition, &[], disposition, file)?;
             if disposition.is_structural() {
                 let message = format!("`{}` is found by structure alone", **disposition);
                 return file.refuse(disposition, message, "choose another");
             }
-            if format > Format::One && disposition.is_enforced() {
+            if self.format > Format::One && disposition.is_enforced() {
                 let message =
                     format!("a pattern cannot make a clause `{}`, which counts as enforced", **disposition);
                 let help =
@@ -96,7 +96,7 @@ impl Dispositions {
     fn terms(&self, disposition: &Disposition) -> Option<(&str, &[Need])> {
         match self.own.get(disposition.name()) {
             Some(own) => Some((own.meaning.as_str(), &own.needs)),
-            None => disposition.built_in_terms(),
+            None => disposition.built_in_terms(self.format),
         }
     }
 

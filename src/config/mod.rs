@@ -80,8 +80,8 @@ impl Config {
             return Err(Refusal::at(place, message, "add a `[[standard]]` with a `path`"));
         }
         standard::validate(&settings.standard, file)?;
-        let dispositions = Dispositions::new(settings.dispositions, file)?;
-        dispositions.validate_rules(&settings.classify, settings.format, file)?;
+        let dispositions = Dispositions::new(settings.dispositions, settings.format, file)?;
+        dispositions.validate_rules(&settings.classify, file)?;
         if let Some(decisions) = &settings.decisions {
             decisions.words.validate(file)?;
         }

@@ -30,11 +30,23 @@ fn a_clean_project_passes() {
 }
 
 // mustcov: tests update-must-write-nothing-bf2f
-// mustcov: tests update-must-not-edit-ledger-37da
 #[test]
 fn a_new_must() {
     let project = Project::pottery();
     assert_caught(project.append("STANDARD.md", "A kiln MUST cool.\n"), "unmapped-clause");
+}
+
+// mustcov: tests update-must-not-edit-ledger-37da
+#[test]
+fn update_leaves_a_ledger_that_an_accept_would_renew() {
+    let project = Project::watched(STANDARD);
+    let before = project.read("ledger.toml");
+    project.configure(&format!("[[page]]\ntemplate = 'standard-coverage'\noutput = '{PAGE}'"));
+    project.append("STANDARD.md", "\n## Notes\n\nClay is heavy.\n").ok("update");
+    assert!(project.path(PAGE).exists());
+    assert_eq!(project.read("ledger.toml"), before);
+    project.ok(&format!("set {} --disposition gap --note Later.", project.id("lead")));
+    assert_holds(&project.read("ledger.toml"), &["Clay is heavy."]);
 }
 
 #[test]

@@ -90,6 +90,18 @@ fn a_named_test_has_to_be_in_the_source_unless_results_confirm_it() {
 }
 
 #[test]
+fn a_test_may_show_only_a_part_and_still_has_to_pass() {
+    let project = cited();
+    let judge = |words| format!("set {} --disposition partial --note 'Only white glaze.'", project.id(words));
+    project.refuses(&judge("dry"), &["needs a check or a test"]);
+    project.ok(&judge("lead"));
+    project.ok("update");
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
+    assert_holds(&project.exits(1, "check --junit r.xml"), &["`test_lead` failed"]);
+    assert_holds(&project.ok("check"), &["1 of 3 enforced"]);
+}
+
+#[test]
 fn results_leave_a_page_as_it_is() {
     let project = cited();
     project.write("own.j2", "{{ clauses | map(attribute='outcome') | select | list | length }}\n");

@@ -16,11 +16,15 @@ cargo xtask TASK
   update-masters   Regenerate the pages
   masters-check    The read-only gate
   check            Format, lint, tests and masters-check
+  gate             Run the tests with cargo-nextest, and hold the standard's clauses against their results
   prove            Run each of mustcov's own checks on its fixtures
   prepublish       check, with warnings fatal, then prove and cargo package
   bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours
 
 Anything else goes to mustcov, as in `cargo xtask list --disposition gap`.";
+
+/// Where `.config/nextest.toml` has the results written.
+const RESULTS: &str = "target/nextest/default/junit.xml";
 
 fn main() -> ExitCode {
     let args: Vec<String> = env::args().skip(1).collect();
@@ -32,6 +36,8 @@ fn main() -> ExitCode {
         "update-masters" => mustcov(&["update"]),
         "masters-check" => mustcov(&["check"]),
         "check" => check(&["check"]),
+        "gate" => cargo("nextest run --workspace --locked")
+            .and_then(|()| mustcov(&["check", "--release", "--junit", RESULTS])),
         "prove" => prove(&args[1..]),
         "prepublish" => check(&["check", "--release"])
             .and_then(|()| prove(&[]))

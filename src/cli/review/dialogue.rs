@@ -9,7 +9,7 @@ use crate::cli::output::{FAINT, Output, paint};
 use crate::ledger::Verdict;
 use crate::path::FilePath;
 use crate::project::{Answer, Project, Question};
-use crate::vocabulary::{Disposition, Need};
+use crate::vocabulary::{CheckId, Disposition, Need};
 
 pub struct Dialogue {
     terminal: Term,
@@ -61,10 +61,12 @@ impl Dialogue {
     fn complete(&self, mut verdict: Verdict, project: &Project, menu: &Menu<'_>) -> io::Result<Verdict> {
         for need in project.config().dispositions.needs(&verdict.disposition) {
             match need {
-                Need::Checks => {
-                    let typed = self.prompt_list("checks (ids or numbers, with commas)")?;
-                    let check = |name: &String| menu.numbered(name).unwrap_or_else(|| name.as_str().into());
-                    verdict.checks = typed.iter().map(check).collect();
+                Need::Checks => verdict.checks = self.prompt_checks(menu)?,
+                Need::ChecksOrTests => {
+                    verdict.checks = self.prompt_checks(menu)?;
+                    if verdict.checks.is_empty() {
+                        verdict.tests = self.prompt_tests()?;
+                    }
                 }
                 Need::Rulings => {
                     let typed = self.prompt("ruling")?;
@@ -76,7 +78,7 @@ impl Dialogue {
                     let typed = self.prompt_list("guards (paths, with commas)")?;
                     verdict.guards = typed.iter().map(|path| FilePath::new(path)).collect();
                 }
-                Need::Tests => verdict.tests = self.prompt_list("tests (names, with commas)")?,
+                Need::Tests => verdict.tests = self.prompt_tests()?,
                 Need::Note => {
                     let label =
                         if verdict.note.is_some() { "note (Enter keeps the old one)" } else { "note" };
@@ -88,6 +90,15 @@ impl Dialogue {
             }
         }
         Ok(verdict)
+    }
+
+    fn prompt_checks(&self, menu: &Menu<'_>) -> io::Result<Vec<CheckId>> {
+        let typed = self.prompt_list("checks (ids or numbers, with commas)")?;
+        Ok(typed.iter().map(|name| menu.numbered(name).unwrap_or_else(|| name.as_str().into())).collect())
+    }
+
+    fn prompt_tests(&self) -> io::Result<Vec<String>> {
+        self.prompt_list("tests (names, with commas)")
     }
 
     fn prompt_list(&self, label: &str) -> io::Result<Vec<String>> {

@@ -178,6 +178,10 @@ impl<'a> Validator<'a> {
             Need::Tests if !has_evidence(clause, verdict) => {
                 lack("evidence", "name a test with `--test` or in `tests`, or cite the clause in a comment")
             }
+            Need::ChecksOrTests if verdict.checks.is_empty() && !has_evidence(clause, verdict) => lack(
+                "a check or a test",
+                "name one with `--check` or `--test`, or cite the clause from a test",
+            ),
             Need::Note if verdict.note.as_deref().is_none_or(|note| note.trim().is_empty()) => {
                 lack("a note", "write one with `--note`, or in `note`")
             }
@@ -195,7 +199,7 @@ struct Lack {
 fn has_evidence(clause: &JoinedClause<'_>, verdict: &Verdict) -> bool {
     let counts = |claim: Claim| match claim {
         Claim::Tests => true,
-        Claim::Implements => verdict.disposition != Disposition::Tested,
+        Claim::Implements => !matches!(verdict.disposition, Disposition::Tested | Disposition::Partial),
         Claim::Todo | Claim::Exception => false,
     };
     verdict.tests.iter().any(|test| !test.trim().is_empty())

@@ -93,6 +93,7 @@ pub fn write(folder: &Path, scale: usize, sources: usize) -> Result {
     )?;
     for (number, (anchor, rule)) in writer.rules.iter().cycle().take(sources).enumerate() {
         let mut code = format!("//= STANDARD.md#{anchor}\n//= type=test\n//# {rule}\n");
+        writeln!(code, "#[test]\nfn holds() {{\n    assert_eq!(scale_0(0), 0);\n}}\n")?;
         while code.len() < SOURCE_BYTES {
             writeln!(
                 code,
