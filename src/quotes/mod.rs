@@ -115,8 +115,8 @@ impl<'a> QuoteFinder<'a> {
                     place.clone(),
                     "the quoted words stand twice in that section",
                 )
-                .note("taken", document.source.place(span.clone()).to_string())
-                .note("also", document.source.place(again).to_string())
+                .note("taken", with_column(&document.source.place(span.clone())))
+                .note("also", with_column(&document.source.place(again)))
             })
         };
         Covered { clauses, span: Some(span), finding }
@@ -197,4 +197,9 @@ fn address(name: &str) -> String {
     let host = path.parts().next().unwrap_or("");
     let is_ietf = host.ends_with("rfc-editor.org") || host.ends_with("ietf.org");
     if is_ietf { format!("ietf:{}", path.name()) } else { path.to_string() }
+}
+
+/// Two sentences often share a line.
+fn with_column(place: &Place) -> String {
+    place.column().map_or_else(|| place.to_string(), |column| format!("{place}:{column}"))
 }

@@ -407,6 +407,7 @@ proptest! {
         }
     }
 
+    // mustcov: tests reader-must-place-keyword-exactly-once-1360
     #[test]
     fn each_token_of_a_well_formed_document_is_placed_where_it_was_written(
         blocks in prop::collection::vec(prop::sample::select(&PLACED_BLOCKS[..]), 1..12),

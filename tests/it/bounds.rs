@@ -49,6 +49,7 @@ fn a_bound_has_to_name_what_can_be_counted() {
     assert_holds(&own.exits(1, "check"), &["`enforced` has 0 clauses"]);
 }
 
+// mustcov: tests accept-gate-must-change-nothing-config-5907
 #[test]
 fn accepting_the_gate_changes_only_numbers_and_says_which_it_loosened() {
     let gate = |[enforced, checked, gap, manual]: [&str; 4]| {

@@ -111,6 +111,7 @@ fn a_duvet_annotation_that_points_nowhere_says_what_is_nearest() {
     }
 }
 
+// mustcov: tests citation-must-count-comment-but-not-445e
 #[test]
 fn a_citation_counts_in_any_comment_but_not_in_a_string_or_a_sample() {
     for (file, text, is_cited) in [
@@ -151,6 +152,7 @@ fn kiln(format: u8, annotations: &[(&str, &str)]) -> Project {
 
 const BOTH_MUSTS: &str = "MUST NOT be opened, and MUST be watched";
 
+// mustcov: tests quotes-must-not-decide-clause-unless-1b1a
 #[test]
 fn quotes_decide_a_clause_only_if_they_cover_its_strongest_keywords() {
     let opened = "MUST NOT be opened";
@@ -179,6 +181,7 @@ fn an_exception_conflicts_only_with_a_citation_of_the_same_keyword() {
     assert_eq!(kiln(1, &[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(), NONE);
 }
 
+// mustcov: tests pages-reports-must-tell-test-implication-36df
 #[test]
 fn pages_and_reports_show_implications_parts_and_why_a_clause_is_a_gap() {
     let todo = "todo\n//= tracking-issue=12\n//= feature=vents";

@@ -46,7 +46,7 @@ fn update_leaves_a_ledger_that_an_accept_would_renew() {
     assert!(project.path(PAGE).exists());
     assert_eq!(project.read("ledger.toml"), before);
     project.ok(&format!("set {} --disposition gap --note Later.", project.id("lead")));
-    assert_holds(&project.read("ledger.toml"), &["Clay is heavy."]);
+    assert_holds(&project.read("ledger.toml"), &["\"Notes\"]"]);
 }
 
 #[test]

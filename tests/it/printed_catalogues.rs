@@ -48,6 +48,7 @@ fn layout_and_keys_that_are_not_read_make_no_catalogue_stale() {
     assert!(project.files() == before);
 }
 
+// mustcov: tests check-must-not-write-file-start-281c
 #[test]
 fn only_run_starts_the_command() {
     let project = printing(&[P2]);
@@ -93,6 +94,7 @@ fn the_first_run_writes_the_file_also_as_toml() {
     project.ok("check --run");
 }
 
+// mustcov: tests no-catalogue-must-not-count-pass-4d4c
 #[test]
 fn a_command_that_gives_no_catalogue_is_no_pass_and_replaces_nothing() {
     let project = printing(&[]);
@@ -135,6 +137,7 @@ fn the_command_gets_its_arguments_as_they_are_written() {
     project.ok("check --run");
 }
 
+// mustcov: tests update-run-must-not-replace-file-3bd4
 #[test]
 fn only_a_catalogue_inside_the_project_is_replaced() {
     let project = printing(&[P1]);

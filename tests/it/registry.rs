@@ -300,6 +300,7 @@ fn scaffolds_fail_until_they_are_filled_in_and_never_overwrite() {
     project.refuses("new check CL-2", &["already exists"]);
 }
 
+// mustcov: tests checks-pattern-must-be-natural-order-f912
 #[test]
 fn pattern_checks_are_in_natural_order_from_format_2_on() {
     let project = Project::empty();

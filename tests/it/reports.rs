@@ -31,6 +31,7 @@ fn html_highlights_clauses_and_lets_no_markup_in() {
     project.refuses("report -o STANDARD.md", &["also an input"]);
 }
 
+// mustcov: tests users-text-must-stay-text-format-d517
 #[test]
 fn a_csv_cell_is_no_formula_and_a_note_drives_no_terminal() {
     let project = hostile();

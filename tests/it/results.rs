@@ -24,6 +24,7 @@ fn ran<'a>(project: &'a Project, cases: &[(&str, &str)]) -> &'a Project {
     project.write("r.xml", format!("<testsuite>{}</testsuite>", cases.iter().map(case).collect::<String>()))
 }
 
+// mustcov: tests test-runs-must-not-give-disposition-23da
 #[test]
 fn a_citation_whose_test_is_gone_or_skipped_gives_no_disposition() {
     assert_eq!(column(&cited().clause("lead")["evidence"], "test"), ["test_lead"]);
@@ -35,6 +36,7 @@ fn a_citation_whose_test_is_gone_or_skipped_gives_no_disposition() {
     }
 }
 
+// mustcov: tests clause-outcome-must-be-worst-result-046c
 #[test]
 fn the_outcome_is_the_worst_of_a_clauses_tests() {
     let project = cited();
@@ -60,6 +62,7 @@ fn the_outcome_is_the_worst_of_a_clauses_tests() {
     project.refuses("list --outcome failed", &["--junit"]);
 }
 
+// mustcov: tests line-check-must-say-how-many-6479
 #[test]
 fn the_closing_line_says_how_far_the_tests_are_confirmed() {
     let project = cited();
@@ -89,6 +92,7 @@ fn a_named_test_has_to_be_in_the_source_unless_results_confirm_it() {
     );
 }
 
+// mustcov: tests test-must-be-enough-disposition-partial-d22c
 #[test]
 fn a_test_may_show_only_a_part_and_still_has_to_pass() {
     let project = cited();
@@ -101,6 +105,7 @@ fn a_test_may_show_only_a_part_and_still_has_to_pass() {
     assert_holds(&project.ok("check"), &["1 of 3 enforced"]);
 }
 
+// mustcov: tests results-must-not-enter-page-1d7a
 #[test]
 fn results_leave_a_page_as_it_is() {
     let project = cited();
@@ -132,6 +137,7 @@ fn a_folder_yields_its_junit_files_and_a_status_attribute_counts() {
     assert_holds(&project.exits(1, "check --junit r"), &["`test_lead` was skipped"]);
 }
 
+// mustcov: tests test-case-must-be-refused-dc90
 #[test]
 fn results_that_are_malformed_or_hold_no_case_are_refused() {
     let project = cited();

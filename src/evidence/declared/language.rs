@@ -86,7 +86,7 @@ impl Language {
     }
 
     /// Whether runners put a test's file into its full name, so that a result without it is another test's.
-    pub(super) fn reports_file(self, path: &FilePath) -> bool {
+    pub fn reports_file(self, path: &FilePath) -> bool {
         match self {
             Self::Rust => !matches!(path.stem(), "lib" | "main" | "mod"),
             Self::Python => true,

@@ -17,6 +17,7 @@ fn binds(file: &str, text: &str, expected: &[&str]) {
     assert_eq!(found, expected, "in {file}:\n{text}");
 }
 
+// mustcov: tests citation-must-be-bound-test-it-c646
 #[test]
 fn a_citation_belongs_to_the_test_below_it_or_around_it() {
     let text = "// CITE\n#[test]\n// CITE\nfn a() {\n    // CITE\n    go();\n    // CITE\n}\n\
@@ -24,6 +25,7 @@ fn a_citation_belongs_to_the_test_below_it_or_around_it() {
     binds("kiln.rs", text, &["a", "a", "a", "a", "-", "-", "-", "-"]);
 }
 
+// mustcov: tests comment-string-must-not-count-one-b389
 #[test]
 fn a_test_in_a_comment_or_a_string_is_none() {
     binds("a.rs", "// CITE\n// #[test]\n// fn a() {}\n", &["-"]);

@@ -40,6 +40,7 @@ fn a_name_may_have_its_suite_or_its_file_before_it() {
     named("DoorTest#locks", &["a.DoorTest|locks", "a.LidTest|locks"], &[0]);
 }
 
+// mustcov: tests result-must-not-count-test-whose-fe7b
 #[test]
 fn a_part_of_a_name_is_no_name() {
     named("locks", &["a|unlocks", "a|locks_twice", "a|door locks", "a|locks twice", "locks|other"], &[]);
