@@ -13,8 +13,8 @@ use crate::path::FilePath;
 
 /// What may stand between a suite, a module or a file, and the name of its test.
 const SEPARATORS: [&str; 7] = ["::", " > ", " › ", "#", ".", "/", " "];
-/// What starts the parameters after a name: those of pytest and JUnit, rstest, PHPUnit, behave and Cucumber.
-const PARAMETERS: [&str; 7] = ["[", "(", "::", " with data set ", " -- @", " - Examples", " - #"];
+/// What starts the parameters after a name: those of pytest, JUnit and Surefire, rstest, PHPUnit, behave and Cucumber.
+const PARAMETERS: [&str; 8] = ["[", "(", "{", "::", " with data set ", " -- @", " - Examples", " - #"];
 /// A name is split at no more than this many of each separator, since each split is a search.
 const MOST_SPLITS: usize = 16;
 
@@ -49,6 +49,8 @@ struct Wanted<'a> {
     required: Vec<&'a str>,
     /// Of several names, that with more of these words is the likelier.
     preferred: Vec<&'a str>,
+    /// The last word of its suite or, without one, of its file. A namesake in a nested suite has another.
+    parent: Option<&'a str>,
 }
 
 /// How well a name fits. Only the best count.
@@ -56,6 +58,7 @@ struct Wanted<'a> {
 struct Fit {
     prefix: Prefix,
     preferred_words: usize,
+    has_same_parent: bool,
     is_without_parameters: bool,
 }
 
@@ -89,9 +92,16 @@ impl<'a> Names<'a> {
         }
         let outer = test.suites.iter().flat_map(|suite| words(suite));
         let preferred: Vec<&str> = words(test.file.as_str()).chain(outer).collect();
+        let parent = words(if test.suites.is_empty() { test.file.stem() } else { innermost }).last();
         let found = spellings(test).map(|pieces| {
             let suites = Some(test.suites.as_slice());
-            self.best(&Wanted { pieces, suites, required: required.clone(), preferred: preferred.clone() })
+            self.best(&Wanted {
+                pieces,
+                suites,
+                required: required.clone(),
+                preferred: preferred.clone(),
+                parent,
+            })
         });
         first_found(found)
     }
@@ -104,12 +114,13 @@ impl<'a> Names<'a> {
             places.map(move |(at, _)| (&name[..at], &name[at + separator.len()..]))
         });
         let found = [("", name)].into_iter().chain(splits).map(|(qualifier, own)| {
-            let preferred = words(qualifier).collect();
+            let required = required_by(qualifier);
             self.best(&Wanted {
                 pieces: vec![own],
                 suites: None,
-                required: required_by(qualifier),
-                preferred,
+                parent: required.last().copied(),
+                required,
+                preferred: words(qualifier).collect(),
             })
         });
         first_found(found)
@@ -119,8 +130,13 @@ impl<'a> Names<'a> {
     pub fn that_may_mean(&self, test: &Test) -> Vec<usize> {
         let mut positions = Vec::new();
         for pieces in spellings(test).filter(|pieces| pieces.iter().any(|piece| !piece.is_empty())) {
-            let wanted =
-                Wanted { pieces, suites: Some(&test.suites), required: Vec::new(), preferred: Vec::new() };
+            let wanted = Wanted {
+                pieces,
+                suites: Some(&test.suites),
+                required: Vec::new(),
+                preferred: Vec::new(),
+                parent: None,
+            };
             positions.extend(self.fits(&wanted).into_iter().map(|(position, _)| position));
         }
         positions
@@ -182,9 +198,11 @@ impl<'a> Wanted<'a> {
             words(up_to_parameters).chain(full.surrounding_words()).any(|word| word == **wanted)
         };
         let preferred_words = self.preferred.iter().filter(has).count();
+        let parent = words(&full.class).chain(words(before)).last();
         self.required.iter().all(|word| has(&word)).then_some(Fit {
             prefix,
             preferred_words,
+            has_same_parent: self.parent.is_some() && self.parent == parent,
             is_without_parameters,
         })
     }

@@ -49,7 +49,7 @@ fn a_part_of_a_name_is_no_name() {
 
 #[test]
 fn an_exact_name_wins_over_its_variants_but_subtests_always_count() {
-    named("fits", &["a|fits[1]", "a|fits(int)[2]"], &[0, 1]);
+    named("fits", &["a|fits[1]", "a|fits(int)[2]", "a|fits{int}[3]"], &[0, 1, 2]);
     named("fits", &["a|fits [slow]", "a|fits", "a|fits(again)"], &[1]);
     named("TestFits", &["a|TestFits", "a|TestFits/wide", "a|TestFitsToo"], &[0, 1]);
 }
@@ -62,6 +62,17 @@ fn tests_of_one_name_are_told_apart_by_their_file_and_suite() {
     declared("src/kiln.rs", "tests/locks", &cases, &[]);
     declared("a.test.js", "lid/locks", &["a|door locks", "a|lid locks"], &[1]);
     declared("a.test.js", "lid/locks", &["a|door > locks", "a|lid > locks"], &[1]);
+}
+
+#[test]
+fn a_namesake_in_a_nested_suite_is_another_test() {
+    let cases = ["k.KilnTest|locks", "k.KilnTest$WhenHot|locks"];
+    declared("KilnTest.java", "KilnTest/locks", &cases, &[0]);
+    declared("KilnTest.java", "KilnTest/WhenHot/locks", &cases, &[1]);
+    named("KilnTest#locks", &cases, &[0]);
+    let cases = ["test_kiln|test_locks", "test_kiln.TestDoor|test_locks"];
+    declared("test_kiln.py", "test_locks", &cases, &[0]);
+    named("test_kiln.py::test_locks", &cases, &[0]);
 }
 
 #[test]
