@@ -25,7 +25,7 @@ impl Binding {
     }
 }
 
-/// The annotations are those of one file, in order.
+/// The annotations are those of one file, in order. The mask reaches at least past the last of them.
 pub(super) fn bind(annotations: &mut [Annotation], source: &Source, language: Language, mask: &Mask) {
     let offsets = offsets(annotations, source.text());
     let tests = TestFile::new(source, language, mask).tests_at(offsets.into_iter());
@@ -33,6 +33,11 @@ pub(super) fn bind(annotations: &mut [Annotation], source: &Source, language: La
         if annotation.role == DuvetType::Test {
             annotation.binding = test.map_or(Binding::Nothing, Binding::To);
         }
+    }
+    // The rest of the file may show that it is a test program.
+    let is_unbound = |annotation: &Annotation| matches!(annotation.binding, Binding::Nothing);
+    if !mask.is_whole(source.text()) && annotations.iter().any(is_unbound) {
+        bind(annotations, source, language, &Mask::new(source.text(), language));
     }
 }
 

@@ -133,7 +133,7 @@ fn scan_file(
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
-    let mut found = read_source(&candidate.source, kind, format);
+    let mut found = read_source(&candidate.source, kind, format, markers);
     found.let_go_of(&candidate.source);
     if has_tables {
         duvet_toml::read(&candidate.source, &mut found)?;
@@ -144,9 +144,10 @@ fn scan_file(
     Ok(found)
 }
 
-fn read_source(source: &Arc<Source>, kind: &EvidenceKind, format: Format) -> Found {
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind, format: Format, markers: &Markers) -> Found {
     let language = Language::of(source.path());
-    let mask = LazyCell::new(|| Mask::new(source.text(), language));
+    let mask =
+        LazyCell::new(|| Mask::through_item_at(source.text(), language, markers.last_in(source.text())));
     let mut found = Found::default();
     match kind {
         EvidenceKind::Comments => comments::read(source, format, &|| &*mask, &mut found),

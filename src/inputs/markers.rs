@@ -19,6 +19,11 @@ impl Markers {
         }
     }
 
+    /// Where the last of them starts, or else 0.
+    pub fn last_in(&self, text: &str) -> usize {
+        self.utf8.iter().filter_map(|marker| marker.find_iter(text.as_bytes()).last()).max().unwrap_or(0)
+    }
+
     pub(super) fn are_in(&self, bytes: &[u8]) -> bool {
         self.utf8.iter().chain(&self.utf16).any(|marker| marker.find(bytes).is_some())
     }

@@ -36,6 +36,18 @@ fn a_citation_whose_test_is_gone_or_skipped_gives_no_disposition() {
     }
 }
 
+#[test]
+fn a_program_is_a_test_only_if_no_test_follows_its_main() {
+    let project = with_evidence("comments");
+    let program = format!("// mustcov: tests {}\n\nint main(void) {{}}\n", project.id("lead"));
+    assert_eq!(
+        column(&project.write("src/lead_test.c", program).clause("lead")["evidence"], "test"),
+        ["lead_test"]
+    );
+    project.append("src/lead_test.c", "\nTEST(Glaze, Shines) {}\n");
+    assert!(project.codes().contains(&"unbound-citation".to_owned()));
+}
+
 // mustcov: tests clause-outcome-must-be-worst-result-046c
 #[test]
 fn the_outcome_is_the_worst_of_a_clauses_tests() {

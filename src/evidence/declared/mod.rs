@@ -106,7 +106,8 @@ impl<'a> TestFile<'a> {
             let is_among_sources = path.stem() == "main" || path.parts().any(|part| part == "src");
             is_among_sources && !path.as_str().to_lowercase().contains("test")
         };
-        let is_program = self.declarations.is_empty() && !is_product() && patterns::has_own_main(self.mask);
+        let has_no_test = self.declarations.is_empty() && self.mask.is_whole(self.source.text());
+        let is_program = has_no_test && !is_product() && patterns::has_own_main(self.mask);
         is_program.then(|| Test {
             name: path.stem().to_owned(),
             alias: None,
