@@ -101,23 +101,22 @@ impl<'a> QuoteFinder<'a> {
         let Some((span, fit)) = squeezed.find(&quote.words) else {
             return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
         };
-        let again = squeezed.find_again(&quote.words);
         let clauses = self.clauses_in(document, span.clone());
-        let finding = if fit == Fit::OneCharacterOff {
-            let difference = diff::words(&quote.words, text.get(span.clone()).unwrap_or(""));
-            let finding = Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off");
-            Some(finding.note("standard", difference))
-        } else {
+        let finding = match fit {
+            Fit::OneCharacterOff => {
+                let difference = diff::words(&quote.words, text.get(span.clone()).unwrap_or(""));
+                let finding =
+                    Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off");
+                Some(finding.note("standard", difference))
+            }
             // Where both places cite the same, it does not matter which is meant.
-            again.filter(|again| self.clauses_in(document, again.clone()) != clauses).map(|again| {
-                Finding::new(
-                    Code::AmbiguousQuote,
-                    place.clone(),
-                    "the quoted words stand twice in that section",
-                )
-                .note("taken", with_column(&document.source.place(span.clone())))
-                .note("also", with_column(&document.source.place(again)))
-            })
+            Fit::Twice(again) if self.clauses_in(document, again.clone()) != clauses => {
+                let message = "the quoted words stand twice in that section";
+                let finding = Finding::new(Code::AmbiguousQuote, place.clone(), message)
+                    .note("taken", with_column(&document.source.place(span.clone())));
+                Some(finding.note("also", with_column(&document.source.place(again))))
+            }
+            Fit::Twice(_) | Fit::Exact => None,
         };
         Covered { clauses, span: Some(span), finding }
     }

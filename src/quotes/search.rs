@@ -20,9 +20,11 @@ pub struct Squeezed {
 }
 
 /// How well a quote matches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fit {
     Exact,
+    /// It is exact, but also fits this later span.
+    Twice(Range<usize>),
     OneCharacterOff,
 }
 
@@ -53,18 +55,13 @@ impl Squeezed {
     /// The first span of the source that equals the quote or, failing that, is one character from it.
     pub fn find(&self, quote: &str) -> Option<(Range<usize>, Fit)> {
         let quote: String = quote.split_whitespace().collect();
-        if let Some(start) = self.text.occurrences(&quote).next() {
-            return Some((self.source_span(start..start + quote.len())?, Fit::Exact));
+        let mut spans =
+            self.text.occurrences(&quote).map(|start| self.source_span(start..start + quote.len()));
+        if let Some(first) = spans.next() {
+            return Some((first?, spans.next().flatten().map_or(Fit::Exact, Fit::Twice)));
         }
         let span = slip::find(&self.text, &quote)?;
         Some((self.source_span(span)?, Fit::OneCharacterOff))
-    }
-
-    /// The second span of the source that equals the quote.
-    pub fn find_again(&self, quote: &str) -> Option<Range<usize>> {
-        let quote: String = quote.split_whitespace().collect();
-        let start = self.text.occurrences(&quote).nth(1)?;
-        self.source_span(start..start + quote.len())
     }
 
     fn source_span(&self, squeezed: Range<usize>) -> Option<Range<usize>> {

@@ -7,7 +7,7 @@ fn find(quote: &str) -> Option<(&'static str, bool)> {
     let source = "A café door MUST\n   lock, and a lid MUST fit.";
     Squeezed::new(source, 0..source.len(), &[])
         .find(quote)
-        .map(|(span, fit)| (&source[span], fit == Fit::Exact))
+        .map(|(span, fit)| (&source[span], fit != Fit::OneCharacterOff))
 }
 
 #[test]
@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_match_is_as_near_as_it_claims((text, quote) in text_and_quote()) {
         match Squeezed::new(&text, 0..text.len(), &[]).find(&quote) {
-            Some((span, Fit::Exact)) => prop_assert_eq!(Some(span.start), text.find(&quote)),
+            Some((span, Fit::Exact | Fit::Twice(_))) => prop_assert_eq!(Some(span.start), text.find(&quote)),
             Some((span, Fit::OneCharacterOff)) => prop_assert_eq!(strsim::levenshtein(&text[span], &quote), 1),
             None => prop_assert!(quote.is_empty() || !text.contains(&quote)),
         }
