@@ -163,9 +163,15 @@ fn waiting_for(child: &str, meanwhile: &str) -> String {
 
 #[track_caller]
 fn assert_child_has_ended(project: &Project) {
-    // In a container the child may linger as a zombie, since nothing reaps it.
-    let state = fs::read_to_string(format!("/proc/{}/stat", project.read("pid").trim())).unwrap_or_default();
-    assert!(state.is_empty() || state.contains(") Z "), "{state}");
+    let stat = format!("/proc/{}/stat", project.read("pid").trim());
+    // A killed process takes a moment to end. In a container it may then linger as a zombie.
+    for _ in 0..200 {
+        if fs::read_to_string(&stat).map_or(true, |state| state.contains(") Z ")) {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+    panic!("the child lives on: {stat}");
 }
 
 // mustcov: tests timeout-must-end-tool-children-too-df0d
