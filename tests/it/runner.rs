@@ -149,10 +149,8 @@ fn the_last_line_counts_a_failed_check_that_no_clause_cites() {
 fn prove_gives_the_share_of_clauses_and_a_release_needs_every_check() {
     let project = with_tool("! grep -q crack pot.txt", "run = [\"./tool\"]");
     project.append("STANDARD.md", "An unmapped kiln MUST cool.\n");
-    assert_holds(
-        &project.ok("prove"),
-        &["3 of 3 checked clauses are proved.\n1 of 2 checks is proved, 0 failed"],
-    );
+    let ending = "3 of 3 checked clauses are proved.\n1 of 2 checks is proved, 0 failed, 1 did not run.\n";
+    assert!(project.ok("prove").ends_with(ending));
     project.exits(1, "prove --release");
 }
 

@@ -7,7 +7,7 @@ fn find(quote: &str) -> Option<(&'static str, bool)> {
     let source = "A café door MUST\n   lock, and a lid MUST fit.";
     Squeezed::new(source, 0..source.len(), &[])
         .find(quote)
-        .map(|(span, fit)| (&source[span], fit != Fit::OneCharacterOff))
+        .map(|(span, fit)| (&source[span], fit == Fit::Exact))
 }
 
 #[test]
