@@ -78,13 +78,11 @@ enum OutputName {
 }
 
 impl Tool {
-    /// Whether its command holds a placeholder such as `{rule}`.
+    /// Whether the text of an argument holds a placeholder such as `{rule}`.
     pub fn takes(&self, placeholder: &str) -> bool {
-        let holds = |argument: &ToolArgument| match argument {
-            ToolArgument::Text(text) => text.contains(placeholder),
-            ToolArgument::Files => placeholder == FILES,
-        };
-        self.arguments.iter().any(holds)
+        self.arguments
+            .iter()
+            .any(|argument| matches!(argument, ToolArgument::Text(text) if text.contains(placeholder)))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::is_within;
+
 /// A line of three backticks or tildes, after any comment marker.
 #[derive(Clone, Copy)]
 struct Fence<'a> {
@@ -34,8 +36,7 @@ impl Samples {
     }
 
     pub fn hold(&self, offset: usize) -> bool {
-        let ended = self.0.partition_point(|span| span.end <= offset);
-        self.0.get(ended).is_some_and(|span| span.start <= offset)
+        is_within(&self.0, offset)
     }
 }
 

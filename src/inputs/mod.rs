@@ -113,6 +113,11 @@ impl Inputs {
         Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
     }
 
+    /// The bytes of a file's next version, in the encoding and with the line endings that it has now.
+    pub fn rewritten(&self, path: &FilePath, text: &str) -> Result<Vec<u8>> {
+        self.consult(path)?.into_text(path)?.rewrite(text)
+    }
+
     pub fn kind(&self, path: &FilePath) -> Option<Kind> {
         self.files.kind(path)
     }

@@ -12,6 +12,7 @@ pub use nearest::nearest;
 
 use self::index::IndexedText;
 use crate::document::lines::plain_lines;
+use crate::text::is_within;
 
 /// A section without its white space, page headers and footers.
 pub struct Squeezed {
@@ -75,9 +76,4 @@ impl Squeezed {
         let word = self.words[..started].last()?;
         Some(word.source + squeezed - word.squeezed)
     }
-}
-
-fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
-    let ended = spans.partition_point(|span| span.end <= offset);
-    spans.get(ended).is_some_and(|span| span.start <= offset)
 }

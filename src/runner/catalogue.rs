@@ -19,15 +19,8 @@ pub fn print(settings: &CatalogueCommand, root: &Disk) -> Result<String, String>
         signals::watch(&interruption, || process::run(command, None, settings.timeout, &interruption))
             .unwrap_or_else(|error| Err(error.into()))
             .map_err(|failure| failure.to_string())?;
-    if finished.status.success() {
-        return output::printed(&finished);
-    }
-    let cause = match finished.status.code() {
-        Some(code) => format!("exited with {code}"),
-        None => format!("crashed ({})", finished.status),
-    };
-    match output::quote(&finished.stderr.bytes, &finished.stdout.bytes) {
-        Some(words) => Err(format!("{cause}: {words}")),
-        None => Err(cause),
+    match output::exit_code(&finished)? {
+        0 => output::printed(&finished),
+        code => Err(output::with_its_words(format!("exited with {code}"), &finished)),
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Runner;
-use crate::config::Tool;
+use crate::config::{Tool, ToolArgument};
 use crate::inputs::Disk;
 use crate::path::FilePath;
 use crate::registry::{Check, MODEL};
@@ -61,7 +61,7 @@ impl InstalledTool<'_> {
         let glob = self.settings.files.as_ref();
         let files: Vec<&FilePath> =
             all.iter().filter(|path| glob.is_none_or(|glob| glob.matches(path))).collect();
-        let needs_files = glob.is_some() || self.settings.takes("{files}");
+        let needs_files = glob.is_some() || self.settings.arguments.contains(&ToolArgument::Files);
         if needs_files && files.is_empty() { None } else { Some(files) }
     }
 }

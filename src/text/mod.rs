@@ -6,6 +6,8 @@ pub mod phrase;
 pub mod spelling;
 mod subsequence;
 
+use std::ops::Range;
+
 /// The text with each stretch of white space as one space, and none at its ends.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -34,4 +36,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
         rest = after;
         Some(word)
     })
+}
+
+/// Whether the offset lies in one of the spans, which are in order and do not overlap.
+pub fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
+    let ended = spans.partition_point(|span| span.end <= offset);
+    spans.get(ended).is_some_and(|span| span.start <= offset)
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::pages::{Layout, TextLine};
+use crate::text::is_within;
 
 const ASSIGNMENT: &str = "::=";
 
@@ -36,12 +37,7 @@ impl Notation {
             return false;
         }
         let is_being_defined = rest.first().is_some_and(|next| continues_definition(first.text, next.text));
-        has_its_signs(first.text) || is_being_defined || self.is_in_module(first.start)
-    }
-
-    fn is_in_module(&self, offset: usize) -> bool {
-        let next = self.modules.partition_point(|module| module.end <= offset);
-        self.modules.get(next).is_some_and(|module| module.contains(&offset))
+        has_its_signs(first.text) || is_being_defined || is_within(&self.modules, first.start)
     }
 }
 

@@ -111,8 +111,7 @@ impl Project {
 
     /// The bytes of the edited ledger, in the encoding and with the line endings that the file has.
     pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
-        let path = &self.config().ledger;
-        self.inputs.consult(path)?.into_text(path)?.rewrite(&edit.ledger_text()?)
+        self.inputs.rewritten(&self.config().ledger, &edit.ledger_text()?)
     }
 
     fn renew_bounds(&self, batch: &mut Batch<'_>) -> Result<Vec<String>> {
@@ -134,7 +133,7 @@ impl Project {
         let GateEdit { text, done } = GateEdit::new(self.config(), self.coverage());
         if !done.is_empty() {
             let path = FilePath::new(config::FILE_NAME);
-            batch.add(&path, &self.inputs.consult(&path)?.into_text(&path)?.rewrite(&text)?)?;
+            batch.add(&path, &self.inputs.rewritten(&path, &text)?)?;
         }
         Ok(done)
     }

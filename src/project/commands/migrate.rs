@@ -31,8 +31,8 @@ pub fn migrate(root: &Disk) -> Result<Migration> {
     }
     before.refuse_pending()?;
     let config_path = FilePath::new(config::FILE_NAME);
-    let config = before.inputs.consult(&config_path)?.into_text(&config_path)?;
-    let config_bytes = config.rewrite(&in_latest_format(before.config(), &before.inputs)?)?;
+    let config_bytes =
+        before.inputs.rewritten(&config_path, &in_latest_format(before.config(), &before.inputs)?)?;
     let files = Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone());
     let project = Project::load(files.clone())?;
     let mut edit = project.edit();

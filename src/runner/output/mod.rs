@@ -24,13 +24,8 @@ const QUOTE_LENGTH: usize = 300;
 const QUOTE_SOURCE_LENGTH: usize = 2_000;
 
 pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Vec<ToolFinding>, String> {
-    let failed = |cause: String| match quote(&finished.stderr.bytes, &finished.stdout.bytes) {
-        Some(words) => format!("{cause}: {words}"),
-        None => cause,
-    };
-    let Some(code) = finished.status.code() else {
-        return Err(failed(format!("crashed ({})", finished.status)));
-    };
+    let failed = |cause: String| with_its_words(cause, finished);
+    let code = exit_code(finished)?;
     require_answer(tool, code).map_err(failed)?;
     let found = match &tool.output {
         ToolOutput::ExitCode => Vec::from_iter(by_exit_code(code, finished)),
@@ -45,6 +40,19 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
         return Err(failed(format!("exited with {code}, but printed no finding")));
     }
     Ok(found)
+}
+
+/// A process that a signal ended has none.
+pub(super) fn exit_code(finished: &Finished) -> Result<i32, String> {
+    finished.status.code().ok_or_else(|| with_its_words(format!("crashed ({})", finished.status), finished))
+}
+
+/// The cause of a failure, and then the start of what the process printed.
+pub(super) fn with_its_words(cause: String, finished: &Finished) -> String {
+    match quote(&finished.stderr.bytes, &finished.stdout.bytes) {
+        Some(words) => format!("{cause}: {words}"),
+        None => cause,
+    }
 }
 
 /// Whether a tool that exits with this code has done its work.
@@ -81,7 +89,7 @@ pub(super) fn printed(finished: &Finished) -> Result<String, String> {
 }
 
 /// The start of one stream or, if that is blank, of the other.
-pub(super) fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
+fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
     let bytes = if preferred.trim_ascii().is_empty() { other } else { preferred };
     let text = String::from_utf8_lossy(bytes);
     let words = shorten(&fold(&shorten(&text, QUOTE_SOURCE_LENGTH)), QUOTE_LENGTH).into_owned();

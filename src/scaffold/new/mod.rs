@@ -59,7 +59,7 @@ impl<'a> Scaffolder<'a> {
     ) -> Result<()> {
         let text = extended(&self.inputs.required(path)?)?;
         self.files.push(path.clone());
-        self.batch.add(path, &self.inputs.consult(path)?.into_text(path)?.rewrite(&text)?)
+        self.batch.add(path, &self.inputs.rewritten(path, &text)?)
     }
 
     fn finish(self, next: &str) -> Result<Scaffolded> {
