@@ -1,4 +1,4 @@
-# Any file may be an input, so both hooks always run, once.
+# Any file may be an input, so both hooks always run. Without `stages` they would do so for every kind of git hook.
 - id: mustcov-check
   name: mustcov check
   description: Fails when the standard, the ledger, the checks and the pages have drifted apart.
@@ -6,6 +6,8 @@
   language: rust
   always_run: true
   pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"
 - id: mustcov-update
   name: mustcov update
   description: Regenerates the pages.
@@ -13,3 +15,5 @@
   language: rust
   always_run: true
   pass_filenames: false
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -1,5 +1,5 @@
 # Each target is one `cargo xtask` command; `cargo xtask help` describes them.
-.PHONY: check test update-masters masters-check gate prove prepublish bench
+.PHONY: check test update-masters masters-check gate prove prepublish dist bench
 
 check:
 	cargo xtask check
@@ -13,5 +13,5 @@ else
 	cargo test --workspace --locked
 endif
 
-update-masters masters-check gate prove prepublish bench:
+update-masters masters-check gate prove prepublish dist bench:
 	cargo xtask $@

@@ -1,12 +1,12 @@
 // The HTML report in a real browser. MUSTCOV names the binary, and CHROMIUM the browser if it is not on the PATH.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+import { Folder } from "./scratch.mjs";
 
 const STANDARD = `# Pottery
 
@@ -19,12 +19,10 @@ Clay **MUST** be wedged. A pot MUST dry <img src="https://example.org/a.png" one
 Glaze MUST be free of lead. Each "MUST" is tested. <script>throw 2</script> ![x](https://example.org/b.png)
 `;
 
-const scratch = mkdtempSync(join(tmpdir(), "mustcov-"));
 let browser, pottery, ids;
 
 function project(files) {
-  const folder = mkdtempSync(join(scratch, "project-"));
-  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const folder = new Folder(files).path;
   const run = (...args) => execFileSync(process.env.MUSTCOV, args, { cwd: folder, stdio: "pipe", maxBuffer: 1 << 28 });
   run("init");
   const report = () => (run("report", "-o", "report.html"), pathToFileURL(join(folder, "report.html")).href);
@@ -60,7 +58,6 @@ before(async () => {
 
 after(async () => {
   await browser?.close();
-  rmSync(scratch, { recursive: true });
 });
 
 test("it opens on the summary", () =>

@@ -6,6 +6,8 @@
 //! mustcov::assert_fresh(env!("CARGO_MANIFEST_DIR"));
 //! ```
 //!
+//! Before a release, [`assert_releasable`] also fails on warnings.
+//!
 //! As an xtask, so that `Cargo.lock` pins the version:
 //!
 //! ```no_run
@@ -70,6 +72,7 @@ use std::fmt;
 use std::path::Path;
 
 use finding::human::{self, Extent};
+use project::Strictness;
 
 /// Runs the whole command line, and returns its exit code: 0 if clean, 1 for errors found, 2 if it could not work.
 ///
@@ -90,13 +93,32 @@ where
 /// If `mustcov check` would fail. The message holds every finding.
 #[track_caller]
 pub fn assert_fresh(dir: impl AsRef<Path>) {
-    let plan = project::locate(dir.as_ref()).and_then(|disk| project::Project::open(&disk)?.plan());
-    let report = match plan {
-        Ok(plan) if !plan.findings.iter().any(finding::Finding::is_error) => return,
-        Ok(plan) => human::findings(&plan.findings, Extent::FirstFew),
+    assert_passes(dir.as_ref(), Strictness::AsConfigured);
+}
+
+/// All of `mustcov check --release`, as a test: [`assert_fresh`], but warnings fail too.
+///
+/// # Panics
+///
+/// If `mustcov check --release` would fail. The message holds every finding.
+#[track_caller]
+pub fn assert_releasable(dir: impl AsRef<Path>) {
+    assert_passes(dir.as_ref(), Strictness::Release);
+}
+
+#[track_caller]
+fn assert_passes(dir: &Path, strictness: Strictness) {
+    let findings = project::locate(dir).and_then(|disk| project::Project::open(&disk)?.check(strictness));
+    let report = match findings {
+        Ok(findings) if !findings.iter().any(finding::Finding::is_error) => return,
+        Ok(findings) => human::findings(&findings, Extent::FirstFew),
         Err(refusal) => human::refusal(&refusal),
     };
-    panic!("`mustcov check` fails:\n\n{}", human::unstyled(&report));
+    let command = match strictness {
+        Strictness::AsConfigured => "mustcov check",
+        Strictness::Release => "mustcov check --release",
+    };
+    panic!("`{command}` fails:\n\n{}", human::unstyled(&report));
 }
 
 /// A project, read and joined.

@@ -1,6 +1,7 @@
 //! Paths as mustcov stores and prints them: the same on every platform.
 
 use std::fmt;
+use std::path::is_separator;
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
@@ -23,8 +24,7 @@ impl FilePath {
                 _ => parts.push(part),
             }
         }
-        let root = if path.starts_with('/') { "/" } else { "" };
-        Self(format!("{root}{}", parts.join("/")).into())
+        Self(format!("{}{}", root_of(path), parts.join("/")).into())
     }
 
     pub fn as_str(&self) -> &str {
@@ -91,6 +91,15 @@ impl FilePath {
 
     pub fn parts(&self) -> impl Iterator<Item = &str> {
         self.0.split('/').filter(|part| !part.is_empty())
+    }
+}
+
+/// On Windows, two separators start the name of a network share.
+fn root_of(path: &str) -> &'static str {
+    match path.strip_prefix(is_separator) {
+        Some(rest) if cfg!(windows) && rest.starts_with(is_separator) => "//",
+        Some(_) => "/",
+        None => "",
     }
 }
 

@@ -7,8 +7,7 @@ use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::config::Keywords;
 use crate::finding::{Code, Finding, Result};
-use crate::readings::Readings;
-use crate::scaffold::init::{Adoption, adopt};
+use crate::scaffold::init::{Adoption, Recipe, adopt};
 use crate::text::phrase::{count, list, printable};
 
 #[derive(clap::Args)]
@@ -24,15 +23,6 @@ pub struct Args {
     keywords: Option<Keywords>,
 }
 
-const RECIPES: [(&str, &str); 3] = [
-    ("In a Makefile", "update-masters:\n\tmustcov update\nmasters-check:\n\tmustcov check"),
-    (
-        "As a Rust test",
-        "#[test]\nfn standard_is_covered() {\n    mustcov::assert_fresh(env!(\"CARGO_MANIFEST_DIR\"));\n}",
-    ),
-    ("Before a release, such as in npm's prepublishOnly", "mustcov check --release"),
-];
-
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
     let given: Vec<_> = args.files.iter().map(|file| session.here.name_of(file)).collect();
@@ -47,7 +37,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     }
     let exit = Exit::after(&adoption.project.findings);
     let ending = if exit == Exit::Clean {
-        next_steps(adoption.project.read())
+        next_steps(&adoption)
     } else {
         "The ledger that was here has drifted; `mustcov check` shows how.\n".to_owned()
     };
@@ -87,14 +77,15 @@ fn summary(Adoption { project, written, lowered, .. }: &Adoption) -> String {
     out
 }
 
-fn next_steps(read: &Readings) -> String {
-    let mut out = "`mustcov check` now passes.".to_owned();
-    if !read.standards.clauses.is_empty() {
-        out += " Next, give the clauses their verdicts with `mustcov review`.";
+fn next_steps(Adoption { project, wiring, .. }: &Adoption) -> String {
+    let command = wiring.command();
+    let mut out = format!("`{command} check` now passes.");
+    if !project.read().standards.clauses.is_empty() {
+        let _ = write!(out, " Next, give the clauses their verdicts with `{command} review`.");
     }
     out.push('\n');
-    for (title, lines) in RECIPES {
-        let _ = writeln!(out, "\n{}\n\n{lines}", paint(BOLD, format!("{title}:")));
+    for Recipe { title, snippet } in wiring.recipes() {
+        let _ = writeln!(out, "\n{}\n\n{}", paint(BOLD, format!("{title}:")), printable(&snippet));
     }
     out
 }

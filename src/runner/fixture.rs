@@ -41,7 +41,7 @@ impl Fixture {
         root: &Disk,
     ) -> io::Result<Option<Self>> {
         let temporary = tempfile::Builder::new().prefix("mustcov-").tempdir()?;
-        let folder = temporary.path().canonicalize()?;
+        let folder = dunce::canonicalize(temporary.path())?;
         let mut files = Vec::new();
         match fixtures {
             Fixtures::Inline { name, positive, negative } => {

@@ -13,8 +13,9 @@ use crate::config::ToolArgument;
 use crate::path::FilePath;
 use crate::registry::Check;
 
-/// The bytes that file names may take on one command line, well within what the system allows.
-const COMMAND_LINE_ROOM: usize = if cfg!(windows) { 30_000 } else { 500_000 };
+/// The bytes that file names may take on one command line, well within what the system allows. For a `.cmd` program
+/// on Windows, that is 8,191 characters.
+const COMMAND_LINE_ROOM: usize = if cfg!(windows) { 6_000 } else { 500_000 };
 /// What an argument takes besides its name: a pointer, a terminator, and perhaps a `./`.
 const ARGUMENT_OVERHEAD: usize = 12;
 

@@ -43,7 +43,8 @@ impl<'a> Runner<'a> {
 pub(super) fn locate(program: &str, root: &Disk) -> Option<PathBuf> {
     if program.contains(['/', '\\']) {
         let path = root.root().join(program);
-        return path.is_file().then_some(path);
+        // On Windows, `node_modules/.bin/lint` stands for the `lint.cmd` beside it.
+        return which::which(&path).ok().or_else(|| path.is_file().then_some(path));
     }
     let search_path = std::env::var_os("PATH")?;
     // Through a relative part of PATH, the folder under audit could supply the program.

@@ -6,7 +6,7 @@ use crate::project::*;
 fn one_command_gives_a_passing_gate_with_a_ceiling() {
     let project = Project::empty();
     project.write("README.md", "You MUST read on.\n").write("STANDARD.md", STANDARD);
-    assert_holds(&project.ok("init"), &["3 clauses", "masters-check:", "assert_fresh", "check --release"]);
+    assert_holds(&project.ok("init"), &["3 clauses", "masters-check:", "check --release"]);
     project.ok("check");
     project.refuses("init", &["config already"]);
     project.append("STANDARD.md", "A kiln MUST cool.\n").ok("accept --new");

@@ -29,6 +29,19 @@ fn a_clean_project_passes() {
     mustcov::assert_fresh(project.path("out"));
 }
 
+// mustcov: tests assert-releasable-must-fail-warning-56a2
+#[test]
+fn the_release_assertion_also_fails_on_a_warning() {
+    let project = Project::pottery();
+    let folder = project.path("");
+    mustcov::assert_releasable(&folder);
+    project.append("STANDARD.md", "A kiln MUST cool.\n").ok("accept --new");
+    project.ok("update");
+    mustcov::assert_fresh(&folder);
+    let message = panic::catch_unwind(|| mustcov::assert_releasable(&folder)).unwrap_err();
+    assert_holds(&message.downcast::<String>().unwrap(), &["check --release", "error[unreviewed-clauses]"]);
+}
+
 // mustcov: tests update-must-write-nothing-bf2f
 #[test]
 fn a_new_must() {

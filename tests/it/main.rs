@@ -36,3 +36,6 @@ mod safety;
 mod templates;
 #[cfg(unix)]
 mod unread;
+#[cfg(windows)]
+mod windows;
+mod wiring;

@@ -3,6 +3,7 @@
 #![expect(clippy::disallowed_types, reason = "chores start programs, and the benchmark times them")]
 
 mod bench;
+mod dist;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -19,6 +20,7 @@ cargo xtask TASK
   gate             Run the tests with cargo-nextest, and hold the standard's clauses against their results
   prove            Run each of mustcov's own checks on its fixtures
   prepublish       check, with warnings fatal, then prove and cargo package
+  dist             Leave an archive, a wheel and npm packages in target/dist; further arguments go to maturin
   bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours
 
 Anything else goes to mustcov, as in `cargo xtask list --disposition gap`.";
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
         "prepublish" => check(&["check", "--release"])
             .and_then(|()| prove(&[]))
             .and_then(|()| cargo("package --locked --package mustcov")),
+        "dist" => dist::run(&args[1..]),
         "bench" => bench::run(&args[1..]),
         bench::PEAK_MEMORY => bench::peak_memory(&args[1..]),
         _ => return mustcov::run(args),
@@ -87,15 +90,24 @@ fn mustcov(args: &[&str]) -> Result {
 
 fn cargo(args: &str) -> Result {
     eprintln!("$ cargo {args}");
+    succeed(&mut cargo_command(args))
+}
+
+fn cargo_command(args: &str) -> Command {
     let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    // Build scripts watch these, so passing on xtask's own would rebuild their crates every time.
+    without_own_package(&mut command).args(args.split(' ')).current_dir(root());
+    command
+}
+
+/// Build scripts watch these variables, so passing on xtask's own would rebuild their crates every time.
+fn without_own_package(command: &mut Command) -> &mut Command {
     for (name, _) in env::vars_os().filter(|(name, _)| {
         name.to_str()
             .is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_"))
     }) {
         command.env_remove(name);
     }
-    succeed(command.args(args.split(' ')).current_dir(root()))
+    command
 }
 
 fn succeed(command: &mut Command) -> Result {

@@ -22,7 +22,7 @@ impl Disk {
         let refuse = |cause: &dyn std::fmt::Display| {
             Refusal::new(format!("cannot open the folder `{}`: {cause}", folder.display()), "check the path")
         };
-        let root = folder.canonicalize().map_err(|error| refuse(&error))?;
+        let root = dunce::canonicalize(folder).map_err(|error| refuse(&error))?;
         if root.is_dir() { Ok(Self { root }) } else { Err(refuse(&"it is a file")) }
     }
 
@@ -68,8 +68,8 @@ impl Disk {
     }
 
     fn leads_upward(&self, link: &Path) -> bool {
-        let Ok(target) = link.canonicalize() else { return false };
-        let holder = link.parent().and_then(|folder| folder.canonicalize().ok());
+        let Ok(target) = dunce::canonicalize(link) else { return false };
+        let holder = link.parent().and_then(|folder| dunce::canonicalize(folder).ok());
         self.root.starts_with(&target) || holder.is_some_and(|holder| holder.starts_with(&target))
     }
 }
@@ -121,7 +121,7 @@ impl Files for Disk {
         let full = self.full_path(path);
         let real = full
             .ancestors()
-            .find_map(|known| Some(known.canonicalize().ok()?.join(full.strip_prefix(known).ok()?)));
+            .find_map(|known| Some(dunce::canonicalize(known).ok()?.join(full.strip_prefix(known).ok()?)));
         real.map_or_else(|| path.clone(), |real| self.name_of(&real))
     }
 }

@@ -1,7 +1,6 @@
 //! The operations that only the command line offers.
 
 mod catalogues;
-mod check;
 mod diff;
 mod extract;
 mod judge;
@@ -12,7 +11,6 @@ mod review;
 mod tools;
 mod update;
 
-pub use check::Strictness;
 pub use diff::ReadWith;
 pub use extract::{Extraction, extract};
 pub use judge::{Acceptance, Bounds, accept, mark_applied, set};

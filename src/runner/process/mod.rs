@@ -57,6 +57,8 @@ pub fn run(
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     unix::set_apart(&mut command)?;
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
     let mut child = command.spawn()?;
     let exited = supervise(child.as_mut(), input, timeout, interruption);
     #[cfg(unix)]

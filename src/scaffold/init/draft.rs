@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::discover::{FoundRegistry, FoundStandard, Repository};
 use super::duvet_config::{self, FoundEvidence};
 use super::left_out::Seen;
+use super::wiring::{INSTALLED, Wiring};
 use crate::config::{BuiltIn, Keywords};
 use crate::finding::{Code, Refusal, Result};
 use crate::inputs::Inputs;
@@ -17,6 +18,8 @@ use crate::scaffold::Scaffold;
 /// What the repository's files show.
 #[derive(Serialize)]
 pub struct Draft {
+    /// What starts mustcov, where that is not its bare name.
+    command: Option<&'static str>,
     standards: Vec<FoundStandard>,
     keywords: Vec<String>,
     registries: Vec<FoundRegistry>,
@@ -50,7 +53,12 @@ const NAME_THE_STANDARD: &str =
     "name it, as in `mustcov init docs/spec.md`; for other keywords, add `--keywords must,shall`";
 
 impl Draft {
-    pub fn discover(inputs: &Inputs, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Self> {
+    pub fn discover(
+        inputs: &Inputs,
+        given: &[FilePath],
+        keywords: Option<&Keywords>,
+        wiring: &Wiring,
+    ) -> Result<Self> {
         let repository = Repository::list(inputs)?;
         let duvet = duvet_config::read(inputs)?;
         let keywords = match keywords {
@@ -77,6 +85,7 @@ impl Draft {
             return Err(Refusal::new("found no document with MUST clauses here", help.join("\n")));
         }
         Ok(Self {
+            command: Some(wiring.command()).filter(|command| *command != INSTALLED),
             pages: pages(&standards, &registries),
             standards,
             keywords: keywords.iter().flat_map(Keywords::iter).map(ToString::to_string).collect(),

@@ -5,10 +5,12 @@ mod draft;
 mod duvet_config;
 mod left_out;
 mod survey;
+mod wiring;
 
 use std::collections::BTreeSet;
 
 use self::draft::{Baseline, Draft};
+pub use self::wiring::{Recipe, Wiring};
 use crate::config::{self, Keywords};
 use crate::edit::Sweep;
 use crate::finding::{Code, Finding, Place, Refusal, Result};
@@ -25,6 +27,7 @@ pub struct Adoption {
     pub written: Vec<FilePath>,
     pub lowered: BTreeSet<Code>,
     pub notes: Vec<String>,
+    pub wiring: Wiring,
 }
 
 pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
@@ -35,14 +38,21 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
         let help = "edit it, or delete it to start again";
         return Err(Refusal::at(Place::File(config_path), "this folder has a config already", help));
     }
-    let draft = Draft::discover(&inputs, given, keywords)?;
+    let wiring = Wiring::discover(&inputs)?;
+    let draft = Draft::discover(&inputs, given, keywords, &wiring)?;
     let with_config = |config: &str| Memory::over(disk.clone()).with(config::FILE_NAME, config);
 
     let first_config = draft.config(&Baseline::default())?;
     let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
     let notes = draft.all_notes(unrecorded.read());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
-        return Ok(Adoption { project: unrecorded, written: Vec::new(), lowered: BTreeSet::new(), notes });
+        return Ok(Adoption {
+            project: unrecorded,
+            written: Vec::new(),
+            lowered: BTreeSet::new(),
+            notes,
+            wiring,
+        });
     }
     let ledger = first_ledger(&unrecorded)?;
     let load =
@@ -62,7 +72,7 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
     // Last, so that an interrupted `init` can be run again.
     batch.add_new(&config_path, config.as_bytes())?;
     batch.commit()?;
-    Ok(Adoption { project, written, lowered: baseline.lowered, notes })
+    Ok(Adoption { project, written, lowered: baseline.lowered, notes, wiring })
 }
 
 fn first_ledger(project: &Project) -> Result<Write> {

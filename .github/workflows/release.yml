@@ -1,0 +1,86 @@
+name: Release
+on:
+  push:
+    tags: ["v[0-9]*"]
+permissions:
+  contents: read
+jobs:
+  ci:
+    uses: ./.github/workflows/ci.yml
+  gate:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - name: Cargo.toml names this version and this repository
+        run: |
+          grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+          grep -Fx "repository = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" Cargo.toml
+      - run: make prepublish
+  build:
+    needs: [ci, gate]
+    strategy:
+      matrix:
+        include:
+          # zig links against glibc 2.17, so that the binary also runs on systems older than the runner.
+          - { os: ubuntu-24.04, flags: --zig }
+          - { os: ubuntu-24.04-arm, flags: --zig }
+          - { os: macos-15, flags: "" }
+          - { os: macos-15-intel, flags: "" }
+          - { os: windows-2025, flags: "" }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "maturin[zig]>=1.10,<2"
+      - run: cargo xtask dist ${{ matrix.flags }}
+      - name: The wheel's binary passes this project's gate
+        run: |
+          pip install --no-index --find-links target/dist mustcov
+          mustcov check --release
+      - uses: actions/upload-artifact@v6
+        with:
+          name: dist-${{ matrix.os }}
+          path: target/dist
+  publish:
+    needs: build
+    runs-on: ubuntu-latest
+    environment: release
+    permissions:
+      contents: write
+      id-token: write # the three registries trust this workflow, so it holds no token of theirs
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
+        with:
+          pattern: dist-*
+          path: target/artifacts
+      - name: Gather the files
+        # Every platform has made the same npm launcher.
+        run: |
+          mkdir target/dist target/wheels
+          for folder in target/artifacts/*; do cp "$folder"/* target/dist; done
+          cp target/dist/*.whl target/wheels
+      - name: GitHub
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes target/dist/*
+      - name: Python
+        uses: pypa/gh-action-pypi-publish@release/v1
+        with:
+          packages-dir: target/wheels
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - name: npm, the launcher last
+        run: |
+          for package in ./target/dist/mustcov-[a-z]*.tgz ./target/dist/mustcov-[0-9]*.tgz; do
+            npm publish --access public "$package"
+          done
+      - id: cargo
+        uses: rust-lang/crates-io-auth-action@v1
+      - name: Cargo
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ steps.cargo.outputs.token }}
+        run: cargo publish --locked --package mustcov
