@@ -56,18 +56,26 @@ describe("the npm packages", () => {
     assert.match(project.ok(`echo 'A lid MUST fit.' | ${launcher} extract -`), /A lid MUST fit/);
   });
 
-  test("pass a signal to the binary, and end by it", async () => {
+  function startAudit(tool) {
     const audited = new Folder({
       "mustcov.toml": `[[registry]]\nkind = "catalogue"\npath = "c.json"\n[tools.t]\nrun = ["sh", "tool.sh"]\n`,
       "c.json": `{"checks": [{"id": "P1", "tool": "t"}]}`,
-      "tool.sh": "echo $PPID > started; sleep 600",
+      "tool.sh": tool,
     });
     audited.ok("mkfifo started");
-    const child = spawn(launcher, ["audit", "."], { cwd: audited.path, stdio: "ignore" });
-    const binary = audited.ok("timeout 60 cat started").trim();
+    return { audited, child: spawn(launcher, ["audit", "."], { cwd: audited.path, stdio: "ignore" }) };
+  }
+
+  test("pass a signal to the binary, which ends its tool and exits with 2", async () => {
+    const { audited, child } = startAudit("echo > started; sleep 600");
+    audited.ok("timeout 60 cat started");
     child.kill("SIGTERM");
-    assert.deepEqual(await once(child, "exit"), [null, "SIGTERM"]);
-    audited.exits(1, `kill -0 ${binary}`);
+    assert.deepEqual(await once(child, "exit"), [2, null]);
+  });
+
+  test("end by the signal that ended the binary", async () => {
+    const { child } = startAudit("kill -KILL $PPID");
+    assert.deepEqual(await once(child, "exit"), [null, "SIGKILL"]);
   });
 
   test("name the platform's package when it is missing", () => {

@@ -34,7 +34,7 @@ jobs:
         with:
           python-version: "3.13"
       - run: pip install "maturin[zig]>=1.10,<2"
-      - run: cargo xtask dist ${{ matrix.flags }}
+      - run: cargo xtask dist --for-registry ${{ matrix.flags }}
       - name: The wheel's binary passes this project's gate
         run: |
           pip install --no-index --find-links target/dist mustcov

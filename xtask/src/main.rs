@@ -20,7 +20,7 @@ cargo xtask TASK
   gate             Run the tests with cargo-nextest, and hold the standard's clauses against their results
   prove            Run each of mustcov's own checks on its fixtures
   prepublish       check, with warnings fatal, then prove and cargo package
-  dist             Leave an archive, a wheel and npm packages in target/dist; further arguments go to maturin
+  dist             Leave an archive, a wheel and npm packages in target/dist, as docs/install.md describes
   bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours
 
 Anything else goes to mustcov, as in `cargo xtask list --disposition gap`.";

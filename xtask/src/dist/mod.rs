@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use self::package::Package;
-use self::platform::Platform;
+use self::platform::{PLATFORMS, Platform};
 use crate::{Result, root};
 
 const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
@@ -21,11 +21,18 @@ const LICENCES: [&str; 2] = ["LICENSE-APACHE", "LICENSE-MIT"];
 struct Dist {
     package: Package,
     platform: &'static Platform,
+    /// Those whose npm packages will be there to install. `npm ci` refuses a launcher that names any other.
+    offered: &'static [Platform],
     readme: String,
     output: PathBuf,
 }
 
-pub fn run(maturin_args: &[String]) -> Result {
+pub fn run(args: &[String]) -> Result {
+    let platform = Platform::host()?;
+    let (offered, maturin_args) = match args.split_first() {
+        Some((flag, rest)) if flag == "--for-registry" => (PLATFORMS.as_slice(), rest),
+        _ => (std::slice::from_ref(platform), args),
+    };
     // Looked for first, so that a missing one does not show only after a long build.
     let maturin = tool("maturin", "run `pip install maturin`")?;
     let npm = tool("npm", "install Node.js")?;
@@ -42,7 +49,8 @@ pub fn run(maturin_args: &[String]) -> Result {
             package.tagged().as_ref(),
         ),
         package,
-        platform: Platform::host()?,
+        platform,
+        offered,
         output: emptied("dist")?,
     };
     let binary = wheel::build(&dist, maturin, maturin_args)?;

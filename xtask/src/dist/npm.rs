@@ -1,4 +1,4 @@
-//! The npm packages: a launcher that depends on every platform's package, and the one for this platform.
+//! The npm packages: a launcher, and the one that holds this platform's binary.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -7,7 +7,7 @@ use std::process::Command;
 
 use serde::Serialize;
 
-use super::platform::{PLATFORMS, Platform};
+use super::platform::Platform;
 use super::{Dist, emptied};
 use crate::{Result, root, succeed};
 
@@ -74,7 +74,7 @@ impl<'a> Role<'a> {
         Self::Launcher {
             keywords: &dist.package.keywords,
             bin: LAUNCHER,
-            optional_dependencies: PLATFORMS.iter().map(same_version).collect(),
+            optional_dependencies: dist.offered.iter().map(same_version).collect(),
         }
     }
 
