@@ -40,6 +40,7 @@ mod finding;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod fuzz;
+mod implementations;
 mod index;
 mod inputs;
 mod ledger;

@@ -6,6 +6,7 @@ use crate::config::Config;
 use crate::decisions::{self, Decisions};
 use crate::evidence::{self, Annotation, Evidence, Inventory};
 use crate::finding::{Code, Finding, Policy, Result};
+use crate::implementations::{self, Implementation};
 use crate::inputs::Inputs;
 use crate::ledger::{Ledger, Verdict};
 use crate::parallel;
@@ -19,6 +20,7 @@ pub struct Readings {
     pub registry: Registry,
     pub decisions: Decisions,
     pub annotations: Vec<Annotation>,
+    pub implementations: Vec<Implementation>,
     pub ledger: Ledger,
     pub guards: Guards,
     pub inventory: Inventory,
@@ -46,6 +48,7 @@ impl Readings {
         let (decisions, of_decisions) = decisions?;
         let (Evidence { annotations, files }, of_evidence) = evidence?;
         let ledger = ledger?;
+        let implementations = implementations::load(&config, inputs)?;
         let guards = Guards::look_up(ledger.entries.iter().map(|entry| &entry.verdict), inputs);
         let inventory = if config.policy(Code::MissingTest) == Policy::Allow {
             Inventory::default()
@@ -54,7 +57,17 @@ impl Readings {
         };
         let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
         Ok((
-            Self { config, standards, registry, decisions, annotations, ledger, guards, inventory },
+            Self {
+                config,
+                standards,
+                registry,
+                decisions,
+                annotations,
+                implementations,
+                ledger,
+                guards,
+                inventory,
+            },
             findings,
         ))
     }

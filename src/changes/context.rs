@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{Version, pair};
+use super::pair;
+use crate::document::Document;
 use crate::finding::Source;
-use crate::index::TiVec;
+use crate::index::{TiSlice, TiVec};
 use crate::ledger::{Line, SurroundingsRecord};
 use crate::pairing::Side;
-use crate::surroundings::{Hunk, Past, Stakes, Surroundings};
+use crate::standard::Standards;
+use crate::surroundings::{Hunk, OutlineSection, Past, Stakes, Surroundings};
 use crate::text::fold;
-use crate::vocabulary::{Format, RecordIndex, Text};
+use crate::vocabulary::{RecordIndex, Text};
 
 /// All that changed around the clauses of one section.
 pub struct ContextChange {
     /// `FILE#ANCHOR`
     pub section: String,
-    /// None before the first heading.
-    pub heading: Option<Text>,
     pub source: Arc<Source>,
     pub edits: Vec<ContextEdit>,
 }
@@ -25,35 +25,40 @@ pub struct ContextChange {
 pub struct ContextEdit {
     /// In today's source.
     pub start: usize,
+    /// None before the first heading.
+    pub heading: Option<Text>,
     pub before: String,
     pub after: String,
 }
 
-/// A project of format 1 gets only the kinds of change that its programs know.
-pub fn between(old: &Version<'_>, new: &Version<'_>) -> Vec<ContextChange> {
-    if new.config.format == Format::One {
-        return Vec::new();
-    }
-    let records = records_of(old);
-    let sides = Side::of_all(old.standards);
-    let past = Past::new(&records, &pair(old.standards, new.standards), |clause| sides[clause]);
-    let surroundings = Surroundings::new(new.config, new.standards, past);
+/// `records` are of the old version's surroundings.
+pub fn between(
+    old: &Standards,
+    records: &TiSlice<RecordIndex, SurroundingsRecord>,
+    new: &Standards,
+) -> Vec<ContextChange> {
+    let sides = Side::of_all(old);
+    let past = Past::new(records, &pair(old, new), |clause| sides[clause]);
+    let surroundings = Surroundings::new(new, past);
     let changes = surroundings.changes(&Stakes { has_verdict: &|_| true, needs_line: &|_| false });
     let described = changes.into_iter().map(|change| {
         let section = &surroundings.outline.sections[change.owner];
         ContextChange {
             section: section.name(),
-            heading: section.headings.first().map(|heading| heading.heading.clone()),
-            source: Arc::clone(new.standards.source(section.document)),
-            edits: change.hunks.iter().map(|hunk| edit(hunk, section.start())).collect(),
+            source: Arc::clone(new.source(section.document)),
+            edits: change
+                .hunks
+                .iter()
+                .map(|hunk| edit(hunk, section, &new.documents[section.document].content))
+                .collect(),
         }
     });
     described.collect()
 }
 
 /// What a ledger would hold of a revision, but with all the words of each block.
-fn records_of(version: &Version<'_>) -> TiVec<RecordIndex, SurroundingsRecord> {
-    let surroundings = Surroundings::new(version.config, version.standards, Past::none(version.standards));
+pub fn records_of(standards: &Standards) -> TiVec<RecordIndex, SurroundingsRecord> {
+    let surroundings = Surroundings::new(standards, Past::none(standards));
     let owners = surroundings.outline.owners(|_| true);
     let mut viewer = surroundings.viewer();
     let sections = surroundings.outline.sections.iter_enumerated();
@@ -66,9 +71,12 @@ fn records_of(version: &Version<'_>) -> TiVec<RecordIndex, SurroundingsRecord> {
     records.collect()
 }
 
-fn edit(hunk: &Hunk, section_start: usize) -> ContextEdit {
+fn edit(hunk: &Hunk, section: &OutlineSection<'_>, document: &Document) -> ContextEdit {
+    let start = hunk.came.first().map_or(section.start(), |first| first.source.start);
+    let own = document.section_at(start).filter(|own| own.label.is_some());
     ContextEdit {
-        start: hunk.came.first().map_or(section_start, |first| first.source.start),
+        start,
+        heading: own.map(|own| &**own).or(section.headings.first().copied()).map(|own| own.heading.clone()),
         before: joined(hunk.gone.iter()),
         after: joined(hunk.came.iter().map(|seen| &seen.line)),
     }

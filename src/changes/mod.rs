@@ -1,16 +1,20 @@
 //! How the obligations differ between two revisions of a project.
 
 pub mod context;
+mod on_record;
+mod shift;
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::config::Config;
-use crate::coverage::{Coverage, JoinedClause};
+pub use self::on_record::OnRecord;
+pub use self::shift::Shift;
+use crate::config::Keywords;
+use crate::coverage::JoinedClause;
 use crate::finding::Source;
+use crate::index::TiSlice;
 use crate::pairing::{self, Match, Pairing, Partner, Side};
 use crate::standard::{Clause, Standards};
 use crate::vocabulary::{ClauseIndex, Disposition, DocumentIndex, Wording};
@@ -42,33 +46,27 @@ pub enum ChangeKind {
     Context,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shift {
-    Strengthened,
-    Weakened,
-    /// A duty became a ban, or a ban a duty.
-    Reversed,
-}
-
-/// A project at one revision.
+/// The standards at one time.
+#[derive(Clone, Copy)]
 pub struct Version<'a> {
-    pub config: &'a Config,
     pub standards: &'a Standards,
-    pub coverage: &'a Coverage<'a>,
+    pub clauses: &'a TiSlice<ClauseIndex, JoinedClause<'a>>,
     /// The standards, read again with the keywords that are not tracked.
-    pub widened: Standards,
+    pub widened: &'a Standards,
 }
 
 /// Where a sentence starts.
 type Start = (DocumentIndex, usize);
 
+/// The same sentence on the other side, and how the new one differs from the old.
+type Regrading<'a> = (&'a Clause, Shift);
+
 /// The sentences whose strength has changed, such as from MUST to SHOULD, whether or not both are tracked.
 struct Regraded<'a> {
     /// By the start of the old sentence.
-    became: BTreeMap<Start, &'a Clause>,
+    became: BTreeMap<Start, Regrading<'a>>,
     /// By the start of the new sentence.
-    came_from: BTreeMap<Start, &'a Clause>,
+    came_from: BTreeMap<Start, Regrading<'a>>,
 }
 
 impl<'a> Change<'a> {
@@ -86,48 +84,55 @@ impl<'a> Change<'a> {
     }
 }
 
-pub fn between<'a>(old: &Version<'a>, new: &Version<'a>) -> Vec<Change<'a>> {
+pub fn between<'a>(old: Version<'a>, new: Version<'a>) -> Vec<Change<'a>> {
     let pairing = pair(old.standards, new.standards);
-    let regraded = Regraded::between(&old.widened, &new.widened);
+    let regraded = Regraded::between(old.widened, new);
     let mut changes = Vec::new();
-    for (partner, is) in pairing.partners.iter().zip(&new.coverage.clauses) {
+    for (partner, is) in pairing.partners.iter().zip(new.clauses) {
         match partner {
             Some(Partner { old: index, how }) => {
-                changes.extend(continued(&old.coverage.clauses[*index], is, *how))
+                changes.extend(continued(&old.clauses[*index], is, *how, new.keywords(is.clause)));
             }
             None => {
-                let untracked = within(is.clause, &regraded.came_from);
-                let shift = untracked.and_then(|was| shift(was, is.clause));
+                let regrading = within(is.clause, &regraded.came_from);
                 changes.push(Change {
                     kind: ChangeKind::Added,
                     old: None,
                     new: Some(is),
-                    untracked: untracked.map(|clause| Untracked::of(clause, &old.widened)),
-                    shift,
+                    untracked: regrading.map(|(was, _)| Untracked::of(was, old.widened)),
+                    shift: regrading.map(|(_, shift)| shift),
                 });
             }
         }
     }
-    for was in pairing.gone.iter().map(|index| &old.coverage.clauses[*index]) {
-        let untracked = within(was.clause, &regraded.became);
-        let shift = untracked.and_then(|is| shift(was.clause, is));
+    for was in pairing.gone.iter().map(|index| &old.clauses[*index]) {
+        let regrading = within(was.clause, &regraded.became);
         changes.push(Change {
             kind: ChangeKind::Removed,
             old: Some(was),
             new: None,
-            untracked: untracked.map(|clause| Untracked::of(clause, &new.widened)),
-            shift,
+            untracked: regrading.map(|(is, _)| Untracked::of(is, new.widened)),
+            shift: regrading.map(|(_, shift)| shift),
         });
     }
     changes
 }
 
-fn continued<'a>(was: &'a JoinedClause<'a>, is: &'a JoinedClause<'a>, how: Match) -> Vec<Change<'a>> {
+fn continued<'a>(
+    was: &'a JoinedClause<'a>,
+    is: &'a JoinedClause<'a>,
+    how: Match,
+    keywords: &Keywords,
+) -> Vec<Change<'a>> {
     let change = |kind, shift| Change { kind, old: Some(was), new: Some(is), untracked: None, shift };
     let mut changes = Vec::new();
+    let is_relabelled = was.clause.label.is_some() && was.clause.label != is.clause.label;
     if was.clause.wording != is.clause.wording {
-        changes.push(change(ChangeKind::Changed, shift(was.clause, is.clause)));
-    } else if how != Match::Same {
+        changes.push(change(
+            ChangeKind::Changed,
+            shift::between(&was.clause.wording, &is.clause.wording, keywords),
+        ));
+    } else if how != Match::Same || is_relabelled {
         changes.push(change(ChangeKind::Moved, None));
     }
     let is_judged_anew = match (&was.disposition, &is.disposition) {
@@ -142,15 +147,17 @@ fn continued<'a>(was: &'a JoinedClause<'a>, is: &'a JoinedClause<'a>, how: Match
 }
 
 impl<'a> Regraded<'a> {
-    fn between(old: &'a Standards, new: &'a Standards) -> Self {
+    fn between(old: &'a Standards, new: Version<'a>) -> Self {
         let mut became = BTreeMap::new();
         let mut came_from = BTreeMap::new();
-        for (partner, is) in pair(old, new).partners.iter().zip(&new.clauses) {
+        for (partner, is) in pair(old, new.widened).partners.iter().zip(&new.widened.clauses) {
             let Some(partner) = partner else { continue };
             let was = &old.clauses[partner.old];
-            if was.strength != is.strength {
-                became.insert(start(was), is);
-                came_from.insert(start(is), was);
+            if was.strength != is.strength
+                && let Some(shift) = shift::between(&was.wording, &is.wording, new.keywords(is))
+            {
+                became.insert(start(was), (is, shift));
+                came_from.insert(start(is), (was, shift));
             }
         }
         Self { became, came_from }
@@ -165,9 +172,9 @@ impl Untracked {
 }
 
 /// With more keywords a sentence can be cut at more semicolons, so any start inside the clause counts.
-fn within<'a>(clause: &Clause, regraded: &BTreeMap<Start, &'a Clause>) -> Option<&'a Clause> {
+fn within<'a>(clause: &Clause, regraded: &BTreeMap<Start, Regrading<'a>>) -> Option<Regrading<'a>> {
     let (found, other) = regraded.range(start(clause)..).next()?;
-    (*found < (clause.document, clause.span.end)).then_some(other)
+    (*found < (clause.document, clause.span.end)).then_some(*other)
 }
 
 fn pair(old: &Standards, new: &Standards) -> Pairing<ClauseIndex> {
@@ -178,10 +185,9 @@ fn start(clause: &Clause) -> Start {
     (clause.document, clause.span.start)
 }
 
-fn shift(was: &Clause, is: &Clause) -> Option<Shift> {
-    match is.strength.cmp(&was.strength) {
-        Ordering::Greater => Some(Shift::Strengthened),
-        Ordering::Less => Some(Shift::Weakened),
-        Ordering::Equal => (was.negated != is.negated).then_some(Shift::Reversed),
+impl Version<'_> {
+    /// All the keywords by which the strength of a clause in one of its documents is judged.
+    fn keywords(&self, clause: &Clause) -> &Keywords {
+        &self.widened.standard_of(clause.document).settings.keywords
     }
 }

@@ -3,7 +3,7 @@
 use super::{Exit, Session};
 use crate::edit::Sweep;
 use crate::finding::Result;
-use crate::project::{self, Acceptance, Bounds};
+use crate::project::{self, Acceptance, Bounds, Quotes};
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
@@ -32,6 +32,9 @@ pub struct Args {
     /// Set each ceiling and floor in the config to today's count; `--all` does not
     #[arg(long)]
     gate: bool,
+    /// Rewrite each quote that is one character off, in its source file; `--all` does not
+    #[arg(long)]
+    quotes: bool,
 }
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
@@ -49,7 +52,8 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
         sweeps.push(Sweep::Context);
     }
     let bounds = if args.gate { Bounds::Renewed } else { Bounds::Kept };
-    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps, bounds })?;
+    let quotes = if args.quotes { Quotes::Corrected } else { Quotes::Kept };
+    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps, bounds, quotes })?;
     for line in &done {
         session.output.say(line);
     }

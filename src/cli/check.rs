@@ -13,7 +13,7 @@ use crate::standard::Account;
 use crate::text::phrase::count;
 use crate::views::StandardView;
 use crate::views::overview::Summary;
-use crate::vocabulary::Format;
+use crate::vocabulary::{Format, Strength};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -51,7 +51,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),
-        standards: StandardView::all(standards),
+        standards: StandardView::all(standards, project.coverage()),
         findings: views(&findings),
     };
     gate::print(args.format, &findings, json, &root, session.output)?;
@@ -73,15 +73,18 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
         return format!("The check failed: {}.{}", tally.unwrap_or_default(), about_tests(project));
     }
     let read = project.read();
-    let summary = Summary::of_all(project.coverage());
-    let state = match summary.total {
+    let headline = Summary::headline(project.coverage());
+    let enforceable = match read.config.gate_level {
+        Some(level) => count(headline.enforceable, Strength::noun_from(Some(level))),
+        None => headline.enforceable.to_string(),
+    };
+    let state = match project.coverage().clauses.len() {
         0 => count(read.registry.checks.len(), "check"),
         total => format!(
-            "{} in {}, {} of {} enforced",
+            "{} in {}, {} of {enforceable} enforced",
             count(read.standards.account().in_clauses, "keyword"),
             count(total, "clause"),
-            summary.enforced,
-            summary.enforceable
+            headline.enforced,
         ),
     };
     let warnings = tally.map_or_else(String::new, |tally| format!(", with {tally}"));

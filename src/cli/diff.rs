@@ -1,24 +1,38 @@
 //! `mustcov diff`
 
-use serde_json::json;
+use std::path::PathBuf;
 
 use super::{Exit, Session};
-use crate::config::FILE_NAME;
 use crate::finding::Result;
-use crate::project::{Project, ReadWith};
+use crate::project::{Baseline, Project};
 
 #[derive(clap::Args)]
-#[command(after_help = "It compares the revision with the files as they are now.
+#[command(after_help = "It compares an earlier state with the files as they are now.
 
 Examples:
-  mustcov diff origin/main
-  mustcov diff v1.0 >> RELEASE-NOTES.md")]
+  mustcov diff v1.0 >> RELEASE-NOTES.md
+  mustcov diff origin/main...            What this branch has changed
+  mustcov diff --ledger                  What has changed since it was judged
+  mustcov diff --from ../spec-1.0")]
 pub struct Args {
-    /// A commit, a branch or a tag
-    #[arg(value_name = "REV")]
-    revision: String,
+    #[command(flatten)]
+    since: Since,
     #[arg(long, default_value = "markdown")]
     format: DiffFormat,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = false)]
+struct Since {
+    /// A commit, a branch or a tag; `REV...` is where this branch left it
+    #[arg(value_name = "REV")]
+    revision: Option<String>,
+    /// The wording that the ledger has on record; this needs no git
+    #[arg(long)]
+    ledger: bool,
+    /// Another copy of the standard: a document, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    from: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -28,21 +42,20 @@ enum DiffFormat {
     Json,
 }
 
-pub fn run(Args { revision, format }: &Args, session: &Session) -> Result<Exit> {
+pub fn run(Args { since, format }: &Args, session: &Session) -> Result<Exit> {
+    let baseline = match (&since.revision, &since.from) {
+        (Some(revision), _) => Baseline::Revision(revision.clone()),
+        (None, Some(path)) => Baseline::Copy(session.here.root().join(path), path.display().to_string()),
+        (None, None) => Baseline::Ledger,
+    };
     let root = session.root()?;
-    let project = Project::open(&root)?;
-    let earlier = project.at_revision(&root, revision)?;
-    if earlier.read_with == ReadWith::TodaysConfig {
-        session.output.say(&format!(
-            "note: `{revision}` has no `{FILE_NAME}` here, so its standards are read with today's"
-        ));
+    let diff = Project::open(&root)?.diff(&root, &baseline)?;
+    for note in &diff.notes {
+        session.output.say(&format!("note: {note}"));
     }
-    let changelog = project.changes_since(&earlier)?;
     match format {
-        DiffFormat::Markdown => session.output.raw(&changelog.markdown(revision)?)?,
-        DiffFormat::Json => {
-            session.output.json(json!({ "revision": revision, "changes": changelog.views() }))?
-        }
+        DiffFormat::Markdown => session.output.raw(&diff.markdown)?,
+        DiffFormat::Json => session.output.json(diff.json)?,
     }
     Ok(Exit::Clean)
 }

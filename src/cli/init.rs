@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::config::Keywords;
-use crate::finding::{Code, Finding, Result};
+use crate::finding::{Code, Finding, Fix, Result};
 use crate::scaffold::init::{Adoption, Recipe, adopt};
 use crate::text::phrase::{count, list, printable};
 
@@ -22,6 +22,9 @@ pub struct Args {
     #[arg(long, value_name = "WORDS")]
     keywords: Option<Keywords>,
 }
+
+/// The titles of more standards would fill the screen.
+const MOST_NAMED: usize = 4;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
@@ -68,8 +71,18 @@ fn summary(Adoption { project, written, lowered, .. }: &Adoption) -> String {
         list(counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
     let standards = read.standards.standards.iter().map(|standard| standard.name.clone());
     let registries = read.registry.sources.iter().map(ToString::to_string);
-    let names = list(standards.chain(registries));
+    let names: Vec<String> = standards.chain(registries).collect();
+    let names = if names.len() > MOST_NAMED {
+        count(read.standards.standards.len(), "standard")
+    } else {
+        list(names)
+    };
     let mut out = printable(&format!("Read {names}: {found}.\nWrote {}.\n", list(written))).into_owned();
+    let inexact = project.findings.iter().filter(|finding| finding.code == Code::InexactQuote).count();
+    if inexact > 0 {
+        let quotes = count(inexact, "quote");
+        let _ = writeln!(out, "`{}` corrects {quotes} with one character off.", Fix::AcceptQuotes);
+    }
     if !lowered.is_empty() {
         let codes = list(lowered);
         let _ = writeln!(out, "Until you fix them, the config lowers these errors to warnings: {codes}.");

@@ -8,12 +8,10 @@ use super::output::{FAINT, NAME, disposition_style, outcome_style, paint};
 use super::results::Results;
 use super::{Exit, Format, Session};
 use crate::coverage::JoinedClause;
-use crate::document::Section;
-use crate::finding::{Refusal, Result};
-use crate::project::Project;
+use crate::finding::Result;
+use crate::project::{Project, Scope, unknown_filter};
 use crate::readings::Readings;
 use crate::text::phrase::{count, printable};
-use crate::text::spelling;
 use crate::views::ClauseView;
 use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
 
@@ -21,6 +19,7 @@ use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
 #[command(after_help = "Examples:
   mustcov list --disposition gap
   mustcov list --check K1 --section 4.2
+  mustcov list --standard 'RFC 9000' --level must --tag server
   mustcov list --junit results.xml --outcome passed")]
 pub struct Args {
     /// Only clauses with this disposition; `pending` is for new and changed ones
@@ -29,9 +28,8 @@ pub struct Args {
     /// Only clauses that cite this check
     #[arg(long, value_name = "ID")]
     check: Option<String>,
-    /// Only clauses in or below the section with this number, title or anchor
-    #[arg(long)]
-    section: Option<String>,
+    #[command(flatten)]
+    scope: Scope,
     /// Only clauses for which this is the worst result of their tests
     #[arg(long, requires = "junit")]
     outcome: Option<Outcome>,
@@ -50,8 +48,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = args.results.join(session.project()?, session)?;
     args.refuse_unknown(project.read())?;
     let all = &project.coverage().clauses;
-    let clauses: Vec<ClauseIndex> =
-        all.keys().filter(|clause| args.selects(&all[*clause], project.outcome(*clause))).collect();
+    let mut clauses = project.clauses_in(&args.scope)?;
+    clauses.retain(|clause| args.selects(&all[*clause], project.outcome(*clause)));
     match args.format {
         Format::Json => {
             let view = |clause| ClauseView::new(&all[clause]).with_outcome(project.outcome(clause));
@@ -81,7 +79,12 @@ pub fn rows(clauses: &[ClauseIndex], project: &Project, indent: &str) -> String 
         let place = paint(FAINT, joined.place());
         let wording = &joined.clause.wording;
         let stems = paint(FAINT, wording.context.iter().map(|stem| format!("{stem} › ")).collect::<String>());
-        let _ = writeln!(out, "{indent}{id}  {name}  {outcome}{place}  {stems}{}", printable(&wording.text));
+        let label = joined.clause.label.as_ref().map_or_else(String::new, |label| paint(NAME, label) + "  ");
+        let _ = writeln!(
+            out,
+            "{indent}{id}  {name}  {outcome}{place}  {label}{stems}{}",
+            printable(&wording.text)
+        );
     }
     out
 }
@@ -105,10 +108,8 @@ fn width<'a>(column: impl Iterator<Item = &'a str>) -> usize {
 
 impl Args {
     fn selects(&self, clause: &JoinedClause<'_>, outcome: Option<Outcome>) -> bool {
-        let is_in = |name: &String| clause.clause.section.lineage().any(|section| is_named(section, name));
         self.disposition.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(disposition_name(clause)))
             && self.check.as_ref().is_none_or(|id| clause.checks().iter().any(|check| check.as_str() == id))
-            && self.section.as_ref().is_none_or(is_in)
             && (self.outcome.is_none() || self.outcome == outcome)
     }
 
@@ -119,36 +120,17 @@ impl Args {
             && name != PENDING
             && !dispositions.has(&name.as_str().into())
         {
-            return Err(unknown("disposition", name, dispositions.all().iter().map(Disposition::name)));
+            return Err(unknown_filter(
+                "disposition",
+                name,
+                dispositions.all().iter().map(Disposition::name),
+            ));
         }
         if let Some(id) = &self.check
             && read.registry.position(id).is_none()
         {
-            return Err(unknown("check", id, read.registry.ids()));
-        }
-        let sections = read.standards.documents.iter().flat_map(|document| &document.content.sections);
-        if let Some(name) = &self.section
-            && !sections.clone().any(|section| is_named(section, name))
-        {
-            return Err(unknown("section", name, sections.map(|section| &*section.title)));
+            return Err(unknown_filter("check", id, read.registry.ids()));
         }
         Ok(())
     }
-}
-
-fn unknown<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Refusal {
-    let help = spelling::suggest(name, known, "leave the filter out to see all");
-    Refusal::new(format!("no {noun} is called `{name}`"), help)
-}
-
-fn is_named(section: &Section, name: &str) -> bool {
-    let is_below = section
-        .own_number()
-        .and_then(|number| number.strip_prefix(name.trim_end_matches('.')))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    is_below
-        || [&section.title, &section.heading]
-            .into_iter()
-            .chain(section.anchors())
-            .any(|known| known.to_lowercase() == name.to_lowercase())
 }

@@ -24,7 +24,7 @@ use crate::vocabulary::{ClauseIndex, Disposition};
   mustcov show K1
   mustcov show '0002: shelves'")]
 pub struct Args {
-    /// The id of a clause, a check, a ruling or a decision
+    /// A clause's label, or the id of a clause, a check, a ruling or a decision
     id: String,
     #[command(flatten)]
     results: Results,
@@ -44,7 +44,14 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     }
     match args.format {
         Format::Json => {
-            let fields: Map<String, Value> = named.iter().map(|one| as_json(*one, &project)).collect();
+            let views: Vec<(String, Value)> = named.iter().map(|one| as_json(*one, &project)).collect();
+            // Of the clauses that share a label, `clause` is the first.
+            let mut fields: Map<String, Value> = views.iter().rev().cloned().collect();
+            let clauses: Vec<Value> =
+                views.into_iter().filter(|(kind, _)| kind == "clause").map(|(_, view)| view).collect();
+            if !clauses.is_empty() {
+                fields.insert("clauses".to_owned(), clauses.into());
+            }
             session.output.json(fields)?;
         }
         Format::Human => {
@@ -93,6 +100,8 @@ pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>) -> String {
     }
     sheet.0.push('\n');
     sheet.field("level", clause.strength.name());
+    sheet.fields("label", &clause.label);
+    sheet.fields("tag", &joined.tags);
     sheet.standing(joined);
     if let Some(verdict) = joined.verdict() {
         sheet.verdict(verdict, coverage);
@@ -171,6 +180,9 @@ impl Sheet {
         }
         if was.location != now.location {
             self.field("moved from", was.location);
+        }
+        if entry.label != joined.clause.label {
+            self.fields("old label", &entry.label);
         }
         if joined.standing == Standing::Changed {
             self.field("was", &entry.verdict.disposition);

@@ -1,11 +1,11 @@
-//! `[dispositions]`, and `[[classify]]`, which gives one.
+//! `[dispositions]`: the verdicts that a project knows.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
 use super::value::ConfigFile;
-use super::{At, Pattern};
+use super::{At, Classify};
 use crate::finding::Result;
 use crate::text::spelling;
 use crate::vocabulary::{Disposition, Format, Need};
@@ -15,15 +15,6 @@ use crate::vocabulary::{Disposition, Format, Need};
 pub struct Dispositions {
     own: BTreeMap<String, OwnDisposition>,
     format: Format,
-}
-
-/// Gives a disposition to the clauses whose own text matches.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Classify {
-    pub text: Pattern,
-    pub disposition: At<Disposition>,
 }
 
 #[derive(Debug, Deserialize)]

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::At;
 use super::value::ConfigFile;
+use super::{At, Pattern};
 use crate::finding::Result;
 use crate::inputs::Glob;
 
@@ -18,6 +18,11 @@ pub struct EvidenceConfig {
 pub enum EvidenceKind {
     Comments,
     Duvet(DuvetStyle),
+    /// Each match cites the clause that its group `id` names.
+    Pattern {
+        pattern: At<Pattern>,
+        role: DuvetType,
+    },
 }
 
 /// How a project writes Duvet's annotations.
@@ -43,7 +48,9 @@ pub struct EvidenceTable {
     skip: Vec<Glob>,
     /// For Duvet: what starts a line of keys, and a line of quoted text. Default: `//=` and `//#`.
     prefixes: Option<At<[String; 2]>>,
-    /// For Duvet: the type of an annotation that gives none. Default: `implementation`.
+    /// For a pattern: matches one citation, with the group `id`.
+    pattern: Option<At<Pattern>>,
+    /// For Duvet and a pattern: the type of an annotation that gives none. Default: `implementation`.
     #[serde(rename = "type")]
     default_type: Option<At<DuvetType>>,
 }
@@ -56,6 +63,8 @@ enum KindName {
     Comments,
     /// Duvet's annotations, exceptions and to-dos.
     Duvet,
+    /// Citations as the project already writes them.
+    Pattern,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
@@ -84,19 +93,40 @@ impl Default for DuvetStyle {
 
 impl EvidenceTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<EvidenceConfig> {
+        if self.kind != KindName::Duvet {
+            file.refuse_key("prefixes", &self.prefixes, "kind = \"duvet\"")?;
+        }
+        if self.kind != KindName::Pattern {
+            file.refuse_key("pattern", &self.pattern, "kind = \"pattern\"")?;
+        }
         let kind = match self.kind {
             KindName::Comments => {
-                file.refuse_key("prefixes", &self.prefixes, "kind = \"duvet\"")?;
                 file.refuse_key("type", &self.default_type, "kind = \"duvet\"")?;
                 EvidenceKind::Comments
             }
             KindName::Duvet => EvidenceKind::Duvet(self.duvet_style(file)?),
+            KindName::Pattern => self.pattern_kind(file)?,
         };
         Ok(EvidenceConfig { kind, path: self.path, skip: self.skip })
     }
 
+    fn role(&self) -> DuvetType {
+        self.default_type.as_deref().copied().unwrap_or_default()
+    }
+
+    fn pattern_kind(&self, file: ConfigFile<'_>) -> Result<EvidenceKind> {
+        let help = r"give one with the group `id`, as in `pattern = '@spec-(?<id>[\d.]*\d)'`";
+        let Some(pattern) = &self.pattern else {
+            return file.refuse(&self.path, "this evidence has no `pattern`", help);
+        };
+        if !pattern.capture_names().any(|name| name == Some("id")) {
+            return file.refuse(pattern, "this pattern has no group `id`", help);
+        }
+        Ok(EvidenceKind::Pattern { pattern: pattern.clone(), role: self.role() })
+    }
+
     fn duvet_style(&self, file: ConfigFile<'_>) -> Result<DuvetStyle> {
-        let default_type = self.default_type.as_deref().copied().unwrap_or_default();
+        let default_type = self.role();
         let Some(prefixes) = &self.prefixes else {
             return Ok(DuvetStyle { default_type, ..DuvetStyle::default() });
         };

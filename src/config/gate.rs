@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::value::ConfigFile;
 use super::{At, Dispositions};
 use crate::finding::Result;
-use crate::vocabulary::Disposition;
+use crate::vocabulary::{Disposition, Strength};
 
 /// The key of a floor under all the dispositions that count as enforced.
 const ENFORCED: &str = "enforced";
@@ -38,6 +38,8 @@ pub enum Counted {
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Gate"))]
 #[serde(deny_unknown_fields, default)]
 pub struct GateTable {
+    /// The headline, the badge, the ceilings and the floors leave out the clauses that are weaker than this.
+    pub level: Option<Strength>,
     /// The most clauses that may have each disposition.
     max: BTreeMap<String, At<usize>>,
     /// The fewest clauses that may have each disposition. `enforced` is `checked`, `tested` and `house` together.

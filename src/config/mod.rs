@@ -4,10 +4,13 @@ mod decisions;
 mod dispositions;
 mod evidence;
 mod gate;
+mod implementation;
 mod keyword;
+mod links;
 mod nested;
 mod page;
 mod registry;
+mod selection;
 mod settings;
 mod standard;
 mod tool;
@@ -17,13 +20,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use decisions::{DecisionWords, Decisions};
-pub use dispositions::{Classify, Dispositions};
+pub use dispositions::Dispositions;
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use gate::{Bound, BoundKind, Counted};
+pub use implementation::ImplementationConfig;
 pub use keyword::{Keyword, Keywords};
+pub use links::Links;
 pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueCommand, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
+pub use selection::{Classify, Selectors, Tag};
 pub use settings::{Globs, Settings};
 pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
@@ -33,7 +39,7 @@ use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::Format;
+use crate::vocabulary::{Format, Strength};
 
 pub const FILE_NAME: &str = "mustcov.toml";
 
@@ -54,7 +60,12 @@ pub struct Config {
     pub evidence: Vec<EvidenceConfig>,
     pub page: Vec<PageConfig>,
     pub dispositions: Dispositions,
+    pub implementation: Vec<ImplementationConfig>,
+    pub links: Links,
+    pub tag: Vec<Tag>,
     pub classify: Vec<Classify>,
+    /// The weakest level that the headline and the bounds count.
+    pub gate_level: Option<Strength>,
     pub bounds: Vec<Bound>,
     pub area: Vec<Area>,
     pub severity: Vec<Severity>,
@@ -82,6 +93,9 @@ impl Config {
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, settings.format, file)?;
         dispositions.validate_rules(&settings.classify, file)?;
+        selection::validate(&settings.tag, &settings.classify, file)?;
+        implementation::validate(&settings.implementation, file)?;
+        settings.links.validate(file)?;
         if let Some(decisions) = &settings.decisions {
             decisions.words.validate(file)?;
         }
@@ -111,7 +125,11 @@ impl Config {
                 .map(|table| table.validated(file))
                 .collect::<Result<_>>()?,
             page: settings.page,
+            implementation: settings.implementation,
+            links: settings.links,
+            tag: settings.tag,
             classify: settings.classify,
+            gate_level: settings.gate.level,
             bounds: settings.gate.validated(&dispositions, file)?,
             dispositions,
             area: settings.area,
@@ -127,7 +145,13 @@ impl Config {
     /// This config with nothing to read but the standards whose path is wanted.
     pub fn only_standards(mut self, is_wanted: impl Fn(&Glob) -> bool) -> Self {
         self.standard.retain(|standard| is_wanted(&standard.path));
-        Self { registry: Vec::new(), decisions: None, evidence: Vec::new(), ..self }
+        Self {
+            registry: Vec::new(),
+            decisions: None,
+            evidence: Vec::new(),
+            implementation: Vec::new(),
+            ..self
+        }
     }
 
     pub fn place<T>(&self, value: &At<T>) -> Place {

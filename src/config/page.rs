@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::At;
-use super::value::ConfigFile;
+use super::value::{ConfigFile, yes};
 use crate::finding;
 use crate::path::FilePath;
 use crate::text::{phrase, spelling};
@@ -54,15 +54,18 @@ pub enum BuiltIn {
     ImplementMaster,
     Summary,
     Badge,
-}
-
-fn yes() -> bool {
-    true
+    Matrix,
 }
 
 impl BuiltIn {
-    pub const ALL: [Self; 5] =
-        [Self::StandardCoverage, Self::AuditMaster, Self::ImplementMaster, Self::Summary, Self::Badge];
+    pub const ALL: [Self; 6] = [
+        Self::StandardCoverage,
+        Self::AuditMaster,
+        Self::ImplementMaster,
+        Self::Summary,
+        Self::Badge,
+        Self::Matrix,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -71,6 +74,7 @@ impl BuiltIn {
             Self::ImplementMaster => "implement-master",
             Self::Summary => "summary",
             Self::Badge => "badge",
+            Self::Matrix => "matrix",
         }
     }
 

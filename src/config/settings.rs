@@ -9,7 +9,9 @@ use super::evidence::EvidenceTable;
 use super::gate::GateTable;
 use super::registry::RegistryTable;
 use super::tool::ToolTable;
-use super::{Area, At, Classify, Decisions, PageConfig, Severity, StandardConfig};
+use super::{
+    Area, At, Classify, Decisions, ImplementationConfig, Links, PageConfig, Severity, StandardConfig, Tag,
+};
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
@@ -31,11 +33,14 @@ pub struct Settings {
     /// Files and folders in which no orphan pages are looked for, such as a site's versioned copies.
     pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
+    pub tag: Vec<Tag>,
     pub classify: Vec<Classify>,
     pub registry: Vec<RegistryTable>,
     pub decisions: Option<Decisions>,
     pub evidence: Vec<EvidenceTable>,
     pub page: Vec<PageConfig>,
+    pub implementation: Vec<ImplementationConfig>,
+    pub links: Links,
     pub gate: GateTable,
     /// The level of each finding, by its code.
     pub findings: BTreeMap<Code, At<Policy>>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::value::ConfigFile;
+use super::value::{ConfigFile, yes};
 use super::{At, Keywords, Pattern};
 use crate::finding::Result;
 use crate::inputs::Glob;
@@ -19,10 +19,18 @@ pub struct StandardConfig {
     /// Files that `path` matches but that are no part of the standard.
     #[serde(default)]
     pub skip: Vec<Glob>,
-    /// What the pages call it. Default: its `path`.
+    /// What the pages call it. Default: its title, or else its `path`.
     pub name: Option<String>,
     /// Finds the standard's version in its text: the first group, or the whole match.
     pub version: Option<At<Pattern>>,
+    /// Finds the standard's own ids of its rules, as the group `label`.
+    pub label: Option<At<Pattern>>,
+    /// With `false`, its words may be quoted, but it has no clauses.
+    #[serde(default = "yes")]
+    pub track: bool,
+    /// Makes each of its documents a standard of its own.
+    #[serde(default)]
+    pub separate: bool,
     /// The tracked keywords. Default: MUST, SHALL and REQUIRED.
     #[serde(default)]
     pub keywords: Keywords,
@@ -84,7 +92,7 @@ pub enum SplitLists {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Syntax {
@@ -134,6 +142,9 @@ impl StandardConfig {
             skip: Vec::new(),
             name: None,
             version: None,
+            label: None,
+            track: true,
+            separate: false,
             keywords: Keywords::default(),
             split_semicolons: false,
             split_lists: SplitLists::Auto,
@@ -150,7 +161,13 @@ impl StandardConfig {
     }
 
     pub fn syntax_of(&self, path: &FilePath) -> Syntax {
-        self.syntax.unwrap_or(if path.has_extension("txt") { Syntax::Text } else { Syntax::Markdown })
+        self.syntax.unwrap_or_else(|| Syntax::of(path))
+    }
+}
+
+impl Syntax {
+    pub fn of(path: &FilePath) -> Self {
+        if path.has_extension("txt") { Self::Text } else { Self::Markdown }
     }
 }
 
@@ -179,6 +196,10 @@ impl BuiltInExclusion {
 }
 
 pub(super) fn validate(standards: &[StandardConfig], file: ConfigFile<'_>) -> Result<()> {
+    if let Some(named) = standards.iter().find(|standard| standard.separate && standard.name.is_some()) {
+        let help = "remove `name`, so that each goes by its title; or remove `separate`";
+        return file.refuse(&named.path, "separate standards cannot share a name", help);
+    }
     for rule in standards.iter().flat_map(|standard| &standard.exclude) {
         if rule.block.is_none() && rule.section.is_none() && rule.text.is_none() {
             return file.refuse(

@@ -3,7 +3,7 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
-use regex::Regex;
+use regex::{Captures, Match, Regex};
 use serde::{Deserialize, Deserializer};
 
 use crate::finding::{self, Refusal, Source};
@@ -22,6 +22,11 @@ pub struct Pattern(Regex);
 /// The config's text, for refusing a value at its place.
 #[derive(Clone, Copy)]
 pub(super) struct ConfigFile<'a>(pub &'a Arc<Source>);
+
+/// The default of a switch that is on.
+pub(super) fn yes() -> bool {
+    true
+}
 
 impl ConfigFile<'_> {
     pub fn refuse<T, Never>(
@@ -71,6 +76,14 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         toml::Spanned::deserialize(deserializer)
             .map(|found| Self { span: found.span(), value: found.into_inner() })
+    }
+}
+
+impl Pattern {
+    /// What each match is about: the group of this name, or else the first group, or else all of it.
+    pub fn parts<'t>(&self, name: &str, text: &'t str) -> impl Iterator<Item = Match<'t>> {
+        let part = move |found: Captures<'t>| found.name(name).or(found.get(1)).or(found.get(0));
+        self.captures_iter(text).filter_map(part).filter(|part| !part.is_empty())
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::config::DuvetType;
 use crate::evidence::{Annotation, Claim};
-use crate::standard::{Clause, Placement, Standards};
+use crate::standard::Standards;
 use crate::vocabulary::{ClauseIndex, Disposition, Format};
 
 /// All of one clause's evidence.
@@ -118,12 +118,8 @@ fn disposition(claims: &[Claim]) -> Disposition {
 
 /// Their offsets. A clause without a keyword of its own has one None, which every quote of it covers.
 fn strongest_keywords(index: ClauseIndex, standards: &Standards) -> Vec<Option<usize>> {
-    let Clause { document, span, strength, .. } = &standards.clauses[index];
-    let tokens = &standards.tokens[standards.documents[*document].tokens.clone()].raw;
-    let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
-    let within = onward.iter().take_while(|token| token.offset < span.end);
-    let strongest =
-        within.filter(|token| token.placement == Placement::Clause(index) && token.strength == *strength);
+    let strength = standards.clauses[index].strength;
+    let strongest = standards.keywords_of(index).filter(|token| token.strength == strength);
     let offsets: Vec<Option<usize>> = strongest.map(|token| Some(token.offset)).collect();
     if offsets.is_empty() { vec![None] } else { offsets }
 }

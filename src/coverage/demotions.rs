@@ -43,7 +43,7 @@ pub fn find<'a>(read: &Readings, stale: &[&'a Entry]) -> Demotions<'a> {
         return Demotions::default();
     }
     // More keywords can take a standard past a limit. That costs only the explanation.
-    let Ok(mut untracked) = read.standards.widened(&read.config) else { return Demotions::default() };
+    let Ok(mut untracked) = read.standards.widened() else { return Demotions::default() };
     let tracked: HashSet<_> =
         read.standards.clauses.iter().map(|clause| (clause.document, clause.span.start)).collect();
     untracked.clauses.retain(|clause| !tracked.contains(&(clause.document, clause.span.start)));

@@ -3,7 +3,13 @@
 use foldhash::{HashMap, HashSet};
 
 use super::cited::Reach;
-use super::{Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Standing, Watch};
+use super::names::Names;
+use super::relabelling::{self, CitedLabels};
+use super::selection::{self, Candidate};
+use super::{
+    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Standing, Watch,
+    implementations,
+};
 use crate::config::Config;
 use crate::evidence::Target;
 use crate::finding::{Code, Finding};
@@ -12,25 +18,43 @@ use crate::ledger::Entry;
 use crate::pairing::{self, Match, Pairing, Partner, Side};
 use crate::quotes::{Covered, QuoteFinder};
 use crate::readings::Readings;
-use crate::standard::{self, Clause};
+use crate::standard;
 use crate::surroundings::{Past, Stakes, Surroundings};
 use crate::text::spelling::Suggester;
 use crate::vocabulary::{
-    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Format, RulingIndex,
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Format, Label, RulingIndex,
 };
 
 type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
 
-/// The findings are about annotations that cite nothing, or not quite what is there.
+/// What each clause is joined from.
+struct ClauseJoiner<'a, 'p> {
+    read: &'a Readings,
+    pairing: &'p Pairing<EntryIndex>,
+    standings: TiVec<ClauseIndex, Standing>,
+    cited_labels: CitedLabels<'a>,
+    reaches: TiVec<ClauseIndex, Vec<Reach<'a>>>,
+}
+
+/// The findings are about what could not be joined: annotations, reports and selectors.
 pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(read);
     let ids = ids(read, &pairing);
-    // Reversed, so that of two clauses with one id the first is found.
-    let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
-    let citations = citations(read, &ids, &by_id, findings);
+    let names = Names::new(&ids, &read.standards.clauses);
+    let citations = citations(read, &ids, &names, findings);
     let surroundings = (read.config.format > Format::One).then(|| surroundings(read, &pairing));
     let standings = standings(read, &pairing, surroundings.as_ref());
-    let clauses = clauses(read, &pairing, standings, ids, &citations);
+    let joiner = ClauseJoiner {
+        read,
+        pairing: &pairing,
+        standings,
+        cited_labels: CitedLabels::new(&read.annotations, &names),
+        reaches: reaches(&citations, ids.len()),
+    };
+    let judged = ids.into_iter_enumerated().zip(implementations::join(read, findings));
+    let clauses: TiVec<_, _> =
+        judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
+    findings.extend(selection::unused(&read.config, &clauses.raw));
     let (recorded_exclusions, new_exclusions) = pair_exclusions(read);
     Coverage {
         checks: checks(read, &clauses),
@@ -42,7 +66,8 @@ pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Cover
         recorded_exclusions,
         new_exclusions,
         pairing,
-        by_id,
+        names,
+        config: &read.config,
         registry: &read.registry,
         decisions: &read.decisions,
     }
@@ -65,7 +90,7 @@ fn pair_entries(read: &Readings) -> Pairing<EntryIndex> {
 fn surroundings<'a>(read: &'a Readings, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
     let ledger = &read.ledger;
     let past = Past::new(&ledger.surroundings, pairing, |entry| Side::of_entry(&ledger.entries[entry]));
-    Surroundings::new(&read.config, &read.standards, past)
+    Surroundings::new(&read.standards, past)
 }
 
 fn standings(
@@ -75,11 +100,18 @@ fn standings(
 ) -> TiVec<ClauseIndex, Standing> {
     // Only the records of the sections say which headings were already there.
     let recorded = surroundings.filter(|_| !read.ledger.surroundings.is_empty());
+    let has_other_label = |old: EntryIndex, clause: ClauseIndex| {
+        read.ledger.entries[old].label != read.standards.clauses[clause].label
+    };
     let standing = |(clause, partner): (ClauseIndex, &Option<Partner<EntryIndex>>)| match partner {
         None => Standing::New,
         Some(Partner { how: Match::Ambiguous, .. }) => Standing::Ambiguous,
-        Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
         Some(Partner { old, .. }) if read.ledger.entries[*old].is_misjoined() => Standing::Changed,
+        Some(Partner { old, how: Match::Changed }) if is_only_renumbered(read, *old, clause) => {
+            Standing::Moved
+        }
+        Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
+        Some(Partner { old, how: Match::Same }) if has_other_label(*old, clause) => Standing::Moved,
         Some(Partner { how: Match::Same, .. }) => Standing::Current,
         Some(_) if recorded.is_some_and(|recorded| recorded.is_displaced(clause)) => Standing::Changed,
         Some(Partner { how: Match::Moved, .. }) => Standing::Moved,
@@ -87,11 +119,20 @@ fn standings(
     pairing.partners.iter_enumerated().map(standing).collect()
 }
 
+/// Whether a clause that holds its own label has stayed where it was, and has no other new word.
+fn is_only_renumbered(read: &Readings, old: EntryIndex, index: ClauseIndex) -> bool {
+    let entry = &read.ledger.entries[old];
+    let clause = &read.standards.clauses[index];
+    let pattern = &read.standards.standard_of(clause.document).settings.label;
+    Side::of_entry(entry).location == Side::of(clause, read.standards.file_of(clause)).location
+        && pattern.as_ref().is_some_and(|pattern| relabelling::is_only_renumbered(entry, clause, pattern))
+}
+
 fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<'a>) -> Watch<'a> {
     // A pending clause has no disposition, but may get its old one back.
     let has_verdict = |index: ClauseIndex| {
-        let JoinedClause { clause, entry, evidence, .. } = &clauses[index];
-        disposition(config, clause, *entry, evidence)
+        let clause = &clauses[index];
+        disposition(config, clause.candidate(), clause.entry, &clause.evidence)
             .is_some_and(|given| given != Disposition::Unreviewed && !given.is_structural())
     };
     let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
@@ -110,7 +151,7 @@ fn ids(read: &Readings, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, Cla
 fn citations<'a>(
     read: &'a Readings,
     ids: &TiSlice<ClauseIndex, ClauseId>,
-    by_id: &HashMap<ClauseId, ClauseIndex>,
+    names: &Names,
     findings: &mut Vec<Finding>,
 ) -> Vec<Citation<'a>> {
     let mut quotes = QuoteFinder::new(&read.standards);
@@ -119,59 +160,79 @@ fn citations<'a>(
     for annotation in &read.annotations {
         let covered = match &annotation.target {
             Target::Quote(quote) => quotes.find(quote, &annotation.place, &mut suggester),
-            Target::Id(id) => match by_id.get(id) {
-                Some(clause) => Covered { clauses: vec![*clause], span: None, finding: None },
-                None => {
-                    let known = ids.iter().map(ClauseId::as_str);
-                    let help = suggester.suggest(id.as_str(), known, "`mustcov list` shows the ids");
-                    let message = format!("no clause has the id `{id}`");
+            Target::Id(name) => match names.clauses(name.as_str()) {
+                [] => {
+                    let labels = read.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
+                    let noun = if labels.clone().next().is_some() { "id or label" } else { "id" };
+                    let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
+                    let help = suggester.suggest(name.as_str(), known, "`mustcov list` shows the ids");
+                    let message = format!("no clause has the {noun} `{name}`");
                     Covered::by_nothing(
                         Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
                     )
                 }
+                clauses => Covered { clauses: clauses.to_vec(), ..Covered::default() },
             },
         };
-        findings.extend(covered.finding);
-        citations.push(Citation { annotation, clauses: covered.clauses, span: covered.span });
+        let Covered { clauses, span, correct_words, finding } = covered;
+        findings.extend(finding);
+        citations.push(Citation { annotation, clauses, span, correct_words });
     }
     findings.extend(quotes.unknown_documents());
     citations
 }
 
-fn clauses<'a>(
-    read: &'a Readings,
-    pairing: &Pairing<EntryIndex>,
-    standings: TiVec<ClauseIndex, Standing>,
-    ids: TiVec<ClauseIndex, ClauseId>,
-    citations: &[Citation<'a>],
-) -> TiVec<ClauseIndex, JoinedClause<'a>> {
-    let mut reaches: TiVec<ClauseIndex, Vec<Reach<'a>>> = vec![Vec::new(); ids.len()].into();
+fn reaches<'a>(citations: &[Citation<'a>], clauses: usize) -> TiVec<ClauseIndex, Vec<Reach<'a>>> {
+    let mut reaches: TiVec<ClauseIndex, Vec<Reach<'a>>> = vec![Vec::new(); clauses].into();
     for citation in citations {
         for clause in &citation.clauses {
             reaches[*clause].push((citation.annotation, citation.span.clone()));
         }
     }
-    let joined = ids.into_iter_enumerated().zip(reaches).map(|((index, id), reaches)| {
-        let evidence = Cited::new(&reaches, index, &read.standards, read.config.format);
-        let clause = &read.standards.clauses[index];
-        let entry = pairing.partners[index].map(|partner| &read.ledger.entries[partner.old]);
-        let standing = standings[index];
+    reaches
+}
+
+impl<'a> ClauseJoiner<'a, '_> {
+    fn clause(
+        &self,
+        index: ClauseIndex,
+        id: ClauseId,
+        implementations: Vec<Judgement<'a>>,
+    ) -> JoinedClause<'a> {
+        let Readings { config, standards, ledger, .. } = self.read;
+        let evidence = Cited::new(&self.reaches[index], index, standards, config.format);
+        let clause = &standards.clauses[index];
+        let source = standards.source(clause.document);
+        let entry = self.pairing.partners[index].map(|partner| &ledger.entries[partner.old]);
+        let standing = self.standings[index];
+        let tags = selection::tags(config, clause, source.path());
+        let doubted_citation = entry.and_then(|entry| self.cited_labels.at_stake(entry, clause));
         let disposition = match standing {
             Standing::Changed | Standing::Ambiguous => None,
+            Standing::Moved if doubted_citation.is_some() => None,
             Standing::Current | Standing::Moved | Standing::New => {
-                disposition(&read.config, clause, entry, &evidence)
+                disposition(config, Candidate { clause, file: source.path(), tags: &tags }, entry, &evidence)
             }
         };
-        let source = read.standards.source(clause.document);
-        JoinedClause { id, clause, source, standing, entry, disposition, evidence }
-    });
-    joined.collect()
+        JoinedClause {
+            id,
+            clause,
+            source,
+            standing,
+            entry,
+            disposition,
+            evidence,
+            tags,
+            doubted_citation,
+            implementations,
+        }
+    }
 }
 
 /// The first that applies: an authored verdict, structure, evidence, `[[classify]]`, an unreviewed entry.
 fn disposition(
     config: &Config,
-    clause: &Clause,
+    candidate: Candidate<'_>,
     entry: Option<&Entry>,
     evidence: &Cited<'_>,
 ) -> Option<Disposition> {
@@ -179,14 +240,13 @@ fn disposition(
     if let Some(authored) = recorded.filter(|recorded| **recorded != Disposition::Unreviewed) {
         return config.dispositions.has(authored).then(|| authored.clone());
     }
-    if let Some(structural) = clause.shape.disposition() {
+    if let Some(structural) = candidate.clause.shape.disposition() {
         return Some(structural);
     }
     if evidence.disposition.is_some() {
         return evidence.disposition.clone();
     }
-    let rule = config.classify.iter().find(|rule| rule.text.is_match(&clause.wording.text));
-    rule.map(|rule| &*rule.disposition).or(recorded).cloned()
+    candidate.classification(config).map(|rule| &*rule.disposition).or(recorded).cloned()
 }
 
 fn checks<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {

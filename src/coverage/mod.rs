@@ -3,17 +3,22 @@
 
 mod cited;
 pub mod demotions;
+mod implementations;
 mod join;
+mod names;
 pub mod outcomes;
+mod relabelling;
 pub mod rules;
+mod selection;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 pub use self::cited::{Cite, Cited, Weight};
-use crate::config::Counted;
+pub use self::implementations::Judgement;
+use self::names::Names;
+use self::selection::Candidate;
+use crate::config::{Config, Counted};
 use crate::decisions::{Decision, Decisions, Ruling, Status};
 use crate::evidence::Annotation;
 use crate::finding::{Finding, Fix, Place, Refusal, Remedy, Source};
@@ -26,7 +31,7 @@ use crate::standard::Clause;
 use crate::surroundings::{Change, Surroundings};
 use crate::text::spelling;
 use crate::vocabulary::{
-    CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex,
+    CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
 };
 
 pub struct Coverage<'a> {
@@ -42,7 +47,8 @@ pub struct Coverage<'a> {
     pub pairing: Pairing<EntryIndex>,
     /// None in format 1, which does not watch the surroundings.
     pub watch: Option<Watch<'a>>,
-    by_id: HashMap<ClauseId, ClauseIndex>,
+    names: Names,
+    config: &'a Config,
     registry: &'a Registry,
     decisions: &'a Decisions,
 }
@@ -63,6 +69,10 @@ pub struct JoinedClause<'a> {
     /// None while it is pending.
     pub disposition: Option<Disposition>,
     pub evidence: Cited<'a>,
+    pub tags: Vec<&'a str>,
+    /// If its label has changed, a citation of the old or the new one.
+    pub doubted_citation: Option<&'a Annotation>,
+    pub implementations: Vec<Judgement<'a>>,
 }
 
 /// How a clause stands to the ledger.
@@ -98,6 +108,8 @@ pub struct Citation<'a> {
     pub clauses: Vec<ClauseIndex>,
     /// The source of the standard that it quotes.
     span: Option<Range<usize>>,
+    /// The standard's words, if the quote is one character off.
+    pub correct_words: Option<String>,
 }
 
 /// What an id on the command line can name.
@@ -141,7 +153,18 @@ impl Joined {
 
 impl<'a> Coverage<'a> {
     pub fn position(&self, id: &str) -> Option<ClauseIndex> {
-        self.by_id.get(id).copied()
+        self.names.with_id(id)
+    }
+
+    /// The clause with this id, or else those with this label.
+    pub fn clauses_named(&self, name: &str) -> &[ClauseIndex] {
+        self.names.clauses(name)
+    }
+
+    /// The clauses that the headline, the ceilings and the floors count.
+    pub fn gated(&self) -> impl Iterator<Item = &JoinedClause<'a>> {
+        let level = self.config.gate_level;
+        self.clauses.iter().filter(move |joined| level.is_none_or(|level| joined.clause.strength >= level))
     }
 
     pub fn clause(&self, id: &str) -> Option<&JoinedClause<'a>> {
@@ -157,11 +180,12 @@ impl<'a> Coverage<'a> {
     }
 
     pub fn count(&self, disposition: &Disposition) -> usize {
-        self.count_of(&Counted::With(disposition.clone()))
+        self.clauses.iter().filter(|clause| clause.disposition.as_ref() == Some(disposition)).count()
     }
 
+    /// The count that a ceiling or a floor is held against.
     pub fn count_of(&self, counted: &Counted) -> usize {
-        let dispositions = self.clauses.iter().filter_map(|clause| clause.disposition.as_ref());
+        let dispositions = self.gated().filter_map(|clause| clause.disposition.as_ref());
         dispositions.filter(|disposition| counted.includes(disposition)).count()
     }
 
@@ -172,10 +196,10 @@ impl<'a> Coverage<'a> {
 
     /// Everything that the id names. One id may be both a clause's and a check's.
     pub fn named(&self, id: &str) -> Vec<Named> {
-        let clause = self.position(id).map(Named::Clause);
+        let clauses = self.clauses_named(id).iter().copied().map(Named::Clause);
         let check = self.registry.position(id).map(Named::Check);
         let ruling = self.decisions.find(id).map(Named::Ruling);
-        [clause, check, ruling].into_iter().flatten().collect()
+        clauses.chain(check).chain(ruling).collect()
     }
 
     /// The refusal of an id that names nothing.
@@ -185,7 +209,7 @@ impl<'a> Coverage<'a> {
             let help = Remedy::offer("drop its entry with", Fix::accept(id));
             return Refusal::new(format!("the clause `{id}` is no longer in the standard"), help.to_string());
         }
-        let clauses = self.clauses.iter().map(|clause| clause.id.as_str());
+        let clauses = self.clauses.iter().flat_map(JoinedClause::names);
         let rulings = self.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
         let known = clauses.chain(stale).chain(self.registry.ids()).chain(rulings);
         let help = spelling::suggest(id, known, "`mustcov list` shows the clauses");
@@ -196,6 +220,15 @@ impl<'a> Coverage<'a> {
 impl<'a> JoinedClause<'a> {
     pub fn place(&self) -> Place {
         self.source.place(self.clause.span.clone())
+    }
+
+    /// Its id, and its label if it has one.
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        [self.id.as_str()].into_iter().chain(self.clause.label.as_ref().map(Label::as_str))
+    }
+
+    fn candidate(&self) -> Candidate<'_> {
+        Candidate { clause: self.clause, file: self.source.path(), tags: &self.tags }
     }
 
     /// Its wording and location today.

@@ -87,14 +87,16 @@ impl Joiner<'_> {
             }
         }
         let mut seen = HashSet::default();
-        for cite in &clause.evidence.all {
-            let Some(test) = cite.annotation.binding.test() else { continue };
+        let annotations = clause.evidence.all.iter().map(|cite| cite.annotation);
+        for (annotation, test) in
+            annotations.flat_map(|each| each.binding.tests().iter().map(move |test| (each, test)))
+        {
             if !seen.insert(std::ptr::from_ref(test)) {
                 continue;
             }
             let run = TestRun { name: test.name.clone(), outcome: self.outcome(test) };
             if run.outcome != Outcome::Passed && self.read.config.format > Format::One {
-                self.report(&run, cite.annotation.place.clone(), clause);
+                self.report(&run, annotation.place.clone(), clause);
             }
             runs.push(run);
         }

@@ -13,7 +13,8 @@ use super::{
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
 use crate::index::TiVec;
-use crate::text::is_unspaced_script;
+use crate::text::{fold, is_unspaced_script};
+use crate::vocabulary::{Text, shared_text};
 
 /// A table, its row and its cell are one level to a reader. No level has more blocks.
 const MOST_BLOCKS_IN_A_LEVEL: usize = 3;
@@ -32,6 +33,7 @@ pub(super) struct Builder {
     furniture: Vec<Range<usize>>,
     components: Vec<Range<usize>>,
     typesetting: Typesetting,
+    stated_title: Option<Text>,
     /// The containers that are open, outermost first.
     open: Vec<BlockIndex>,
     /// Where the words of the next paragraph start. It starts with its first word, so none is ever empty.
@@ -66,6 +68,7 @@ impl Builder {
             furniture: Vec::new(),
             components: Vec::new(),
             typesetting: Typesetting::Flowed,
+            stated_title: None,
             open: Vec::new(),
             paragraph_start: None,
             paragraph_source: None,
@@ -93,11 +96,16 @@ impl Builder {
             furniture: self.furniture,
             components: self.components,
             typesetting: self.typesetting,
+            stated_title: self.stated_title,
         }
     }
 
     pub fn set_typesetting(&mut self, typesetting: Typesetting) {
         self.typesetting = typesetting;
+    }
+
+    pub fn set_title(&mut self, title: Option<&str>) {
+        self.stated_title = title.map(fold).filter(|title| !title.is_empty()).as_deref().map(shared_text);
     }
 
     /// How many containers are open.

@@ -9,6 +9,7 @@ mod block;
 mod builder;
 mod code;
 mod inlines;
+mod labels;
 pub mod lines;
 mod loose;
 mod mark;
@@ -29,6 +30,7 @@ pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
 pub use code::{Code, CodeIndex};
 pub use inlines::Inline;
+pub use labels::labels_in;
 pub use mark::{Mark, MarkIndex, MarkKind};
 pub use piece::{Origin, Piece};
 pub use plain::{CodeSpans, PlainText, Run, TextOffset, TextSpan};
@@ -37,7 +39,7 @@ pub use section::{Section, SectionIndex};
 use crate::config::Syntax;
 use crate::finding::{Refusal, Result, Source};
 use crate::index::TiVec;
-use crate::vocabulary::Format;
+use crate::vocabulary::{Format, Text};
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -64,6 +66,8 @@ pub struct Document {
     /// The source of markup that a site turns into something to see, such as `<Note level="2">`, in order.
     pub components: Vec<Range<usize>>,
     pub typesetting: Typesetting,
+    /// What its metadata calls it.
+    stated_title: Option<Text>,
 }
 
 /// How a document is meant to be seen.
@@ -93,6 +97,15 @@ impl Document {
             let message = format!("blocks nest deeper than the limit of {NESTING_LIMIT}");
             Refusal::at(source.place(at..at), message, "flatten the lists and quotes here")
         })
+    }
+
+    /// The title that it states, or else a first heading under which all others stand.
+    pub fn title(&self) -> Option<&Text> {
+        let heading = || {
+            let (first, others) = self.sections.split_first()?;
+            (first.depth == 1 && others.iter().all(|section| section.depth > 1)).then_some(&first.heading)
+        };
+        self.stated_title.as_ref().or_else(heading).filter(|title| !title.is_empty())
     }
 
     /// Reads code or a comment as paragraphs, for when its rules are to count.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Anchors;
 use crate::index::{TiVec, index_type};
-use crate::vocabulary::{Format, Text, shared_text};
+use crate::vocabulary::{Format, Label, Text, shared_text};
 
 /// Anything longer between two dots is a date or a serial number.
 const MOST_DIGITS: usize = 6;
@@ -17,7 +17,7 @@ index_type! {
 }
 
 /// A heading and all that follows it, up to the next heading of any depth.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Section {
     /// Where the heading starts in the source.
     pub start: usize,
@@ -27,7 +27,10 @@ pub struct Section {
     pub heading: Text,
     /// Its own number, or else the nearest above it.
     pub number: Option<Text>,
+    /// The heading without its number and its label.
     pub title: Text,
+    /// The standard's own id in this very heading.
+    pub label: Option<Label>,
     /// The one that links use.
     pub anchor: Text,
     /// That of `{#id}` or of a tag.
@@ -119,6 +122,7 @@ impl Outline {
             heading,
             number,
             title,
+            label: None,
             anchor,
             explicit_anchor,
             generated_anchor,

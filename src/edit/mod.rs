@@ -80,6 +80,7 @@ impl<'a> Edit<'a> {
             id: joined.id.clone(),
             file: joined.source.path().clone(),
             section: joined.clause.section.path.clone(),
+            label: joined.clause.label.clone(),
             wording: joined.clause.wording.clone(),
             judged: None,
             origin: old.as_ref().and_then(|old| old.origin),

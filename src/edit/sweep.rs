@@ -6,7 +6,7 @@ use super::Edit;
 use crate::coverage::{Standing, Watch};
 use crate::ledger::Entry;
 use crate::pairing::{Location, Side};
-use crate::vocabulary::ClauseIndex;
+use crate::vocabulary::{ClauseIndex, Label};
 
 /// What `accept` takes without being given ids.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,14 +26,21 @@ impl Edit<'_> {
                 self.sweep_new();
                 self.record_exclusions();
             }
-            Sweep::Moved => {
-                let moved = self.clauses_that_are(Standing::Moved);
-                self.record_each(&moved);
-                self.report(moved.len(), "move", "recorded");
-            }
+            Sweep::Moved => self.sweep_moves(),
             Sweep::Changed => self.sweep_changes(),
             Sweep::Context => self.accept_all_context(),
         }
+    }
+
+    fn sweep_moves(&mut self) {
+        let open =
+            self.clauses_that_are(Standing::Moved).into_iter().filter(|clause| !self.is_on_record(*clause));
+        let (moved, relabelled): (Vec<_>, Vec<_>) =
+            open.partition(|clause| self.coverage.clauses[*clause].doubted_citation.is_none());
+        self.record_each(&moved);
+        self.report(moved.len(), "move", "recorded");
+        let what = "left for `mustcov accept ID`, since a citation has its old or its new label";
+        self.report(relabelled.len(), "relabelled clause", what);
     }
 
     fn sweep_new(&mut self) {
@@ -42,22 +49,25 @@ impl Edit<'_> {
         new.retain(|clause| doubtful.binary_search(clause).is_err());
         self.record_each(&new);
         self.report(new.len(), "new clause", "recorded");
-        let what =
-            "left for `mustcov accept ID`, since what cites each may be meant for a clause that is gone";
+        let what = "left for `mustcov accept ID`, since what cites each may be meant for another clause";
         self.report(doubtful.len(), "new clause", what);
     }
 
-    /// The new clauses that evidence cites, where a clause has gone. A quote of its first words may fit them too.
+    /// The new clauses that evidence cites, where a clause has gone or another had their label. A quote of the
+    /// gone one's first words may fit them too.
     fn doubtful_clauses(&self) -> Vec<ClauseIndex> {
         let coverage = self.coverage;
         let stale = coverage.pairing.gone.iter().filter_map(|entry| self.unattached[*entry].as_ref());
         let bereft: HashSet<Location<'_>> = stale.map(|entry| self.todays_location(entry)).collect();
+        let known_labels: HashSet<&Label> =
+            self.read.ledger.entries.iter().filter_map(|entry| entry.label.as_ref()).collect();
         let mut new = self.clauses_that_are(Standing::New);
         new.retain(|index| {
             let clause = &coverage.clauses[*index];
             self.entries[*index].is_none()
                 && !clause.evidence.all.is_empty()
-                && bereft.contains(&clause.side().location)
+                && (bereft.contains(&clause.side().location)
+                    || clause.clause.label.as_ref().is_some_and(|label| known_labels.contains(label)))
         });
         new
     }
@@ -75,8 +85,10 @@ impl Edit<'_> {
         let open =
             self.clauses_that_are(Standing::Changed).into_iter().filter(|clause| !self.is_on_record(*clause));
         // Evidence would give a verdict straight back, so that takes a person's `accept ID`.
-        let (uncited, cited): (Vec<_>, Vec<_>) =
-            open.partition(|clause| coverage.clauses[*clause].evidence.all.is_empty());
+        let (uncited, cited): (Vec<_>, Vec<_>) = open.partition(|clause| {
+            let clause = &coverage.clauses[*clause];
+            clause.evidence.all.is_empty() && clause.doubted_citation.is_none()
+        });
         self.reopen_each(&uncited);
         self.report(uncited.len(), "changed clause", "set back to `unreviewed`");
         self.report(cited.len(), "changed clause", "left for `mustcov accept ID`, since evidence cites each");
@@ -97,9 +109,11 @@ impl Edit<'_> {
 
     /// Whether its entry has today's wording and location, as it has once this edit has accepted it by name.
     fn is_on_record(&self, clause: ClauseIndex) -> bool {
-        let today = self.coverage.clauses[clause].side();
-        self.entries[clause]
-            .as_ref()
-            .is_some_and(|entry| Side::of_entry(entry) == today && !entry.is_misjoined())
+        let today = &self.coverage.clauses[clause];
+        self.entries[clause].as_ref().is_some_and(|entry| {
+            Side::of_entry(entry) == today.side()
+                && entry.label == today.clause.label
+                && !entry.is_misjoined()
+        })
     }
 }

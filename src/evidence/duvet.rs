@@ -143,7 +143,8 @@ impl<'a> Draft<'a> {
             return found.broken(place, "this annotation names no document", help);
         };
         let end = source.offset_of(self.last_line) + self.last_line.len();
-        let target = Target::Quote(Quote::new(target, self.quote.join(" "), end));
+        let start = self.quote.first().map_or(end, |words| source.offset_of(words));
+        let target = Target::Quote(Quote::new(target, self.quote.join(" "), start..end));
         let remarks = Remarks {
             reason: Some(self.reasons.join(" ")).filter(|reason| !reason.is_empty()),
             issue: self.issue.map(str::to_owned),

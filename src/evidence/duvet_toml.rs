@@ -49,7 +49,8 @@ pub(super) fn read(source: &Arc<Source>, found: &mut Found) -> Result<()> {
             );
             continue;
         };
-        let target = Target::Quote(Quote::new(&target, words, offset));
+        let written = table.get("quote").map_or(offset..offset, |quote| quote.span());
+        let target = Target::Quote(Quote::new(&target, words, written));
         let remarks = Remarks {
             reason: text_of(table, "reason"),
             issue: text_of(table, "tracking-issue").or_else(|| text_of(table, "tracking_issue")),

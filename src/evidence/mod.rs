@@ -8,14 +8,17 @@ mod duvet_toml;
 mod inventory;
 pub mod junit;
 pub mod names;
+mod pattern;
 mod samples;
 
 use std::cell::LazyCell;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::Serialize;
 
 pub use self::binding::Binding;
+use self::binding::Suites;
 pub use self::declared::Test;
 use self::declared::{Language, Mask};
 pub use self::inventory::{Inventory, Presence};
@@ -75,8 +78,8 @@ pub struct Quote {
     pub section: Option<String>,
     /// If these are empty, the annotation only links to the section.
     pub words: String,
-    /// Where the annotation's last line ends in its file.
-    end: usize,
+    /// Where the words are written in the annotation's file. It ends where the annotation does.
+    pub written: Range<usize>,
 }
 
 /// What one file holds.
@@ -91,7 +94,14 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
     let mut files = Vec::new();
     for settings in &config.evidence {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
-        all.append(scan(settings, config.format, &paths, inputs)?);
+        let found = scan(settings, config.format, &paths, inputs)?;
+        if let EvidenceKind::Pattern { pattern, .. } = &settings.kind
+            && found.annotations.is_empty()
+        {
+            let message = format!("this pattern finds no citation in `{}`", *settings.path);
+            all.findings.push(Finding::new(Code::UnusedPattern, config.place(pattern), message));
+        }
+        all.append(found);
         files.extend(paths);
     }
     // Where globs overlap, a file is read twice.
@@ -113,6 +123,7 @@ pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], input
     let markers = match &settings.kind {
         EvidenceKind::Comments => Markers::new(&comments::MARKERS),
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
+        EvidenceKind::Pattern { .. } => Markers::none(),
     };
     let mut all = Found::default();
     for found in
@@ -146,15 +157,19 @@ fn scan_file(
 
 fn read_source(source: &Arc<Source>, kind: &EvidenceKind, format: Format, markers: &Markers) -> Found {
     let language = Language::of(source.path());
-    let mask =
-        LazyCell::new(|| Mask::through_item_at(source.text(), language, markers.last_in(source.text())));
+    let last_marker = || markers.last_in(source.text()).unwrap_or(source.text().len());
+    let mask = LazyCell::new(|| Mask::through_item_at(source.text(), language, last_marker()));
     let mut found = Found::default();
     match kind {
         EvidenceKind::Comments => comments::read(source, format, &|| &*mask, &mut found),
         EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
+        EvidenceKind::Pattern { pattern, role } => pattern::read(source, pattern, *role, &mut found),
     }
     if language != Language::Other && found.annotations.iter().any(|each| each.role == DuvetType::Test) {
-        binding::bind(&mut found.annotations, source, language, &mask);
+        // A project that names its rules in its tests' titles often does so in those of its suites.
+        let suites =
+            if matches!(kind, EvidenceKind::Pattern { .. }) { Suites::Count } else { Suites::Ignored };
+        binding::bind(&mut found.annotations, source, language, &mask, suites);
     }
     found
 }
@@ -199,13 +214,15 @@ impl Annotation {
         Some(Self { kind, role, place, target, remarks, binding: Binding::NotSought })
     }
 
-    /// Whether it is a `mustcov: tests` comment without a test that runs. A quote needs none, as in Duvet.
+    /// Whether it cites a name, without a test that runs. A quote needs none, as in Duvet.
     pub fn lacks_its_test(&self) -> bool {
         self.target.id().is_some()
             && match &self.binding {
                 Binding::NotSought => false,
                 Binding::Nothing => true,
-                Binding::To(test) => test.is_skipped,
+                Binding::To(_) | Binding::ToSuite(_) => {
+                    self.binding.tests().iter().all(|test| test.is_skipped)
+                }
             }
     }
 }
@@ -239,8 +256,8 @@ impl Target {
 
 impl Quote {
     /// `target` is Duvet's `document#section`.
-    fn new(target: &str, words: String, end: usize) -> Self {
+    fn new(target: &str, words: String, written: Range<usize>) -> Self {
         let mut parts = target.splitn(2, '#').map(|part| part.trim().to_owned());
-        Self { document: parts.next().unwrap_or_default(), section: parts.next(), words, end }
+        Self { document: parts.next().unwrap_or_default(), section: parts.next(), words, written }
     }
 }

@@ -76,6 +76,8 @@ codes! {
         "correct its selectors, or remove it";
     MissingVersion "missing-version" One Warn "The version pattern matches nothing"
         "correct `version`, or remove it";
+    UnusedPattern "unused-pattern" Two Warn "A label, a tag, a classification or a citation's pattern matches nothing"
+        "correct the pattern or the selectors, or remove them";
     GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
         "save the file as UTF-8";
     UnreadFile "unread-file" Two Warn "A file that a path takes in is not read"
@@ -89,6 +91,8 @@ codes! {
         "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
     MovedClause "moved-clause" One Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
+    RelabelledClause "relabelled-clause" Two Error "A clause has another label, and a citation has the old or the new one"
+        "give each citation the label that its clause has now, and run `mustcov accept ID`";
     StaleEntry "stale-entry" One Error "An entry's clause is gone"
         "restore the clause, or drop the entry with `mustcov accept ID`";
     AmbiguousTwin "ambiguous-twin" One Error "One of several identical clauses is gone"
@@ -167,7 +171,7 @@ codes! {
     BrokenAnnotation "broken-annotation" One Error "An annotation is malformed or points nowhere"
         "correct the annotation, or remove it";
     InexactQuote "inexact-quote" One Warn "A quote is one character off"
-        "copy the words from the standard again";
+        "if the slip changes no meaning, `mustcov accept --quotes` rewrites it in the standard's words";
     UnknownStandard "unknown-standard" One Warn "Annotations cite a document that is not configured"
         "add it as a `[[standard]]`, with this address as its `url`";
     AmbiguousQuote "ambiguous-quote" Two Warn "A quote fits two places"
@@ -180,6 +184,8 @@ codes! {
         "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
     FailingTest "failing-test" One Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
+    ForeignReport "foreign-report" Two Error "An implementation's report is of another standard"
+        "name a report of this standard, or remove the `[[implementation]]`";
 
     StalePage "stale-page" One Error "A generated page is missing or out of date"
         "run `mustcov update`";
@@ -212,7 +218,14 @@ impl Code {
 
     /// Findings that only a later key of the config brings about. Whoever writes that key wants them, in any format.
     fn is_asked_for(self) -> bool {
-        matches!(self, Self::UnderFloor | Self::StaleRegistry)
+        matches!(
+            self,
+            Self::UnderFloor
+                | Self::StaleRegistry
+                | Self::UnusedPattern
+                | Self::RelabelledClause
+                | Self::ForeignReport
+        )
     }
 
     /// The account's errors, which no config can lower.

@@ -13,6 +13,8 @@ pub enum Fix {
     Accept(Vec<String>),
     AcceptNew,
     AcceptMoved,
+    /// Rewrites the quotes that are one character off.
+    AcceptQuotes,
     /// Sets each ceiling and floor to today's count.
     AcceptGate,
     /// Gives a clause its verdict. The command holds an example for the user to change.
@@ -100,6 +102,7 @@ impl fmt::Display for Fix {
             }
             Self::AcceptNew => f.write_str("mustcov accept --new"),
             Self::AcceptMoved => f.write_str("mustcov accept --moved"),
+            Self::AcceptQuotes => f.write_str("mustcov accept --quotes"),
             Self::AcceptGate => f.write_str("mustcov accept --gate"),
             Self::Judge(clause, example) => {
                 let verdict = match example {

@@ -19,13 +19,18 @@ impl Markers {
         }
     }
 
-    /// Where the last of them starts, or else 0.
-    pub fn last_in(&self, text: &str) -> usize {
-        self.utf8.iter().filter_map(|marker| marker.find_iter(text.as_bytes()).last()).max().unwrap_or(0)
+    /// For a search that no word can narrow, and that takes every text.
+    pub fn none() -> Self {
+        Self::new(&[])
+    }
+
+    /// Where the last of them starts.
+    pub fn last_in(&self, text: &str) -> Option<usize> {
+        self.utf8.iter().filter_map(|marker| marker.find_iter(text.as_bytes()).last()).max()
     }
 
     pub(super) fn are_in(&self, bytes: &[u8]) -> bool {
-        self.utf8.iter().chain(&self.utf16).any(|marker| marker.find(bytes).is_some())
+        self.utf8.is_empty() || self.utf8.iter().chain(&self.utf16).any(|marker| marker.find(bytes).is_some())
     }
 
     /// Binary data may hold a marker in UTF-16 too, but unlike a text it has NUL characters.

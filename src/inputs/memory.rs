@@ -1,6 +1,6 @@
 //! Files that exist only in memory, alone or in front of others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::files::{Content, Files, Kind, Listed, Walk};
@@ -12,15 +12,22 @@ use crate::path::FilePath;
 pub struct Memory {
     files: BTreeMap<FilePath, Vec<u8>>,
     behind: Option<Arc<dyn Files>>,
+    /// The files behind that no listing shows.
+    hidden: BTreeSet<FilePath>,
 }
 
 impl Memory {
     pub fn over(behind: impl Files + 'static) -> Self {
-        Self { files: BTreeMap::new(), behind: Some(Arc::new(behind)) }
+        Self { behind: Some(Arc::new(behind)), ..Self::default() }
     }
 
     pub fn with(mut self, path: &str, content: impl Into<Vec<u8>>) -> Self {
         self.files.insert(FilePath::new(path), content.into());
+        self
+    }
+
+    pub fn hiding(mut self, path: &FilePath) -> Self {
+        self.hidden.insert(path.clone());
         self
     }
 }
@@ -45,7 +52,7 @@ impl Files for Memory {
 
     fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
         let mut entries = self.behind.as_ref().map_or(Ok(Vec::new()), |behind| behind.list(folder, walk))?;
-        entries.retain(|(path, _)| !self.files.contains_key(path));
+        entries.retain(|(path, _)| !self.files.contains_key(path) && !self.hidden.contains(path));
         let own = self.files.keys().filter(|path| walk.reaches(folder, path));
         entries.extend(own.map(|path| (path.clone(), Listed::File)));
         Ok(entries)

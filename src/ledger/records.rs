@@ -4,7 +4,9 @@ use serde::Deserialize;
 
 use super::seal::Seal;
 use crate::path::FilePath;
-use crate::vocabulary::{CheckDigests, CheckId, ClauseId, Digest, Disposition, RulingId, Text, Wording};
+use crate::vocabulary::{
+    CheckDigests, CheckId, ClauseId, Digest, Disposition, Label, RulingId, Text, Wording,
+};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -21,6 +23,7 @@ pub struct Entry {
     pub id: ClauseId,
     pub file: FilePath,
     pub section: Vec<Text>,
+    pub label: Option<Label>,
     pub wording: Wording,
     pub verdict: Verdict,
     /// The wording that the verdict says it was given for. One that was written by hand does not say.
@@ -51,6 +54,8 @@ pub(super) struct WrittenEntry {
     /// The heading path, without numbers.
     #[serde(default)]
     section: Vec<Text>,
+    /// The standard's own id for it.
+    label: Option<Label>,
     /// The stems above the clause.
     #[serde(default)]
     context: Vec<Text>,
@@ -131,6 +136,7 @@ impl WrittenEntry {
             id,
             file,
             section,
+            label,
             context,
             text,
             items,
@@ -144,7 +150,7 @@ impl WrittenEntry {
         } = self;
         let verdict = Verdict { disposition, checks, rulings, guards, tests, note };
         let judged = judged.map(|Seal(wording)| wording);
-        Entry { id, file, section, wording: Wording { context, text, items }, verdict, judged, origin }
+        Entry { id, file, section, label, wording: Wording { context, text, items }, verdict, judged, origin }
     }
 }
 

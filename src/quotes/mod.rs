@@ -1,5 +1,7 @@
 //! From the words that an annotation quotes to the clauses that they cover.
 
+#[cfg(feature = "cli")]
+pub mod correction;
 mod search;
 mod sections;
 
@@ -11,13 +13,13 @@ use self::search::{Fit, Squeezed};
 use self::sections::SectionNames;
 use crate::document::SectionIndex;
 use crate::evidence::Quote;
-use crate::finding::{Code, Finding, Place};
+use crate::finding::{Code, Finding, Fix, Place, Remedy};
 use crate::path::FilePath;
 use crate::standard::{Placement, Shape, StandardDocument, Standards};
 use crate::text::diff;
 use crate::text::phrase::count;
 use crate::text::spelling::Suggester;
-use crate::vocabulary::{ClauseIndex, DocumentIndex};
+use crate::vocabulary::ClauseIndex;
 
 /// A table's row starts before the clauses of its cells, so the search for it starts this many clauses early.
 const MOST_CLAUSES_IN_A_ROW: usize = 32;
@@ -26,9 +28,9 @@ const MOST_CLAUSES_IN_A_ROW: usize = 32;
 pub struct QuoteFinder<'a> {
     standards: &'a Standards,
     /// By [`address`].
-    documents: HashMap<String, DocumentIndex>,
-    section_names: HashMap<DocumentIndex, SectionNames>,
-    squeezed: HashMap<(DocumentIndex, Option<SectionIndex>), Squeezed>,
+    documents: HashMap<String, &'a StandardDocument>,
+    section_names: HashMap<&'a FilePath, SectionNames>,
+    squeezed: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
     /// By [`address`].
     unknown: HashMap<String, UnknownDocument<'a>>,
 }
@@ -48,16 +50,18 @@ pub struct Covered {
     pub clauses: Vec<ClauseIndex>,
     /// The source of the standard that it stands for. None if an id cites the clause whole.
     pub span: Option<Range<usize>>,
+    /// The standard's words, if the quote is one character off.
+    pub correct_words: Option<String>,
     pub finding: Option<Finding>,
 }
 
 impl<'a> QuoteFinder<'a> {
     pub fn new(standards: &'a Standards) -> Self {
         let mut documents = HashMap::default();
-        for (index, document) in standards.documents.iter_enumerated() {
-            documents.insert(address(document.source.path().as_str()), index);
+        for document in standards.untracked.iter().chain(&standards.documents) {
+            documents.insert(address(document.source.path().as_str()), document);
             if let Some(url) = &document.url {
-                documents.insert(address(url), index);
+                documents.insert(address(url), document);
             }
         }
         Self {
@@ -72,7 +76,7 @@ impl<'a> QuoteFinder<'a> {
     /// `place` is that of the annotation.
     pub fn find(&mut self, quote: &'a Quote, place: &'a Place, suggester: &mut Suggester) -> Covered {
         let address = address(&quote.document);
-        let Some(&index) = self.documents.get(&address) else {
+        let Some(&document) = self.documents.get(&address) else {
             let first = UnknownDocument {
                 order: self.unknown.len(),
                 name: &quote.document,
@@ -82,43 +86,59 @@ impl<'a> QuoteFinder<'a> {
             self.unknown.entry(address).or_insert(first).citations += 1;
             return Covered::default();
         };
-        let document = &self.standards.documents[index];
-        let mut section = None;
-        if let Some(name) = &quote.section {
-            section = self.section_names.entry(index).or_insert_with(|| SectionNames::of(document)).get(name);
-            if section.is_none() {
-                return Covered::by_nothing(no_such_section(document, name, place, suggester));
+        let sections: Vec<Option<SectionIndex>> = match &quote.section {
+            Some(name) => {
+                let names = self.section_names.entry(document.source.path());
+                let named: Vec<_> =
+                    names.or_insert_with(|| SectionNames::of(document)).get(name).map(Some).collect();
+                if named.is_empty() {
+                    return Covered::by_nothing(no_such_section(document, name, place, suggester));
+                }
+                named
             }
-        }
+            None => vec![None],
+        };
         if quote.words.trim().is_empty() {
             return Covered::default();
         }
         let text = document.source.text();
-        let extent = sections::extent(document, section);
-        let squeezed = self.squeezed.entry((index, section));
-        let squeezed =
-            squeezed.or_insert_with(|| Squeezed::new(text, extent.clone(), &document.content.furniture));
-        let Some((span, fit)) = squeezed.find(&quote.words) else {
+        let Some((span, fit)) =
+            sections.iter().find_map(|section| self.squeezed(document, *section).find(&quote.words))
+        else {
+            let extent = sections::extent(document, sections[0]);
             return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
         };
         let clauses = self.clauses_in(document, span.clone());
-        let finding = match fit {
-            Fit::OneCharacterOff => {
-                let difference = diff::words(&quote.words, text.get(span.clone()).unwrap_or(""));
-                let finding =
-                    Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off");
-                Some(finding.note("standard", difference))
-            }
+        let finding = match &fit {
+            Fit::OneCharacterOff(words) => Some(
+                Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off")
+                    .note("standard", diff::words(&quote.words, words))
+                    .help(Remedy::offer(
+                        "if that changes no meaning, rewrite all such quotes with",
+                        Fix::AcceptQuotes,
+                    )),
+            ),
             // Where both places cite the same, it does not matter which is meant.
             Fit::Twice(again) if self.clauses_in(document, again.clone()) != clauses => {
                 let message = "the quoted words stand twice in that section";
                 let finding = Finding::new(Code::AmbiguousQuote, place.clone(), message)
                     .note("taken", with_column(&document.source.place(span.clone())));
-                Some(finding.note("also", with_column(&document.source.place(again))))
+                Some(finding.note("also", with_column(&document.source.place(again.clone()))))
             }
             Fit::Twice(_) | Fit::Exact => None,
         };
-        Covered { clauses, span: Some(span), finding }
+        let correct_words = if let Fit::OneCharacterOff(words) = fit { Some(words) } else { None };
+        Covered { clauses, span: Some(span), correct_words, finding }
+    }
+
+    fn squeezed(&mut self, document: &'a StandardDocument, section: Option<SectionIndex>) -> &Squeezed {
+        self.squeezed.entry((document.source.path(), section)).or_insert_with(|| {
+            Squeezed::new(
+                document.source.text(),
+                sections::extent(document, section),
+                &document.content.furniture,
+            )
+        })
     }
 
     /// One finding for each document that was cited but is not configured.
@@ -160,7 +180,7 @@ impl<'a> QuoteFinder<'a> {
 
 impl Covered {
     pub fn by_nothing(finding: Finding) -> Self {
-        Self { clauses: Vec::new(), span: None, finding: Some(finding) }
+        Self { finding: Some(finding), ..Self::default() }
     }
 }
 
@@ -189,7 +209,7 @@ fn not_in_section(section: &str, words: &str, place: &Place, suggester: &mut Sug
 }
 
 /// One spelling for the ways of naming a document. An RFC has the same name on each of the IETF's sites.
-fn address(name: &str) -> String {
+pub fn address(name: &str) -> String {
     let located = name.split_once("://").map_or(name, |(_, rest)| rest);
     let bare = located.strip_suffix(".txt").or(located.strip_suffix(".html")).unwrap_or(located);
     let path = FilePath::new(bare);

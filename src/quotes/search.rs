@@ -26,7 +26,8 @@ pub enum Fit {
     Exact,
     /// It is exact, but also fits this later span.
     Twice(Range<usize>),
-    OneCharacterOff,
+    /// The section has these words instead.
+    OneCharacterOff(String),
 }
 
 struct WordStart {
@@ -62,7 +63,35 @@ impl Squeezed {
             return Some((first?, spans.next().flatten().map_or(Fit::Exact, Fit::Twice)));
         }
         let span = slip::find(&self.text, &quote)?;
-        Some((self.source_span(span)?, Fit::OneCharacterOff))
+        Some((
+            self.source_span(span.clone())?,
+            Fit::OneCharacterOff(self.with_spaces(self.to_the_ends(span, &quote))?),
+        ))
+    }
+
+    /// `0x2` fits the start of `0x02` with its last character changed, but more likely lacks the one before that.
+    fn to_the_ends(&self, span: Range<usize>, quote: &str) -> Range<usize> {
+        let text = self.text.as_str();
+        let found = &text[span.clone()];
+        let is_changed = found.chars().count() == quote.chars().count();
+        let first = quote
+            .chars()
+            .next()
+            .filter(|c| is_changed && !found.starts_with(*c) && text[..span.start].ends_with(*c));
+        let last = quote
+            .chars()
+            .next_back()
+            .filter(|c| is_changed && !found.ends_with(*c) && text[span.end..].starts_with(*c));
+        span.start - first.map_or(0, char::len_utf8)..span.end + last.map_or(0, char::len_utf8)
+    }
+
+    fn with_spaces(&self, span: Range<usize>) -> Option<String> {
+        let onward = &self.words[self.words.partition_point(|word| word.squeezed <= span.start)..];
+        let breaks = onward.iter().map(|word| word.squeezed).take_while(|start| *start < span.end);
+        let bounds: Vec<usize> = [span.start].into_iter().chain(breaks).chain([span.end]).collect();
+        let words: Option<Vec<&str>> =
+            bounds.windows(2).map(|word| self.text.as_str().get(word[0]..word[1])).collect();
+        Some(words?.join(" "))
     }
 
     fn source_span(&self, squeezed: Range<usize>) -> Option<Range<usize>> {

@@ -5,7 +5,7 @@ use crate::coverage::{Cite, Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
 use crate::text::phrase::printable;
-use crate::vocabulary::Outcome;
+use crate::vocabulary::{ClauseIndex, Outcome};
 
 const HEADER: [&str; 16] = [
     "id",
@@ -26,20 +26,58 @@ const HEADER: [&str; 16] = [
     "note",
 ];
 
-/// With results, there is a last column `outcome`.
+/// A column that only some projects have.
+#[derive(Clone, Copy)]
+enum Extra<'a> {
+    Label,
+    Tags,
+    Outcome(&'a Outcomes),
+}
+
 pub fn clauses(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<String> {
     let failed = |error: &dyn std::fmt::Display| {
         Refusal::new(format!("cannot make the CSV: {error}"), "this is a fault in mustcov")
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let header = HEADER.into_iter().chain(outcomes.map(|_| "outcome"));
+    let extras = Extra::of(coverage, outcomes);
+    let header = HEADER.into_iter().chain(extras.iter().map(|extra| extra.name()));
     writer.write_record(header).map_err(|error| failed(&error))?;
     for (index, clause) in coverage.clauses.iter_enumerated() {
-        let outcome = outcomes.map(|outcomes| cell(outcomes.of(index).map(Outcome::name)));
-        let cells = row(clause).into_iter().chain(outcome).map(|cell| defused(&cell));
+        let more = extras.iter().map(|extra| extra.cell(index, clause));
+        let cells = row(clause).into_iter().chain(more).map(|cell| defused(&cell));
         writer.write_record(cells).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
+}
+
+impl<'a> Extra<'a> {
+    fn of(coverage: &Coverage<'_>, outcomes: Option<&'a Outcomes>) -> Vec<Self> {
+        let mut extras = Vec::new();
+        if coverage.clauses.iter().any(|joined| joined.clause.label.is_some()) {
+            extras.push(Self::Label);
+        }
+        if coverage.clauses.iter().any(|joined| !joined.tags.is_empty()) {
+            extras.push(Self::Tags);
+        }
+        extras.extend(outcomes.map(Self::Outcome));
+        extras
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Label => "label",
+            Self::Tags => "tags",
+            Self::Outcome(_) => "outcome",
+        }
+    }
+
+    fn cell(self, index: ClauseIndex, joined: &JoinedClause<'_>) -> String {
+        match self {
+            Self::Label => cell(&joined.clause.label),
+            Self::Tags => cell(&joined.tags),
+            Self::Outcome(outcomes) => cell(outcomes.of(index).map(Outcome::name)),
+        }
+    }
 }
 
 fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {

@@ -41,6 +41,7 @@ impl Standards {
                 strength: draft.force.strength,
                 negated: draft.force.negated,
                 shape: draft.shape,
+                label: None,
             });
         }
         for draft in exclusions {

@@ -3,10 +3,14 @@
 mod account;
 mod clauses;
 mod draft;
+#[cfg(feature = "cli")]
+mod duties;
 mod exclude;
 mod footprint;
 mod id;
+mod labels;
 mod limit;
+mod load;
 mod lookalike;
 mod mention;
 mod no_clauses;
@@ -22,25 +26,30 @@ mod widened;
 use std::ops::Range;
 use std::sync::Arc;
 
+#[cfg(feature = "cli")]
+pub use duties::{Duty, duties};
 use foldhash::HashSet;
 pub use footprint::{Footprint, Stretch};
 pub use id::{fresh_ids, ids};
+pub use load::load;
 pub use sentence::split as sentences;
 use serde::Serialize;
 
 use self::limit::Budget;
-use crate::config::{BuiltInExclusion, Config, StandardConfig};
+use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::document::{Document, Section};
-use crate::finding::{Code, Finding, Refusal, Result, Source};
+use crate::finding::{Finding, Result, Source};
 use crate::index::TiVec;
-use crate::inputs::{Ignored, Inputs};
 use crate::path::FilePath;
 use crate::vocabulary::{
-    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Strength, Text, TokenIndex, Wording,
+    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Format, Label, Strength, Text, TokenIndex,
+    Wording,
 };
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
 pub const READER: i64 = 1;
+
+const OPENING_DOCUMENTS: [&str; 4] = ["readme", "index", "spec", "standard"];
 
 /// All of a project's standards. The lists are in document order, and point into each other by index.
 #[derive(Default)]
@@ -50,6 +59,8 @@ pub struct Standards {
     pub clauses: TiVec<ClauseIndex, Clause>,
     pub tokens: TiVec<TokenIndex, Token>,
     pub exclusions: TiVec<ExclusionIndex, Exclusion>,
+    /// The documents that may be quoted, but have no clauses.
+    pub untracked: Vec<StandardDocument>,
     budget: Budget,
 }
 
@@ -57,7 +68,9 @@ pub struct Standard {
     pub name: String,
     pub version: Option<String>,
     pub keywords: Vec<Text>,
+    pub settings: Arc<StandardConfig>,
     pub documents: Range<DocumentIndex>,
+    pub clauses: Range<ClauseIndex>,
     pub account: Account,
 }
 
@@ -82,6 +95,7 @@ pub struct Clause {
     /// Whether its strongest keyword is negated.
     pub negated: bool,
     pub shape: Shape,
+    pub label: Option<Label>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,66 +151,43 @@ pub struct Account {
     pub unreconciled: usize,
 }
 
-pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>)> {
-    let mut standards = Standards::default();
-    let mut findings = Vec::new();
-    let mut seen = HashSet::default();
-    for settings in &config.standard {
-        let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
-        if let Some(twice) = paths.iter().find(|path| !seen.insert((*path).clone())) {
-            let message = format!("`{twice}` is part of two standards");
-            return Err(Refusal::at(
-                config.place(&settings.path),
-                message,
-                "leave it out of one with `skip`",
-            ));
-        }
-        let sources = inputs.read_found(&paths)?;
-        let used = standards.add(settings, &sources, &mut findings)?;
-        for (_, rule) in settings.exclude.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
-            let message = format!("the exclusion `{}` matches no keyword", *rule.reason);
-            findings.push(Finding::new(Code::UnusedExclusion, config.place(&rule.reason), message));
-        }
-        if let Some(pattern) = &settings.version
-            && standards.standards.last().is_some_and(|standard| standard.version.is_none())
-        {
-            let message = format!("this pattern finds no version in `{}`", *settings.path);
-            findings.push(Finding::new(Code::MissingVersion, config.place(pattern), message));
-        }
-    }
-    Ok((standards, findings))
-}
-
 impl Standards {
-    /// Reads documents as one standard. Returns the indices of the exclusion rules that matched.
+    /// Reads documents as one standard, or as a separate one each. Returns the indices of the exclusions that matched.
     pub fn add(
         &mut self,
         settings: &StandardConfig,
         sources: &[Arc<Source>],
         findings: &mut Vec<Finding>,
     ) -> Result<HashSet<usize>> {
-        let first_document = self.documents.next_key();
-        let first_clause = self.clauses.len();
-        let first_token = self.tokens.next_key();
         let mut used = HashSet::default();
-        for reading in reading::read_all(sources, settings, &self.budget)? {
-            used.extend(reading.used_rules.iter().copied());
-            findings.extend(self.settle(reading, settings));
+        let shared = Arc::new(settings.clone());
+        let mut readings = reading::read_all(sources, settings, &self.budget)?.into_iter();
+        let documents_in_one = if settings.separate { 1 } else { sources.len().max(1) };
+        for sources in sources.chunks(documents_in_one) {
+            let first_document = self.documents.next_key();
+            let first_clause = self.clauses.next_key();
+            let first_token = self.tokens.next_key();
+            for reading in readings.by_ref().take(sources.len()) {
+                used.extend(reading.used_rules.iter().copied());
+                findings.extend(self.settle(reading, settings));
+            }
+            if let Some(pattern) = &settings.label {
+                self.add_labels(first_document, pattern);
+            }
+            let standard = Standard {
+                name: name_of(settings, &self.documents[first_document..].raw),
+                version: version_of(settings, sources),
+                keywords: settings.keywords.iter().map(|keyword| keyword.word.clone()).collect(),
+                settings: Arc::clone(&shared),
+                documents: first_document..self.documents.next_key(),
+                clauses: first_clause..self.clauses.next_key(),
+                account: Account::of(&self.tokens[first_token..].raw),
+            };
+            if standard.clauses.is_empty() {
+                findings.extend(no_clauses::finding(sources, standard.account, &standard.keywords));
+            }
+            self.standards.push(standard);
         }
-        let account = Account::of(&self.tokens[first_token..].raw);
-        let keywords: Vec<Text> = settings.keywords.iter().map(|keyword| keyword.word.clone()).collect();
-        if self.clauses.len() == first_clause {
-            findings.extend(no_clauses::finding(sources, account, &keywords));
-        }
-        let version = version_of(settings, sources);
-        let name = settings.name.clone().unwrap_or_else(|| settings.path.to_string());
-        self.standards.push(Standard {
-            name,
-            version,
-            keywords,
-            documents: first_document..self.documents.next_key(),
-            account,
-        });
         Ok(used)
     }
 
@@ -208,9 +199,17 @@ impl Standards {
         &self.documents[document].source
     }
 
-    /// The position of a document's standard, here and in the config.
-    pub fn standard_of(&self, document: DocumentIndex) -> usize {
-        self.standards.partition_point(|standard| standard.documents.end <= document)
+    pub fn standard_of(&self, document: DocumentIndex) -> &Standard {
+        &self.standards[self.standards.partition_point(|standard| standard.documents.end <= document)]
+    }
+
+    /// A clause's own keywords, in order.
+    pub fn keywords_of(&self, index: ClauseIndex) -> impl Iterator<Item = &Token> {
+        let Clause { document, span, .. } = &self.clauses[index];
+        let tokens = &self.tokens[self.documents[*document].tokens.clone()].raw;
+        let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
+        let within = onward.iter().take_while(|token| token.offset < span.end);
+        within.filter(move |token| token.placement == Placement::Clause(index))
     }
 
     pub fn file_of(&self, clause: &Clause) -> &FilePath {
@@ -255,6 +254,23 @@ impl Account {
             }
         }
         account
+    }
+}
+
+/// Several documents have the title of the one that opens them, if there is such a one.
+fn name_of(settings: &StandardConfig, documents: &[StandardDocument]) -> String {
+    let is_opening = |document: &&StandardDocument| {
+        let stem = document.source.path().stem().to_lowercase();
+        let is_at_the_top = document.source.path().folder() == settings.path.base();
+        documents.len() == 1 || (is_at_the_top && OPENING_DOCUMENTS.contains(&stem.as_str()))
+    };
+    // The pages of format 1 have to stay as they are.
+    let titled = documents.iter().find(is_opening).filter(|_| settings.format > Format::One);
+    match (&settings.name, titled.and_then(|document| document.content.title()), documents) {
+        (Some(name), ..) => name.clone(),
+        (None, Some(title), _) => title.to_string(),
+        (None, None, [only]) if settings.separate => only.source.path().to_string(),
+        (None, None, _) => settings.path.to_string(),
     }
 }
 

@@ -21,6 +21,8 @@ use crate::text::fold;
 use crate::text::phrase::count;
 use crate::vocabulary::composed_text;
 
+pub const FEWEST_FOR_THREADS: usize = 2;
+
 /// One document, read. Its lists are in the order of the source.
 pub struct Reading<'k> {
     pub document: Document,
@@ -46,7 +48,6 @@ pub fn read_all<'k>(
     settings: &'k StandardConfig,
     budget: &Budget,
 ) -> Result<Vec<Reading<'k>>, Refusal> {
-    const FEWEST_FOR_THREADS: usize = 2;
     let unspent = budget.clone();
     let side_by_side = parallel::map(sources, FEWEST_FOR_THREADS, |source| read(source, settings, budget));
     let readings: Result<Vec<_>, _> = side_by_side.into_iter().collect();
@@ -60,12 +61,20 @@ pub fn read_all<'k>(
     readings
 }
 
+pub fn parse(source: &Arc<Source>, settings: &StandardConfig) -> Result<Document, Refusal> {
+    let document = Document::parse_in(settings.format, source, settings.syntax_of(source.path()))?;
+    Ok(match &settings.label {
+        Some(pattern) => document.with_labels(pattern),
+        None => document,
+    })
+}
+
 fn read<'k>(
     source: &Arc<Source>,
     settings: &'k StandardConfig,
     budget: &Budget,
 ) -> Result<Reading<'k>, Refusal> {
-    let document = Document::parse_in(settings.format, source, settings.syntax_of(source.path()))?;
+    let document = parse(source, settings)?;
     let raw = TiVec::from(scan::scan(source.text(), &settings.keywords).occurrences);
     let prose = tokens::in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
     let mut reader = Reader {

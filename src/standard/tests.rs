@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::finding::Code;
 use crate::seeded;
 
 fn read_as(name: &str, text: &str, change: impl FnOnce(&mut StandardConfig)) -> (Standards, Vec<Finding>) {

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::Standards;
-use crate::config::{Config, StandardConfig};
+use crate::config::StandardConfig;
 use crate::finding::Result;
 use crate::index;
 
 impl Standards {
     /// The same sources, read again with all of RFC 2119's keywords, in capitals or not. It opens no file.
-    pub fn widened(&self, config: &Config) -> Result<Self> {
+    pub fn widened(&self) -> Result<Self> {
         let mut widened = Self::default();
-        for (settings, standard) in config.standard.iter().zip(&self.standards) {
+        for standard in &self.standards {
             let documents = index::each(standard.documents.clone());
             let sources: Vec<_> = documents.map(|document| Arc::clone(self.source(document))).collect();
-            let keywords = settings.keywords.widened().with_lower_case();
-            widened.add(&StandardConfig { keywords, ..settings.clone() }, &sources, &mut Vec::new())?;
+            let keywords = standard.settings.keywords.widened().with_lower_case();
+            let settings = StandardConfig { keywords, ..StandardConfig::clone(&standard.settings) };
+            widened.add(&settings, &sources, &mut Vec::new())?;
         }
         Ok(widened)
     }

@@ -14,13 +14,11 @@ pub use outline::{Outline, OutlineIndex, OutlineSection};
 pub use view::Seen;
 
 use self::view::View;
-use crate::config::Config;
 use crate::standard::Standards;
 use crate::vocabulary::{ClauseIndex, DocumentIndex};
 
 /// Today's sections, joined to the records of an earlier day.
 pub struct Surroundings<'a> {
-    config: &'a Config,
     standards: &'a Standards,
     pub outline: Outline<'a>,
     pub past: Past<'a>,
@@ -34,10 +32,10 @@ pub struct Viewer<'a> {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn new(config: &'a Config, standards: &'a Standards, past: Past<'a>) -> Self {
+    pub fn new(standards: &'a Standards, past: Past<'a>) -> Self {
         let outline = Outline::of(standards);
         let following = Following::new(&outline, &past);
-        Self { config, standards, outline, past, following }
+        Self { standards, outline, past, following }
     }
 
     pub fn viewer(&self) -> Viewer<'_> {
@@ -73,10 +71,10 @@ impl<'a> Viewer<'a> {
     }
 
     fn view(&mut self, document: DocumentIndex) -> &View<'a> {
-        let Surroundings { config, standards, .. } = self.surroundings;
+        let standards = self.surroundings.standards;
         self.last.take_if(|(last, _)| *last != document);
         let (_, view) = self.last.get_or_insert_with(|| {
-            let rules = &config.standard[standards.standard_of(document)].exclude;
+            let rules = &standards.standard_of(document).settings.exclude;
             (document, View::new(standards, document, rules, |clause| self.surroundings.is_unchanged(clause)))
         });
         view

@@ -8,17 +8,19 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
+use super::links;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
 use crate::index::{Index, TiVec};
 use crate::readings::Readings;
 use crate::views::masters::Masters;
+use crate::views::matrix;
 use crate::views::overview::{self, SectionOverview, Summary};
 use crate::views::{
     AnnotationView, CheckView, ClauseView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView,
     TokenView,
 };
-use crate::vocabulary::{CheckIndex, ClauseIndex, RulingIndex, TokenIndex};
+use crate::vocabulary::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenIndex};
 
 /// The variables that all of a project's pages share.
 pub struct Context {
@@ -40,10 +42,10 @@ struct LazyList<I> {
 
 type Make = fn(&Context) -> Value;
 
-const VARIABLES: [(&str, Make); 22] = [
+const VARIABLES: [(&str, Make); 25] = [
     ("format", |_| FORMAT.into()),
     ("account", |context| of(context.read().standards.account())),
-    ("standards", |context| of(StandardView::all(&context.read().standards))),
+    ("standards", |context| of(StandardView::all(&context.read().standards, context.coverage()))),
     ("tokens", |context| context.list(0.into()..context.read().standards.tokens.next_key(), token)),
     ("clauses", |context| context.list(0.into()..context.coverage().clauses.next_key(), clause)),
     ("exclusions", |context| of(ExclusionView::all(&context.read().standards))),
@@ -55,6 +57,9 @@ const VARIABLES: [(&str, Make); 22] = [
     ("annotations", |context| of(AnnotationView::all(context.coverage()))),
     ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
     ("summary", |context| of(Summary::of_all(context.coverage()))),
+    ("headline", |context| of(Summary::headline(context.coverage()))),
+    ("headline_noun", |context| Strength::noun_from(context.read().config.gate_level).into()),
+    ("implementations", |context| of(matrix::implementations(context.read(), context.coverage()))),
     ("sections", Context::sections),
     ("reasons", |context| of(overview::reasons(&context.read().standards))),
     ("registry", |context| of(context.masters())),
@@ -109,15 +114,22 @@ impl Context {
         self.masters.get_or_init(|| Masters::new(&self.read().config, &self.read().registry))
     }
 
-    /// Adds `clause_by_id`, `check_by_id` and `ruling_by_id`, each of which gives none for an unknown id.
+    /// Adds the functions that look something up by its name. Each gives none for what it does not know.
     pub fn add_lookups(self: &Arc<Self>, environment: &mut Environment<'_>) {
         let mut add = |name: &'static str, look_up: fn(&Self, &str) -> Option<Value>| {
             let context = Arc::clone(self);
             environment.add_function(name, move |id: &str| Value::from(look_up(&context, id)));
         };
+        add("issue_link", |context, issue| {
+            links::to_issue(&context.read().config.links, issue).map(Value::from)
+        });
         add("clause_by_id", |context, id| Some(clause(&context.joined, context.coverage().position(id)?)));
         add("check_by_id", |context, id| Some(context.check(context.read().registry.position(id)?)));
         add("ruling_by_id", |context, id| Some(context.ruling(context.read().decisions.find(id)?)));
+        let addresses = self.read().config.links.clone();
+        environment.add_function("code_link", move |file: &str, line: Option<usize>| {
+            Value::from(links::to_code(&addresses, file, line))
+        });
     }
 
     fn coverage(&self) -> &Coverage<'_> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
+use crate::config::Links;
 use crate::path::FilePath;
 
 /// What would end a link's destination, or a table's cell.
@@ -65,6 +66,30 @@ pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
     // GitHub shows the lines of a Markdown file only in its plain view.
     let view = if path.is_markdown() { "?plain=1" } else { "" };
     format!("{}{view}#L{line}", to_file(path, folder))
+}
+
+/// A file's address on the web, if the config gives one. Without a line, the part that would name it is left out.
+pub fn to_code(links: &Links, file: &str, line: Option<usize>) -> Option<String> {
+    let address = links.file.as_ref()?.as_str();
+    let address = match (line, address.split_once(Links::LINE)) {
+        (Some(line), _) => address.replace(Links::LINE, &line.to_string()),
+        (None, Some((before, _))) => match before.rsplit_once(['#', '?', '&']) {
+            Some((kept, _)) if kept.contains(Links::FILE) => kept.to_owned(),
+            _ => address.replace(Links::LINE, "1"),
+        },
+        (None, None) => address.to_owned(),
+    };
+    Some(fragment(&address.replace(Links::FILE, &utf8_percent_encode(file, NOT_IN_PATH).to_string())))
+}
+
+/// An issue is named by its address, or by its number or key.
+pub fn to_issue(links: &Links, issue: &str) -> Option<String> {
+    if issue.starts_with("https://") || issue.starts_with("http://") {
+        return Some(fragment(issue));
+    }
+    let key = issue.trim_start_matches('#');
+    let is_a_key = !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+    Some(fragment(&links.issue.as_ref().filter(|_| is_a_key)?.replace(Links::ISSUE, key)))
 }
 
 /// Makes a part of an address safe in a link. Letters outside ASCII stay, so that anchors remain readable.

@@ -17,16 +17,27 @@ pub fn built_in_source(template: BuiltIn) -> &'static str {
         BuiltIn::ImplementMaster => include_str!("../../templates/implement-master.md.j2"),
         BuiltIn::Summary => include_str!("../../templates/summary.md.j2"),
         BuiltIn::Badge => include_str!("../../templates/badge.svg.j2"),
+        BuiltIn::Matrix => include_str!("../../templates/matrix.md.j2"),
+    }
+}
+
+/// The pieces that the built-in templates include.
+fn part_source(name: &str) -> Option<&'static str> {
+    match name {
+        "parts/levels" => Some(include_str!("../../templates/parts/levels.md.j2")),
+        _ => None,
     }
 }
 
 pub fn add(environment: &mut Environment<'_>, inputs: &Arc<Inputs>) {
     let for_loading = Arc::clone(inputs);
-    environment.set_loader(move |name| match BuiltIn::named(name) {
-        Some(built_in) => Ok(Some(built_in_source(built_in).to_owned())),
-        None => load(&for_loading, name).map(Some).map_err(|refusal| {
-            Error::new(ErrorKind::BadInclude, refusal.message.clone()).with_source(refusal)
-        }),
+    environment.set_loader(move |name| {
+        match BuiltIn::named(name).map(built_in_source).or(part_source(name)) {
+            Some(source) => Ok(Some(source.to_owned())),
+            None => load(&for_loading, name).map(Some).map_err(|refusal| {
+                Error::new(ErrorKind::BadInclude, refusal.message.clone()).with_source(refusal)
+            }),
+        }
     });
     let for_joining = Arc::clone(inputs);
     environment.set_path_join_callback(move |name, parent| {

@@ -1,15 +1,20 @@
 //! The standards in the report: their keywords, clauses and exclusions.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use super::joined::EvidenceView;
-use crate::coverage::JoinedClause;
+use super::levels::Levels;
+use crate::coverage::{Coverage, JoinedClause, Judgement};
 use crate::document::Section;
 use crate::finding::Source;
 use crate::index;
 use crate::path::FilePath;
 use crate::standard::{Account, Clause, Placement, Standards, Token};
-use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, Disposition, Outcome, RulingId, Strength, Text};
+use crate::vocabulary::{
+    CheckId, ClauseId, ClauseIndex, Disposition, Label, Outcome, RulingId, Strength, Text,
+};
 
 #[derive(Serialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
@@ -20,6 +25,18 @@ pub struct StandardView<'a> {
     keywords: &'a [Text],
     files: Vec<&'a FilePath>,
     account: Account,
+    levels: Levels,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", schemars(rename = "Judgement"))]
+struct JudgementView<'a> {
+    /// Null if its report lacks the clause, or has it pending.
+    disposition: Option<&'a Disposition>,
+    outcome: Option<Outcome>,
+    /// Whether it was judged at other wording.
+    stale: bool,
 }
 
 #[derive(Serialize)]
@@ -43,6 +60,9 @@ pub struct TokenView<'a> {
 #[cfg_attr(feature = "cli", schemars(rename = "Clause"))]
 pub struct ClauseView<'a> {
     id: &'a ClauseId,
+    /// The standard's own id for it.
+    label: Option<&'a Label>,
+    tags: &'a [&'a str],
     file: &'a FilePath,
     line: usize,
     level: Strength,
@@ -62,6 +82,8 @@ pub struct ClauseView<'a> {
     evidence: Vec<EvidenceView<'a>>,
     /// The worst result of its tests. Null without `--junit`, in a page, and if it has no test.
     outcome: Option<Outcome>,
+    /// What each `[[implementation]]` says of it, by name.
+    implementations: BTreeMap<&'a str, JudgementView<'a>>,
 }
 
 #[derive(Serialize)]
@@ -88,7 +110,7 @@ pub struct ExclusionView<'a> {
 }
 
 impl<'a> StandardView<'a> {
-    pub fn all(standards: &'a Standards) -> Vec<Self> {
+    pub fn all(standards: &'a Standards, coverage: &Coverage<'_>) -> Vec<Self> {
         let views = standards.standards.iter().map(|standard| Self {
             name: &standard.name,
             version: standard.version.as_deref(),
@@ -97,6 +119,7 @@ impl<'a> StandardView<'a> {
                 .map(|document| standards.source(document).path())
                 .collect(),
             account: standard.account,
+            levels: Levels::of(&coverage.clauses[standard.clauses.clone()].raw),
         });
         views.collect()
     }
@@ -137,6 +160,8 @@ impl<'a> ClauseView<'a> {
             tests: verdict.map_or(&[], |verdict| &verdict.tests),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
             evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
+            tags: &joined.tags,
+            implementations: joined.implementations.iter().map(JudgementView::named).collect(),
             ..Self::alone(joined.source, joined.clause, &joined.id, joined.disposition.as_ref())
         }
     }
@@ -154,6 +179,8 @@ impl<'a> ClauseView<'a> {
     ) -> Self {
         Self {
             id,
+            label: clause.label.as_ref(),
+            tags: &[],
             file: source.path(),
             line: source.line(clause.span.start),
             level: clause.strength,
@@ -170,7 +197,16 @@ impl<'a> ClauseView<'a> {
             note: None,
             evidence: Vec::new(),
             outcome: None,
+            implementations: BTreeMap::new(),
         }
+    }
+}
+
+impl<'a> JudgementView<'a> {
+    fn named(
+        &Judgement { implementation, disposition, outcome, is_stale }: &Judgement<'a>,
+    ) -> (&'a str, Self) {
+        (implementation, Self { disposition, outcome, stale: is_stale })
     }
 }
 

@@ -3,7 +3,9 @@
 mod clauses;
 mod headings;
 mod joined;
+mod levels;
 pub mod masters;
+pub mod matrix;
 pub mod overview;
 
 use serde::Serialize;
@@ -17,7 +19,7 @@ use crate::registry::{Family, Playbook};
 use crate::standard::Account;
 use crate::vocabulary::{ClauseIndex, Outcome};
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = crate::implementations::REPORT_FORMAT;
 
 /// The whole join. Lines and columns count from 1, in characters.
 #[derive(Serialize)]
@@ -53,7 +55,7 @@ impl<'a> Report<'a> {
         Self {
             format: FORMAT,
             account: standards.account(),
-            standards: StandardView::all(standards),
+            standards: StandardView::all(standards, coverage),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
             clauses: clauses
                 .map(|(index, clause)| ClauseView::new(clause).with_outcome(outcome_of(index)))

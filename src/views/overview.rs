@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::headings::{Heading, Headings};
 use crate::coverage::{Coverage, JoinedClause};
+use crate::document::Section;
 use crate::path::FilePath;
 use crate::readings::Readings;
 use crate::standard::{Reason, Standards};
@@ -72,10 +72,15 @@ const FIXED_HEADINGS: [&str; 9] = [
 
 impl Summary {
     pub fn of_all(coverage: &Coverage<'_>) -> Self {
-        Self::of(&coverage.clauses.raw)
+        Self::of(&coverage.clauses)
     }
 
-    fn of(clauses: &[JoinedClause<'_>]) -> Self {
+    /// Of the clauses at the gate's level.
+    pub fn headline(coverage: &Coverage<'_>) -> Self {
+        Self::of(coverage.gated())
+    }
+
+    pub fn of<'a>(clauses: impl IntoIterator<Item = &'a JoinedClause<'a>>) -> Self {
         let mut counts = BTreeMap::<&Disposition, usize>::new();
         let mut pending = 0;
         for clause in clauses {
@@ -88,6 +93,7 @@ impl Summary {
             counts.iter().filter(|(name, _)| holds(name)).map(|(_, count)| count).sum()
         };
         let enforced = sum(Disposition::is_enforced);
+        let total = sum(|_| true) + pending;
         let enforceable = sum(Disposition::is_enforceable) + pending;
         let shares = counts.into_iter().map(|(name, count)| Share {
             name: name.clone(),
@@ -95,7 +101,7 @@ impl Summary {
             is_open: name.is_enforceable() && !name.is_enforced(),
         });
         Self {
-            total: clauses.len(),
+            total,
             enforceable,
             enforced,
             percent: (enforced * 100).checked_div(enforceable),
@@ -110,10 +116,12 @@ pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview
     let mut headings = Headings::beside(&FIXED_HEADINGS, &read.config);
     let mut overviews = Vec::new();
     let mut start = 0;
-    for clauses in coverage.clauses.raw.chunk_by(|a, b| {
-        a.clause.document == b.clause.document && Arc::ptr_eq(&a.clause.section, &b.clause.section)
-    }) {
-        let section = &clauses[0].clause.section;
+    for clauses in coverage
+        .clauses
+        .raw
+        .chunk_by(|a, b| a.clause.document == b.clause.document && std::ptr::eq(topic(a), topic(b)))
+    {
+        let section = topic(&clauses[0]);
         let file = clauses[0].source.path();
         let prefix =
             if read.standards.documents.len() > 1 { format!("{}: ", file.stem()) } else { String::new() };
@@ -139,6 +147,12 @@ pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview
         start += clauses.len();
     }
     overviews
+}
+
+/// The nearest section whose heading is more than one rule's label.
+fn topic<'a>(joined: &JoinedClause<'a>) -> &'a Section {
+    let own = &*joined.clause.section;
+    own.lineage().find(|section| section.label.is_none()).unwrap_or(own)
 }
 
 /// Those with the most tokens first.

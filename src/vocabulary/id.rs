@@ -45,6 +45,10 @@ id! {
     ClauseId
 }
 id! {
+    /// The standard's own name for a rule, such as `1.4.7`. Several clauses may share it.
+    Label
+}
+id! {
     /// A check's id, as its registry spells it.
     CheckId
 }

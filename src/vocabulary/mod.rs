@@ -13,7 +13,7 @@ pub use check_digests::CheckDigests;
 pub use digest::Digest;
 pub use disposition::{Disposition, Need};
 pub use format::Format;
-pub use id::{CheckId, ClauseId, DecisionId, RulingId};
+pub use id::{CheckId, ClauseId, DecisionId, Label, RulingId};
 pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,
     RulingIndex, TokenIndex,

@@ -21,7 +21,7 @@ pub struct Wording {
 
 /// How binding a keyword is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "cli", derive(schemars::JsonSchema, clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Strength {
     May,
@@ -48,6 +48,15 @@ impl Wording {
 }
 
 impl Strength {
+    /// What a clause is called among those that have at least this level.
+    pub fn noun_from(weakest: Option<Self>) -> &'static str {
+        match weakest {
+            Some(Self::Must) => "MUST clause",
+            Some(Self::Should) => "MUST or SHOULD clause",
+            Some(Self::May) | None => "clause",
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::May => "may",

@@ -45,7 +45,7 @@ fn migrating_keeps_every_verdict_and_comment_and_a_second_run_changes_nothing() 
 fn migrating_shows_what_only_the_new_format_reports() {
     let project = Project::pottery();
     project.write("old/coverage.md", project.read(PAGE)).ok("check --release");
-    assert_holds(&project.ok("migrate"), &["orphan-page", "old/coverage.md", "1 error"]);
+    assert_holds(&project.ok("migrate"), &["orphan-page", "old/coverage.md", "+[Pottery]", "2 errors"]);
 }
 
 #[test]

@@ -4,18 +4,22 @@
 
 mod adoption;
 mod anchors;
+mod baselines;
 mod bounds;
 mod changes;
 mod cited_checks;
 mod context;
 mod controls;
 mod decisions;
+mod duvet_projects;
 mod evidence;
 mod formats;
 mod gate;
 mod guards;
+mod labels;
 mod ledger;
 mod manual;
+mod matrix;
 mod orphans;
 mod own;
 mod packs;
@@ -33,6 +37,7 @@ mod rules;
 #[cfg(unix)]
 mod runner;
 mod safety;
+mod selection;
 mod templates;
 #[cfg(unix)]
 mod unread;

@@ -62,7 +62,7 @@ const LAYERS: &[&[&str]] = &[
     &["coverage"],
     &["surroundings"],
     &["pairing", "quotes", "readings"],
-    &["decisions", "evidence", "ledger", "registry", "standard"],
+    &["decisions", "evidence", "implementations", "ledger", "registry", "standard"],
     &["outputs"],
     &["document"],
     &["config"],

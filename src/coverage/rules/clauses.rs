@@ -3,17 +3,18 @@
 use crate::config::{BoundKind, Counted};
 use crate::coverage::demotions::{self, Certainty};
 use crate::coverage::{Coverage, JoinedClause, Standing};
+use crate::evidence::Annotation;
 use crate::finding::{Code, Example, Finding, Fix, Remedy};
 use crate::index;
 use crate::ledger::{Entry, Ledger, Verdict};
 use crate::pairing::edits::Edits;
 use crate::pairing::relocation::Relocation;
-use crate::pairing::{Side, Twins};
+use crate::pairing::{Location, Side, Twins};
 use crate::readings::Readings;
 use crate::standard::Standards;
 use crate::text::diff;
 use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, EntryIndex};
+use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label};
 
 /// How many clauses back a new clause's twin is looked for. Only a note depends on it.
 const TWIN_SEARCH: usize = 50;
@@ -24,9 +25,12 @@ pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding
     let mut findings = Vec::new();
     let mut edits = Edits::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
+        if let Some((entry, citation)) = clause.entry.zip(clause.doubted_citation) {
+            findings.push(relabelled(clause, entry, citation).about(&clause.id));
+        }
         let finding = match (clause.standing, clause.entry) {
             (Standing::New, _) => unmapped(read, coverage, index),
-            (Standing::Moved, Some(entry)) => moved(clause, entry),
+            (Standing::Moved, Some(entry)) if clause.doubted_citation.is_none() => moved(clause, entry),
             (Standing::Changed, Some(entry)) => {
                 let merged = coverage.pairing.merged.get(&index).into_iter().flatten();
                 changed(clause, entry, merged.map(|merged| &read.ledger.entries[*merged]))
@@ -87,15 +91,33 @@ fn moved(clause: &JoinedClause<'_>, entry: &Entry) -> Finding {
     let now = clause.side().location;
     let Relocation { old_titles, new_titles, .. } = Relocation::between(was, now);
     let cause = match (old_titles, new_titles) {
+        _ if was == now => format!("the labels of `{}` changed", now.file),
         _ if was.file != now.file => format!("`{}` became `{}`", was.file, now.file),
         ([old, ..], [new, ..]) => format!("\"{old}\" became \"{new}\""),
         _ => "the headings above changed".to_owned(),
     };
     Finding::new(Code::MovedClause, clause.place(), "this clause has moved, and its verdict follows it")
-        .note("was", was.to_string())
-        .note("now", now.to_string())
+        .note("was", with_label(was, entry.label.as_ref()))
+        .note("now", with_label(now, clause.clause.label.as_ref()))
         .caused_by(cause)
         .help(Remedy::offer("run", Fix::AcceptMoved))
+}
+
+fn with_label(location: Location<'_>, label: Option<&Label>) -> String {
+    label.map_or_else(|| location.to_string(), |label| format!("{location}, with the label `{label}`"))
+}
+
+fn relabelled(clause: &JoinedClause<'_>, entry: &Entry, citation: &Annotation) -> Finding {
+    let [was, now] = [&entry.label, &clause.clause.label]
+        .map(|label| label.as_ref().map_or("none".to_owned(), |label| format!("`{label}`")));
+    let message =
+        format!("the label of this clause was {was} and is now {now}, so a citation may mean another clause");
+    let cited = citation.target.id().map_or("", ClauseId::as_str);
+    let help = "once every citation of either label names the clause that it is about, run";
+    Finding::new(Code::RelabelledClause, clause.place(), message)
+        .note("note", format!("{} cites `{cited}`", citation.place))
+        .caused_by(format!("the labels of `{}` changed", clause.source.path()))
+        .help(Remedy::offer(help, Fix::accept(entry.id.as_str())))
 }
 
 fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<Item = &'a Entry>) -> Finding {

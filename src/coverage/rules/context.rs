@@ -26,7 +26,12 @@ fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: 
         Some(first) => source.place(first.source.clone()),
         None => source.line_place(section.start()),
     };
-    let name = match section.location.title() {
+    // The headings of labelled rules share one title, which says little.
+    let own = came
+        .first()
+        .and_then(|first| read.standards.documents[section.document].content.section_at(first.source.start));
+    let labelled = own.filter(|own| own.label.is_some()).map(|own| &own.heading);
+    let name = match labelled.or(section.location.title()) {
         Some(title) => format!("\"{title}\""),
         None => format!("the start of `{}`", section.location.file),
     };

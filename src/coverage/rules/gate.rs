@@ -4,7 +4,7 @@ use crate::config::{Bound, BoundKind, Config};
 use crate::coverage::{Coverage, Standing};
 use crate::finding::{Code, Finding, Fix, Policy, Remedy};
 use crate::text::phrase::count;
-use crate::vocabulary::Disposition;
+use crate::vocabulary::{Disposition, Strength};
 
 pub(super) fn unreviewed(coverage: &Coverage<'_>) -> Option<Finding> {
     let first = coverage.clauses.iter().find(|clause| clause.disposition == Some(Disposition::Unreviewed))?;
@@ -28,7 +28,7 @@ pub(super) fn bounds(config: &Config, coverage: &Coverage<'_>) -> Vec<Finding> {
 fn ceiling(bound: &Bound, config: &Config, coverage: &Coverage<'_>) -> Option<Finding> {
     let Bound { counted, number: most, .. } = bound;
     let today = coverage.count_of(counted);
-    let has = format!("`{counted}` has {}", count(today, "clause"));
+    let has = format!("`{counted}` has {}", clauses(today, config));
     if !bound.allows(today) {
         let list = format!("mustcov list --disposition {counted}");
         let help = format!("`{list}` shows them; judge some otherwise, or raise the ceiling with");
@@ -53,7 +53,7 @@ fn floor(bound: &Bound, config: &Config, coverage: &Coverage<'_>) -> Option<Find
     if bound.allows(today + may_return(config, coverage)) {
         return None;
     }
-    let message = format!("`{counted}` has {}, but its floor is {}", count(today, "clause"), **fewest);
+    let message = format!("`{counted}` has {}, but its floor is {}", clauses(today, config), **fewest);
     let help = "restore what was lost, which `mustcov diff REV` shows; or lower the floor with";
     Some(
         Finding::new(Code::UnderFloor, config.place(fewest), message)
@@ -66,5 +66,12 @@ fn may_return(config: &Config, coverage: &Coverage<'_>) -> usize {
     if config.policy(Code::ChangedClause) != Policy::Error {
         return 0;
     }
-    coverage.clauses.iter().filter(|clause| clause.standing == Standing::Changed).count()
+    coverage
+        .gated()
+        .filter(|clause| clause.standing == Standing::Changed || clause.doubted_citation.is_some())
+        .count()
+}
+
+fn clauses(number: usize, config: &Config) -> String {
+    count(number, Strength::noun_from(config.gate_level))
 }

@@ -55,7 +55,9 @@ pub(super) fn read(file: &Arc<Source>, format: Format) -> Result<Document, TooDe
     let source = file.text();
     let closed = Closed::in_document(source);
     let mut builder = Builder::new(file);
-    let start = front_matter::find(source).map_or(0, |(_, end)| end);
+    let (metadata, start) = front_matter::find(source).unwrap_or_default();
+    let entries = front_matter::yaml_entries(&source[metadata]);
+    builder.set_title(entries.iter().find(|(key, _)| key == "title").map(|(_, title)| title.as_str()));
     builder.aside(0..start, BuiltInExclusion::FrontMatter);
     let input = wrappers::unwrap(source, start, &closed, &mut builder);
     let mut reader = Reader {

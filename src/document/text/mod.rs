@@ -8,6 +8,7 @@ mod paragraph;
 mod table;
 #[cfg(test)]
 mod tests;
+mod title;
 
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     let mut builder = Builder::new(source);
     builder.set_typesetting(Typesetting::ByHand);
     let lines = pages::lines(source.text(), &mut builder);
+    builder.set_title(title::of(&lines).as_deref());
     let layout = Layout::of(&lines);
     let mut reader = Reader {
         builder,

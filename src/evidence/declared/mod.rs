@@ -72,6 +72,20 @@ impl<'a> TestFile<'a> {
         offsets.map(&mut test_at).collect()
     }
 
+    /// The tests of the suite at whose head this offset is, if it has any.
+    pub fn suite_at(&self, offset: usize) -> Option<Arc<[Test]>> {
+        let suite = self.extents.partition_point(|extent| extent.head.start <= offset).checked_sub(1)?;
+        let Extent { head, end, .. } = &self.extents[suite];
+        if !head.contains(&offset) {
+            return None;
+        }
+        let inner =
+            (suite + 1..self.extents.len()).take_while(|inner| self.extents[*inner].head.start < *end);
+        let tests: Arc<[Test]> =
+            inner.filter(|inner| self.is_test(*inner)).map(|test| self.test(test)).collect();
+        (!tests.is_empty()).then_some(tests)
+    }
+
     fn position_at(&self, offset: usize) -> Option<usize> {
         let last_begun = self.extents.partition_point(|extent| extent.head.start <= offset).checked_sub(1)?;
         self.lineage(last_begun).find(|position| {

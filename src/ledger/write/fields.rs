@@ -15,12 +15,13 @@ const WIDEST_ARRAY_ON_ONE_LINE: usize = 100;
 const WIDTH_AROUND_ITEM: usize = 4;
 
 pub fn of_entry(entry: &Entry, format: Format) -> Fields {
-    let Entry { id, file, section, wording, verdict, .. } = entry;
+    let Entry { id, file, section, label, wording, verdict, .. } = entry;
     let seal = if format == Format::One { None } else { entry.seal() };
     vec![
         ("id", string(id.as_str())),
         ("file", string(file.as_str())),
         ("section", array(section.iter().map(|title| &**title))),
+        ("label", label.as_ref().and_then(|label| string(label.as_str()))),
         ("context", array(wording.context.iter().map(|stem| &**stem))),
         ("text", string(&wording.text)),
         ("items", array(wording.items.iter().map(|item| &**item))),

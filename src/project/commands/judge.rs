@@ -19,6 +19,14 @@ pub struct Acceptance {
     pub ids: Vec<String>,
     pub sweeps: Vec<Sweep>,
     pub bounds: Bounds,
+    pub quotes: Quotes,
+}
+
+/// What becomes of the quotes that are one character off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quotes {
+    Kept,
+    Corrected,
 }
 
 /// What becomes of the ceilings and floors.
@@ -47,7 +55,7 @@ pub fn mark_applied(root: &Disk, id: &str, note: &str) -> Result<Vec<String>> {
     })
 }
 
-pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds }: &Acceptance) -> Result<Vec<String>> {
+pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds, quotes }: &Acceptance) -> Result<Vec<String>> {
     let change = |project: &Project, edit: &mut Edit<'_>| {
         project.refuse_blind_sweep(sweeps)?;
         project.refuse_sweep_of_unread(sweeps)?;
@@ -58,21 +66,22 @@ pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds }: &Acceptance) -> R
         }
         Ok(())
     };
-    edit_project(root, change, *bounds)
+    edit_project(root, change, *bounds, *quotes)
 }
 
 pub fn edit_ledger(
     root: &Disk,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
 ) -> Result<Vec<String>> {
-    edit_project(root, change, Bounds::Kept)
+    edit_project(root, change, Bounds::Kept, Quotes::Kept)
 }
 
-/// Reads the project, and edits its ledger and then its gate, all under its lock.
+/// Reads the project, and edits its ledger, its gate and its quotes, all under its lock.
 fn edit_project(
     root: &Disk,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
     bounds: Bounds,
+    quotes: Quotes,
 ) -> Result<Vec<String>> {
     let _lock = Lock::wait_for(root)?;
     let project = Project::open(root)?;
@@ -92,6 +101,9 @@ fn edit_project(
     if bounds == Bounds::Renewed {
         done.extend(edited.as_ref().unwrap_or(&project).renew_bounds(&mut batch)?);
     }
+    if quotes == Quotes::Corrected {
+        done.extend(project.correct_quotes(root, &mut batch)?);
+    }
     batch.commit()?;
     Ok(done)
 }
@@ -102,11 +114,17 @@ impl Project {
     }
 
     pub fn set(&self, edit: &mut Edit<'_>, id: &str, verdict: Verdict) -> Result<()> {
-        let Some(clause) = self.coverage().position(id) else {
-            return Err(is_no(self.coverage(), id, "clause", "only a clause takes a `--disposition`"));
-        };
+        let coverage = self.coverage();
+        let mut clauses = coverage.clauses_named(id).to_vec();
+        if clauses.len() > 1 {
+            // A stem shares the label of its bullets, but needs no verdict.
+            clauses.retain(|clause| coverage.clauses[*clause].clause.shape.disposition().is_none());
+        }
+        if clauses.is_empty() {
+            return Err(is_no(coverage, id, "clause", "only a clause takes a `--disposition`"));
+        }
         let guards = Guards::look_up([&verdict], &self.inputs);
-        edit.set(clause, verdict, &guards)
+        clauses.into_iter().try_for_each(|clause| edit.set(clause, verdict.clone(), &guards))
     }
 
     /// The bytes of the edited ledger, in the encoding and with the line endings that the file has.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::markup;
+use super::{Compared, markup};
 use crate::changes::context::ContextChange;
 use crate::changes::{Change, ChangeKind, Shift};
 use crate::coverage::JoinedClause;
@@ -15,7 +15,6 @@ use crate::pairing::Location;
 use crate::pairing::edits::Edits;
 use crate::pairing::relocation::Relocation;
 use crate::standard::Standards;
-use crate::template::markdown;
 use crate::text::diff::WordChange;
 use crate::views::ClauseView;
 use crate::vocabulary::{ClauseId, Text};
@@ -81,7 +80,11 @@ pub fn groups<'a>(changes: &[Change<'a>], today: &'a Standards) -> Vec<Group<'a>
     under_headings.sort_by_key(|(heading, _)| *heading);
     let group = |(heading, changes): (Heading, Vec<&Change<'a>>)| {
         let bullets = if heading == Heading::Moved {
-            by_relocation(&changes, &sections)
+            let (relocated, relabelled): (Vec<_>, Vec<_>) =
+                changes.iter().partition(|change| relocation(change).is_some());
+            let mut bullets = by_relocation(&relocated, &sections);
+            bullets.extend(by_edit(&relabelled, &sections));
+            bullets
         } else {
             by_edit(&changes, &sections)
         };
@@ -90,11 +93,15 @@ pub fn groups<'a>(changes: &[Change<'a>], today: &'a Standards) -> Vec<Group<'a>
     under_headings.into_iter().map(group).collect()
 }
 
-pub fn of_context(change: &ContextChange) -> impl Iterator<Item = ContextBullet> {
-    change.edits.iter().map(|edit| ContextBullet {
-        text: markup::trimmed_diff(&edit.before, &edit.after),
+pub fn of_context(change: &ContextChange, compared: Compared) -> impl Iterator<Item = ContextBullet> {
+    change.edits.iter().map(move |edit| ContextBullet {
+        text: match compared {
+            // The ledger has only the opening words of a block, so a word diff would show the rest as new.
+            Compared::Record if edit.before != edit.after => replaced(&edit.before, &edit.after),
+            _ => markup::trimmed_diff(&edit.before, &edit.after),
+        },
         link: markup::link(&change.source, edit.start),
-        heading: change.heading.as_deref().map(markdown::inline),
+        heading: edit.heading.as_deref().map(markup::inline),
         has_same_words: edit.before == edit.after,
     })
 }
@@ -189,7 +196,7 @@ fn marked_relocation(relocation: Relocation<'_>) -> String {
     if old_file != new_file {
         steps.push(replaced(old_file.as_str(), new_file.as_str()));
     }
-    steps.extend(above.last().map(|title| markdown::text(title)));
+    steps.extend(above.last().map(|title| markup::text(title)));
     if old_titles != new_titles {
         let path = |titles: &[Text]| titles.join(" › ");
         steps.push(replaced(&path(old_titles), &path(new_titles)));

@@ -3,7 +3,7 @@
 mod bullets;
 mod markup;
 
-use minijinja::context;
+use minijinja::{Value, context};
 use serde::Serialize;
 
 use crate::changes::context::ContextChange;
@@ -11,16 +11,26 @@ use crate::changes::{self, Change, ChangeKind, Shift, Version};
 use crate::finding::Result;
 use crate::standard::Standards;
 use crate::template::context::of;
-use crate::template::{engine, markdown};
+use crate::template::{engine, filters};
 use crate::views::ClauseView;
 use crate::views::overview::Summary;
 
 pub struct Changelog<'a> {
     changes: Vec<Change<'a>>,
     context: Vec<ContextChange>,
+    compared: Compared,
     today: &'a Standards,
     before: Summary,
     after: Summary,
+}
+
+/// What today's standards are compared with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Compared {
+    /// The only kind with a ledger of its own, and so with other verdicts.
+    Revision,
+    Copy,
+    Record,
 }
 
 /// A change in JSON.
@@ -37,13 +47,23 @@ pub struct ChangeView<'a> {
 }
 
 impl<'a> Changelog<'a> {
-    pub fn between(old: &Version<'a>, new: &Version<'a>) -> Self {
+    pub fn between(
+        old: Version<'a>,
+        new: Version<'a>,
+        context: Vec<ContextChange>,
+        compared: Compared,
+    ) -> Self {
+        let mut changes = changes::between(old, new);
+        if compared != Compared::Revision {
+            changes.retain(|change| change.kind != ChangeKind::Disposition);
+        }
         Self {
-            changes: changes::between(old, new),
-            context: changes::context::between(old, new),
+            changes,
+            context,
+            compared,
             today: new.standards,
-            before: Summary::of_all(old.coverage),
-            after: Summary::of_all(new.coverage),
+            before: Summary::of(old.clauses),
+            after: Summary::of(new.clauses),
         }
     }
 
@@ -52,20 +72,20 @@ impl<'a> Changelog<'a> {
         of_clauses.chain(self.context.iter().map(ChangeView::of_context)).collect()
     }
 
-    pub fn markdown(&self, revision: &str) -> Result<String> {
+    /// `since` names the old side, in Markdown.
+    pub fn markdown(&self, since: &str) -> Result<String> {
+        let mut environment = engine::environment();
+        environment.add_filter("text", |value: &Value| filters::with_text(value, markup::text));
+        environment.add_filter("inline", |value: &Value| filters::with_text(value, markup::inline));
         let variables = context! {
-            revision,
+            since,
+            has_verdicts => self.compared == Compared::Revision,
             groups => of(bullets::groups(&self.changes, self.today)),
-            surroundings => of(self.context.iter().flat_map(bullets::of_context).collect::<Vec<_>>()),
+            surroundings => of(self.context.iter().flat_map(|change| bullets::of_context(change, self.compared)).collect::<Vec<_>>()),
             before => of(&self.before),
             after => of(&self.after),
         };
-        engine::render_own(
-            &engine::environment(),
-            "diff",
-            include_str!("../../../templates/diff.md.j2"),
-            variables,
-        )
+        engine::render_own(&environment, "diff", include_str!("../../../templates/diff.md.j2"), variables)
     }
 }
 
@@ -88,7 +108,7 @@ impl<'a> ChangeView<'a> {
         let latest = change.latest()?;
         let markdown = match change.edit() {
             Some((was, is)) => markup::whole_diff(&was.line(), &is.line()),
-            None => markdown::text(&latest.clause.wording.line()),
+            None => markup::text(&latest.clause.wording.line()),
         };
         Some(Self {
             kind: change.kind,

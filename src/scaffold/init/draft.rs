@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::discover::{FoundRegistry, FoundStandard, Repository};
-use super::duvet_config::{self, FoundEvidence};
+use super::duvet::{self, CarriedOver, FoundEvidence, FoundLinks};
 use super::left_out::Seen;
 use super::wiring::{INSTALLED, Wiring};
 use crate::config::{BuiltIn, Keywords};
@@ -14,6 +14,7 @@ use crate::inputs::Inputs;
 use crate::path::FilePath;
 use crate::readings::Readings;
 use crate::scaffold::Scaffold;
+use crate::vocabulary::Strength;
 
 /// What the repository's files show.
 #[derive(Serialize)]
@@ -22,9 +23,14 @@ pub struct Draft {
     command: Option<&'static str>,
     standards: Vec<FoundStandard>,
     keywords: Vec<String>,
+    /// Whether those are RFC 2119's seven.
+    has_all_keywords: bool,
+    /// Duvet tracks every level, but the first question is about the MUSTs.
+    gate_level: Option<Strength>,
     registries: Vec<FoundRegistry>,
     decisions: Option<FilePath>,
     evidence: Vec<FoundEvidence>,
+    links: FoundLinks,
     pages: Vec<&'static str>,
     /// What could not be carried over, for the user.
     #[serde(skip)]
@@ -60,16 +66,15 @@ impl Draft {
         wiring: &Wiring,
     ) -> Result<Self> {
         let repository = Repository::list(inputs)?;
-        let duvet = duvet_config::read(inputs)?;
-        let keywords = match keywords {
-            Some(chosen) => Some(chosen.clone()),
-            // Duvet tracks all seven keywords.
-            None if duvet.is_some() => Some(Keywords::default().widened()),
-            None => None,
-        };
-        let duvet = duvet.unwrap_or_default();
-        let tracked = keywords.clone().unwrap_or_default();
-        let named = named_standards(&repository, duvet.standards, given, &tracked);
+        let all_seven = Keywords::default().widened();
+        let CarriedOver { standards: of_duvet, documents, evidence, links, notes } =
+            duvet::carry_over(&repository, inputs, given, keywords.unwrap_or(&all_seven))?;
+        let follows_duvet = keywords.is_none() && !evidence.is_empty();
+        let keywords = if follows_duvet { Some(&all_seven) } else { keywords };
+        let tracked = keywords.cloned().unwrap_or_default();
+        let others: Vec<FilePath> = given.iter().filter(|path| !documents.contains(path)).cloned().collect();
+        let mut named = of_duvet;
+        named.extend(repository.given_standards(&others, &tracked));
         let seen = Seen {
             documents: if named.is_empty() { repository.surveys(&tracked) } else { Vec::new() },
             keywords: tracked,
@@ -79,7 +84,7 @@ impl Draft {
         let standards = if named.is_empty() { FoundStandard::among(&seen.documents) } else { named };
         let registries = repository.registries();
         if standards.is_empty() && registries.is_empty() {
-            let mut help = duvet.notes;
+            let mut help = notes;
             help.extend(seen.notes_without_project());
             help.push(NAME_THE_STANDARD.to_owned());
             return Err(Refusal::new("found no document with MUST clauses here", help.join("\n")));
@@ -88,11 +93,14 @@ impl Draft {
             command: Some(wiring.command()).filter(|command| *command != INSTALLED),
             pages: pages(&standards, &registries),
             standards,
-            keywords: keywords.iter().flat_map(Keywords::iter).map(ToString::to_string).collect(),
+            keywords: keywords.into_iter().flat_map(Keywords::iter).map(ToString::to_string).collect(),
+            has_all_keywords: keywords == Some(&all_seven),
+            gate_level: follows_duvet.then_some(Strength::Must),
             registries,
             decisions: repository.decisions(),
-            evidence: duvet.evidence,
-            notes: duvet.notes,
+            evidence,
+            links,
+            notes,
             seen,
         })
     }
@@ -105,20 +113,6 @@ impl Draft {
     pub fn config(&self, baseline: &Baseline) -> Result<String> {
         Scaffold::Config.render(Variables { draft: self, baseline })
     }
-}
-
-/// Duvet's and those that the user named. Only if there are none is the repository searched.
-fn named_standards(
-    repository: &Repository<'_>,
-    from_duvet: Vec<FoundStandard>,
-    given: &[FilePath],
-    keywords: &Keywords,
-) -> Vec<FoundStandard> {
-    let is_new = |path: &&FilePath| from_duvet.iter().all(|known| known.path != path.as_str());
-    let others: Vec<FilePath> = given.iter().filter(is_new).cloned().collect();
-    let mut standards = from_duvet;
-    standards.extend(repository.given_standards(&others, keywords));
-    standards
 }
 
 fn pages(standards: &[FoundStandard], registries: &[FoundRegistry]) -> Vec<&'static str> {

@@ -104,7 +104,7 @@ fn counted(documents: &[&Survey], number: fn(&Survey) -> usize, noun: &str) -> O
     )
 }
 
-fn named(names: Vec<String>) -> Option<String> {
+pub fn named(names: Vec<String>) -> Option<String> {
     match names.len() {
         0 => None,
         1..=MOST_NAMED => Some(list(names)),

@@ -2,7 +2,7 @@
 
 mod discover;
 mod draft;
-mod duvet_config;
+mod duvet;
 mod left_out;
 mod survey;
 mod wiring;
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use self::draft::{Baseline, Draft};
 pub use self::wiring::{Recipe, Wiring};
-use crate::config::{self, Keywords};
+use crate::config::{self, Counted, Keywords};
 use crate::edit::Sweep;
 use crate::finding::{Code, Finding, Place, Refusal, Result};
 use crate::inputs::{Disk, Inputs, Memory};
@@ -84,7 +84,7 @@ fn first_ledger(project: &Project) -> Result<Write> {
 fn baseline_of(project: &Project) -> Baseline {
     let errors = project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding));
     Baseline {
-        unreviewed: project.coverage().count(&Disposition::Unreviewed),
+        unreviewed: project.coverage().count_of(&Counted::With(Disposition::Unreviewed)),
         lowered: errors.map(|finding| finding.code).collect(),
     }
 }

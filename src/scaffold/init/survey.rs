@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
+use crate::config::{BuiltInExclusion, Keywords, StandardConfig, Syntax};
 use crate::finding::Source;
 use crate::path::FilePath;
 use crate::standard::{Placement, Reason, StandardDocument, Standards};
@@ -21,10 +21,10 @@ pub struct Survey {
 
 impl Survey {
     /// A document that is past a limit has no clauses.
-    pub fn of_file(source: Arc<Source>, keywords: &Keywords) -> Self {
+    pub fn of_file(source: Arc<Source>, keywords: &Keywords, syntax: Option<Syntax>) -> Self {
         let path = source.path().clone();
         let settings =
-            StandardConfig { keywords: keywords.clone(), ..StandardConfig::for_path(path.clone()) };
+            StandardConfig { keywords: keywords.clone(), syntax, ..StandardConfig::for_path(path.clone()) };
         let mut standards = Standards::default();
         // Most files of a large repository hold no keyword, and need no parsing.
         if keywords.iter().any(|keyword| source.text().contains(&*keyword.word))

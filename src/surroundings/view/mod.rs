@@ -99,7 +99,10 @@ impl<'a> View<'a> {
     pub fn lines(&self, section: &OutlineSection<'_>, leniency: Option<&Leniency<'_>>) -> Vec<Seen> {
         let mut lines = Vec::new();
         for (position, extent) in section.extents.iter().enumerate() {
-            if position > 0 {
+            // The heading of one labelled rule comes and goes with its clause.
+            let is_of_a_rule =
+                || self.document.section_at(extent.start).is_some_and(|own| own.label.is_some());
+            if position > 0 && !is_of_a_rule() {
                 lines.push(self.repeated_heading(section, extent.start));
             }
             let onward = &self.units[self.units.partition_point(|unit| unit.source.start < extent.start)..];

@@ -11,15 +11,19 @@ use crate::finding::Result;
 use crate::inputs::{Ignored, Inputs, Walk};
 use crate::path::FilePath;
 
-/// The files of a repository that are its own.
+/// The files of a repository.
 pub struct Repository<'a> {
     inputs: &'a Inputs,
-    /// The shallowest first.
+    /// Vendored ones too, and those that Duvet has downloaded.
+    pub all_files: Vec<FilePath>,
+    pub own_files: Vec<FilePath>,
+    /// Those of its own that lie near its root, the shallowest first.
     paths: Vec<FilePath>,
 }
 
+const DUVET: &str = ".duvet";
 const NOT_OURS: [&str; 8] =
-    ["node_modules", "target", "vendor", "third_party", "fixtures", "testdata", "generated", ".duvet"];
+    ["node_modules", "target", "vendor", "third_party", "fixtures", "testdata", "generated", DUVET];
 const DECISION_FOLDERS: [&str; 6] =
     ["adr", "adrs", "decisions", "architecture-decisions", "decision-records", "decision-log"];
 /// A project's own documents lie near its root, and the rest of a large tree would be slow to read.
@@ -27,12 +31,16 @@ const SEARCH_DEPTH: usize = 8;
 
 impl<'a> Repository<'a> {
     pub fn list(inputs: &'a Inputs) -> Result<Self> {
-        let walk = Walk { depth: SEARCH_DEPTH, ignored: Ignored::Skipped, skip: &[] };
-        let mut paths = inputs.list(&FilePath::default(), walk)?;
-        let nested = NestedProjects::among(&paths);
-        paths.retain(|path| path.parts().all(|part| !NOT_OURS.contains(&part)) && !nested.hold(path));
+        let listed = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        let of_duvet = inputs.list(&FilePath::new(DUVET), Walk::DEEP)?;
+        let nested = NestedProjects::among(&listed);
+        let is_own =
+            |path: &&FilePath| path.parts().all(|part| !NOT_OURS.contains(&part)) && !nested.hold(path);
+        let mut paths: Vec<FilePath> = listed.iter().filter(is_own).cloned().collect();
+        let own_files = [paths.as_slice(), &of_duvet].concat();
+        paths.retain(|path| path.parts().count() <= SEARCH_DEPTH);
         paths.sort_by_key(|path| path.parts().count());
-        Ok(Self { inputs, paths })
+        Ok(Self { inputs, all_files: [of_duvet, listed].concat(), own_files, paths })
     }
 
     pub fn decisions(&self) -> Option<FilePath> {

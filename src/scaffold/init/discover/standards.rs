@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Repository, is_decision};
-use crate::config::Keywords;
+use crate::config::{Keywords, Syntax};
 use crate::path::FilePath;
 use crate::scaffold::init::survey::Survey;
 
@@ -13,7 +13,9 @@ use crate::scaffold::init::survey::Survey;
 pub struct FoundStandard {
     pub path: String,
     pub url: Option<String>,
-    pub syntax: Option<&'static str>,
+    pub syntax: Option<Syntax>,
+    pub track: bool,
+    pub separate: bool,
 }
 
 /// Besides Markdown and plain text, the kinds of file that standards are written in.
@@ -57,7 +59,7 @@ impl Repository<'_> {
 
     /// None for a file that cannot be read.
     fn survey(&self, path: &FilePath, keywords: &Keywords) -> Option<Survey> {
-        Some(Survey::of_file(self.inputs.required(path).ok()?, keywords))
+        Some(Survey::of_file(self.inputs.required(path).ok()?, keywords, None))
     }
 }
 
@@ -72,8 +74,8 @@ impl FoundStandard {
         }
     }
 
-    fn at(path: impl ToString) -> Self {
-        Self { path: path.to_string(), url: None, syntax: None }
+    pub fn at(path: impl ToString) -> Self {
+        Self { path: path.to_string(), url: None, syntax: None, track: true, separate: false }
     }
 
     /// The files that `glob` matches in the folder, if they have the extension of `sample`.

@@ -1,0 +1,44 @@
+//! What follows when a standard renumbers its rules.
+
+use foldhash::HashMap;
+
+use super::names::{LabelKey, Names};
+use crate::config::Pattern;
+use crate::document::labels_in;
+use crate::evidence::Annotation;
+use crate::ledger::Entry;
+use crate::standard::Clause;
+use crate::vocabulary::{Label, Wording};
+
+/// For each label that something cites, the first citation.
+pub(super) struct CitedLabels<'a>(HashMap<LabelKey, &'a Annotation>);
+
+impl<'a> CitedLabels<'a> {
+    pub fn new(annotations: &'a [Annotation], names: &Names) -> Self {
+        let by_label = annotations.iter().rev().filter_map(|annotation| {
+            let name = annotation.target.id()?.as_str();
+            names.with_id(name).is_none().then(|| (LabelKey::of(name), annotation))
+        });
+        Self(by_label.collect())
+    }
+
+    /// A citation that may now count for the wrong clause, since this one's label has changed.
+    pub fn at_stake(&self, entry: &Entry, clause: &Clause) -> Option<&'a Annotation> {
+        let old = entry.label.as_ref().filter(|_| entry.label != clause.label)?;
+        [old].into_iter().chain(&clause.label).find_map(|label| self.0.get(&label.into()).copied())
+    }
+}
+
+/// Whether the two wordings differ in nothing but the clause's own label.
+pub(super) fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
+    let (Some(old), Some(new)) = (&entry.label, &clause.label) else { return false };
+    old != new && without(&entry.wording, old, pattern) == without(&clause.wording, new, pattern)
+}
+
+fn without(wording: &Wording, own: &Label, pattern: &Pattern) -> Vec<String> {
+    let cut = |part: &str| match labels_in(part, pattern).find(|(_, label)| *label == own.as_str()) {
+        Some((start, label)) => [&part[..start], &part[start + label.len()..]].concat(),
+        None => part.to_owned(),
+    };
+    wording.parts().map(cut).collect()
+}

@@ -1,0 +1,64 @@
+//! A project as it was at a git revision.
+
+use super::Earlier;
+use crate::config::{self, Config};
+use crate::finding::{Refusal, Result};
+use crate::inputs::{Disk, Files, Glob, Ignored, Inputs, Memory, Revision};
+use crate::path::FilePath;
+use crate::project::Project;
+
+impl Project {
+    pub(super) fn at_revision(&self, root: &Disk, name: &str) -> Result<Earlier> {
+        let revision = Revision::open(root, name)?;
+        let dated = |refusal: Refusal| Refusal {
+            message: format!("at the revision `{name}`, {}", refusal.message),
+            ..refusal
+        };
+        for document in &self.read().standards.documents {
+            revision.refuse_unreadable(document.source.path()).map_err(dated)?;
+        }
+        let config = FilePath::new(config::FILE_NAME);
+        if revision.kind(&config).is_some() {
+            let project = Self::load_committed(Inputs::new(revision)).map_err(dated)?;
+            return Ok(Earlier { project, notes: Vec::new() });
+        }
+        let files = Memory::over(revision).with(config::FILE_NAME, self.inputs.required(&config)?.text());
+        Self::load_standards(Inputs::new(files), name).map_err(dated)
+    }
+
+    fn load_committed(inputs: Inputs) -> Result<Self> {
+        let config = Config::load(&inputs)?;
+        let inputs = inputs.in_format(config.format);
+        if let Some(absent) = config.standard.iter().find(|standard| !exists(&standard.path, &inputs)) {
+            let message = format!("the standard `{}` matches no file: git does not hold it", *absent.path);
+            let help =
+                "commit it, or compare without git: `mustcov diff --ledger`, or `mustcov diff --from PATH`";
+            return Err(Refusal::new(message, help));
+        }
+        Self::load_with(config, inputs)
+    }
+
+    /// The revision is from before mustcov was adopted, so only those of today's standards that it has are read.
+    fn load_standards(inputs: Inputs, name: &str) -> Result<Earlier> {
+        let config = Config::load(&inputs)?;
+        let inputs = inputs.in_format(config.format);
+        let mut notes = vec![format!(
+            "`{name}` has no `{}` here, so its standards are read with today's",
+            config::FILE_NAME
+        )];
+        for absent in
+            config.standard.iter().filter(|standard| standard.track && !exists(&standard.path, &inputs))
+        {
+            notes.push(format!(
+                "`{name}` lacks the standard `{}`, so all its clauses count as added",
+                *absent.path
+            ));
+        }
+        let config = config.only_standards(|path| exists(path, &inputs));
+        Ok(Earlier { project: Self::load_with(config, inputs)?, notes })
+    }
+}
+
+fn exists(path: &Glob, inputs: &Inputs) -> bool {
+    inputs.matching(path, Ignored::Listed).is_ok()
+}
