@@ -62,6 +62,8 @@ mod runner;
 #[cfg(feature = "cli")]
 mod scaffold;
 mod schema;
+#[cfg(feature = "cli")]
+mod sheet;
 mod standard;
 mod surroundings;
 mod template;

@@ -24,6 +24,8 @@ pub struct Readings {
     pub ledger: Ledger,
     pub guards: Guards,
     pub inventory: Inventory,
+    /// All that the evidence globs take in.
+    pub evidence_files: Vec<FilePath>,
 }
 
 /// Of the guards that some verdicts name, those that exist.
@@ -67,6 +69,7 @@ impl Readings {
                 ledger,
                 guards,
                 inventory,
+                evidence_files: files,
             },
             findings,
         ))

@@ -4,13 +4,12 @@ use std::fmt::Write;
 
 use serde_json::json;
 
+use super::filter::Filter;
 use super::output::{FAINT, NAME, disposition_style, outcome_style, paint};
-use super::results::Results;
 use super::{Exit, Format, Session};
 use crate::coverage::JoinedClause;
 use crate::finding::Result;
-use crate::project::{Project, Scope, unknown_filter};
-use crate::readings::Readings;
+use crate::project::Project;
 use crate::text::phrase::{count, printable};
 use crate::views::ClauseView;
 use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
@@ -22,34 +21,21 @@ use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
   mustcov list --standard 'RFC 9000' --level must --tag server
   mustcov list --junit results.xml --outcome passed")]
 pub struct Args {
-    /// Only clauses with this disposition; `pending` is for new and changed ones
-    #[arg(long, short, value_name = "NAME")]
-    disposition: Option<String>,
-    /// Only clauses that cite this check
-    #[arg(long, value_name = "ID")]
-    check: Option<String>,
     #[command(flatten)]
-    scope: Scope,
-    /// Only clauses for which this is the worst result of their tests
-    #[arg(long, requires = "junit")]
-    outcome: Option<Outcome>,
-    #[command(flatten)]
-    results: Results,
+    filter: Filter,
     #[arg(long, default_value = "human")]
     format: Format,
 }
 
-const PENDING: &str = "pending";
+pub const PENDING: &str = "pending";
 
 /// A wider id or disposition pushes its own row to the right, and leaves the others alone.
 const WIDEST_COLUMN: usize = 48;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let project = args.results.join(session.project()?, session)?;
-    args.refuse_unknown(project.read())?;
+    let project = args.filter.open(session)?;
     let all = &project.coverage().clauses;
-    let mut clauses = project.clauses_in(&args.scope)?;
-    clauses.retain(|clause| args.selects(&all[*clause], project.outcome(*clause)));
+    let clauses = args.filter.clauses(&project)?;
     match args.format {
         Format::Json => {
             let view = |clause| ClauseView::new(&all[clause]).with_outcome(project.outcome(clause));
@@ -104,33 +90,4 @@ pub fn disposition_name<'a>(clause: &'a JoinedClause<'_>) -> &'a str {
 
 fn width<'a>(column: impl Iterator<Item = &'a str>) -> usize {
     column.map(str::len).max().unwrap_or(0).min(WIDEST_COLUMN)
-}
-
-impl Args {
-    fn selects(&self, clause: &JoinedClause<'_>, outcome: Option<Outcome>) -> bool {
-        self.disposition.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(disposition_name(clause)))
-            && self.check.as_ref().is_none_or(|id| clause.checks().iter().any(|check| check.as_str() == id))
-            && (self.outcome.is_none() || self.outcome == outcome)
-    }
-
-    /// A misspelt filter would otherwise pass for "there are none".
-    fn refuse_unknown(&self, read: &Readings) -> Result<()> {
-        let dispositions = &read.config.dispositions;
-        if let Some(name) = &self.disposition
-            && name != PENDING
-            && !dispositions.has(&name.as_str().into())
-        {
-            return Err(unknown_filter(
-                "disposition",
-                name,
-                dispositions.all().iter().map(Disposition::name),
-            ));
-        }
-        if let Some(id) = &self.check
-            && read.registry.position(id).is_none()
-        {
-            return Err(unknown_filter("check", id, read.registry.ids()));
-        }
-        Ok(())
-    }
 }

@@ -7,6 +7,7 @@ mod check;
 mod diff;
 mod explain;
 mod extract;
+mod filter;
 mod gate;
 mod init;
 mod list;
@@ -19,10 +20,13 @@ mod results;
 mod review;
 mod set;
 mod show;
+mod size;
+mod suggest;
 mod terminal;
 mod update;
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -30,8 +34,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::output::Output;
 use crate::finding::human::Extent;
-use crate::finding::{Finding, Result};
-use crate::inputs::Disk;
+use crate::finding::{Finding, Refusal, Result};
+use crate::inputs::{Disk, Memory, SIZE_LIMIT, too_large};
+use crate::path::FilePath;
 use crate::project::{self, Project};
 use crate::schema::SchemaName;
 
@@ -52,6 +57,7 @@ struct Cli {
     color: clap::ColorChoice,
 }
 
+const STDIN: &str = "-";
 const GLOBAL: &str = "Global options";
 const EXAMPLES: &str = "\
 Examples:
@@ -73,12 +79,14 @@ enum Command {
     Update(update::Args),
     /// The read-only gate: every finding, and a diff of each stale page
     Check(check::Args),
-    /// Give a clause its verdict, or record that a ruling is applied
+    /// Give clauses their verdicts, also from a sheet, or record that a ruling is applied
     Set(set::Args),
     /// Accept changes to clauses, their surroundings, checks, rulings or counts
     Accept(accept::Args),
-    /// Judge the open clauses one by one, at a terminal
-    Review,
+    /// Settle the open questions one by one, at a terminal
+    Review(review::Args),
+    /// Rank the checks and tests that may enforce a clause
+    Suggest(suggest::Args),
     /// List the clauses
     List(list::Args),
     /// Show one clause, check or ruling
@@ -158,9 +166,10 @@ impl Command {
             Self::Init(args) => init::run(&args, session),
             Self::Update(args) => update::run(&args, session),
             Self::Check(args) => check::run(&args, session),
-            Self::Set(args) => set::run(&args, session),
+            Self::Set(args) => set::run(args, session),
             Self::Accept(args) => accept::run(args, session),
-            Self::Review => review::run(session),
+            Self::Review(args) => review::run(&args, session),
+            Self::Suggest(args) => suggest::run(&args, session),
             Self::List(args) => list::run(&args, session),
             Self::Show(args) => show::run(&args, session),
             Self::Diff(args) => diff::run(&args, session),
@@ -200,5 +209,23 @@ impl Session {
 
     fn project(&self) -> Result<Project> {
         Project::open(&self.root()?)
+    }
+
+    /// The files from here on, and standard input as the file `-` if that is among those `given`.
+    fn files_with_input(&self, given: &[PathBuf]) -> Result<Memory> {
+        let files = Memory::over(self.here.clone());
+        if given.iter().all(|file| file.as_os_str() != STDIN) {
+            return Ok(files);
+        }
+        let mut bytes = Vec::new();
+        let read = std::io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes);
+        read.map_err(|error| {
+            Refusal::new(format!("cannot read standard input: {error}"), "name a file instead")
+        })?;
+        if bytes.len() as u64 > SIZE_LIMIT {
+            Err(too_large(&FilePath::new(STDIN)))
+        } else {
+            Ok(files.with(STDIN, bytes))
+        }
     }
 }

@@ -1,14 +1,18 @@
 //! `mustcov set`
 
+use std::path::PathBuf;
+
 use super::{Exit, Session};
+use crate::edit::Patch;
 use crate::finding::Result;
-use crate::ledger::Verdict;
-use crate::path::FilePath;
-use crate::project;
-use crate::vocabulary::{CheckId, RulingId};
+use crate::inputs::Inputs;
+use crate::project::{self, Rest, Scope, Selection};
+use crate::vocabulary::Disposition;
 
 #[derive(clap::Args)]
-#[command(after_help = "It replaces the clause's whole entry, at today's wording.
+#[command(group(clap::ArgGroup::new("clauses").required(true).multiple(true)
+    .args(["names", "from", "section", "level", "standard", "file", "tag"])))]
+#[command(after_help = "It replaces each clause's whole entry, at today's wording, and says what that drops.
 
 Dispositions and what they need:
   checked         --check         partial         --check and --note
@@ -18,59 +22,75 @@ Dispositions and what they need:
   grader-facing                   unreviewed
 
 Examples:
-  mustcov set shelf-must-be-level-3f9a --disposition checked --check K1
-  mustcov set shelf-must-be-level-3f9a --disposition gap --note 'Nothing measures it.'
+  mustcov set shelf-must STANDARD.md:12 --disposition checked --check K1
+  mustcov set shelf-must --amend --note 'Only the top shelf.'
+  mustcov set --section 7 --disposition not-applicable --note 'We have no gas kiln.'
+  mustcov set --from verdicts.csv
   mustcov set '0002: shelves' --applied --note 'Demoted in 1.1.'")]
 pub struct Args {
-    /// A clause's id or, with --applied, a ruling's
-    id: String,
+    /// Ids, their unique starts, labels or FILE:LINE; with --applied, rulings
+    #[arg(value_name = "CLAUSE", conflicts_with = "Scope")]
+    names: Vec<String>,
+    #[command(flatten)]
+    verdict: VerdictArgs,
+    /// Change only what is given; an empty value clears that part
+    #[arg(long, requires = "VerdictArgs")]
+    amend: bool,
+    /// Read verdicts from a CSV sheet with the columns `id` or `text`, and `disposition`; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["names", "Scope", "VerdictArgs", "amend", "applied"])]
+    from: Option<PathBuf>,
+    /// Record that this ruling has been carried out
+    #[arg(long, requires = "note", conflicts_with_all = ["Scope", "amend", "disposition", "checks", "rulings", "guards", "tests"])]
+    applied: bool,
+    #[command(flatten)]
+    scope: Scope,
+}
+
+#[derive(clap::Args)]
+struct VerdictArgs {
     /// How the clause is enforced, or why it is not
-    #[arg(long, short, value_name = "NAME", required_unless_present = "applied")]
+    #[arg(long, short, value_name = "NAME", required_unless_present_any = ["applied", "amend", "from"])]
     disposition: Option<String>,
     /// A check that enforces it; repeatable
     #[arg(long = "check", value_name = "ID")]
-    checks: Vec<String>,
+    checks: Option<Vec<String>>,
     /// A ruling that it carries; repeatable
     #[arg(long = "ruling", value_name = "ID")]
-    rulings: Vec<String>,
+    rulings: Option<Vec<String>>,
     /// A file that enforces it, relative to the config; repeatable
     #[arg(long = "guard", value_name = "PATH")]
-    guards: Vec<String>,
+    guards: Option<Vec<String>>,
     /// A test that `check --junit` looks for; repeatable
     #[arg(long = "test", value_name = "NAME")]
-    tests: Vec<String>,
+    tests: Option<Vec<String>>,
     /// Inline Markdown, shown on the pages
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
-    /// Record that this ruling has been carried out
-    #[arg(long, requires = "note", conflicts_with_all = ["disposition", "checks", "rulings", "guards", "tests"])]
-    applied: bool,
 }
 
-pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+pub fn run(args: Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let done = match &args.disposition {
-        Some(disposition) => project::set(&root, &args.id, verdict(disposition, args))?,
-        None => project::mark_applied(&root, &args.id, args.note.as_deref().unwrap_or(""))?,
+    let VerdictArgs { disposition, checks, rulings, guards, tests, note } = args.verdict;
+    let done = if let Some(file) = &args.from {
+        let inputs = Inputs::new(session.files_with_input(std::slice::from_ref(file))?);
+        project::import(&root, &inputs.required(&session.here.name_of(file))?)?
+    } else if args.applied {
+        project::mark_applied(&root, &args.names, note.as_deref().unwrap_or(""))?
+    } else {
+        let selection =
+            if args.names.is_empty() { Selection::Scope(&args.scope) } else { Selection::Names(&args.names) };
+        let patch = Patch {
+            disposition: disposition.as_deref().map(Disposition::from),
+            checks,
+            rulings,
+            guards,
+            tests,
+            note,
+        };
+        project::set(&root, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
     };
     for line in &done {
         session.output.say(line);
     }
     Ok(Exit::Clean)
-}
-
-fn verdict(disposition: &str, args: &Args) -> Verdict {
-    Verdict {
-        disposition: disposition.into(),
-        checks: distinct(&args.checks).map(CheckId::from).collect(),
-        rulings: distinct(&args.rulings).map(RulingId::from).collect(),
-        guards: distinct(&args.guards).map(FilePath::new).collect(),
-        tests: distinct(&args.tests).map(str::to_owned).collect(),
-        note: args.note.clone().filter(|note| !note.trim().is_empty()),
-    }
-}
-
-fn distinct(names: &[String]) -> impl Iterator<Item = &str> {
-    let mut seen = foldhash::HashSet::default();
-    names.iter().map(|name| name.trim()).filter(move |name| seen.insert(*name))
 }

@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::text::diff;
 use crate::text::phrase::{count, printable};
 use crate::views::{CheckView, ClauseView, RulingView};
-use crate::vocabulary::{ClauseIndex, Disposition};
+use crate::vocabulary::{ClauseIndex, Disposition, Text};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,7 +24,7 @@ use crate::vocabulary::{ClauseIndex, Disposition};
   mustcov show K1
   mustcov show '0002: shelves'")]
 pub struct Args {
-    /// A clause's label, or the id of a clause, a check, a ruling or a decision
+    /// A check, a ruling or a decision; or a clause by its id, a unique start of that, its label or FILE:LINE
     id: String,
     #[command(flatten)]
     results: Results,
@@ -38,9 +38,9 @@ struct Sheet(String);
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = args.results.join(session.project()?, session)?;
     let coverage = project.coverage();
-    let named = coverage.named(&args.id);
+    let named = coverage.named(coverage.in_full(&args.id)?);
     if named.is_empty() {
-        return Err(coverage.unknown_id(&args.id));
+        return Err(coverage.unknown_id(coverage.in_full(&args.id)?));
     }
     match args.format {
         Format::Json => {
@@ -79,27 +79,32 @@ fn as_json(named: Named, project: &Project) -> (String, Value) {
 fn as_text(named: Named, project: &Project) -> String {
     let coverage = project.coverage();
     match named {
-        Named::Clause(index) => clause(&coverage.clauses[index], coverage) + &runs(index, project),
+        Named::Clause(index) => {
+            let joined = &coverage.clauses[index];
+            let wording = &joined.clause.wording;
+            clause(joined, coverage, &wording.context, &paint(BOLD, &wording.text)) + &runs(index, project)
+        }
         Named::Check(index) => check(&coverage.checks[index], project),
         Named::Ruling(index) => ruling(&coverage.rulings[index], project),
     }
 }
 
-pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>) -> String {
+/// `text` is its own, in styles, and `context` is what to show above that.
+pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>, context: &[Text], text: &str) -> String {
     let clause = joined.clause;
     let id = paint(NAME.bold(), &joined.id);
     let disposition = paint(disposition_style(joined.disposition.as_ref()), disposition_name(joined));
     let place = paint(FAINT, format_args!("{}  {}", joined.place(), clause.section.heading));
-    let mut sheet = Sheet(format!("{id}  {disposition}\n{place}\n\n"));
-    for stem in &clause.wording.context {
+    let level = paint(FAINT, format_args!("level {}", clause.strength.name()));
+    let mut sheet = Sheet(format!("{id}  {disposition}  {level}\n{place}\n\n"));
+    for stem in context {
         sheet.line(&paint(FAINT, format_args!("{stem} ›")));
     }
-    sheet.line(&paint(BOLD, &clause.wording.text));
+    sheet.line(text);
     for item in &clause.wording.items {
         sheet.line(&printable(&format!("  • {item}")));
     }
     sheet.0.push('\n');
-    sheet.field("level", clause.strength.name());
     sheet.fields("label", &clause.label);
     sheet.fields("tag", &joined.tags);
     sheet.standing(joined);
@@ -142,7 +147,7 @@ fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, project: &Project
     sheet.with_clauses("Cited by", clauses, project)
 }
 
-fn ruling(joined: &JoinedRuling<'_>, project: &Project) -> String {
+pub fn ruling(joined: &JoinedRuling<'_>, project: &Project) -> String {
     let JoinedRuling { ruling, decision, clauses, .. } = joined;
     let mut sheet = Sheet(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
     sheet.field("decision", format_args!("{} ({})", decision.title, decision.status.name()));

@@ -53,6 +53,15 @@ impl Dispositions {
         Disposition::BUILT_IN.into_iter().chain(own).collect()
     }
 
+    /// One of the project's own as the config spells it, in whatever case it is given.
+    pub fn spelt(&self, given: Disposition) -> Disposition {
+        let own = self
+            .own
+            .keys()
+            .find(|name| !self.has(&given) && name.to_lowercase() == given.name().to_lowercase());
+        own.map_or(given, |name| name.as_str().into())
+    }
+
     pub fn has(&self, disposition: &Disposition) -> bool {
         self.terms(disposition).is_some()
     }

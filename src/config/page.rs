@@ -16,9 +16,11 @@ pub struct PageConfig {
     pub template: At<Template>,
     /// The file to write, inside the project.
     pub output: At<FilePath>,
-    /// Show line numbers. Without them, edits elsewhere in a file leave the page as it is.
+    /// Show line numbers. Without them, edits elsewhere in a file leave the page as it is. Default: as `totals`.
+    lines: Option<bool>,
+    /// Show counts. Without them, two branches whose pages are fresh merge into one whose pages are.
     #[serde(default = "yes")]
-    pub lines: bool,
+    pub totals: bool,
     /// Fill only the region with this name.
     pub region: Option<At<String>>,
     /// Replaces the template's title.
@@ -120,6 +122,10 @@ impl TryFrom<String> for Template {
 }
 
 impl PageConfig {
+    pub fn shows_lines(&self) -> bool {
+        self.lines.unwrap_or(self.totals)
+    }
+
     /// Two pages can share a file only by filling different regions of it.
     fn clashes_with(&self, other: &Self) -> bool {
         let have_own_regions = match (self.region.as_deref(), other.region.as_deref()) {
@@ -135,6 +141,10 @@ pub(super) fn validate(pages: &[PageConfig], file: ConfigFile<'_>) -> finding::R
         if pages[..position].iter().any(|earlier| page.clashes_with(earlier)) {
             let message = format!("two pages write to `{}`", *page.output);
             return file.refuse(&page.output, message, "give each its own `output`, or its own `region`");
+        }
+        if !page.totals && matches!(*page.template, Template::BuiltIn(BuiltIn::Summary | BuiltIn::Badge)) {
+            let message = format!("the page `{}` is nothing but totals", page.template.name());
+            return file.refuse(&page.template, message, "remove `totals`, or the page");
         }
         if let Some(region) = &page.region
             && (region.is_empty() || region.contains(|c: char| c.is_whitespace() || c == '>'))

@@ -10,6 +10,8 @@ pub mod outcomes;
 mod relabelling;
 pub mod rules;
 mod selection;
+#[cfg(feature = "cli")]
+pub mod short_names;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -220,6 +222,18 @@ impl<'a> Coverage<'a> {
 impl<'a> JoinedClause<'a> {
     pub fn place(&self) -> Place {
         self.source.place(self.clause.span.clone())
+    }
+
+    /// Changing a part of its verdict would confirm the rest for words that nobody has judged.
+    pub fn refuse_if_pending(&self) -> Result<(), Refusal> {
+        if self.disposition.is_some() || self.entry.is_none() {
+            return Ok(());
+        }
+        let help = Remedy::offer(
+            "give it a disposition too; or, if its verdict holds, first run",
+            Fix::accept(self.id.as_str()),
+        );
+        Err(Refusal::new(format!("`{}` has changed since it was judged", self.id), help.to_string()))
     }
 
     /// Its id, and its label if it has one.

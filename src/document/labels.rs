@@ -38,9 +38,8 @@ impl Document {
 
     /// The ids that the markup gives to what holds this offset of the source, the innermost first.
     pub fn ids_at(&self, offset: usize) -> impl Iterator<Item = &str> {
-        let begun = self.blocks.partition_point(|block| block.source.start <= offset);
-        let block = self.blocks[..begun].last().filter(|block| offset < block.source.end);
-        let marks = block.into_iter().flat_map(|block| self.marks[block.marks.clone()].iter().rev());
+        let block = self.block_at(offset).into_iter();
+        let marks = block.flat_map(|block| self.marks[self.blocks[block].marks.clone()].iter().rev());
         marks.filter_map(move |mark| match &mark.kind {
             MarkKind::Anchor { id } if mark.source.start <= offset => Some(&**id),
             _ => None,

@@ -165,6 +165,12 @@ impl Document {
         self.sections[..next].last()
     }
 
+    /// The last block to start by this offset of the source, if it holds the offset.
+    pub fn block_at(&self, offset: usize) -> Option<BlockIndex> {
+        let begun = self.blocks.partition_point(|block| block.source.start <= offset);
+        self.blocks[..begun].last_key().filter(|block| offset < self.blocks[*block].source.end)
+    }
+
     pub fn aside_at(&self, offset: usize) -> Option<&Aside> {
         let next = self.asides.partition_point(|aside| aside.source.start <= offset);
         self.asides[..next].last().filter(|aside| offset < aside.source.end)

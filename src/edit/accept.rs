@@ -17,12 +17,13 @@ impl Edit<'_> {
             entries_by_id.entry(entry.id.as_str()).or_default().push(index);
         }
         for id in ids {
+            let id = self.coverage.in_full(id)?;
             let named = self.coverage.named(id);
             for one in &named {
                 let what = self.accept_named(*one);
                 self.done.push(format!("`{id}`: {what}"));
             }
-            let entries = entries_by_id.get(id.as_str()).map_or(&[][..], Vec::as_slice);
+            let entries = entries_by_id.get(id).map_or(&[][..], Vec::as_slice);
             if self.drop_unattached(entries) + self.drop_vanished_ruling(id) > 0 {
                 self.done.push(format!("`{id}`: dropped from the ledger"));
             } else if named.is_empty() {

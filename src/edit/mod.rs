@@ -7,6 +7,7 @@ mod context;
 mod gate;
 mod layout;
 mod migrate;
+mod patch;
 mod records;
 mod set;
 mod sweep;
@@ -14,6 +15,7 @@ mod twins;
 
 use foldhash::HashSet;
 pub use gate::GateEdit;
+pub use patch::Patch;
 pub use sweep::Sweep;
 
 use self::twins::TwinIndex;

@@ -64,10 +64,18 @@ impl Edit<'_> {
         }
         let new = &self.coverage.new_exclusions;
         for index in new {
-            self.exclusions
-                .push(RecordedExclusion { record: self.exclusion_record(*index), today: Some(*index) });
+            self.record_exclusion(*index);
         }
         self.report(new.len(), "new exclusion", "recorded");
+    }
+
+    pub fn accept_exclusion(&mut self, index: ExclusionIndex) {
+        self.record_exclusion(index);
+        self.report(1, "new exclusion", "recorded");
+    }
+
+    fn record_exclusion(&mut self, index: ExclusionIndex) {
+        self.exclusions.push(RecordedExclusion { record: self.exclusion_record(index), today: Some(index) });
     }
 
     fn exclusion_record(&self, index: ExclusionIndex) -> ExclusionRecord {

@@ -1,16 +1,19 @@
 //! Giving a clause its verdict.
 
-use super::Edit;
+use super::{Edit, patch};
+use crate::coverage::JoinedClause;
 use crate::coverage::rules::{Fault, Validator};
 use crate::finding::{Code, Refusal, Result};
 use crate::ledger::Verdict;
 use crate::readings::Guards;
-use crate::vocabulary::{CheckId, ClauseIndex, RulingId, RulingIndex};
+use crate::vocabulary::{CheckId, ClauseIndex, Disposition, RulingId, RulingIndex};
 
 impl Edit<'_> {
     /// Replaces a clause's entry, at today's wording. `guards` are those of the verdict that exist.
     pub fn set(&mut self, index: ClauseIndex, verdict: Verdict, guards: &Guards) -> Result<()> {
         let clause = &self.coverage.clauses[index];
+        let verdict =
+            Verdict { disposition: self.read.config.dispositions.spelt(verdict.disposition), ..verdict };
         for Fault { code, message, help, .. } in
             Validator::new(self.read, self.coverage, guards).faults(clause, &verdict)
         {
@@ -25,8 +28,9 @@ impl Edit<'_> {
         }
         let rulings = verdict.rulings.iter().map(|id| self.cite_ruling(id, index)).collect();
         self.settle_twins(index);
-        self.done.push(format!("`{}` is now `{}`", clause.id, verdict.disposition));
-        self.record(index).verdict = Verdict { rulings, ..verdict };
+        let verdict = Verdict { rulings, ..verdict };
+        self.done.push(outcome(clause, &verdict));
+        self.record(index).verdict = verdict;
         Ok(())
     }
 
@@ -62,6 +66,20 @@ impl Edit<'_> {
     fn report_renewal(&mut self, id: &str) {
         self.done.push(format!("`{id}` has changed, and is now on record as it stands"));
     }
+}
+
+fn outcome(clause: &JoinedClause<'_>, new: &Verdict) -> String {
+    let mut line = format!("`{}` is now `{}`", clause.id, new.disposition);
+    let was =
+        clause.disposition.as_ref().filter(|was| ![&new.disposition, &Disposition::Unreviewed].contains(was));
+    if let Some(was) = was {
+        line += &format!(" instead of `{was}`");
+    }
+    let dropped = clause.verdict().map(|old| patch::dropped(old, new)).unwrap_or_default();
+    if !dropped.is_empty() {
+        line += &format!("; that drops {}", dropped.join(", and "));
+    }
+    line
 }
 
 /// A record that other clauses rely on is theirs too, and is not renewed by judging this one.

@@ -33,6 +33,8 @@ impl Edit<'_> {
     /// Prepares for recording this clause, so that its entry cannot pair with one of its twins instead.
     pub(super) fn settle_twins(&mut self, clause: ClauseIndex) {
         if let Some(twins) = self.twins.ambiguous.get(&clause).copied() {
+            // A second verdict in the same edit must not reopen the first.
+            self.twins.ambiguous.retain(|twin, _| !twins.new.contains(twin));
             self.drop_unattached(&twins.old);
             self.reopen_each(&twins.new);
             self.report(twins.new.len() - 1, "twin", "set back to `unreviewed`");

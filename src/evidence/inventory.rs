@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::MANY_FILES;
-use super::declared::{Language, Mask, Test, TestFile};
+use super::declared::{Declared, Language, Mask, Test, TestFile};
 use super::names::{FullName, Names};
 use crate::finding::Result;
-use crate::inputs::{Inputs, Markers};
+use crate::inputs::{Candidate, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
 
@@ -39,11 +39,7 @@ impl Inventory {
         if named.is_empty() {
             return Ok(Self::default());
         }
-        let markers = Markers::new(&MARKERS);
-        let mut tests = Vec::new();
-        for of_file in parallel::map(files, MANY_FILES, |path| tests_in(path, &markers, inputs)) {
-            tests.extend(of_file?);
-        }
+        let tests = map_tests(files, inputs, |declared| declared.test)?;
         let names = Names::new(&named);
         let mut by_name = HashMap::<String, Presence>::default();
         for test in &tests {
@@ -62,12 +58,20 @@ impl Inventory {
     }
 }
 
-fn tests_in(path: &FilePath, markers: &Markers, inputs: &Inputs) -> Result<Vec<Test>> {
-    let language = Language::of(path);
-    if language == Language::Other {
-        return Ok(Vec::new());
-    }
-    let Some(found) = inputs.search(path, markers)? else { return Ok(Vec::new()) };
-    let mask = Mask::new(found.source.text(), language);
-    Ok(TestFile::new(&found.source, language, &mask).tests())
+/// Makes something of each test that these files declare, in their order.
+pub fn map_tests<T: Send>(
+    files: &[FilePath],
+    inputs: &Inputs,
+    make: impl Fn(Declared<'_>) -> T + Sync,
+) -> Result<Vec<T>> {
+    let markers = Markers::new(&MARKERS);
+    let of_file = |path: &FilePath| {
+        let language = Language::of(path);
+        let found = if language == Language::Other { None } else { inputs.search(path, &markers)? };
+        let Some(Candidate { source, .. }) = found else { return Ok(Vec::new()) };
+        let mask = Mask::new(source.text(), language);
+        Ok(TestFile::new(&source, language, &mask).declared().map(&make).collect())
+    };
+    let of_files: Result<Vec<Vec<T>>> = parallel::map(files, MANY_FILES, of_file).into_iter().collect();
+    Ok(of_files?.into_iter().flatten().collect())
 }

@@ -19,9 +19,9 @@ use serde::Serialize;
 
 pub use self::binding::Binding;
 use self::binding::Suites;
-pub use self::declared::Test;
+pub use self::declared::{Declared, Test};
 use self::declared::{Language, Mask};
-pub use self::inventory::{Inventory, Presence};
+pub use self::inventory::{Inventory, Presence, map_tests};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};

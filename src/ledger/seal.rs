@@ -40,6 +40,15 @@ impl Verdict {
         self.disposition != Disposition::Unreviewed
     }
 
+    /// Whether it says the same. A sheet loses the white space around a note.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let trimmed = |verdict: &Self| Self {
+            note: verdict.note.as_deref().map(|note| note.trim().to_owned()),
+            ..verdict.clone()
+        };
+        trimmed(self) == trimmed(other)
+    }
+
     fn digest(&self) -> Digest {
         let Self { disposition, checks, rulings, guards, tests, note } = self;
         Digest::of([disposition.name(), note.as_deref().unwrap_or_default()])

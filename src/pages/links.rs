@@ -45,7 +45,7 @@ fn add_markdown_filter(environment: &mut Environment<'_>, page: &PageConfig, con
 
 fn add_file_links(environment: &mut Environment<'_>, page: &PageConfig) {
     let folder = page.output.folder();
-    let shows_lines = page.lines;
+    let shows_lines = page.shows_lines();
     environment.add_function("link", move |file: &str, line: Option<usize>, anchor: Option<&str>| {
         let file = FilePath::new(file);
         let path = to_file(&file, &folder);

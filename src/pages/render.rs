@@ -56,7 +56,8 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         title => of(&page.title),
         intro => intro.map(|paragraph| markdown::rewritten(&paragraph, &config_file, &folder)).collect::<Value>(),
         links => links.collect::<Value>(),
-        lines => page.lines,
+        lines => page.shows_lines(),
+        totals => page.totals,
         format => config.format.number(),
         // The command must not end the comment that the banner stands in.
         banner => format!("{BANNER}: run `{}`.", regenerate.replace("-->", "-- >")),

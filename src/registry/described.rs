@@ -81,6 +81,7 @@ impl Reader<'_> {
             applies_when,
             fixtures,
             rated: None,
+            source: None,
             text_digests,
         }
     }

@@ -64,6 +64,8 @@ pub struct Check {
     pub fixtures: Option<Fixtures>,
     /// The severity that a rubric gives it, which an audit goes by.
     pub rated: Option<String>,
+    /// Its own source code, in a `pattern` registry.
+    pub source: Option<Place>,
     /// Those of its text that no field holds: its source code, or the rest of its section in a check file.
     text_digests: CheckDigests,
 }

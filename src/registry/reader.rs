@@ -108,6 +108,7 @@ impl<'a> Reader<'a> {
             details: Details { severity: self.spelt_as_configured(details.severity), ..details },
             applies_when,
             rated: None,
+            source: None,
             text_digests: CheckDigests::default(),
         }
     }

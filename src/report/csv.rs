@@ -4,6 +4,7 @@ use crate::coverage::outcomes::Outcomes;
 use crate::coverage::{Cite, Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
 use crate::ledger::Verdict;
+use crate::sheet::could_be_formula;
 use crate::text::phrase::printable;
 use crate::vocabulary::{ClauseIndex, Outcome};
 
@@ -118,7 +119,5 @@ fn cell<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
 /// A leading apostrophe makes a spreadsheet take the cell for text.
 fn defused(cell: &str) -> String {
     let cell = printable(cell);
-    let is_formula = cell.starts_with(['\t', '\r'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}") } else { cell.into_owned() }
+    if could_be_formula(&cell) { format!("'{cell}") } else { cell.into_owned() }
 }

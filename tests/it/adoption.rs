@@ -106,3 +106,23 @@ fn it_says_why_it_found_no_standard() {
     );
     assert!(!project.ok("init --keywords MUST,SHALL,REQUIRED,shall").contains("lower-case"));
 }
+
+// mustcov: tests init-must-point-out-version-history-0bdc
+#[test]
+fn a_version_history_gets_an_exclusion_to_uncomment() {
+    let histories = [
+        "## Revision history\n\nLids MUST fit from now on.\n",
+        "## Status\n\n> v1.2: lids MUST fit from now on.\n",
+    ];
+    for history in histories {
+        let project = Project::empty();
+        project.write("STANDARD.md", format!("# Pots\n\n{history}\n## Rules\n\nA pot MUST dry.\n"));
+        assert_holds(&project.ok("init"), &["looks like a version history has 1 clause", "STANDARD.md:5"]);
+        assert_eq!(project.clauses().len(), 2);
+        let uncommented = ["[[standard.exclude]]", "reason =", "section =", "block ="]
+            .iter()
+            .fold(project.read("mustcov.toml"), |config, key| config.replacen(&format!("# {key}"), key, 1));
+        project.write("mustcov.toml", uncommented).ok("accept --all --gate");
+        assert_eq!(column(&project.json("list")["clauses"], "text"), ["A pot MUST dry."]);
+    }
+}

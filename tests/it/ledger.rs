@@ -21,7 +21,10 @@ fn set_refuses_what_is_incomplete_or_unknown() {
     ] {
         project.refuses(&format!("set {id} --disposition {flags}"), &[words]);
     }
-    project.refuses("set glaze-must-be-free --disposition gap --note x", &[&format!("did you mean `{id}`")]);
+    project.refuses(
+        "set glaze-must-be-free-lead-0 --disposition gap --note x",
+        &[&format!("did you mean `{id}`")],
+    );
     project.refuses("accept nothing-like-it", &["no clause, check or ruling"]);
 }
 

@@ -38,9 +38,11 @@ mod rules;
 mod runner;
 mod safety;
 mod selection;
+mod suggestions;
 mod templates;
 #[cfg(unix)]
 mod unread;
+mod verdicts;
 #[cfg(windows)]
 mod windows;
 mod wiring;

@@ -57,7 +57,7 @@ const LAYERS: &[&[&str]] = &[
     &["project"],
     &["pages", "report", "runner"],
     &["schema", "template"],
-    &["views"],
+    &["sheet", "views"],
     &["changes", "edit", "likely"],
     &["coverage"],
     &["surroundings"],

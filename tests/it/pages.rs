@@ -152,3 +152,26 @@ fn a_template_that_asks_for_its_part_gets_the_whole_page() {
     project.ok("update");
     assert_eq!(project.read("docs/own.md").replace(' ', ""), "[true,true,2]");
 }
+
+// mustcov: tests without-totals-must-stay-fresh-when-c705
+#[test]
+fn without_totals_two_green_branches_merge_green() {
+    let project = Project::pottery();
+    project.append("mustcov.toml", "totals = false\n").ok("update");
+    project.git("init --initial-branch main");
+    project.git("add --all");
+    project.git("commit --message start");
+    for (branch, after, rule) in
+        [("clay", "whole days.\n", "A slab MUST rest.\n"), ("glaze", "of lead.\n", "A jar MUST shut.\n")]
+    {
+        project.git(&format!("switch --create {branch} main"));
+        project.edit("STANDARD.md", after, &format!("{after}{rule}"));
+        project.ok(&format!("set {} --disposition grader-facing", project.id(rule.trim())));
+        project.ok("update");
+        project.git("commit --all --message rule");
+    }
+    project.git("merge --no-edit clay");
+    project.ok("check");
+    assert_holds(&project.read(PAGE), &["A slab MUST rest.", "A jar MUST shut."]);
+    project.edit("mustcov.toml", "standard-coverage", "summary").refuses("check", &["nothing but totals"]);
+}

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use rustix::pty::{OpenptFlags, ioctl_tiocgptpeer, openpt, unlockpt};
+use rustix::termios::{LocalModes, tcgetattr};
 
 use crate::project::*;
 
@@ -18,11 +19,22 @@ struct Terminal {
 
 impl Terminal {
     fn review(project: &Project) -> Self {
+        Self::open(project, "review")
+    }
+
+    fn open(project: &Project, line: &str) -> Self {
         let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
         let keys = File::from(openpt(flags).unwrap());
         unlockpt(&keys).unwrap();
         let side = || ioctl_tiocgptpeer(&keys, flags).unwrap();
-        let child = project.command("review").stdin(side()).stdout(side()).stderr(side()).spawn().unwrap();
+        let child = project
+            .command(line)
+            .env("TERM", "xterm")
+            .stdin(side())
+            .stdout(side())
+            .stderr(side())
+            .spawn()
+            .unwrap();
         let (sender, screen) = mpsc::channel();
         let mut reader = keys.try_clone().unwrap();
         std::thread::spawn(move || {
@@ -71,7 +83,7 @@ fn each_answer_is_saved_and_a_review_can_be_resumed() {
     assert_eq!(project.dispositions(), ["checked", "checked", "checked", "checked", "-"]);
 
     let mut terminal = Terminal::review(&project);
-    assert_holds(&terminal.answer("[q] quit", "g"), &["1 of 1", "A kiln MUST cool."]);
+    assert_holds(&terminal.answer("[q] quit", "g"), &["1 of 1", "kiln-must-cool"]);
     terminal.answer("note: ", "\n");
     assert_holds(&terminal.answer("[q] quit", "g"), &["needs a note"]);
     terminal.answer("note: ", "No probe yet.\n");
@@ -103,4 +115,108 @@ fn a_demoted_clause_is_shown_with_its_new_sentence() {
 #[test]
 fn without_a_terminal_it_names_the_scriptable_commands() {
     Project::pottery().refuses("review", &["mustcov set", "mustcov accept"]);
+}
+
+/// Three new clauses, after those that have their verdicts.
+fn with_new_clauses() -> Project {
+    let project = Project::pottery();
+    project.append("STANDARD.md", "\n## 3. Kiln\n\nIt is hot. A kiln MUST cool. A door MUST shut.\n\n## 4. Shop\n\nA price MUST show.\n");
+    project
+}
+
+// mustcov: tests review-must-be-able-take-back-dc92
+#[test]
+fn going_back_restores_the_ledger_answer_by_answer() {
+    let project = with_new_clauses();
+    let before = project.files();
+    let mut terminal = Terminal::review(&project);
+    assert_holds(&terminal.answer("[q] quit", "ff"), &["It is hot. A kiln MUST cool. A door MUST shut."]);
+    terminal.answer("3 of 3", "bbb");
+    terminal.answer("nothing to go back to", "q");
+    terminal.answer("0 answers saved", "");
+    assert!(project.files() == before);
+}
+
+#[test]
+fn going_back_spares_an_edit_that_was_made_meanwhile() {
+    let project = with_new_clauses();
+    let mut terminal = Terminal::review(&project);
+    terminal.answer("[q] quit", "f");
+    terminal.answer("2 of 3", "");
+    project.ok("set price -d grader-facing");
+    terminal.answer("", "b");
+    terminal.answer("has been edited since", "q");
+    assert_eq!(project.dispositions()[3..], ["grader-facing", "-", "grader-facing"]);
+}
+
+#[test]
+fn a_prompt_has_arrow_keys_and_completion() {
+    let project = with_new_clauses();
+    let mut terminal = Terminal::review(&project);
+    terminal.answer("[q] quit", "p");
+    terminal.answer("commas): ", "2\t\n");
+    terminal.answer("note: ", "Only hot.\u{1B}[D\u{1B}[D\u{1B}[D\u{1B}[Dwhen \n");
+    terminal.answer("2 of 3", "q");
+    let kiln = project.clause("kiln");
+    assert_eq!([text(&kiln["checks"]), text(&kiln["note"])], [r#"["P2"]"#, "Only when hot."]);
+}
+
+// mustcov: tests ctrl-must-leave-review-answers-saved-1094
+#[test]
+fn an_interrupt_keeps_the_answers_and_restores_the_terminal() {
+    let project = with_new_clauses();
+    let mut terminal = Terminal::review(&project);
+    terminal.answer("[q] quit", "fg");
+    terminal.answer("note: ", "half a no\u{3}");
+    terminal.answer("1 answer saved", "");
+    assert!(terminal.child.wait().unwrap().success());
+    assert!(tcgetattr(&terminal.keys).unwrap().local_modes.contains(LocalModes::ECHO | LocalModes::ICANON));
+    assert_eq!(project.dispositions()[3..], ["grader-facing", "-", "-"]);
+}
+
+#[test]
+fn filters_narrow_the_questions_or_reopen_verdicts() {
+    let project = with_new_clauses();
+    assert_holds(
+        &Terminal::open(&project, "review --section 4").answer("[q] quit", "q"),
+        &["1 of 1", "A price"],
+    );
+    assert_holds(
+        &Terminal::open(&project, "review --check P1").answer("[q] quit", "q"),
+        &["1 of 3", "wedged"],
+    );
+}
+
+#[test]
+fn a_long_clause_fits_the_screen() {
+    let project = Project::pottery();
+    let items: String = (1..=60).map(|number| format!("- cone {number}\n")).collect();
+    project.append("STANDARD.md", &format!("\nA kiln MUST reach:\n\n{items}"));
+    let mut terminal = Terminal::review(&project);
+    let shown = terminal.answer("[q] quit", "v");
+    assert!(shown.lines().count() <= 24, "{shown}");
+    assert_holds(&shown, &["A kiln MUST reach:", "more lines; [v] shows them"]);
+    assert_holds(&terminal.answer("[q] quit", "q"), &["cone 30"]);
+}
+
+// mustcov: tests review-must-ask-about-changed-surroundings-5342
+#[test]
+fn surroundings_exclusions_and_rulings_are_questions_too() {
+    let decision =
+        "# 1. Lids\n\nStatus: Accepted\n\n| Clause | Ruling |\n|-|-|\n| fit | By eye |\n| knob | Drop |\n";
+    let standard = "# Lids\n\nThis is about jars.\n\nA lid MUST fit.\n";
+    let project = Project::watched(standard);
+    project
+        .configure("[decisions]\npath = 'adr/*.md'")
+        .edit("STANDARD.md", "jars", "urns")
+        .append("STANDARD.md", "\n# Samples\n\n```\nA pot MUST dry.\n```\n")
+        .write("adr/0001-lids.md", decision);
+    assert_eq!(project.codes(), ["changed-context", "new-exclusion", "uncarried-ruling", "uncarried-ruling"]);
+    let mut terminal = Terminal::review(&project);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["1 of 4", "excluded as", "A pot MUST dry."]);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["was: This is about jars.", "A lid MUST fit."]);
+    assert_holds(&terminal.answer("[q] quit", "rlid\t\n"), &["0001: fit"]);
+    terminal.answer("4 of 4", "dDropped in 1.1.\n");
+    terminal.answer("Nothing is left", "");
+    assert_eq!(project.codes(), NONE);
 }

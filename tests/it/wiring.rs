@@ -17,7 +17,8 @@ fn initialised(files: &[(&str, &str)]) -> (Project, String) {
 #[test]
 fn each_kind_of_project_gets_its_own_wiring_and_no_other() {
     let marks = ["prepublishOnly", "def test_", "assert_releasable", "mustcov::run", "masters-check:"];
-    let cases: [(&[(&str, &str)], &[&str]); 6] = [
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Files<'_>, &[&str]); 6] = [
         (&[], &["masters-check:"]),
         (&[("package.json", "{}")], &["prepublishOnly"]),
         (&[("pyproject.toml", "")], &["def test_", "masters-check:"]),

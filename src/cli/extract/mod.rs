@@ -3,13 +3,11 @@
 mod json;
 mod text;
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use super::{Exit, Format, Session};
 use crate::config::{BuiltInExclusion, Keywords, SplitLists, StandardConfig, Syntax};
-use crate::finding::{Refusal, Result};
-use crate::inputs::{Memory, SIZE_LIMIT, too_large};
+use crate::finding::Result;
 use crate::path::FilePath;
 use crate::project;
 
@@ -41,13 +39,8 @@ pub struct Args {
     format: Format,
 }
 
-const STDIN: &str = "-";
-
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
-    let mut files = Memory::over(session.here.clone());
-    if args.files.iter().any(|file| file.as_os_str() == STDIN) {
-        files = files.with(STDIN, standard_input()?);
-    }
+    let files = session.files_with_input(&args.files)?;
     let given: Vec<FilePath> = args.files.iter().map(|file| session.here.name_of(file)).collect();
     let settings = StandardConfig {
         keywords: args.keywords.unwrap_or_default(),
@@ -66,13 +59,4 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
         Format::Json => json::print(&extraction, session.output)?,
     }
     Ok(Exit::after(&extraction.findings))
-}
-
-fn standard_input() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let read = std::io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes);
-    read.map_err(|error| {
-        Refusal::new(format!("cannot read standard input: {error}"), "name a file instead")
-    })?;
-    if bytes.len() as u64 > SIZE_LIMIT { Err(too_large(&FilePath::new(STDIN))) } else { Ok(bytes) }
 }

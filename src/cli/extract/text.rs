@@ -1,13 +1,13 @@
 //! An extraction, for people: the clauses as an outline, then the account.
 
 use std::fmt::Write;
-use std::io::IsTerminal;
 use std::sync::Arc;
 
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use crate::cli::output::{BOLD, FAINT, NAME, paint};
+use crate::cli::size::Size;
 use crate::finding::Source;
 use crate::project::Extraction;
 use crate::standard::{Account, Clause, Standards};
@@ -38,7 +38,7 @@ pub fn of(extraction: &Extraction) -> String {
 }
 
 fn outline(Extraction { standards, ids, .. }: &Extraction) -> String {
-    let width = std::io::stdout().is_terminal().then(|| usize::from(console::Term::stdout().size().1));
+    let width = Size::of_output().map(|size| size.columns);
     let mut outline = Outline { out: String::new(), width };
     let mut previous: Option<&Clause> = None;
     for (clause, id) in standards.clauses.iter().zip(ids) {

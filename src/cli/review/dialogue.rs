@@ -1,127 +1,165 @@
 //! Asking one question at the terminal.
 
-use std::io;
-
-use console::Term;
-
+use super::keyboard::{Keyboard, Stop};
 use super::menu::{Choice, Menu};
+use super::screen;
 use crate::cli::output::{FAINT, Output, paint};
-use crate::ledger::Verdict;
-use crate::path::FilePath;
+use crate::cli::size::Size;
+use crate::edit::Patch;
+use crate::likely::{Index, Kind};
 use crate::project::{Answer, Project, Question};
-use crate::vocabulary::{CheckId, Disposition, Need};
+use crate::vocabulary::{Disposition, Need};
 
-pub struct Dialogue {
-    terminal: Term,
-    output: Output,
+/// Besides the question and its menu: the last answer, the progress, two blank lines and the prompt.
+const OTHER_LINES: usize = 5;
+
+pub struct Dialogue<'a> {
+    pub keyboard: &'a mut Keyboard,
+    pub output: Output,
+    pub project: &'a Project,
+    pub index: &'a Index,
+    pub question: Question<'a>,
 }
 
 pub enum Reply {
     Answer(Answer),
+    Back,
     Skip,
     Quit,
 }
 
-impl Dialogue {
-    pub fn new(output: Output) -> Self {
-        Self { terminal: Term::stderr(), output }
-    }
-
-    pub fn ask(&self, project: &Project, question: Question<'_>) -> io::Result<Reply> {
-        let menu = Menu::new(project, question);
-        self.output.chatter(&menu.screen(project));
-        let verdict = match self.choose(&menu)? {
-            Choice::Quit => return Ok(Reply::Quit),
-            Choice::Skip => return Ok(Reply::Skip),
-            Choice::Accept => return Ok(Reply::Answer(Answer::Accept)),
-            Choice::CheckedBy(check) => {
-                Verdict { checks: vec![check], ..carried_over(question, Disposition::Checked) }
-            }
-            Choice::Disposition(disposition) => {
-                self.complete(carried_over(question, disposition), project, &menu)?
-            }
-            Choice::OtherDisposition => {
-                let disposition = self.prompt("disposition")?.as_str().into();
-                self.complete(carried_over(question, disposition), project, &menu)?
-            }
-        };
-        Ok(Reply::Answer(Answer::Set(verdict)))
-    }
-
-    /// Waits for a key that means something.
-    fn choose(&self, menu: &Menu<'_>) -> io::Result<Choice> {
+impl Dialogue<'_> {
+    pub fn ask(mut self) -> Reply {
+        let size = Size::of_terminal();
+        let menu = Menu::new(self.index, self.question);
+        let keys = menu.text(size.columns);
+        let lines = screen::wrapped(&screen::question(self.project, self.question), size.columns);
+        let room = size.rows.saturating_sub(screen::wrapped(&keys, size.columns).len() + OTHER_LINES);
+        self.output.chatter(&format!("{}\n\n{keys}", screen::fitted(&lines, room)));
         loop {
-            if let Some(choice) = menu.choice(&self.terminal.read_key_raw()?) {
-                return Ok(choice);
+            let Ok(pressed) = self.keyboard.key("> ") else { return Reply::Quit };
+            let answer = match menu.choice(pressed) {
+                Some(Choice::Quit) => return Reply::Quit,
+                Some(Choice::Skip) => return Reply::Skip,
+                Some(Choice::Back) => return Reply::Back,
+                Some(Choice::ViewAll) => {
+                    self.output.chatter(&format!("{}\n\n{keys}", lines.join("\n")));
+                    continue;
+                }
+                None => {
+                    self.hint(pressed);
+                    continue;
+                }
+                Some(Choice::Accept) => Ok(Answer::Accept),
+                Some(Choice::Applied) => {
+                    self.keyboard.line("how it was carried out", Vec::new()).map(Answer::Applied)
+                }
+                Some(Choice::Carry) => self.clause_name().map(Answer::CarriedBy),
+                Some(Choice::EnforcedBy(subject)) => {
+                    let names = Some(vec![subject.id.clone()]);
+                    Ok(Answer::Set(match subject.kind {
+                        Kind::Check => Patch { checks: names, ..self.carried_over(Disposition::Checked) },
+                        Kind::Test => Patch { tests: names, ..self.carried_over(Disposition::Tested) },
+                    }))
+                }
+                Some(Choice::Disposition(disposition)) => self.verdict(disposition, &menu),
+                Some(Choice::OtherDisposition) => {
+                    self.disposition().and_then(|typed| self.verdict(typed, &menu))
+                }
+            };
+            match answer {
+                Ok(answer) => return Reply::Answer(answer),
+                Err(Stop::Quit) => return Reply::Quit,
+                Err(Stop::Cancel) => self.output.chatter(&keys),
             }
         }
+    }
+
+    fn hint(&self, pressed: char) {
+        let hint = match self.question {
+            Question::Clause(..) if pressed.is_ascii_digit() => {
+                "To cite a mere guess, press c, p or t, and then its number."
+            }
+            _ => "That key means nothing here.",
+        };
+        self.output.chatter(&format!("{}\n", paint(FAINT, hint)));
     }
 
     /// Asks for what the disposition needs, in the order that the config gives.
-    fn complete(&self, mut verdict: Verdict, project: &Project, menu: &Menu<'_>) -> io::Result<Verdict> {
-        for need in project.config().dispositions.needs(&verdict.disposition) {
+    fn verdict(&mut self, disposition: Disposition, menu: &Menu<'_>) -> Result<Answer, Stop> {
+        let needs = self.project.config().dispositions.needs(&disposition);
+        let mut patch = self.carried_over(disposition);
+        for need in needs {
             match need {
-                Need::Checks => verdict.checks = self.prompt_checks(menu)?,
+                Need::Checks => patch.checks = Some(self.candidates(Kind::Check, menu)?),
+                Need::Tests => patch.tests = Some(self.candidates(Kind::Test, menu)?),
                 Need::ChecksOrTests => {
-                    verdict.checks = self.prompt_checks(menu)?;
-                    if verdict.checks.is_empty() {
-                        verdict.tests = self.prompt_tests()?;
+                    if patch.checks.insert(self.candidates(Kind::Check, menu)?).is_empty() {
+                        patch.tests = Some(self.candidates(Kind::Test, menu)?);
                     }
                 }
                 Need::Rulings => {
-                    let typed = self.prompt("ruling")?;
-                    if !typed.is_empty() {
-                        verdict.rulings.push(typed.as_str().into());
-                    }
+                    let rulings =
+                        self.project.read().decisions.rulings.iter().map(|ruling| ruling.id.to_string());
+                    patch
+                        .rulings
+                        .get_or_insert_default()
+                        .push(self.keyboard.line("ruling (Tab completes)", rulings.collect())?);
                 }
                 Need::Guards => {
-                    let typed = self.prompt_list("guards (paths, with commas)")?;
-                    verdict.guards = typed.iter().map(|path| FilePath::new(path)).collect();
+                    patch.guards =
+                        Some(listed(&self.keyboard.line("guards (paths, with commas)", Vec::new())?))
                 }
-                Need::Tests => verdict.tests = self.prompt_tests()?,
                 Need::Note => {
-                    let label =
-                        if verdict.note.is_some() { "note (Enter keeps the old one)" } else { "note" };
-                    let typed = self.prompt(label)?;
-                    if !typed.is_empty() {
-                        verdict.note = Some(typed);
-                    }
+                    let label = if patch.note.is_some() { "note (Enter keeps the old one)" } else { "note" };
+                    let typed = self.keyboard.line(label, Vec::new())?;
+                    patch.note = Some(typed).filter(|note| !note.is_empty()).or(patch.note);
                 }
             }
         }
-        Ok(verdict)
+        Ok(Answer::Set(patch))
     }
 
-    fn prompt_checks(&self, menu: &Menu<'_>) -> io::Result<Vec<CheckId>> {
-        let typed = self.prompt_list("checks (ids or numbers, with commas)")?;
-        Ok(typed.iter().map(|name| menu.numbered(name).unwrap_or_else(|| name.as_str().into())).collect())
-    }
-
-    fn prompt_tests(&self) -> io::Result<Vec<String>> {
-        self.prompt_list("tests (names, with commas)")
-    }
-
-    fn prompt_list(&self, label: &str) -> io::Result<Vec<String>> {
-        let line = self.prompt(label)?;
-        Ok(line.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
-    }
-
-    fn prompt(&self, label: &str) -> io::Result<String> {
-        self.output.chatter(&paint(FAINT, format_args!("{label}: ")));
-        let mut line = String::new();
-        if io::stdin().read_line(&mut line)? == 0 {
-            return Err(io::ErrorKind::UnexpectedEof.into());
+    fn candidates(&mut self, kind: Kind, menu: &Menu<'_>) -> Result<Vec<String>, Stop> {
+        let label = match kind {
+            Kind::Check => "checks (ids or numbers, with commas)",
+            Kind::Test => "tests (names or numbers, with commas)",
+        };
+        let line = self.keyboard.line(label, self.index.names(kind).map(str::to_owned).collect())?;
+        if self.index.names(kind).any(|name| name == line) {
+            return Ok(vec![line]);
         }
-        Ok(line.trim().to_owned())
+        Ok(listed(&line).iter().map(|typed| menu.name_for(typed, kind)).collect())
+    }
+
+    fn disposition(&mut self) -> Result<Disposition, Stop> {
+        let all = self.project.config().dispositions.all();
+        let names = all.iter().filter(|known| !known.is_structural()).map(ToString::to_string);
+        Ok(self.keyboard.line("disposition", names.collect())?.as_str().into())
+    }
+
+    fn clause_name(&mut self) -> Result<String, Stop> {
+        let names =
+            self.project.coverage().clauses.iter().flat_map(|clause| clause.names()).map(str::to_owned);
+        self.keyboard.line("clause (Tab completes)", names.collect())
+    }
+
+    /// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
+    fn carried_over(&self, disposition: Disposition) -> Patch {
+        let earlier = if let Question::Clause(_, clause) = self.question { clause.verdict() } else { None };
+        let in_force =
+            |id: &&str| self.project.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
+        let rulings =
+            earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
+        Patch {
+            disposition: Some(disposition),
+            rulings: Some(rulings.map(str::to_owned).collect()),
+            note: earlier.and_then(|verdict| verdict.note.clone()),
+            ..Patch::default()
+        }
     }
 }
 
-/// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
-fn carried_over(question: Question<'_>, disposition: Disposition) -> Verdict {
-    let earlier = match question {
-        Question::Clause(clause) => clause.verdict(),
-        Question::Removal(_) => None,
-    };
-    let Verdict { rulings, note, .. } = earlier.cloned().unwrap_or_default();
-    Verdict { disposition, rulings, note, ..Verdict::default() }
+fn listed(line: &str) -> Vec<String> {
+    line.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }

@@ -1,19 +1,15 @@
-//! What is shown for one question, and what each key then means.
+//! The keys that a question offers, and what each means.
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 
-use console::Key;
-
-use crate::cli::output::{BAD, BOLD, NAME, paint};
-use crate::cli::show;
+use super::keyboard::ESCAPE;
+use super::screen::wrapping;
+use crate::cli::output::{BOLD, FAINT, paint};
+use crate::cli::suggest::describe;
 use crate::coverage::Standing;
-use crate::coverage::demotions::{self, Certainty};
-use crate::ledger::Entry;
-use crate::likely;
-use crate::project::{Project, Question};
-use crate::registry::Check;
-use crate::text::phrase::{printable, shorten};
-use crate::vocabulary::{CheckId, Disposition};
+use crate::likely::{Candidate, Index, Kind, Subject};
+use crate::project::Question;
+use crate::vocabulary::Disposition;
 
 const DISPOSITION_KEYS: [(char, Disposition); 9] = [
     ('c', Disposition::Checked),
@@ -26,129 +22,135 @@ const DISPOSITION_KEYS: [(char, Disposition); 9] = [
     ('f', Disposition::GraderFacing),
     ('n', Disposition::NotApplicable),
 ];
-
-const CTRL_D: char = '\u{4}';
-const DISPOSITIONS_PER_ROW: usize = 5;
-/// How many checks are suggested. Each is chosen with one digit.
-const SUGGESTIONS: usize = 5;
-/// The characters that are shown of a suggested check's title.
-const TITLE_LENGTH: usize = 80;
+/// Each has one digit.
+const MOST_CANDIDATES: usize = 4;
+/// It joins a key to its words, so that no line ends between them.
+const UNBROKEN_SPACE: &str = "\u{A0}";
 
 pub struct Menu<'a> {
-    question: Question<'a>,
-    suggested: Vec<&'a Check>,
+    candidates: Vec<Candidate<'a>>,
+    /// Those for this kind of question, and those for any.
+    keys: [Vec<Key<'a>>; 2],
 }
 
-/// What a key means.
-pub enum Choice {
-    CheckedBy(CheckId),
+struct Key<'a> {
+    letter: char,
+    words: String,
+    choice: Choice<'a>,
+}
+
+#[derive(Clone)]
+pub enum Choice<'a> {
+    EnforcedBy(&'a Subject),
     Disposition(Disposition),
     /// One that has no key, and so is typed.
     OtherDisposition,
     Accept,
+    Applied,
+    Carry,
+    ViewAll,
+    Back,
     Skip,
     Quit,
 }
 
 impl<'a> Menu<'a> {
-    pub fn new(project: &'a Project, question: Question<'a>) -> Self {
-        let suggested = match question {
-            Question::Clause(joined) => {
-                likely::checks(&joined.clause.wording, &project.read().registry, SUGGESTIONS)
+    pub fn new(index: &'a Index, question: Question<'_>) -> Self {
+        let key = |letter, words: &str, choice| Key { letter, words: words.to_owned(), choice };
+        let mut candidates = Vec::new();
+        let mut own = Vec::new();
+        match question {
+            Question::Clause(_, joined) => {
+                candidates = index.candidates(joined.clause, MOST_CANDIDATES);
+                candidates.truncate(MOST_CANDIDATES);
+                own.extend(
+                    DISPOSITION_KEYS
+                        .map(|(letter, name)| key(letter, name.name(), Choice::Disposition(name.clone()))),
+                );
+                own.push(key('o', "other", Choice::OtherDisposition));
             }
-            Question::Removal(_) => Vec::new(),
-        };
-        Self { question, suggested }
-    }
-
-    pub fn screen(&self, project: &Project) -> String {
-        let mut screen = match self.question {
-            Question::Clause(clause) => {
-                show::clause(clause, project.coverage()) + &self.suggestions() + &dispositions()
+            Question::Uncarried(_) => {
+                own.push(key('r', "a clause carries it", Choice::Carry));
+                own.push(key('d', "it is done", Choice::Applied));
             }
-            Question::Removal(entry) => removal(entry, project),
-        };
-        if let Some(effect) = self.effect_of_accepting() {
-            let _ = write!(screen, "{} {effect}  ", key('a'));
+            Question::Removal(_) | Question::Exclusion(..) | Question::Change(..) => {}
         }
-        let _ = writeln!(screen, "{} skip  {} quit", key('s'), key('q'));
-        screen
+        let mut common =
+            Vec::from_iter(effect_of_accepting(question).map(|effect| key('a', effect, Choice::Accept)));
+        common.extend([
+            key('b', "back", Choice::Back),
+            key('s', "skip", Choice::Skip),
+            key('q', "quit", Choice::Quit),
+        ]);
+        Self { candidates, keys: [own, common] }
     }
 
-    pub fn choice(&self, pressed: &Key) -> Option<Choice> {
-        match (pressed, self.question) {
-            (Key::Char('q' | CTRL_D) | Key::Escape | Key::CtrlC, _) => Some(Choice::Quit),
-            (Key::Char('s' | ' '), _) => Some(Choice::Skip),
-            (Key::Char('a'), _) if self.effect_of_accepting().is_some() => Some(Choice::Accept),
-            (Key::Char('o'), Question::Clause(_)) => Some(Choice::OtherDisposition),
-            (Key::Char(digit @ '0'..='9'), Question::Clause(_)) => {
-                self.numbered(&digit.to_string()).map(Choice::CheckedBy)
+    pub fn choice(&self, pressed: char) -> Option<Choice<'a>> {
+        match pressed {
+            ESCAPE => Some(Choice::Quit),
+            ' ' => Some(Choice::Skip),
+            'v' => Some(Choice::ViewAll),
+            '1'..='9' => {
+                let candidate =
+                    self.numbered(&pressed.to_string()).filter(|candidate| candidate.confident)?;
+                Some(Choice::EnforcedBy(candidate.subject))
             }
-            (Key::Char(letter), Question::Clause(_)) => {
-                let (_, disposition) = DISPOSITION_KEYS.into_iter().find(|(known, _)| known == letter)?;
-                Some(Choice::Disposition(disposition))
-            }
-            _ => None,
-        }
-    }
-
-    /// The suggested check that is shown with this number.
-    pub fn numbered(&self, number: &str) -> Option<CheckId> {
-        let position = number.parse::<usize>().ok()?.checked_sub(1)?;
-        self.suggested.get(position).map(|check| check.id.clone())
-    }
-
-    /// None if there is nothing to accept.
-    fn effect_of_accepting(&self) -> Option<&'static str> {
-        let Question::Clause(clause) = self.question else { return Some("drop its entry") };
-        match clause.standing {
-            Standing::Changed | Standing::Moved => Some("accept, and keep the verdict"),
-            Standing::New if clause.disposition.is_some() => Some("accept as it is"),
-            Standing::New | Standing::Current | Standing::Ambiguous => None,
+            _ => self.keys.iter().flatten().find(|key| key.letter == pressed).map(|key| key.choice.clone()),
         }
     }
 
-    fn suggestions(&self) -> String {
-        if self.suggested.is_empty() {
-            return String::new();
+    /// A candidate's id for its number, and any other name as it is.
+    pub fn name_for(&self, typed: &str, kind: Kind) -> String {
+        let candidate = self.numbered(typed).filter(|candidate| candidate.subject.kind == kind);
+        candidate.map_or(typed, |candidate| &candidate.subject.id).to_owned()
+    }
+
+    /// Lines of at most this width, unless a candidate's is longer.
+    pub fn text(&self, width: usize) -> String {
+        let mut out = String::new();
+        for (number, Candidate { subject, confident, .. }) in (1..).zip(&self.candidates) {
+            let offer = match (confident, subject.kind) {
+                (true, Kind::Check) => format!("{} checked by", paint(BOLD, format_args!("[{number}]"))),
+                (true, Kind::Test) => format!("{} tested by ", paint(BOLD, format_args!("[{number}]"))),
+                (false, Kind::Check) => paint(FAINT, format_args!(" {number}  check?    ")),
+                (false, Kind::Test) => paint(FAINT, format_args!(" {number}  test?     ")),
+            };
+            let _ = writeln!(out, "{offer} {}", describe(subject));
         }
-        let mut out = "\n".to_owned();
-        for (number, check) in (1..).zip(&self.suggested) {
-            let title = check.details.title.as_deref().or(check.details.passes.as_deref()).unwrap_or("");
-            let title = shorten(title, TITLE_LENGTH);
-            let _ =
-                writeln!(out, "{} checked by {}  {}", key(number), paint(NAME, &check.id), printable(&title));
+        if !self.candidates.is_empty() {
+            out.push('\n');
+        }
+        for keys in self.keys.iter().filter(|keys| !keys.is_empty()) {
+            let shown = keys.iter().map(|Key { letter, words, .. }| {
+                format!("{} {words}", paint(BOLD, format_args!("[{letter}]"))).replace(' ', UNBROKEN_SPACE)
+            });
+            let options = wrapping(width);
+            let _ = writeln!(
+                out,
+                "{}",
+                textwrap::fill(&shown.collect::<Vec<_>>().join("  "), options).replace(UNBROKEN_SPACE, " ")
+            );
         }
         out
     }
-}
 
-fn removal(entry: &Entry, project: &Project) -> String {
-    let demotions = demotions::find(project.read(), &project.coverage().stale_entries);
-    let demotion = demotions.get(&entry.id);
-    let fate = match demotion.map(|demotion| demotion.certainty) {
-        Some(Certainty::Sure) => "demoted",
-        Some(Certainty::Guess) | None => "no longer in the standard",
-    };
-    let id = paint(NAME.bold(), &entry.id);
-    let fate = paint(BAD, format_args!("{fate}; it was {}", entry.verdict.disposition));
-    let mut screen = format!("{id}  {fate}\n\n  {}\n\n", printable(&entry.wording.line()));
-    if let Some(demotion) = demotion {
-        let _ = writeln!(screen, "{}\n", printable(&demotion.describe(entry)).replace('\n', "\n  "));
+    fn numbered(&self, number: &str) -> Option<&Candidate<'a>> {
+        self.candidates.get(number.parse::<usize>().ok()?.checked_sub(1)?)
     }
-    screen
 }
 
-fn dispositions() -> String {
-    let mut choices: Vec<String> = DISPOSITION_KEYS
-        .iter()
-        .map(|(letter, disposition)| format!("{} {disposition}", key(letter)))
-        .collect();
-    choices.push(format!("{} other", key('o')));
-    let rows: Vec<String> = choices.chunks(DISPOSITIONS_PER_ROW).map(|row| row.join("  ")).collect();
-    format!("\n{}\n", rows.join("\n"))
-}
-
-fn key(name: impl Display) -> String {
-    paint(BOLD, format_args!("[{name}]"))
+/// None if there is nothing to accept.
+fn effect_of_accepting(question: Question<'_>) -> Option<&'static str> {
+    match question {
+        Question::Clause(_, clause) => match clause.standing {
+            Standing::Changed | Standing::Moved => Some("accept, and keep the verdict"),
+            Standing::Ambiguous => Some("its entry is that of the twin that went"),
+            Standing::New if clause.disposition.is_some() => Some("accept as it is"),
+            Standing::New | Standing::Current => None,
+        },
+        Question::Removal(_) => Some("drop its entry"),
+        Question::Exclusion(..) => Some("it is no rule"),
+        Question::Change(..) => Some("the verdicts still hold"),
+        Question::Uncarried(_) => None,
+    }
 }

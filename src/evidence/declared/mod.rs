@@ -38,6 +38,19 @@ pub struct Test {
     pub is_skipped: bool,
 }
 
+pub struct Declared<'a> {
+    pub test: Test,
+    pub line: usize,
+    /// Its comments, its declaration and its body.
+    pub text: &'a str,
+}
+
+impl Test {
+    pub fn has_a_name(&self) -> bool {
+        self.name != ANY_NAME
+    }
+}
+
 pub struct TestFile<'a> {
     source: &'a Source,
     language: Language,
@@ -56,9 +69,18 @@ impl<'a> TestFile<'a> {
         Self { source, language, mask, lines, declarations, extents }
     }
 
-    pub fn tests(&self) -> Vec<Test> {
+    pub fn declared(&self) -> impl Iterator<Item = Declared<'a>> {
+        let text = self.source.text();
         let positions = (0..self.declarations.len()).filter(|position| self.is_test(*position));
-        positions.map(|position| self.test(position)).chain(self.program()).collect()
+        let tests = positions.map(move |position| {
+            let Extent { head, end, .. } = &self.extents[position];
+            Declared {
+                test: self.test(position),
+                line: self.source.line(self.declarations[position].span.end.saturating_sub(1)),
+                text: text.get(head.start..head.end.max(*end)).unwrap_or_default(),
+            }
+        });
+        tests.chain(self.program().map(|test| Declared { test, line: 1, text }))
     }
 
     /// For each offset, the test that it stands directly above, or else in. The offsets are in order.

@@ -25,13 +25,14 @@ pub fn of_entry(entry: &Entry, format: Format) -> Fields {
         ("context", array(wording.context.iter().map(|stem| &**stem))),
         ("text", string(&wording.text)),
         ("items", array(wording.items.iter().map(|item| &**item))),
+        // Not last, where adding it to a hand-written entry would conflict with a branch that adds the next one.
+        ("judged", seal.as_deref().and_then(string)),
         ("disposition", string(verdict.disposition.name())),
         ("checks", array(verdict.checks.iter().map(|check| check.as_str()))),
         ("rulings", array(verdict.rulings.iter().map(|ruling| ruling.as_str()))),
         ("guards", array(verdict.guards.iter().map(|guard| guard.as_str()))),
         ("tests", array(verdict.tests.iter().map(String::as_str))),
         ("note", verdict.note.as_deref().and_then(string)),
-        ("judged", seal.as_deref().and_then(string)),
     ]
 }
 

@@ -1,17 +1,14 @@
-//! `set` and `accept`: the operations that edit the ledger and the gate. Each returns what it did, a line for each thing.
+//! `accept`, and the editing of the ledger and the gate. Each operation returns what it did, a line for each thing.
 
 use foldhash::HashSet;
 
 use crate::config;
-use crate::coverage::Coverage;
 use crate::edit::{Edit, GateEdit, Sweep};
 use crate::finding::{Code, Refusal, Result};
 use crate::inputs::{Disk, Memory};
-use crate::ledger::Verdict;
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::project::Project;
-use crate::readings::Guards;
 
 /// What a person accepts.
 pub struct Acceptance {
@@ -35,24 +32,6 @@ pub enum Bounds {
     Kept,
     /// Each is set to its count, as that is once the rest has been accepted.
     Renewed,
-}
-
-pub fn set(root: &Disk, id: &str, verdict: Verdict) -> Result<Vec<String>> {
-    edit_ledger(root, |project, edit| project.set(edit, id, verdict))
-}
-
-/// `note` says how the ruling was carried out.
-pub fn mark_applied(root: &Disk, id: &str, note: &str) -> Result<Vec<String>> {
-    edit_ledger(root, |project, edit| {
-        let Some(ruling) = project.read().decisions.find(id) else {
-            return Err(is_no(project.coverage(), id, "ruling", "only a ruling can be `--applied`"));
-        };
-        if note.trim().is_empty() {
-            return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
-        }
-        edit.mark_applied(ruling, note);
-        Ok(())
-    })
 }
 
 pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds, quotes }: &Acceptance) -> Result<Vec<String>> {
@@ -111,20 +90,6 @@ fn edit_project(
 impl Project {
     pub fn edit(&self) -> Edit<'_> {
         Edit::new(self.read(), self.coverage())
-    }
-
-    pub fn set(&self, edit: &mut Edit<'_>, id: &str, verdict: Verdict) -> Result<()> {
-        let coverage = self.coverage();
-        let mut clauses = coverage.clauses_named(id).to_vec();
-        if clauses.len() > 1 {
-            // A stem shares the label of its bullets, but needs no verdict.
-            clauses.retain(|clause| coverage.clauses[*clause].clause.shape.disposition().is_none());
-        }
-        if clauses.is_empty() {
-            return Err(is_no(coverage, id, "clause", "only a clause takes a `--disposition`"));
-        }
-        let guards = Guards::look_up([&verdict], &self.inputs);
-        clauses.into_iter().try_for_each(|clause| edit.set(clause, verdict.clone(), &guards))
     }
 
     /// The bytes of the edited ledger, in the encoding and with the line endings that the file has.
@@ -193,14 +158,5 @@ impl Project {
         let message =
             format!("nothing is accepted in bulk while the account has an error: {}", error.message);
         Err(Refusal::at(error.place.clone(), message, error.remedy()))
-    }
-}
-
-/// The refusal of an id that names no thing of the wanted kind.
-fn is_no(coverage: &Coverage<'_>, id: &str, wanted: &str, help: &str) -> Refusal {
-    if coverage.named(id).is_empty() {
-        coverage.unknown_id(id)
-    } else {
-        Refusal::new(format!("`{id}` is no {wanted}"), help)
     }
 }

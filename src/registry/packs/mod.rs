@@ -113,6 +113,7 @@ impl Reader<'_> {
             details,
             applies_when,
             rated: rating.and_then(|rating| rating.severity.clone()),
+            source: None,
             text_digests: CheckDigests::default(),
         }
     }

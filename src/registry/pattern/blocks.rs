@@ -22,8 +22,16 @@ struct Declared {
     matches: usize,
 }
 
-/// The digests of the source text of each match. The matches are in order.
-pub fn digests(source: &Source, matches: &[Range<usize>]) -> Vec<CheckDigests> {
+/// The source text of one check.
+#[derive(Clone)]
+pub struct OwnText {
+    /// The whole file, if that holds no other check.
+    pub span: Range<usize>,
+    pub digests: CheckDigests,
+}
+
+/// One for each match. The matches are in order.
+pub fn own_texts(source: &Source, matches: &[Range<usize>]) -> Vec<OwnText> {
     let lines = filled_lines(source.text());
     let declared = declared(&lines, matches);
     let blocks = blocks(&lines, &declared);
@@ -38,7 +46,11 @@ pub fn digests(source: &Source, matches: &[Range<usize>]) -> Vec<CheckDigests> {
     for (block, declared) in blocks.iter().zip(&declared) {
         let mut digests = digest("source", &mut lines[block.clone()].iter());
         digests.append(shared.clone());
-        all.extend(std::iter::repeat_n(digests, declared.matches));
+        let span = match &lines[block.clone()] {
+            own @ [first, ..] if matches.len() > 1 => first.end - first.text.len()..own[own.len() - 1].end,
+            _ => 0..source.text().len(),
+        };
+        all.extend(std::iter::repeat_n(OwnText { span, digests }, declared.matches));
     }
     all
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use regex::Captures;
 use serde_json::{Map, Value};
 
+use self::blocks::OwnText;
 use super::declaration::{Declaration, Entry};
 use super::{Check, Reader};
 use crate::config::{At, Pattern, RegistryConfig};
@@ -31,11 +32,17 @@ impl Reader<'_> {
             }
             has_matched = true;
             let spans: Vec<_> = matches.iter().map(|groups| groups.get_match().range()).collect();
-            for (groups, text_digests) in matches.iter().zip(blocks::digests(&source, &spans)) {
+            for (groups, OwnText { span, digests }) in matches.iter().zip(blocks::own_texts(&source, &spans))
+            {
                 if let Some(declaration) = self.declare_match(pattern, groups, &source)
                     && self.claim_id(&declaration)
                 {
-                    self.checks.push(Check { text_digests, ..self.undescribed_check(declaration, settings) });
+                    let check = self.undescribed_check(declaration, settings);
+                    self.checks.push(Check {
+                        source: Some(source.place(span)),
+                        text_digests: digests,
+                        ..check
+                    });
                 }
             }
         }

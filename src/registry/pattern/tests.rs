@@ -11,7 +11,8 @@ fn read(name: &str, text: &str) -> Vec<(String, CheckDigests)> {
     let matches: Vec<_> = Regex::new("\"[A-Z]\"").unwrap().find_iter(text).collect();
     let spans: Vec<_> = matches.iter().map(regex::Match::range).collect();
     let ids = matches.iter().map(|found| found.as_str().replace('"', ""));
-    ids.zip(blocks::digests(&Source::new(FilePath::new(name), text.to_owned()), &spans)).collect()
+    let texts = blocks::own_texts(&Source::new(FilePath::new(name), text.to_owned()), &spans);
+    ids.zip(texts.into_iter().map(|own| own.digests)).collect()
 }
 
 /// The ids of the checks that an edit reopens.
@@ -107,6 +108,6 @@ proptest! {
     #[test]
     fn every_match_gets_digests(text in "[a \n]{0,12}", pattern in prop::sample::select(&["", "\\s+", "a\\s*", "\n"])) {
         let spans: Vec<_> = Regex::new(pattern).unwrap().find_iter(&text).map(|found| found.range()).collect();
-        prop_assert_eq!(blocks::digests(&Source::new(FilePath::new("a"), text), &spans).len(), spans.len());
+        prop_assert_eq!(blocks::own_texts(&Source::new(FilePath::new("a"), text), &spans).len(), spans.len());
     }
 }

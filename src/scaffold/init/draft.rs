@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::discover::{FoundRegistry, FoundStandard, Repository};
 use super::duvet::{self, CarriedOver, FoundEvidence, FoundLinks};
+use super::history::History;
 use super::left_out::Seen;
 use super::wiring::{INSTALLED, Wiring};
 use crate::config::{BuiltIn, Keywords};
@@ -39,12 +40,13 @@ pub struct Draft {
     seen: Seen,
 }
 
-/// What the config has to tolerate for the gate to pass today.
+/// What only a first reading shows, such as what the config has to tolerate for the gate to pass today.
 #[derive(Default, Serialize)]
 pub struct Baseline {
     pub unreviewed: usize,
     /// The errors that become warnings.
     pub lowered: BTreeSet<Code>,
+    pub histories: Vec<History>,
 }
 
 #[derive(Serialize)]
@@ -108,6 +110,10 @@ impl Draft {
     /// All that the user should know about what the project does not read.
     pub fn all_notes(&self, read: &Readings) -> Vec<String> {
         [self.notes.clone(), self.seen.notes(read)].concat()
+    }
+
+    pub fn standard_paths(&self) -> Vec<&str> {
+        self.standards.iter().map(|standard| standard.path.as_str()).collect()
     }
 
     pub fn config(&self, baseline: &Baseline) -> Result<String> {

@@ -3,6 +3,7 @@
 mod discover;
 mod draft;
 mod duvet;
+mod history;
 mod left_out;
 mod survey;
 mod wiring;
@@ -10,6 +11,7 @@ mod wiring;
 use std::collections::BTreeSet;
 
 use self::draft::{Baseline, Draft};
+use self::history::History;
 pub use self::wiring::{Recipe, Wiring};
 use crate::config::{self, Counted, Keywords};
 use crate::edit::Sweep;
@@ -44,7 +46,8 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
     let first_config = draft.config(&Baseline::default())?;
     let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
-    let notes = draft.all_notes(unrecorded.read());
+    let histories = history::find(&unrecorded.read().standards, &draft.standard_paths());
+    let mut notes = draft.all_notes(unrecorded.read());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
         return Ok(Adoption {
             project: unrecorded,
@@ -54,11 +57,12 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
             wiring,
         });
     }
+    notes.extend(histories.iter().map(|history| history.note.clone()));
     let ledger = first_ledger(&unrecorded)?;
     let load =
         |config: &str| Project::load(with_config(config).with(ledger.path.as_str(), ledger.bytes.clone()));
 
-    let baseline = baseline_of(&load(&first_config)?);
+    let baseline = baseline_of(&load(&first_config)?, histories);
     let config = draft.config(&baseline)?;
     let project = load(&config)?;
     let pages = project.plan().map_err(without_place_in_config)?.writes;
@@ -81,10 +85,11 @@ fn first_ledger(project: &Project) -> Result<Write> {
     Ok(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? })
 }
 
-fn baseline_of(project: &Project) -> Baseline {
+fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
     let errors = project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding));
     Baseline {
         unreviewed: project.coverage().count_of(&Counted::With(Disposition::Unreviewed)),
+        histories,
         lowered: errors.map(|finding| finding.code).collect(),
     }
 }

@@ -1,0 +1,117 @@
+//! `mustcov suggest`
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::list::rows;
+use super::output::{FAINT, GOOD, NAME, paint};
+use super::{Exit, Format, Session};
+use crate::finding::{Place, Refusal, Result};
+use crate::likely::{Candidate, Kind, Subject};
+use crate::parallel;
+use crate::project::{Project, Scope};
+use crate::text::phrase::{count, printable, shorten};
+use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, Text};
+
+#[derive(clap::Args)]
+#[command(after_help = "It goes by words alone, and decides nothing: read a candidate before you cite it.
+
+Examples:
+  mustcov suggest shelf-must
+  mustcov suggest --section 4 --format json")]
+pub struct Args {
+    /// Ids, their unique starts, labels or FILE:LINE [default: each clause without a verdict]
+    #[arg(value_name = "CLAUSE", conflicts_with = "Scope")]
+    clauses: Vec<String>,
+    #[command(flatten)]
+    scope: Scope,
+    #[arg(long, default_value = "human")]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Suggestion<'a> {
+    #[serde(skip)]
+    index: ClauseIndex,
+    clause: &'a ClauseId,
+    context: &'a [Text],
+    text: &'a str,
+    candidates: Vec<Candidate<'a>>,
+}
+
+const MOST_OF_A_KIND: usize = 5;
+/// From this many clauses on, they are ranked side by side.
+const MANY_CLAUSES: usize = 64;
+/// In characters.
+const LONGEST_TITLE: usize = 70;
+
+pub fn run(args: &Args, session: &Session) -> Result<Exit> {
+    let project = session.project()?;
+    let clauses = wanted(args, &project)?;
+    let index = project.index()?;
+    if index.names(Kind::Check).chain(index.names(Kind::Test)).next().is_none() {
+        let help = "add a `[[registry]]`, or an `[[evidence]]` whose `path` takes in the tests";
+        return Err(Refusal::new("the project has no check and no test to suggest", help));
+    }
+    let coverage = project.coverage();
+    let suggestions = parallel::map(&clauses, MANY_CLAUSES, |clause| {
+        let joined = &coverage.clauses[*clause];
+        let wording = &joined.clause.wording;
+        let candidates = index.candidates(joined.clause, MOST_OF_A_KIND);
+        Suggestion {
+            index: *clause,
+            clause: &joined.id,
+            context: &wording.context,
+            text: &wording.text,
+            candidates,
+        }
+    });
+    match args.format {
+        Format::Json => session.output.json(json!({ "suggestions": suggestions }))?,
+        Format::Human => {
+            session
+                .output
+                .styled(&suggestions.iter().map(|one| as_text(one, &project)).collect::<String>())?;
+            let sure =
+                suggestions.iter().filter(|one| one.candidates.iter().any(|each| each.confident)).count();
+            session
+                .output
+                .say(&format!("{}, {sure} with a likely candidate", count(suggestions.len(), "clause")));
+        }
+    }
+    Ok(Exit::Clean)
+}
+
+fn wanted(args: &Args, project: &Project) -> Result<Vec<ClauseIndex>> {
+    let coverage = project.coverage();
+    if !args.clauses.is_empty() {
+        return coverage.all_named(&args.clauses);
+    }
+    let mut clauses = project.clauses_in(&args.scope)?;
+    clauses.retain(|clause| {
+        matches!(coverage.clauses[*clause].disposition, None | Some(Disposition::Unreviewed))
+    });
+    Ok(clauses)
+}
+
+fn as_text(Suggestion { index, candidates, .. }: &Suggestion<'_>, project: &Project) -> String {
+    let mut out = rows(&[*index], project, "");
+    for candidate in candidates {
+        let likelihood = if candidate.confident { paint(GOOD, "likely") } else { paint(FAINT, "maybe ") };
+        let _ = writeln!(out, "  {likelihood}  {}", describe(candidate.subject));
+    }
+    if candidates.is_empty() {
+        let _ = writeln!(out, "  {}", paint(FAINT, "no check or test has any of its words"));
+    }
+    out + "\n"
+}
+
+pub fn describe(Subject { id, title, file, line, .. }: &Subject) -> String {
+    let place = line.map_or(Place::File(file.clone()), |line| Place::Line(file.clone(), line));
+    match title {
+        Some(title) => format!("{}  {}", paint(NAME, id), printable(&shorten(title, LONGEST_TITLE))),
+        None => format!("{}  {}", paint(NAME, id), paint(FAINT, place)),
+    }
+}

@@ -1,0 +1,121 @@
+//! `review`: saving an answer, and taking it back.
+
+mod question;
+
+pub use self::question::{Question, Topic};
+use super::set::Rest;
+use crate::edit::{Edit, Patch};
+use crate::finding::{Refusal, Result};
+use crate::inputs::{Disk, Existing, Inputs};
+use crate::outputs::{Batch, Lock};
+use crate::path::FilePath;
+use crate::project::Project;
+
+pub enum Answer {
+    Set(Patch),
+    /// The change is recorded, as by `accept`.
+    Accept,
+    /// How the ruling was carried out.
+    Applied(String),
+    /// The name of a clause that is to carry the ruling.
+    CarriedBy(String),
+}
+
+/// An answer that is in the ledger.
+pub struct Saved {
+    /// What was done, a line each.
+    pub done: Vec<String>,
+    ledger: FilePath,
+    /// None if there was no ledger.
+    before: Option<Vec<u8>>,
+    after: Vec<u8>,
+}
+
+/// The files are read again, since an answer holds only for what was shown.
+pub fn save_answer(root: &Disk, shown: Question<'_>, answer: &Answer) -> Result<Saved> {
+    let _lock = Lock::wait_for(root)?;
+    let project = Project::open(root)?;
+    let topic = shown.topic();
+    let clause = match &topic {
+        Topic::Clause(id) => project.coverage().position(id.as_str()),
+        Topic::Exclusion(_) | Topic::Change(..) => None,
+    };
+    let question = match clause {
+        Some(index) => Some(Question::Clause(index, &project.coverage().clauses[index])),
+        None => project.questions().into_iter().find(|question| question.topic() == topic),
+    };
+    let Some(question) = question.filter(|question| question.digest() == shown.digest()) else {
+        return Err(Refusal::new("this changed while it was on the screen", "look at it again"));
+    };
+    let mut edit = project.edit();
+    project.apply(&mut edit, question, answer)?;
+    let ledger = project.config().ledger.clone();
+    let saved = Saved {
+        before: bytes_of(&ledger, root)?,
+        after: project.ledger_bytes(&edit)?,
+        done: edit.done,
+        ledger,
+    };
+    write(root, &saved.ledger, &saved.after)?;
+    Ok(saved)
+}
+
+impl Saved {
+    pub fn undo(&self, root: &Disk) -> Result<()> {
+        let _lock = Lock::wait_for(root)?;
+        if bytes_of(&self.ledger, root)?.as_ref() != Some(&self.after) {
+            let message = format!("`{}` has been edited since that answer", self.ledger);
+            return Err(Refusal::new(message, "correct the verdict with `mustcov set`"));
+        }
+        match &self.before {
+            Some(bytes) => write(root, &self.ledger, bytes),
+            None => Batch::remove(root, &self.ledger),
+        }
+    }
+}
+
+impl Project {
+    fn apply(&self, edit: &mut Edit<'_>, question: Question<'_>, answer: &Answer) -> Result<()> {
+        match (question, answer) {
+            (Question::Clause(index, _), Answer::Set(patch)) => self.patch(edit, index, patch, Rest::Dropped),
+            (Question::Clause(_, joined), _) => edit.accept(&[joined.id.to_string()]),
+            (Question::Removal(entry), _) => edit.accept(&[entry.id.to_string()]),
+            (Question::Change(name, _), _) => edit.accept(&[name.to_owned()]),
+            (Question::Exclusion(index, _), _) => {
+                edit.accept_exclusion(index);
+                Ok(())
+            }
+            (Question::Uncarried(joined), Answer::CarriedBy(name)) => {
+                let coverage = self.coverage();
+                coverage.all_named(std::slice::from_ref(name))?.into_iter().try_for_each(|clause| {
+                    let carried =
+                        coverage.clauses[clause].verdict().into_iter().flat_map(|verdict| &verdict.rulings);
+                    let rulings = carried.chain([&joined.ruling.id]).map(ToString::to_string).collect();
+                    self.patch(
+                        edit,
+                        clause,
+                        &Patch { rulings: Some(rulings), ..Patch::default() },
+                        Rest::Kept,
+                    )
+                })
+            }
+            (Question::Uncarried(joined), answer) => {
+                let note = if let Answer::Applied(note) = answer { note.as_str() } else { "" };
+                self.mark_applied(edit, joined.ruling.id.as_str(), note)
+            }
+        }
+    }
+}
+
+fn bytes_of(path: &FilePath, root: &Disk) -> Result<Option<Vec<u8>>> {
+    match Inputs::new(root.clone()).consult(path)? {
+        Existing::Text(file) => file.encode(&file.text).map(Some),
+        Existing::Absent | Existing::Binary => Ok(None),
+    }
+}
+
+fn write(root: &Disk, path: &FilePath, bytes: &[u8]) -> Result<()> {
+    let mut batch = Batch::new(root);
+    batch.add(path, bytes)?;
+    batch.commit()
+}

@@ -1,0 +1,128 @@
+//! What waits for a person.
+
+use foldhash::HashMap;
+
+use crate::coverage::{JoinedClause, JoinedRuling, Standing};
+use crate::finding::{Code, Finding, Fix, Place};
+use crate::ledger::Entry;
+use crate::project::Project;
+use crate::standard::Exclusion;
+use crate::vocabulary::{ClauseId, ClauseIndex, Digest, Disposition, ExclusionIndex};
+
+#[derive(Clone, Copy)]
+pub enum Question<'a> {
+    Clause(ClauseIndex, &'a JoinedClause<'a>),
+    Removal(&'a Entry),
+    Exclusion(ExclusionIndex, &'a Exclusion),
+    /// Of a section's surroundings, a check or a ruling, which `accept` takes by this name.
+    Change(&'a str, &'a Finding),
+    Uncarried(&'a JoinedRuling<'a>),
+}
+
+/// What tells a question from the others when the project is read again.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Topic {
+    Clause(ClauseId),
+    Exclusion(ExclusionIndex),
+    Change(Code, String),
+}
+
+/// Findings that only a new verdict settles.
+const FAULTS_OF_A_VERDICT: [Code; 7] = [
+    Code::IncompleteEntry,
+    Code::UnknownDisposition,
+    Code::UnknownCheck,
+    Code::MissingGuard,
+    Code::UnknownRuling,
+    Code::InactiveRuling,
+    Code::MissingTest,
+];
+
+impl Project {
+    /// What fails the gate comes first, then what is merely unreviewed. A ruling may be carried by any of those.
+    pub fn questions(&self) -> Vec<Question<'_>> {
+        let coverage = self.coverage();
+        let faults = self.faults_of_verdicts();
+        let mut questions = Vec::new();
+        let mut unreviewed = Vec::new();
+        for (index, clause) in coverage.clauses.iter_enumerated() {
+            if clause.standing != Standing::Current || faults.contains_key(&clause.id) {
+                questions.push(Question::Clause(index, clause));
+            } else if clause.disposition == Some(Disposition::Unreviewed) {
+                unreviewed.push(Question::Clause(index, clause));
+            }
+        }
+        let exclusions = &self.read().standards.exclusions;
+        questions.extend(coverage.stale_entries.iter().copied().map(Question::Removal));
+        questions.extend(
+            coverage.new_exclusions.iter().map(|index| Question::Exclusion(*index, &exclusions[*index])),
+        );
+        let fixes = self.findings.iter().flat_map(|finding| finding.fixes().map(move |fix| (finding, fix)));
+        let mut uncarried = Vec::new();
+        for (finding, fix) in fixes {
+            match fix {
+                Fix::Accept(names) if finding.clause.is_none() => {
+                    questions.extend(names.first().map(|name| Question::Change(name, finding)));
+                }
+                Fix::MarkApplied(id) => {
+                    uncarried.extend(coverage.ruling(id.as_str()).map(Question::Uncarried))
+                }
+                _ => {}
+            }
+        }
+        [questions, unreviewed, uncarried].concat()
+    }
+
+    pub fn faults_of_verdicts(&self) -> HashMap<&ClauseId, Vec<&Finding>> {
+        let mut faults: HashMap<&ClauseId, Vec<&Finding>> = HashMap::default();
+        for finding in self.findings.iter().filter(|finding| FAULTS_OF_A_VERDICT.contains(&finding.code)) {
+            if let Some(clause) = &finding.clause {
+                faults.entry(clause).or_default().push(finding);
+            }
+        }
+        faults
+    }
+
+    /// The clauses of today whose verdicts the question is about.
+    pub fn clauses_at_stake<'a>(&'a self, question: &'a Question<'a>) -> &'a [ClauseIndex] {
+        let coverage = self.coverage();
+        match question {
+            Question::Clause(index, _) => std::slice::from_ref(index),
+            Question::Change(name, _) => {
+                let of_section = coverage.watch.as_ref().and_then(|watch| {
+                    let section = watch.surroundings.outline.named(name)?;
+                    watch.changes.iter().find(|change| change.owner == section).map(|change| &change.at_stake)
+                });
+                let of_check = || coverage.check(name).map(|check| &check.clauses);
+                let of_ruling = || coverage.ruling(name).map(|ruling| &ruling.clauses);
+                of_section.or_else(of_check).or_else(of_ruling).map_or(&[], Vec::as_slice)
+            }
+            Question::Removal(_) | Question::Exclusion(..) | Question::Uncarried(_) => &[],
+        }
+    }
+}
+
+impl Question<'_> {
+    pub fn topic(self) -> Topic {
+        match self {
+            Self::Clause(_, JoinedClause { id, .. }) | Self::Removal(Entry { id, .. }) => {
+                Topic::Clause(id.clone())
+            }
+            Self::Exclusion(index, _) => Topic::Exclusion(index),
+            Self::Change(name, finding) => Topic::Change(finding.code, name.to_owned()),
+            Self::Uncarried(joined) => Topic::Change(Code::UncarriedRuling, joined.ruling.id.to_string()),
+        }
+    }
+
+    /// Of what a person is shown, and so of what the answer is about.
+    pub(super) fn digest(self) -> Digest {
+        match self {
+            Self::Clause(_, joined) => joined.clause.wording.digest(),
+            Self::Removal(_) => Digest::default(),
+            Self::Exclusion(_, exclusion) => Digest::of([&*exclusion.text]),
+            Self::Change(_, Finding { place: Place::Span(source, _), .. }) => Digest::of([source.text()]),
+            Self::Change(_, finding) => Digest::of(finding.notes.iter().map(|(_, note)| note.as_str())),
+            Self::Uncarried(joined) => Digest::of([joined.ruling.text.as_str()]),
+        }
+    }
+}

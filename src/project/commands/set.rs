@@ -1,0 +1,148 @@
+//! `set`: verdicts for clauses that are named, that filters pick, or that a sheet lists.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::Scope;
+use super::judge::edit_ledger;
+use crate::edit::{Edit, Patch};
+use crate::finding::{Place, Refusal, Result, Source};
+use crate::inputs::Disk;
+use crate::ledger::Verdict;
+use crate::project::Project;
+use crate::readings::Guards;
+use crate::sheet::{self, Row, Sheet};
+use crate::text::fold;
+use crate::text::phrase::count;
+use crate::vocabulary::ClauseIndex;
+
+pub enum Selection<'a> {
+    Names(&'a [String]),
+    Scope(&'a Scope),
+}
+
+/// What becomes of the parts of a verdict that are not given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rest {
+    Dropped,
+    Kept,
+}
+
+pub fn set(root: &Disk, selection: Selection<'_>, patch: &Patch, rest: Rest) -> Result<Vec<String>> {
+    edit_ledger(root, |project, edit| {
+        let coverage = project.coverage();
+        let clauses = match selection {
+            Selection::Names(names) => coverage.all_named(names)?,
+            Selection::Scope(scope) => coverage.without_stems(&project.clauses_in(scope)?),
+        };
+        if clauses.is_empty() {
+            return Err(Refusal::new(
+                "no clause fits all these filters",
+                "`mustcov list` takes the same, and shows what they pick",
+            ));
+        }
+        clauses.into_iter().try_for_each(|clause| project.patch(edit, clause, patch, rest))
+    })
+}
+
+/// `note` says how the ruling was carried out.
+pub fn mark_applied(root: &Disk, ids: &[String], note: &str) -> Result<Vec<String>> {
+    edit_ledger(root, |project, edit| ids.iter().try_for_each(|id| project.mark_applied(edit, id, note)))
+}
+
+/// It is all or nothing.
+pub fn import(root: &Disk, source: &Arc<Source>) -> Result<Vec<String>> {
+    let rows = sheet::rows(source)?;
+    let mut skipped = 0;
+    let mut done = edit_ledger(root, |project, edit| {
+        let mut import =
+            Import { project, sheet: Sheet::new(project.coverage()), seen: HashMap::default(), changing: 0 };
+        let mut faults = Vec::new();
+        for row in &rows {
+            if let Err(Refusal { message, help, .. }) = import.row(row, edit) {
+                faults.push(format!("{}: {message}; {}", row.place, fold(&help)));
+            }
+        }
+        skipped = rows.len() - import.changing;
+        if faults.is_empty() {
+            return Ok(());
+        }
+        let message =
+            format!("nothing was changed, since `{}` has {}", source.path(), count(faults.len(), "bad row"));
+        Err(Refusal::new(message, format!("correct or remove each:\n{}", faults.join("\n"))))
+    })?;
+    done.push(format!("Of {}, {skipped} said nothing new.", count(rows.len(), "row")));
+    Ok(done)
+}
+
+struct Import<'a> {
+    project: &'a Project,
+    sheet: Sheet<'a>,
+    /// What an earlier row has said of each clause.
+    seen: HashMap<ClauseIndex, (Place, Option<Verdict>)>,
+    changing: usize,
+}
+
+impl Import<'_> {
+    fn row(&mut self, row: &Row, edit: &mut Edit<'_>) -> Result<()> {
+        let done_before = edit.done.len();
+        for (clause, verdict) in self.sheet.verdicts(row)? {
+            match self.seen.get(&clause) {
+                Some((_, earlier)) if *earlier == verdict => continue,
+                Some((place, _)) => {
+                    let id = &self.project.coverage().clauses[clause].id;
+                    return Err(Refusal::new(
+                        format!("{place} gives `{id}` another verdict"),
+                        "make the two rows one",
+                    ));
+                }
+                None => self.seen.insert(clause, (row.place.clone(), verdict.clone())),
+            };
+            if let Some(verdict) = verdict {
+                self.project.set(edit, clause, verdict)?;
+            }
+        }
+        if edit.done.len() > done_before {
+            self.changing += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Project {
+    pub(super) fn patch(
+        &self,
+        edit: &mut Edit<'_>,
+        clause: ClauseIndex,
+        patch: &Patch,
+        rest: Rest,
+    ) -> Result<()> {
+        let joined = &self.coverage().clauses[clause];
+        if patch.disposition.is_none() {
+            joined.refuse_if_pending()?;
+        }
+        let kept = joined.verdict().filter(|_| rest == Rest::Kept).cloned().unwrap_or_default();
+        self.set(edit, clause, patch.applied_to(kept))
+    }
+
+    fn set(&self, edit: &mut Edit<'_>, clause: ClauseIndex, verdict: Verdict) -> Result<()> {
+        let guards = Guards::look_up([&verdict], &self.inputs);
+        edit.set(clause, verdict, &guards)
+    }
+
+    pub(super) fn mark_applied(&self, edit: &mut Edit<'_>, id: &str, note: &str) -> Result<()> {
+        let coverage = self.coverage();
+        let Some(ruling) = self.read().decisions.find(id) else {
+            if coverage.named(id).is_empty() {
+                return Err(coverage.unknown_id(id));
+            }
+            return Err(Refusal::new(format!("`{id}` is no ruling"), "only a ruling can be `--applied`"));
+        };
+        if note.trim().is_empty() {
+            return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
+        }
+        edit.mark_applied(ruling, note);
+        Ok(())
+    }
+}
