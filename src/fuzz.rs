@@ -7,17 +7,22 @@ use crate::inputs::Memory;
 use crate::project::Project;
 
 const CONFIG: &str = r#"
-standard = [{ path = "a.md", keywords = "all", split-semicolons = true }, { path = "b.mdx", split-lists = "always", include = ["code-block", "comment", "heading", "markup", "struck-through", "front-matter"] }, { path = "c.txt", keywords = "all" }]
+standard = [{ path = "a.md", keywords = "all", split-semicolons = true }, { path = "b.mdx", split-lists = "always", include = ["code-block", "comment", "heading", "markup", "struck-through", "front-matter"] }, { path = "c.txt", keywords = "all" }, { path = "d.html", syntax = "html" }, { path = "e.bs", syntax = "bikeshed" }, { path = "f.xml", syntax = "xml2rfc" }, { path = "g.adoc", syntax = "asciidoc" }, { path = "h.rst", syntax = "rst" }]
 registry = [{ kind = "catalogue", path = "catalogue.json", checks = "checks", playbooks = "playbooks" }, { kind = "packs", path = "packs" }]
 decisions = { path = "adr" }
 evidence = [{ kind = "comments", path = "src/a.rs" }, { kind = "duvet", path = "src" }]
 page = [{ template = "standard-coverage", output = "out/a.md" }, { template = "audit-master", output = "out/b.md" }, { template = "implement-master", output = "out/c.md" }, { template = "summary", output = "README.md", region = "n" }]
 "#;
 
-const FILES: [(&str, &str); 12] = [
+const FILES: [(&str, &str); 17] = [
     ("a.md", "# 1. Lids\n\nA lid MUST fit:\n\n- well\n"),
     ("b.mdx", "A fan MUST spin.\n"),
     ("c.txt", "1.  Doors\n\n   A door MUST lock.\n"),
+    ("d.html", "<p>A jar MUST shut."),
+    ("e.bs", "A cup MUST stand.\n"),
+    ("f.xml", "<rfc><t>A jug MUST pour.</t></rfc>"),
+    ("g.adoc", "A tile MUST lie flat.\n"),
+    ("h.rst", "A vase MUST hold.\n"),
     ("catalogue.json", r#"{"checks": [{"id": "K1", "playbooks": ["fix"]}]}"#),
     ("checks/01-k.md", "## K1 — Lids\n"),
     ("playbooks/fix.md", "## Goal\n"),

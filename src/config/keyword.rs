@@ -56,6 +56,16 @@ impl Keywords {
         all
     }
 
+    /// Each keyword that starts in lower case, with its spelling at the start of a sentence, unless that is one too.
+    pub fn capitalised(&self) -> impl Iterator<Item = (&Keyword, String)> {
+        self.iter().filter_map(|keyword| {
+            let initial = keyword.word.chars().next().filter(|c| c.is_lowercase())?;
+            let word = format!("{}{}", initial.to_uppercase(), &keyword.word[initial.len_utf8()..]);
+            (word.len() == keyword.word.len() && self.iter().all(|known| *known.word != word))
+                .then_some((keyword, word))
+        })
+    }
+
     /// Reads names such as `MUST`, `all` and `SOLLTE=should`.
     fn from_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
         let mut keywords = Self(Vec::new());

@@ -45,7 +45,7 @@ pub struct StandardConfig {
     pub include: Vec<BuiltInExclusion>,
     /// How Duvet annotations name this document; for several files, their folder.
     pub url: Option<String>,
-    /// Default: `text` for a `.txt` file, otherwise `markdown`.
+    /// Default: what each file's extension says. In format 1, `text` for a `.txt` file and otherwise `markdown`.
     pub syntax: Option<Syntax>,
     /// Rules that exclude keywords. They come before the built-in ones.
     #[serde(default)]
@@ -100,6 +100,14 @@ pub enum Syntax {
     /// Plain text, laid out as an RFC.
     #[serde(alias = "ietf")]
     Text,
+    /// Published pages, and ReSpec's sources.
+    Html,
+    Bikeshed,
+    /// Versions 2 and 3.
+    Xml2rfc,
+    Asciidoc,
+    /// reStructuredText.
+    Rst,
 }
 
 /// The reasons for which mustcov itself excludes a keyword.
@@ -116,6 +124,7 @@ pub enum BuiltInExclusion {
     Heading,
     StruckThrough,
     Markup,
+    Informative,
 }
 
 impl ExcludeRule {
@@ -159,15 +168,42 @@ impl StandardConfig {
     pub fn matches(&self, path: &FilePath) -> bool {
         self.path.matches(path) && !self.skip.iter().any(|skip| skip.matches(path))
     }
-
-    pub fn syntax_of(&self, path: &FilePath) -> Syntax {
-        self.syntax.unwrap_or_else(|| Syntax::of(path))
-    }
 }
 
 impl Syntax {
-    pub fn of(path: &FilePath) -> Self {
+    /// None for an extension that says nothing.
+    pub fn named_by(path: &FilePath) -> Option<Self> {
+        match path.extension().to_ascii_lowercase().as_str() {
+            _ if path.is_markdown() => Some(Self::Markdown),
+            "txt" => Some(Self::Text),
+            "html" | "htm" | "xhtml" => Some(Self::Html),
+            "bs" => Some(Self::Bikeshed),
+            "xml" => Some(Self::Xml2rfc),
+            "adoc" | "asciidoc" => Some(Self::Asciidoc),
+            "rst" => Some(Self::Rst),
+            _ => None,
+        }
+    }
+
+    pub fn in_format_1(path: &FilePath) -> Self {
         if path.has_extension("txt") { Self::Text } else { Self::Markdown }
+    }
+
+    /// Whether it is one of those that have includes and definitions, and that format 1 does not recognise.
+    pub fn is_markup_language(self) -> bool {
+        !matches!(self, Self::Markdown | Self::Text)
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Markdown => "Markdown",
+            Self::Text => "plain text",
+            Self::Html => "HTML",
+            Self::Bikeshed => "Bikeshed",
+            Self::Xml2rfc => "xml2rfc",
+            Self::Asciidoc => "AsciiDoc",
+            Self::Rst => "reStructuredText",
+        }
     }
 }
 
@@ -191,6 +227,7 @@ impl BuiltInExclusion {
             Self::Heading => ("heading", "in a heading"),
             Self::StruckThrough => ("struck-through", "struck through"),
             Self::Markup => ("markup", "in a URL, a link's title or a tag"),
+            Self::Informative => ("informative", "in an example, or in a part that is marked as informative"),
         }
     }
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::id;
+use crate::config::Syntax;
 use crate::path::FilePath;
 use crate::vocabulary::Format;
 
@@ -34,7 +35,7 @@ pub fn sort_files<'a>(
         let name = if is_readme { id::name_of(path) } else { path.stem() };
         let folder = if is_readme { path.folder().folder() } else { path.folder() };
         match id_in(name) {
-            Some(id) if path.is_markdown() && !is_attachment => {
+            Some(id) if syntax_of(path, format).is_some() && !is_attachment => {
                 decisions.push(DecisionFile { path, name, id, folder })
             }
             _ => others.push(path),
@@ -46,7 +47,16 @@ pub fn sort_files<'a>(
 /// Whether a file could be a decision, to judge by its path alone.
 #[cfg(feature = "cli")]
 pub fn may_be_decision(path: &FilePath) -> bool {
-    path.is_markdown() && id::in_name(id::name_of(path)).is_some()
+    syntax_of(path, Format::LATEST).is_some() && id::in_name(id::name_of(path)).is_some()
+}
+
+/// None if no decision is written so.
+pub fn syntax_of(path: &FilePath, format: Format) -> Option<Syntax> {
+    match Syntax::named_by(path)? {
+        Syntax::Markdown => Some(Syntax::Markdown),
+        syntax @ (Syntax::Asciidoc | Syntax::Rst) if format > Format::One => Some(syntax),
+        _ => None,
+    }
 }
 
 /// The numbered folders with a README. One that holds numbered records is a category, such as `2024/`.

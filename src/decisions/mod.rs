@@ -189,7 +189,8 @@ impl Decisions {
 impl<'a> Record<'a> {
     fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon, format: Format) -> Result<Self> {
         let source = inputs.required(file.path)?;
-        let document = Document::parse(&source, Syntax::Markdown)?;
+        let document =
+            Document::parse(&source, files::syntax_of(file.path, format).unwrap_or(Syntax::Markdown))?;
         let first_section = document.sections.first();
         Ok(Self {
             file,

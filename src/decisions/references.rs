@@ -3,6 +3,7 @@
 use super::id;
 use super::tokens::{self, Token};
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 /// These may stand between `Superseded by` and an id.
 const FILLERS: [&str; 6] = ["adr", "adrs", "decision", "decisions", "record", "the"];
@@ -129,7 +130,7 @@ fn written(text: &str, follows_filler: bool) -> Item {
         return Item::Filler;
     }
     let path = FilePath::new(text);
-    let name = if path.is_markdown() { path.folder().join(path.stem()) } else { path };
+    let name = if is_record(&path) { path.folder().join(path.stem()) } else { path };
     let reference = Reference { name: name.as_str().to_owned(), form: Form::Written };
     match name.name() {
         // "ADR-3's rule on lids" is not ADR-3.
@@ -151,9 +152,9 @@ fn linked(target: &str, text: &[Token]) -> Item {
     let path = FilePath::new(&address);
     let is_address = address.contains("://");
     // A site's links may lack the extension, but an address that ends in a number is as likely an issue's.
-    let name = if path.is_markdown() { id::name_of(&path) } else { path.name().trim_end_matches(".html") };
+    let name = if is_record(&path) { id::name_of(&path) } else { path.name().trim_end_matches(".html") };
     let is_decision =
-        if path.is_markdown() { id::in_name(name).is_some() } else { !is_address && id::is_serial(name) };
+        if is_record(&path) { id::in_name(name).is_some() } else { !is_address && id::is_serial(name) };
     if is_decision {
         let name = name.to_owned();
         return Item::Certain(Reference {
@@ -162,4 +163,8 @@ fn linked(target: &str, text: &[Token]) -> Item {
         });
     }
     successors(text).into_iter().next().map_or(Item::Other, Item::Certain)
+}
+
+fn is_record(path: &FilePath) -> bool {
+    super::files::syntax_of(path, Format::LATEST).is_some()
 }

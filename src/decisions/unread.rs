@@ -43,13 +43,14 @@ pub(super) fn in_decision(document: &Document) -> Vec<Finding> {
             BlockKind::Table => {
                 table_end = block.end;
                 follows_rulings = Columns::of_table(document, index).is_some();
-                if follows_rulings {
-                    faults.extend(extra_cells(document, index));
-                } else {
+                if !follows_rulings {
                     faults.extend(misnamed_column(document, index));
+                } else if document.syntax == Syntax::Markdown {
+                    faults.extend(extra_cells(document, index));
                 }
             }
             // Code in a fence or in `<pre>` is meant as an example.
+            BlockKind::Code(_) if document.syntax.is_markup_language() => {}
             BlockKind::Code(_) if written.trim_start().starts_with(['`', '~', '<']) => {}
             BlockKind::Paragraph | BlockKind::Term | BlockKind::Code(_) => {
                 let header = if block.kind.is_code() { Fault::IndentedTable } else { Fault::MalformedTable };
@@ -86,7 +87,7 @@ pub(super) fn in_other_file(path: &FilePath, config: &Config, inputs: &Inputs) -
         let table = document.blocks.keys().find(|block| Columns::of_table(&document, *block).is_some());
         offset = table.map(|table| document.blocks[table].source.start);
     }
-    let help = if path.is_markdown() {
+    let help = if super::files::syntax_of(path, config.format).is_some() {
         "move them into a decision, or give this file a number as they have: `0007-lids.md`.\nFence a table that is only an example"
     } else {
         "write the decision in Markdown"

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use super::marking::Marking;
 use super::section::{Anchoring, Outline};
 use super::{
-    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeIndex, Document, MarkIndex, MarkKind,
+    Aside, Block, BlockIndex, BlockKind, Closure, Code, CodeIndex, Directions, Document, MarkIndex, MarkKind,
     NESTING_LIMIT, PlainText, Run, TextOffset, TextSpan, TooDeep, Typesetting, Within,
 };
-use crate::config::BuiltInExclusion;
+use crate::config::{BuiltInExclusion, Syntax};
 use crate::finding::Source;
 use crate::index::TiVec;
 use crate::text::{fold, is_unspaced_script};
@@ -49,6 +49,8 @@ enum Spacing {
     None,
     Space,
     LineBreak,
+    /// None, whatever the source has.
+    Barred,
 }
 
 /// Blocks.
@@ -96,6 +98,9 @@ impl Builder {
             furniture: self.furniture,
             components: self.components,
             typesetting: self.typesetting,
+            syntax: Syntax::Markdown,
+            directions: Directions::default(),
+            inherited_conditions: Vec::new(),
             stated_title: self.stated_title,
         }
     }
@@ -111,6 +116,10 @@ impl Builder {
     /// How many containers are open.
     pub fn depth(&self) -> usize {
         self.open.len()
+    }
+
+    pub fn next_block(&self) -> BlockIndex {
+        self.blocks.next_key()
     }
 
     /// The kinds of the open containers, outermost first.
@@ -297,7 +306,7 @@ impl Builder {
     }
 
     fn aside_space(&mut self) {
-        let at = self.paragraph_source.as_ref().map_or(0, |source| source.end);
+        let at = self.source_end();
         self.aside_words(" ", at..at);
     }
 }
@@ -353,6 +362,39 @@ impl Builder {
                 self.unmapped(c.encode_utf8(&mut [0; 4]), source);
             }
         }
+    }
+
+    /// Like [`Self::decoded`], but its last character stands at the end of the source, so that it spans all of that.
+    pub fn respelt(&mut self, text: &str, source: Range<usize>) {
+        let last = text.trim_end().char_indices().next_back().map_or(0, |(at, _)| at);
+        let (start, end) = text.split_at(if last == 0 { text.len() } else { last });
+        self.decoded(start, source.start);
+        self.decoded(end, source.end);
+    }
+
+    /// Adds a sign that no space follows. Returns where it starts in the plain text.
+    pub fn opener(&mut self, sign: &str, source: usize) -> TextOffset {
+        let start = self.unmapped(sign, source);
+        self.spacing = Spacing::Barred;
+        start
+    }
+
+    /// Adds a sign before any space that has come since the last word.
+    pub fn closer(&mut self, sign: &str, source: usize) {
+        let spacing = std::mem::replace(&mut self.spacing, Spacing::None);
+        self.unmapped(sign, source);
+        if spacing != Spacing::Barred {
+            self.spacing = spacing;
+        }
+    }
+
+    pub fn text_end(&self) -> TextOffset {
+        self.text.end()
+    }
+
+    /// Where the paragraph's source ends so far.
+    pub fn source_end(&self) -> usize {
+        self.paragraph_source.as_ref().map_or(0, |source| source.end)
     }
 
     /// Adds text as it is, and notes only where it starts. Returns where it starts in the plain text.
@@ -416,7 +458,7 @@ impl Builder {
 
     fn needs_space_before(&self, text: &str) -> bool {
         match self.spacing {
-            Spacing::None => false,
+            Spacing::None | Spacing::Barred => false,
             Spacing::Space => true,
             // Chinese and Japanese wrap in mid-word, so a line break there is no space.
             Spacing::LineBreak => {

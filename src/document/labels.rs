@@ -40,10 +40,11 @@ impl Document {
     pub fn ids_at(&self, offset: usize) -> impl Iterator<Item = &str> {
         let block = self.block_at(offset).into_iter();
         let marks = block.flat_map(|block| self.marks[self.blocks[block].marks.clone()].iter().rev());
-        marks.filter_map(move |mark| match &mark.kind {
+        let anchors = marks.filter_map(move |mark| match &mark.kind {
             MarkKind::Anchor { id } if mark.source.start <= offset => Some(&**id),
             _ => None,
-        })
+        });
+        anchors.chain(self.directions.ids.around(offset).map(|id| &**id))
     }
 }
 

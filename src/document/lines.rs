@@ -45,7 +45,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// Each line with its offset.
-pub fn plain_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub fn plain_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;

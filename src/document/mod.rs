@@ -1,26 +1,35 @@
-//! Markdown and plain text, read into one tree of blocks whose words keep their offsets.
+//! A document of any syntax, read into one tree of blocks whose words keep their offsets.
 //!
 //! There are two kinds of offset. A `usize` counts bytes of the file, which is called the source. A
 //! [`TextOffset`] counts bytes of the [`PlainText`]. [`Document::source_of`] leads from the text to the source.
 
 mod anchor;
+mod asciidoc;
 mod aside;
 mod block;
 mod builder;
 mod code;
+mod compose;
+mod directions;
+mod html;
 mod inlines;
 mod labels;
 pub mod lines;
 mod loose;
+mod mapped;
 mod mark;
 pub mod markdown;
 mod marking;
 mod piece;
 mod plain;
+mod recognise;
+mod regions;
+mod rst;
 mod section;
 #[cfg(test)]
 mod tests;
 mod text;
+mod xml2rfc;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -29,11 +38,13 @@ pub use anchor::Anchors;
 pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
 pub use code::{Code, CodeIndex};
+pub use directions::{CellSpan, Definitions, Directions, Expansion, Include, Inheritance, Status};
 pub use inlines::Inline;
 pub use labels::labels_in;
 pub use mark::{Mark, MarkIndex, MarkKind};
 pub use piece::{Origin, Piece};
 pub use plain::{CodeSpans, PlainText, Run, TextOffset, TextSpan};
+pub use recognise::{refuse_foreign, syntax_of};
 pub use section::{Section, SectionIndex};
 
 use crate::config::Syntax;
@@ -66,6 +77,10 @@ pub struct Document {
     /// The source of markup that a site turns into something to see, such as `<Note level="2">`, in order.
     pub components: Vec<Range<usize>>,
     pub typesetting: Typesetting,
+    pub syntax: Syntax,
+    pub directions: Directions,
+    /// Those under which it is included, the outermost first.
+    inherited_conditions: Vec<Text>,
     /// What its metadata calls it.
     stated_title: Option<Text>,
 }
@@ -82,21 +97,44 @@ pub enum Typesetting {
 /// Blocks nest past the limit at this offset of the source.
 struct TooDeep(usize);
 
+impl TooDeep {
+    fn refusal(self, source: &Arc<Source>) -> Refusal {
+        let Self(at) = self;
+        let message = format!("blocks nest deeper than the limit of {NESTING_LIMIT}");
+        Refusal::at(source.place(at..at), message, "flatten the lists and quotes here")
+    }
+}
+
 impl Document {
     pub fn parse(source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
-        Self::parse_in(Format::LATEST, source, syntax)
+        Self::parse_with(&Inheritance::default(), Format::LATEST, source, syntax)
     }
 
     /// The format decides which of a heading's anchors links use.
-    pub fn parse_in(format: Format, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
-        let parsed = match syntax {
-            Syntax::Markdown => markdown::read(source, format),
-            Syntax::Text => text::read(source),
-        };
-        parsed.map_err(|TooDeep(at)| {
-            let message = format!("blocks nest deeper than the limit of {NESTING_LIMIT}");
-            Refusal::at(source.place(at..at), message, "flatten the lists and quotes here")
-        })
+    pub fn parse_with(
+        inheritance: &Inheritance,
+        format: Format,
+        source: &Arc<Source>,
+        syntax: Syntax,
+    ) -> Result<Self> {
+        let refusal = |too_deep: TooDeep| too_deep.refusal(source);
+        let document = match syntax {
+            Syntax::Markdown => markdown::read(source, format).map_err(refusal),
+            Syntax::Text => text::read(source).map_err(refusal),
+            Syntax::Html => html::read(source, html::Dialect::of_html(source.text()), inheritance),
+            Syntax::Bikeshed => html::read(source, html::Dialect::Bikeshed, inheritance),
+            Syntax::Xml2rfc => xml2rfc::read(source, inheritance),
+            Syntax::Asciidoc => asciidoc::read(source, inheritance),
+            Syntax::Rst => rst::read(source, inheritance),
+        }?;
+        Ok(Self { syntax, ..document }.inheriting(inheritance))
+    }
+
+    /// The conditions under which this offset of the source is part of the standard, the outermost first.
+    pub fn conditions_at(&self, offset: usize) -> Vec<Text> {
+        let mut own: Vec<Text> = self.directions.conditions.around(offset).cloned().collect();
+        own.reverse();
+        [self.inherited_conditions.clone(), own].concat()
     }
 
     /// The title that it states, or else a first heading under which all others stand.

@@ -49,6 +49,8 @@ pub(super) enum Anchoring {
     Markdown(MarkdownAnchors),
     /// `section-4.2` or `appendix-A.1`.
     Rfc,
+    /// The id that its markup gives it, or else one as GitHub makes it.
+    Stated(Option<Text>),
 }
 
 pub(super) struct MarkdownAnchors {
@@ -102,6 +104,9 @@ impl Outline {
         });
         let (anchor, explicit_anchor, generated_anchor) = match anchoring {
             Anchoring::Rfc => (plain_anchor.clone(), None, plain_anchor.clone()),
+            Anchoring::Stated(id) => {
+                (id.clone().unwrap_or_else(|| plain_anchor.clone()), id, plain_anchor.clone())
+            }
             Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced, format }) => {
                 let generated = Text::from(self.anchors.next(&shown));
                 let tagged = tagged.as_deref().map(shared_text);

@@ -122,7 +122,9 @@ fn an_image_alone_makes_no_block_but_is_among_the_marks_of_its_container() {
 fn check_anchors(text: &str, githubs: &str, in_format_1: &str) {
     let source = Source::new(FilePath::new("a.md"), text.to_owned());
     let anchors = [Format::Two, Format::One].map(|format| {
-        let sections = Document::parse_in(format, &source, Syntax::Markdown).unwrap().sections;
+        let sections = Document::parse_with(&Inheritance::default(), format, &source, Syntax::Markdown)
+            .unwrap()
+            .sections;
         sections.iter().map(|section| &*section.anchor).collect::<Vec<_>>().join(" ")
     });
     assert_eq!(anchors, [githubs, in_format_1], "{text}");

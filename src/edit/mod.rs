@@ -15,6 +15,7 @@ mod twins;
 
 use foldhash::HashSet;
 pub use gate::GateEdit;
+pub use migrate::Carried;
 pub use patch::Patch;
 pub use sweep::Sweep;
 

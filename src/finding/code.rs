@@ -80,6 +80,8 @@ codes! {
         "correct the pattern or the selectors, or remove them";
     GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
         "save the file as UTF-8";
+    WrongSyntax "wrong-syntax" One Warn "A document in another syntax is read as Markdown"
+        "run `mustcov migrate`, which carries the verdicts over; or give its `syntax` in the config";
     UnreadFile "unread-file" Two Warn "A file that a path takes in is not read"
         "make the file readable, or name it in `skip`";
 

@@ -16,7 +16,9 @@ fn read(file: &str, text: &str) -> Standards {
     let settings = StandardConfig::for_path(FilePath::default());
     let source = Source::new(FilePath::new(file), text.to_owned());
     let mut standards = Standards::default();
-    standards.add(&settings, &[source], &mut Vec::new()).unwrap();
+    standards
+        .add(&settings, &[crate::standard::Part::alone(source, &settings).unwrap()], &mut Vec::new())
+        .unwrap();
     standards
 }
 

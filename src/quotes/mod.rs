@@ -31,6 +31,7 @@ pub struct QuoteFinder<'a> {
     documents: HashMap<String, &'a StandardDocument>,
     section_names: HashMap<&'a FilePath, SectionNames>,
     squeezed: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
+    shown: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
     /// By [`address`].
     unknown: HashMap<String, UnknownDocument<'a>>,
 }
@@ -69,6 +70,7 @@ impl<'a> QuoteFinder<'a> {
             documents,
             section_names: HashMap::default(),
             squeezed: HashMap::default(),
+            shown: HashMap::default(),
             unknown: HashMap::default(),
         }
     }
@@ -103,7 +105,7 @@ impl<'a> QuoteFinder<'a> {
         }
         let text = document.source.text();
         let Some((span, fit)) =
-            sections.iter().find_map(|section| self.squeezed(document, *section).find(&quote.words))
+            sections.iter().find_map(|section| self.find_in(document, *section, &quote.words))
         else {
             let extent = sections::extent(document, sections[0]);
             return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
@@ -129,6 +131,25 @@ impl<'a> QuoteFinder<'a> {
         };
         let correct_words = if let Fit::OneCharacterOff(words) = fit { Some(words) } else { None };
         Covered { clauses, span: Some(span), correct_words, finding }
+    }
+
+    /// Nobody reads a markup language as it is written, so a quote of one may also be of what it shows.
+    fn find_in(
+        &mut self,
+        document: &'a StandardDocument,
+        section: Option<SectionIndex>,
+        words: &str,
+    ) -> Option<(Range<usize>, Fit)> {
+        if document.content.syntax.is_markup_language() {
+            let shown = self.shown.entry((document.source.path(), section));
+            let shown = shown.or_insert_with(|| {
+                Squeezed::as_shown(&document.content, sections::extent(document, section))
+            });
+            if let Some(found @ (_, Fit::Exact | Fit::Twice(_))) = shown.find(words) {
+                return Some(found);
+            }
+        }
+        self.squeezed(document, section).find(words)
     }
 
     fn squeezed(&mut self, document: &'a StandardDocument, section: Option<SectionIndex>) -> &Squeezed {

@@ -12,6 +12,8 @@ pub use nearest::nearest;
 
 use self::index::IndexedText;
 use crate::document::lines::plain_lines;
+use crate::document::{Document, Inline, Origin};
+use crate::index::each;
 use crate::text::is_within;
 
 /// A section without its white space, page headers and footers.
@@ -33,6 +35,8 @@ pub enum Fit {
 struct WordStart {
     squeezed: usize,
     source: usize,
+    /// How many of its bytes stand there: all, or none if the source spells it in another way.
+    written: usize,
 }
 
 impl Squeezed {
@@ -47,7 +51,33 @@ impl Squeezed {
                 continue;
             }
             for word in line.split_whitespace() {
-                words.push(WordStart { squeezed: text.len(), source: start_of(word) });
+                words.push(WordStart { squeezed: text.len(), source: start_of(word), written: word.len() });
+                text.push_str(word);
+            }
+        }
+        Self { text: IndexedText::new(text), words }
+    }
+
+    /// The words that a reader sees in a section, without the backticks of code.
+    pub fn as_shown(document: &Document, section: Range<usize>) -> Self {
+        let mut text = String::new();
+        let mut words = Vec::new();
+        let first = document.blocks.partition_point(|block| block.source.start < section.start);
+        let blocks = each(first..document.blocks.next_key())
+            .take_while(|block| document.blocks[*block].source.start < section.end);
+        for inline in
+            blocks.filter(|block| document.kind(*block).is_prose()).flat_map(|block| document.inlines(block))
+        {
+            let Inline::Text(piece) = inline else { continue };
+            for word in piece.text.split_whitespace() {
+                let (source, written) = match piece.origin {
+                    Origin::Verbatim(start) => {
+                        (start + (word.as_ptr().addr() - piece.text.as_ptr().addr()), word.len())
+                    }
+                    Origin::Respelt(at) => (at, 0),
+                    Origin::Unplaced => continue,
+                };
+                words.push(WordStart { squeezed: text.len(), source, written });
                 text.push_str(word);
             }
         }
@@ -95,14 +125,15 @@ impl Squeezed {
     }
 
     fn source_span(&self, squeezed: Range<usize>) -> Option<Range<usize>> {
-        let first = self.source_offset(squeezed.start)?;
-        let last = self.source_offset(squeezed.end.checked_sub(1)?)?;
-        Some(first..last + 1)
+        let first = self.source_of_byte(squeezed.start)?;
+        let last = self.source_of_byte(squeezed.end.checked_sub(1)?)?;
+        Some(first.start..last.end.max(first.start))
     }
 
-    fn source_offset(&self, squeezed: usize) -> Option<usize> {
+    fn source_of_byte(&self, squeezed: usize) -> Option<Range<usize>> {
         let started = self.words.partition_point(|word| word.squeezed <= squeezed);
         let word = self.words[..started].last()?;
-        Some(word.source + squeezed - word.squeezed)
+        let at = |squeezed: usize| word.source + word.written.min(squeezed - word.squeezed);
+        Some(at(squeezed)..at(squeezed + 1))
     }
 }

@@ -87,6 +87,7 @@ fn token(document: DocumentIndex, raw: &Occurrence<'_>, claimed: Claimed) -> Tok
     Token {
         document,
         offset: raw.offset,
+        end: raw.end,
         keyword: raw.keyword.word.clone(),
         negated: force.negated,
         strength: force.strength,

@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use super::{Reason, mention};
 use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::document::{Document, Section, TextSpan, Within};
+use crate::text::is_within;
 
 /// One standard's rules of exclusion.
 pub struct Excluder<'a> {
@@ -54,6 +55,8 @@ impl<'a> Excluder<'a> {
     pub fn for_keyword(&self, document: &Document, sentence: TextSpan, keyword: TextSpan) -> Option<Reason> {
         let text = &document.text[sentence];
         let bytes = keyword.bytes_in(sentence);
+        let is_informative =
+            || is_within(&document.directions.informative, document.source_of(keyword).start);
         let reason = if document.is_in_code_span(keyword.start) {
             BuiltInExclusion::CodeSpan
         } else if mention::is_in_url(text, bytes.clone()) {
@@ -62,6 +65,8 @@ impl<'a> Excluder<'a> {
             BuiltInExclusion::Quoted
         } else if mention::is_listed_kind(text, bytes) {
             BuiltInExclusion::KeyWords
+        } else if !document.directions.informative.is_empty() && is_informative() {
+            BuiltInExclusion::Informative
         } else {
             return None;
         };

@@ -69,7 +69,7 @@ mod tests {
     use super::*;
     use crate::config::StandardConfig;
     use crate::path::FilePath;
-    use crate::standard::Standards;
+    use crate::standard::{Part, Standards};
 
     const SMALL_LIMIT: usize = 100_000;
 
@@ -79,7 +79,11 @@ mod tests {
         let mut read = Standards { budget: Budget::new(SMALL_LIMIT), ..Standards::default() };
         let refusal = standards.iter().find_map(|texts| {
             let source = |(number, text): (usize, &&str)| {
-                Source::new(FilePath::new(&format!("{number}.md")), (*text).to_owned())
+                Part::alone(
+                    Source::new(FilePath::new(&format!("{number}.md")), (*text).to_owned()),
+                    &settings,
+                )
+                .unwrap()
             };
             let sources: Vec<_> = texts.iter().enumerate().map(source).collect();
             read.add(&settings, &sources, &mut Vec::new()).err()

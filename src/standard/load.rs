@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::{Standard, StandardDocument, Standards, reading, url_of};
+use super::{Part, Standard, StandardDocument, Standards, gather, reading, refuse_foreign, url_of};
 use crate::config::{Config, StandardConfig};
-use crate::finding::{Code, Finding, Refusal, Result, Source};
+use crate::finding::{Code, Finding, Refusal, Result};
 use crate::inputs::{Ignored, Inputs};
 use crate::parallel;
 use crate::path::FilePath;
@@ -17,7 +17,11 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
     let mut seen = HashSet::default();
     for settings in config.standard.iter().filter(|settings| settings.track) {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
-        if let Some(twice) = paths.iter().find(|path| !seen.insert((*path).clone())) {
+        refuse_foreign(&paths, settings)?;
+        let parts = gather(&inputs.read_found(&paths)?, settings, inputs, &mut findings)?;
+        if let Some(twice) =
+            parts.iter().map(|part| part.source.path()).find(|path| !seen.insert((*path).clone()))
+        {
             let message = format!("`{twice}` is part of two standards");
             return Err(Refusal::at(
                 config.place(&settings.path),
@@ -25,9 +29,8 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
                 "leave it out of one with `skip`",
             ));
         }
-        let sources = inputs.read_found(&paths)?;
         let first = standards.standards.len();
-        let used = standards.add(settings, &sources, &mut findings)?;
+        let used = standards.add(settings, &parts, &mut findings)?;
         findings.extend(unused_exclusions(config, settings, &used));
         findings.extend(missing_version(config, settings, &standards.standards[first..]));
         findings.extend(missing_labels(config, settings, &standards, &standards.standards[first..]));
@@ -36,22 +39,24 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
         let mut paths: Vec<FilePath> =
             config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         paths.retain(|path| seen.insert(path.clone()));
-        standards.untracked.extend(untracked(settings, &inputs.read_found(&paths)?)?);
+        refuse_foreign(&paths, settings)?;
+        let parts = gather(&inputs.read_found(&paths)?, settings, inputs, &mut findings)?;
+        standards.untracked.extend(untracked(settings, &parts)?);
     }
     Ok((standards, findings))
 }
 
-fn untracked(settings: &StandardConfig, sources: &[Arc<Source>]) -> Result<Vec<StandardDocument>> {
-    let document = |source: &Arc<Source>| {
+fn untracked(settings: &StandardConfig, parts: &[Part]) -> Result<Vec<StandardDocument>> {
+    let document = |part: &Part| {
         Ok(StandardDocument {
-            source: Arc::clone(source),
-            content: reading::parse(source, settings)?,
-            url: url_of(settings, source.path()),
+            source: Arc::clone(&part.source),
+            content: reading::parse(part, settings)?,
+            url: url_of(settings, part.source.path()),
             clauses: 0.into()..0.into(),
             tokens: 0.into()..0.into(),
         })
     };
-    parallel::map(sources, reading::FEWEST_FOR_THREADS, document).into_iter().collect()
+    parallel::map(parts, reading::FEWEST_FOR_THREADS, document).into_iter().collect()
 }
 
 fn unused_exclusions(config: &Config, settings: &StandardConfig, used: &HashSet<usize>) -> Vec<Finding> {

@@ -14,10 +14,13 @@ mod load;
 mod lookalike;
 mod mention;
 mod no_clauses;
+mod parts;
 mod reading;
 mod scan;
 mod sentence;
 mod stem;
+#[cfg(test)]
+mod syntax_tests;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -32,6 +35,7 @@ use foldhash::HashSet;
 pub use footprint::{Footprint, Stretch};
 pub use id::{fresh_ids, ids};
 pub use load::load;
+pub use parts::{Part, gather, refuse_foreign};
 pub use sentence::split as sentences;
 use serde::Serialize;
 
@@ -69,6 +73,8 @@ pub struct Standard {
     pub version: Option<String>,
     pub keywords: Vec<Text>,
     pub settings: Arc<StandardConfig>,
+    /// How each of its documents was read.
+    pub parts: Vec<Part>,
     pub documents: Range<DocumentIndex>,
     pub clauses: Range<ClauseIndex>,
     pub account: Account,
@@ -111,6 +117,8 @@ pub enum Shape {
 pub struct Token {
     pub document: DocumentIndex,
     pub offset: usize,
+    /// Past the keyword, or past the reference that stands for it.
+    pub end: usize,
     pub keyword: Text,
     pub negated: bool,
     pub strength: Strength,
@@ -156,14 +164,15 @@ impl Standards {
     pub fn add(
         &mut self,
         settings: &StandardConfig,
-        sources: &[Arc<Source>],
+        parts: &[Part],
         findings: &mut Vec<Finding>,
     ) -> Result<HashSet<usize>> {
         let mut used = HashSet::default();
         let shared = Arc::new(settings.clone());
-        let mut readings = reading::read_all(sources, settings, &self.budget)?.into_iter();
-        let documents_in_one = if settings.separate { 1 } else { sources.len().max(1) };
-        for sources in sources.chunks(documents_in_one) {
+        let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
+        for parts in parts.chunk_by(|_, next| next.is_included || !settings.separate) {
+            let sources: &[Arc<Source>] =
+                &parts.iter().map(|part| Arc::clone(&part.source)).collect::<Vec<_>>();
             let first_document = self.documents.next_key();
             let first_clause = self.clauses.next_key();
             let first_token = self.tokens.next_key();
@@ -175,10 +184,11 @@ impl Standards {
                 self.add_labels(first_document, pattern);
             }
             let standard = Standard {
-                name: name_of(settings, &self.documents[first_document..].raw),
+                name: name_of(settings, &self.documents[first_document..].raw, parts),
                 version: version_of(settings, sources),
                 keywords: settings.keywords.iter().map(|keyword| keyword.word.clone()).collect(),
                 settings: Arc::clone(&shared),
+                parts: parts.to_vec(),
                 documents: first_document..self.documents.next_key(),
                 clauses: first_clause..self.clauses.next_key(),
                 account: Account::of(&self.tokens[first_token..].raw),
@@ -230,7 +240,7 @@ impl Shape {
 
 impl Token {
     pub fn span(&self) -> Range<usize> {
-        self.offset..self.offset + self.keyword.len()
+        self.offset..self.end
     }
 }
 
@@ -258,7 +268,12 @@ impl Account {
 }
 
 /// Several documents have the title of the one that opens them, if there is such a one.
-fn name_of(settings: &StandardConfig, documents: &[StandardDocument]) -> String {
+fn name_of(settings: &StandardConfig, documents: &[StandardDocument], parts: &[Part]) -> String {
+    let documents = if parts.iter().skip(1).all(|part| part.is_included) {
+        documents.get(..1).unwrap_or_default()
+    } else {
+        documents
+    };
     let is_opening = |document: &&StandardDocument| {
         let stem = document.source.path().stem().to_lowercase();
         let is_at_the_top = document.source.path().folder() == settings.path.base();

@@ -11,10 +11,10 @@ use super::exclude::Excluder;
 use super::limit::{Budget, OverLimit};
 use super::scan::{self, Occurrence};
 use super::tokens::{self, ProseToken, RawIndex, RawTokens};
-use super::{Reason, lookalike};
+use super::{Part, Reason, lookalike};
 use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::document::{Aside, Closure, Document, Within};
-use crate::finding::{Code, Finding, Refusal, Source};
+use crate::finding::{Code, Finding, Refusal};
 use crate::index::{TiVec, each};
 use crate::parallel;
 use crate::text::fold;
@@ -44,38 +44,34 @@ struct Reader<'a> {
 }
 
 pub fn read_all<'k>(
-    sources: &[Arc<Source>],
+    parts: &[Part],
     settings: &'k StandardConfig,
     budget: &Budget,
 ) -> Result<Vec<Reading<'k>>, Refusal> {
     let unspent = budget.clone();
-    let side_by_side = parallel::map(sources, FEWEST_FOR_THREADS, |source| read(source, settings, budget));
+    let side_by_side = parallel::map(parts, FEWEST_FOR_THREADS, |part| read(part, settings, budget));
     let readings: Result<Vec<_>, _> = side_by_side.into_iter().collect();
-    if readings.is_ok() || sources.len() < FEWEST_FOR_THREADS {
+    if readings.is_ok() || parts.len() < FEWEST_FOR_THREADS {
         return readings;
     }
     // Which document passes the limit depends on the threads, so the refusal comes from reading them in order.
-    for source in sources {
-        read(source, settings, &unspent)?;
+    for part in parts {
+        read(part, settings, &unspent)?;
     }
     readings
 }
 
-pub fn parse(source: &Arc<Source>, settings: &StandardConfig) -> Result<Document, Refusal> {
-    let document = Document::parse_in(settings.format, source, settings.syntax_of(source.path()))?;
+pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal> {
+    let document = part.parse(settings.format)?;
     Ok(match &settings.label {
         Some(pattern) => document.with_labels(pattern),
         None => document,
     })
 }
 
-fn read<'k>(
-    source: &Arc<Source>,
-    settings: &'k StandardConfig,
-    budget: &Budget,
-) -> Result<Reading<'k>, Refusal> {
-    let document = parse(source, settings)?;
-    let raw = TiVec::from(scan::scan(source.text(), &settings.keywords).occurrences);
+fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Result<Reading<'k>, Refusal> {
+    let document = parse(part, settings)?;
+    let raw = tokens::all(&document, settings);
     let prose = tokens::in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
     let mut reader = Reader {
         document: &document,
@@ -85,7 +81,7 @@ fn read<'k>(
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    reader.place_tokens(&prose).map_err(|over_limit| over_limit.refusal(source))?;
+    reader.place_tokens(&prose).map_err(|over_limit| over_limit.refusal(&part.source))?;
     let Reader { excluder, drafts, mut findings, .. } = reader;
     findings.extend(lookalike::findings(&document, &prose, &settings.keywords));
     let (clauses, exclusions) = drafts.finish();
@@ -96,6 +92,10 @@ fn read<'k>(
 impl Reader<'_> {
     fn place_tokens(&mut self, prose: &[ProseToken<'_>]) -> Result<(), OverLimit> {
         self.cut(self.document, prose)?;
+        for example in &self.document.directions.unclosed {
+            let before = |offset| self.raw.partition_point(|token| token.offset < offset);
+            self.report_unclosed("block", example.start, before(example.start)..before(example.end));
+        }
         let mut is_prose: TiVec<RawIndex, bool> = vec![false; self.raw.len()].into();
         for token in prose {
             is_prose[token.raw] = true;
@@ -143,10 +143,7 @@ impl Reader<'_> {
     fn aside(&mut self, aside: &Aside, tokens: Range<RawIndex>) -> Result<(), OverLimit> {
         if aside.closure == Closure::Unclosed {
             let what = if aside.reason == BuiltInExclusion::Comment { "comment" } else { "block" };
-            let swallowed = count(self.raw[tokens.clone()].len(), "keyword");
-            let message = format!("this {what} is never closed, and swallows {swallowed}");
-            let place = self.document.source.line_place(aside.source.start);
-            self.findings.push(Finding::new(Code::UnclosedBlock, place, message));
+            self.report_unclosed(what, aside.source.start, tokens.clone());
         }
         if !self.excluder.applies(aside.reason) {
             let part = self.document.read_aside(aside);
@@ -159,6 +156,20 @@ impl Reader<'_> {
             self.exclude(aside, together)?;
         }
         Ok(())
+    }
+
+    fn report_unclosed(&mut self, what: &str, start: usize, tokens: Range<RawIndex>) {
+        if !tokens.is_empty() {
+            let message = format!(
+                "this {what} is never closed, and swallows {}",
+                count(self.raw[tokens].len(), "keyword")
+            );
+            self.findings.push(Finding::new(
+                Code::UnclosedBlock,
+                self.document.source.line_place(start),
+                message,
+            ));
+        }
     }
 
     /// What is recorded with a token: its line in a block, and the whole aside where re-wrapping could move it.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use crate::config::{Keyword, Keywords};
+use crate::document::TextOffset;
 use crate::vocabulary::Strength;
 
 /// The keywords that describe something, where the others are verbs.
@@ -13,6 +14,9 @@ pub const ADJECTIVES: [&str; 3] = ["REQUIRED", "RECOMMENDED", "OPTIONAL"];
 #[derive(Clone, Copy)]
 pub struct Occurrence<'k> {
     pub offset: usize,
+    pub end: usize,
+    /// Where it stands in the plain text, if the source does not have it as it is tracked.
+    pub respelt: Option<TextOffset>,
     pub keyword: &'k Keyword,
 }
 
@@ -32,7 +36,7 @@ pub struct Scan<'k> {
 
 impl Occurrence<'_> {
     pub fn span(&self) -> Range<usize> {
-        self.offset..self.offset + self.keyword.word.len()
+        self.offset..self.end
     }
 }
 
@@ -47,7 +51,7 @@ pub fn scan<'k>(text: &str, keywords: &'k Keywords) -> Scan<'k> {
                 continue;
             }
             if !word.ends_with(is_joining) || !joins(after.chars()) {
-                occurrences.push(Occurrence { offset, keyword });
+                occurrences.push(Occurrence { offset, end: offset + word.len(), respelt: None, keyword });
             } else if let Some(negation) = attached_negation(after) {
                 run_together.push(offset..offset + word.len() + negation.len());
             }

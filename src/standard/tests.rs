@@ -6,22 +6,27 @@ use super::*;
 use crate::finding::Code;
 use crate::seeded;
 
-fn read_as(name: &str, text: &str, change: impl FnOnce(&mut StandardConfig)) -> (Standards, Vec<Finding>) {
+pub(super) fn read_as(
+    name: &str,
+    text: &str,
+    change: impl FnOnce(&mut StandardConfig),
+) -> (Standards, Vec<Finding>) {
     let mut settings = StandardConfig::for_path(FilePath::default());
     settings.keywords = settings.keywords.widened();
     change(&mut settings);
     let mut standards = Standards::default();
     let mut findings = Vec::new();
-    standards.add(&settings, &[Source::new(FilePath::new(name), text.to_owned())], &mut findings).unwrap();
+    let part = Part::alone(Source::new(FilePath::new(name), text.to_owned()), &settings).unwrap();
+    standards.add(&settings, &[part], &mut findings).unwrap();
     (standards, findings)
 }
 
-fn wordings(standards: &Standards) -> Vec<String> {
+pub(super) fn wordings(standards: &Standards) -> Vec<String> {
     standards.clauses.iter().map(|clause| clause.wording.line()).collect()
 }
 
 #[track_caller]
-fn check_as(name: &str, text: &str, expected: &[&str]) {
+pub(super) fn check_as(name: &str, text: &str, expected: &[&str]) {
     let (standards, findings) = read_as(name, text, |_| {});
     assert_eq!(wordings(&standards), expected, "{text:?}");
     assert_eq!(findings.iter().map(|finding| finding.code).collect::<Vec<_>>(), [], "{text:?}");

@@ -1,22 +1,17 @@
 //! The standards with the sentences that a clause can be demoted to, or promoted from.
 
-use std::sync::Arc;
-
 use super::Standards;
 use crate::config::StandardConfig;
 use crate::finding::Result;
-use crate::index;
 
 impl Standards {
     /// The same sources, read again with all of RFC 2119's keywords, in capitals or not. It opens no file.
     pub fn widened(&self) -> Result<Self> {
         let mut widened = Self::default();
         for standard in &self.standards {
-            let documents = index::each(standard.documents.clone());
-            let sources: Vec<_> = documents.map(|document| Arc::clone(self.source(document))).collect();
             let keywords = standard.settings.keywords.widened().with_lower_case();
             let settings = StandardConfig { keywords, ..StandardConfig::clone(&standard.settings) };
-            widened.add(&settings, &sources, &mut Vec::new())?;
+            widened.add(&settings, &standard.parts, &mut Vec::new())?;
         }
         Ok(widened)
     }

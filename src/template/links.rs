@@ -5,6 +5,7 @@ use std::ops::Range;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 use crate::config::Links;
+use crate::config::Syntax;
 use crate::path::FilePath;
 
 /// What would end a link's destination, or a table's cell.
@@ -64,7 +65,11 @@ pub fn to_file(path: &FilePath, folder: &FilePath) -> String {
 
 pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
     // GitHub shows the lines of a Markdown file only in its plain view.
-    let view = if path.is_markdown() { "?plain=1" } else { "" };
+    let view = if matches!(Syntax::named_by(path), Some(Syntax::Markdown | Syntax::Asciidoc | Syntax::Rst)) {
+        "?plain=1"
+    } else {
+        ""
+    };
     format!("{}{view}#L{line}", to_file(path, folder))
 }
 

@@ -39,6 +39,7 @@ mod runner;
 mod safety;
 mod selection;
 mod suggestions;
+mod syntaxes;
 mod templates;
 #[cfg(unix)]
 mod unread;

@@ -17,7 +17,7 @@ use crate::project;
   mustcov extract rfc9110.txt --keywords all --format json
   mustcov extract spec/ --keywords must,shall")]
 pub struct Args {
-    /// Markdown or plain-text documents, or folders of them; `-` is standard input
+    /// Documents, or folders of them; `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The words to track, in the case given: `MUST,SHOULD`, `all`, or `MUSS,SOLL=should` [default: MUST,SHALL,REQUIRED]
@@ -32,7 +32,7 @@ pub struct Args {
     /// Whether the bullets under a stem are clauses of their own
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     split_lists: SplitLists,
-    /// How to read the files [default: text for .txt, otherwise markdown]
+    /// How to read the files [default: what the extension says]
     #[arg(long)]
     syntax: Option<Syntax>,
     #[arg(long, default_value = "human")]

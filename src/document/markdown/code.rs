@@ -5,11 +5,11 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event};
 
-use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use super::words::Destination;
 use super::{Built, Events, Reader, content_of, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{closes, fence};
+use crate::document::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use crate::document::{Closure, MarkKind};
 use crate::text::fold;
 

@@ -3,12 +3,12 @@
 use std::mem::discriminant;
 use std::ops::Range;
 
-use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use super::tag::{Form, Role, Tag};
 use super::words::Destination;
 use super::{Built, Reader, inline};
 use crate::config::BuiltInExclusion;
 use crate::document::lines::{indentation, plain_lines};
+use crate::document::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use crate::document::{BlockKind, Closure, MarkKind, Numbering, TooDeep};
 
 /// How often Markdown in HTML in Markdown is read again. Each time costs one more pass over the text.

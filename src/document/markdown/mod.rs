@@ -4,7 +4,6 @@ mod code;
 pub mod front_matter;
 mod html;
 pub mod inline;
-mod mapped;
 mod marks;
 mod shown;
 pub mod tag;
@@ -16,10 +15,11 @@ use std::sync::Arc;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
-use self::mapped::MappedText;
+pub(super) use self::shown::entity_at;
 use self::tag::Closed;
 use self::words::Destination;
 use super::builder::Builder;
+use super::mapped::MappedText;
 use super::{BlockKind, Document, Numbering, TextOffset, TooDeep};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;

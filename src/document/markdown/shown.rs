@@ -66,7 +66,7 @@ impl Shown {
     }
 }
 
-fn entity_at(html: &str) -> Option<&str> {
+pub fn entity_at(html: &str) -> Option<&str> {
     let name = html.strip_prefix('&')?.bytes().take(LONGEST_ENTITY);
     let length = name.take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
     html.get(.."&;".len() + length).filter(|entity| entity.ends_with(';'))

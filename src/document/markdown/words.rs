@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::mapped::MappedText;
 use super::shown::Shown;
 use super::{Built, Reader};
 use crate::config::BuiltInExclusion;
 use crate::document::builder::is_invisible;
+use crate::document::mapped::MappedText;
 use crate::document::section::{Anchoring, MarkdownAnchors};
 use crate::document::{BlockKind, MarkKind};
 use crate::text::fold;

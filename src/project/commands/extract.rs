@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::config::StandardConfig;
+use crate::config::{StandardConfig, Syntax};
+use crate::document;
 use crate::finding::{Finding, Refusal, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Files, Glob, Ignored, Inputs, Kind};
 use crate::path::FilePath;
-use crate::standard::{Standards, fresh_ids};
+use crate::standard::{Standards, fresh_ids, gather, refuse_foreign};
 use crate::vocabulary::{ClauseId, ClauseIndex, Format};
 
 pub struct Extraction {
@@ -26,18 +27,25 @@ pub fn extract(
     settings: &StandardConfig,
 ) -> Result<Extraction> {
     let inputs = Inputs::new(files).in_format(Format::LATEST);
-    let sources = read_each_once(given, &inputs)?;
-    let mut findings = inputs.findings();
+    let mut findings = Vec::new();
+    let parts = gather(&read_each_once(given, settings, &inputs)?, settings, &inputs, &mut findings)?;
+    findings.extend(inputs.findings());
     let mut standards = Standards::default();
-    standards.add(settings, &sources, &mut findings)?;
+    standards.add(settings, &parts, &mut findings)?;
     Ok(Extraction { ids: fresh_ids(&standards.clauses), standards, findings })
 }
 
-fn read_each_once(given: &[FilePath], inputs: &Inputs) -> Result<Vec<Arc<Source>>> {
+fn read_each_once(
+    given: &[FilePath],
+    settings: &StandardConfig,
+    inputs: &Inputs,
+) -> Result<Vec<Arc<Source>>> {
     let mut sources = Vec::new();
     let mut seen = HashSet::default();
     for path in given {
-        for document in documents_at(path, inputs)? {
+        let documents = documents_at(path, inputs)?;
+        refuse_foreign(&documents, settings)?;
+        for document in documents {
             if seen.insert(document.clone()) {
                 sources.push(inputs.required(&document)?);
             }
@@ -49,10 +57,15 @@ fn read_each_once(given: &[FilePath], inputs: &Inputs) -> Result<Vec<Arc<Source>
 fn documents_at(path: &FilePath, inputs: &Inputs) -> Result<Vec<FilePath>> {
     let mut found = inputs.matching(&Glob::or_literal(path.clone()), Ignored::Listed)?;
     if inputs.kind(path) == Some(Kind::Folder) {
-        found.retain(|file| file.is_markdown() || file.has_extension("txt"));
+        // Most XML in a folder is data.
+        let is_rfc =
+            |file: &FilePath| inputs.required(file).is_ok_and(|source| document::syntax_of(&source).is_ok());
+        found.retain(|file| {
+            Syntax::named_by(file).is_some_and(|syntax| syntax != Syntax::Xml2rfc || is_rfc(file))
+        });
     }
     if found.is_empty() {
-        let message = format!("`{path}` holds no Markdown or .txt file");
+        let message = format!("`{path}` holds no document in a syntax that mustcov reads");
         return Err(Refusal::new(message, "name the documents themselves"));
     }
     Ok(found)

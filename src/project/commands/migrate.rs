@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 use toml_edit::DocumentMut;
 
+use super::carry;
 use crate::config::{self, Config};
 use crate::coverage::Standing;
 use crate::finding::{Code, Finding, Refusal, Result};
@@ -34,7 +35,7 @@ pub fn migrate(root: &Disk) -> Result<Migration> {
     let config_bytes =
         before.inputs.rewritten(&config_path, &in_latest_format(before.config(), &before.inputs)?)?;
     let files = Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone());
-    let project = Project::load(files.clone())?;
+    let (project, mut recorded) = with_verdicts_carried(&before, &files)?;
     let mut edit = project.edit();
     edit.migrate();
     let ledger_path = &project.config().ledger;
@@ -48,7 +49,22 @@ pub fn migrate(root: &Disk) -> Result<Migration> {
         batch.add(ledger_path, &ledger_bytes)?;
     }
     batch.commit()?;
-    Ok(Migration::Done { recorded: edit.done, findings })
+    recorded.extend(edit.done);
+    Ok(Migration::Done { recorded, findings })
+}
+
+/// The project in the latest format, with the entries of each document that is now read in its own syntax made to fit
+/// that reading; and what was done to them.
+fn with_verdicts_carried(before: &Project, files: &Memory) -> Result<(Project, Vec<String>)> {
+    let project = Project::load(files.clone())?;
+    let reread = carry::reread(before, &project);
+    if reread.is_empty() {
+        return Ok((project, Vec::new()));
+    }
+    let mut edit = project.edit();
+    edit.carry(&reread, &carry::carried(before, &project, &reread));
+    let files = files.clone().with(project.config().ledger.as_str(), project.ledger_bytes(&edit)?);
+    Ok((Project::load(files)?, edit.done))
 }
 
 impl Project {

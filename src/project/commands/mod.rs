@@ -1,5 +1,6 @@
 //! The operations that only the command line offers.
 
+mod carry;
 mod catalogues;
 mod diff;
 mod extract;

@@ -9,6 +9,7 @@ use super::drawing::{Drawing, Element};
 use crate::document::{
     BlockIndex, BlockKind, Document, Inline, MarkIndex, MarkKind, Numbering, Origin, Piece,
 };
+use crate::vocabulary::Text;
 
 const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
 
@@ -21,6 +22,8 @@ struct Drawer<'a, 'b> {
     /// Those that are still to be drawn.
     excerpts: &'b [Range<usize>],
     ids: HashSet<String>,
+    /// The elements whose ids are still to be drawn, the next one last.
+    element_ids: Vec<(usize, &'a Text)>,
 }
 
 /// `excerpts` are parts of the source that a reader would not see, and that are shown as written. They are in order.
@@ -36,6 +39,7 @@ pub(super) fn draw<'a>(
         wordless_paragraphs: &document.wordless_paragraphs,
         excerpts,
         ids: HashSet::default(),
+        element_ids: document.directions.ids.starts().rev().collect(),
     };
     drawer.blocks(document.all_blocks(), None);
     drawer.between_blocks(document.marks.next_key(), document.source.text().len(), None);
@@ -109,8 +113,12 @@ impl Drawer<'_, '_> {
 
     fn paragraph(&mut self, index: BlockIndex, name: &'static str, attributes: &[(&'static str, &str)]) {
         self.drawing.open(Element::Block(name), attributes);
+        let end = self.document.blocks[index].source.end;
+        while let Some((_, id)) = self.element_ids.pop_if(|(start, _)| *start < end) {
+            self.anchor(self.addresses.id(id));
+        }
         self.inlines(self.document.inlines(index));
-        self.excerpts_before(self.document.blocks[index].source.end, Element::Inline("span"));
+        self.excerpts_before(end, Element::Inline("span"));
     }
 
     /// Draws all that makes no block and stands before this mark and this offset of the source.

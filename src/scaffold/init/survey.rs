@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::config::{BuiltInExclusion, Keywords, StandardConfig, Syntax};
 use crate::finding::Source;
 use crate::path::FilePath;
-use crate::standard::{Placement, Reason, StandardDocument, Standards};
+use crate::standard::{Part, Placement, Reason, StandardDocument, Standards};
 use crate::text::words;
 
 /// Unlike "must", this word is rare in prose that states no rule.
@@ -28,7 +28,8 @@ impl Survey {
         let mut standards = Standards::default();
         // Most files of a large repository hold no keyword, and need no parsing.
         if keywords.iter().any(|keyword| source.text().contains(&*keyword.word))
-            && standards.add(&settings, &[Arc::clone(&source)], &mut Vec::new()).is_ok()
+            && let Ok(part) = Part::alone(Arc::clone(&source), &settings)
+            && standards.add(&settings, &[part], &mut Vec::new()).is_ok()
             && let Some(document) = standards.documents.first()
         {
             return Self::of_document(document, &standards, keywords);

@@ -30,6 +30,9 @@ impl Cutter<'_, '_> {
         let BlockKind::Code(code) = document.kind(index) else {
             return document.text_of(index).trim_end().replace('\n', " ");
         };
+        if document.syntax.is_markup_language() {
+            return fold(document.code_content(code));
+        }
         // Ledgers hold code as it is written, with the tags of a `<pre>`, so this is not its content.
         let written = &document.source.text()[document.code_blocks[code].inner_source.clone()];
         if document.blocks[index].within.holds(Container::Quote) {

@@ -2,6 +2,7 @@
 //!
 //! A stem is a sentence that introduces the blocks after it, as "A pot MUST:" does a list.
 
+mod grid;
 mod items;
 mod paragraph;
 mod rules;
@@ -166,9 +167,10 @@ impl<'a, 's> Cutter<'a, 's> {
     }
 
     fn add_clause(&mut self, rule: Rule, text: Text, items: Items, shape: Shape) -> Cut {
-        let context = self.context.iter().map(|stem| stem.text.clone()).collect();
         let borrowed = self.context.iter().map(|stem| stem.stretch.clone()).chain(items.stretches).collect();
         let span = self.document.source_of(rule.span);
+        let mut context = self.document.conditions_at(span.start);
+        context.extend(self.context.iter().map(|stem| stem.text.clone()));
         self.drafts.add_clause(DraftClause {
             section: self.drafts.section_at(span.start),
             span,

@@ -1,5 +1,6 @@
 //! The clauses of a table.
 
+use super::grid::Grid;
 use super::rules::Rule;
 use super::{Cut, Cutter, Excerpt};
 use crate::document::{BlockIndex, BlockKind};
@@ -31,17 +32,20 @@ impl Cutter<'_, '_> {
         let header_shape = if has_body { Shape::TableHeader } else { Shape::Sentence };
         let mut column_names: Vec<Excerpt> = Vec::new();
         let mut binding_header = None;
+        let mut grid = Grid::default();
         for row in document.children(table) {
+            let columns =
+                if document.kind(row) == BlockKind::Row { grid.columns(document, row) } else { Vec::new() };
             match self.table_part(row) {
                 TablePart::HeaderRow => {
-                    column_names = document.children(row).map(|cell| self.name_in(cell)).collect();
+                    column_names = columns.iter().map(|cell| self.name_in(*cell)).collect();
                     binding_header = self.header(row, header_shape)?.or(binding_header);
                 }
                 TablePart::BodyRow => {
                     if let Some(header) = &binding_header {
                         self.governed_row(row, header)?;
                     }
-                    self.cells(row, &column_names)?;
+                    self.cells(row, &columns, &column_names)?;
                 }
                 TablePart::EmptyRow => {}
                 TablePart::Other => self.blocks(document.subtree(row))?,
@@ -96,22 +100,25 @@ impl Cutter<'_, '_> {
     }
 
     /// The context of a cell is the first cell of its row and the name of its column.
-    fn cells(&mut self, row: BlockIndex, column_names: &[Excerpt]) -> Cut {
+    fn cells(&mut self, row: BlockIndex, columns: &[BlockIndex], column_names: &[Excerpt]) -> Cut {
         if !self.has_tokens(row) {
             return Ok(());
         }
         let cells: Vec<BlockIndex> = self.document.children(row).collect();
-        let row_name = cells.first().map(|first| self.name_in(*first));
+        let row_name = columns.first().map(|first| self.name_in(*first));
         let level_cell = self.level_cell(&cells);
-        for (column, &cell) in cells.iter().enumerate() {
-            if !self.has_tokens(cell) {
+        for (column, &cell) in columns.iter().enumerate() {
+            let is_repeated = cell < row || columns[..column].last() == Some(&cell);
+            if is_repeated || !self.has_tokens(cell) {
                 continue;
             }
             let first_clause = self.drafts.next_clause();
             let row_name = if column == 0 { None } else { row_name.as_ref() };
             self.cell(cell, row_name, column_names.get(column))?;
             if level_cell == Some(cell) {
-                let items = self.cells_as_items(cells[1..].iter().copied().filter(|other| *other != cell));
+                let items = self.cells_as_items(
+                    cells.iter().copied().filter(|other| ![cell, columns[0]].contains(other)),
+                );
                 self.drafts.replace_items(first_clause, items)?;
             }
         }

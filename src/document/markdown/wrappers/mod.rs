@@ -7,11 +7,11 @@ mod markers;
 use std::ops::Range;
 
 use self::markers::{Effect, End, Marker, Markers, Opaque, opens_with_component, trailing_closer};
-use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use super::tag::Closed;
 use crate::config::BuiltInExclusion;
 use crate::document::builder::Builder;
 use crate::document::lines::{CODE_INDENT, Line, indentation, lines, list_marker, plain_lines};
+use crate::document::mapped::{MappedText, ZERO_WIDTH_SPACE};
 
 /// Stands in for either end of a shortcode that holds code. It is long so that no fence in the code closes it.
 const FENCE: &str = "~~~~~~~~~~ ";

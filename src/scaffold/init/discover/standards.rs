@@ -18,9 +18,8 @@ pub struct FoundStandard {
     pub separate: bool,
 }
 
-/// Besides Markdown and plain text, the kinds of file that standards are written in.
-const OTHER_SYNTAXES: [&str; 10] =
-    ["html", "htm", "xhtml", "bs", "xml", "adoc", "asciidoc", "rst", "tex", "typ"];
+/// The kinds of text that standards are written in, but that have no reader.
+const OTHER_SYNTAXES: [&str; 2] = ["tex", "typ"];
 const STANDARD_NAMES: [&str; 6] =
     ["standard", "spec", "specification", "specs", "standards", "specifications"];
 /// How the names of documents start that may say MUST without being a standard.
@@ -66,8 +65,13 @@ impl Repository<'_> {
 impl FoundStandard {
     /// A file or a folder that is named like a standard, or else the folder with the most clauses.
     pub fn among(surveys: &[Survey]) -> Vec<Self> {
-        let documents: Vec<&Survey> =
+        let mut documents: Vec<&Survey> =
             surveys.iter().filter(|survey| survey.clauses > 0 && is_taken_unasked(&survey.path)).collect();
+        // HTML beside other documents is most likely made from them.
+        let is_html = |survey: &Survey| Syntax::named_by(&survey.path) == Some(Syntax::Html);
+        let in_sources: usize =
+            documents.iter().filter(|survey| !is_html(survey)).map(|survey| survey.clauses).sum();
+        documents.retain(|survey| !is_html(survey) || survey.clauses > 2 * in_sources);
         match by_name(&documents) {
             Some(standard) => vec![standard],
             None => in_fullest_folder(&documents),
@@ -96,7 +100,7 @@ fn could_be_standard(path: &FilePath) -> bool {
 }
 
 fn is_taken_unasked(path: &FilePath) -> bool {
-    path.is_markdown() || path.has_extension("txt")
+    Syntax::named_by(path).is_some()
 }
 
 fn by_name(documents: &[&Survey]) -> Option<FoundStandard> {
@@ -119,9 +123,14 @@ fn in_fullest_folder(documents: &[&Survey]) -> Vec<FoundStandard> {
     let Some((folder, _)) = by_folder.iter().max_by_key(|(_, clauses)| **clauses) else { return Vec::new() };
     let members: Vec<&FilePath> =
         documents.iter().map(|document| &document.path).filter(|path| path.folder() == *folder).collect();
+    let is_of_one_kind = members
+        .windows(2)
+        .all(|pair| pair[0].extension() == pair[1].extension() || pair.iter().all(|path| path.is_markdown()));
     match members.as_slice() {
         // At the root, a glob would take in the README and its like.
-        [first, _, ..] if !folder.as_str().is_empty() => vec![FoundStandard::all_like(first, folder, "*")],
+        [first, _, ..] if is_of_one_kind && !folder.as_str().is_empty() => {
+            vec![FoundStandard::all_like(first, folder, "*")]
+        }
         _ => members.into_iter().map(FoundStandard::at).collect(),
     }
 }

@@ -55,10 +55,11 @@ impl LocalCopy {
             _ if FilePath::new(source).is_markdown() || path.is_markdown() || starts_as_markdown() => {
                 Syntax::Markdown
             }
-            _ => Syntax::Text,
+            _ => Syntax::named_by(&path).unwrap_or(Syntax::Text),
         };
         Some(Self {
-            syntax: Some(syntax).filter(|syntax| *syntax != Syntax::of(&path)),
+            syntax: Some(syntax)
+                .filter(|syntax| *syntax != Syntax::named_by(&path).unwrap_or(Syntax::Markdown)),
             path,
             url,
             is_tracked: false,

@@ -1,0 +1,257 @@
+//! The files of a standard: those that were named, each followed by those that it includes.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use crate::config::{StandardConfig, Syntax};
+use crate::document::{self, Definitions, Document, Include, Inheritance, NESTING_LIMIT, Status};
+use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
+use crate::inputs::{Glob, Ignored, Inputs};
+use crate::path::FilePath;
+use crate::text::is_within;
+use crate::text::phrase::list;
+use crate::vocabulary::Format;
+
+/// A file, and how it is to be read.
+#[derive(Clone)]
+pub struct Part {
+    pub source: Arc<Source>,
+    pub syntax: Syntax,
+    pub inheritance: Inheritance,
+    pub is_included: bool,
+}
+
+/// One walk through the includes.
+struct Walk<'a> {
+    settings: &'a StandardConfig,
+    inputs: &'a Inputs,
+    parts: Vec<Part>,
+    /// Their paths with links resolved.
+    seen: HashSet<FilePath>,
+    included: HashSet<FilePath>,
+    /// The files that lead to the one being read, which is the last.
+    chain: Vec<FilePath>,
+    definitions: Definitions,
+    findings: Vec<Finding>,
+}
+
+impl Part {
+    /// A file on its own, whose includes are not followed.
+    pub fn alone(source: Arc<Source>, settings: &StandardConfig) -> Result<Self> {
+        let syntax = match (settings.syntax, settings.format) {
+            (Some(given), _) => given,
+            (None, Format::One) => Syntax::in_format_1(source.path()),
+            (None, Format::Two) => document::syntax_of(&source)?,
+        };
+        Ok(Self { source, syntax, inheritance: Inheritance::default(), is_included: false })
+    }
+
+    pub fn parse(&self, format: Format) -> Result<Document> {
+        Document::parse_with(&self.inheritance, format, &self.source, self.syntax)
+    }
+}
+
+/// Refuses a file that no reader takes, before anything opens it.
+pub fn refuse_foreign(paths: &[FilePath], settings: &StandardConfig) -> Result<()> {
+    if settings.syntax.is_some() || settings.format == Format::One {
+        return Ok(());
+    }
+    paths.iter().try_for_each(document::refuse_foreign)
+}
+
+/// A file that is both named and included stands once, where it is included.
+pub fn gather(
+    sources: &[Arc<Source>],
+    settings: &StandardConfig,
+    inputs: &Inputs,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Part>> {
+    findings.extend(sources.iter().filter_map(|source| wrong_syntax(source, settings)));
+    let alone: Vec<Result<Part>> =
+        sources.iter().map(|source| Part::alone(Arc::clone(source), settings)).collect();
+    let needs_a_walk =
+        |part: &Part| part.syntax.is_markup_language() && (sources.len() > 1 || may_include(&part.source));
+    if !alone.iter().flatten().any(needs_a_walk) {
+        return alone.into_iter().collect();
+    }
+    let first = Walk::through(alone.iter().flatten(), settings, inputs)?;
+    let mut roots = Vec::new();
+    for (source, part) in sources.iter().zip(alone) {
+        if !first.included.contains(&inputs.resolve(source.path())) {
+            roots.push(part?);
+        }
+    }
+    let walk =
+        if roots.len() == sources.len() { first } else { Walk::through(roots.iter(), settings, inputs)? };
+    findings.extend(walk.findings);
+    let definitions = Arc::new(walk.definitions);
+    let with_definitions = |part: Part| Part {
+        inheritance: Inheritance { definitions: Arc::clone(&definitions), ..part.inheritance },
+        ..part
+    };
+    Ok(walk.parts.into_iter().map(with_definitions).collect())
+}
+
+fn may_include(source: &Source) -> bool {
+    ["include", "toctree", "<!ENTITY"].iter().any(|word| source.text().contains(word))
+}
+
+fn wrong_syntax(source: &Arc<Source>, settings: &StandardConfig) -> Option<Finding> {
+    if settings.format > Format::One || settings.syntax.is_some() {
+        return None;
+    }
+    let message = |kind: &str| {
+        format!("`{}` is read as Markdown, but is {kind}, so rules can be missed", source.path())
+    };
+    match document::syntax_of(source) {
+        Ok(syntax) if !syntax.is_markup_language() => None,
+        Ok(syntax) => Some(Finding::new(Code::WrongSyntax, source.line_place(0), message(syntax.title()))),
+        Err(refusal) => {
+            Some(Finding::new(Code::WrongSyntax, source.line_place(0), message("not")).help(refusal.help))
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn through<'p>(
+        roots: impl Iterator<Item = &'p Part>,
+        settings: &'a StandardConfig,
+        inputs: &'a Inputs,
+    ) -> Result<Self> {
+        let mut walk = Self {
+            settings,
+            inputs,
+            parts: Vec::new(),
+            seen: HashSet::default(),
+            included: HashSet::default(),
+            chain: Vec::new(),
+            definitions: Definitions::default(),
+            findings: Vec::new(),
+        };
+        for root in roots {
+            walk.visit(root.clone(), &root.source.path().folder())?;
+        }
+        Ok(walk)
+    }
+
+    /// `home` is the folder of the document at which the includes start. Recursion is bounded by the limit on nesting.
+    fn visit(&mut self, part: Part, home: &FilePath) -> Result<()> {
+        let resolved = self.inputs.resolve(part.source.path());
+        if !self.seen.insert(resolved.clone()) {
+            return Ok(());
+        }
+        self.parts.push(part.clone());
+        if !part.syntax.is_markup_language() {
+            return Ok(());
+        }
+        let document = part.parse(self.settings.format)?;
+        for (name, value) in &document.directions.definitions {
+            self.definitions.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        self.chain.push(resolved);
+        for include in &document.directions.includes {
+            let place = part.source.place(include.source.clone());
+            for source in self.sources_of(include, &part, home, &place)? {
+                let is_informative = is_within(&document.directions.informative, include.source.start);
+                let inheritance = Inheritance {
+                    definitions: Arc::default(),
+                    status: if is_informative { Status::Informative } else { Status::Normative },
+                    conditions: document.conditions_at(include.source.start),
+                };
+                let syntax = match (part.syntax, Syntax::named_by(source.path())) {
+                    (Syntax::Html, Some(Syntax::Markdown)) => Syntax::Markdown,
+                    (syntax, _) => syntax,
+                };
+                self.visit(Part { source, syntax, inheritance, is_included: true }, home)?;
+            }
+        }
+        self.chain.pop();
+        Ok(())
+    }
+
+    /// There are several only for a glob. What cannot be read is a finding.
+    fn sources_of(
+        &mut self,
+        include: &Include,
+        from: &Part,
+        home: &FilePath,
+        place: &Place,
+    ) -> Result<Vec<Arc<Source>>> {
+        let target = self.with_attributes(&include.target);
+        let path = match target.strip_prefix('/') {
+            Some(from_the_top) if from.syntax == Syntax::Rst => home.join(from_the_top),
+            _ => from.source.path().folder().join(&target),
+        };
+        let cause = if self.is_skipped(&path) {
+            return Ok(Vec::new());
+        } else if target.contains("://") {
+            "nothing is fetched from the network"
+        } else if target.contains('{') {
+            "no document defines the attribute in its name"
+        } else if !self.is_inside(&path, home) {
+            "it lies outside the project and the standard's folder"
+        } else if self.inputs.kind(&path).is_none() && !target.contains('*') {
+            "there is no such file"
+        } else {
+            let mut paths = self.inputs.matching(&Glob::or_literal(path), Ignored::Listed)?;
+            paths.retain(|path| {
+                self.is_inside(path, home)
+                    && !self.is_skipped(path)
+                    && (!target.contains('*') || path != from.source.path())
+            });
+            return paths.iter().map(|path| self.read(path, place)).collect();
+        };
+        let finding = Finding::new(
+            Code::UnreadFile,
+            place.clone(),
+            format!("the include `{target}` is not read: {cause}"),
+        );
+        self.findings
+            .push(finding.help(format!(
+                "put the file within reach, or name `{path}` in `skip` if it states no rules"
+            )));
+        Ok(Vec::new())
+    }
+
+    fn read(&mut self, path: &FilePath, place: &Place) -> Result<Arc<Source>> {
+        let resolved = self.inputs.resolve(path);
+        if let Some(start) = self.chain.iter().position(|open| *open == resolved) {
+            let message = format!(
+                "this include makes a loop of {}",
+                list(self.chain[start..].iter().map(|path| format!("`{path}`")))
+            );
+            return Err(Refusal::at(place.clone(), message, "remove one of these includes"));
+        }
+        if self.chain.len() >= NESTING_LIMIT {
+            let message = format!("includes nest deeper than the limit of {NESTING_LIMIT}");
+            return Err(Refusal::at(place.clone(), message, "include these files from one document"));
+        }
+        self.included.insert(resolved);
+        self.inputs.required(path).map_err(|refusal| refusal.or_at(place.clone()))
+    }
+
+    fn is_skipped(&self, path: &FilePath) -> bool {
+        self.settings.skip.iter().any(|skip| skip.matches(path))
+    }
+
+    fn is_inside(&self, path: &FilePath, home: &FilePath) -> bool {
+        let resolved = self.inputs.resolve(path);
+        !resolved.leads_outside()
+            || resolved
+                .below(&self.inputs.resolve(home))
+                .is_some_and(|rest| !FilePath::new(rest).leads_outside())
+    }
+
+    /// AsciiDoc's `{name}`, as far as it is defined by now.
+    fn with_attributes(&self, target: &str) -> String {
+        let mut parts = target.split('{');
+        let first = parts.next().unwrap_or_default().to_owned();
+        parts.fold(first, |done, part| {
+            match part.split_once('}').and_then(|(name, rest)| Some((self.definitions.get(name)?, rest))) {
+                Some((value, rest)) => format!("{done}{value}{rest}"),
+                None => format!("{done}{{{part}"),
+            }
+        })
+    }
+}

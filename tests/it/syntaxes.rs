@@ -1,0 +1,101 @@
+//! Standards in markup languages: includes, refusals, quotes, decisions, and the move from format 1.
+
+use crate::project::*;
+
+// mustcov: tests local-include-must-be-read-further-ecca
+#[test]
+fn an_include_is_a_further_document_with_the_definitions_and_conditions_around_it() {
+    let project = Project::empty();
+    project
+        .write(
+            "spec/main.adoc",
+            "= Pots\n:parts: parts\n:m: MUST\n\nifdef::hot[]\ninclude::{parts}/lids.adoc[]\nendif::[]\n",
+        )
+        .write("spec/parts/lids.adoc", "A lid {m} fit.\n");
+    for given in ["spec/main.adoc", "spec"] {
+        let clauses = list(&project.json(&format!("extract {given}"))["clauses"]);
+        let [clause] = &clauses[..] else { panic!("{clauses:?}") };
+        assert_eq!(
+            ["file", "context", "text"].map(|key| text(&clause[key])),
+            ["spec/parts/lids.adoc", r#"["if hot"]"#, "A lid MUST fit."]
+        );
+    }
+    project.append("spec/parts/lids.adoc", "\ninclude::../main.adoc[]\n");
+    project.refuses("extract spec/main.adoc", &["makes a loop", "spec/parts/lids.adoc:3"]);
+}
+
+// mustcov: tests include-must-not-read-outside-project-ee2c
+#[test]
+fn an_include_that_is_out_of_reach_is_named_and_not_read() {
+    let project = Project::watched_with("a.rst", "A lid MUST fit.\n", "");
+    project.write("../secret.rst", "A pot MUST dry.\n");
+    for (target, cause) in [
+        ("../secret.rst", "outside the project"),
+        ("gone.rst", "no such file"),
+        ("https://example.org/a.rst", "network"),
+    ] {
+        project.write("a.rst", format!("A lid MUST fit.\n\n.. include:: {target}\n"));
+        assert_holds(&project.exits(1, "check --release"), &["unread-file", cause, "a.rst:3"]);
+        assert_eq!(project.clauses().len(), 1);
+    }
+}
+
+// mustcov: tests endless-expansion-must-be-refused-place-e9de
+#[test]
+fn what_cannot_be_read_is_refused_with_its_place_and_remedy() {
+    for (name, content, words) in [
+        ("a.pdf", "%PDF\0", ["PDF", "pdftotext"]),
+        ("a.xml", "<book>It MUST fit.</book>", ["<book>", "pandoc"]),
+        ("a.xml", "<rfc>\n<t>It MUST fit.</rfc>", ["malformed", "a.xml:2"]),
+        ("a.xml", "<rfc>\n<t>It MUST fit.", ["<t> is never closed", "a.xml:2"]),
+        ("a.xml", "<!DOCTYPE rfc [<!ENTITY a '&a;'>]>\n<rfc>&a;</rfc>", ["limit", "a.xml:2"]),
+        ("a.adoc", ":a: {a}{a}\n{a}", ["limit", "a.adoc:2"]),
+    ] {
+        Project::empty().write(name, content).refuses(&format!("extract {name}"), &words);
+    }
+}
+
+// mustcov: tests migrate-must-carry-verdict-clause-same-6cde
+#[test]
+fn migration_carries_a_verdict_by_its_keywords() {
+    let project = Project::empty();
+    let standard = "A ``pot`` MUST hold :term:`water`.\n\n.. A jar MUST shut.\n\nLids\n~~~~\n\nA lid MUST fit.\n\nKilns\n~~~~~\n";
+    project
+        .write("a.rst", standard)
+        .write("mustcov.toml", "format = 1\n[[standard]]\npath = 'a.rst'\n")
+        .ok("accept --new");
+    project.ok("set a.rst:1 a.rst:3 -d manual --note 'By eye.'");
+    let id = project.id("pot");
+    assert_eq!(project.codes(), ["wrong-syntax"]);
+    assert_holds(&project.ok("migrate"), &["jar-must-shut", "the note \"By eye.\""]);
+    assert_eq!(project.dispositions(), ["manual", "unreviewed"]);
+    assert_eq!(project.id("MUST hold water."), id);
+    project.ok("check");
+}
+
+#[test]
+fn a_quote_may_be_of_the_words_that_are_shown() {
+    let project = Project::watched_with("a.html", "<h2 id=lids>Lids</h2>A <i>lid</i> <b>MUST</b> fit.", "");
+    project
+        .configure("[[evidence]]\nkind = 'duvet'\npath = 'a.rs'")
+        .write("a.rs", "//= a.html#lids\n//# A lid MUST fit.\nfn fit() {}\n");
+    assert_eq!(project.codes(), NONE);
+    assert_holds(&project.ok("show lid"), &["a.rs:1"]);
+}
+
+#[test]
+fn a_decision_may_be_asciidoc_or_restructuredtext() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project
+        .configure("[decisions]\npath = 'adr'")
+        .write("adr/0001-a.adoc", "= Lids\n\n== Status\n\nAccepted\n\n|===\n|Clause |Ruling\n\n|fit |By eye\n|===\n")
+        .write("adr/0002-b.rst", "Pots\n====\n\n:Status: Accepted\n\n====== ======\nClause Ruling\n====== ======\ndry    Drop\n====== ======\n");
+    assert_eq!(project.codes(), ["uncarried-ruling"; 2]);
+}
+
+#[test]
+fn init_takes_the_source_and_not_the_page_made_from_it() {
+    let project = Project::empty();
+    project.write("index.bs", "A lid MUST fit.\n").write("index.html", "<p>A lid MUST fit.").ok("init");
+    assert_eq!(column(&project.json("list")["clauses"], "file"), ["index.bs"]);
+}
