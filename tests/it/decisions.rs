@@ -193,14 +193,14 @@ fn rulings_outside_any_decision_are_reported() {
     let project = with_decisions();
     project
         .write("adr/lids.md", format!("# Lids\r\n\r\n{RULING}"))
-        .write("adr/0002-b.adoc", "|===\n| Clause | Ruling\n")
+        .write("adr/doors.adoc", "|===\n| Clause | Ruling\n")
         .write("adr/template.md", RULING)
         .write("adr/0003-c.md", format!("Status: Rejected\n\n{RULING}\n| doors | Drop |\n"));
     assert_eq!(project.codes(), NONE);
     let project = in_format_2(project);
     assert_eq!(project.codes(), ["unread-ruling"; 2]);
     project.ok("update");
-    assert_holds(&project.exits(1, "check --release"), &["adr/lids.md:3", "adr/0002-b.adoc:2"]);
+    assert_holds(&project.exits(1, "check --release"), &["adr/lids.md:3", "adr/doors.adoc:2"]);
 }
 
 // mustcov: tests folder-readme-must-be-read-decision-53ab

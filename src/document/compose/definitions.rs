@@ -9,7 +9,7 @@ use crate::finding::{Refusal, Result, Source};
 use crate::vocabulary::Text;
 
 /// In bytes. A file's references may stand for this much text, and so many times its own length.
-const BASE_ALLOWANCE: usize = 1 << 20;
+const BASE_ALLOWANCE: usize = 128 << 10;
 const ALLOWANCE_PER_BYTE: usize = 4;
 /// How many definitions may lead from a reference to its words.
 const DEEPEST_EXPANSION: usize = 32;
@@ -53,8 +53,8 @@ impl Composer<'_> {
         let bytes_left = self.allowance.bytes_left.checked_sub(value.len());
         let Some(bytes_left) = bytes_left.filter(|_| self.allowance.depth < DEEPEST_EXPANSION) else {
             let message = format!(
-                "this expands past the limit of {DEEPEST_EXPANSION} levels, or of {} MiB and {ALLOWANCE_PER_BYTE} times the file's size",
-                BASE_ALLOWANCE >> 20
+                "this expands past the limit of {DEEPEST_EXPANSION} levels, or of {} KiB and {ALLOWANCE_PER_BYTE} times the file's size",
+                BASE_ALLOWANCE >> 10
             );
             let help = "look for a definition that refers to itself, or repeats another many times";
             return Err(Refusal::at(self.source.place(self.allowance.outermost.clone()), message, help));
