@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::path::FilePath;
+use crate::text::range_in;
 
 /// The text of a file, with LF for every line ending.
 #[derive(Debug)]
@@ -81,7 +82,7 @@ impl Source {
 
     /// Where `part`, which is a slice of this text, starts.
     pub fn offset_of(&self, part: &str) -> usize {
-        part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr()).min(self.text.len())
+        range_in(&self.text, part).start
     }
 
     pub fn line(&self, offset: usize) -> usize {

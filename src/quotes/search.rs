@@ -14,7 +14,7 @@ use self::index::IndexedText;
 use crate::document::lines::plain_lines;
 use crate::document::{Document, Inline, Origin};
 use crate::index::each;
-use crate::text::is_within;
+use crate::text::{is_within, range_in};
 
 /// A section without its white space, page headers and footers.
 pub struct Squeezed {
@@ -45,8 +45,7 @@ impl Squeezed {
         let mut text = String::with_capacity(section.len());
         let mut words = Vec::new();
         for (offset, line) in plain_lines(&source[section.clone()]) {
-            let start_of =
-                |word: &str| section.start + offset + (word.as_ptr().addr() - line.as_ptr().addr());
+            let start_of = |word: &str| section.start + offset + range_in(line, word).start;
             if is_within(furniture, start_of(line.trim_start())) {
                 continue;
             }
@@ -71,9 +70,7 @@ impl Squeezed {
             let Inline::Text(piece) = inline else { continue };
             for word in piece.text.split_whitespace() {
                 let (source, written) = match piece.origin {
-                    Origin::Verbatim(start) => {
-                        (start + (word.as_ptr().addr() - piece.text.as_ptr().addr()), word.len())
-                    }
+                    Origin::Verbatim(start) => (start + range_in(piece.text, word).start, word.len()),
                     Origin::Respelt(at) => (at, 0),
                     Origin::Unplaced => continue,
                 };

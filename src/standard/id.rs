@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Clause;
 use crate::config::Keywords;
 use crate::index::{TiSlice, TiVec};
-use crate::text::words;
+use crate::text::{range_in, words};
 use crate::vocabulary::{ClauseId, ClauseIndex, Wording, stable_hash};
 
 const FILLER: [&str; 26] = [
@@ -130,7 +130,7 @@ fn keyword_offset(text: &str) -> Option<usize> {
     };
     let keywords = words(text).take(WORDS_SEARCHED).filter(|word| Keywords::is_rfc_2119(word));
     let keyword = keywords.min_by_key(|word| std::cmp::Reverse(strength(word)))?;
-    Some(keyword.as_ptr().addr() - text.as_ptr().addr())
+    Some(range_in(text, keyword).start)
 }
 
 fn in_ascii(word: &str) -> String {

@@ -17,8 +17,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
     let mut seen = HashSet::default();
     for settings in config.standard.iter().filter(|settings| settings.track) {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
-        refuse_foreign(&paths, settings)?;
-        let parts = gather(&inputs.read_found(&paths)?, settings, inputs, &mut findings)?;
+        let parts = parts_of(&paths, settings, inputs, &mut findings)?;
         if let Some(twice) =
             parts.iter().map(|part| part.source.path()).find(|path| !seen.insert((*path).clone()))
         {
@@ -39,11 +38,20 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
         let mut paths: Vec<FilePath> =
             config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         paths.retain(|path| seen.insert(path.clone()));
-        refuse_foreign(&paths, settings)?;
-        let parts = gather(&inputs.read_found(&paths)?, settings, inputs, &mut findings)?;
+        let parts = parts_of(&paths, settings, inputs, &mut findings)?;
         standards.untracked.extend(untracked(settings, &parts)?);
     }
     Ok((standards, findings))
+}
+
+fn parts_of(
+    paths: &[FilePath],
+    settings: &StandardConfig,
+    inputs: &Inputs,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Part>> {
+    refuse_foreign(paths, settings)?;
+    gather(&inputs.read_found(paths)?, settings, inputs, findings)
 }
 
 fn untracked(settings: &StandardConfig, parts: &[Part]) -> Result<Vec<StandardDocument>> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scan::negation_length;
 use crate::config::Keywords;
-use crate::text::words;
+use crate::text::{range_in, words};
 
 const QUOTES: [(char, char); 8] =
     [('"', '"'), ('“', '”'), ('\'', '\''), ('‘', '’'), ('「', '」'), ('«', '»'), ('„', '“'), ('”', '”')];
@@ -72,7 +72,7 @@ impl Signs {
         let mut previous = "";
         for word in words(sentence) {
             if Keywords::is_rfc_2119(word) || tracked.iter().any(|keyword| *keyword.word == *word) {
-                let end = word.as_ptr().addr() - sentence.as_ptr().addr() + word.len();
+                let end = range_in(sentence, word).end;
                 signs.names_a_keyword |= NAMES.contains(&previous);
                 signs.uses_a_keyword |= governs_a_verb(word, &sentence[end..]);
                 if !seen.contains(&word) {

@@ -1,8 +1,9 @@
 //! The files of a standard: those that were named, each followed by those that it includes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
+use regex::Regex;
 
 use crate::config::{StandardConfig, Syntax};
 use crate::document::{self, Definitions, Document, Include, Inheritance, NESTING_LIMIT, Status};
@@ -93,22 +94,29 @@ pub fn gather(
     Ok(walk.parts.into_iter().map(with_definitions).collect())
 }
 
+/// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
 fn may_include(source: &Source) -> bool {
-    ["include", "toctree", "<!ENTITY"].iter().any(|word| source.text().contains(word))
+    static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?i)(include|toctree)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY").ok()
+    });
+    SIGNS.as_ref().is_none_or(|signs| signs.is_match(source.text()))
 }
 
 fn wrong_syntax(source: &Arc<Source>, settings: &StandardConfig) -> Option<Finding> {
     if settings.format > Format::One || settings.syntax.is_some() {
         return None;
     }
-    let message = |kind: &str| {
-        format!("`{}` is read as Markdown, but is {kind}, so rules can be missed", source.path())
-    };
+    let finding = |message| Finding::new(Code::WrongSyntax, source.line_place(0), message);
     match document::syntax_of(source) {
         Ok(syntax) if !syntax.is_markup_language() => None,
-        Ok(syntax) => Some(Finding::new(Code::WrongSyntax, source.line_place(0), message(syntax.title()))),
+        Ok(syntax) => Some(finding(format!(
+            "`{}` is read as Markdown, but is {}, so rules can be missed",
+            source.path(),
+            syntax.title()
+        ))),
         Err(refusal) => {
-            Some(Finding::new(Code::WrongSyntax, source.line_place(0), message("not")).help(refusal.help))
+            let message = format!("{}; it is taken for Markdown, so rules can be missed", refusal.message);
+            Some(finding(message).help(refusal.help))
         }
     }
 }

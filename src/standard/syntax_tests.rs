@@ -195,6 +195,11 @@ fn a_cell_finds_its_row_and_column_past_spans() {
 }
 
 #[test]
+fn in_rst_a_backslash_escapes_any_character() {
+    check_as("a.rst", r"All :term:`lid`\s MUST fit \*a\\b caf\é.", &[r"All lids MUST fit *a\b café."]);
+}
+
+#[test]
 fn what_is_not_understood_is_prose() {
     check_as("a.rst", ".. rule::\n   :level: MUST\n\n   A lid MUST fit.\n", &["A lid MUST fit."]);
     check_as("a.html", "<x-rule>A lid MUST fit.</x-rule><nav>MUST</nav>", &["A lid MUST fit."]);

@@ -43,3 +43,9 @@ pub fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
     let ended = spans.partition_point(|span| span.end <= offset);
     spans.get(ended).is_some_and(|span| span.start <= offset)
 }
+
+/// Where a slice of the text stands in it.
+pub fn range_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len());
+    start..text.len().min(start + part.len())
+}

@@ -99,3 +99,32 @@ fn init_takes_the_source_and_not_the_page_made_from_it() {
     project.write("index.bs", "A lid MUST fit.\n").write("index.html", "<p>A lid MUST fit.").ok("init");
     assert_eq!(column(&project.json("list")["clauses"], "file"), ["index.bs"]);
 }
+
+#[test]
+fn format_1_names_the_kind_of_a_file_that_has_no_reader() {
+    let project = Project::empty();
+    project
+        .write("a.tex", "A lid MUST fit.\n")
+        .write("mustcov.toml", "format = 1\n[[standard]]\npath = 'a.tex'\n");
+    project.ok("accept --new");
+    assert_holds(&project.ok("check"), &["wrong-syntax", "`a.tex` is LaTeX", "taken for Markdown", "pandoc"]);
+}
+
+#[test]
+fn every_form_of_include_is_followed_from_a_single_file() {
+    for (extension, include, included) in [
+        ("html", "<div DATA-INCLUDE='b.html'></div>", "<p>A lid MUST fit."),
+        ("bs", "<pre class='include'>\npath: b.bs\n</pre>", "A lid MUST fit."),
+        ("xml", "<rfc><xi:include href='b.xml'/></rfc>", "<t>A lid MUST fit.</t>"),
+        ("xml", "<rfc><?rfc include='b'?></rfc>", "<t>A lid MUST fit.</t>"),
+        ("xml", "<!DOCTYPE rfc [<!ENTITY b SYSTEM 'b.xml'>]><rfc>&b;</rfc>", "<t>A lid MUST fit.</t>"),
+        ("adoc", "include::b.adoc[]", "A lid MUST fit."),
+        ("rst", ".. include:: b.rst", "A lid MUST fit."),
+        ("rst", ".. toctree::\n\n   b\n", "A lid MUST fit."),
+    ] {
+        let project = Project::empty();
+        project.write(&format!("a.{extension}"), include).write(&format!("b.{extension}"), included);
+        let clauses = list(&project.json(&format!("extract a.{extension}"))["clauses"]);
+        assert_eq!(clauses.len(), 1, "{include}");
+    }
+}

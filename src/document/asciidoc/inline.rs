@@ -1,7 +1,8 @@
 //! AsciiDoc's inline markup.
 
 use crate::document::MarkKind;
-use crate::document::compose::{Content, Notation, Span, closer_of, entity, range_in};
+use crate::document::compose::{Content, Notation, Span, closer_of, entity};
+use crate::text::range_in;
 
 /// The attributes that every document has.
 const CHARACTERS: [(&str, &str); 26] = [

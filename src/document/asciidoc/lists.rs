@@ -68,7 +68,7 @@ impl<'a> Item<'a> {
         let mut words = line.split_inclusive([' ', '\t']).map(str::trim_end);
         let (word, marker) =
             words.find_map(|word| Some((word, TERM_ENDS.into_iter().find(|end| word.ends_with(end))?)))?;
-        let (term, text) = line.split_at(crate::document::compose::range_in(line, word).end);
+        let (term, text) = line.split_at(crate::text::range_in(line, word).end);
         let term = term.strip_suffix(marker).filter(|term| !term.trim().is_empty())?;
         Some(Self { marker, kind: Kind::Term(term), text })
     }

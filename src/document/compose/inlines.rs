@@ -231,9 +231,3 @@ pub fn entity(text: &str) -> Option<(usize, String)> {
     });
     (decoded != written).then_some((written.len(), decoded))
 }
-
-/// Where a slice of the text stands in it.
-pub fn range_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len());
-    start..text.len().min(start + part.len())
-}

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use self::definitions::Allowance;
 use self::elements::Open;
 pub(super) use self::elements::{Element, Role};
-pub(super) use self::inlines::{Content, Inlines, Notation, Span, closer_of, entity, passage, range_in};
+pub(super) use self::inlines::{Content, Inlines, Notation, Span, closer_of, entity, passage};
 pub(super) use self::separated::{records, separated};
 use self::words::{CodeSpan, Destination};
 use super::builder::Builder;
@@ -21,6 +21,7 @@ use super::regions::Regions;
 use super::{BlockKind, Closure, Directions, Document, Include, Inheritance, Status};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
+use crate::text::range_in;
 use crate::vocabulary::{Text, shared_text};
 
 pub(super) struct Composer<'a> {

@@ -2,12 +2,7 @@
 
 /// The parts of a line between the separators that stand outside quotation marks, without the white space around them.
 pub fn separated(line: &str, separator: char) -> Vec<&str> {
-    let mut is_quoted = false;
-    let parts = line.split(|c| {
-        is_quoted ^= c == '"';
-        c == separator && !is_quoted
-    });
-    parts.map(str::trim).collect()
+    split(line, separator, &mut false).collect()
 }
 
 /// Each row of some CSV, each of its cells, and each line of that. A cell in quotation marks may have several.
@@ -19,11 +14,7 @@ pub fn records<'a>(lines: &[&'a str], separator: char) -> Vec<Vec<Vec<&'a str>>>
         if !goes_on && line.trim().is_empty() {
             continue;
         }
-        let parts = line.split(|c| {
-            is_quoted ^= c == '"';
-            c == separator && !is_quoted
-        });
-        let mut parts = parts.map(|part| part.trim().trim_matches('"'));
+        let mut parts = split(line, separator, &mut is_quoted).map(|part| part.trim_matches('"'));
         let mut row = rows.pop_if(|_| goes_on).unwrap_or_default();
         if let Some(cell) = row.last_mut() {
             cell.extend(parts.next());
@@ -32,4 +23,13 @@ pub fn records<'a>(lines: &[&'a str], separator: char) -> Vec<Vec<Vec<&'a str>>>
         rows.push(row);
     }
     rows
+}
+
+/// `is_quoted` goes on from one line to the next.
+fn split<'a>(line: &'a str, separator: char, is_quoted: &mut bool) -> impl Iterator<Item = &'a str> {
+    let parts = line.split(move |c| {
+        *is_quoted ^= c == '"';
+        c == separator && !*is_quoted
+    });
+    parts.map(str::trim)
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::tree::{Marker, Origin};
 use super::{Reader, line_end};
-use crate::document::compose::{Element, Role, range_in};
+use crate::document::compose::{Element, Role};
 use crate::document::lines::{cells, closes, fence, list_marker, plain_lines};
 use crate::document::{BlockKind, Closure, Numbering, Status};
 use crate::finding::Result;
+use crate::text::range_in;
 use crate::vocabulary::Text;
 
 const TAB_WIDTH: usize = 4;

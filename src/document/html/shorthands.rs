@@ -2,7 +2,8 @@
 
 use super::Dialect;
 use crate::document::MarkKind;
-use crate::document::compose::{Content, Notation, Span, closer_of, range_in};
+use crate::document::compose::{Content, Notation, Span, closer_of};
+use crate::text::range_in;
 
 pub(super) struct Shorthands(pub Dialect);
 

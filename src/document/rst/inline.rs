@@ -1,7 +1,8 @@
 //! reStructuredText's inline markup, which does not nest.
 
 use crate::document::MarkKind;
-use crate::document::compose::{Content, Notation, Span, closer_of, range_in};
+use crate::document::compose::{Content, Notation, Span, closer_of};
+use crate::text::range_in;
 
 /// The roles of docutils and Sphinx that are set as code, without a domain such as `py:`.
 const CODE_ROLES: [&str; 21] = [
@@ -23,6 +24,7 @@ impl Notation for Markup {
             [b'\\', next, ..] if next.is_ascii_punctuation() => {
                 Some(Span::between(at..at + 2, 1, 0, Content::Verbatim))
             }
+            [b'\\', _, ..] => Some(Span::respelt(at..at + 1, "")),
             [b'*', b'*', ..] => Some(enclosed(text, at, at, "**")?.marked(MarkKind::Strong)),
             [b'*', ..] => Some(enclosed(text, at, at, "*")?.marked(MarkKind::Emphasis)),
             [b'`', b'`', ..] => Some(enclosed(text, at, at, "``")?.marked(MarkKind::Code)),

@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
         let outside = self.composer.open(element, source.clone())?;
         match name {
             "middle" | "back" => self.numbers.enter_part(name),
-            "section" | "appendix" | "references" | "note" => {
+            _ if roles::is_section(name) => {
                 let is_numbered = attributes.get("numbered") != Some("false") && name != "note";
                 self.numbers.enter_section(attributes.get("pn"), is_numbered && name != "references");
                 if let Some(title) = attributes.get("title") {
@@ -155,7 +155,7 @@ impl<'a> Reader<'a> {
         let Some(Open { name, outside, .. }) = self.open.pop() else { return };
         self.composer.close_to(outside + 1, source.start);
         self.composer.close(source, Closure::Closed);
-        if matches!(name, "section" | "appendix" | "references" | "note") {
+        if roles::is_section(name) {
             self.numbers.leave_section();
         }
     }

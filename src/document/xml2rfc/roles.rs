@@ -11,8 +11,8 @@ pub(super) fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -
     let parent = open.last().map_or("", |parent| parent.name);
     let cell = |kind| Role::Cell(kind, CellSpan::parse(attributes.get("rowspan"), attributes.get("colspan")));
     match (name, parent) {
-        ("section" | "appendix" | "references" | "note" | "abstract", _) => Role::Section,
-        ("name", "section" | "appendix" | "references" | "note") => Role::Heading(TOP_DEPTH),
+        _ if is_section(name) || name == "abstract" => Role::Section,
+        ("name", _) if is_section(parent) => Role::Heading(TOP_DEPTH),
         ("title", "front") => Role::Title,
         ("toc", _) => Role::Hidden(BuiltInExclusion::Heading),
         ("boilerplate", _) => Role::Division,
@@ -54,6 +54,11 @@ pub(super) fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -
         ) => Role::Division,
         _ => Role::Inline,
     }
+}
+
+/// Whether the element has a title of its own, and a place in the numbering.
+pub(super) fn is_section(name: &str) -> bool {
+    matches!(name, "section" | "appendix" | "references" | "note")
 }
 
 /// A list without a style has that of the list around it.
