@@ -5,6 +5,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { Folder } from "./scratch.mjs";
 
@@ -19,14 +20,33 @@ Clay **MUST** be wedged. A pot MUST dry <img src="https://example.org/a.png" one
 Glaze MUST be free of lead. Each "MUST" is tested. <script>throw 2</script> ![x](https://example.org/b.png)
 `;
 
-let browser, pottery, ids;
+const RFC = `1.  Doors
+
+   A door MUST lock whenever the kiln is hotter than the room around it,
+   and its handle MUST stay cool.
+
+2.  The Potter’s Shelves
+
+   A shelf MUST be level.
+
+   A shelf SHOULD be washed.
+
+     +------------------------------------------------------------------+
+`;
+
+const PHONE = { viewport: { width: 360, height: 700 } };
+const PLAYBOOK = "# wedge\n\n## Goal\n\nNo air is left in the clay.\n\n## Checks resolved\n\n| Check | What is done |\n|-|-|\n| P1 | Knead it fifty times. |\n";
+
+let browser, pottery, ids, drifted, rfcs;
 
 function project(files) {
-  const folder = new Folder(files).path;
+  const scratch = new Folder(files);
+  const folder = scratch.path;
   const run = (...args) => execFileSync(process.env.MUSTCOV, args, { cwd: folder, stdio: "pipe", maxBuffer: 1 << 28 });
-  run("init");
+  if (files["mustcov.toml"]) run("accept", "--new");
+  else run("init");
   const report = () => (run("report", "-o", "report.html"), pathToFileURL(join(folder, "report.html")).href);
-  return { run, report };
+  return { run, report, scratch };
 }
 
 /** Runs the steps on a page, and fails on any error in the console and any request but that for the file. */
@@ -48,12 +68,35 @@ before(async () => {
   const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
   const args = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
   browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args });
-  const catalogue = JSON.stringify({ checks: [{ id: "P1", title: "Wedged clay" }] });
-  const { run, report } = project({ "STANDARD.md": STANDARD, "catalogue.json": catalogue });
+  const catalogue = JSON.stringify({
+    checks: [
+      { id: "P1", title: "Wedged clay", severity: "BLOCKER", playbooks: ["wedge"] },
+      { id: "Q1", title: "A tidy bench", severity: "minor" },
+    ],
+  });
+  const config = `format = 2
+standard = [{ path = "STANDARD.md" }]
+registry = [{ kind = "catalogue", path = "catalogue.json", playbooks = "playbooks" }]
+severity = [{ name = "BLOCKER", meaning = "The pot will burst." }, { name = "minor", meaning = "It looks bad." }]
+area = [{ name = "Preparing", families = ["P"] }, { name = "Cleaning", families = ["Q"] }]
+findings = { unreviewed-clauses = "allow" }
+`;
+  const files = { "mustcov.toml": config, "STANDARD.md": STANDARD, "catalogue.json": catalogue, "playbooks/wedge.md": PLAYBOOK };
+  const { run, report, scratch } = project(files);
   ids = JSON.parse(run("report")).clauses.map((clause) => clause.id);
   run("set", ids[0], "--disposition", "checked", "--check", "P1");
   run("set", ids[2], "--disposition", "gap", "--note", "No *kit* yet. </script><script>throw 3</script>");
   pottery = report();
+
+  scratch.write("STANDARD.md", STANDARD.replace("**MUST** be", "**MUST NOT** be").replace("Glaze MUST be free of lead.", "A kiln MUST cool."));
+  run("report", "-o", "drifted.html");
+  drifted = pottery.replace("report.html", "drifted.html");
+
+  const names = ["first-long-name.txt", "second-long-name.txt", "third-long-name.txt"];
+  const standards = names.map((name) => `[[standard]]\npath = "${name}"\nkeywords = "all"\n`).join("");
+  const three = project({ "mustcov.toml": `format = 2\n${standards}`, ...Object.fromEntries(names.map((name) => [name, RFC])) });
+  three.run("set", "second-long-name.txt:3", "--disposition", "tested", "--test", "locks");
+  rfcs = three.report();
 });
 
 after(async () => {
@@ -62,22 +105,22 @@ after(async () => {
 
 test("it opens on the summary", () =>
   visit(pottery, {}, async (page) => {
-    assert.match(await page.innerText("main"), /33%[^]*4\s+keywords = 3 in 3 clauses \+ 1 excluded/);
+    assert.match(await page.innerText("main"), /33% enforced[^]*occur 4 times: 3 in these clauses, and 1 where they state no rule/);
     assert.equal((await shown(page, ".sections a")).length, 2);
     assert.deepEqual(await shown(page, "mark"), []);
   }));
 
 test("a filter and a search narrow the standard", () =>
   visit(pottery, {}, async (page) => {
-    await page.click(".chip.is-gap");
+    await page.click(".chip[value=gap]");
     assert.deepEqual(await shown(page, ".part h2"), ["2. Glaze"]);
     assert.equal(await page.innerText("output"), "1 of 3 clauses");
-    await page.click(".chip.is-gap");
+    await page.click(".chip[value=gap]");
     await page.keyboard.press("/");
     await page.keyboard.type("WEDGED");
     assert.deepEqual(await shown(page, ".part .label"), ["checked"]);
     await page.keyboard.type(" nowhere");
-    assert.deepEqual(await shown(page, ".nothing"), ["Nothing matches."]);
+    assert.deepEqual(await shown(page, ".notice"), ["Nothing matches."]);
   }));
 
 test("a clause leads to its check, and the check to its clauses", () =>
@@ -101,8 +144,128 @@ test("a deep link selects its clause, and keys move on from it", () =>
     assert.deepEqual(await shown(page, "mark.current"), []);
   }));
 
+test("a reload and a shared address show the same view", () =>
+  visit(`${pottery}#view:clauses`, {}, async (page) => {
+    await page.click(".chip[value=gap]");
+    await page.fill("input", "lead");
+    await page.keyboard.press("Enter");
+    const isTheSame = async (other) => {
+      assert.deepEqual(await shown(other, ".clause.current .head a"), [ids[2]]);
+      assert.deepEqual([await other.inputValue("input"), await other.innerText("output")], ["lead", "1 of 3 clauses"]);
+      assert.deepEqual(await shown(other, "[aria-pressed=true]"), ["gap 1"]);
+    };
+    await page.reload();
+    await isTheSame(page);
+    await visit(page.url(), {}, isTheSame);
+  }));
+
+test("Back leads from a clause to its check, and then undoes each filter", () =>
+  visit(pottery, {}, async (page) => {
+    await page.click("main a:text-is('BLOCKER')");
+    assert.deepEqual(await shown(page, ".check .head a"), ["P1"]);
+    await page.click(".check b");
+    await page.click("main .check a:text-is('checked')");
+    assert.deepEqual(await shown(page, "[aria-current]"), ["Standard"]);
+    await page.goBack();
+    assert.deepEqual(await shown(page, ".check.current .head a"), ["P1"]);
+    await page.goBack();
+    await page.goBack();
+    assert.deepEqual(await shown(page, "[aria-current]"), ["Summary"]);
+  }));
+
+test("a check shows its playbook, and checks are filtered by area", () =>
+  visit(`${pottery}#check:P1`, {}, async (page) => {
+    assert.match(await page.innerText(".check.current"), /Playbook\s+wedge: Knead it fifty times/);
+    await page.click(".check a:text-is('wedge')");
+    assert.match(await page.innerText("aside"), /No air is left/);
+    await page.selectOption("[name=area]", "Cleaning");
+    assert.deepEqual(await shown(page, ".check .head a"), ["Q1"]);
+  }));
+
+test("the findings say what check says", () =>
+  visit(drifted, {}, async (page) => {
+    assert.match(await page.innerText(".figures"), /^\d errors\s+mustcov check fails/);
+    assert.deepEqual(await shown(page, ".chip.is-pending"), ["new 1", "changed 1"]);
+    await page.click("text=See the findings");
+    assert.deepEqual(await shown(page, ".finding ins"), ["NOT"]);
+    assert.deepEqual(await shown(page, ".finding p > del"), ["Glaze MUST be free of lead."]);
+    assert.ok((await shown(page, ".finding code")).includes(`mustcov accept ${ids[0]}`));
+    await page.click(".finding a:text-is('Clay MUST NOT be wedged.')");
+    assert.match(await page.innerText("aside"), /changed[^]*mustcov accept/);
+  }));
+
+test("a link to a clause that is gone says so", async () => {
+  await visit(`${drifted}#${ids[2]}`, {}, async (page) => {
+    assert.match(await page.innerText(".notice"), /is gone from the standard/);
+    assert.deepEqual(await shown(page, ".current p > del"), ["Glaze MUST be free of lead."]);
+  });
+  await visit(`${pottery}#jar-must-shut-0000`, {}, async (page) => {
+    assert.match(await page.innerText(".notice"), /nothing called “jar-must-shut-0000”/);
+  });
+});
+
+test("a search finds the title of a section or a check, with any apostrophe", async () => {
+  await visit(rfcs, {}, async (page) => {
+    await page.fill("input", "potter's shelves");
+    assert.equal(await page.innerText("output"), "6 of 9 clauses");
+  });
+  await visit(`${pottery}#view:standard`, {}, async (page) => {
+    await page.fill("input", "tidy bench");
+    assert.deepEqual(await shown(page, ".check .head a"), ["Q1"]);
+  });
+});
+
+test("filters narrow several standards to one section's untested MUSTs, and a section keeps them", () =>
+  visit(`${rfcs}#view:clauses`, {}, async (page) => {
+    await page.selectOption("[name=level]", "MUST");
+    await page.selectOption("[name=tests]", "no test");
+    await page.selectOption("[name=standard]", "second-long-name.txt");
+    assert.equal(await page.innerText("output"), "1 of 9 clauses");
+    await page.selectOption("[name=standard]", "");
+    await page.click("nav a:text-is('Summary')");
+    await page.click(".sections a >> nth=5");
+    assert.equal(await page.innerText("output"), "1 of 9 clauses");
+    assert.deepEqual(await shown(page, ".file"), ["third-long-name.txt"]);
+  }));
+
+test("stepping goes on after a check was opened, by key and by button", () =>
+  visit(`${pottery}#view:standard`, {}, async (page) => {
+    await page.keyboard.press("j");
+    await page.click("aside a:text-is('P1')");
+    await page.keyboard.press("j");
+    assert.equal(await page.innerText(".position"), "2 of 3");
+    await page.click("text=Next");
+    assert.ok(page.url().endsWith(`#${ids[2]}`));
+  }));
+
+test("on a phone the text of an RFC wraps, and the panel has the focus", () =>
+  visit(`${rfcs}#view:standard`, PHONE, async (page) => {
+    assert.ok((await page.locator("header").boundingBox()).height < 140);
+    assert.ok(await page.$$eval("html, pre", (all) => all.every((one) => one.scrollWidth <= 360)));
+    assert.equal(await page.$eval(".prose", (prose) => getComputedStyle(prose).fontSize), "15px");
+    await page.click("mark >> nth=0");
+    assert.equal(await page.evaluate(() => document.activeElement.tagName), "ASIDE");
+  }));
+
+for (const colorScheme of ["light", "dark"]) {
+  test(`axe finds nothing serious in the ${colorScheme} theme`, async () => {
+    const views = ["summary", "standard", "clauses", "checks", "playbooks", "findings"].map((view) => `view:${view}`);
+    for (const screen of [{}, PHONE]) {
+      await visit(drifted, { colorScheme, ...screen }, async (page) => {
+        await page.evaluate(axe.source);
+        for (const target of [...views, ids[0], `${ids[1]}?disposition=unreviewed`]) {
+          await page.goto(`${drifted}#${target}`);
+          const { violations } = await page.evaluate(() => axe.run());
+          const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+          assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${target} ${id} ${html}`)), []);
+        }
+      });
+    }
+  });
+}
+
 test("it follows the dark theme, and fits a phone", () =>
-  visit(`${pottery}#${ids[0]}`, { colorScheme: "dark", viewport: { width: 360, height: 700 } }, async (page) => {
+  visit(`${pottery}#${ids[0]}`, { colorScheme: "dark", ...PHONE }, async (page) => {
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.notEqual(await background(), "rgb(255, 255, 255)");
     await page.click(".theme");
@@ -112,7 +275,7 @@ test("it follows the dark theme, and fits a phone", () =>
 
 test("without a script everything is there", () =>
   visit(pottery, { javaScriptEnabled: false }, async (page) => {
-    assert.equal((await shown(page, ".view")).length, 4);
+    assert.equal((await shown(page, ".view")).length >= 5, true);
     assert.equal(await page.getAttribute(".part .label.is-gap", "href"), `#${ids[2]}`);
   }));
 

@@ -10,7 +10,7 @@ use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint, views};
 use super::{Exit, Session};
 use crate::coverage::{Coverage, JoinedClause};
 use crate::finding::human::Extent;
-use crate::finding::{Finding, Result, github, sarif};
+use crate::finding::{Result, github, sarif};
 use crate::inputs::Disk;
 use crate::project::{Audited, Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult, CheckStatus, Conformance};
@@ -73,16 +73,16 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
 }
 
 /// The audit's own findings are about the project's files, and the violations about the target's.
-fn as_github(Audited { audit, violations }: &Audited<'_>, root: &Disk, target: &Disk) -> String {
-    let violations: Vec<Finding> = violations.iter().map(|violation| violation.finding.clone()).collect();
-    github::commands(&audit.findings, &root.within_repository())
-        + &github::commands(&violations, &target.within_repository())
+fn as_github(audited: &Audited<'_>, root: &Disk, target: &Disk) -> String {
+    github::commands(&audited.audit.findings, &root.within_repository())
+        + &github::commands(&audited.violations_in_files(), &target.within_repository())
 }
 
-fn as_sarif(Audited { audit, violations }: &Audited<'_>, target: &Disk) -> serde_json::Value {
-    let results: Vec<_> =
-        violations.iter().map(|violation| (violation.rule.clone(), &violation.finding)).collect();
-    sarif::with_notifications(sarif::log(&results, &target.within_repository()), &audit.findings)
+fn as_sarif(audited: &Audited<'_>, target: &Disk) -> serde_json::Value {
+    let findings = audited.violations_in_files();
+    let rules = audited.violations.iter().map(|violation| violation.rule.clone());
+    let results: Vec<_> = rules.zip(&findings).collect();
+    sarif::with_notifications(sarif::log(&results, &target.within_repository()), &audited.audit.findings)
 }
 
 fn as_text(audit: &Audit<'_>, coverage: &Coverage<'_>, extent: Extent) -> String {

@@ -95,7 +95,7 @@ enum Command {
     Diff(diff::Args),
     /// Write the whole join as JSON, HTML or CSV
     Report(report::Args),
-    /// Start a pack, a check, a decision or a template
+    /// Start a pack, a check, a decision, a template or a part of one
     #[command(subcommand)]
     New(new::What),
     /// Run each check's tool on its true positive and its true negative

@@ -4,6 +4,7 @@ use super::{Exit, Session};
 use crate::config::BuiltIn;
 use crate::finding::Result;
 use crate::scaffold::new::{Scaffolded, Scaffolder};
+use crate::template::parts::Part;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "None of these overwrites anything.
@@ -12,7 +13,8 @@ Examples:
   mustcov new pack logging
   mustcov new check LOG-04
   mustcov new adr 'Shelves need not be level'
-  mustcov new template standard-coverage")]
+  mustcov new template standard-coverage
+  mustcov new part clause")]
 pub enum What {
     /// A pack with one check, which fails the gate until it is filled in
     Pack {
@@ -32,6 +34,18 @@ pub enum What {
     },
     /// A copy of a built-in template in `templates/`, to make your own
     Template { name: BuiltIn },
+    /// A copy of one part of the built-in pages in `templates/parts/`, which then takes its place
+    Part { name: Part },
+}
+
+impl clap::ValueEnum for Part {
+    fn value_variants<'a>() -> &'a [Self] {
+        Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
+        Some(self.name.trim_start_matches("parts/").into())
+    }
 }
 
 pub fn run(what: What, session: &Session) -> Result<Exit> {
@@ -42,6 +56,7 @@ pub fn run(what: What, session: &Session) -> Result<Exit> {
         What::Check { id, title } => scaffolder.check(&id, title.as_deref()),
         What::Adr { title } => scaffolder.decision(&title.join(" ")),
         What::Template { name } => scaffolder.template(name),
+        What::Part { name } => scaffolder.part(name),
     }?;
     session.output.raw(&files.iter().map(|path| format!("{path}\n")).collect::<String>())?;
     session.output.say(&next);

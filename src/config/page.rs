@@ -25,6 +25,10 @@ pub struct PageConfig {
     pub region: Option<At<String>>,
     /// Replaces the template's title.
     pub title: Option<String>,
+    /// Written as YAML above the page, for a documentation site. A `title` in it takes the place of the heading.
+    #[serde(rename = "front-matter")]
+    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
+    pub front_matter: Option<At<toml::Table>>,
     /// Markdown paragraphs for the top of the page.
     pub intro: Option<At<String>>,
     /// Links for the end of the page.
@@ -145,6 +149,15 @@ pub(super) fn validate(pages: &[PageConfig], file: ConfigFile<'_>) -> finding::R
         if !page.totals && matches!(*page.template, Template::BuiltIn(BuiltIn::Summary | BuiltIn::Badge)) {
             let message = format!("the page `{}` is nothing but totals", page.template.name());
             return file.refuse(&page.template, message, "remove `totals`, or the page");
+        }
+        if let Some(front_matter) = &page.front_matter
+            && (page.region.is_some() || *page.template == Template::BuiltIn(BuiltIn::Badge))
+        {
+            return file.refuse(
+                front_matter,
+                "a region or a badge can have no front matter",
+                "remove `front-matter`",
+            );
         }
         if let Some(region) = &page.region
             && (region.is_empty() || region.contains(|c: char| c.is_whitespace() || c == '>'))

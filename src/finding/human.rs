@@ -144,8 +144,8 @@ impl SameCause<'_> {
         };
         let title = level.primary_title(printable(&first.message)).id(first.code.name());
         let mut group = located(Group::with_title(title), &first.place);
-        for (label, text) in &first.notes {
-            group = group.element(note(label, &shorten(text, extent.limit(LONGEST_NOTE))));
+        for one in &first.notes {
+            group = group.element(note(one.label, &shorten(&one.text(), extent.limit(LONGEST_NOTE))));
         }
         if let Some(cause) = &first.cause
             && !self.others.is_empty()

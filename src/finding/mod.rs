@@ -4,6 +4,7 @@ mod code;
 #[cfg(feature = "cli")]
 pub mod github;
 pub mod human;
+pub mod note;
 mod place;
 mod refusal;
 mod remedy;
@@ -16,6 +17,7 @@ pub use refusal::{Refusal, Result};
 pub use remedy::{Example, Fix, Remedy};
 use serde::Serialize;
 
+use self::note::{Content, Note};
 use crate::path::FilePath;
 use crate::vocabulary::ClauseId;
 
@@ -27,8 +29,7 @@ pub struct Finding {
     pub message: String,
     pub place: Place,
     pub clause: Option<ClauseId>,
-    /// Labelled lines of background, such as `was: …`.
-    pub notes: Vec<(&'static str, String)>,
+    pub notes: Vec<Note>,
     /// A unified diff, for a page.
     pub diff: Option<String>,
     /// The edit that it goes back to. A person is shown the findings of one code and cause together.
@@ -78,7 +79,17 @@ impl Finding {
     }
 
     pub fn note(mut self, label: &'static str, text: impl Into<String>) -> Self {
-        self.notes.push((label, text.into()));
+        self.notes.push(Note { label, content: Content::Words(text.into()) });
+        self
+    }
+
+    pub fn with_notes(self, notes: Vec<(&'static str, String)>) -> Self {
+        notes.into_iter().fold(self, |finding, (label, text)| finding.note(label, text))
+    }
+
+    /// A note that shows how one text became another.
+    pub fn edit(mut self, label: &'static str, old: &str, new: &str) -> Self {
+        self.notes.push(Note { label, content: Content::Edit { old: old.to_owned(), new: new.to_owned() } });
         self
     }
 
@@ -111,7 +122,7 @@ impl Finding {
 
     /// The message, the notes and the remedy, for forms that have one field for them all.
     fn full_text(&self) -> String {
-        let notes = self.notes.iter().map(|(label, text)| format!("\n{label}: {text}"));
+        let notes = self.notes.iter().map(|note| format!("\n{}: {}", note.label, note.text()));
         format!("{}{}\nhelp: {}", self.message, notes.collect::<String>(), self.remedy())
     }
 
@@ -124,7 +135,7 @@ impl Finding {
             line: self.place.line(),
             column: self.place.column(),
             clause: self.clause.as_ref(),
-            notes: self.notes.iter().map(|(label, text)| format!("{label}: {text}")).collect(),
+            notes: self.notes.iter().map(|note| format!("{}: {}", note.label, note.text())).collect(),
             help: self.remedy(),
             diff: self.diff.as_deref(),
         }

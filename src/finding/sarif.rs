@@ -1,16 +1,19 @@
 //! Findings as a SARIF 2.1.0 log.
 
+use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{Code, Finding, Place};
 use crate::path::FilePath;
+use crate::vocabulary::Digest;
 
 /// What a result is filed under: a finding's code, or in an audit the check that fired.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Rule<'a> {
     pub id: &'a str,
     pub summary: &'a str,
+    pub description: &'a str,
     pub help: &'a str,
     /// The registry's word for how grave it is. It then decides the level.
     pub severity: Option<&'a str>,
@@ -22,7 +25,13 @@ const NOT_IN_PATH: &AsciiSet =
 
 impl From<Code> for Rule<'static> {
     fn from(code: Code) -> Self {
-        Self { id: code.name(), summary: code.summary(), help: code.remedy(), severity: None }
+        Self {
+            id: code.name(),
+            summary: code.summary(),
+            description: code.summary(),
+            help: code.remedy(),
+            severity: None,
+        }
     }
 }
 
@@ -32,9 +41,20 @@ pub fn log(results: &[(Rule<'_>, &Finding)], project: &FilePath) -> Value {
     rules.sort();
     rules.dedup_by_key(|rule| rule.id);
     let rules = rules.iter().map(|rule| {
-        json!({ "id": rule.id, "shortDescription": { "text": rule.summary }, "help": { "text": rule.help } })
+        json!({
+            "id": rule.id,
+            "shortDescription": { "text": rule.summary },
+            "fullDescription": { "text": rule.description },
+            "help": { "text": rule.help },
+        })
     });
-    let results = results.iter().map(|(rule, finding)| result(rule, finding, project));
+    let mut occurrences: HashMap<Digest, usize> = HashMap::default();
+    let results = results.iter().map(|(rule, finding)| {
+        let digest = digest(rule, finding);
+        let occurrence = occurrences.entry(digest).or_default();
+        *occurrence += 1;
+        result(rule, finding, project, &format!("{digest}:{occurrence}"))
+    });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -67,12 +87,19 @@ fn uri(path: &str) -> String {
     utf8_percent_encode(path, NOT_IN_PATH).to_string()
 }
 
-fn result(rule: &Rule<'_>, finding: &Finding, project: &FilePath) -> Value {
+/// What stays the same when lines move, so that an alert is not closed and opened anew.
+fn digest(rule: &Rule<'_>, finding: &Finding) -> Digest {
+    let subject = finding.clause.as_ref().map_or(finding.message.as_str(), |clause| clause.as_str());
+    Digest::of([rule.id, finding.place.file().as_str(), subject])
+}
+
+fn result(rule: &Rule<'_>, finding: &Finding, project: &FilePath, fingerprint: &str) -> Value {
     let path = project.join(finding.place.file().as_str());
     json!({
         "ruleId": rule.id,
         "level": level(rule, finding),
         "message": message(finding),
+        "partialFingerprints": { "primaryLocationLineHash": fingerprint },
         "locations": [{
             "physicalLocation": {
                 "artifactLocation": { "uri": uri(&path.to_string()) },

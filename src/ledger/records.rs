@@ -71,7 +71,6 @@ pub(super) struct WrittenEntry {
     rulings: Vec<RulingId>,
     /// Files of the project that enforce it, relative to the config.
     #[serde(default)]
-    #[cfg_attr(feature = "cli", schemars(!default))]
     guards: Vec<FilePath>,
     /// Tests as JUnit names them: `name` or `classname::name`.
     #[serde(default)]

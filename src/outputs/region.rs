@@ -82,11 +82,9 @@ enum Edge {
 }
 
 fn marker<'a>(line: &Line<'a>) -> Option<(Edge, &'a str)> {
-    let comment = line.text[indentation(line.text)..]
-        .trim_end()
-        .strip_prefix("<!--")?
-        .strip_suffix("-->")
-        .filter(|_| line.is_prose())?;
+    let written = line.text[indentation(line.text)..].trim_end();
+    let between = |opener, closer| written.strip_prefix(opener)?.strip_suffix(closer);
+    let comment = between("<!--", "-->").or_else(|| between("{/*", "*/}")).filter(|_| line.is_prose())?;
     let (edge, name) = comment.trim().strip_prefix(MARKER)?.trim_start().split_once([' ', '\t'])?;
     let edge = match edge {
         "begin" => Edge::Begin,

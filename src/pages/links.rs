@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use minijinja::{Environment, Value};
 
+use super::render::dialect_of;
 use crate::config::{BuiltIn, Config, PageConfig};
 use crate::path::FilePath;
 use crate::template::context::{Context, of};
@@ -36,10 +37,11 @@ pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context:
 /// `text | markdown(file)` copies inline Markdown from a file, which is the ledger unless it is given.
 fn add_markdown_filter(environment: &mut Environment<'_>, page: &PageConfig, config: &Config) {
     let ledger = config.ledger.clone();
+    let dialect = dialect_of(page, config);
     let folder = page.output.folder();
     environment.add_filter("markdown", move |text: &Value, from: Option<&str>| {
         let from = from.map_or(ledger.clone(), FilePath::new);
-        filters::with_text(text, |text| markdown::rewritten(text, &from, &folder))
+        filters::with_text(text, |text| dialect.adapt(markdown::rewritten(text, &from, &folder)))
     });
 }
 

@@ -7,6 +7,7 @@ use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::{Newline, Purpose, unify_newlines};
 use crate::outputs::region::{self, BadMarker};
 use crate::path::FilePath;
+use crate::vocabulary::Format;
 
 impl Planner<'_> {
     /// The pages all have the same output.
@@ -37,8 +38,11 @@ impl Planner<'_> {
                 return Ok(());
             }
         };
-        let content = content(page, text);
         let before = &host[..region.start];
+        let content = match self.config.format {
+            Format::One => content(page, text),
+            Format::Two => indented(&content(page, text), before),
+        };
         self.links.page(page, &content, plain_lines(before).count() + 1);
         if unify_newlines(host[region.clone()].to_owned()) != content {
             let marker_ending = &before[before.trim_end_matches(['\r', '\n']).len()..];
@@ -63,8 +67,18 @@ fn content(page: &PageConfig, text: &str) -> String {
     unify_newlines(format!("{padding}{body}{ending}{padding}"))
 }
 
+/// With the indentation of the marker, which is the last line before it.
+fn indented(content: &str, before: &str) -> String {
+    let marker = plain_lines(before.trim_end()).last().map_or("", |(_, line)| line);
+    let margin = &marker[..marker.len() - marker.trim_start_matches([' ', '\t']).len()];
+    content.split_inclusive('\n').flat_map(|line| [if line == "\n" { "" } else { margin }, line]).collect()
+}
+
 fn bad_marker(output: &FilePath, host: &str, name: &str, BadMarker { message, line }: BadMarker) -> Finding {
     let source = Source::new(output.clone(), unify_newlines(host.to_owned()));
     let place = line.map_or(Place::File(output.clone()), |line| source.line_place(source.line_start(line)));
-    Finding::new(Code::BadMarker, place, message).help(Code::BadMarker.remedy().replace("NAME", name))
+    let help = Code::BadMarker.remedy().replace("NAME", name);
+    let help =
+        if output.has_extension("mdx") { help.replace("<!--", "{/*").replace("-->", "*/}") } else { help };
+    Finding::new(Code::BadMarker, place, message).help(help)
 }

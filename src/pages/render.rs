@@ -7,7 +7,8 @@ use minijinja::value::Serde;
 use minijinja::{Value, context};
 
 use super::links;
-use crate::config::{self, Config, PageConfig};
+use crate::config::{self, BuiltIn, Config, PageConfig};
+use crate::document::markdown::front_matter;
 use crate::finding::{Refusal, Result, Source};
 use crate::inputs::Inputs;
 use crate::outputs::signature::BANNER;
@@ -16,7 +17,8 @@ use crate::registry::prose;
 use crate::schema::SchemaName;
 use crate::template::context::{Context, of};
 use crate::template::links::Destination;
-use crate::template::{engine, loader, markdown};
+use crate::template::site::{self, Dialect};
+use crate::template::{engine, filters, loader, markdown};
 use crate::text::fold;
 use crate::text::phrase::printable;
 use crate::vocabulary::Format;
@@ -27,18 +29,48 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     environment.set_fuel(Some(engine::fuel(context.read())));
     context.add_lookups(&mut environment);
     loader::add(&mut environment, inputs);
+    filters::add_for_text(&mut environment, dialect_of(page, config));
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
     let variables = context.with(context! { page => page_variable(page, config)? });
     let text = engine::render(environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
-    // A page of format 1 that is committed must not go stale with an upgrade.
-    if config.format > Format::One
-        && let Cow::Owned(replaced) = printable(&text)
-    {
-        return Ok(replaced);
+    with_front_matter(page, made_safe(text, page, config), config)
+}
+
+pub(super) fn dialect_of(page: &PageConfig, config: &Config) -> Dialect {
+    if page.output.has_extension("mdx") && config.format > Format::One {
+        Dialect::Mdx
+    } else {
+        Dialect::Markdown
     }
-    Ok(text)
+}
+
+fn made_safe(text: String, page: &PageConfig, config: &Config) -> String {
+    // A page of format 1 that is committed must not go stale with an upgrade.
+    if config.format == Format::One {
+        return text;
+    }
+    let text = if let Cow::Owned(replaced) = printable(&text) { replaced } else { text };
+    // Any other template may write Liquid on purpose.
+    let is_like_built_in = BuiltIn::ALL.into_iter().any(|built_in| page.template.stands_for(built_in));
+    if is_like_built_in && page.output.is_markdown() && dialect_of(page, config) == Dialect::Markdown {
+        site::hidden_from_liquid(text)
+    } else {
+        text
+    }
+}
+
+fn with_front_matter(page: &PageConfig, text: String, config: &Config) -> Result<String> {
+    match &page.front_matter {
+        None => Ok(text),
+        Some(table) if front_matter::find(&text).is_some() => Err(Refusal::at(
+            config.place(table),
+            format!("the template `{}` writes front matter too", page.template.name()),
+            "keep only one of the two",
+        )),
+        Some(table) => Ok(site::front_matter(table) + &text),
+    }
 }
 
 fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
@@ -50,17 +82,24 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         context! { title => link.title.as_str(), url }
     });
     let regenerate = fold(&config.regenerate);
+    let dialect = dialect_of(page, config);
+    // The command must not end the comment that the banner stands in.
+    let command = match dialect {
+        Dialect::Markdown => regenerate.replace("-->", "-- >"),
+        Dialect::Mdx => regenerate.replace("*/", "* /"),
+    };
     Ok(context! {
         output => page.output.as_str(),
         region => of(page.region.as_deref()),
         title => of(&page.title),
-        intro => intro.map(|paragraph| markdown::rewritten(&paragraph, &config_file, &folder)).collect::<Value>(),
+        intro => intro.map(|paragraph| dialect.adapt(markdown::rewritten(&paragraph, &config_file, &folder))).collect::<Value>(),
         links => links.collect::<Value>(),
         lines => page.shows_lines(),
         totals => page.totals,
         format => config.format.number(),
-        // The command must not end the comment that the banner stands in.
-        banner => format!("{BANNER}: run `{}`.", regenerate.replace("-->", "-- >")),
+        mdx => dialect == Dialect::Mdx,
+        front_matter => of(page.front_matter.as_deref().unwrap_or(&toml::Table::new())),
+        banner => format!("{BANNER}: run `{command}`."),
         regenerate,
     })
 }

@@ -16,7 +16,6 @@ use crate::evidence::Quote;
 use crate::finding::{Code, Finding, Fix, Place, Remedy};
 use crate::path::FilePath;
 use crate::standard::{Placement, Shape, StandardDocument, Standards};
-use crate::text::diff;
 use crate::text::phrase::count;
 use crate::text::spelling::Suggester;
 use crate::vocabulary::ClauseIndex;
@@ -114,7 +113,7 @@ impl<'a> QuoteFinder<'a> {
         let finding = match &fit {
             Fit::OneCharacterOff(words) => Some(
                 Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off")
-                    .note("standard", diff::words(&quote.words, words))
+                    .edit("standard", &quote.words, words)
                     .help(Remedy::offer(
                         "if that changes no meaning, rewrite all such quotes with",
                         Fix::AcceptQuotes,
@@ -224,7 +223,7 @@ fn not_in_section(section: &str, words: &str, place: &Place, suggester: &mut Sug
     if suggester.may_search()
         && let Some(nearest) = search::nearest(section, words)
     {
-        return finding.note("nearest", diff::words(words, &nearest));
+        return finding.edit("nearest", words, &nearest);
     }
     finding
 }

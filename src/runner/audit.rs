@@ -20,6 +20,8 @@ pub struct Audit<'a> {
     pub clauses: TiVec<ClauseIndex, ClauseResult<'a>>,
     /// About the audit itself. What the tools found is in `checks`.
     pub findings: Vec<Finding>,
+    /// The file that stands for the whole repository, in forms that need a file for every finding.
+    pub front_file: Option<FilePath>,
 }
 
 #[derive(Serialize)]
@@ -120,7 +122,7 @@ impl<'a> Runner<'a> {
         let statuses = checks.iter().map(|result| (result.check, result.status)).collect();
         let clauses =
             self.joined.coverage().clauses.iter().map(|clause| ClauseResult::new(clause, &statuses));
-        Ok(Audit { clauses: clauses.collect(), checks, findings })
+        Ok(Audit { clauses: clauses.collect(), checks, findings, front_file: front_file(&files) })
     }
 
     fn plan<'f>(
@@ -161,6 +163,14 @@ impl<'a> Runner<'a> {
         };
         CheckResult::new(check, Some(tool.name), for_this_check)
     }
+}
+
+/// Its README, or else a file as near to its root as any.
+fn front_file(files: &[FilePath]) -> Option<FilePath> {
+    files
+        .iter()
+        .min_by_key(|file| (file.parts().count(), !file.stem().eq_ignore_ascii_case("readme")))
+        .cloned()
 }
 
 impl<'a, 'f> Schedule<'a, 'f> {

@@ -5,7 +5,7 @@ use std::io;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
-use super::{failure, filters, fuel};
+use super::{failure, filters, fuel, loader};
 use crate::config::BuiltIn;
 use crate::finding::{Refusal, Result};
 use crate::inputs::{Inputs, SIZE_LIMIT};
@@ -48,7 +48,7 @@ pub fn render(
     variables: Value,
     inputs: &Inputs,
 ) -> Result<String> {
-    if BuiltIn::named(name).is_some() {
+    if BuiltIn::named(name).is_some() && loader::replaced_parts(inputs).is_empty() {
         return render_here(&environment, name, variables, inputs);
     }
     fuel::charge_for_writing(&mut environment);

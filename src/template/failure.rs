@@ -5,8 +5,7 @@ use std::error::Error as _;
 use minijinja::{Error, ErrorKind};
 
 use super::context::Context;
-use super::loader::built_in_source;
-use crate::config::BuiltIn;
+use super::loader::compiled_in;
 use crate::finding::{Place, Refusal, Source};
 use crate::inputs::{Inputs, SIZE_LIMIT};
 use crate::path::FilePath;
@@ -22,8 +21,8 @@ pub(super) fn refusal(outer: &Error, name: &str, inputs: &Inputs) -> Refusal {
     let inner = causes().filter_map(|cause| cause.downcast_ref::<Error>());
     let error = inner.filter(|error| error.name().is_some()).last().unwrap_or(outer);
     let path = FilePath::new(error.name().unwrap_or(name));
-    let source = match BuiltIn::named(path.as_str()) {
-        Some(built_in) => Some(Source::new(path.clone(), built_in_source(built_in).to_owned())),
+    let source = match compiled_in(path.as_str()) {
+        Some(source) => Some(Source::new(path.clone(), source.to_owned())),
         None => error.name().and_then(|_| inputs.optional(&path).ok().flatten()),
     };
     let expression = source.as_ref().zip(error.range()).and_then(|(source, range)| source.text().get(range));

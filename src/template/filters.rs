@@ -4,6 +4,7 @@ use minijinja::value::{Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, ErrorKind, State, Value, filters};
 
 use super::markdown;
+use super::site::Dialect;
 use crate::text::phrase;
 
 /// How one of minijinja's filters is told which attribute to look at.
@@ -14,8 +15,7 @@ enum Attribute {
 }
 
 pub(super) fn add(environment: &mut Environment<'_>) {
-    environment.add_filter("text", |value: &Value| with_text(value, markdown::text));
-    environment.add_filter("inline", |value: &Value| with_text(value, markdown::inline));
+    add_for_text(environment, Dialect::Markdown);
     environment.add_filter("code", |value: &Value| with_text(value, markdown::code));
     environment.add_filter("cell", |value: &Value| with_text(value, markdown::cell));
     environment.add_filter("table", |value: &Value| {
@@ -37,6 +37,13 @@ pub(super) fn add(environment: &mut Environment<'_>) {
     add_strict(environment, "groupby", Value::from_function(filters::groupby), Attribute::FirstArgument);
     add_strict(environment, "map", Value::from_function(filters::map), Attribute::ByKeyword);
     add_strict(environment, "sort", Value::from_function(filters::sort), Attribute::ByKeyword);
+}
+
+pub fn add_for_text(environment: &mut Environment<'_>, dialect: Dialect) {
+    for (name, write) in [("text", markdown::text as fn(&str) -> String), ("inline", markdown::inline)] {
+        environment
+            .add_filter(name, move |value: &Value| with_text(value, |text| dialect.adapt(write(text))));
+    }
 }
 
 /// Applies a filter on text. It takes none for the empty text, and any other value as it prints.

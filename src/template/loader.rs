@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use minijinja::{Environment, Error, ErrorKind};
 
+use super::parts::{self, Part};
 use super::source::examine;
 use crate::config::BuiltIn;
 use crate::finding::Result;
@@ -21,29 +22,42 @@ pub fn built_in_source(template: BuiltIn) -> &'static str {
     }
 }
 
-/// The pieces that the built-in templates include.
-fn part_source(name: &str) -> Option<&'static str> {
-    match name {
-        "parts/levels" => Some(include_str!("../../templates/parts/levels.md.j2")),
-        _ => None,
-    }
+/// A template or a part that is compiled in.
+pub fn compiled_in(name: &str) -> Option<&'static str> {
+    BuiltIn::named(name).map(built_in_source).or_else(|| Some(parts::body(Part::named(name)?.source)))
 }
 
 pub fn add(environment: &mut Environment<'_>, inputs: &Arc<Inputs>) {
     let for_loading = Arc::clone(inputs);
-    environment.set_loader(move |name| {
-        match BuiltIn::named(name).map(built_in_source).or(part_source(name)) {
-            Some(source) => Ok(Some(source.to_owned())),
-            None => load(&for_loading, name).map(Some).map_err(|refusal| {
-                Error::new(ErrorKind::BadInclude, refusal.message.clone()).with_source(refusal)
-            }),
-        }
+    environment.set_loader(move |name| match compiled_in(name) {
+        Some(source) => Ok(Some(source.to_owned())),
+        None => load(&for_loading, name).map(Some).map_err(|refusal| {
+            Error::new(ErrorKind::BadInclude, refusal.message.clone()).with_source(refusal)
+        }),
     });
     let for_joining = Arc::clone(inputs);
+    let replaced = replaced_parts(inputs);
     environment.set_path_join_callback(move |name, parent| {
-        let beside = FilePath::new(parent).folder().join(name);
-        if for_joining.kind(&beside).is_some() { beside.to_string().into() } else { name.into() }
+        // A part is included once for each clause, which is too often to ask the disk.
+        if compiled_in(parent).is_none() {
+            let beside = FilePath::new(parent).folder().join(name);
+            if for_joining.kind(&beside).is_some() {
+                return beside.to_string().into();
+            }
+        }
+        match replaced.iter().find(|part| part.name == name) {
+            Some(part) => part.own_path().to_string().into(),
+            None => name.into(),
+        }
     });
+}
+
+/// Those that the project has a file for.
+pub fn replaced_parts(inputs: &Inputs) -> Vec<Part> {
+    if inputs.kind(&FilePath::new(parts::FOLDER)).is_none() {
+        return Vec::new();
+    }
+    Part::ALL.iter().copied().filter(|part| inputs.kind(&part.own_path()).is_some()).collect()
 }
 
 fn load(inputs: &Inputs, name: &str) -> Result<String> {
@@ -51,5 +65,6 @@ fn load(inputs: &Inputs, name: &str) -> Result<String> {
     refuse_outside(&path, &inputs.resolve(&path))?;
     let source = inputs.required(&path)?;
     examine(&source)?;
-    Ok(source.text().to_owned())
+    let is_part = Part::ALL.iter().any(|part| part.own_path() == path);
+    Ok(if is_part { parts::body(source.text()) } else { source.text() }.to_owned())
 }

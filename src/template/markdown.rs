@@ -79,6 +79,13 @@ pub fn code(text: &str) -> String {
     if has_breaks(text) { code_span(&fold(text)) } else { code_span(text) }
 }
 
+/// A link that shows its own address.
+pub(super) fn link_to(url: &str) -> String {
+    let mut link = "[".to_owned();
+    escape(url, &mut link, Urls::Plain);
+    format!("{link}]({})", links::fragment(url))
+}
+
 /// Markdown that is safe in a table's cell.
 pub fn cell(markdown: &str) -> String {
     let mut out = String::with_capacity(markdown.len());
@@ -270,7 +277,7 @@ fn has_breaks(text: &str) -> bool {
 }
 
 /// Where the next run of exactly this many backticks starts.
-fn closing_ticks(text: &str, ticks: usize) -> Option<usize> {
+pub(super) fn closing_ticks(text: &str, ticks: usize) -> Option<usize> {
     let mut done = 0;
     loop {
         let start = done + memchr::memchr(b'`', &text.as_bytes()[done..])?;

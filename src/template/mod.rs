@@ -8,4 +8,6 @@ mod fuel;
 pub mod links;
 pub mod loader;
 pub mod markdown;
+pub mod parts;
+pub mod site;
 mod source;

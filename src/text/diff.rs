@@ -56,11 +56,15 @@ pub fn marked(
 
 /// `Names MUST {+NOT+} be [-unique-] {+equal+}`, with long unchanged stretches left out.
 pub fn words(old: &str, new: &str) -> String {
-    let show = |change, words: &str| match change {
+    marked_words(old, new, |change, words| match change {
         WordChange::Kept => abridged(words),
         WordChange::Removed => format!("[-{words}-]"),
         WordChange::Added => format!("{{+{words}+}}"),
-    };
+    })
+}
+
+/// [`marked`], for words that white space separates.
+pub fn marked_words(old: &str, new: &str, show: impl Fn(WordChange, &str) -> String) -> String {
     marked(old, new, |text| text.split_whitespace().collect(), show)
 }
 

@@ -28,7 +28,7 @@ pub struct Masters {
 
 #[derive(Serialize)]
 pub struct Tally {
-    name: String,
+    pub name: String,
     /// A method's label, or a severity's meaning.
     label: Option<String>,
     count: usize,

@@ -150,7 +150,7 @@ pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview
 }
 
 /// The nearest section whose heading is more than one rule's label.
-fn topic<'a>(joined: &JoinedClause<'a>) -> &'a Section {
+pub fn topic<'a>(joined: &JoinedClause<'a>) -> &'a Section {
     let own = &*joined.clause.section;
     own.lineage().find(|section| section.label.is_none()).unwrap_or(own)
 }

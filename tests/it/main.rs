@@ -38,6 +38,7 @@ mod rules;
 mod runner;
 mod safety;
 mod selection;
+mod sites;
 mod suggestions;
 mod syntaxes;
 mod templates;

@@ -24,7 +24,7 @@ fn html_highlights_clauses_and_lets_no_markup_in() {
         "&lt;/script&gt;&lt;img src=x&gt;",
     ];
     assert_holds(&html, &shown);
-    assert_eq!(html.matches("<script").count(), 1);
+    assert_eq!(html.matches("<script").count(), 2);
     for markup in ["<img", "<iframe", "<table on", "href=\"javascript", "\u{E000}"] {
         assert!(!html.contains(markup), "{markup}");
     }

@@ -70,7 +70,10 @@ fn the_outcome_is_the_worst_of_a_clauses_tests() {
         &["skipped", "failed"],
     );
     assert_holds(&project.ok("report --format csv --junit r.xml"), &[",outcome\n", ",failed\n"]);
-    assert_holds(&project.ok("report --format html --junit r.xml"), &["<b>1</b> of 2 tested clauses"]);
+    assert_holds(
+        &project.ok("report --format html --junit r.xml"),
+        &["<b>1 passing</b> of 2 tested clauses"],
+    );
     project.refuses("list --outcome failed", &["--junit"]);
 }
 

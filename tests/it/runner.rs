@@ -291,6 +291,14 @@ fn an_audit_runs_a_shared_tool_once_and_names_the_violated_clauses() {
 }
 
 #[test]
+fn a_violation_without_a_file_is_put_in_the_readme() {
+    let project = with_tool("exit 1", "run = [\"./tool\"]");
+    project.write("shop/Anvil.txt", "").write("shop/README.md", "");
+    assert_holds(&project.exits(1, "audit shop --format sarif"), &["\"uri\": \"README.md\""]);
+    assert_holds(&project.exits(1, "audit shop --format github"), &["::error file=README.md"]);
+}
+
+#[test]
 fn conditions_and_fallbacks_decide_what_an_audit_runs() {
     let project = crate::registry::packs();
     let status = || text(&project.json("audit shop")["results"][0]["status"]);

@@ -12,7 +12,6 @@ use crate::pairing::relocation::Relocation;
 use crate::pairing::{Location, Side, Twins};
 use crate::readings::Readings;
 use crate::standard::Standards;
-use crate::text::diff;
 use crate::text::phrase::{count, list, shorten};
 use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label};
 
@@ -134,8 +133,11 @@ fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<I
             "this clause left the section in which it was reviewed",
         )
     } else {
-        Finding::new(Code::ChangedClause, clause.place(), "the wording changed since it was reviewed")
-            .note("was", diff::words(&was.wording.line(), &now.wording.line()))
+        Finding::new(Code::ChangedClause, clause.place(), "the wording changed since it was reviewed").edit(
+            "was",
+            &was.wording.line(),
+            &now.wording.line(),
+        )
     };
     if was.location != now.location {
         finding = finding.note("note", format!("it stood under {}", was.location));

@@ -9,8 +9,8 @@ use crate::finding::{Code, Finding, Fix, Remedy};
 use crate::ledger::CheckRecord;
 use crate::readings::Readings;
 use crate::registry::Check;
+use crate::text::fold;
 use crate::text::phrase::{count, list, shorten};
-use crate::text::{diff, fold};
 use crate::vocabulary::{CheckDigests, Format, RulingIndex};
 
 /// In characters.
@@ -62,7 +62,7 @@ pub(super) fn check(
 fn with_changes(mut finding: Finding, old: &CheckRecord, new: &CheckRecord) -> Finding {
     for ((name, old), (_, new)) in old.fields().into_iter().zip(new.fields()) {
         if old != new {
-            finding = finding.note(name, diff::words(old.unwrap_or(""), new.unwrap_or("")));
+            finding = finding.edit(name, old.unwrap_or(""), new.unwrap_or(""));
         }
     }
     let Some((before, after)) = old.digests.as_ref().zip(new.digests.as_ref()) else { return finding };
@@ -71,8 +71,7 @@ fn with_changes(mut finding: Finding, old: &CheckRecord, new: &CheckRecord) -> F
     if old.fields() == new.fields() {
         finding = finding.caused_by(list(notes.iter().map(|(what, parts)| format!("{what}: {parts}"))));
     }
-    finding.notes.extend(notes);
-    finding
+    finding.with_notes(notes)
 }
 
 fn changed_parts(old: &CheckDigests, new: &CheckDigests) -> Vec<(&'static str, String)> {
@@ -117,7 +116,7 @@ fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
         return Some(if outdated.text == *text {
             finding.note("where", "outside the text on record; it is cited whole, so all of the file counts")
         } else {
-            finding.note("was", diff::words(&outdated.text, text))
+            finding.edit("was", &outdated.text, text)
         });
     }
     let lacks_digest = digest.is_some() && joined.records.iter().any(|record| record.digest.is_none());

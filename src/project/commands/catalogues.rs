@@ -63,8 +63,8 @@ impl Project {
             difference.gone.iter().filter_map(|id| self.coverage().check(id.as_str())).collect();
         let place = gone.first().map_or(Place::File(path.clone()), |gone| gone.check.place.clone());
         let mut finding =
-            Finding::new(Code::StaleRegistry, place, format!("`{path}` is not what its command prints"));
-        finding.notes = difference.notes();
+            Finding::new(Code::StaleRegistry, place, format!("`{path}` is not what its command prints"))
+                .with_notes(difference.notes());
         for cited in gone.iter().filter(|gone| !gone.clauses.is_empty()) {
             let note = format!("`{}` is cited by {}", cited.check.id, count(cited.clauses.len(), "clause"));
             finding = finding.note("note", note);

@@ -1,12 +1,13 @@
 //! `report`: the whole join in one file.
 
-use crate::finding::{Refusal, Result};
+use crate::finding::{Code, Finding, Refusal, Result};
 use crate::inputs::{Disk, Files};
 use crate::outputs::Batch;
 use crate::outputs::guard::{self, Occupant};
 use crate::path::FilePath;
-use crate::project::Project;
+use crate::project::{Project, Strictness};
 use crate::report::{csv, html, json};
+use crate::vocabulary::Format;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -20,11 +21,19 @@ impl Project {
         match format {
             ReportFormat::Json => Ok(json::text(&self.report())),
             ReportFormat::Html => {
-                let findings: Vec<_> = self.as_results_have_it(&self.findings).cloned().collect();
-                html::report(&self.joined, &findings, self.outcomes.as_ref())
+                html::report(&self.joined, &self.all_that_check_says(), self.outcomes.as_ref())
             }
             ReportFormat::Csv => csv::clauses(self.coverage(), self.outcomes.as_ref()),
         }
+    }
+
+    /// A page that cannot be made stops `check`, but is only one more error in a report.
+    fn all_that_check_says(&self) -> Vec<Finding> {
+        self.check(Strictness::AsConfigured).unwrap_or_else(|Refusal { message, place, help }| {
+            let place = place.unwrap_or_else(|| self.config().whole_file());
+            let unmade = Finding::new(Code::StalePage, place, message).help(help);
+            self.as_results_have_it(&self.findings).cloned().chain([unmade]).collect()
+        })
     }
 
     /// `target` starts from the folder `here`, and may lie outside the project, whose folder is `root`.
@@ -52,7 +61,10 @@ impl Project {
             }
         }
         let mut batch = Batch::new(here);
-        batch.add_anywhere(target, text.as_bytes())?;
+        // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
+        let mark =
+            if format == ReportFormat::Csv && self.config().format > Format::One { "\u{FEFF}" } else { "" };
+        batch.add_anywhere(target, [mark, &text].concat().as_bytes())?;
         batch.commit()
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::finding::{Code, Finding, Policy, Result, apply_policy, sarif};
+use crate::finding::{Code, Finding, Place, Policy, Result, apply_policy, sarif};
 use crate::inputs::Disk;
 use crate::project::{Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult};
@@ -76,11 +76,25 @@ impl Project {
         let details = self.read().registry.get(id).map(|check| &check.details);
         let summary = details.and_then(|details| details.title.as_deref()).unwrap_or(id);
         let help = details.and_then(|details| details.passes.as_ref().or(details.description.first()));
-        sarif::Rule { id, summary, help: help.map_or(summary, String::as_str), severity: result.severity }
+        let description = details.and_then(|details| details.why.as_deref()).unwrap_or(summary);
+        let help = help.map_or(summary, String::as_str);
+        sarif::Rule { id, summary, description, help, severity: result.severity }
     }
 }
 
 impl Audited<'_> {
+    /// The violations. One that is about the whole repository is put in the file that stands for that.
+    pub fn violations_in_files(&self) -> Vec<Finding> {
+        let mut findings: Vec<Finding> =
+            self.violations.iter().map(|violation| violation.finding.clone()).collect();
+        if let Some(front_file) = &self.audit.front_file {
+            for finding in findings.iter_mut().filter(|finding| finding.place.file().as_str().is_empty()) {
+                finding.place = Place::File(front_file.clone());
+            }
+        }
+        findings
+    }
+
     /// Those about the audit itself, then the violations.
     pub fn all_findings(&self) -> Vec<Finding> {
         let violations = self.violations.iter().map(|violation| &violation.finding);

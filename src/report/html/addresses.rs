@@ -53,6 +53,6 @@ impl Addresses<'_> {
     }
 }
 
-fn id_in(document: DocumentIndex, anchor: &str) -> String {
+pub(super) fn id_in(document: DocumentIndex, anchor: &str) -> String {
     format!("d{}-{anchor}", usize::from(document))
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::addresses::Addresses;
 use super::drawing::{Drawing, Element};
-use crate::document::Document;
+use crate::config::Container;
+use crate::document::{BlockKind, Document};
 
 const FORM_FEED: char = '\u{C}';
 
@@ -26,8 +27,8 @@ fn part<'a>(document: &'a Document, source: Range<usize>, drawing: &mut Drawing<
         let written = document.source_piece(page.clone()).text;
         let onward = written.trim_start_matches(['\n', FORM_FEED]);
         let start = page.end - onward.len();
-        let lines = document.source_piece(start..start + onward.trim_end().len());
-        if lines.text.is_empty() {
+        let lines = start..start + onward.trim_end().len();
+        if lines.is_empty() {
             continue;
         }
         if drawing.depth() == 0 {
@@ -35,9 +36,40 @@ fn part<'a>(document: &'a Document, source: Range<usize>, drawing: &mut Drawing<
         } else {
             drawing.filler("\n\n");
         }
-        drawing.text(lines);
+        draw_lines(document, lines, drawing);
     }
     drawing.close_to(0);
+}
+
+/// Sets paragraphs and headings apart, so that a narrow screen can wrap them anew.
+fn draw_lines<'a>(document: &'a Document, lines: Range<usize>, drawing: &mut Drawing<'a>) {
+    let begun = document.blocks.partition_point(|block| block.source.start <= lines.start);
+    let first = usize::from(begun).saturating_sub(1);
+    let mut done = lines.start;
+    for block in document.blocks.raw[first..].iter().take_while(|block| block.source.start < lines.end) {
+        let class = match block.kind {
+            BlockKind::Heading { .. } => "title",
+            kind if kind.is_prose() && !block.within.holds(Container::Table) => "prose",
+            _ => continue,
+        };
+        let start = document.source.line_span(block.source.start).start.max(done);
+        let end = block.source.end.min(lines.end);
+        if start < end {
+            draw_text(document, done..start, drawing);
+            let outside = drawing.depth();
+            drawing.open(Element::Inline("span"), &[("class", class)]);
+            draw_text(document, start..end, drawing);
+            drawing.close_to(outside);
+            done = end;
+        }
+    }
+    draw_text(document, done..lines.end, drawing);
+}
+
+fn draw_text<'a>(document: &'a Document, source: Range<usize>, drawing: &mut Drawing<'a>) {
+    if !source.is_empty() {
+        drawing.text(document.source_piece(source));
+    }
 }
 
 /// What lies between the page headers and footers in this source.

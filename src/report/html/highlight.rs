@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{class, escape};
+use super::{class, escape, facts};
 use crate::config::BuiltInExclusion;
 use crate::coverage::Joined;
 use crate::index::{TiVec, each, index_type};
@@ -54,7 +54,7 @@ pub(super) fn all_in(joined: &Joined, document: &StandardDocument) -> Highlights
 fn of_clause(joined: &Joined, clause: ClauseIndex) -> Highlight {
     let covered = &joined.coverage().clauses[clause];
     let class = class(covered.disposition.as_ref());
-    let name = escape(covered.disposition.as_ref().map_or("pending", |disposition| disposition.name()));
+    let name = escape(facts::standing(covered));
     let id = escape(covered.id.as_str());
     let number = usize::from(clause);
     Highlight {

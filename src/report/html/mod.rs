@@ -6,6 +6,7 @@
 mod addresses;
 mod by_hand;
 mod drawing;
+mod facts;
 mod flowed;
 mod highlight;
 mod paint;
@@ -13,8 +14,11 @@ mod places;
 mod safe;
 #[cfg(test)]
 mod tests;
+mod told;
 
-use minijinja::{AutoEscape, Value, context};
+use std::sync::Arc;
+
+use minijinja::{AutoEscape, Environment, Value, context};
 
 use self::addresses::{Addresses, Shown};
 use self::drawing::Drawing;
@@ -25,15 +29,57 @@ use crate::coverage::outcomes::Outcomes;
 use crate::document::{Document, Typesetting};
 use crate::finding::{Finding, Result};
 use crate::path::FilePath;
+use crate::registry::Playbook;
 use crate::standard::StandardDocument;
 use crate::template::context::{Context, of};
 use crate::template::{engine, filters, markdown};
 use crate::vocabulary::Disposition;
 
+macro_rules! template {
+    ($name:literal) => {
+        include_str!(concat!("../../../templates/report/", $name))
+    };
+}
+
+/// The CSS classes of the gravest severities, in order.
+const GRAVITIES: [&str; 3] = ["is-gap", "is-unreviewed", "is-partial"];
+const STYLE: &str = template!("report.css");
+const SCRIPT: &str = concat!(
+    "\"use strict\";\n",
+    template!("address.js"),
+    template!("items.js"),
+    template!("render.js"),
+    template!("actions.js"),
+);
+
 pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>) -> Result<String> {
     let context = Context::new(joined, findings);
+    let facts = facts::of_clauses(joined, findings, outcomes);
+    let own = context! {
+        documents => documents(joined),
+        told => told::all(findings, joined.coverage()),
+        doubts => of(facts::doubts(&facts)),
+        facts => of(facts),
+        outline => of(facts::outline(joined)),
+        steps => steps(&joined.read().registry.playbooks),
+        results => outcomes.map(|outcomes| context! { tally => of(outcomes.tally(joined.coverage())) }),
+        script => Value::from_safe_string(SCRIPT.to_owned()),
+    };
+    engine::render_own(&environment(&context), "report.html", template!("report.html.j2"), context.with(own))
+}
+
+fn environment(context: &Arc<Context>) -> Environment<'static> {
     let mut environment = engine::environment();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);
+    environment.set_loader(|name| {
+        let source = match name {
+            "macros" => template!("macros.html.j2"),
+            "cards" => template!("cards.html.j2"),
+            "summary" => template!("summary.html.j2"),
+            _ => return Ok(None),
+        };
+        Ok(Some(source.to_owned()))
+    });
     context.add_lookups(&mut environment);
     let as_html = |markdown: fn(&str) -> String| {
         move |value: &Value| {
@@ -46,6 +92,17 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
     );
     environment.add_filter("text", as_html(markdown::text));
     environment.add_filter("class", |name: Option<&str>| class(name.map(Disposition::from).as_ref()));
+    let context = Arc::clone(context);
+    environment.add_filter("gravity", move |severity: Option<&str>| {
+        let rank =
+            context.masters().severities.iter().position(|tally| Some(tally.name.as_str()) == severity);
+        rank.and_then(|rank| GRAVITIES.get(rank).copied()).unwrap_or("is-plain")
+    });
+    environment.add_global("style", Value::from_safe_string(STYLE.to_owned()));
+    environment
+}
+
+fn documents(joined: &Joined) -> Value {
     let standards = &joined.read().standards;
     let shown = Shown::of(standards);
     let documents = standards.documents.iter_enumerated().map(|(index, document)| {
@@ -54,31 +111,18 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
         let parts = parts(joined, document, addresses).into_iter().map(Value::from_safe_string);
         context! { file => path.as_str(), id => addresses.id(""), parts => parts.collect::<Value>() }
     });
-    let own = context! {
-        documents => documents.collect::<Value>(),
-        results => outcomes.map(|outcomes| results(joined, outcomes)),
-        style => Value::from_safe_string(include_str!("../../../templates/report/report.css").to_owned()),
-        script => Value::from_safe_string(include_str!("../../../templates/report/report.js").to_owned()),
-    };
-    engine::render_own(
-        &environment,
-        "report.html",
-        include_str!("../../../templates/report/report.html.j2"),
-        context.with(own),
-    )
+    documents.collect()
 }
 
-/// The counts of the tested clauses, and each clause's tests by its id.
-fn results(joined: &Joined, outcomes: &Outcomes) -> Value {
-    let coverage = joined.coverage();
-    let runs = coverage
-        .clauses
-        .iter_enumerated()
-        .map(|(index, clause)| (clause.id.as_str(), of(outcomes.runs(index))));
-    context! {
-        tally => of(outcomes.tally(coverage)),
-        runs => Value::from_pairs(runs),
-    }
+/// What each playbook does for each check, by the names of both.
+fn steps(playbooks: &[Playbook]) -> Value {
+    Value::from_pairs(playbooks.iter().map(|playbook| {
+        let steps = playbook.steps.iter().filter(|step| !step.text.is_empty());
+        (
+            playbook.name.as_str(),
+            Value::from_pairs(steps.map(|step| (step.check.as_str(), step.text.as_str()))),
+        )
+    }))
 }
 
 /// A document's sections as HTML, with its clauses highlighted.

@@ -30,7 +30,7 @@ fn view(path: &str, settings: &str, files: &[(&str, &str)]) -> View {
     let project = Project::load(memory).unwrap();
     let report = super::report(&project.joined, &project.findings, None).unwrap();
     let start = report.find("<section class=\"part\">").unwrap_or(0);
-    let end = report.find("</div>\n<div class=\"view\" id=\"view:clauses\">").unwrap_or(0);
+    let end = report.find("</div>\n</div>\n<div class=\"view\" id=\"view:clauses\"").unwrap_or(0);
     View { html: report[start..end].to_owned(), clauses: project.read().standards.clauses.len() }
 }
 
@@ -135,8 +135,12 @@ fn links_lead_to_the_web_or_into_the_report() {
 fn text_keeps_its_layout_without_its_page_breaks() {
     let text = "1.  Lids\n\n   A <lid> MUST\n\nA  [Page 1]\n\u{C}\nRFC 1  Kilns  2020\n\n   fit.\n";
     let html = view("a.txt", "", &[("a.txt", text)]).html;
-    assert!(html.contains("<pre class=\"plain\">1.  Lids\n\n   <mark"), "{html}");
-    assert!(shorthand(&html).contains(" {A &lt;lid&gt; MUST}\n\n {fit.}@</pre>"), "{html}");
+    assert!(
+        html.contains("<span class=\"title\">1.  Lids</span>\n\n<span class=\"prose\">   <mark"),
+        "{html}"
+    );
+    let bare = Regex::new("</?span[^>]*>").unwrap().replace_all(&html, "");
+    assert!(shorthand(&bare).contains(" {A &lt;lid&gt; MUST}\n\n{ fit.}@</pre>"), "{html}");
 }
 
 #[test]

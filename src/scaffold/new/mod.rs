@@ -14,6 +14,7 @@ use crate::inputs::{Disk, Inputs};
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::template::loader::built_in_source;
+use crate::template::parts::Part;
 
 /// Writes the files of one new thing, all or none, under the project's lock.
 pub struct Scaffolder<'a> {
@@ -45,6 +46,11 @@ impl<'a> Scaffolder<'a> {
         let path = FilePath::new(&format!("templates/{}.{extension}.j2", template.name()));
         self.create(&path, built_in_source(template))?;
         self.finish(&format!("Use it with `template = \"{path}\"` in a `[[page]]`."))
+    }
+
+    pub fn part(mut self, part: Part) -> Result<Scaffolded> {
+        self.create(&part.own_path(), part.source)?;
+        self.finish("Every page now uses this copy. Edit it, and run `mustcov update`.")
     }
 
     fn create(&mut self, path: &FilePath, text: &str) -> Result<()> {

@@ -121,7 +121,10 @@ impl Question<'_> {
             Self::Removal(_) => Digest::default(),
             Self::Exclusion(_, exclusion) => Digest::of([&*exclusion.text]),
             Self::Change(_, Finding { place: Place::Span(source, _), .. }) => Digest::of([source.text()]),
-            Self::Change(_, finding) => Digest::of(finding.notes.iter().map(|(_, note)| note.as_str())),
+            Self::Change(_, finding) => {
+                let notes: Vec<_> = finding.notes.iter().map(|note| note.text()).collect();
+                Digest::of(notes.iter().map(AsRef::as_ref))
+            }
             Self::Uncarried(joined) => Digest::of([joined.ruling.text.as_str()]),
         }
     }
