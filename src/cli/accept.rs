@@ -53,7 +53,8 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     }
     let bounds = if args.gate { Bounds::Renewed } else { Bounds::Kept };
     let quotes = if args.quotes { Quotes::Corrected } else { Quotes::Kept };
-    let done = project::accept(&session.root()?, &Acceptance { ids: args.ids, sweeps, bounds, quotes })?;
+    let done =
+        project::accept(&session.root()?.into(), &Acceptance { ids: args.ids, sweeps, bounds, quotes })?;
     for line in &done {
         session.output.say(line);
     }

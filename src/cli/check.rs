@@ -8,6 +8,7 @@ use super::results::Results;
 use super::{Exit, Session};
 use crate::coverage::outcomes::Tally;
 use crate::finding::{Finding, FindingView, Result, human};
+use crate::inputs::{Disk, POLL_INTERVAL, Watched};
 use crate::project::{Project, Strictness};
 use crate::standard::Account;
 use crate::text::phrase::count;
@@ -18,6 +19,7 @@ use crate::vocabulary::{Format, Strength};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mustcov check
+  mustcov check --watch
   mustcov check --release --junit target/nextest/ci/junit.xml
   mustcov check --format sarif > mustcov.sarif")]
 pub struct Args {
@@ -27,6 +29,9 @@ pub struct Args {
     /// Compare each catalogue that comes `from` a command with what that prints; this starts what the config names
     #[arg(long)]
     run: bool,
+    /// Check again whenever an input changes, until interrupted
+    #[arg(long, conflicts_with = "run")]
+    watch: bool,
     #[command(flatten)]
     results: Results,
     #[arg(long, default_value = "human")]
@@ -42,11 +47,35 @@ struct Checked<'a> {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let root = session.root()?;
-    let project = args.results.join(Project::open(&root)?, session)?;
+    if args.watch {
+        return watch(args, &root, session);
+    }
+    check(args, args.results.join(Project::open(&root)?, session)?, &root, session)
+}
+
+/// A refusal does not end it, since a file is often half written for a moment.
+fn watch(args: &Args, root: &Disk, session: &Session) -> Result<Exit> {
+    loop {
+        let inputs = Watched::new(root.clone(), root);
+        let results = Watched::new(session.here.clone(), &session.here);
+        let project = Project::load(inputs.clone())
+            .and_then(|project| project.with_results(&args.results.globs(session), results.clone()));
+        if let Err(refusal) = project.and_then(|project| check(args, project, root, session)) {
+            session.output.refusal(&refusal);
+        }
+        session.output.say("Waiting for a change. Ctrl-C ends this.");
+        while !inputs.has_changed() && !results.has_changed() {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+        session.output.start_afresh();
+    }
+}
+
+fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Result<Exit> {
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let mut findings = project.check(strictness)?;
     if args.run {
-        findings.extend(strictness.apply(project.stale_catalogues(&root)?));
+        findings.extend(strictness.apply(project.stale_catalogues(root)?));
     }
     let standards = &project.read().standards;
     let json = || Checked {
@@ -54,7 +83,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         standards: StandardView::all(standards, project.coverage()),
         findings: views(&findings),
     };
-    gate::print(args.format, &findings, json, &root, session.output)?;
+    gate::print(args.format, &findings, json, root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
         if project.config().format < Format::LATEST {
             session

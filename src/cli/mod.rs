@@ -7,10 +7,12 @@ mod check;
 mod diff;
 mod explain;
 mod extract;
+mod facts;
 mod filter;
 mod gate;
 mod init;
 mod list;
+mod lsp;
 mod migrate;
 mod new;
 mod output;
@@ -102,6 +104,8 @@ enum Command {
     Prove(prove::Args),
     /// Run the checks on a repository, and judge it clause by clause
     Audit(audit::Args),
+    /// Serve findings, verdicts and fixes to an editor, as a language server
+    Lsp(lsp::Args),
     /// Move the config and the ledger to the latest format
     Migrate,
     /// Explain a finding's code, or list them all
@@ -177,6 +181,7 @@ impl Command {
             Self::New(what) => new::run(what, session),
             Self::Prove(args) => prove::run(&args, session),
             Self::Audit(args) => audit::run(&args, session),
+            Self::Lsp(_) => lsp::run(),
             Self::Migrate => migrate::run(session),
             Self::Explain(args) => explain::run(&args, session),
             Self::Schema { name } => session.output.raw(&(name.text() + "\n")).map(|()| Exit::Clean),

@@ -100,6 +100,13 @@ impl Output {
         }
     }
 
+    /// Sets a further run apart from the last. At a terminal, it clears the screen.
+    pub fn start_afresh(self) {
+        const CLEAR_SCREEN: &str = "\u{1B}[2J\u{1B}[H";
+        let _ =
+            io::stderr().write_all(if io::stderr().is_terminal() { CLEAR_SCREEN } else { "\n" }.as_bytes());
+    }
+
     /// With nowhere to complain to, a failure to write chatter is let go.
     pub fn chatter(self, text: &str) {
         let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(only_styles(text).as_bytes());

@@ -16,8 +16,10 @@ pub struct Results {
 
 impl Results {
     pub fn join(&self, project: Project, session: &Session) -> Result<Project> {
-        let globs: Vec<Glob> =
-            self.junit.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect();
-        project.with_results(&globs, &session.here)
+        project.with_results(&self.globs(session), session.here.clone())
+    }
+
+    pub fn globs(&self, session: &Session) -> Vec<Glob> {
+        self.junit.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect()
     }
 }

@@ -69,13 +69,13 @@ struct VerdictArgs {
 }
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
-    let root = session.root()?;
+    let workspace = session.root()?.into();
     let VerdictArgs { disposition, checks, rulings, guards, tests, note } = args.verdict;
     let done = if let Some(file) = &args.from {
         let inputs = Inputs::new(session.files_with_input(std::slice::from_ref(file))?);
-        project::import(&root, &inputs.required(&session.here.name_of(file))?)?
+        project::import(&workspace, &inputs.required(&session.here.name_of(file))?)?
     } else if args.applied {
-        project::mark_applied(&root, &args.names, note.as_deref().unwrap_or(""))?
+        project::mark_applied(&workspace, &args.names, note.as_deref().unwrap_or(""))?
     } else {
         let selection =
             if args.names.is_empty() { Selection::Scope(&args.scope) } else { Selection::Names(&args.names) };
@@ -87,7 +87,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
             tests,
             note,
         };
-        project::set(&root, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
+        project::set(&workspace, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
     };
     for line in &done {
         session.output.say(line);

@@ -1,22 +1,20 @@
 //! `mustcov show`
 
-use std::fmt::{Display, Write};
+use std::fmt::Write;
 
 use serde_json::{Map, Value, json};
 
+use super::facts::Facts;
 use super::list::{disposition_name, rows};
 use super::output::{BOLD, FAINT, NAME, disposition_style, paint};
 use super::results::Results;
 use super::{Exit, Format, Session};
-use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
+use crate::coverage::{Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named};
 use crate::finding::Result;
-use crate::ledger::Verdict;
-use crate::pairing::Side;
 use crate::project::Project;
-use crate::text::diff;
 use crate::text::phrase::{count, printable};
 use crate::views::{CheckView, ClauseView, RulingView};
-use crate::vocabulary::{ClauseIndex, Disposition, Text};
+use crate::vocabulary::{ClauseIndex, Text};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -105,18 +103,7 @@ pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>, context: &[Tex
         sheet.line(&printable(&format!("  • {item}")));
     }
     sheet.0.push('\n');
-    sheet.fields("label", &clause.label);
-    sheet.fields("tag", &joined.tags);
-    sheet.standing(joined);
-    if let Some(verdict) = joined.verdict() {
-        sheet.verdict(verdict, coverage);
-    }
-    for cite in joined.evidence.shown() {
-        sheet.cite(cite);
-    }
-    if joined.disposition == Some(Disposition::Gap) && joined.evidence.is_held_back() {
-        sheet.field("gap", "a to-do outweighs a test or an implementation");
-    }
+    sheet.facts(Facts::of_clause(joined, coverage));
     sheet.0
 }
 
@@ -134,26 +121,14 @@ fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, project: &Project
     let id = paint(NAME.bold(), &check.id);
     let title = paint(BOLD, details.title.as_deref().unwrap_or(""));
     let mut sheet = Sheet(format!("{id}  {title}\n{}\n\n", paint(FAINT, &check.prose)));
-    sheet.field("family", &check.family);
-    sheet.fields("severity", &details.severity);
-    sheet.fields("confidence", &details.confidence);
-    sheet.fields("method", &details.method);
-    sheet.fields("tool", &details.tool);
-    sheet.fields("rule", details.rules.iter());
-    sheet.fields("passes when", &details.passes);
-    sheet.fields("why", &details.why);
-    sheet.fields("detection", details.detection.map(|detection| detection.name()));
-    sheet.fields("playbook", &details.playbooks);
+    sheet.facts(Facts::of_check(check));
     sheet.with_clauses("Cited by", clauses, project)
 }
 
 pub fn ruling(joined: &JoinedRuling<'_>, project: &Project) -> String {
-    let JoinedRuling { ruling, decision, clauses, .. } = joined;
+    let JoinedRuling { ruling, clauses, .. } = joined;
     let mut sheet = Sheet(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
-    sheet.field("decision", format_args!("{} ({})", decision.title, decision.status.name()));
-    sheet.fields("successor", &decision.superseded_by);
-    sheet.field("says", &ruling.text);
-    sheet.fields("applied", joined.applied());
+    sheet.facts(Facts::of_ruling(joined));
     sheet.with_clauses("Carried by", clauses, project)
 }
 
@@ -162,64 +137,15 @@ impl Sheet {
         let _ = writeln!(self.0, "  {styled}");
     }
 
-    fn field(&mut self, label: &str, value: impl Display) {
+    fn field(&mut self, label: &str, value: &str) {
         let label = paint(FAINT, format_args!("{label:<12}"));
-        self.line(&format!("{label} {}", printable(value.to_string().trim_end())));
+        self.line(&format!("{label} {}", printable(value)));
     }
 
-    fn fields(&mut self, label: &str, values: impl IntoIterator<Item: Display>) {
-        for value in values {
-            self.field(label, value);
+    fn facts(&mut self, Facts(facts): Facts) {
+        for (label, value) in facts {
+            self.field(label, &value);
         }
-    }
-
-    fn standing(&mut self, joined: &JoinedClause<'_>) {
-        let Some(entry) = joined.entry else { return self.field("ledger", "it has no entry yet") };
-        if joined.standing == Standing::Ambiguous {
-            return self.field("ledger", "an identical clause has gone, and their verdicts differed");
-        }
-        let was = Side::of_entry(entry);
-        let now = joined.side();
-        if was.wording != now.wording {
-            self.field("changed", diff::words(&was.wording.line(), &now.wording.line()));
-        }
-        if was.location != now.location {
-            self.field("moved from", was.location);
-        }
-        if entry.label != joined.clause.label {
-            self.fields("old label", &entry.label);
-        }
-        if joined.standing == Standing::Changed {
-            self.field("was", &entry.verdict.disposition);
-        }
-    }
-
-    fn verdict(&mut self, verdict: &Verdict, coverage: &Coverage<'_>) {
-        for id in &verdict.checks {
-            let title = coverage.check(id.as_str()).and_then(|joined| joined.check.details.title.as_deref());
-            self.field("check", format_args!("{id}  {}", title.unwrap_or("")));
-        }
-        for id in &verdict.rulings {
-            let text = coverage.ruling(id.as_str()).map_or("", |joined| &joined.ruling.text);
-            self.field("ruling", format_args!("{id}  {text}"));
-        }
-        self.fields("guard", &verdict.guards);
-        self.fields("test", &verdict.tests);
-        self.fields("note", &verdict.note);
-    }
-
-    fn cite(&mut self, cite: &Cite<'_>) {
-        let annotation = cite.annotation;
-        let remarks = &annotation.remarks;
-        let parts = [
-            cite.caveat().map(|caveat| format!("({caveat})")),
-            annotation.binding.test().map(|test| test.name.clone()),
-            remarks.reason.clone(),
-            remarks.issue.as_ref().map(|issue| format!("issue {issue}")),
-            remarks.feature.as_ref().map(|feature| format!("feature {feature}")),
-        ];
-        let parts: Vec<String> = parts.into_iter().flatten().collect();
-        self.field(annotation.kind.name(), format_args!("{}  {}", annotation.place, parts.join("  ")));
     }
 
     fn with_clauses(self, verb: &str, clauses: &[ClauseIndex], project: &Project) -> String {

@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
     let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
-    let updated = project::update(&session.root()?, orphans, catalogues)?;
+    let updated = project::update(&session.root()?.into(), orphans, catalogues)?;
     let Updated { renewed, written, removed, findings, .. } = &updated;
     match args.format {
         Format::Json => {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::MANY_FILES;
 use super::declared::{Declared, Language, Mask, Test, TestFile};
 use super::names::{FullName, Names};
-use crate::finding::Result;
+use crate::finding::{Result, Source};
 use crate::inputs::{Candidate, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
@@ -56,6 +56,13 @@ impl Inventory {
     pub fn presence(&self, name: &str) -> Option<Presence> {
         (!self.tests.is_empty()).then(|| self.by_name.get(name.trim()).copied().unwrap_or(Presence::Missing))
     }
+}
+
+/// The comments, the declaration and the body of the test that this offset stands above, or else in.
+pub fn test_text_at(source: &Source, offset: usize) -> Option<String> {
+    let language = Some(Language::of(source.path())).filter(|language| *language != Language::Other)?;
+    let mask = Mask::new(source.text(), language);
+    TestFile::new(source, language, &mask).text_at(offset).map(str::to_owned)
 }
 
 /// Makes something of each test that these files declare, in their order.

@@ -21,7 +21,7 @@ pub use self::binding::Binding;
 use self::binding::Suites;
 pub use self::declared::{Declared, Test};
 use self::declared::{Language, Mask};
-pub use self::inventory::{Inventory, Presence, map_tests};
+pub use self::inventory::{Inventory, Presence, map_tests, test_text_at};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};

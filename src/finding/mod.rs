@@ -121,7 +121,7 @@ impl Finding {
     }
 
     /// The message, the notes and the remedy, for forms that have one field for them all.
-    fn full_text(&self) -> String {
+    pub fn full_text(&self) -> String {
         let notes = self.notes.iter().map(|note| format!("\n{}: {}", note.label, note.text()));
         format!("{}{}\nhelp: {}", self.message, notes.collect::<String>(), self.remedy())
     }

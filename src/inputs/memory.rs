@@ -52,8 +52,13 @@ impl Files for Memory {
 
     fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
         let mut entries = self.behind.as_ref().map_or(Ok(Vec::new()), |behind| behind.list(folder, walk))?;
-        entries.retain(|(path, _)| !self.files.contains_key(path) && !self.hidden.contains(path));
-        let own = self.files.keys().filter(|path| walk.reaches(folder, path));
+        entries.retain(|(path, _)| !self.hidden.contains(path));
+        // A new version of a file is listed if the old one is, so what `.gitignore` names stays out.
+        let is_new = |path: &FilePath| {
+            self.hidden.contains(path)
+                || self.behind.as_ref().is_none_or(|behind| behind.kind(path).is_none())
+        };
+        let own = self.files.keys().filter(|path| walk.reaches(folder, path) && is_new(path));
         entries.extend(own.map(|path| (path.clone(), Listed::File)));
         Ok(entries)
     }

@@ -12,6 +12,8 @@ mod memory;
 pub mod parse;
 mod record;
 mod stored;
+#[cfg(feature = "cli")]
+mod watched;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -25,6 +27,8 @@ pub use markers::Markers;
 pub use memory::Memory;
 pub use record::Purpose;
 pub use stored::{Existing, Stored};
+#[cfg(feature = "cli")]
+pub use watched::{POLL_INTERVAL, Watched};
 
 use self::decode::Encoding;
 use self::files::{Content, Listed};

@@ -3,7 +3,7 @@
 mod ranking;
 mod terms;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -14,6 +14,7 @@ use self::terms::terms;
 use crate::index::TiVec;
 use crate::path::FilePath;
 use crate::standard::Clause;
+use crate::vocabulary::Text;
 
 /// What a word counts for in a clause's stems, its items and its nearest heading, where one of its text counts 1.
 const SURROUNDING_WEIGHT: f64 = 0.5;
@@ -125,6 +126,17 @@ impl Index {
     }
 }
 
+/// The positions of the clauses, those first whose words are closest to this code. Equals keep their order.
+pub fn clauses_for(code: &str, clauses: &[&Clause]) -> Vec<usize> {
+    let counts = |clause: &&Clause| Counts::new(&clause.wording.text, around(clause).map(AsRef::as_ref));
+    let ranking = Ranking::new(&clauses.iter().map(counts).collect::<Vec<_>>());
+    let query: BTreeSet<String> = terms(code).collect();
+    let fits = ranking.fits(query.iter().map(|term| (term.as_str(), FULL_WEIGHT))).raw;
+    let mut positions: Vec<usize> = (0..clauses.len()).collect();
+    positions.sort_by(|a, b| fits[*b].score.total_cmp(&fits[*a].score));
+    positions
+}
+
 fn is_convincing(fit: Fit, runner_up: f64, own_terms: usize) -> bool {
     fit.title_share >= CONFIDENT_SHARE
         && fit.title_terms >= FEWEST_MATCHES.max(own_terms.div_ceil(MOST_TERMS_FOR_A_MATCH))
@@ -137,10 +149,12 @@ fn looks_like_an_id(id: &str) -> bool {
 }
 
 fn query(clause: &Clause) -> BTreeMap<String, f64> {
-    let wording = &clause.wording;
-    let around = wording.context.iter().chain(&wording.items).chain([&clause.section.title]);
     let mut query: BTreeMap<String, f64> =
-        around.flat_map(|text| terms(text)).map(|term| (term, SURROUNDING_WEIGHT)).collect();
-    query.extend(terms(&wording.text).map(|term| (term, FULL_WEIGHT)));
+        around(clause).flat_map(|text| terms(text)).map(|term| (term, SURROUNDING_WEIGHT)).collect();
+    query.extend(terms(&clause.wording.text).map(|term| (term, FULL_WEIGHT)));
     query
+}
+
+fn around(clause: &Clause) -> impl Iterator<Item = &Text> {
+    clause.wording.context.iter().chain(&clause.wording.items).chain([&clause.section.title])
 }

@@ -14,6 +14,8 @@ use crate::path::FilePath;
 pub struct Batch<'a> {
     disk: &'a Disk,
     staged: Vec<Staged>,
+    /// The files whose unsaved changes a new version would cross.
+    unsaved: Vec<FilePath>,
 }
 
 struct Staged {
@@ -25,12 +27,20 @@ struct Staged {
 
 impl<'a> Batch<'a> {
     pub fn new(disk: &'a Disk) -> Self {
-        Self { disk, staged: Vec::new() }
+        Self { disk, staged: Vec::new(), unsaved: Vec::new() }
+    }
+
+    pub fn sparing(self, unsaved: Vec<FilePath>) -> Self {
+        Self { unsaved, ..self }
     }
 
     /// Stages a file of the project.
     pub fn add(&mut self, path: &FilePath, content: &[u8]) -> Result<()> {
         refuse_outside(path, &self.disk.resolve(path))?;
+        if self.unsaved.contains(path) {
+            let message = format!("`{path}` has unsaved changes, so nothing was written");
+            return Err(Refusal::new(message, "save it or discard them, and try again"));
+        }
         self.add_anywhere(path, content)
     }
 

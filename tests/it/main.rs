@@ -12,12 +12,14 @@ mod context;
 mod controls;
 mod decisions;
 mod duvet_projects;
+mod editor;
 mod evidence;
 mod formats;
 mod gate;
 mod guards;
 mod labels;
 mod ledger;
+mod lsp_client;
 mod manual;
 mod matrix;
 mod orphans;
@@ -45,6 +47,7 @@ mod templates;
 #[cfg(unix)]
 mod unread;
 mod verdicts;
+mod watch;
 #[cfg(windows)]
 mod windows;
 mod wiring;

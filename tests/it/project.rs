@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::Duration;
 use std::{env, fs};
 
 use serde_json::Value;
@@ -10,6 +11,8 @@ use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mustcov");
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+/// How long to wait for a process that goes on running. It only keeps a failing test from hanging.
+pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const PAGE: &str = "out/coverage.md";
 
 pub const STANDARD: &str = "\

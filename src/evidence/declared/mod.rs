@@ -72,15 +72,22 @@ impl<'a> TestFile<'a> {
     pub fn declared(&self) -> impl Iterator<Item = Declared<'a>> {
         let text = self.source.text();
         let positions = (0..self.declarations.len()).filter(|position| self.is_test(*position));
-        let tests = positions.map(move |position| {
-            let Extent { head, end, .. } = &self.extents[position];
-            Declared {
-                test: self.test(position),
-                line: self.source.line(self.declarations[position].span.end.saturating_sub(1)),
-                text: text.get(head.start..head.end.max(*end)).unwrap_or_default(),
-            }
+        let tests = positions.map(move |position| Declared {
+            test: self.test(position),
+            line: self.source.line(self.declarations[position].span.end.saturating_sub(1)),
+            text: self.text(position),
         });
         tests.chain(self.program().map(|test| Declared { test, line: 1, text }))
+    }
+
+    pub fn text_at(&self, offset: usize) -> Option<&'a str> {
+        self.position_at(offset).map(|position| self.text(position))
+    }
+
+    fn text(&self, position: usize) -> &'a str {
+        let Extent { head, end, .. } = &self.extents[position];
+        let text = self.source.text();
+        text.get(head.start..head.end.max(*end).min(text.len())).unwrap_or_default()
     }
 
     /// For each offset, the test that it stands directly above, or else in. The offsets are in order.

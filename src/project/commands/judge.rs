@@ -2,10 +2,10 @@
 
 use foldhash::HashSet;
 
+use super::Workspace;
 use crate::config;
 use crate::edit::{Edit, GateEdit, Sweep};
 use crate::finding::{Code, Refusal, Result};
-use crate::inputs::{Disk, Memory};
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::project::Project;
@@ -34,7 +34,10 @@ pub enum Bounds {
     Renewed,
 }
 
-pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds, quotes }: &Acceptance) -> Result<Vec<String>> {
+pub fn accept(
+    workspace: &Workspace,
+    Acceptance { ids, sweeps, bounds, quotes }: &Acceptance,
+) -> Result<Vec<String>> {
     let change = |project: &Project, edit: &mut Edit<'_>| {
         project.refuse_blind_sweep(sweeps)?;
         project.refuse_sweep_of_unread(sweeps)?;
@@ -45,35 +48,35 @@ pub fn accept(root: &Disk, Acceptance { ids, sweeps, bounds, quotes }: &Acceptan
         }
         Ok(())
     };
-    edit_project(root, change, *bounds, *quotes)
+    edit_project(workspace, change, *bounds, *quotes)
 }
 
 pub fn edit_ledger(
-    root: &Disk,
+    workspace: &Workspace,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
 ) -> Result<Vec<String>> {
-    edit_project(root, change, Bounds::Kept, Quotes::Kept)
+    edit_project(workspace, change, Bounds::Kept, Quotes::Kept)
 }
 
 /// Reads the project, and edits its ledger, its gate and its quotes, all under its lock.
 fn edit_project(
-    root: &Disk,
+    workspace: &Workspace,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
     bounds: Bounds,
     quotes: Quotes,
 ) -> Result<Vec<String>> {
-    let _lock = Lock::wait_for(root)?;
-    let project = Project::open(root)?;
+    let _lock = Lock::wait_for(&workspace.disk)?;
+    let project = Project::load(workspace.files())?;
     let mut edit = project.edit();
     change(&project, &mut edit)?;
-    let mut batch = Batch::new(root);
+    let mut batch = workspace.batch();
     let mut edited = None;
     if !edit.done.is_empty() {
         let path = &project.config().ledger;
         let bytes = project.ledger_bytes(&edit)?;
         batch.add(path, &bytes)?;
         if bounds == Bounds::Renewed {
-            edited = Some(Project::load(Memory::over(root.clone()).with(path.as_str(), bytes))?);
+            edited = Some(Project::load(workspace.files().with(path.as_str(), bytes))?);
         }
     }
     let mut done = edit.done;
@@ -81,7 +84,7 @@ fn edit_project(
         done.extend(edited.as_ref().unwrap_or(&project).renew_bounds(&mut batch)?);
     }
     if quotes == Quotes::Corrected {
-        done.extend(project.correct_quotes(root, &mut batch)?);
+        done.extend(project.correct_quotes(workspace.files(), &mut batch)?);
     }
     batch.commit()?;
     Ok(done)

@@ -15,6 +15,7 @@ mod set;
 mod suggest;
 mod tools;
 mod update;
+mod workspace;
 
 pub use diff::Baseline;
 pub use extract::{Extraction, extract};
@@ -26,3 +27,4 @@ pub use scope::{Scope, unknown_filter};
 pub use set::{Rest, Selection, import, mark_applied, set};
 pub use tools::Audited;
 pub use update::{Catalogues, Orphans, Pages, Updated, update};
+pub use workspace::Workspace;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::coverage::Citation;
 use crate::evidence::Target;
 use crate::finding::{Refusal, Result};
-use crate::inputs::{Disk, Memory, unify_newlines};
+use crate::inputs::{Memory, unify_newlines};
 use crate::outputs::Batch;
 use crate::path::FilePath;
 use crate::project::Project;
@@ -14,8 +14,8 @@ use crate::text::diff;
 use crate::text::phrase::count;
 
 impl Project {
-    /// Stages the corrected files, and returns a line for each quote.
-    pub(super) fn correct_quotes(&self, root: &Disk, batch: &mut Batch<'_>) -> Result<Vec<String>> {
+    /// Stages the corrected files, and returns a line for each quote. `files` are those that it was read from.
+    pub(super) fn correct_quotes(&self, mut files: Memory, batch: &mut Batch<'_>) -> Result<Vec<String>> {
         let mut by_file: BTreeMap<&FilePath, Vec<&Citation<'_>>> = BTreeMap::new();
         for citation in self.inexact_quotes() {
             by_file.entry(citation.annotation.place.file()).or_default().push(citation);
@@ -24,7 +24,6 @@ impl Project {
             return Ok(Vec::new());
         }
         let mut done = Vec::new();
-        let mut files = Memory::over(root.clone());
         for (path, citations) in by_file {
             let stored = self.inputs.consult(path)?.into_text(path)?;
             let bytes = stored.encode(&corrected(&stored.text, &citations, &mut done))?;

@@ -3,16 +3,16 @@
 use crate::coverage::outcomes::Outcomes;
 use crate::evidence::junit::TestResults;
 use crate::finding::Result;
-use crate::inputs::{Disk, Glob, Inputs};
+use crate::inputs::{Files, Glob, Inputs};
 use crate::project::Project;
 
 impl Project {
     /// Reads the files that these globs match, from the folder `here`. Without a glob, it stays as it is.
-    pub fn with_results(self, globs: &[Glob], here: &Disk) -> Result<Self> {
+    pub fn with_results(self, globs: &[Glob], here: impl Files + 'static) -> Result<Self> {
         if globs.is_empty() {
             return Ok(self);
         }
-        let inputs = Inputs::new(here.clone());
+        let inputs = Inputs::new(here);
         let mut results = TestResults::default();
         for glob in globs {
             results.add(glob, &inputs)?;

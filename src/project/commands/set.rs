@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::Scope;
 use super::judge::edit_ledger;
+use super::{Scope, Workspace};
 use crate::edit::{Edit, Patch};
 use crate::finding::{Place, Refusal, Result, Source};
-use crate::inputs::Disk;
 use crate::ledger::Verdict;
 use crate::project::Project;
 use crate::readings::Guards;
@@ -29,8 +28,13 @@ pub enum Rest {
     Kept,
 }
 
-pub fn set(root: &Disk, selection: Selection<'_>, patch: &Patch, rest: Rest) -> Result<Vec<String>> {
-    edit_ledger(root, |project, edit| {
+pub fn set(
+    workspace: &Workspace,
+    selection: Selection<'_>,
+    patch: &Patch,
+    rest: Rest,
+) -> Result<Vec<String>> {
+    edit_ledger(workspace, |project, edit| {
         let coverage = project.coverage();
         let clauses = match selection {
             Selection::Names(names) => coverage.all_named(names)?,
@@ -47,15 +51,15 @@ pub fn set(root: &Disk, selection: Selection<'_>, patch: &Patch, rest: Rest) -> 
 }
 
 /// `note` says how the ruling was carried out.
-pub fn mark_applied(root: &Disk, ids: &[String], note: &str) -> Result<Vec<String>> {
-    edit_ledger(root, |project, edit| ids.iter().try_for_each(|id| project.mark_applied(edit, id, note)))
+pub fn mark_applied(workspace: &Workspace, ids: &[String], note: &str) -> Result<Vec<String>> {
+    edit_ledger(workspace, |project, edit| ids.iter().try_for_each(|id| project.mark_applied(edit, id, note)))
 }
 
 /// It is all or nothing.
-pub fn import(root: &Disk, source: &Arc<Source>) -> Result<Vec<String>> {
+pub fn import(workspace: &Workspace, source: &Arc<Source>) -> Result<Vec<String>> {
     let rows = sheet::rows(source)?;
     let mut skipped = 0;
-    let mut done = edit_ledger(root, |project, edit| {
+    let mut done = edit_ledger(workspace, |project, edit| {
         let mut import =
             Import { project, sheet: Sheet::new(project.coverage()), seen: HashMap::default(), changing: 0 };
         let mut faults = Vec::new();

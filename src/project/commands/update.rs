@@ -1,9 +1,10 @@
 //! `update`: writing the stale pages, and with `--run` the stale catalogues.
 
+use super::Workspace;
 use super::catalogues::{Renewal, renewals};
 use crate::config::Config;
 use crate::finding::{Code, Finding, Fix, Result};
-use crate::inputs::{Disk, Inputs, Memory};
+use crate::inputs::Inputs;
 use crate::outputs::{Batch, Lock};
 use crate::pages::Plan;
 use crate::path::FilePath;
@@ -42,17 +43,18 @@ pub enum Pages {
     Blocked,
 }
 
-pub fn update(root: &Disk, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
+pub fn update(workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
+    let root = &workspace.disk;
     let _lock = Lock::wait_for(root)?;
     let renewed = match catalogues {
         Catalogues::Kept => Vec::new(),
         Catalogues::Renewed => {
-            let inputs = Inputs::new(root.clone());
+            let inputs = Inputs::new(workspace.files());
             renewals(&Config::load(&inputs)?, &inputs, root)?
         }
     };
-    let mut batch = Batch::new(root);
-    let mut files = Memory::over(root.clone());
+    let mut batch = workspace.batch();
+    let mut files = workspace.files();
     for renewal in &renewed {
         let bytes = renewal.bytes()?;
         batch.add(&renewal.path, &bytes)?;

@@ -1,5 +1,6 @@
 //! Times whole processes in turn: mustcov, Duvet if it is installed, and a bare parse as the floor.
 
+mod editor;
 mod inputs;
 
 use std::ffi::OsString;
@@ -73,7 +74,24 @@ pub fn run(args: &[String]) -> Result {
             measure(case, sample.as_deref(), has_duvet && case.duvet == Peer::Measured)?;
         }
     }
+    if sample.is_none() {
+        editor::run()?;
+    }
     Ok(())
+}
+
+/// Gives the project in this folder a full ledger and fresh pages.
+fn set_up(folder: &Path) -> Result {
+    let binary = built("release", "mustcov")?;
+    succeed(&mut quiet(&command_line(&binary, "accept --new"), folder))?;
+    succeed(&mut quiet(&command_line(&binary, "update"), folder))
+}
+
+/// In milliseconds.
+fn median(times: &[Duration]) -> f64 {
+    let mut times = times.to_vec();
+    times.sort();
+    times.get(times.len() / 2).map_or(0.0, |median| median.as_secs_f64() * 1_000.0)
 }
 
 fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
@@ -83,10 +101,8 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
     if let Some(sample) = sample {
         std::fs::write(folder.join("STANDARD.md"), inputs::copies(sample, case.scale))?;
     }
-    let binary = built("release", "mustcov")?;
-    succeed(&mut quiet(&command_line(&binary, "accept --new"), folder))?;
-    succeed(&mut quiet(&command_line(&binary, "update"), folder))?;
-    let mut mustcov = Contender::new(&binary, "check");
+    set_up(folder)?;
+    let mut mustcov = Contender::new(built("release", "mustcov")?, "check");
     let mut floor = Contender::new(built("release", "floor")?, "STANDARD.md");
     let mut duvet = with_duvet.then(|| Contender::new("duvet", "report --ci"));
     if with_duvet {
@@ -99,7 +115,9 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
         }
     }
     let comparison = match &duvet {
-        Some(duvet) => format!("{} | {:.1}", duvet.cell(folder)?, duvet.median() / mustcov.median()),
+        Some(duvet) => {
+            format!("{} | {:.1}", duvet.cell(folder)?, median(&duvet.times) / median(&mustcov.times))
+        }
         None => "– | –".to_owned(),
     };
     println!("| {} | {} | {comparison} | {} |", case.name, mustcov.cell(folder)?, floor.cell(folder)?);
@@ -118,18 +136,11 @@ impl Contender {
         Ok(())
     }
 
-    /// In milliseconds.
-    fn median(&self) -> f64 {
-        let mut times = self.times.clone();
-        times.sort();
-        times.get(times.len() / 2).map_or(0.0, |median| median.as_secs_f64() * 1_000.0)
-    }
-
     /// Its time, and its peak memory in one further run.
     fn cell(&self, folder: &Path) -> Result<String> {
         let mut measuring = Command::new(std::env::current_exe()?);
         let memory = measuring.arg(PEAK_MEMORY).args(&self.words).current_dir(folder).output()?.stdout;
-        let time = self.median();
+        let time = median(&self.times);
         let decimals = if time < 100.0 { 1 } else { 0 };
         Ok(format!("{time:.decimals$} ms, {}", String::from_utf8_lossy(&memory).trim()))
     }

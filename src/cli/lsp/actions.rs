@@ -1,0 +1,218 @@
+//! Code actions. Offering one writes nothing; running one is the operation that the command line would call.
+
+use std::path::PathBuf;
+
+use lsp_types::{CodeAction, CodeActionKind, Command, Range};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::cursor::Cursor;
+use super::diagnostics;
+use super::places::range_of;
+use crate::coverage::{JoinedClause, Standing};
+use crate::edit::{Patch, Sweep};
+use crate::finding::{Code, Finding, Fix, Refusal, Result};
+use crate::likely::Kind;
+use crate::project::{
+    self, Acceptance, Bounds, Catalogues, Orphans, Pages, Project, Quotes, Rest, Selection, Workspace,
+};
+use crate::vocabulary::Disposition;
+
+pub const COMMAND: &str = "mustcov.run";
+/// Of the likely checks, and of the likely tests.
+const MOST_CANDIDATES: usize = 2;
+
+/// The argument of the one command.
+#[derive(Serialize, Deserialize)]
+pub struct Picked {
+    pub project: PathBuf,
+    pub action: Action,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Accept(Vec<String>),
+    AcceptNew,
+    AcceptMoved,
+    AcceptQuotes,
+    AcceptGate,
+    CheckedBy {
+        clause: String,
+        check: String,
+    },
+    TestedBy {
+        clause: String,
+        test: String,
+    },
+    /// Records the clause as unreviewed, for its verdict to be typed. The protocol cannot ask for a note.
+    WriteVerdict(String),
+    Regenerate,
+}
+
+struct Offer<'a> {
+    title: String,
+    action: Action,
+    settles: Option<&'a Finding>,
+}
+
+/// Those for the findings in the range, and for the clause at its start.
+pub fn offered(cursor: &Cursor<'_>, range: Range) -> Option<Vec<CodeAction>> {
+    let project = cursor.served.current()?;
+    let findings = &cursor.served.findings;
+    let is_here = |finding: &&Finding| {
+        let lines = || range_of(&finding.place);
+        finding.place.file() == cursor.source.path()
+            && lines().start.line <= range.end.line
+            && range.start.line <= lines().end.line
+    };
+    let mut offers = Vec::new();
+    for finding in findings.iter().filter(is_here) {
+        offers.extend(finding.fixes().filter_map(|fix| Offer::of_fix(fix, finding)));
+    }
+    if let Some(clause) = cursor.clause() {
+        offers.extend(verdicts(&project.coverage().clauses[clause], project));
+    }
+    // A stale page is seldom open, so it is mended from where its cause is.
+    if (cursor.clause().is_some() || cursor.is_in_ledger())
+        && findings.iter().any(|finding| finding.code == Code::StalePage)
+    {
+        offers.push(Offer::regenerate());
+    }
+    offers.dedup_by(|a, b| a.action == b.action);
+    Some(offers.into_iter().map(|offer| offer.into_code_action(cursor)).collect())
+}
+
+/// Nothing for a clause whose verdict stands.
+fn verdicts(joined: &JoinedClause<'_>, project: &Project) -> Vec<Offer<'static>> {
+    let is_open = joined.disposition.as_ref().is_none_or(|given| *given == Disposition::Unreviewed);
+    if !is_open || joined.standing == Standing::Moved || joined.clause.shape.disposition().is_some() {
+        return Vec::new();
+    }
+    let clause = || joined.id.to_string();
+    let mut offers = Vec::new();
+    if let Ok(index) = project.index() {
+        for candidate in index.candidates(joined.clause, MOST_CANDIDATES) {
+            let id = candidate.subject.id.clone();
+            let title =
+                candidate.subject.title.as_ref().map_or_else(String::new, |title| format!(" ({title})"));
+            offers.push(match candidate.subject.kind {
+                Kind::Check => Offer::new(
+                    format!("Give the verdict: checked by {id}{title}"),
+                    Action::CheckedBy { clause: clause(), check: id },
+                ),
+                Kind::Test => Offer::new(
+                    format!("Give the verdict: tested by {id}"),
+                    Action::TestedBy { clause: clause(), test: id },
+                ),
+            });
+        }
+    }
+    // Of a pending verdict, it would drop what the user may want to keep.
+    if joined.refuse_if_pending().is_ok() {
+        offers.push(Offer::new("Give a verdict in the ledger", Action::WriteVerdict(clause())));
+    }
+    offers
+}
+
+impl<'a> Offer<'a> {
+    fn new(title: impl Into<String>, action: Action) -> Self {
+        Self { title: title.into(), action, settles: None }
+    }
+
+    fn regenerate() -> Self {
+        Self::new("Regenerate the pages", Action::Regenerate)
+    }
+
+    /// None for a fix that needs words, starts a tool, deletes a file or changes the format.
+    fn of_fix(fix: &Fix, finding: &'a Finding) -> Option<Self> {
+        let offer = match fix {
+            Fix::Accept(names) => {
+                let what = match finding.code {
+                    Code::ChangedContext => "these surroundings",
+                    Code::StaleEntry | Code::AmbiguousTwin => "this removal",
+                    _ => "this change",
+                };
+                Self::new(format!("Accept {what} ({})", names.join(", ")), Action::Accept(names.clone()))
+            }
+            Fix::AcceptNew => {
+                Self::new("Accept all new clauses, as unreviewed, and all new exclusions", Action::AcceptNew)
+            }
+            Fix::AcceptMoved => Self::new("Accept all moved clauses", Action::AcceptMoved),
+            Fix::AcceptQuotes => {
+                Self::new("Correct all quotes that are one character off", Action::AcceptQuotes)
+            }
+            Fix::AcceptGate => Self::new("Set each ceiling and floor to today's count", Action::AcceptGate),
+            Fix::Regenerate(_) => Self::regenerate(),
+            Fix::Judge(..)
+            | Fix::Carry(_)
+            | Fix::MarkApplied(_)
+            | Fix::Review
+            | Fix::Migrate
+            | Fix::RenewCatalogues
+            | Fix::Prune(_) => return None,
+        };
+        Some(Self { settles: Some(finding), ..offer })
+    }
+
+    fn into_code_action(self, cursor: &Cursor<'_>) -> CodeAction {
+        let picked = Picked { project: cursor.served.folder.as_path().to_owned(), action: self.action };
+        CodeAction {
+            command: Some(Command::new(self.title.clone(), COMMAND.to_owned(), Some(vec![json!(picked)]))),
+            title: self.title,
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: self.settles.map(|finding| vec![diagnostics::of_finding(finding)]),
+            ..CodeAction::default()
+        }
+    }
+}
+
+impl Action {
+    /// Returns what it did, a line for each thing.
+    pub fn run(self, workspace: &Workspace) -> Result<Vec<String>> {
+        let nothing =
+            Acceptance { ids: Vec::new(), sweeps: Vec::new(), bounds: Bounds::Kept, quotes: Quotes::Kept };
+        let accept = |acceptance| project::accept(workspace, &acceptance);
+        let set = |clause, disposition, patch, rest| {
+            project::set(
+                workspace,
+                Selection::Names(&[clause]),
+                &Patch { disposition: Some(disposition), ..patch },
+                rest,
+            )
+        };
+        match self {
+            Self::Accept(ids) => accept(Acceptance { ids, ..nothing }),
+            Self::AcceptNew => accept(Acceptance { sweeps: vec![Sweep::New], ..nothing }),
+            Self::AcceptMoved => accept(Acceptance { sweeps: vec![Sweep::Moved], ..nothing }),
+            Self::AcceptQuotes => accept(Acceptance { quotes: Quotes::Corrected, ..nothing }),
+            Self::AcceptGate => accept(Acceptance { bounds: Bounds::Renewed, ..nothing }),
+            Self::CheckedBy { clause, check } => set(
+                clause,
+                Disposition::Checked,
+                Patch { checks: Some(vec![check]), ..Patch::default() },
+                Rest::Dropped,
+            ),
+            Self::TestedBy { clause, test } => set(
+                clause,
+                Disposition::Tested,
+                Patch { tests: Some(vec![test]), ..Patch::default() },
+                Rest::Dropped,
+            ),
+            Self::WriteVerdict(clause) => set(clause, Disposition::Unreviewed, Patch::default(), Rest::Kept),
+            Self::Regenerate => regenerate(workspace),
+        }
+    }
+}
+
+fn regenerate(workspace: &Workspace) -> Result<Vec<String>> {
+    let updated = project::update(workspace, Orphans::Reported, Catalogues::Kept)?;
+    match updated.state {
+        Pages::Blocked => {
+            Err(Refusal::new("no page was written, since there are other errors", "settle those first"))
+        }
+        Pages::Fresh | Pages::NoneConfigured => {
+            Ok(updated.written.iter().map(|page| format!("Wrote {page}")).collect())
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The files that are open in the editor.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use lsp_types::Uri;
+
+use crate::inputs::{Disk, Existing, Inputs};
+use crate::path::FilePath;
+
+/// By their paths as the editor spells them, which may lead through links.
+pub type Documents = BTreeMap<PathBuf, Document>;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+    /// A saved one is read from the disk, where an action or another program may have changed it since.
+    pub is_saved: bool,
+}
+
+impl Document {
+    pub fn new(path: &Path, uri: Uri, version: i32, text: String) -> Self {
+        Self { is_saved: is_on_disk(path, &text), uri, version, text }
+    }
+}
+
+fn is_on_disk(path: &Path, text: &str) -> bool {
+    let Some(Ok(folder)) = path.parent().map(Disk::open) else { return false };
+    let stored = Inputs::new(folder).consult(&FilePath::new(&path.to_string_lossy()));
+    matches!(stored, Ok(Existing::Text(stored)) if stored.holds(text))
+}

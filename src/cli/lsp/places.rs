@@ -1,0 +1,88 @@
+//! Paths and offsets, as the protocol spells them: URIs, and lines with UTF-16 columns.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use lsp_types::{Position, Uri};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use crate::finding::{Place, Source};
+
+const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// None for what is no file, such as an old revision.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let rest = percent_decode_str(uri.as_str().strip_prefix("file:")?).decode_utf8().ok()?;
+    let path = rest.strip_prefix("//").filter(|path| path.starts_with('/')).unwrap_or(&rest);
+    let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
+    Some(path.strip_prefix('/').filter(|_| has_drive).unwrap_or(path).into())
+}
+
+pub fn uri_of(path: &Path) -> Option<Uri> {
+    let path = path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+    let opening = match path.as_bytes() {
+        [b'/', b'/', ..] => "file:",
+        [b'/', ..] => "file://",
+        _ => "file:///",
+    };
+    format!("{opening}{}", utf8_percent_encode(&path, ESCAPED)).parse().ok()
+}
+
+pub fn range_of(place: &Place) -> lsp_types::Range {
+    match place {
+        Place::Span(source, span) => range_in(source, span.clone()),
+        Place::Line(_, line) => {
+            let start = Position::new(line.saturating_sub(1) as u32, 0);
+            lsp_types::Range::new(start, start)
+        }
+        Place::File(_) => lsp_types::Range::default(),
+    }
+}
+
+pub fn range_in(source: &Source, span: Range<usize>) -> lsp_types::Range {
+    lsp_types::Range::new(position_at(source, span.start), position_at(source, span.end))
+}
+
+pub fn position_at(source: &Source, offset: usize) -> Position {
+    let line = source.line_span(offset);
+    let before = source.text()[line.clone()].char_indices().take_while(|(at, _)| line.start + at < offset);
+    let units: usize = before.map(|(_, character)| character.len_utf16()).sum();
+    Position::new(source.line(offset) as u32 - 1, units as u32)
+}
+
+/// A position past the end of its line stands for that end.
+pub fn offset_at(source: &Source, position: Position) -> usize {
+    let start = source.line_start(position.line as usize + 1);
+    let end = source.line_span(start).end;
+    let mut units = 0;
+    for (at, character) in source.text()[start..end].char_indices() {
+        units += character.len_utf16();
+        if units > position.character as usize {
+            return start + at;
+        }
+    }
+    end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::path::FilePath;
+
+    #[test]
+    fn columns_count_utf16_units_and_stay_in_the_text() {
+        let source = Source::new(FilePath::new("a"), "a\n🔥é b\n".to_owned());
+        assert_eq!(position_at(&source, 9), Position::new(1, 4));
+        let offsets = [(1, 4), (1, 1), (1, 99), (99, 0)]
+            .map(|(line, column)| offset_at(&source, Position::new(line, column)));
+        assert_eq!(offsets, [9, 2, 10, 11]);
+    }
+
+    #[test]
+    fn a_path_comes_back_from_its_uri() {
+        let path = Path::new(if cfg!(windows) { r"C:\a b\é#%.md" } else { "/a b/é#%.md" });
+        assert_eq!(path_of(&uri_of(path).unwrap()).unwrap(), path);
+        assert_eq!(path_of(&"untitled:1".parse().unwrap()), None);
+    }
+}

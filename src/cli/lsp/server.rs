@@ -1,0 +1,226 @@
+//! What each message of the protocol does.
+
+use std::ops::ControlFlow;
+
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response, ResponseError};
+use lsp_types::notification::{self as told, Notification as _};
+use lsp_types::request::{self as asked, Request as _};
+use lsp_types::{self as lsp, MessageType, TextDocumentPositionParams};
+use serde_json::{Value, from_value, json};
+
+use super::actions::{self, Action, Picked};
+use super::places::path_of;
+use super::projects::Projects;
+use super::served::{Folder, Served};
+use super::{completion, hover, navigation, transport};
+use crate::cli::Exit;
+
+#[derive(Default)]
+pub struct Server {
+    phase: Phase,
+    editor: lsp::ClientCapabilities,
+    projects: Projects,
+    requests_made: i32,
+}
+
+#[derive(Default, PartialEq)]
+enum Phase {
+    #[default]
+    Starting,
+    Serving,
+    ShutDown,
+}
+
+impl Server {
+    pub fn is_behind(&self) -> bool {
+        self.projects.is_behind()
+    }
+
+    pub fn exit(&self) -> Exit {
+        if self.phase == Phase::ShutDown { Exit::Clean } else { Exit::Errors }
+    }
+
+    pub fn take(&mut self, message: Message) -> ControlFlow<()> {
+        match message {
+            Message::Request(Request { id, method, params }) => {
+                transport::send(Response { id, response_result: self.answer(&method, params) });
+            }
+            Message::Notification(Notification { method, .. }) if method == told::Exit::METHOD => {
+                return ControlFlow::Break(());
+            }
+            Message::Notification(Notification { method, params }) if self.phase == Phase::Serving => {
+                if let Err(error) = self.note(&method, params) {
+                    transport::log(format!("a malformed `{method}` is passed over: {error}"));
+                }
+            }
+            Message::Notification(_) | Message::Response(_) => {}
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub fn look_at_disk(&mut self) {
+        self.projects.look_at_disk();
+    }
+
+    pub fn catch_up(&mut self) {
+        if !self.is_behind() {
+            return;
+        }
+        self.projects.catch_up();
+        let hints = self.editor.workspace.as_ref().and_then(|workspace| workspace.inlay_hint.as_ref());
+        if hints.is_some_and(|hints| hints.refresh_support == Some(true)) {
+            transport::ask::<asked::InlayHintRefreshRequest>(self.next_id(), ());
+        }
+    }
+
+    fn note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
+        match method {
+            told::DidOpenTextDocument::METHOD => {
+                let opened = from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
+                self.projects.put(opened.uri, opened.version, opened.text);
+            }
+            told::DidChangeTextDocument::METHOD => {
+                let lsp::DidChangeTextDocumentParams { text_document, mut content_changes } =
+                    from_value(params)?;
+                if let Some(whole) = content_changes.pop() {
+                    self.projects.put(text_document.uri, text_document.version, whole.text);
+                }
+            }
+            told::DidSaveTextDocument::METHOD => {
+                self.projects
+                    .mark_saved(&from_value::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri);
+            }
+            told::DidCloseTextDocument::METHOD => {
+                self.projects
+                    .close(&from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
+            }
+            told::Initialized::METHOD | told::DidChangeWatchedFiles::METHOD => self.look_at_disk(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, method: &str, params: Value) -> Result<Value, ResponseError> {
+        let refuse =
+            |code: ErrorCode, message: String| ResponseError { code: code as i32, message, data: None };
+        let answer = match (&self.phase, method) {
+            (Phase::Starting, asked::Initialize::METHOD) => {
+                from_value(params).map(|params| Some(self.start(params)))
+            }
+            (Phase::Starting, _) => {
+                return Err(refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first".to_owned()));
+            }
+            (Phase::ShutDown, _) => {
+                return Err(refuse(ErrorCode::InvalidRequest, "the server is shut down".to_owned()));
+            }
+            (Phase::Serving, _) => self.serve(method, params),
+        };
+        let answer = answer.map_err(|error| refuse(ErrorCode::InvalidParams, error.to_string()))?;
+        answer.ok_or_else(|| refuse(ErrorCode::MethodNotFound, format!("`{method}` is not served")))
+    }
+
+    #[expect(deprecated, reason = "some editors give only `rootUri`")]
+    fn start(&mut self, params: lsp::InitializeParams) -> Value {
+        let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri);
+        self.projects =
+            Projects::new(folders.chain(params.root_uri).filter_map(|uri| path_of(&uri)).collect());
+        self.editor = params.capabilities;
+        self.phase = Phase::Serving;
+        json!({
+            "serverInfo": { "name": "mustcov", "version": env!("CARGO_PKG_VERSION") },
+            "capabilities": {
+                "textDocumentSync": { "openClose": true, "change": lsp::TextDocumentSyncKind::FULL, "save": true },
+                "hoverProvider": true,
+                "inlayHintProvider": true,
+                "definitionProvider": true,
+                "referencesProvider": true,
+                "completionProvider": { "triggerCharacters": [" ", "\""] },
+                "codeActionProvider": true,
+                "executeCommandProvider": { "commands": [actions::COMMAND] },
+            },
+        })
+    }
+
+    /// None for a method that is not served.
+    fn serve(&mut self, method: &str, params: Value) -> serde_json::Result<Option<Value>> {
+        if method == asked::Shutdown::METHOD {
+            self.phase = Phase::ShutDown;
+            return Ok(Some(Value::Null));
+        }
+        self.catch_up();
+        let cursor = |params| {
+            let TextDocumentPositionParams { text_document, position } = from_value(params)?;
+            serde_json::Result::Ok(self.projects.cursor(&text_document.uri, position))
+        };
+        Ok(Some(match method {
+            asked::HoverRequest::METHOD => json!(cursor(params)?.and_then(|cursor| hover::hover(&cursor))),
+            asked::GotoDefinition::METHOD => {
+                json!(cursor(params)?.map(|cursor| navigation::definitions(&cursor)))
+            }
+            asked::References::METHOD => json!(cursor(params)?.map(|cursor| navigation::references(&cursor))),
+            asked::Completion::METHOD => {
+                json!(cursor(params)?.and_then(|cursor| completion::complete(&cursor)))
+            }
+            asked::InlayHintRequest::METHOD => {
+                let lsp::InlayHintParams { text_document, range, .. } = from_value(params)?;
+                json!(
+                    self.projects
+                        .cursor(&text_document.uri, range.start)
+                        .and_then(|cursor| hover::hints(&cursor, range.end))
+                )
+            }
+            asked::CodeActionRequest::METHOD => {
+                let lsp::CodeActionParams { text_document, range, .. } = from_value(params)?;
+                json!(
+                    self.projects
+                        .cursor(&text_document.uri, range.start)
+                        .and_then(|cursor| actions::offered(&cursor, range))
+                )
+            }
+            asked::ExecuteCommand::METHOD => {
+                let [picked] = from_value(from_value::<lsp::ExecuteCommandParams>(params)?.arguments.into())?;
+                self.run(picked);
+                Value::Null
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn run(&mut self, Picked { project, action }: Picked) {
+        let Some(folder) = Folder::around(&project) else { return };
+        let Some(served) = self.projects.get(&folder) else { return };
+        let done = match action.clone().run(&served.workspace) {
+            Ok(done) => done,
+            Err(refusal) => return transport::show(MessageType::ERROR, refusal.to_string()),
+        };
+        transport::show(
+            MessageType::INFO,
+            if done.is_empty() { "There was nothing to do.".to_owned() } else { done.join("\n") },
+        );
+        self.projects.look_at_disk();
+        self.catch_up();
+        if let Action::WriteVerdict(clause) = action {
+            self.show_entry(&folder, &clause);
+        }
+    }
+
+    fn show_entry(&mut self, folder: &Folder, clause: &str) {
+        let project = self.projects.get(folder).and_then(Served::current);
+        let entry =
+            project.and_then(|project| navigation::entry(project.coverage().clause(clause)?, project));
+        let Some(lsp::Location { uri, range }) = entry.and_then(|place| folder.location(&place)) else {
+            return;
+        };
+        let params =
+            lsp::ShowDocumentParams { uri, selection: Some(range), take_focus: Some(true), external: None };
+        let can_show = self.editor.window.as_ref().and_then(|window| window.show_document.as_ref());
+        if can_show.is_some_and(|show| show.support) {
+            transport::ask::<asked::ShowDocument>(self.next_id(), params);
+        }
+    }
+
+    fn next_id(&mut self) -> RequestId {
+        self.requests_made = self.requests_made.wrapping_add(1);
+        self.requests_made.into()
+    }
+}
