@@ -6,7 +6,8 @@ use crate::coverage::{Cite, Coverage, JoinedClause, JoinedRuling, Standing};
 use crate::ledger::Verdict;
 use crate::pairing::Side;
 use crate::registry::Check;
-use crate::text::diff;
+use crate::registry::probe::Probe;
+use crate::text::{diff, fold};
 use crate::vocabulary::Disposition;
 
 /// Labels, each with its plain text.
@@ -40,6 +41,10 @@ impl Facts {
         facts.add_each("method", &details.method);
         facts.add_each("tool", &details.tool);
         facts.add_each("rule", details.rules.iter());
+        let Probe { when, require, forbid } = &details.probe;
+        for (label, expression) in [("when", when), ("require", require), ("forbid", forbid)] {
+            facts.add_each(label, expression.iter().map(|expression| fold(&expression.text)));
+        }
         facts.add_each("passes when", &details.passes);
         facts.add_each("why", &details.why);
         facts.add_each("detection", details.detection.map(|detection| detection.name()));

@@ -3,6 +3,7 @@
 
 mod accept;
 mod audit;
+mod audit_text;
 mod check;
 mod diff;
 mod explain;

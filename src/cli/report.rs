@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::results::Results;
 use super::{Exit, Session};
 use crate::finding::Result;
-use crate::project::{Project, ReportFormat};
+use crate::project::{Destination, Project, ReportFormat};
 
 #[derive(clap::Args)]
 #[command(after_help = "It exits 0 even if the join has errors; they are part of the report.
@@ -35,7 +35,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         (ReportFormat::Json, None) => session.output.document(project.report())?,
         (format, None) => session.output.raw(&project.report_text(format)?)?,
         (format, Some(target)) => {
-            project.write_report(format, &root, &session.here, &target)?;
+            project.write_report(format, Destination { root: &root, here: &session.here, file: &target })?;
             session.output.say(&format!("Wrote {target}"));
         }
     }

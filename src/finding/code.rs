@@ -165,6 +165,8 @@ codes! {
         "add it as a `[[severity]]` in the config";
     UnknownCondition "unknown-condition" One Error "A pack applies under a condition that does not exist"
         "add it to `[conditions]` in the config";
+    InvalidProbe "invalid-probe" Two Error "A probe or its fixture is malformed"
+        "correct the expression or the fixture";
     UnplacedFamily "unplaced-family" One Error "A family of checks is in no area"
         "add it to the `families` of an `[[area]]`";
     StaleRegistry "stale-registry" Two Error "A catalogue is not what its command prints"

@@ -117,6 +117,18 @@ impl Inputs {
         Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
     }
 
+    /// The same for a file that is only looked into, where binary data may have any size.
+    pub fn inspect(&self, path: &FilePath) -> Result<Existing> {
+        match self.files.read(path)? {
+            None => Ok(Existing::Absent),
+            Some(Content::Whole(bytes)) => {
+                Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
+            }
+            Some(Content::TooLarge(sample)) if sample.contains(&0) => Ok(Existing::Binary),
+            Some(Content::TooLarge(_)) => Err(too_large(path)),
+        }
+    }
+
     /// The bytes of a file's next version, in the encoding and with the line endings that it has now.
     pub fn rewritten(&self, path: &FilePath, text: &str) -> Result<Vec<u8>> {
         self.consult(path)?.into_text(path)?.rewrite(text)

@@ -11,11 +11,14 @@ use super::declaration::{Declaration, Entry, Keys};
 use crate::config::{At, CatalogueFolders, RegistryConfig};
 use crate::finding::{Fix, Refusal, Remedy, Result, Source};
 use crate::inputs::{Ignored, parse};
+use crate::vocabulary::Format;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]
 pub(super) struct Catalogue<T> {
     pub checks: Vec<T>,
+    /// In format 1, this key means nothing, and may hold anything.
+    pub expressions: Option<Value>,
     #[serde(alias = "catalog_version")]
     catalogue_version: Option<Value>,
     version: Option<Value>,
@@ -51,17 +54,28 @@ impl Reader<'_> {
             let help = Remedy::offer("run", Fix::RenewCatalogues).and_say(", and commit the file");
             return Err(Refusal::at(self.config.place(&settings.path), message, help.to_string()));
         }
-        let mut declarations = Vec::new();
+        let mut catalogues = Vec::new();
         for path in self.config.find(self.inputs, &settings.path, &settings.skip, Ignored::Listed)? {
             let source = self.inputs.required(&path)?;
-            let catalogue = Catalogue::parse(&source)?;
+            catalogues.push((Catalogue::parse(&source)?, source));
+        }
+        let has_probes = self.config.format > Format::One;
+        if has_probes {
+            let tables = catalogues
+                .iter()
+                .filter_map(|(catalogue, source)| Some((source, catalogue.expressions.as_ref()?)));
+            self.share(&tables.collect::<Vec<_>>());
+        }
+        let mut declarations = Vec::new();
+        for (catalogue, source) in catalogues {
             if self.version.is_none() {
                 self.version = catalogue.version();
             }
             for entry in catalogue.checks {
-                if let Some(declaration) = self.declare(entry, &source)
-                    && self.claim_id(&declaration)
-                {
+                let offset = entry.offset;
+                let Some(plain) = self.declare(entry, &source) else { continue };
+                let declaration = if has_probes { self.with_probe(plain, &source, offset) } else { plain };
+                if self.claim_id(&declaration) {
                     declarations.push(declaration);
                 }
             }
@@ -84,13 +98,13 @@ impl Catalogue<Entry> {
 }
 
 fn from_json(source: &Arc<Source>) -> Result<Catalogue<Entry>> {
-    let Catalogue { checks, catalogue_version, version } = parse::json_object(source)?;
-    Ok(Catalogue { checks: Entry::all_in_json(source, &checks)?, catalogue_version, version })
+    let Catalogue { checks, expressions, catalogue_version, version } = parse::json_object(source)?;
+    Ok(Catalogue { checks: Entry::all_in_json(source, &checks)?, expressions, catalogue_version, version })
 }
 
 fn from_toml(source: &Arc<Source>) -> Result<Catalogue<Entry>> {
-    let Catalogue::<At<Keys>> { checks, catalogue_version, version } = parse::toml(source)?;
+    let Catalogue::<At<Keys>> { checks, expressions, catalogue_version, version } = parse::toml(source)?;
     let entries =
         checks.into_iter().map(At::into_parts).map(|(keys, span)| Entry { keys, offset: span.start });
-    Ok(Catalogue { checks: entries.collect(), catalogue_version, version })
+    Ok(Catalogue { checks: entries.collect(), expressions, catalogue_version, version })
 }

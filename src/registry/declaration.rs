@@ -8,8 +8,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::condition::Condition;
+use super::probe::Probe;
 use super::rules::Rules;
-use super::{Check, Details, Detection, Reader};
+use super::{Check, Details, Detection, Fixtures, Reader};
 use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::parse;
 use crate::vocabulary::CheckId;
@@ -23,6 +24,8 @@ pub(super) struct Declaration {
     pub family: String,
     pub details: Details,
     pub applies_when: Vec<Condition>,
+    /// Those that stand in the declaration itself.
+    pub fixtures: Option<Fixtures>,
 }
 
 /// A declaration that is not yet validated.
@@ -100,6 +103,7 @@ impl Reader<'_> {
             severity_rationale: None,
             confidence_rationale: None,
             wiring: None,
+            probe: Probe::default(),
             extra: keys.extra,
         };
         Some(Declaration {
@@ -108,6 +112,7 @@ impl Reader<'_> {
             family: filled(keys.family).unwrap_or_else(|| Check::default_family(&id).to_owned()),
             details,
             applies_when: self.conditions(&keys.applies_when.unwrap_or_default(), source, offset),
+            fixtures: None,
         })
     }
 

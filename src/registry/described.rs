@@ -59,7 +59,7 @@ impl Reader<'_> {
         described: Described,
         settings: &RegistryConfig,
     ) -> Check {
-        let Declaration { id, place, family, details, applies_when } = declaration;
+        let Declaration { id, place, family, details, applies_when, fixtures } = declaration;
         let word = |field: Option<Field>| field.map(|field| first_word(&field.value).to_owned());
         let details = Details {
             title: details.title.or(described.title),
@@ -71,7 +71,7 @@ impl Reader<'_> {
         };
         let mut text_digests = CheckDigests::default();
         text_digests.add("section", [described.rest]);
-        let fixtures = self.fixture_folder(&id, settings);
+        let fixtures = fixtures.or_else(|| self.fixture_folder(&id, settings));
         Check {
             id,
             place,

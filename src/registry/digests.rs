@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::condition::Condition;
+use super::probe::{Expression, Probe};
 use super::{Check, Details, Detection, Fixtures};
 use crate::config::{Config, Tool, ToolArgument, ToolOutput};
 use crate::text::fold;
@@ -22,8 +23,14 @@ impl Check {
         );
         digests.add("rubric", &self.rated);
         digests.add("applies_when", conditions(&self.applies_when, config));
-        if let Some(Fixtures::Inline { name, positive, negative }) = &self.fixtures {
-            digests.add("fixtures", [name, positive, negative].map(|text| fold(text)));
+        match &self.fixtures {
+            Some(Fixtures::Inline { name, positive, negative }) => {
+                digests.add("fixtures", [name, positive, negative].map(|text| fold(text)));
+            }
+            Some(Fixtures::Tables { positive, negative }) => {
+                digests.add("fixtures", [positive, negative].map(|tables| canonical(&json!(tables))));
+            }
+            Some(Fixtures::Folder(_)) | None => {}
         }
         for (part, name) in
             [("command", self.tool_name()), ("fallback_command", self.details.fallback.as_deref())]
@@ -58,6 +65,7 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
         severity_rationale,
         confidence_rationale,
         wiring,
+        probe: Probe { when, require, forbid },
         extra,
     } = details;
     for (part, text) in [
@@ -76,9 +84,31 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
     digests.add("detection", detection.map(Detection::name));
     digests.add("playbooks", playbooks.iter().collect::<BTreeSet<_>>());
     digests.add("description", description.iter().map(|paragraph| fold(paragraph)));
+    for (part, expression) in [("when", when), ("require", require), ("forbid", forbid)] {
+        digests.add(part, expression.iter().flat_map(Expression::texts).map(without_layout));
+    }
     for (key, value) in extra {
         digests.add(&format!("extra.{key}"), [canonical(value)]);
     }
+}
+
+/// An expression without the white space outside its strings.
+fn without_layout(expression: &str) -> String {
+    let mut kept = String::new();
+    let mut open_quote = None;
+    let mut characters = expression.chars();
+    while let Some(character) = characters.next() {
+        if open_quote.is_some() || !character.is_whitespace() {
+            kept.push(character);
+        }
+        match (open_quote, character) {
+            (None, '"' | '\'') => open_quote = Some(character),
+            (Some(_), '\\') => kept.extend(characters.next()),
+            (Some(quote), _) if quote == character => open_quote = None,
+            _ => {}
+        }
+    }
+    kept
 }
 
 /// Each condition's name and, if it is the config's own, its globs. Their order means nothing.

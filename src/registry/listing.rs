@@ -13,10 +13,11 @@ use crate::vocabulary::CheckId;
 #[derive(Default, PartialEq)]
 pub struct Listing {
     version: Option<String>,
+    expressions: Option<serde_json::Value>,
     checks: Vec<Keys>,
 }
 
-/// How a later listing differs from an earlier one. If all lists are empty, the order or the version does.
+/// How a later listing differs from an earlier one. If all lists are empty, something besides the checks does.
 pub struct Difference {
     pub new: Vec<CheckId>,
     pub gone: Vec<CheckId>,
@@ -27,7 +28,8 @@ impl Listing {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
         let catalogue = Catalogue::parse(source)?;
         let version = catalogue.version();
-        Ok(Self { version, checks: catalogue.checks.into_iter().map(|entry| entry.keys).collect() })
+        let checks = catalogue.checks.into_iter().map(|entry| entry.keys).collect();
+        Ok(Self { version, expressions: catalogue.expressions, checks })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -73,7 +75,7 @@ impl Difference {
             .map(|(label, ids)| (label, list(ids)))
             .collect();
         if notes.is_empty() {
-            vec![("changed", "the order of the checks, or the version".to_owned())]
+            vec![("changed", "the order of the checks, the shared expressions or the version".to_owned())]
         } else {
             notes
         }

@@ -12,6 +12,7 @@ pub mod listing;
 mod packs;
 mod pattern;
 mod playbooks;
+pub mod probe;
 pub mod prose;
 mod reader;
 mod rules;
@@ -23,6 +24,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use self::condition::Condition;
+use self::probe::Probe;
 use self::reader::Reader;
 use self::rules::Rules;
 use crate::config::Config;
@@ -97,6 +99,8 @@ pub struct Details {
     pub confidence_rationale: Option<String>,
     /// A pack's Spine Wiring block.
     pub wiring: Option<String>,
+    #[serde(flatten)]
+    pub probe: Probe,
     /// The keys that mustcov does not know.
     pub extra: BTreeMap<String, serde_json::Value>,
 }
@@ -116,7 +120,12 @@ pub enum Fixtures {
     Inline { name: String, positive: String, negative: String },
     /// The folder that holds `positive/` and `negative/`.
     Folder(FilePath),
+    /// A catalogue's tables. There may be several of each.
+    Tables { positive: Vec<FileTable>, negative: Vec<FileTable> },
 }
+
+/// The text of each file.
+pub type FileTable = BTreeMap<FilePath, String>;
 
 /// Checks that belong together. A pack is one.
 #[derive(Clone, Serialize)]
@@ -188,6 +197,7 @@ impl Check {
     pub fn tool_name(&self) -> Option<&str> {
         let details = &self.details;
         match (details.detection, details.tool.as_deref()) {
+            _ if details.probe.decides() => None,
             (Some(Detection::Llm), _) => Some(MODEL),
             (None, None) if details.instruction.is_some() => Some(MODEL),
             (_, name) => name,

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::declaration::Declaration;
+use super::probe::Shared;
 use super::{Check, Details, Family, Fixtures, Playbook, Registry};
 use crate::config::{At, Config, RegistryConfig, RegistryKind};
 use crate::finding::{Code, Finding, Place, Refusal, Result};
@@ -18,6 +19,7 @@ pub(super) struct Reader<'a> {
     pub playbooks: Vec<Playbook>,
     pub version: Option<String>,
     pub findings: Vec<Finding>,
+    pub shared: Shared,
     sources: Vec<FilePath>,
     declared_at: HashMap<CheckId, Place>,
     /// Families as their files describe them, whether or not they have checks.
@@ -33,6 +35,7 @@ impl<'a> Reader<'a> {
             playbooks: Vec::new(),
             version: None,
             findings: Vec::new(),
+            shared: Shared::default(),
             sources: Vec::new(),
             declared_at: HashMap::default(),
             families: HashMap::default(),
@@ -98,9 +101,9 @@ impl<'a> Reader<'a> {
 
     /// A check of which there is only its declaration.
     pub fn undescribed_check(&self, declaration: Declaration, settings: &RegistryConfig) -> Check {
-        let Declaration { id, place, family, details, applies_when } = declaration;
+        let Declaration { id, place, family, details, applies_when, fixtures } = declaration;
         Check {
-            fixtures: self.fixture_folder(&id, settings),
+            fixtures: fixtures.or_else(|| self.fixture_folder(&id, settings)),
             id,
             prose: place.clone(),
             place,

@@ -1,5 +1,6 @@
 //! The reports for people: HTML, CSV, and the changes between two revisions.
 
+pub mod audit;
 pub mod changelog;
 pub mod csv;
 pub mod html;

@@ -3,14 +3,15 @@
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::conditions::Conditions;
 use super::invocation::Invocation;
+use super::probe::Prober;
 use super::tool::InstalledTool;
-use super::{Runner, ToolFinding, attribution};
+use super::{Runner, ToolFinding, attribution, failure};
 use crate::coverage::JoinedClause;
 use crate::finding::{Code, Finding, Refusal};
 use crate::index::{TiVec, index_type};
-use crate::inputs::{Disk, Ignored, Inputs, Walk};
+use crate::inputs::Disk;
+use crate::parallel;
 use crate::path::FilePath;
 use crate::registry::Check;
 use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, Disposition};
@@ -35,16 +36,26 @@ pub struct CheckResult<'a> {
     /// Why it gave no answer.
     pub reason: Option<String>,
     pub findings: Vec<ToolFinding>,
+    #[serde(skip)]
+    pub declared: &'a Check,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Of the scored checks that apply. One that gave no answer has not passed.
+#[derive(Clone, Copy, Serialize)]
+pub struct Score {
+    pub passed: usize,
+    pub of: usize,
+}
+
+/// In the order in which a person is told of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CheckStatus {
-    Pass,
     Fail,
-    NotApplicable,
-    NotRun,
     Error,
+    NotRun,
+    Pass,
+    NotApplicable,
 }
 
 #[derive(Serialize)]
@@ -89,17 +100,26 @@ index_type! {
     RunIndex
 }
 
+/// How a check that applies gets its answer.
+enum Plan<Run> {
+    Probed(Vec<ToolFinding>),
+    ByTool(Run),
+}
+
 impl<'a> Runner<'a> {
     pub fn audit(&self, target: &Disk) -> Result<Audit<'a>, Refusal> {
-        let read = self.joined.read();
-        let inputs = Inputs::new(target.clone());
-        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
-        let mut conditions = Conditions::new(&inputs, &files, &read.config);
+        let config = &self.joined.read().config;
+        let prober = Prober::new(target)?;
         let mut schedule = Schedule::default();
-        let mut planned = Vec::new();
-        for check in &self.checks {
-            planned.push(self.plan(check, &mut conditions, target, &files).map(|run| schedule.add(run)));
+        let mut plans = Vec::new();
+        for plan in parallel::map_on(self.threads(), &self.checks, |check| self.plan(check, &prober, target))
+        {
+            plans.push(plan.map(|plan| match plan {
+                Plan::Probed(found) => Plan::Probed(found),
+                Plan::ByTool(run) => Plan::ByTool(schedule.add(run)),
+            }));
         }
+        let has_run_any = plans.iter().any(Result::is_ok);
 
         let make =
             |run: &Run<'_, '_>| run.invocation.run(&run.tool, target.root(), &run.files, &self.interruption);
@@ -107,48 +127,55 @@ impl<'a> Runner<'a> {
 
         let mut checks = Vec::new();
         let mut findings = Vec::new();
-        for (check, planned) in self.checks.iter().zip(planned) {
-            let result = match planned {
-                Ok(run) => self.result_of(check, &schedule.runs[run].tool, &answers[run]),
+        for (check, plan) in self.checks.iter().zip(plans) {
+            let result = match plan {
+                Ok(Plan::ByTool(run)) => self.result_of(check, &schedule.runs[run].tool, &answers[run]),
+                Ok(Plan::Probed(found)) => CheckResult::new(check, None, Ok(found)),
                 Err(no_answer) => CheckResult::new(check, None, Err(no_answer)),
             };
-            findings.extend(result.finding(check));
+            findings.extend(result.finding());
             checks.push(result);
         }
-        if schedule.runs.is_empty() {
-            let place = read.config.whole_file();
-            findings.push(Finding::new(Code::NothingRan, place, "no check ran, so nothing was audited"));
+        if !has_run_any {
+            findings.push(Finding::new(
+                Code::NothingRan,
+                config.whole_file(),
+                "no check ran, so nothing was audited",
+            ));
         }
         let statuses = checks.iter().map(|result| (result.check, result.status)).collect();
         let clauses =
             self.joined.coverage().clauses.iter().map(|clause| ClauseResult::new(clause, &statuses));
-        Ok(Audit { clauses: clauses.collect(), checks, findings, front_file: front_file(&files) })
+        Ok(Audit { clauses: clauses.collect(), checks, findings, front_file: front_file(prober.files()) })
     }
 
     fn plan<'f>(
         &self,
         check: &'a Check,
-        conditions: &mut Conditions<'_>,
+        prober: &'f Prober,
         target: &Disk,
-        all: &'f [FilePath],
-    ) -> Result<Run<'a, 'f>, NoAnswer> {
+    ) -> Result<Plan<Run<'a, 'f>>, NoAnswer> {
         for condition in &check.applies_when {
-            let name = condition.name();
-            match conditions.holds(condition) {
-                Some(true) => {}
-                Some(false) => return Err(NoAnswer::NotApplicable(format!("`{name}` does not hold"))),
-                None => return Err(NoAnswer::Error(format!("no condition is called `{name}`"))),
+            if !prober.meets(condition, &self.joined.read().config).map_err(NoAnswer::Error)? {
+                return Err(NoAnswer::NotApplicable(format!("`{}` does not hold", condition.name())));
             }
+        }
+        let probe = &check.details.probe;
+        if !prober.applies(probe).map_err(NoAnswer::Error)? {
+            return Err(NoAnswer::NotApplicable("its `when` does not hold".to_owned()));
+        }
+        if probe.decides() {
+            return prober.findings(probe).map(Plan::Probed).map_err(NoAnswer::Error);
         }
         let tool = match self.tool_for(check) {
             Ok(own) => own,
             Err(reason) => self.fallback_for(check).ok_or(NoAnswer::NotRun(reason))?,
         };
-        let Some(files) = tool.files(all) else {
+        let Some(files) = tool.files(prober.files()) else {
             return Err(NoAnswer::NotApplicable(format!("the `files` of `{}` match nothing", tool.name)));
         };
         let invocation = Invocation::new(&tool, check, target.root()).map_err(NoAnswer::Error)?;
-        Ok(Run { tool, invocation, files })
+        Ok(Plan::ByTool(Run { tool, invocation, files }))
     }
 
     fn result_of(
@@ -162,6 +189,26 @@ impl<'a> Runner<'a> {
             Err(reason) => Err(NoAnswer::Error(reason.clone())),
         };
         CheckResult::new(check, Some(tool.name), for_this_check)
+    }
+}
+
+impl Audit<'_> {
+    pub fn count(&self, status: CheckStatus) -> usize {
+        self.checks.iter().filter(|result| result.status == status).count()
+    }
+}
+
+impl Score {
+    pub fn of<'a>(results: impl IntoIterator<Item = &'a CheckResult<'a>>) -> Self {
+        let counts = |result: &&CheckResult<'_>| {
+            result.status != CheckStatus::NotApplicable && result.declared.details.scored != Some(false)
+        };
+        let statuses: Vec<CheckStatus> =
+            results.into_iter().filter(counts).map(|result| result.status).collect();
+        Self {
+            passed: statuses.iter().filter(|status| **status == CheckStatus::Pass).count(),
+            of: statuses.len(),
+        }
     }
 }
 
@@ -182,8 +229,15 @@ impl<'a, 'f> Schedule<'a, 'f> {
 impl<'a> CheckResult<'a> {
     fn new(check: &'a Check, tool: Option<&'a str>, answer: Result<Vec<ToolFinding>, NoAnswer>) -> Self {
         let severity = check.rated.as_deref().or(check.details.severity.as_deref());
-        let answered =
-            |status, findings| Self { check: &check.id, status, severity, tool, reason: None, findings };
+        let answered = |status, findings| Self {
+            check: &check.id,
+            status,
+            severity,
+            tool,
+            reason: None,
+            findings,
+            declared: check,
+        };
         let unanswered = |status, reason| Self { reason: Some(reason), ..answered(status, Vec::new()) };
         match answer {
             Ok(found) if found.is_empty() => answered(CheckStatus::Pass, found),
@@ -195,15 +249,15 @@ impl<'a> CheckResult<'a> {
     }
 
     /// For a check that applies, but gave no answer.
-    fn finding(&self, check: &Check) -> Option<Finding> {
-        let code = match self.status {
-            CheckStatus::Error => Code::ToolError,
-            CheckStatus::NotRun => Code::NotRun,
+    fn finding(&self) -> Option<Finding> {
+        let reason = self.reason.as_deref()?;
+        let message = format!("`{}` gave no answer: {reason}", self.check);
+        let finding = match self.status {
+            CheckStatus::Error => failure(self.declared, message),
+            CheckStatus::NotRun => Finding::new(Code::NotRun, self.declared.place.clone(), message),
             CheckStatus::Pass | CheckStatus::Fail | CheckStatus::NotApplicable => return None,
         };
-        let reason = self.reason.as_deref()?;
-        let message = format!("`{}` gave no answer: {reason}", check.id);
-        Some(Finding::new(code, check.place.clone(), message).caused_by(reason))
+        Some(finding.caused_by(reason))
     }
 }
 

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 
 use crate::inputs::{Disk, Inputs, Kind, Walk};
 use crate::path::FilePath;
-use crate::registry::Fixtures;
+use crate::registry::{FileTable, Fixtures};
 
 #[derive(Clone, Copy)]
 pub(super) enum Case {
@@ -25,47 +25,59 @@ pub(super) struct Fixture {
 
 impl Case {
     pub fn name(self) -> &'static str {
+        self.of("positive", "negative")
+    }
+
+    fn of<T>(self, positive: T, negative: T) -> T {
         match self {
-            Self::Positive => "positive",
-            Self::Negative => "negative",
+            Self::Positive => positive,
+            Self::Negative => negative,
         }
     }
 }
 
 impl Fixture {
-    /// None if there is no fixture for this case. `root` is the folder that `inputs` reads.
-    pub fn lay_out(
-        fixtures: &Fixtures,
-        case: Case,
-        inputs: &Inputs,
-        root: &Disk,
-    ) -> io::Result<Option<Self>> {
-        let temporary = tempfile::Builder::new().prefix("mustcov-").tempdir()?;
-        let folder = dunce::canonicalize(temporary.path())?;
-        let mut files = Vec::new();
+    /// Each fixture that there is for this case. `root` is the folder that `inputs` reads.
+    pub fn lay_out(fixtures: &Fixtures, case: Case, inputs: &Inputs, root: &Disk) -> io::Result<Vec<Self>> {
         match fixtures {
             Fixtures::Inline { name, positive, negative } => {
-                let text = match case {
-                    Case::Positive => positive,
-                    Case::Negative => negative,
-                };
-                fs::write(make_room(&folder, name)?, text)?;
-                files.push(FilePath::new(name));
+                let table = FileTable::from([(FilePath::new(name), case.of(positive, negative).clone())]);
+                Ok(vec![Self::written(&table)?])
+            }
+            Fixtures::Tables { positive, negative } => {
+                case.of(positive, negative).iter().map(Self::written).collect()
             }
             Fixtures::Folder(both) => {
                 let source = both.join(case.name());
                 if inputs.kind(&source) != Some(Kind::Folder) {
-                    return Ok(None);
+                    return Ok(Vec::new());
                 }
-                for file in inputs.list(&source, Walk::DEEP).map_err(io::Error::other)? {
-                    let Some(name) = file.below(&source) else { continue };
-                    // It is copied and not read, since a check may be about its exact bytes or its permissions.
-                    fs::copy(root.full_path(&file), make_room(&folder, name)?)?;
-                    files.push(FilePath::new(name));
-                }
+                let files = inputs.list(&source, Walk::DEEP).map_err(io::Error::other)?;
+                let files = files.iter().filter_map(|file| Some((FilePath::new(file.below(&source)?), file)));
+                // It is copied and not read, since a check may be about its exact bytes or its permissions.
+                Ok(vec![Self::made(files, |file, path| fs::copy(root.full_path(file), path).map(drop))?])
             }
         }
-        Ok(Some(Self { folder, files, _temporary: temporary }))
+    }
+
+    fn written(table: &FileTable) -> io::Result<Self> {
+        Self::made(table.iter().map(|(name, text)| (name.clone(), text)), |text, path| fs::write(path, text))
+    }
+
+    fn made<T>(
+        contents: impl Iterator<Item = (FilePath, T)>,
+        put: impl Fn(T, &Path) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let temporary = tempfile::Builder::new().prefix("mustcov-").tempdir()?;
+        let folder = dunce::canonicalize(temporary.path())?;
+        let mut files = Vec::new();
+        for (name, content) in contents {
+            let path = folder.join(name.as_str());
+            fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+            put(content, &path)?;
+            files.push(name);
+        }
+        Ok(Self { folder, files, _temporary: temporary })
     }
 }
 
@@ -82,11 +94,4 @@ impl Drop for Fixture {
             }
         }
     }
-}
-
-/// Creates the folders that a file needs, and returns its path.
-fn make_room(folder: &Path, name: &str) -> io::Result<PathBuf> {
-    let path = folder.join(name);
-    fs::create_dir_all(path.parent().unwrap_or(folder))?;
-    Ok(path)
 }

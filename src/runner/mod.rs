@@ -1,13 +1,13 @@
-//! Running the checks' tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
+//! Running the checks' probes and tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
 #![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
 
 mod attribution;
 pub mod audit;
 pub mod catalogue;
-mod conditions;
 mod fixture;
 mod invocation;
 mod output;
+mod probe;
 mod process;
 pub mod prove;
 mod signals;
@@ -20,7 +20,7 @@ use serde::Serialize;
 
 use self::signals::Interruption;
 use crate::coverage::Joined;
-use crate::finding::{Place, Refusal, Result};
+use crate::finding::{Code, Finding, Place, Refusal, Result};
 use crate::inputs::{Disk, Inputs};
 use crate::parallel;
 use crate::path::FilePath;
@@ -82,6 +82,10 @@ impl<'a> Runner<'a> {
         Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress, interruption })
     }
 
+    fn threads(&self) -> NonZeroUsize {
+        self.jobs.unwrap_or_else(parallel::cores)
+    }
+
     /// Works through the items in parallel. The results are in the items' order.
     fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
         let done = AtomicUsize::new(0);
@@ -93,7 +97,7 @@ impl<'a> Runner<'a> {
         // The threads are started under the watch, so that they block the signals too.
         let watched = signals::watch(&self.interruption, || {
             (self.progress)(0, items.len());
-            parallel::map_on(self.jobs.unwrap_or_else(parallel::cores), items, work_and_count)
+            parallel::map_on(self.threads(), items, work_and_count)
         });
         if self.interruption.has_happened() {
             return Err(Refusal::new("interrupted", "the tools were ended, and nothing is left behind"));
@@ -101,6 +105,16 @@ impl<'a> Runner<'a> {
         watched.map_err(|error| {
             Refusal::new(format!("cannot start a thread: {error}"), "end some other programs")
         })
+    }
+}
+
+/// For a check that gave no answer, or none that counts.
+fn failure(check: &Check, message: String) -> Finding {
+    let finding = Finding::new(Code::ToolError, check.place.clone(), message);
+    if check.details.probe.decides() {
+        finding.help("correct the expression, or the file that it could not read")
+    } else {
+        finding
     }
 }
 

@@ -5,10 +5,12 @@ use serde::Serialize;
 
 use super::fixture::{Case, Fixture};
 use super::invocation::Invocation;
+use super::probe::Prober;
 use super::tool::InstalledTool;
-use super::{Runner, ToolFinding, attribution};
+use super::{Runner, ToolFinding, attribution, failure};
 use crate::coverage::JoinedClause;
 use crate::finding::{Code, Finding, Refusal};
+use crate::inputs::Disk;
 use crate::registry::{Check, Fixtures};
 use crate::vocabulary::{CheckId, Disposition};
 
@@ -46,6 +48,14 @@ enum Unproved {
     NotRun(String),
 }
 
+/// A check's run on one fixture.
+struct Trial {
+    /// That of the fixture, in a sentence.
+    name: String,
+    /// None if the check's `when` does not hold there.
+    found: Option<Vec<ToolFinding>>,
+}
+
 impl<'a> Runner<'a> {
     pub fn prove(&self) -> Result<Proofs<'a>, Refusal> {
         let proofs = self.each(&self.checks, |check| Proof::new(check, self.prove_one(check)))?;
@@ -75,43 +85,86 @@ impl<'a> Runner<'a> {
     }
 
     fn prove_one(&self, check: &'a Check) -> Result<(), Unproved> {
-        let tool = self.tool_for(check).map_err(Unproved::NotRun)?;
+        let tool = if check.details.probe.decides() {
+            None
+        } else {
+            Some(self.tool_for(check).map_err(Unproved::NotRun)?)
+        };
         let Some(fixtures) = &check.fixtures else {
             return Err(Unproved::NotRun("it has no fixtures".to_owned()));
         };
-        if self.try_case(check, &tool, fixtures, Case::Positive)?.is_empty() {
-            return Err(Unproved::Silent(format!("`{}` found nothing in the true positive", tool.name)));
+        let finder = tool.as_ref().map_or_else(|| "its probe".to_owned(), |tool| format!("`{}`", tool.name));
+        for Trial { name, found } in self.try_case(check, tool.as_ref(), fixtures, Case::Positive)? {
+            match found {
+                None => return Err(Unproved::Silent(format!("its `when` does not hold in {name}"))),
+                Some(found) if found.is_empty() => {
+                    return Err(Unproved::Silent(format!("{finder} found nothing in {name}")));
+                }
+                Some(_) => {}
+            }
         }
-        if let Some(first) = self.try_case(check, &tool, fixtures, Case::Negative)?.first() {
-            let reason = format!("`{}` fired on the true negative: {}", tool.name, first.message);
-            return Err(Unproved::Noisy(reason));
+        let negatives = self.try_case(check, tool.as_ref(), fixtures, Case::Negative)?;
+        for Trial { name, found } in &negatives {
+            if let Some(first) = found.iter().flatten().next() {
+                return Err(Unproved::Noisy(format!("{finder} fired on {name}: {}", first.message)));
+            }
+        }
+        if negatives.iter().all(|trial| trial.found.is_none()) {
+            return Err(Unproved::NotRun(
+                "its `when` holds in no true negative, so it was never seen to pass".to_owned(),
+            ));
         }
         Ok(())
     }
 
+    /// Without a tool, the check's probe decides.
     fn try_case(
         &self,
         check: &'a Check,
-        tool: &InstalledTool<'a>,
+        tool: Option<&InstalledTool<'a>>,
         fixtures: &Fixtures,
         case: Case,
-    ) -> Result<Vec<ToolFinding>, Unproved> {
-        let name = case.name();
-        let fixture = match Fixture::lay_out(fixtures, case, self.inputs, self.root) {
-            Ok(Some(fixture)) => fixture,
-            Ok(None) => return Err(Unproved::NotRun(format!("it has no {name} fixture"))),
-            Err(error) => {
-                return Err(Unproved::Error(format!("its {name} fixture cannot be laid out: {error}")));
-            }
+    ) -> Result<Vec<Trial>, Unproved> {
+        let kind = case.name();
+        let laid_out = Fixture::lay_out(fixtures, case, self.inputs, self.root)
+            .map_err(|error| Unproved::Error(format!("its {kind} fixture cannot be laid out: {error}")))?;
+        if laid_out.is_empty() {
+            return Err(Unproved::NotRun(format!("it has no {kind} fixture")));
+        }
+        let trial = |(number, fixture): (usize, &Fixture)| {
+            let name = if laid_out.len() == 1 {
+                format!("the true {kind}")
+            } else {
+                format!("true {kind} {number}")
+            };
+            Ok(Trial { name, found: self.try_fixture(check, tool, fixture, case)? })
         };
+        (1..).zip(&laid_out).map(trial).collect()
+    }
+
+    fn try_fixture(
+        &self,
+        check: &'a Check,
+        tool: Option<&InstalledTool<'a>>,
+        fixture: &Fixture,
+        case: Case,
+    ) -> Result<Option<Vec<ToolFinding>>, Unproved> {
+        let prober = Disk::open(&fixture.folder).and_then(|folder| Prober::new(&folder));
+        let prober = prober.map_err(|refusal| Unproved::Error(refusal.message))?;
+        let probe = &check.details.probe;
+        if !prober.applies(probe).map_err(Unproved::Error)? {
+            return Ok(None);
+        }
+        let Some(tool) = tool else { return prober.findings(probe).map(Some).map_err(Unproved::Error) };
         let Some(files) = tool.files(&fixture.files) else {
-            let reason = format!("the `files` of `{}` match nothing in its {name} fixture", tool.name);
+            let reason =
+                format!("the `files` of `{}` match nothing in its {} fixture", tool.name, case.name());
             return Err(Unproved::NotRun(reason));
         };
         let invocation = Invocation::new(tool, check, &fixture.folder).map_err(Unproved::Error)?;
         let found =
             invocation.run(tool, &fixture.folder, &files, &self.interruption).map_err(Unproved::Error)?;
-        Ok(attribution::findings_for(check, tool, &found, &self.joined.read().registry))
+        Ok(Some(attribution::findings_for(check, tool, &found, &self.joined.read().registry)))
     }
 }
 
@@ -129,13 +182,13 @@ impl<'a> Proof<'a> {
 
     fn finding(&self, check: &Check) -> Option<Finding> {
         let reason = self.reason.as_deref()?;
-        let finding =
-            |code| Finding::new(code, check.place.clone(), format!("`{}` is not proved: {reason}", check.id));
+        let message = format!("`{}` is not proved: {reason}", check.id);
+        let finding = |code| Finding::new(code, check.place.clone(), message.clone());
         match self.result {
             ProofResult::Proved => None,
             ProofResult::Silent => Some(finding(Code::SilentCheck)),
             ProofResult::Noisy => Some(finding(Code::NoisyCheck)),
-            ProofResult::Error => Some(finding(Code::ToolError)),
+            ProofResult::Error => Some(failure(check, message)),
             ProofResult::NotRun => Some(finding(Code::NotRun).caused_by(reason)),
         }
     }

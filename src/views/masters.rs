@@ -7,7 +7,7 @@ use super::headings::{Heading, Headings};
 use crate::config::Config;
 use crate::path::FilePath;
 use crate::registry::{Check, Family, Registry};
-use crate::vocabulary::CheckId;
+use crate::vocabulary::{CheckId, Format};
 
 #[derive(Serialize)]
 pub struct Masters {
@@ -143,6 +143,7 @@ fn area_outline(
 fn family_outline((family, checks): &Members<'_>, config: &Config, headings: &mut Headings) -> FamilyOutline {
     let heading = headings.add(&match &family.name {
         Some(name) => format!("{name} (`{}`)", family.code),
+        None if config.format > Format::One && reads_as_a_name(&family.code) => family.code.clone(),
         None => format!("Family {}", family.code),
     });
     let headed = checks.iter().map(|check| {
@@ -155,6 +156,11 @@ fn family_outline((family, checks): &Members<'_>, config: &Config, headings: &mu
         severities: severities(config, checks),
         checks: headed.collect(),
     }
+}
+
+/// As `Tests` does, and `TST` or `registry` do not.
+fn reads_as_a_name(code: &str) -> bool {
+    code.starts_with(char::is_uppercase) && code.contains(char::is_lowercase)
 }
 
 fn themes(config: &Config, registry: &Registry) -> Vec<ThemeOutline> {

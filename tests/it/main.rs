@@ -4,6 +4,7 @@
 
 mod adoption;
 mod anchors;
+mod audit_reports;
 mod baselines;
 mod bounds;
 mod changes;
@@ -28,6 +29,7 @@ mod packs;
 mod pages;
 #[cfg(unix)]
 mod printed_catalogues;
+mod probes;
 mod project;
 mod registry;
 mod reports;

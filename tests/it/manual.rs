@@ -38,9 +38,18 @@ fn the_tutorial_runs_as_it_is_written() {
 
 #[test]
 fn the_examples_pass_their_gates() {
-    for example in ["examples/commit-messages", "examples/release-notes", "examples/shell-scripts"] {
-        Project::copy_of(example).ok("check --release");
+    for example in ["agent-ready", "commit-messages", "release-notes", "shell-scripts"] {
+        Project::copy_of(&format!("examples/{example}")).ok("check --release");
     }
+}
+
+#[test]
+fn the_readiness_checks_are_proved_and_all_answer_for_an_empty_folder() {
+    let example = Project::copy_of("examples/agent-ready");
+    example.ok("prove --release");
+    std::fs::create_dir(example.path("../empty")).unwrap();
+    let printed = example.exits(1, "audit ../empty");
+    assert!(printed.trim_start().starts_with("fail  GUIDE-1") && !printed.contains("no answer"), "{printed}");
 }
 
 #[test]

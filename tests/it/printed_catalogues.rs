@@ -35,7 +35,7 @@ fn a_stale_catalogue_names_the_checks_that_came_went_or_changed() {
     assert_eq!(notes(&[P1, P2, r#"{"id": "P3"}, {"id": "P4"}"#]), ["new: P3, P4"]);
     assert_eq!(notes(&[P2]), ["gone: P1", "note: `P1` is cited by 3 clauses"]);
     assert_eq!(notes(&[&P1.replace('}', r#", "tier": 2}"#)]), ["gone: P2", "changed: P1"]);
-    assert_eq!(notes(&[P2, P1]), ["changed: the order of the checks, or the version"]);
+    assert_eq!(notes(&[P2, P1]), ["changed: the order of the checks, the shared expressions or the version"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The operations that only the command line offers.
 
+mod audit_outline;
 mod carry;
 mod catalogues;
 mod diff;
@@ -17,11 +18,12 @@ mod tools;
 mod update;
 mod workspace;
 
+pub use audit_outline::{AuditFormat, Item, Outline};
 pub use diff::Baseline;
 pub use extract::{Extraction, extract};
 pub use judge::{Acceptance, Bounds, Quotes, accept};
 pub use migrate::{Migration, migrate};
-pub use report::ReportFormat;
+pub use report::{Destination, ReportFormat};
 pub use review::{Answer, Question, Saved, Topic, save_answer};
 pub use scope::{Scope, unknown_filter};
 pub use set::{Rest, Selection, import, mark_applied, set};

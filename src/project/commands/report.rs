@@ -16,6 +16,16 @@ pub enum ReportFormat {
     Csv,
 }
 
+/// Where a report is to be written, which may be outside the project.
+#[derive(Clone, Copy)]
+pub struct Destination<'a> {
+    /// The project's folder.
+    pub root: &'a Disk,
+    /// The folder from which `file` starts.
+    pub here: &'a Disk,
+    pub file: &'a FilePath,
+}
+
 impl Project {
     pub fn report_text(&self, format: ReportFormat) -> Result<String> {
         match format {
@@ -36,21 +46,27 @@ impl Project {
         })
     }
 
-    /// `target` starts from the folder `here`, and may lie outside the project, whose folder is `root`.
-    pub fn write_report(
+    pub fn write_report(&self, format: ReportFormat, destination: Destination<'_>) -> Result<()> {
+        // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
+        let mark =
+            if format == ReportFormat::Csv && self.config().format > Format::One { "\u{FEFF}" } else { "" };
+        self.write_in_place_of_report(&self.report_text(format)?, mark, destination)
+    }
+
+    /// Any file there but an earlier report is spared. `mark` is written before the text.
+    pub(super) fn write_in_place_of_report(
         &self,
-        format: ReportFormat,
-        root: &Disk,
-        here: &Disk,
-        target: &FilePath,
+        text: &str,
+        mark: &str,
+        destination: Destination<'_>,
     ) -> Result<()> {
-        let text = self.report_text(format)?;
+        let Destination { root, here, file: target } = destination;
         let from_root = root.name_of(&here.full_path(&here.resolve(target)));
         let refuse = |cause: &str, help| Err(Refusal::new(format!("the output `{target}` {cause}"), help));
         if self.config().page.iter().any(|page| self.inputs.resolve(&page.output) == from_root) {
             return refuse("is also a page's", "write the report to a file of its own");
         }
-        match guard::occupant(&self.inputs, &from_root, &text)? {
+        match guard::occupant(&self.inputs, &from_root, text)? {
             Occupant::Nothing | Occupant::Replaceable(_) => {}
             Occupant::Input => return refuse("is also an input", "write the report to a file of its own"),
             Occupant::HandWritten => {
@@ -61,10 +77,7 @@ impl Project {
             }
         }
         let mut batch = Batch::new(here);
-        // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
-        let mark =
-            if format == ReportFormat::Csv && self.config().format > Format::One { "\u{FEFF}" } else { "" };
-        batch.add_anywhere(target, [mark, &text].concat().as_bytes())?;
+        batch.add_anywhere(target, [mark, text].concat().as_bytes())?;
         batch.commit()
     }
 }

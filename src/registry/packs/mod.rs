@@ -82,7 +82,7 @@ impl Reader<'_> {
         rating: Option<&Rating>,
         settings: &RegistryConfig,
     ) -> Check {
-        let Declaration { id, place, family, details, applies_when } = declaration;
+        let Declaration { id, place, family, details, applies_when, .. } = declaration;
         let written = section.as_ref().map(|section| section.written);
         let mut extra = details.extra;
         if let Some(fix_confidence) = rating.and_then(|rating| rating.fix_confidence.as_deref()) {

@@ -28,6 +28,7 @@ use crate::coverage::Joined;
 use crate::coverage::outcomes::Outcomes;
 use crate::document::{Document, Typesetting};
 use crate::finding::{Finding, Result};
+use crate::outputs::signature::AUDIT_BANNER;
 use crate::path::FilePath;
 use crate::registry::Playbook;
 use crate::standard::StandardDocument;
@@ -66,6 +67,17 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
         script => Value::from_safe_string(SCRIPT.to_owned()),
     };
     engine::render_own(&environment(&context), "report.html", template!("report.html.j2"), context.with(own))
+}
+
+/// An audit's report as a page of its own.
+pub fn around_markdown(title: &str, markdown: &str) -> Result<String> {
+    let body = safe::document(markdown.trim_start_matches(AUDIT_BANNER));
+    engine::render_own(
+        &engine::environment(),
+        "plain.html",
+        template!("plain.html.j2"),
+        context! { title, body },
+    )
 }
 
 fn environment(context: &Arc<Context>) -> Environment<'static> {

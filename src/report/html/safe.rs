@@ -1,4 +1,4 @@
-//! Notes and the texts of checks, which are inline Markdown, as HTML that runs nothing and loads nothing.
+//! Markdown, such as notes and the texts of checks, as HTML that runs nothing and loads nothing.
 
 use comrak::nodes::NodeValue;
 use comrak::{Arena, Options};
@@ -9,16 +9,26 @@ use crate::template::links::Destination;
 
 /// One paragraph of Markdown without its `<p>`. Raw HTML in it is shown as text.
 pub(super) fn inline(markdown: &str) -> String {
+    render(markdown, &options()).trim().trim_start_matches("<p>").trim_end_matches("</p>").to_owned()
+}
+
+/// A whole page, which may have tables.
+pub(super) fn document(markdown: &str) -> String {
+    let mut options = options();
+    options.extension.table = true;
+    render(markdown, &options)
+}
+
+fn render(markdown: &str, options: &Options<'_>) -> String {
     let arena = Arena::new();
-    let options = options();
-    let root = comrak::parse_document(&arena, markdown, &options);
+    let root = comrak::parse_document(&arena, markdown, options);
     for node in root.descendants() {
         disarm(&mut node.data_mut().value);
     }
     let mut html = String::new();
     // Writing to a string cannot fail.
-    let _ = comrak::format_html(root, &options, &mut html);
-    html.trim().trim_start_matches("<p>").trim_end_matches("</p>").to_owned()
+    let _ = comrak::format_html(root, options, &mut html);
+    html
 }
 
 fn options() -> Options<'static> {

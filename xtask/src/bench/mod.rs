@@ -76,7 +76,28 @@ pub fn run(args: &[String]) -> Result {
     }
     if sample.is_none() {
         editor::run()?;
+        audit()?;
     }
+    Ok(())
+}
+
+/// The readiness example on a repository of 5,000 files.
+fn audit() -> Result {
+    const RUNS: usize = 11;
+    let scratch = tempfile::tempdir()?;
+    inputs::write(scratch.path(), 1, 5_000)?;
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/agent-ready");
+    let mut command = quiet(&command_line(built("release", "mustcov")?, "audit"), &example);
+    command.arg(scratch.path());
+    let mut times = Vec::new();
+    for _ in 0..RUNS {
+        let started = Instant::now();
+        if command.status()?.code() != Some(1) {
+            return Err("the audit did not end with findings".into());
+        }
+        times.push(started.elapsed());
+    }
+    println!("\nThe audit of 5,000 source files takes {:.0} ms.", median(&times));
     Ok(())
 }
 

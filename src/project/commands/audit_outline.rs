@@ -1,0 +1,186 @@
+//! An audit as it is told to a person: the gravest first, each failure with its clauses and its playbooks.
+
+use foldhash::{HashMap, HashSet};
+use serde::Serialize;
+
+use super::report::Destination;
+use crate::coverage::JoinedClause;
+use crate::finding::{Refusal, Result};
+use crate::inputs::Disk;
+use crate::path::FilePath;
+use crate::project::Project;
+use crate::registry::Playbook;
+use crate::report;
+use crate::runner::audit::{Audit, CheckResult, CheckStatus, Score};
+use crate::template::context::of;
+use crate::views::masters::Masters;
+use crate::vocabulary::Disposition;
+
+#[derive(Serialize)]
+pub struct Outline<'a> {
+    pub score: Score,
+    /// Failures first, and among equals the gravest.
+    pub items: Vec<Item<'a>>,
+    /// Without configured areas there is one, with no name.
+    areas: Vec<Area<'a>>,
+    /// The clauses that a person has to verify.
+    manual: Vec<Rule<'a>>,
+    /// Those that mend a failure, in the order of their first.
+    playbooks: Vec<&'a Playbook>,
+}
+
+#[derive(Serialize)]
+pub struct Item<'a> {
+    #[serde(flatten)]
+    pub result: &'a CheckResult<'a>,
+    pub title: Option<&'a str>,
+    pub passes: Option<&'a str>,
+    why: Option<&'a str>,
+    /// Where those two are written.
+    file: &'a FilePath,
+    area: Option<&'a str>,
+    /// The clauses that cite it.
+    pub rules: Vec<Rule<'a>>,
+    pub remedies: Vec<Remedy<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct Rule<'a> {
+    pub wording: String,
+    pub place: String,
+    note: Option<&'a str>,
+}
+
+/// What one playbook does for one check.
+#[derive(Serialize)]
+pub struct Remedy<'a> {
+    pub playbook: &'a str,
+    /// None if the registry has no folder of playbooks.
+    pub file: Option<&'a FilePath>,
+    pub step: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Area<'a> {
+    name: Option<&'a str>,
+    question: Option<&'a str>,
+    score: Score,
+}
+
+#[derive(Clone, Copy)]
+pub enum AuditFormat {
+    Markdown,
+    Html,
+}
+
+impl Project {
+    pub fn outline<'a>(&'a self, audit: &'a Audit<'a>) -> Outline<'a> {
+        let registry = &self.read().registry;
+        let playbooks: HashMap<&str, &Playbook> =
+            registry.playbooks.iter().map(|playbook| (playbook.name.as_str(), playbook)).collect();
+        let severities = Masters::new(self.config(), registry).severities;
+        let gravity = |item: &Item<'_>| {
+            severities.iter().position(|tally| Some(tally.name.as_str()) == item.result.severity)
+        };
+        let mut items: Vec<Item<'a>> =
+            audit.checks.iter().map(|result| self.item(result, &playbooks)).collect();
+        items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX)));
+
+        let configured =
+            self.config().area.iter().map(|area| (Some(area.name.as_str()), area.question.as_deref()));
+        let areas = configured.chain([(None, None)]).filter_map(|(name, question)| {
+            let results: Vec<_> =
+                items.iter().filter(|item| item.area == name).map(|item| item.result).collect();
+            (!results.is_empty()).then(|| Area { name, question, score: Score::of(results) })
+        });
+        let failed = items.iter().filter(|item| item.result.status == CheckStatus::Fail);
+        let mut seen = HashSet::default();
+        let needed = failed.flat_map(|item| &item.remedies).filter(|remedy| seen.insert(remedy.playbook));
+        let manual =
+            self.coverage().clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Manual));
+        Outline {
+            score: Score::of(&audit.checks),
+            areas: areas.collect(),
+            manual: manual.map(Rule::new).collect(),
+            playbooks: needed.filter_map(|remedy| playbooks.get(remedy.playbook).copied()).collect(),
+            items,
+        }
+    }
+
+    pub fn write_audit(
+        &self,
+        outline: &Outline<'_>,
+        audited: &Disk,
+        format: AuditFormat,
+        destination: Destination<'_>,
+    ) -> Result<()> {
+        let spelt = |path: &std::path::Path| FilePath::new(&path.to_string_lossy());
+        let setting = report::audit::Setting {
+            name: spelt(audited.root()).name().to_owned(),
+            project: spelt(destination.root.root()),
+            folder: spelt(&destination.here.full_path(destination.file)).folder(),
+        };
+        let markdown = report::audit::markdown(of(outline), &setting)?;
+        let text = match format {
+            AuditFormat::Markdown => markdown,
+            AuditFormat::Html => {
+                report::html::around_markdown(&format!("Audit of {}", setting.name), &markdown)?
+            }
+        };
+        self.write_in_place_of_report(&text, "", destination)
+    }
+
+    fn item<'a>(&'a self, result: &'a CheckResult<'a>, playbooks: &HashMap<&str, &'a Playbook>) -> Item<'a> {
+        let check = result.declared;
+        let coverage = self.coverage();
+        let area = self
+            .config()
+            .area
+            .iter()
+            .find(|area| area.families.iter().any(|family| family.as_str() == check.family));
+        let citing = coverage.check(check.id.as_str()).into_iter().flat_map(|joined| &joined.clauses);
+        let remedy = |name: &'a String| {
+            let playbook = playbooks.get(name.as_str());
+            let step =
+                playbook.and_then(|playbook| playbook.steps.iter().find(|step| step.check == check.id));
+            Remedy {
+                playbook: name,
+                file: playbook.map(|playbook| &playbook.file),
+                step: step.map(|step| step.text.as_str()).filter(|text| !text.is_empty()),
+            }
+        };
+        Item {
+            result,
+            title: check.details.title.as_deref(),
+            passes: check.details.passes.as_deref(),
+            why: check.details.why.as_deref(),
+            file: check.prose.file(),
+            area: area.map(|area| area.name.as_str()),
+            rules: citing.map(|clause| Rule::new(&coverage.clauses[*clause])).collect(),
+            remedies: check.details.playbooks.iter().map(remedy).collect(),
+        }
+    }
+}
+
+impl<'a> Rule<'a> {
+    fn new(joined: &'a JoinedClause<'_>) -> Self {
+        Self {
+            wording: joined.clause.wording.line().to_string(),
+            place: joined.place().to_string(),
+            note: joined.verdict().and_then(|verdict| verdict.note.as_deref()),
+        }
+    }
+}
+
+impl AuditFormat {
+    pub fn of(file: &FilePath) -> Result<Self> {
+        match file.extension().to_ascii_lowercase().as_str() {
+            "md" | "markdown" => Ok(Self::Markdown),
+            "html" | "htm" => Ok(Self::Html),
+            _ => Err(Refusal::new(
+                format!("the output `{file}` ends neither in .md nor in .html"),
+                "choose one of these; or pass `--format json` or `sarif`, and redirect what is printed",
+            )),
+        }
+    }
+}

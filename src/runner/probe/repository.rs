@@ -1,0 +1,113 @@
+//! The folder under audit: listed once, each file read once, and nothing read outside it.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use ignore::gitignore::GitignoreBuilder;
+
+use super::path_argument::PathArgument;
+use crate::finding::Refusal;
+use crate::inputs::{Disk, Existing, Ignored, Inputs, Kind, Walk, refuse_outside, unify_newlines};
+use crate::path::FilePath;
+
+/// The bytes of text that are kept for the next probe. Past that, files are read again.
+const MOST_KEPT: usize = 256 << 20;
+
+pub struct Repository {
+    inputs: Inputs,
+    /// Sorted, and without what `.gitignore` names.
+    pub files: Vec<FilePath>,
+    /// One for each file.
+    contents: Vec<OnceLock<Content>>,
+    bytes_kept: AtomicUsize,
+}
+
+#[derive(Clone)]
+pub enum Content {
+    Absent,
+    Binary,
+    /// With LF for each line ending.
+    Text(Arc<str>),
+}
+
+/// Why a file was not looked at.
+pub enum Barred {
+    Outside,
+    Unreadable(Refusal),
+}
+
+impl Repository {
+    pub fn list(folder: &Disk) -> Result<Self, Refusal> {
+        let inputs = Inputs::new(folder.clone());
+        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        Ok(Self {
+            inputs,
+            contents: vec![OnceLock::new(); files.len()],
+            files,
+            bytes_kept: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn lists(&self, path: &FilePath) -> bool {
+        self.files.binary_search(path).is_ok()
+    }
+
+    pub fn content(&self, path: &FilePath) -> Result<Content, Barred> {
+        let slot = self.files.binary_search(path).ok().map(|position| &self.contents[position]);
+        if let Some(kept) = slot.and_then(OnceLock::get) {
+            return Ok(kept.clone());
+        }
+        self.confine(path)?;
+        let (size, content) = match self.inputs.inspect(path).map_err(Barred::Unreadable)? {
+            Existing::Absent => (0, Content::Absent),
+            Existing::Binary => (0, Content::Binary),
+            Existing::Text(stored) => (stored.text.len(), Content::Text(unify_newlines(stored.text).into())),
+        };
+        match slot {
+            Some(slot) if self.bytes_kept.fetch_add(size, Ordering::Relaxed) < MOST_KEPT => {
+                Ok(slot.get_or_init(|| content).clone())
+            }
+            _ => Ok(content),
+        }
+    }
+
+    /// A link is there wherever it leads, since nothing is read through it.
+    pub fn has(&self, argument: &PathArgument) -> Result<bool, Barred> {
+        self.confine_folder_of(&argument.path)?;
+        Ok(self
+            .inputs
+            .kind(&argument.path)
+            .is_some_and(|kind| kind == Kind::Folder || argument.kind == Kind::File))
+    }
+
+    /// By the `.gitignore` files on the way to it. It need not exist.
+    pub fn ignores(&self, PathArgument { path, kind }: &PathArgument) -> Result<bool, Barred> {
+        self.confine_folder_of(path)?;
+        let is_folder = *kind == Kind::Folder || self.inputs.kind(path) == Some(Kind::Folder);
+        let mut rules = Vec::new();
+        for step in path.folders_above().chain([path.clone()]) {
+            let folder = step.folder();
+            let mut builder = GitignoreBuilder::new("");
+            if let Content::Text(text) = self.content(&folder.join(".gitignore"))? {
+                // git passes over a line that is no pattern, too.
+                text.lines().for_each(|line| drop(builder.add_line(None, line)));
+            }
+            rules.extend(builder.build().ok().map(|built| (folder, built)));
+            let mut verdicts = rules.iter().rev().filter_map(|(folder, rules)| {
+                Some(rules.matched(step.below(folder)?, step != *path || is_folder))
+            });
+            if verdicts.find(|verdict| !verdict.is_none()).is_some_and(|nearest| nearest.is_ignore()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn confine(&self, path: &FilePath) -> Result<(), Barred> {
+        refuse_outside(path, &self.inputs.resolve(path)).map_err(|_| Barred::Outside)
+    }
+
+    fn confine_folder_of(&self, path: &FilePath) -> Result<(), Barred> {
+        if path.leads_outside() { Err(Barred::Outside) } else { self.confine(&path.folder()) }
+    }
+}
