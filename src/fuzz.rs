@@ -1,18 +1,50 @@
-//! The entry point of the fuzz targets. It is compiled only for them and for tests, and is no part of the API.
+//! The entry points of the fuzz targets. They are compiled only for those and for tests, and are no part of the API.
 
+use crate::config::FILE_NAME;
+use crate::coverage::Standing;
 use crate::edit::Sweep;
-use crate::finding::human;
-use crate::finding::human::Extent;
-use crate::inputs::Memory;
-use crate::project::Project;
+use crate::finding::human::{self, Extent};
+use crate::inputs::{Glob, Inputs, Memory};
+use crate::path::FilePath;
+use crate::project::{Project, Strictness};
+use crate::readings::Guards;
+use crate::sheet::{self, Sheet};
 
-const CONFIG: &str = r#"
-standard = [{ path = "a.md", keywords = "all", split-semicolons = true }, { path = "b.mdx", split-lists = "always", include = ["code-block", "comment", "heading", "markup", "struck-through", "front-matter"] }, { path = "c.txt", keywords = "all" }, { path = "d.html", syntax = "html" }, { path = "e.bs", syntax = "bikeshed" }, { path = "f.xml", syntax = "xml2rfc" }, { path = "g.adoc", syntax = "asciidoc" }, { path = "h.rst", syntax = "rst" }]
-registry = [{ kind = "catalogue", path = "catalogue.json", checks = "checks", playbooks = "playbooks" }, { kind = "packs", path = "packs" }]
-decisions = { path = "adr" }
-evidence = [{ kind = "comments", path = "src/a.rs" }, { kind = "duvet", path = "src" }]
-page = [{ template = "standard-coverage", output = "out/a.md" }, { template = "audit-master", output = "out/b.md" }, { template = "implement-master", output = "out/c.md" }, { template = "summary", output = "README.md", region = "n" }]
-"#;
+const LEDGER: &str = "mustcov.ledger.toml";
+const RESULTS: &str = "junit.xml";
+const SHEET: &str = "verdicts.csv";
+/// It is odd, so that both formats get their turn.
+const REPORT_EVERY: usize = 3;
+
+/// Tables of the config, each with the files for which it is wanted. A run is quick because it has only a few.
+const TABLES: [(&[&str], &str); 16] = [
+    (
+        &["b.mdx"],
+        "[[standard]]\npath = 'b.mdx'\nsplit-lists = 'always'\ninclude = ['code-block', 'comment', 'heading', 'markup', 'struck-through', 'front-matter']",
+    ),
+    (&["c.txt"], "[[standard]]\npath = 'c.txt'\nkeywords = 'all'"),
+    (&["d.html"], "[[standard]]\npath = 'd.html'\nsyntax = 'html'"),
+    (&["e.bs"], "[[standard]]\npath = 'e.bs'\nsyntax = 'bikeshed'"),
+    (&["f.xml"], "[[standard]]\npath = 'f.xml'\nsyntax = 'xml2rfc'"),
+    (&["g.adoc"], "[[standard]]\npath = 'g.adoc'\nsyntax = 'asciidoc'"),
+    (&["h.rst"], "[[standard]]\npath = 'h.rst'\nsyntax = 'rst'"),
+    (
+        &["checks/01-k.md", LEDGER, SHEET],
+        "[[registry]]\nkind = 'catalogue'\npath = 'catalogue.json'\nchecks = 'checks'\nplaybooks = 'playbooks'",
+    ),
+    (&["packs/p/checks.md"], "[[registry]]\nkind = 'packs'\npath = 'packs'"),
+    (&["adr/0001-a.md", LEDGER], "[decisions]\npath = 'adr'"),
+    (&["src/a.rs", RESULTS], "[[evidence]]\nkind = 'comments'\npath = 'src'"),
+    (&["src/a.rs"], "[[evidence]]\nkind = 'duvet'\npath = 'src'"),
+    (
+        &["a.md", "c.txt", "adr/0001-a.md", "src/a.rs", LEDGER],
+        "[[page]]\ntemplate = 'standard-coverage'\noutput = 'out/a.md'",
+    ),
+    (&["checks/01-k.md", "packs/p/checks.md"], "[[page]]\ntemplate = 'audit-master'\noutput = 'out/b.md'"),
+    (&["playbooks/fix.md"], "[[page]]\ntemplate = 'implement-master'\noutput = 'out/c.md'"),
+    (&["README.md"], "[[page]]\ntemplate = 'summary'\noutput = 'README.md'\nregion = 'n'"),
+];
+const FIRST_TABLE: &str = "[[standard]]\npath = 'a.md'\nkeywords = 'all'\nsplit-semicolons = true";
 
 const FILES: [(&str, &str); 17] = [
     ("a.md", "# 1. Lids\n\nA lid MUST fit:\n\n- well\n"),
@@ -32,7 +64,7 @@ const FILES: [(&str, &str); 17] = [
     ),
     ("packs/p/checks.md", "## Checks\n\n### `p/a`\n"),
     ("adr/0001-a.md", "# A\n"),
-    ("src/a.rs", ""),
+    ("src/a.rs", "#[test]\nfn fits() {}\n"),
     ("src/a.toml", ""),
     ("README.md", "<!-- mustcov:begin n -->\n<!-- mustcov:end n -->\n"),
 ];
@@ -43,21 +75,70 @@ const FILES: [(&str, &str); 17] = [
 ///
 /// If the pipeline does, or if a ledger that was just written does not read back as current.
 pub fn project_with(paths: &[&str], bytes: &[u8]) {
-    let sound = FILES
-        .iter()
-        .fold(Memory::default().with("mustcov.toml", CONFIG), |files, (path, text)| files.with(path, *text));
-    let files = paths.iter().fold(sound, |files, path| files.with(path, bytes));
+    let files = files_with(paths, bytes);
     let Ok(project) = Project::load(files.clone()) else { return };
     match project.plan() {
         Ok(plan) => drop(human::findings(&plan.findings, Extent::FirstFew)),
-        Err(refusal) => assert!(!refusal.message.contains("template"), "{refusal}"),
+        Err(refusal) => {
+            assert!(paths.contains(&FILE_NAME) || !refusal.message.contains("template"), "{refusal}")
+        }
     }
-    assert!(crate::report::html::report(&project.joined, &project.findings, None).is_ok());
+    // The report takes longer than all the rest, and its template is compiled anew each time.
+    if bytes.len().is_multiple_of(REPORT_EVERY) {
+        assert!(crate::report::html::report(&project.joined, &project.findings, None).is_ok());
+    }
     let mut edit = project.edit();
     edit.sweep(Sweep::New);
     let Ok(ledger) = project.ledger_bytes(&edit) else { return };
-    let reread = Project::load(files.with("mustcov.ledger.toml", ledger));
-    assert!(reread.is_ok_and(|project| {
-        project.coverage().clauses.iter().all(|clause| clause.standing != crate::coverage::Standing::New)
-    }));
+    let reread = Project::load(files.with(project.config().ledger.as_str(), ledger));
+    let is_current =
+        |project: Project| project.coverage().clauses.iter().all(|clause| clause.standing != Standing::New);
+    // A fuzzed config may name any file as its ledger, itself included.
+    assert!(paths.contains(&FILE_NAME) || reread.is_ok_and(is_current));
+}
+
+/// Joins `bytes`, as a JUnit file, to a project whose clause cites a test.
+pub fn results(bytes: &[u8]) {
+    let files = files_with(&[RESULTS], bytes)
+        .with("src/a.rs", "// mustcov: tests lid-must-fit-e3f4\n#[test]\nfn fits() {}\n");
+    let joined = Project::load(files.clone())
+        .and_then(|project| project.with_results(&[Glob::literal(FilePath::new(RESULTS))], files));
+    if let Ok(findings) = joined.and_then(|project| project.check(Strictness::AsConfigured)) {
+        drop(human::findings(&findings, Extent::FirstFew));
+    }
+}
+
+/// Gives the verdicts of `bytes`, as a sheet.
+///
+/// # Panics
+///
+/// If the ledger that holds them cannot be read.
+pub fn sheet(bytes: &[u8]) {
+    let files = files_with(&[SHEET], bytes);
+    let inputs = Inputs::new(files.clone());
+    let Ok(rows) = inputs.required(&FilePath::new(SHEET)).and_then(|source| sheet::rows(&source)) else {
+        return;
+    };
+    let Ok(project) = Project::load(files.clone()) else { return };
+    let sheet = Sheet::new(project.coverage());
+    let mut edit = project.edit();
+    for (clause, verdict) in rows.iter().filter_map(|row| sheet.verdicts(row).ok()).flatten() {
+        if let Some(verdict) = verdict {
+            let guards = Guards::look_up([&verdict], &inputs);
+            drop(edit.set(clause, verdict, &guards));
+        }
+    }
+    let Ok(ledger) = project.ledger_bytes(&edit) else { return };
+    assert!(Project::load(files.with(LEDGER, ledger)).is_ok());
+}
+
+/// The length of `bytes` picks the format, so that both are tried.
+fn files_with(paths: &[&str], bytes: &[u8]) -> Memory {
+    let wanted = TABLES.iter().filter(|(files, _)| files.iter().any(|file| paths.contains(file)));
+    let tables: Vec<&str> = wanted.map(|(_, table)| *table).collect();
+    let config = format!("format = {}\n{FIRST_TABLE}\n{}\n", 2 - bytes.len() % 2, tables.join("\n"));
+    let sound = FILES
+        .iter()
+        .fold(Memory::default().with(FILE_NAME, config), |files, (path, text)| files.with(path, *text));
+    paths.iter().fold(sound, |files, path| files.with(path, bytes))
 }

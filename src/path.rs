@@ -14,6 +14,10 @@ pub struct FilePath(Arc<str>);
 
 impl FilePath {
     pub fn new(path: &str) -> Self {
+        // Pages pass each path through here once for every link.
+        if path.split('/').all(|part| !matches!(part, "" | "." | "..")) && !path.contains('\\') {
+            return Self(path.into());
+        }
         let mut parts: Vec<&str> = Vec::new();
         for part in path.split(['/', '\\']) {
             match part {
@@ -84,8 +88,12 @@ impl FilePath {
     /// The way to this path from `folder`.
     pub fn seen_from(&self, folder: &Self) -> String {
         let shared = self.parts().zip(folder.parts()).take_while(|(ours, theirs)| ours == theirs).count();
-        let up = folder.parts().skip(shared).map(|_| "..");
-        let way = up.chain(self.parts().skip(shared)).collect::<Vec<_>>().join("/");
+        let mut way = String::with_capacity(self.0.len() + folder.0.len());
+        for part in folder.parts().skip(shared).map(|_| "..").chain(self.parts().skip(shared)) {
+            way.push_str(part);
+            way.push('/');
+        }
+        way.pop();
         if way.is_empty() { ".".to_owned() } else { way }
     }
 

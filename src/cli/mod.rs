@@ -11,6 +11,7 @@ mod extract;
 mod facts;
 mod filter;
 mod gate;
+mod help;
 mod init;
 mod list;
 mod lsp;
@@ -33,7 +34,7 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::Output;
 use crate::finding::human::Extent;
@@ -70,17 +71,18 @@ Examples:
   mustcov update                 Regenerate the pages
   mustcov check                  Fail if anything has drifted
 
+`mustcov COMMAND --help` explains a command.
 Exit codes: 0 clean, 1 errors were found, 2 it could not do what was asked.";
 
 #[derive(Subcommand)]
 enum Command {
-    /// Show the clauses and the account of any document; needs no config
+    /// Show the clauses of any document, and where each keyword went; needs no config
     Extract(extract::Args),
     /// Find the standard, and write a config, a ledger and the pages
     Init(init::Args),
     /// Regenerate the pages
     Update(update::Args),
-    /// The read-only gate: every finding, and a diff of each stale page
+    /// Fail if a verdict or a page is out of date; changes nothing
     Check(check::Args),
     /// Give clauses their verdicts, also from a sheet, or record that a ruling is applied
     Set(set::Args),
@@ -96,12 +98,12 @@ enum Command {
     Show(show::Args),
     /// Show how the obligations changed since a git revision
     Diff(diff::Args),
-    /// Write the whole join as JSON, HTML or CSV
+    /// Write all clauses, checks and findings as JSON, HTML or CSV
     Report(report::Args),
     /// Start a pack, a check, a decision, a template or a part of one
     #[command(subcommand)]
     New(new::What),
-    /// Run each check's tool on its true positive and its true negative
+    /// Show that each check fires on a bad example, and not on a good one
     Prove(prove::Args),
     /// Run the checks on a repository, and judge it clause by clause
     Audit(audit::Args),
@@ -146,7 +148,8 @@ pub fn run(mut args: Vec<OsString>) -> ExitCode {
     if args.first().is_none_or(|first| first.to_str().is_some_and(is_argument)) {
         args.insert(0, "mustcov".into());
     }
-    let cli = match Cli::try_parse_from(args) {
+    let matches = help::by_task(Cli::command()).try_get_matches_from(args);
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
             // If even this cannot be printed, the exit code is all that is left.

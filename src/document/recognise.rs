@@ -57,7 +57,7 @@ fn has_bikeshed_metadata(text: &str) -> bool {
         let tag = line.trim().replace(['"', '\''], "");
         tag == "<pre class=metadata>" || tag == "<xmp class=metadata>"
     };
-    text.contains("metadata")
+    text.contains("class=")
         && super::lines::lines(text)
             .any(|line| line.is_prose() && line.text.contains("metadata") && is_opener(line.text))
 }

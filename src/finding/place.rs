@@ -27,6 +27,8 @@ pub enum Place {
 }
 
 const STRIDE: usize = 512;
+/// In bytes. Up to here, counting along the line is cheaper than counting the whole text once.
+const SHORT_LINE: usize = 4_096;
 
 impl Source {
     pub fn new(path: FilePath, text: String) -> Arc<Self> {
@@ -92,7 +94,7 @@ impl Source {
     pub fn column(&self, offset: usize) -> usize {
         let offset = offset.min(self.text.len());
         let start = self.line_span(offset).start;
-        if offset - start <= STRIDE {
+        if offset - start <= SHORT_LINE {
             count_characters(&self.text.as_bytes()[start..offset]) + 1
         } else {
             self.characters_before(offset) - self.characters_before(start) + 1

@@ -37,12 +37,16 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
         (_, _, true) => return None,
     };
     let encoding = Encoding { characters, mark };
-    (!text.contains('\0')).then(|| Decoded { text: text.into_owned(), encoding })
+    memchr::memchr(0, text.as_bytes()).is_none().then(|| Decoded { text: text.into_owned(), encoding })
 }
 
 /// The text with LF for CRLF and CR.
 pub fn unify_newlines(text: String) -> String {
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text
+    }
 }
 
 impl Encoding {

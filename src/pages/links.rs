@@ -50,11 +50,12 @@ fn add_file_links(environment: &mut Environment<'_>, page: &PageConfig) {
     let shows_lines = page.shows_lines();
     environment.add_function("link", move |file: &str, line: Option<usize>, anchor: Option<&str>| {
         let file = FilePath::new(file);
-        let path = to_file(&file, &folder);
         match (line.filter(|_| shows_lines), anchor.filter(|anchor| !anchor.is_empty())) {
             (Some(line), _) => to_line(&file, line, &folder),
-            (None, Some(anchor)) if file.is_markdown() => format!("{path}#{}", fragment(anchor)),
-            (None, _) => path,
+            (None, Some(anchor)) if file.is_markdown() => {
+                format!("{}#{}", to_file(&file, &folder), fragment(anchor))
+            }
+            (None, _) => to_file(&file, &folder),
         }
     });
 }

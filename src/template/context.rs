@@ -180,7 +180,8 @@ impl Context {
 
 impl Object for Context {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let position = Self::names().position(|name| Some(name) == key.as_str())?;
+        let key = key.as_str()?;
+        let position = Self::names().position(|name| name == key)?;
         let (_, make) = VARIABLES[position];
         Some(self.variables[position].get_or_init(|| make(self)).clone())
     }

@@ -60,7 +60,7 @@ impl<'a> Destination<'a> {
 }
 
 pub fn to_file(path: &FilePath, folder: &FilePath) -> String {
-    utf8_percent_encode(&path.seen_from(folder), NOT_IN_PATH).to_string()
+    utf8_percent_encode(&path.seen_from(folder), NOT_IN_PATH).collect()
 }
 
 pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
@@ -70,7 +70,7 @@ pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
     } else {
         ""
     };
-    format!("{}{view}#L{line}", to_file(path, folder))
+    [&to_file(path, folder), view, "#L", &line.to_string()].concat()
 }
 
 /// A file's address on the web, if the config gives one. Without a line, the part that would name it is left out.

@@ -36,6 +36,23 @@ fn the_tutorial_runs_as_it_is_written() {
     project.ok("check --release");
 }
 
+/// A `text` block that follows a `markdown` block is what `extract` prints for it.
+#[test]
+fn the_examples_of_reading_are_what_extract_prints() {
+    let page = doc("docs/reading.md");
+    let mut parts: Vec<String> = page.split("```").map(str::to_owned).collect();
+    let mut examples = 0;
+    for output in (3..parts.len()).step_by(2) {
+        if let Some(input) = parts[output - 2].strip_prefix("markdown\n") {
+            parts[output] =
+                format!("text\n{}", Project::empty().write("a.md", input).run("extract a.md").stdout);
+            examples += 1;
+        }
+    }
+    assert!(examples >= 4);
+    snapbox::assert_data_eq!(parts.join("```"), snapbox::file!["../../docs/reading.md"].raw());
+}
+
 #[test]
 fn the_examples_pass_their_gates() {
     for example in ["agent-ready", "commit-messages", "release-notes", "shell-scripts"] {
@@ -66,12 +83,10 @@ fn every_config_key_and_command_is_documented() {
         );
     }
     let help = Project::empty().ok("--help");
-    let listed = help
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .map_while(|line| line.split_whitespace().next());
-    for name in listed.filter(|name| *name != "help") {
+    let listed = help.split("Options:").next().unwrap().lines().filter(|line| line.starts_with("  "));
+    let names: Vec<&str> = listed.filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"check"));
+    for name in names {
         assert!(commands.contains(&format!("`{name}")), "docs/commands.md lacks `{name}`");
     }
 }
