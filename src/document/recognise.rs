@@ -8,7 +8,7 @@ use crate::path::FilePath;
 /// The extension, the name and the conversion of each kind of document that has no reader.
 const FOREIGN: [(&str, &str, &str); 8] = [
     ("docx", "Word", "pandoc -t gfm"),
-    ("doc", "Word", "pandoc -t gfm"),
+    ("doc", "Word", "soffice --convert-to html"),
     ("odt", "OpenDocument", "pandoc -t gfm"),
     ("rtf", "RTF", "pandoc -t gfm"),
     ("pdf", "PDF", "pdftotext -layout"),

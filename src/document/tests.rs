@@ -42,6 +42,43 @@ fn markdown_blocks_know_their_kind_and_their_source() {
 }
 
 #[test]
+fn a_footnotes_label_is_as_long_as_it_is_written() {
+    check_blocks(
+        "[^  日]: Hot.",
+        Syntax::Markdown,
+        &[
+            (BlockKind::FootnoteLabel, "[^  日]"),
+            (BlockKind::Inset, "[^  日]: Hot."),
+            (BlockKind::Paragraph, "Hot."),
+        ],
+    );
+}
+
+#[test]
+fn raw_text_ends_only_at_its_own_end_tag() {
+    let document = parse("<xmp></xmpl><!--</XMP >Hot.", Syntax::Html);
+    assert_eq!(document.code_content(0.into()), "</xmpl><!--");
+    assert_eq!(document.text.as_str(), "Hot.\n");
+}
+
+#[test]
+fn a_substitution_may_be_defined_with_more_spaces() {
+    let document = parse("It |a b| fit.\n\n..  |A  b| replace :: MUST", Syntax::Rst);
+    assert_eq!(document.text.as_str(), "It MUST fit.\n");
+}
+
+#[test]
+fn an_include_without_a_target_or_in_a_cells_code_is_none() {
+    for (text, syntax) in [
+        ("<div data-include=''></div>", Syntax::Html),
+        ("<rfc><xi:include/></rfc>", Syntax::Xml2rfc),
+        ("|===\na|\n----\ninclude::a.c[]\n----\n|===", Syntax::Asciidoc),
+    ] {
+        assert!(parse(text, syntax).directions.includes.is_empty(), "{text}");
+    }
+}
+
+#[test]
 fn an_html_element_ends_with_its_closer_or_its_last_words() {
     check_blocks(
         "<ol start=\"4\"><li>dry <li>cool</li></ol>",

@@ -118,7 +118,11 @@ fn every_form_of_include_is_followed_from_a_single_file() {
         ("xml", "<rfc><xi:include href='b.xml'/></rfc>", "<t>A lid MUST fit.</t>"),
         ("xml", "<rfc><?rfc include='b'?></rfc>", "<t>A lid MUST fit.</t>"),
         ("xml", "<!DOCTYPE rfc [<!ENTITY b SYSTEM 'b.xml'>]><rfc>&b;</rfc>", "<t>A lid MUST fit.</t>"),
+        ("xml", "<rfc><front><xi:include href='b.xml'/></front></rfc>", "<t>A lid MUST fit.</t>"),
         ("adoc", "include::b.adoc[]", "A lid MUST fit."),
+        ("adoc", "|===\n|Rule\n\ninclude::b.adoc[]\n|===", "|A lid MUST fit."),
+        ("adoc", ",===\ninclude::b.adoc[lines=1,2]\n,===", "A lid MUST fit."),
+        ("rst", ".. include::\n   b.rst", "A lid MUST fit."),
         ("rst", ".. include:: b.rst", "A lid MUST fit."),
         ("rst", ".. toctree::\n\n   b\n", "A lid MUST fit."),
     ] {

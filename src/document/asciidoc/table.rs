@@ -46,9 +46,9 @@ impl<'a> Reader<'a> {
         let start = self.composer.range_of(delimiter).start;
         let lines = self.without_comments(lines);
         let cells = match (attributes.get("format"), delimiter.chars().next()) {
-            (Some("csv"), _) | (None, Some(',')) => separated_cells(&lines, ','),
-            (Some("tsv"), _) => separated_cells(&lines, '\t'),
-            (Some("dsv"), _) | (None, Some(':')) => separated_cells(&lines, ':'),
+            (Some("csv"), _) | (None, Some(',')) => separated_cells(&self.without_includes(&lines), ','),
+            (Some("tsv"), _) => separated_cells(&self.without_includes(&lines), '\t'),
+            (Some("dsv"), _) | (None, Some(':')) => separated_cells(&self.without_includes(&lines), ':'),
             (_, first) => prefixed_cells(
                 &lines,
                 attributes.get("separator").and_then(|sign| sign.chars().next()).or(first).unwrap_or('|'),
@@ -93,8 +93,21 @@ impl<'a> Reader<'a> {
         if content == Some(CellContent::Blocks) {
             return self.blocks(lines);
         }
+        let lines = self.without_includes(lines);
         let mut paragraphs = lines.split(|line| line.is_empty()).filter_map(<[&str]>::split_first);
         paragraphs.try_for_each(|(first, further)| self.words(first, further))
+    }
+
+    /// Rows may come from another file. A cell of blocks finds its own includes, since one may stand in code.
+    fn without_includes(&mut self, lines: &[&'a str]) -> Vec<&'a str> {
+        let mut kept = Vec::new();
+        for line in lines {
+            match Line::classify(&[line]) {
+                Line::Macro { name: name @ "include", target } => self.block_macro(name, target, line),
+                _ => kept.push(*line),
+            }
+        }
+        kept
     }
 
     fn without_comments(&mut self, lines: &[&'a str]) -> Vec<&'a str> {

@@ -98,8 +98,12 @@ impl<'a> Composer<'a> {
         self.builder.component(source);
     }
 
+    /// An empty target names no file, and as a path it would stand for the whole folder.
     pub fn include(&mut self, target: &str, source: Range<usize>) {
-        self.directions.includes.push(Include { target: target.trim().to_owned(), source });
+        let target = target.trim();
+        if !target.is_empty() {
+            self.directions.includes.push(Include { target: target.to_owned(), source });
+        }
     }
 
     pub fn condition(&mut self, words: &str, source: Range<usize>) {

@@ -30,9 +30,11 @@ impl<'a> Tag<'a> {
     /// The tag whose `<` stands at this offset.
     pub fn at(text: &'a str, start: usize) -> Option<Self> {
         let inner = text[start..].strip_prefix('<')?;
-        let named = Some(inner.strip_prefix('/').unwrap_or(inner));
-        let named = named.filter(|named| named.starts_with(|c: char| c.is_ascii_alphabetic()))?;
-        let (name, rest) = split_before(named, |c| c.is_ascii_whitespace() || matches!(c, '/' | '>'));
+        let named = inner.strip_prefix('/').unwrap_or(inner);
+        if !named.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            return None;
+        }
+        let (name, rest) = split_before(named, ends_name);
         let (attributes, rest) = Attributes::parse(rest);
         let (form, closer) = match rest {
             "" => (Form::Unfinished, ""),
@@ -48,8 +50,9 @@ impl<'a> Tag<'a> {
     /// The source of the next end tag with this one's name, whatever stands in between.
     pub fn end_tag_in(&self, text: &str) -> Option<Range<usize>> {
         let has_name = |start: &usize| {
-            let name = text.get(start + "</".len()..start + "</".len() + self.name.len());
-            name.is_some_and(|name| name.eq_ignore_ascii_case(&self.name))
+            text[start + "</".len()..].split_at_checked(self.name.len()).is_some_and(|(name, rest)| {
+                name.eq_ignore_ascii_case(&self.name) && rest.chars().next().is_none_or(ends_name)
+            })
         };
         let starts = text[self.source.end..].match_indices("</").map(|(at, _)| self.source.end + at);
         starts.filter(has_name).find_map(|start| Tag::at(text, start)).map(|tag| tag.source)
@@ -70,8 +73,7 @@ impl<'a> Attributes<'a> {
                 rest = after;
                 continue;
             }
-            let (name, after) =
-                split_before(rest, |c| c.is_ascii_whitespace() || matches!(c, '/' | '>' | '='));
+            let (name, after) = split_before(rest, |c| ends_name(c) || c == '=');
             let (value, after) = match after.trim_ascii_start().strip_prefix('=') {
                 Some(onward) => split_value(onward.trim_ascii_start()),
                 None => (&after[..0], after),
@@ -105,6 +107,10 @@ pub fn decoded(html: &str) -> String {
         rest = &rest[at + length..];
     }
     text + rest
+}
+
+fn ends_name(c: char) -> bool {
+    c.is_ascii_whitespace() || matches!(c, '/' | '>')
 }
 
 fn split_value(text: &str) -> (&str, &str) {

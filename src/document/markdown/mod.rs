@@ -148,7 +148,10 @@ impl Reader<'_> {
     }
 
     fn footnote(&mut self, name: &str, input: &MappedText<'_>, range: Range<usize>) -> Built {
-        let name_end = range.end.min(range.start + "[^".len() + name.len());
+        // The parser folds the name's white space, so it may be longer as it is written.
+        let earliest_end = range.end.min(range.start + "[^".len() + name.len());
+        let onward = &input.text.as_bytes()[earliest_end..range.end];
+        let name_end = earliest_end + memchr::memchr(b']', onward).unwrap_or(onward.len());
         let label_end = range.end.min(name_end + "]".len());
         self.builder.footnote_label(name, input.source_range(range.start..label_end));
         self.builder.aside(input.source_range(range.start..name_end), BuiltInExclusion::Markup);

@@ -1,6 +1,7 @@
 //! What opens with two dots: directives, substitutions, targets, footnotes and comments.
 
 use super::Reader;
+use super::inline::substitution_key;
 use super::line::{Line, indented, take_marker};
 use super::markers::field;
 use crate::config::BuiltInExclusion;
@@ -72,8 +73,9 @@ impl<'a> Reader<'a> {
         let mut rest = lines;
         while let Some((line, later)) = rest.split_first() {
             rest = later;
-            if let Some((name, definition)) =
-                line.text.strip_prefix(".. |").and_then(|rest| rest.split_once('|'))
+            if let Some(explicit) = line.text.strip_prefix(".. ")
+                && let Some(named) = explicit.trim_start().strip_prefix('|')
+                && let Some((name, definition)) = named.split_once('|')
             {
                 let (further, after) = later.split_at(indented(later, line.indent));
                 self.substitution(name, definition.trim_start(), further);
@@ -84,14 +86,14 @@ impl<'a> Reader<'a> {
 
     fn substitution(&mut self, name: &str, definition: &str, further: &[Line<'a>]) {
         let (directive, first) = definition.split_once("::").unwrap_or_default();
-        let value = match directive {
+        let value = match directive.trim_end().to_lowercase().as_str() {
             "replace" => {
                 [first].into_iter().chain(further.iter().map(|line| line.text)).collect::<Vec<_>>().join(" ")
             }
             "unicode" => first.split_whitespace().map_while(code_point).collect(),
             _ => name.to_owned(),
         };
-        self.composer.define(&name.to_lowercase(), value.trim());
+        self.composer.define(&substitution_key(name), value.trim());
     }
 
     /// The first line is what follows the directive's name.
@@ -109,12 +111,14 @@ impl<'a> Reader<'a> {
                 head
             }
             None if kind == Kind::Note || (kind == Kind::Other && head > 1) => 0,
+            // The path may stand on the line below.
+            None if kind == Kind::Include && lines[0].is_blank() => head,
             None => 1,
         };
         let (argument, body) = lines.split_at_mut(body_start);
         let argument: Vec<&str> =
-            argument.iter().take(first_option.unwrap_or(1)).map(|line| line.text).collect();
-        let first_argument = argument.first().copied().unwrap_or_default();
+            argument.iter().take(first_option.unwrap_or(body_start)).map(|line| line.text).collect();
+        let first_argument = argument.iter().copied().find(|line| !line.is_empty()).unwrap_or_default();
         let classes = options.get("class").unwrap_or_default().split(' ').chain([name]);
         let named_classes =
             first_argument.split(' ').filter(|_| matches!(name, "container" | "class" | "rst-class"));

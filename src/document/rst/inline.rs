@@ -2,7 +2,7 @@
 
 use crate::document::MarkKind;
 use crate::document::compose::{Content, Notation, Span, closer_of};
-use crate::text::range_in;
+use crate::text::{fold, range_in};
 
 /// The roles of docutils and Sphinx that are set as code, without a domain such as `py:`.
 const CODE_ROLES: [&str; 21] = [
@@ -32,7 +32,7 @@ impl Notation for Markup {
             [b'|', ..] => {
                 let span = with_underscores(text, enclosed(text, at, at, "|")?);
                 Some(Span {
-                    content: Content::Reference(crate::text::fold(&text[span.inner.clone()]).to_lowercase()),
+                    content: Content::Reference(substitution_key(&text[span.inner.clone()])),
                     ..span
                 })
             }
@@ -46,6 +46,11 @@ impl Notation for Markup {
             _ => None,
         }
     }
+}
+
+/// What a substitution's definition and its references have in common, whatever their case and white space.
+pub(super) fn substitution_key(name: &str) -> String {
+    fold(name).to_lowercase()
 }
 
 /// The signs stand at the outer edges of words. A role stands from `start` on.

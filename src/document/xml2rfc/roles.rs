@@ -16,6 +16,8 @@ pub(super) fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -
         ("title", "front") => Role::Title,
         ("toc", _) => Role::Hidden(BuiltInExclusion::Heading),
         ("boilerplate", _) => Role::Division,
+        // Even in the front, where it may bring the abstract.
+        ("xi:include", _) => Role::Inline,
         (_, "front") | ("author", _) => Role::Hidden(BuiltInExclusion::FrontMatter),
         ("reference" | "referencegroup", _) => Role::Hidden(BuiltInExclusion::Markup),
         ("cref", _) => Role::Hidden(BuiltInExclusion::Comment),
