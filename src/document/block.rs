@@ -71,6 +71,13 @@ impl BlockIndex {
     }
 }
 
+impl Numbering {
+    /// That of an `<ol>` with this `start` attribute.
+    pub(super) fn starting_at(start: Option<&str>) -> Self {
+        Self::From(start.and_then(|number| number.parse().ok()).unwrap_or(1))
+    }
+}
+
 impl BlockKind {
     /// Whether it holds words instead of other blocks.
     pub fn is_prose(self) -> bool {

@@ -58,16 +58,12 @@ impl MarkKind {
 impl Document {
     /// The name in a [`BlockKind::FootnoteLabel`](super::BlockKind::FootnoteLabel).
     pub fn footnote_name(&self, label: BlockIndex) -> String {
-        words_of(self.marks[self.blocks[label].marks.clone()].iter())
-    }
-}
-
-fn words_of<'a>(marks: impl Iterator<Item = &'a Mark>) -> String {
-    let mut text = String::new();
-    for mark in marks {
-        if let MarkKind::Words(words) = &mark.kind {
-            text.push_str(words);
+        let mut name = String::new();
+        for mark in &self.marks[self.blocks[label].marks.clone()] {
+            if let MarkKind::Words(words) = &mark.kind {
+                name.push_str(words);
+            }
         }
+        name
     }
-    text
 }

@@ -38,7 +38,8 @@ pub use anchor::Anchors;
 pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
 pub use code::{Code, CodeIndex};
-pub use directions::{CellSpan, Definitions, Directions, Expansion, Include, Inheritance, Status};
+pub use directions::{CellSpan, Definitions, Include, Inheritance, Status};
+use directions::{Directions, Expansion};
 pub use inlines::Inline;
 pub use labels::labels_in;
 pub use mark::{Mark, MarkIndex, MarkKind};
@@ -128,6 +129,16 @@ impl Document {
             Syntax::Rst => rst::read(source, inheritance),
         }?;
         Ok(Self { syntax, ..document }.inheriting(inheritance))
+    }
+
+    /// An included document is as informative and as conditional as the place that includes it.
+    fn inheriting(mut self, inheritance: &Inheritance) -> Self {
+        if inheritance.status == Status::Informative {
+            let whole = 0..self.source.text().len();
+            self.directions.informative = vec![whole];
+        }
+        self.inherited_conditions.clone_from(&inheritance.conditions);
+        self
     }
 
     /// The conditions under which this offset of the source is part of the standard, the outermost first.

@@ -1,7 +1,7 @@
 //! AsciiDoc's inline markup.
 
 use crate::document::MarkKind;
-use crate::document::compose::{Content, Notation, Span, closer_of, entity};
+use crate::document::compose::{Content, Notation, Span, closer_of, entity, is_balanced};
 use crate::text::range_in;
 
 /// The attributes that every document has.
@@ -126,9 +126,7 @@ impl Markup {
         };
         let bracket = closer_of(text, colon, "[", |_| true)
             .filter(|at| !text[colon..*at].contains(char::is_whitespace))?;
-        let is_balanced =
-            |end: usize| text[bracket..=end].matches('[').count() <= text[bracket..=end].matches(']').count();
-        let end = closer_of(text, bracket, "]", is_balanced)?;
+        let end = closer_of(text, bracket, "]", |end| is_balanced(&text[bracket..=end], ['[', ']']))?;
         let target = if text[colon..].starts_with("://") { start..bracket } else { colon + 1..bracket };
         let span = Span::new(start..end + 1, bracket + 1..end, content);
         Some(match name {

@@ -141,7 +141,7 @@ impl<'a> Reader<'a> {
         }
         let text_start = self.composer.range_of(item.text).start;
         if let Kind::Term(term) = item.kind {
-            self.holding(Role::Term.into(), start, &[term], text_start)?;
+            self.holding(Role::Term.into(), start, term, text_start)?;
             self.composer.open(BlockKind::Definition, text_start..text_start)?;
         } else {
             self.composer.open(BlockKind::Item, start..text_start)?;

@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
             self.holding(
                 attributes.element(Role::Heading(depth)),
                 source.start,
-                &[title],
+                title,
                 self.end_of(&lines[..taken]),
             )?;
             return Ok(taken);
@@ -185,13 +185,10 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// An element that holds one paragraph, and reaches from `start` to `end`.
-    fn holding(&mut self, element: Element, start: usize, lines: &[&'a str], end: usize) -> Result<()> {
+    /// An element that holds one line of words, and reaches from `start` to `end`.
+    fn holding(&mut self, element: Element, start: usize, line: &'a str, end: usize) -> Result<()> {
         let outside = self.composer.open(element, start..start)?;
-        if let Some((first, further)) = lines.split_first() {
-            let passage = passage(self.composer.source, [*first].into_iter().chain(further.iter().copied()));
-            Inlines::new(&self.markup, &passage).write_all(&mut self.composer)?;
-        }
+        Inlines::new(&self.markup, &passage(self.composer.source, [line])).write_all(&mut self.composer)?;
         self.composer.close_to(outside, end);
         Ok(())
     }

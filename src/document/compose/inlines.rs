@@ -215,6 +215,11 @@ pub fn closer_of(text: &str, from: usize, closer: &str, accepts: impl Fn(usize) 
         .then_some(found)
 }
 
+/// Whether the text closes as many of these brackets as it opens.
+pub fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
+    text.matches(open).count() <= text.matches(close).count()
+}
+
 /// The length and the text of the HTML entity or character reference that the text starts with.
 pub fn entity(text: &str) -> Option<(usize, String)> {
     const USUAL: [(&str, &str); 5] =

@@ -13,12 +13,12 @@ use std::sync::Arc;
 use self::definitions::Allowance;
 use self::elements::Open;
 pub(super) use self::elements::{Element, Role};
-pub(super) use self::inlines::{Content, Inlines, Notation, Span, closer_of, entity, passage};
+pub(super) use self::inlines::{Content, Inlines, Notation, Span, closer_of, entity, is_balanced, passage};
 pub(super) use self::separated::{records, separated};
 use self::words::{CodeSpan, Destination};
 use super::builder::Builder;
 use super::regions::Regions;
-use super::{BlockKind, Closure, Directions, Document, Include, Inheritance, Status};
+use super::{BlockKind, Closure, Directions, Document, Include, Inheritance};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
 use crate::text::range_in;
@@ -138,16 +138,5 @@ impl<'a> Composer<'a> {
         if self.is_prose() {
             self.builder.add(BlockKind::Rule, source);
         }
-    }
-}
-
-impl Document {
-    /// An included document is as informative and as conditional as the place that includes it.
-    pub(super) fn inheriting(mut self, inheritance: &Inheritance) -> Self {
-        if inheritance.status == Status::Informative {
-            self.directions.informative = Vec::from_iter(Some(0..self.source.text().len()));
-        }
-        self.inherited_conditions.clone_from(&inheritance.conditions);
-        self
     }
 }

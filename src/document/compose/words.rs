@@ -168,7 +168,9 @@ impl Composer<'_> {
     /// Prepares the prose for the text, or else gives the text to its destination.
     fn goes_into_prose(&mut self, text: &str, source: Range<usize>) -> bool {
         let has_words = !text.trim_start().is_empty();
-        self.writings += usize::from(has_words);
+        if has_words {
+            self.writings += 1;
+        }
         match self.destinations.last_mut() {
             Some(Destination::Line(gathered) | Destination::Code(gathered)) => gathered.push_str(text),
             Some(Destination::Nowhere(reason)) if has_words => self.builder.aside(source, *reason),

@@ -168,14 +168,12 @@ impl<'a> Reader<'a> {
     }
 
     fn fenced_code(&mut self, opener: &str, first_line: Range<usize>) -> usize {
-        let onward = plain_lines(&self.text[first_line.end..]).skip(1).map(|(_, line)| line);
-        let closer = onward
-            .clone()
-            .find(|line| closes(opener, line.trim_start()))
-            .map(|line| range_in(self.text, line));
-        let end = closer.as_ref().map_or(self.text.len(), |closer| closer.end);
-        let lines: Vec<&str> = onward.take_while(|line| !closes(opener, line.trim_start())).collect();
-        let closure = if closer.is_some() { Closure::Closed } else { Closure::Unclosed };
+        let mut onward = plain_lines(&self.text[first_line.end..]).skip(1).map(|(_, line)| line);
+        let lines: Vec<&str> = onward.clone().take_while(|line| !closes(opener, line.trim_start())).collect();
+        let (end, closure) = match onward.nth(lines.len()) {
+            Some(closer) => (range_in(self.text, closer).end, Closure::Closed),
+            None => (self.text.len(), Closure::Unclosed),
+        };
         self.tree.composer.code_lines(first_line.start..end, &lines, closure);
         self.text.len().min(end + 1)
     }

@@ -78,10 +78,7 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "th" => cell(BlockKind::HeaderCell),
         "td" => cell(BlockKind::Cell),
         "ul" | "menu" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-        "ol" => {
-            let first = attributes.get("start").and_then(|number| number.parse().ok());
-            Role::Container(BlockKind::List(Numbering::From(first.unwrap_or(1))))
-        }
+        "ol" => Role::Container(BlockKind::List(Numbering::starting_at(attributes.get("start")))),
         "li" => Role::Container(BlockKind::Item),
         "dt" => Role::Term,
         "dd" => Role::Container(BlockKind::Definition),

@@ -2,7 +2,7 @@
 
 use super::Dialect;
 use crate::document::MarkKind;
-use crate::document::compose::{Content, Notation, Span, closer_of};
+use crate::document::compose::{Content, Notation, Span, closer_of, is_balanced};
 use crate::text::range_in;
 
 pub(super) struct Shorthands(pub Dialect);
@@ -87,11 +87,8 @@ fn link_text(text: &str, span: Span) -> Span {
             .unwrap_or(inner),
     };
     let shown = range_in(text, shown.trim());
-    if shown.len() == inner.trim().len() {
-        Span { inner: shown, ..span }
-    } else {
-        Span { inner: shown, ..span }.linked(inner)
-    }
+    let span = Span { inner: shown, ..span };
+    if span.inner.len() == inner.trim().len() { span } else { span.linked(inner) }
 }
 
 /// `[[!RFC2119]]`, `[[#section]]` or `[[HTML#anchor|text]]`. `brackets` are shown around a document's name.
@@ -109,15 +106,12 @@ fn reference(text: &str, span: Span, brackets: [&'static str; 2]) -> Span {
 }
 
 fn link_or_macro(text: &str, at: usize) -> Option<Span> {
-    let is_balanced = |end: usize, [open, close]: [char; 2]| {
-        text[at..=end].matches(open).count() <= text[at..=end].matches(close).count()
-    };
-    let text_end = closer_of(text, at + 1, "]", |end| is_balanced(end, ['[', ']']))?;
+    let text_end = closer_of(text, at + 1, "]", |end| is_balanced(&text[at..=end], ['[', ']']))?;
     if !text[text_end..].starts_with("](") {
         let name = text[at + 1..text_end].trim_end_matches('?');
         return Some(Span::between(at..text_end + 1, 1, 1, Content::Reference(name.to_owned())));
     }
-    let end = closer_of(text, text_end, ")", |end| is_balanced(end, ['(', ')']))?;
+    let end = closer_of(text, text_end, ")", |end| is_balanced(&text[at..=end], ['(', ')']))?;
     let target = text[text_end + "](".len()..end].split_whitespace().next().unwrap_or_default();
     if text[..at].ends_with('!') {
         let image = MarkKind::Image { target: target.into() };

@@ -80,7 +80,9 @@ impl<'a> Tree<'a> {
             _ => Level::Block,
         };
         self.composer.open(element, source)?;
-        self.verbatim += usize::from(level == Level::Verbatim);
+        if level == Level::Verbatim {
+            self.verbatim += 1;
+        }
         self.open.push(Node { origin, level });
         Ok(())
     }
@@ -126,7 +128,9 @@ impl<'a> Tree<'a> {
 
     fn pop(&mut self, closer: Range<usize>, closure: Closure) {
         if let Some(node) = self.open.pop() {
-            self.verbatim -= usize::from(node.level == Level::Verbatim);
+            if node.level == Level::Verbatim {
+                self.verbatim -= 1;
+            }
             self.composer.close(closer, closure);
         }
     }

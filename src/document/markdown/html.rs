@@ -258,8 +258,7 @@ fn container_of(tag: Tag<'_>) -> Option<BlockKind> {
         Role::Cell => BlockKind::Cell,
         Role::HeaderCell => BlockKind::HeaderCell,
         Role::List if tag.name.eq_ignore_ascii_case("ol") => {
-            let first = tag.attribute("start").and_then(|number| number.parse().ok());
-            BlockKind::List(Numbering::From(first.unwrap_or(1)))
+            BlockKind::List(Numbering::starting_at(tag.attribute("start")))
         }
         Role::List => BlockKind::List(Numbering::Unnumbered),
         Role::Item => BlockKind::Item,

@@ -21,7 +21,7 @@ pub enum Form {
 
 /// What a tag means to the prose around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub(super) enum Role {
     Table,
     Row,
     HeaderCell,
@@ -44,7 +44,7 @@ pub enum Role {
 }
 
 /// The names that some closing tag in a document has.
-pub struct Closed<'a>(HashSet<&'a str>);
+pub(super) struct Closed<'a>(HashSet<&'a str>);
 
 impl<'a> Tag<'a> {
     /// The longest tag that is looked for, so that a stray `<` costs little.
@@ -73,13 +73,13 @@ impl<'a> Tag<'a> {
     }
 
     /// An MDX component, as opposed to an HTML element in either case.
-    pub fn is_component(&self) -> bool {
+    pub(super) fn is_component(&self) -> bool {
         self.name.starts_with(|c: char| c.is_ascii_uppercase())
             && self.name.contains(|c: char| c.is_ascii_lowercase())
     }
 
     /// Whether a reader sees more of it than its role says. A link's or an image's target is a mark instead.
-    pub fn shows_its_attributes(&self) -> bool {
+    pub(super) fn shows_its_attributes(&self) -> bool {
         const SEEN: [&str; 5] = ["colspan", "rowspan", "src", "srcset", "data"];
         let is_custom_element = self.name.contains('-');
         let has_seen_attribute = || SEEN.iter().any(|name| self.after_equals(name).is_some());
@@ -88,7 +88,7 @@ impl<'a> Tag<'a> {
             || (!self.name.eq_ignore_ascii_case("img") && has_seen_attribute())
     }
 
-    pub fn role(&self) -> Role {
+    pub(super) fn role(&self) -> Role {
         if self.is_component() {
             return Role::Inline;
         }
@@ -118,7 +118,7 @@ impl<'a> Tag<'a> {
     }
 
     /// Whether this is markup, rather than a placeholder such as `<name>` that a reader takes as text.
-    pub fn is_markup(&self, closed: &Closed<'_>) -> bool {
+    pub(super) fn is_markup(&self, closed: &Closed<'_>) -> bool {
         let needs_no_closer = matches!(
             self.role(),
             Role::Row
@@ -140,13 +140,13 @@ impl<'a> Tag<'a> {
     }
 
     /// The first word of an attribute's value.
-    pub fn attribute(&self, name: &str) -> Option<&'a str> {
+    pub(super) fn attribute(&self, name: &str) -> Option<&'a str> {
         let value = self.after_equals(name)?.trim_start_matches(['"', '\'']);
         value.split(['"', '\'', ' ']).next()
     }
 
     /// The whole of an attribute's value, as it is written.
-    pub fn attribute_value(&self, name: &str) -> Option<&'a str> {
+    pub(super) fn attribute_value(&self, name: &str) -> Option<&'a str> {
         let onward = self.after_equals(name)?;
         match onward.chars().next()? {
             quote @ ('"' | '\'') => onward.split(quote).nth(1),
@@ -168,7 +168,7 @@ impl<'a> Tag<'a> {
 }
 
 impl<'a> Closed<'a> {
-    pub fn in_document(source: &'a str) -> Self {
+    pub(super) fn in_document(source: &'a str) -> Self {
         let names = memchr::memmem::find_iter(source.as_bytes(), "</").map(|at| {
             let named = &source[at + 2..];
             &named[..name_length(named)]
@@ -176,7 +176,7 @@ impl<'a> Closed<'a> {
         Self(names.collect())
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub(super) fn has(&self, name: &str) -> bool {
         self.0.contains(name)
     }
 }

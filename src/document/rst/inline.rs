@@ -78,7 +78,12 @@ fn interpreted(text: &str, tick: usize) -> Option<Span> {
     let before =
         &text[tick - text[..tick].bytes().rev().take(LONGEST_ROLE).take_while(is_in_role).count()..tick];
     let role = before.strip_suffix(':').and_then(|rest| rest.split_once(':')).map(|(_, role)| role);
-    let start = role.map_or(tick - usize::from(before == "_"), |role| tick - role.len() - "::".len());
+    let start = match role {
+        Some(role) => tick - role.len() - "::".len(),
+        // An inline target, as in _`name`.
+        None if before == "_" => tick - before.len(),
+        None => tick,
+    };
     let span = with_underscores(text, enclosed(text, start, tick, "`")?);
     let inner = &text[span.inner.clone()];
     let role = role.and_then(|role| role.rsplit(':').next()).unwrap_or_default().to_lowercase();

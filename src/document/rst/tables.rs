@@ -56,7 +56,8 @@ impl<'a> Reader<'a> {
         let rows =
             records(&lines, separator).into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
         let start = lines.first().map_or(0, |first| self.composer.range_of(first).start);
-        self.write_table(Table { rows, header_rows: header_rows(options) + header.iter().len() }, start)
+        let header_rows = header_rows(options) + if header.is_some() { 1 } else { 0 };
+        self.write_table(Table { rows, header_rows }, start)
     }
 
     fn write_table(&mut self, table: Table<'a>, start: usize) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Plain text, laid out as an RFC is: headings at the margin, and indentation for structure.
 
+mod asn1;
 mod heading;
-mod notation;
 mod outline;
 mod pages;
 mod paragraph;
@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use self::notation::Notation;
+use self::asn1::Asn1;
 use self::pages::{Gap, Layout, TextLine};
 use self::paragraph::{Opening, Paragraph};
 use super::builder::Builder;
@@ -30,7 +30,7 @@ const DEFINITION_INDENT: usize = 3;
 struct Reader {
     builder: Builder,
     layout: Layout,
-    notation: Notation,
+    asn1: Asn1,
     /// Where those start that belong to another document.
     quoted_headings: HashSet<usize>,
     /// The open containers, outermost first.
@@ -59,7 +59,7 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     let mut reader = Reader {
         builder,
         layout,
-        notation: Notation::of(&lines, layout),
+        asn1: Asn1::of(&lines, layout),
         quoted_headings: outline::quoted_headings(&lines, layout),
         levels: Vec::new(),
         margin: None,
@@ -106,13 +106,13 @@ impl Reader {
         }
         let length = heading::length(lines, self.layout)?;
         let is_unmarked = length == 1 && split_number(&fold(first.text)).is_none();
-        (!(is_unmarked && self.notation.is_at(lines))).then_some(length)
+        (!(is_unmarked && self.asn1.is_at(lines))).then_some(length)
     }
 
     /// The body stands deeper than what interrupts it at the margin, but is no part of that.
     fn follow_interruptions(&mut self, lines: &[TextLine<'_>]) {
         let first = &lines[0];
-        if self.notation.is_at(lines) || (first.indent == 0 && self.quoted_headings.contains(&first.start)) {
+        if self.asn1.is_at(lines) || (first.indent == 0 && self.quoted_headings.contains(&first.start)) {
             self.interrupted_body.get_or_insert(self.margin.unwrap_or(0).max(heading::BODY_INDENT));
         } else if first.gap != Gap::None && self.interrupted_body.is_some_and(|column| first.indent <= column)
         {
@@ -134,8 +134,8 @@ impl Reader {
 
     fn paragraph(&mut self, lines: &[TextLine<'_>]) -> Result<usize, TooDeep> {
         let first = &lines[0];
-        let Paragraph { lines, opening, hanging_indent } = if self.notation.is_at(lines) {
-            Paragraph::of_notation(lines, self.layout)
+        let Paragraph { lines, opening, hanging_indent } = if self.asn1.is_at(lines) {
+            Paragraph::of_asn1(lines, self.layout)
         } else {
             Paragraph::at(lines, self.layout)
         };

@@ -63,8 +63,8 @@ impl<'l, 'a> Paragraph<'l, 'a> {
         Self { lines, opening, hanging_indent }
     }
 
-    /// The same for ASN.1, in which only a name on a line of its own is a term.
-    pub fn of_notation(lines: &'l [TextLine<'a>], layout: Layout) -> Self {
+    /// The paragraph of ASN.1 that these lines start with, in which only a name on a line of its own is a term.
+    pub fn of_asn1(lines: &'l [TextLine<'a>], layout: Layout) -> Self {
         let paragraph = Self::at(lines, layout);
         if matches!(lines, [term, description, ..] if is_lone_term(term, description)) {
             return paragraph;

@@ -29,10 +29,7 @@ pub(super) fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -
             _ => Role::Container(BlockKind::List(Numbering::From(1))),
         },
         ("ul", _) => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-        ("ol", _) => {
-            let first = attributes.get("start").and_then(|number| number.parse().ok());
-            Role::Container(BlockKind::List(Numbering::From(first.unwrap_or(1))))
-        }
+        ("ol", _) => Role::Container(BlockKind::List(Numbering::starting_at(attributes.get("start")))),
         ("dt", _) => Role::Term,
         ("dd", _) => Role::Container(BlockKind::Definition),
         ("blockquote" | "aside", _) => Role::Container(BlockKind::Quote),

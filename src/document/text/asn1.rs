@@ -8,13 +8,13 @@ use crate::text::is_within;
 const ASSIGNMENT: &str = "::=";
 
 /// The ASN.1 of one document.
-pub(super) struct Notation {
+pub(super) struct Asn1 {
     layout: Layout,
     /// The source from each `BEGIN` to its `END`, in order.
     modules: Vec<Range<usize>>,
 }
 
-impl Notation {
+impl Asn1 {
     pub fn of(lines: &[TextLine<'_>], layout: Layout) -> Self {
         let mut modules = Vec::new();
         let mut begun = None;
