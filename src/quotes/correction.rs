@@ -21,7 +21,7 @@ pub fn correction(quote: &Quote, correct_words: &str, file: &str) -> Option<Corr
     let before = written.iter().zip(&correct).take_while(|((_, ours), (_, theirs))| ours == theirs).count();
     let after = written.len().max(correct.len()).checked_sub(before + 1)?;
     let span = gap(&written, before, after)?;
-    let wanted = &correct_words[gap(&correct, before, after)?];
+    let wanted = correct_words.get(gap(&correct, before, after)?)?;
     let Some(line_end) = file[span.clone()].find('\n').map(|at| span.start + at) else {
         return Some(Correction { span, replacement: wanted.to_owned() });
     };
@@ -37,12 +37,13 @@ pub fn correction(quote: &Quote, correct_words: &str, file: &str) -> Option<Corr
 }
 
 /// A quote that ends a sentence early is cut there, and does not gain the bracket with which the standard goes on.
+/// That holds only if the bracket stands in place of the end of the quote's last word.
 fn without_stray_end<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
-    let ends_alone = |last: &str| last.chars().count() == 1 && !quoted.ends_with(last);
-    correct_words
-        .rsplit_once(' ')
-        .filter(|(_, last)| ends_alone(last))
-        .map_or(correct_words, |(rest, _)| rest)
+    let Some((rest, last)) = correct_words.rsplit_once(' ') else { return correct_words };
+    let length = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
+    let ends_in_longer_word = quoted.split_whitespace().next_back().is_some_and(|word| length(word) > 1);
+    let replaces_the_end = length(correct_words) == length(quoted) && !quoted.ends_with(last);
+    if length(last) == 1 && replaces_the_end && ends_in_longer_word { rest } else { correct_words }
 }
 
 /// What lies between so many characters at the start and so many at the end.
@@ -100,6 +101,12 @@ mod tests {
         check("Pots dry", "pots dry", "pots dry");
         check("pots dry.", "pots dry,", "pots dry,");
         check("pots dry.", "pots dry (", "pots dry");
+    }
+
+    #[test]
+    fn a_last_word_of_one_character_is_kept() {
+        check("at cone 6.", "at cone 6", "at cone 6");
+        check("at cone 6", "at cone 7", "at cone 7");
     }
 
     #[test]
