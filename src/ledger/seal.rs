@@ -36,7 +36,7 @@ impl Entry {
 }
 
 impl Verdict {
-    pub fn is_authored(&self) -> bool {
+    fn is_authored(&self) -> bool {
         self.disposition != Disposition::Unreviewed
     }
 

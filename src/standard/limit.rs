@@ -9,7 +9,7 @@ use crate::finding::{Refusal, Source};
 use crate::vocabulary::Text;
 
 /// In bytes. A ledger that held more would be past the limit on the size of a file.
-pub const WORDING_LIMIT: usize = 256 << 20;
+const WORDING_LIMIT: usize = 256 << 20;
 /// What a heading, a stem or an item takes besides its letters, so that countless tiny ones reach the limit too.
 const BYTES_PER_PART: usize = 16;
 

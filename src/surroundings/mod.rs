@@ -74,8 +74,7 @@ impl<'a> Viewer<'a> {
         let standards = self.surroundings.standards;
         self.last.take_if(|(last, _)| *last != document);
         let (_, view) = self.last.get_or_insert_with(|| {
-            let rules = &standards.standard_of(document).settings.exclude;
-            (document, View::new(standards, document, rules, |clause| self.surroundings.is_unchanged(clause)))
+            (document, View::new(standards, document, |clause| self.surroundings.is_unchanged(clause)))
         });
         view
     }

@@ -106,8 +106,14 @@ impl<'a> Outline<'a> {
             return known;
         }
         let parent = location.parent().and_then(|parent| self.find(parent));
-        let (headings, extents, clauses) = Default::default();
-        let section = OutlineSection { location, document, parent, headings, extents, clauses };
+        let section = OutlineSection {
+            location,
+            document,
+            parent,
+            headings: Vec::new(),
+            extents: Vec::new(),
+            clauses: Vec::new(),
+        };
         let index = self.sections.push_and_get_key(section);
         self.by_location.insert(location, index);
         index

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use crate::document::{BlockIndex, Document, Mark, MarkKind};
+use crate::document::{Block, BlockIndex, Document, Mark, MarkKind};
 use crate::text::fold;
 
 /// What each footnote says, by its name in lower case.
@@ -15,9 +15,13 @@ pub(super) type Footnotes = HashMap<String, String>;
 pub(super) fn starting_in<'a>(document: &'a Document, block: BlockIndex, bytes: &Range<usize>) -> &'a [Mark] {
     let block = &document.blocks[block];
     let marks = &document.marks[block.marks.clone()].raw;
-    let offset = |mark: &Mark| mark.text.start.max(block.text.start) - block.text.start;
-    let onward = &marks[marks.partition_point(|mark| offset(mark) < bytes.start)..];
-    &onward[..onward.partition_point(|mark| offset(mark) <= bytes.end)]
+    let onward = &marks[marks.partition_point(|mark| offset_in(block, mark) < bytes.start)..];
+    &onward[..onward.partition_point(|mark| offset_in(block, mark) <= bytes.end)]
+}
+
+/// Where a mark starts in its block's text.
+pub(super) fn offset_in(block: &Block, mark: &Mark) -> usize {
+    mark.text.start.max(block.text.start) - block.text.start
 }
 
 /// The marks in words. It is empty if they only style the text.

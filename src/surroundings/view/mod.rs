@@ -72,10 +72,10 @@ impl<'a> View<'a> {
     pub fn new(
         standards: &'a Standards,
         index: DocumentIndex,
-        rules: &'a [ExcludeRule],
         is_unchanged: impl Fn(ClauseIndex) -> bool,
     ) -> Self {
         let document = &standards.documents[index].content;
+        let rules = &standards.standard_of(index).settings.exclude;
         let indices = standards.documents[index].clauses.clone();
         let clauses = &standards.clauses[indices.clone()].raw;
         let frames = Frames::of(document);

@@ -50,7 +50,7 @@ impl Remains {
         self.add_words(&words, frame);
     }
 
-    pub fn add_words(&mut self, words: &str, frame: Digest) {
+    fn add_words(&mut self, words: &str, frame: Digest) {
         if words.is_empty() {
             return;
         }
@@ -94,7 +94,7 @@ fn uncut_marks<'a>(
     let mut cuts = cuts.iter().peekable();
     let mut cut_until = None;
     document.marks[block.marks.clone()].iter().filter(move |mark| {
-        let offset = mark.text.start.max(block.text.start) - block.text.start;
+        let offset = marks::offset_in(block, mark);
         while let Some(cut) = cuts.next_if(|cut| cut.bytes.start <= offset) {
             cut_until = cut_until.max(Some(cut.bytes.end));
         }
