@@ -64,14 +64,7 @@ impl<'a> OnRecord<'a> {
 
 fn empty_document(entry: &Entry) -> Result<StandardDocument> {
     let source = Source::new(entry.file.clone(), String::new());
-    let content = Document::parse(&source, Syntax::Text)?;
-    Ok(StandardDocument {
-        source,
-        content,
-        url: None,
-        clauses: 0.into()..0.into(),
-        tokens: 0.into()..0.into(),
-    })
+    Ok(StandardDocument::untracked(Document::parse(&source, Syntax::Text)?))
 }
 
 /// Its span only tells it from the others.

@@ -14,6 +14,7 @@ use self::sections::SectionNames;
 use crate::document::SectionIndex;
 use crate::evidence::Quote;
 use crate::finding::{Code, Finding, Fix, Place, Remedy};
+use crate::index::each;
 use crate::path::FilePath;
 use crate::standard::{Placement, Shape, StandardDocument, Standards};
 use crate::text::phrase::count;
@@ -26,8 +27,8 @@ const MOST_CLAUSES_IN_A_ROW: usize = 32;
 /// Looks up many quotes, and prepares each document and section once.
 pub struct QuoteFinder<'a> {
     standards: &'a Standards,
-    /// By [`address`].
-    documents: HashMap<String, &'a StandardDocument>,
+    /// By [`address`]. A document comes before the files that it includes, which may share its url.
+    documents: HashMap<String, Vec<&'a StandardDocument>>,
     section_names: HashMap<&'a FilePath, SectionNames>,
     squeezed: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
     shown: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
@@ -57,11 +58,15 @@ pub struct Covered {
 
 impl<'a> QuoteFinder<'a> {
     pub fn new(standards: &'a Standards) -> Self {
-        let mut documents = HashMap::default();
+        let mut documents = HashMap::<String, Vec<_>>::default();
         for document in standards.untracked.iter().chain(&standards.documents) {
-            documents.insert(address(document.source.path().as_str()), document);
+            documents.insert(address(document.source.path().as_str()), vec![document]);
             if let Some(url) = &document.url {
-                documents.insert(address(url), document);
+                let sharing = documents.entry(address(url)).or_default();
+                if !document.is_included {
+                    sharing.clear();
+                }
+                sharing.push(document);
             }
         }
         Self {
@@ -77,7 +82,7 @@ impl<'a> QuoteFinder<'a> {
     /// `place` is that of the annotation.
     pub fn find(&mut self, quote: &'a Quote, place: &'a Place, suggester: &mut Suggester) -> Covered {
         let address = address(&quote.document);
-        let Some(&document) = self.documents.get(&address) else {
+        let Some(documents) = self.documents.get(&address).cloned() else {
             let first = UnknownDocument {
                 order: self.unknown.len(),
                 name: &quote.document,
@@ -87,27 +92,22 @@ impl<'a> QuoteFinder<'a> {
             self.unknown.entry(address).or_insert(first).citations += 1;
             return Covered::default();
         };
-        let sections: Vec<Option<SectionIndex>> = match &quote.section {
-            Some(name) => {
-                let names = self.section_names.entry(document.source.path());
-                let named: Vec<_> =
-                    names.or_insert_with(|| SectionNames::of(document)).get(name).map(Some).collect();
-                if named.is_empty() {
-                    return Covered::by_nothing(no_such_section(document, name, place, suggester));
-                }
-                named
-            }
-            None => vec![None],
-        };
+        let passages = self.passages(&documents, quote.section.as_deref());
+        if passages.is_empty()
+            && let Some(name) = &quote.section
+        {
+            return Covered::by_nothing(no_such_section(&documents, name, place, suggester));
+        }
         if quote.words.trim().is_empty() {
             return Covered::default();
         }
-        let text = document.source.text();
-        let Some((span, fit)) =
-            sections.iter().find_map(|section| self.find_in(document, *section, &quote.words))
-        else {
-            let extent = sections::extent(document, sections[0]);
-            return Covered::by_nothing(not_in_section(&text[extent], &quote.words, place, suggester));
+        let found = passages.iter().find_map(|&(document, section)| {
+            Some((document, self.find_in(document, section, &quote.words)?))
+        });
+        let Some((document, (span, fit))) = found else {
+            let (document, section) = passages[0];
+            let text = &document.source.text()[sections::extent(document, section)];
+            return Covered::by_nothing(not_in_section(text, &quote.words, place, suggester));
         };
         let clauses = self.clauses_in(document, span.clone());
         let finding = match &fit {
@@ -130,6 +130,24 @@ impl<'a> QuoteFinder<'a> {
         };
         let correct_words = if let Fit::OneCharacterOff(words) = fit { Some(words) } else { None };
         Covered { clauses, span: Some(span), correct_words, finding }
+    }
+
+    /// The sections of these documents that a name may mean, the likeliest first. Without a name, each document whole.
+    fn passages(
+        &mut self,
+        documents: &[&'a StandardDocument],
+        name: Option<&str>,
+    ) -> Vec<(&'a StandardDocument, Option<SectionIndex>)> {
+        let Some(name) = name else { return documents.iter().map(|document| (*document, None)).collect() };
+        let mut passages = Vec::new();
+        for &document in documents {
+            let names = self
+                .section_names
+                .entry(document.source.path())
+                .or_insert_with(|| SectionNames::of(document));
+            passages.extend(names.get(name).map(|section| (document, Some(section))));
+        }
+        passages
     }
 
     /// Nobody reads a markup language as it is written, so a quote of one may also be of what it shows.
@@ -186,7 +204,7 @@ impl<'a> QuoteFinder<'a> {
         let before =
             clauses[document.clauses.clone()].raw.partition_point(|clause| clause.span.start < span.start);
         let first = usize::from(document.clauses.start) + before.saturating_sub(MOST_CLAUSES_IN_A_ROW);
-        let nearby = crate::index::each(first.into()..document.clauses.end);
+        let nearby = each(first.into()..document.clauses.end);
         for index in nearby.take_while(|index| clauses[*index].span.start < span.end) {
             if clauses[index].shape == Shape::Governed && clauses[index].span.end > span.start {
                 cited.push(index);
@@ -204,14 +222,16 @@ impl Covered {
     }
 }
 
+/// `documents` share one address, and there is at least one.
 fn no_such_section(
-    document: &StandardDocument,
+    documents: &[&StandardDocument],
     name: &str,
     place: &Place,
     suggester: &mut Suggester,
 ) -> Finding {
-    let anchors = document.content.sections.iter().map(|section| &*section.anchor);
-    let message = format!("`{}` has no section `{name}`", document.source.path());
+    let sections = documents.iter().flat_map(|document| &document.content.sections);
+    let anchors = sections.map(|section| &*section.anchor);
+    let message = format!("`{}` has no section `{name}`", documents[0].source.path());
     let help = suggester.suggest(name, anchors, "name a section by its number or its anchor");
     Finding::new(Code::BrokenAnnotation, place.clone(), message).help(help)
 }

@@ -6,7 +6,7 @@ use super::draft::Claim;
 use super::reading::Reading;
 use super::scan::{Force, Occurrence};
 use super::tokens::RawIndex;
-use super::{Clause, Exclusion, Placement, StandardDocument, Standards, Token, url_of};
+use super::{Clause, Exclusion, Part, Placement, StandardDocument, Standards, Token, url_of};
 use crate::config::StandardConfig;
 use crate::finding::{Code, Finding, Source};
 use crate::index::TiVec;
@@ -22,7 +22,12 @@ enum Claimed {
 
 impl Standards {
     /// Adds a document with its clauses, exclusions and tokens, and returns its findings.
-    pub(super) fn settle(&mut self, reading: Reading<'_>, settings: &StandardConfig) -> Vec<Finding> {
+    pub(super) fn settle(
+        &mut self,
+        reading: Reading<'_>,
+        part: &Part,
+        settings: &StandardConfig,
+    ) -> Vec<Finding> {
         let Reading { document: content, raw, clauses, exclusions, mut findings, .. } = reading;
         let source = Arc::clone(&content.source);
         let document = self.documents.next_key();
@@ -59,6 +64,7 @@ impl Standards {
         findings.extend(self.tokens[first_token..].iter().filter_map(|token| token_finding(&source, token)));
         self.documents.push(StandardDocument {
             url: url_of(settings, source.path()),
+            is_included: part.is_included,
             source,
             content,
             clauses: first_clause..self.clauses.next_key(),

@@ -1,7 +1,5 @@
 //! Reading the standards that a config names.
 
-use std::sync::Arc;
-
 use foldhash::HashSet;
 
 use super::{Part, Standard, StandardDocument, Standards, gather, reading, refuse_foreign, url_of};
@@ -57,11 +55,9 @@ fn parts_of(
 fn untracked(settings: &StandardConfig, parts: &[Part]) -> Result<Vec<StandardDocument>> {
     let document = |part: &Part| {
         Ok(StandardDocument {
-            source: Arc::clone(&part.source),
-            content: reading::parse(part, settings)?,
             url: url_of(settings, part.source.path()),
-            clauses: 0.into()..0.into(),
-            tokens: 0.into()..0.into(),
+            is_included: part.is_included,
+            ..StandardDocument::untracked(reading::parse(part, settings)?)
         })
     };
     parallel::map(parts, reading::FEWEST_FOR_THREADS, document).into_iter().collect()

@@ -85,6 +85,7 @@ pub struct StandardDocument {
     pub content: Document,
     /// The address by which annotations may name it.
     pub url: Option<String>,
+    pub is_included: bool,
     pub clauses: Range<ClauseIndex>,
     pub tokens: Range<TokenIndex>,
 }
@@ -171,21 +172,20 @@ impl Standards {
         let shared = Arc::new(settings.clone());
         let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
         for parts in parts.chunk_by(|_, next| next.is_included || !settings.separate) {
-            let sources: &[Arc<Source>] =
-                &parts.iter().map(|part| Arc::clone(&part.source)).collect::<Vec<_>>();
+            let sources: Vec<_> = parts.iter().map(|part| Arc::clone(&part.source)).collect();
             let first_document = self.documents.next_key();
             let first_clause = self.clauses.next_key();
             let first_token = self.tokens.next_key();
-            for reading in readings.by_ref().take(sources.len()) {
+            for (part, reading) in parts.iter().zip(readings.by_ref()) {
                 used.extend(reading.used_rules.iter().copied());
-                findings.extend(self.settle(reading, settings));
+                findings.extend(self.settle(reading, part, settings));
             }
             if let Some(pattern) = &settings.label {
                 self.add_labels(first_document, pattern);
             }
             let standard = Standard {
                 name: name_of(settings, &self.documents[first_document..].raw, parts),
-                version: version_of(settings, sources),
+                version: version_of(settings, &sources),
                 keywords: settings.keywords.iter().map(|keyword| keyword.word.clone()).collect(),
                 settings: Arc::clone(&shared),
                 parts: parts.to_vec(),
@@ -194,7 +194,7 @@ impl Standards {
                 account: Account::of(&self.tokens[first_token..].raw),
             };
             if standard.clauses.is_empty() {
-                findings.extend(no_clauses::finding(sources, standard.account, &standard.keywords));
+                findings.extend(no_clauses::finding(&sources, standard.account, &standard.keywords));
             }
             self.standards.push(standard);
         }
@@ -224,6 +224,20 @@ impl Standards {
 
     pub fn file_of(&self, clause: &Clause) -> &FilePath {
         self.source(clause.document).path()
+    }
+}
+
+impl StandardDocument {
+    /// A file on its own that has no clauses, and no address.
+    pub fn untracked(content: Document) -> Self {
+        Self {
+            source: Arc::clone(&content.source),
+            content,
+            url: None,
+            is_included: false,
+            clauses: 0.into()..0.into(),
+            tokens: 0.into()..0.into(),
+        }
     }
 }
 

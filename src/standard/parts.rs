@@ -14,6 +14,9 @@ use crate::text::is_within;
 use crate::text::phrase::list;
 use crate::vocabulary::Format;
 
+const OUTSIDE: &str = "it lies outside the project and the standard's folder";
+const NO_SUCH_FILE: &str = "there is no such file";
+
 /// A file, and how it is to be read.
 #[derive(Clone)]
 pub struct Part {
@@ -191,35 +194,44 @@ impl<'a> Walk<'a> {
             Some(from_the_top) if from.syntax == Syntax::Rst => home.join(from_the_top),
             _ => from.source.path().folder().join(&target),
         };
-        let cause = if self.is_skipped(&path) {
+        if self.is_skipped(&path) {
             return Ok(Vec::new());
-        } else if target.contains("://") {
-            "nothing is fetched from the network"
+        }
+        if let Some(cause) = self.obstacle(&target, &path, home) {
+            self.findings.push(unread(&target, &path, cause, place));
+            return Ok(Vec::new());
+        }
+        let mut matches = self.inputs.find(&Glob::or_literal(path.clone()), Ignored::Listed)?;
+        if matches.is_empty() {
+            self.findings.push(unread(&target, &path, NO_SUCH_FILE, place));
+        }
+        // A glob may match the file in which it stands, and that is no loop.
+        matches
+            .retain(|path| !self.is_skipped(path) && (!target.contains('*') || path != from.source.path()));
+        let mut sources = Vec::new();
+        for path in &matches {
+            if self.is_inside(path, home) {
+                sources.push(self.read(path, place)?);
+            } else {
+                self.findings.push(unread(path.as_str(), path, OUTSIDE, place));
+            }
+        }
+        Ok(sources)
+    }
+
+    /// Why an include's target, which names this path, is not even looked for.
+    fn obstacle(&self, target: &str, path: &FilePath, home: &FilePath) -> Option<&'static str> {
+        if target.contains("://") {
+            Some("nothing is fetched from the network")
         } else if target.contains('{') {
-            "no document defines the attribute in its name"
-        } else if !self.is_inside(&path, home) {
-            "it lies outside the project and the standard's folder"
-        } else if self.inputs.kind(&path).is_none() && !target.contains('*') {
-            "there is no such file"
+            Some("no document defines the attribute in its name")
+        } else if !self.is_inside(path, home) {
+            Some(OUTSIDE)
+        } else if self.inputs.kind(path).is_none() && !target.contains('*') {
+            Some(NO_SUCH_FILE)
         } else {
-            let mut paths = self.inputs.matching(&Glob::or_literal(path), Ignored::Listed)?;
-            paths.retain(|path| {
-                self.is_inside(path, home)
-                    && !self.is_skipped(path)
-                    && (!target.contains('*') || path != from.source.path())
-            });
-            return paths.iter().map(|path| self.read(path, place)).collect();
-        };
-        let finding = Finding::new(
-            Code::UnreadFile,
-            place.clone(),
-            format!("the include `{target}` is not read: {cause}"),
-        );
-        self.findings
-            .push(finding.help(format!(
-                "put the file within reach, or name `{path}` in `skip` if it states no rules"
-            )));
-        Ok(Vec::new())
+            None
+        }
     }
 
     fn read(&mut self, path: &FilePath, place: &Place) -> Result<Arc<Source>> {
@@ -254,12 +266,18 @@ impl<'a> Walk<'a> {
     /// AsciiDoc's `{name}`, as far as it is defined by now.
     fn with_attributes(&self, target: &str) -> String {
         let mut parts = target.split('{');
-        let first = parts.next().unwrap_or_default().to_owned();
-        parts.fold(first, |done, part| {
+        let mut done = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
             match part.split_once('}').and_then(|(name, rest)| Some((self.definitions.get(name)?, rest))) {
-                Some((value, rest)) => format!("{done}{value}{rest}"),
-                None => format!("{done}{{{part}"),
+                Some((value, rest)) => done.extend([&**value, rest]),
+                None => done.extend(["{", part]),
             }
-        })
+        }
+        done
     }
+}
+
+fn unread(target: &str, path: &FilePath, cause: &str, place: &Place) -> Finding {
+    Finding::new(Code::UnreadFile, place.clone(), format!("the include `{target}` is not read: {cause}"))
+        .help(format!("put the file within reach, or name `{path}` in `skip` if it states no rules"))
 }

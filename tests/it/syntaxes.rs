@@ -32,12 +32,45 @@ fn an_include_that_is_out_of_reach_is_named_and_not_read() {
     for (target, cause) in [
         ("../secret.rst", "outside the project"),
         ("gone.rst", "no such file"),
+        ("gone/*.rst", "no such file"),
         ("https://example.org/a.rst", "network"),
     ] {
         project.write("a.rst", format!("A lid MUST fit.\n\n.. include:: {target}\n"));
         assert_holds(&project.exits(1, "check --release"), &["unread-file", cause, "a.rst:3"]);
         assert_eq!(project.clauses().len(), 1);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_match_of_an_included_glob_that_is_out_of_reach_is_named() {
+    let project = Project::watched_with("a.rst", "A lid MUST fit.\n", "");
+    project
+        .write("../outside.rst", "A pot MUST dry.\n")
+        .write("parts/b.rst", "Clay is wet.\n")
+        .append("a.rst", "\n.. include:: parts/*.rst\n");
+    std::os::unix::fs::symlink("../../outside.rst", project.path("parts/c.rst")).unwrap();
+    assert_holds(&project.exits(1, "check --release"), &["`parts/c.rst` is not read", "outside the project"]);
+    assert_eq!(project.clauses().len(), 1);
+}
+
+#[test]
+fn a_url_names_a_document_with_the_files_that_it_includes() {
+    let project = Project::empty();
+    let config = "format = 2\n[[standard]]\npath = 'a.adoc'\nurl = 'https://example.org/a'\n";
+    let annotation = |section: &str, quote: &str| {
+        format!("//= https://example.org/a#{section}\n//# {quote}\nfn f() {{}}\n\n")
+    };
+    project
+        .write("a.adoc", "== Lids\n\nA lid MUST fit.\n\ninclude::b.adoc[]\n")
+        .write("b.adoc", "== Pots\n\nA pot MUST dry.\n")
+        .write("mustcov.toml", config)
+        .configure("[[evidence]]\nkind = 'duvet'\npath = '*.rs'")
+        .write("lid.rs", annotation("lids", "A lid MUST fit."))
+        .write("pot.rs", annotation("pots", "A pot MUST dry."))
+        .ok("accept --new");
+    assert_holds(&project.ok("show lid"), &["lid.rs:1"]);
+    assert_holds(&project.ok("show pot"), &["pot.rs:1"]);
 }
 
 // mustcov: tests endless-expansion-must-be-refused-place-e9de
