@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::condition::Condition;
-use super::probe::{Expression, Probe};
+use super::probe::{Expression, Probe, without_layout};
 use super::{Check, Details, Detection, Fixtures};
 use crate::config::{Config, Tool, ToolArgument, ToolOutput};
 use crate::text::fold;
@@ -90,25 +90,6 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
     for (key, value) in extra {
         digests.add(&format!("extra.{key}"), [canonical(value)]);
     }
-}
-
-/// An expression without the white space outside its strings.
-fn without_layout(expression: &str) -> String {
-    let mut kept = String::new();
-    let mut open_quote = None;
-    let mut characters = expression.chars();
-    while let Some(character) = characters.next() {
-        if open_quote.is_some() || !character.is_whitespace() {
-            kept.push(character);
-        }
-        match (open_quote, character) {
-            (None, '"' | '\'') => open_quote = Some(character),
-            (Some(_), '\\') => kept.extend(characters.next()),
-            (Some(quote), _) if quote == character => open_quote = None,
-            _ => {}
-        }
-    }
-    kept
 }
 
 /// Each condition's name and, if it is the config's own, its globs. Their order means nothing.

@@ -160,6 +160,10 @@ fn check_locates_a_malformed_probe_and_the_audit_does_not_pass_it() {
     for (keys, line, cause) in [
         ("require = '''\nfiles('a')\nand ) 1\n'''", 5, "does not parse"),
         ("require = 'reed(\"a\")'", 3, "did you mean `read`"),
+        ("forbid = 'nobody[1:]'", 3, "names `nobody`"),
+        ("require = ''", 3, "does not parse"),
+        ("require = 'false'\ninstruction = 'Look.'", 4, "would not be run"),
+        ("require = 'false'\n[checks.positive]\n'../a' = ''", 4, "no path inside"),
         ("forbid = true", 3, "is no string"),
         (too_long.as_str(), 3, "limit of 4000 bytes"),
         ("require = 'a'\n[expressions]\nb = '1'\na = 'b and a'", 6, "by way of itself"),
@@ -188,6 +192,12 @@ fn a_verdict_is_reopened_by_what_its_probe_needs_but_not_by_layout() {
     project.ok("audit shop");
     assert_eq!(project.edit(CATALOGUE, "length>9", "length > 9").edit(CATALOGUE, "'1'", "'2'").codes(), NONE);
     assert_eq!(project.edit(CATALOGUE, "GUIDE.md", "GUIDE .md").codes(), ["changed-check"]);
+}
+
+#[test]
+fn a_shared_expression_can_be_sliced() {
+    let project = with_check("forbid = 'all[1:]'\n[expressions]\nall = \"files('a.{json,toml}')\"");
+    assert_eq!(places_and_messages(&result(&project)), ["a.toml null this file does not pass"]);
 }
 
 #[test]

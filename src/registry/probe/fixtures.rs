@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::reading::Key;
+use super::key::Key;
 use crate::path::FilePath;
 use crate::registry::{FileTable, Reader};
 

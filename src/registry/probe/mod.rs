@@ -1,17 +1,20 @@
 //! Probes: checks that are expressions over the audited files. Here they are read; the runner evaluates them.
 
 mod fixtures;
+mod key;
 mod names;
 mod reading;
+mod tokens;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 pub(super) use self::reading::Shared;
+pub(super) use self::tokens::without_layout;
 
 /// What an expression can call, besides minijinja's own functions.
-pub const FUNCTIONS: [&str; 6] = ["data", "exists", "files", "grep", "ignored", "read"];
+const FUNCTIONS: [&str; 6] = ["data", "exists", "files", "grep", "ignored", "read"];
 /// minijinja recurses to compile an expression. Only what is used of this takes memory.
 pub const STACK_SIZE: usize = 64 << 20;
 

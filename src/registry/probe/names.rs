@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use minijinja::Environment;
 
-use super::{FUNCTIONS, STACK_SIZE};
+use super::{FUNCTIONS, STACK_SIZE, tokens};
 use crate::parallel;
-use crate::text::spelling;
+use crate::text::spelling::Suggester;
 
 /// In bytes. It bounds how deep minijinja recurses.
 const LONGEST_EXPRESSION: usize = 4_000;
@@ -22,13 +22,22 @@ pub(super) struct Fault {
 }
 
 /// Those of the `shared` names that the expression uses.
-pub(super) fn used_in(text: &str, shared: &BTreeSet<String>) -> Result<BTreeSet<String>, Fault> {
+pub(super) fn used_in(
+    text: &str,
+    shared: &BTreeSet<String>,
+    suggester: &mut Suggester,
+) -> Result<BTreeSet<String>, Fault> {
     if text.len() > LONGEST_EXPRESSION {
         let cause = format!("is longer than the limit of {LONGEST_EXPRESSION} bytes");
         return Err(Fault { cause, help: "move parts of it to `[expressions]`".to_owned(), span: None });
     }
     let environment = Environment::new();
-    let parse = || environment.compile_expression(text).map(|parsed| parsed.undeclared_variables(false));
+    let parse = || {
+        environment.compile_expression(text)?;
+        // minijinja overlooks the names in what is sliced, such as `a` in `a[1:]`.
+        let unsliced = tokens::without_slices(text);
+        environment.compile_expression(&unsliced).map(|parsed| parsed.undeclared_variables(false))
+    };
     let names = parallel::with_stack(STACK_SIZE, parse).map_err(|error| Fault {
         cause: format!("does not parse: {}", error.detail().map_or(error.kind().to_string(), str::to_owned)),
         help: "write a minijinja expression, such as `'make test' in read('AGENTS.md')`".to_owned(),
@@ -39,12 +48,12 @@ pub(super) fn used_in(text: &str, shared: &BTreeSet<String>) -> Result<BTreeSet<
     let known = shared.iter().map(String::as_str).chain(FUNCTIONS);
     Err(Fault {
         cause: format!("names `{unknown}`, which is no function and no shared expression"),
-        help: spelling::suggest(
+        help: suggester.suggest(
             unknown,
             known,
             "put a text in quotes, or define the name under `[expressions]`",
         ),
-        span: text.find(unknown).map(|start| start..start + unknown.len()),
+        span: tokens::span_of(unknown, text),
     })
 }
 

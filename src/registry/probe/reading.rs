@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::key::Key;
 use super::names::{self, Fault};
 use super::{Expression, Probe};
-use crate::finding::{Code, Finding, Place, Source};
+use crate::finding::{Code, Finding, Source};
 use crate::registry::declaration::Declaration;
 use crate::registry::{Details, Fixtures, Reader};
+use crate::text::spelling::Suggester;
 
 /// Of the shared expressions that one needs. It bounds how deep an evaluation recurses.
 const MOST_NEEDED: usize = 100;
@@ -20,14 +22,7 @@ pub(in crate::registry) struct Shared {
     names: BTreeSet<String>,
     /// Those that parse, each with the names that it uses itself.
     parsed: BTreeMap<String, (String, BTreeSet<String>)>,
-}
-
-/// A key of a catalogue, which is sought from `offset` on if something has to be said of it.
-#[derive(Clone, Copy)]
-pub(super) struct Key<'a> {
-    pub name: &'a str,
-    pub source: &'a Arc<Source>,
-    pub offset: usize,
+    suggester: Suggester,
 }
 
 impl Reader<'_> {
@@ -78,12 +73,16 @@ impl Reader<'_> {
         let mut expression = |name| extra.remove(name).map(|value| self.expression(key(name), &value));
         let probe =
             Probe { when: expression("when"), require: expression("require"), forbid: expression("forbid") };
-        if probe.decides() && declaration.details.tool.is_some() {
-            self.report_key(
-                key("tool"),
-                "would not be run, since the check has a probe",
-                "make two checks of it",
-            );
+        for (name, value) in
+            [("tool", &declaration.details.tool), ("instruction", &declaration.details.instruction)]
+        {
+            if probe.decides() && value.is_some() {
+                self.report_key(
+                    key(name),
+                    "would not be run, since the check has a probe",
+                    "make two checks of it",
+                );
+            }
         }
         let mut cases =
             |name| extra.remove(name).map(|value| self.cases(key(name), &value)).unwrap_or_default();
@@ -125,7 +124,7 @@ impl Reader<'_> {
             self.report_key(key, cause, "put the expression in quotes");
             return Err(cause.to_owned());
         };
-        match names::used_in(text, &self.shared.names) {
+        match names::used_in(text, &self.shared.names, &mut self.shared.suggester) {
             Ok(used) => Ok((text.to_owned(), used)),
             Err(fault) => {
                 let cause = fault.cause.clone();
@@ -159,38 +158,5 @@ impl Shared {
 
     fn is_circular(&self, name: &str) -> bool {
         self.parsed.get(name).is_some_and(|(_, used)| self.reached_from(used).contains(name))
-    }
-}
-
-impl Key<'_> {
-    fn start(self) -> Option<usize> {
-        let text = self.source.text();
-        let is_key = |start: &usize| {
-            let after = text[start + self.name.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
-            let before = text[..*start].trim_end_matches(['"', '\'', ' ', '\t']);
-            after.starts_with(['=', ':', ']'])
-                && (before.is_empty() || before.ends_with(['\n', '{', ',', '[']))
-        };
-        text.get(self.offset..)?.match_indices(self.name).map(|(at, _)| self.offset + at).find(is_key)
-    }
-
-    fn place(self) -> Place {
-        self.source
-            .place(self.start().map_or(self.offset..self.offset, |start| start..start + self.name.len()))
-    }
-
-    /// None if the file spells the expression with escapes.
-    fn place_in(self, expression: &str, span: std::ops::Range<usize>) -> Option<Place> {
-        let after_key = self.start()? + self.name.len();
-        let value = self.source.text()[after_key..]
-            .trim_start_matches(|c: char| c.is_whitespace() || "=:\"'".contains(c));
-        let opening_quotes = expression.len() - expression.trim_start_matches(['"', '\'']).len();
-        let start = self.source.offset_of(value).checked_sub(opening_quotes)?;
-        let written = self
-            .source
-            .text()
-            .get(start..start + expression.len())
-            .filter(|written| *written == expression)?;
-        Some(self.source.place_of(written.get(span)?))
     }
 }
