@@ -71,5 +71,10 @@ fn plain(text: &str) -> String {
     let first = pieces.next();
     let shown =
         first.into_iter().chain(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
-    shown.flat_map(words).collect::<Vec<_>>().join(" ").to_lowercase()
+    shown.flat_map(words).map(whole_if_number).collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+/// An excerpt may be cut off in a word, but `10` must not pass for the start or the end of `100`.
+fn whole_if_number(word: &str) -> String {
+    if word.contains(char::is_numeric) { format!("<{word}>") } else { word.to_owned() }
 }

@@ -26,7 +26,7 @@ const LONGEST_TEXT: usize = 60;
 
 pub struct Sheet<'a> {
     coverage: &'a Coverage<'a>,
-    /// Made for the first row that has no id.
+    /// Made for the first row that is matched by its text.
     wordings: OnceCell<TiVec<ClauseIndex, Plain>>,
 }
 

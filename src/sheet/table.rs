@@ -36,6 +36,13 @@ pub struct Row {
     pub overflows: bool,
 }
 
+/// A line of the file, or several if a cell has line breaks.
+struct Record<'a> {
+    place: Place,
+    written: &'a str,
+    cells: StringRecord,
+}
+
 impl Row {
     /// None if the sheet lacks the column.
     pub fn cell(&self, column: Column) -> Option<&str> {
@@ -73,47 +80,76 @@ impl Column {
 pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
     let with_header = SEPARATORS.into_iter().find_map(|separator| {
         let mut records = records(source, separator);
-        let header = records.by_ref().take(MOST_ROWS_ABOVE).find(|(_, record)| is_header(record))?;
+        let header = records.by_ref().take(MOST_ROWS_ABOVE).find(|record| is_header(&record.cells))?;
         Some((header, records))
     });
-    let Some(((place, header), records)) = with_header else {
+    let Some((header, records)) = with_header else {
         let message =
             format!("`{}` has no header with the column `disposition`, and `id` or `text`", source.path());
         let help = "name the columns so, and save the sheet as CSV with commas, semicolons or tabs";
         return Err(Refusal::at(Place::Line(source.path().clone(), 1), message, help));
     };
-    let columns: Vec<Option<Column>> = header.iter().map(Column::named).collect();
-    for (position, name) in header.iter().enumerate() {
+    header.refuse_open_quote()?;
+    let columns: Vec<Option<Column>> = header.cells.iter().map(Column::named).collect();
+    for (position, name) in header.cells.iter().enumerate() {
         if columns[position].is_some() && columns[..position].contains(&columns[position]) {
             return Err(Refusal::at(
-                place,
+                header.place,
                 format!("the column `{}` stands twice", name.trim()),
                 "rename or remove one",
             ));
         }
     }
-    let rows = records.map(|(place, record)| {
+    let mut rows = Vec::new();
+    for record in records {
+        record.refuse_open_quote()?;
+        let row = record.into_row(&columns);
+        if row.cells.values().any(|cell| !cell.is_empty()) {
+            rows.push(row);
+        }
+    }
+    Ok(rows)
+}
+
+impl Record<'_> {
+    /// The reader takes all that follows such a quote into one cell, and reports nothing.
+    fn refuse_open_quote(&self) -> Result<()> {
+        if self.written.contains('\n') && self.written.matches('"').count() % 2 == 1 {
+            let message = "a quotation mark in this row is not closed, so it runs into the rows below";
+            let help = "close it, and write a quotation mark inside a cell as `\"\"`";
+            return Err(Refusal::at(self.place.clone(), message, help));
+        }
+        Ok(())
+    }
+
+    fn into_row(self, columns: &[Option<Column>]) -> Row {
+        let Self { place, cells, .. } = self;
         let cell =
-            |(position, column): (usize, &Option<Column>)| Some(((*column)?, content(record.get(position))));
-        let overflows = record.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
+            |(position, column): (usize, &Option<Column>)| Some(((*column)?, content(cells.get(position))));
+        let overflows = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
         Row { place, cells: columns.iter().enumerate().filter_map(cell).collect(), overflows }
-    });
-    Ok(rows.filter(|row| row.cells.values().any(|cell| !cell.is_empty())).collect())
+    }
 }
 
 /// The text is decoded and rows may differ in length, so reading one cannot fail.
-fn records(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = (Place, StringRecord)> {
+fn records(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = Record<'_>> {
     let text = source.text();
-    let reader = ReaderBuilder::new()
+    let mut reader = ReaderBuilder::new()
         .delimiter(separator)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    reader.into_records().flatten().map(move |record| {
-        // A record's position is that of the blank lines before it.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let from_record = text.get(start..).unwrap_or_default().trim_start_matches('\n');
-        (source.line_place(text.len() - from_record.len()), record)
+    std::iter::from_fn(move || {
+        let start = reader.position().byte() as usize;
+        let mut cells = StringRecord::new();
+        if !reader.read_record(&mut cells).ok()? {
+            return None;
+        }
+        let end = reader.position().byte() as usize;
+        // What was read opens with the blank lines before the record.
+        let written = text.get(start..end).unwrap_or_default().trim_start_matches('\n');
+        let place = source.line_place(end - written.len());
+        Some(Record { place, written: written.trim_end(), cells })
     })
 }
 

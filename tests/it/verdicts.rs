@@ -142,6 +142,24 @@ shelf-must-be-l,,gap,,No probe, no gauge.
 }
 
 #[test]
+fn an_open_quote_does_not_swallow_the_rows_below() {
+    kiln()
+        .write("sheet.csv", "id,disposition,note\n\ndoor,gap,\"Soon\nvent,gap,Later\n")
+        .refuses("set --from sheet.csv", &["sheet.csv:3", "not closed"]);
+    kiln()
+        .write("sheet.csv", "id,disposition,note\ndoor,gap,\"Soon,\n\"\"ish\"\"\"\nvent,gap,A 5\" pipe\n")
+        .ok("set --from sheet.csv");
+}
+
+#[test]
+fn a_part_of_a_number_is_no_part_of_the_wording() {
+    let project = Project::watched("A lid MUST weigh at most 100 grams.\n");
+    project.write("sheet.csv", "text,disposition\nA lid MUST weigh at most 10,grader-facing\n");
+    project.refuses("set --from sheet.csv", &["no clause has the words"]);
+    project.edit("sheet.csv", "10", "100 gr").ok("set --from sheet.csv");
+}
+
+#[test]
 fn a_line_tells_identical_clauses_apart() {
     let project = Project::watched("# Lids\n\nA lid MUST fit.\n\nA lid MUST fit.\n");
     project.write("sheet.csv", "text,disposition\nA lid MUST fit.,grader-facing\n");
