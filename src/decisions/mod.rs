@@ -44,7 +44,7 @@ use crate::vocabulary::{DecisionId, DecisionIndex, Format, RulingId, RulingIndex
 #[derive(Default)]
 pub struct Decisions {
     pub decisions: TiVec<DecisionIndex, Decision>,
-    /// The rows of every table, then one for each whole decision.
+    /// For each decision, the rows of its tables and then one for the whole of it.
     pub rulings: TiVec<RulingIndex, Ruling>,
     /// Every spelling by which a ruling can be cited.
     citable: HashMap<RulingId, RulingIndex>,

@@ -11,7 +11,7 @@ pub(super) const CLAUSE: &[&str] = &["clause"];
 pub(super) const DISPOSITION: &[&str] = &["disposition", "ruling"];
 
 pub(super) struct Row {
-    /// The clause cell, without backticks. It is unique within the decision.
+    /// The clause cell, without backticks. A repeated one is numbered, as in `lids (2)`.
     pub clause: String,
     pub place: Place,
     /// The ruling, then the row's other cells.
@@ -46,7 +46,6 @@ pub(super) fn rows(document: &Document) -> Vec<Row> {
 
 /// The prose under its `Decision` or `Decision Outcome` heading, if there is any.
 pub(super) fn outcome(document: &Document, lexicon: &Lexicon) -> Option<String> {
-    let is_outcome_title = |title: &str| lexicon.is_outcome_title(title);
     let mut prose = Vec::new();
     for index in document.siblings(document.all_blocks()) {
         let block = &document.blocks[index];
@@ -55,7 +54,7 @@ pub(super) fn outcome(document: &Document, lexicon: &Lexicon) -> Option<String> 
             continue;
         }
         let section = document.section_at(document.source_of(block.text).start);
-        if section.is_some_and(|section| section.path.iter().any(|title| is_outcome_title(title))) {
+        if section.is_some_and(|section| section.path.iter().any(|title| lexicon.is_outcome_title(title))) {
             prose.push(document.text_of(index));
         }
     }

@@ -52,7 +52,7 @@ pub(super) struct Reading {
 }
 
 /// All that the status says in one place, each statement with its offset.
-struct Account {
+struct Passage {
     rank: Rank,
     statements: Vec<(Statement, usize)>,
 }
@@ -74,22 +74,22 @@ pub(super) fn read(document: &Document, lexicon: &Lexicon) -> Stated {
     let (mut of_status, relations): (Vec<Field>, Vec<Field>) =
         fields(document, lexicon).into_iter().partition(|field| field.label == Label::Status);
     of_status.sort_by_key(|field| field.rank);
-    let accounts: Vec<Account> =
-        of_status.chunk_by(|a, b| a.rank == b.rank).map(|fields| Account::of(fields, lexicon)).collect();
-    let mut readings = accounts.iter().filter_map(|account| Some((account, account.reading()?)));
+    let passages: Vec<Passage> =
+        of_status.chunk_by(|a, b| a.rank == b.rank).map(|fields| Passage::of(fields, lexicon)).collect();
+    let mut readings = passages.iter().filter_map(|passage| Some((passage, passage.reading()?)));
     let (first, mut reading) = match readings.next() {
-        Some((account, reading)) => (Some(account), reading),
+        Some((passage, reading)) => (Some(passage), reading),
         None => (None, Reading { status: Status::Accepted, doubt: Some(Doubt::Absent), offset: 0 }),
     };
     // Further down, a status is more likely that of something else.
     let contrary =
-        readings.find(|(account, other)| account.rank <= Rank::Head && other.status != reading.status);
-    if let Some((account, other)) = contrary {
-        reading.doubt.get_or_insert(Doubt::Contradicted(account.words_of(other.status)));
+        readings.find(|(passage, other)| passage.rank <= Rank::Head && other.status != reading.status);
+    if let Some((passage, other)) = contrary {
+        reading.doubt.get_or_insert(Doubt::Contradicted(passage.words_of(other.status)));
     }
 
-    let mut successors: Vec<Reference> = first.into_iter().flat_map(Account::successors).collect();
-    let mut predecessors: Vec<Reference> = accounts.iter().flat_map(Account::predecessors).collect();
+    let mut successors: Vec<Reference> = first.into_iter().flat_map(Passage::successors).collect();
+    let mut predecessors: Vec<Reference> = passages.iter().flat_map(Passage::predecessors).collect();
     for Field { label, value, offset, .. } in relations {
         let Some(sentence) = sentences(&value, lexicon).into_iter().next() else { continue };
         if label == Label::Supersedes {
@@ -104,7 +104,7 @@ pub(super) fn read(document: &Document, lexicon: &Lexicon) -> Stated {
     Stated { reading, successors, predecessors }
 }
 
-impl Account {
+impl Passage {
     fn of(fields: &[Field], lexicon: &Lexicon) -> Self {
         let mut reader = Reader::new(lexicon);
         let mut statements = Vec::new();

@@ -44,13 +44,13 @@ pub fn read(source: &Arc<Source>) -> CheckFile {
 }
 
 /// A value's first word, without its markup. Prose may follow it.
-pub fn first_word(value: &str) -> &str {
+pub(super) fn first_word(value: &str) -> &str {
     let mut words = value.split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_' && c != '/');
     words.find(|word| !word.is_empty()).unwrap_or("")
 }
 
 /// Whether a written value starts with the declared one, in any letter case.
-pub fn opens_with(value: &str, declared: &str) -> bool {
+pub(super) fn opens_with(value: &str, declared: &str) -> bool {
     let split = value.trim_start_matches(['`', '*', '_']).split_at_checked(declared.len());
     split.is_some_and(|(start, rest)| {
         start.eq_ignore_ascii_case(declared) && !rest.starts_with(char::is_alphanumeric)
@@ -134,13 +134,16 @@ fn after_label<'a>(line: &'a str, label: &str) -> Option<&'a str> {
 fn without_comments(text: &str) -> String {
     let mut kept = String::new();
     let mut rest = text;
+    let mut backticks = 0;
     while let Some((before, opened)) = rest.split_once("<!--")
         && let Some((comment, after)) = opened.split_once("-->")
     {
         kept.push_str(before);
-        let is_in_code_span = kept.matches('`').count() % 2 == 1;
+        backticks += before.matches('`').count();
+        let is_in_code_span = backticks % 2 == 1;
         if is_in_code_span {
             kept.extend(["<!--", comment, "-->"]);
+            backticks += comment.matches('`').count();
         }
         rest = after;
     }

@@ -59,31 +59,20 @@ impl Reader<'_> {
         described: Described,
         settings: &RegistryConfig,
     ) -> Check {
-        let Declaration { id, place, family, details, applies_when, fixtures } = declaration;
         let word = |field: Option<Field>| field.map(|field| first_word(&field.value).to_owned());
+        let declared = declaration.details;
         let details = Details {
-            title: details.title.or(described.title),
-            severity: self.spelt_as_configured(details.severity.or(word(described.severity))),
-            method: details.method.or(word(described.method)),
-            why: described.why.or(details.why),
-            passes: described.passes.or(details.passes),
-            ..details
+            title: declared.title.or(described.title),
+            severity: declared.severity.or(word(described.severity)),
+            method: declared.method.or(word(described.method)),
+            why: described.why.or(declared.why),
+            passes: described.passes.or(declared.passes),
+            ..declared
         };
         let mut text_digests = CheckDigests::default();
         text_digests.add("section", [described.rest]);
-        let fixtures = fixtures.or_else(|| self.fixture_folder(&id, settings));
-        Check {
-            id,
-            place,
-            prose: described.place,
-            family,
-            details,
-            applies_when,
-            fixtures,
-            rated: None,
-            source: None,
-            text_digests,
-        }
+        let check = self.undescribed_check(Declaration { details, ..declaration }, settings);
+        Check { prose: described.place, text_digests, ..check }
     }
 
     fn compare_section(&mut self, declaration: &Declaration, described: &Described) {
