@@ -113,6 +113,11 @@ fn standings(
         Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
         Some(Partner { old, how: Match::Same }) if has_other_label(*old, clause) => Standing::Moved,
         Some(Partner { how: Match::Same, .. }) => Standing::Current,
+        Some(Partner { old, .. })
+            if relabelling::is_only_labelled(&read.ledger.entries[*old], &read.standards.clauses[clause]) =>
+        {
+            Standing::Moved
+        }
         Some(_) if recorded.is_some_and(|recorded| recorded.is_displaced(clause)) => Standing::Changed,
         Some(Partner { how: Match::Moved, .. }) => Standing::Moved,
     };

@@ -8,6 +8,7 @@ use crate::document::labels_in;
 use crate::evidence::Annotation;
 use crate::ledger::Entry;
 use crate::standard::Clause;
+use crate::text::words;
 use crate::vocabulary::{Label, Wording};
 
 /// For each label that something cites, the first citation.
@@ -33,6 +34,17 @@ impl<'a> CitedLabels<'a> {
 pub(super) fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
     let (Some(old), Some(new)) = (&entry.label, &clause.label) else { return false };
     old != new && without(&entry.wording, old, pattern) == without(&clause.wording, new, pattern)
+}
+
+/// Whether the clause's heading differs from that on record only because a new `label` pattern takes its label out.
+pub(super) fn is_only_labelled(entry: &Entry, clause: &Clause) -> bool {
+    let (None, Some(label), Some(old_title)) = (&entry.label, &clause.section.label, entry.section.last())
+    else {
+        return false;
+    };
+    let Some((before, after)) = old_title.split_once(label.as_str()) else { return false };
+    entry.section.len() == clause.section.path.len()
+        && words(before).chain(words(after)).eq(words(&clause.section.title))
 }
 
 fn without(wording: &Wording, own: &Label, pattern: &Pattern) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::config::{StandardConfig, Syntax};
@@ -31,8 +31,8 @@ struct Walk<'a> {
     settings: &'a StandardConfig,
     inputs: &'a Inputs,
     parts: Vec<Part>,
-    /// Their paths with links resolved.
-    seen: HashSet<FilePath>,
+    /// Of each among the parts, by its path with links resolved.
+    positions: HashMap<FilePath, usize>,
     included: HashSet<FilePath>,
     /// The files that lead to the one being read, which is the last.
     chain: Vec<FilePath>,
@@ -49,6 +49,10 @@ impl Part {
             (None, Format::Two) => document::syntax_of(&source)?,
         };
         Ok(Self { source, syntax, inheritance: Inheritance::default(), is_included: false })
+    }
+
+    fn is_informative(&self) -> bool {
+        matches!(self.inheritance.status, Status::Informative)
     }
 
     pub fn parse(&self, format: Format) -> Result<Document> {
@@ -134,7 +138,7 @@ impl<'a> Walk<'a> {
             settings,
             inputs,
             parts: Vec::new(),
-            seen: HashSet::default(),
+            positions: HashMap::default(),
             included: HashSet::default(),
             chain: Vec::new(),
             definitions: Definitions::default(),
@@ -149,10 +153,15 @@ impl<'a> Walk<'a> {
     /// `home` is the folder of the document at which the includes start. Recursion is bounded by the limit on nesting.
     fn visit(&mut self, part: Part, home: &FilePath) -> Result<()> {
         let resolved = self.inputs.resolve(part.source.path());
-        if !self.seen.insert(resolved.clone()) {
-            return Ok(());
+        match self.positions.get(&resolved).and_then(|position| self.parts.get_mut(*position)) {
+            // A file that is included twice states rules if it does so in either place.
+            Some(earlier) if earlier.is_informative() && !part.is_informative() => *earlier = part.clone(),
+            Some(_) => return Ok(()),
+            None => {
+                self.positions.insert(resolved.clone(), self.parts.len());
+                self.parts.push(part.clone());
+            }
         }
-        self.parts.push(part.clone());
         if !part.syntax.is_markup_language() {
             return Ok(());
         }

@@ -107,3 +107,14 @@ fn a_pattern_needs_its_group() {
     let project = cited_from("t/a.sh", "# rule 1.1\n");
     project.edit("mustcov.toml", "?<id>", "").refuses("check", &["mustcov.toml:9", "no group `id`"]);
 }
+
+#[test]
+fn adding_a_label_pattern_only_moves_the_clauses() {
+    let project =
+        Project::watched("# Spec\n\n## Rule 1.7\n\nA lid MUST fit.\n\n## Rule 1.8\n\nA fan MUST spin.\n");
+    project.edit("mustcov.toml", "path =", "label = 'Rule (?<label>[\\d.]*\\d)'\npath =");
+    assert_eq!(project.codes(), ["moved-clause"; 2]);
+    project.ok("accept --moved");
+    assert_eq!(project.dispositions(), ["manual"; 2]);
+    project.ok("check --release");
+}

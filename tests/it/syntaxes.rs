@@ -165,3 +165,13 @@ fn every_form_of_include_is_followed_from_a_single_file() {
         assert_eq!(clauses.len(), 1, "{include}");
     }
 }
+
+#[test]
+fn a_file_that_is_included_twice_states_rules_if_either_place_does() {
+    let project = Project::empty();
+    let include = "<div data-include=\"lid.html\"></div>";
+    project
+        .write("a.html", format!("<div class=\"example\">{include}</div>{include}"))
+        .write("lid.html", "<p>A lid MUST fit.");
+    assert_eq!(column(&project.json("extract a.html")["clauses"], "text"), ["A lid MUST fit."]);
+}

@@ -2,6 +2,7 @@
 
 mod cuts;
 mod drawing;
+mod footnotes;
 mod frames;
 mod marks;
 mod remains;
@@ -24,12 +25,8 @@ use crate::document::{BlockIndex, BlockKind, Document};
 use crate::index::each;
 use crate::ledger::{Fingerprint, Line};
 use crate::standard::{Standards, sentences};
-use crate::text::phrase::shorten;
 use crate::text::{fold, words};
 use crate::vocabulary::{ClauseIndex, Digest, DocumentIndex, composed_text};
-
-/// In characters. A digest stands for the rest, since one footnote may be cited very often.
-const LONGEST_FOOTNOTE: usize = 80;
 
 /// A line of today, and what it stands for.
 #[derive(Clone)]
@@ -80,7 +77,7 @@ impl<'a> View<'a> {
         let clauses = &standards.clauses[indices.clone()].raw;
         let frames = Frames::of(document);
         let cuts = Cuts::new(document, &frames, each(indices.clone()).zip(clauses), rules, is_unchanged);
-        let footnotes = footnotes(document, &frames, &cuts);
+        let footnotes = footnotes::of(document, &frames, &cuts);
         let units = units::of(document, clauses, &cuts);
         let rests = rest::of_each(document, clauses, &frames, &footnotes);
         Self {
@@ -242,19 +239,4 @@ fn released_parts(document: &Document, block: BlockIndex, released: &HashSet<Str
             found.map(|span| span.bytes_in(text)).collect()
         }
     }
-}
-
-/// A footnote that another cites is not followed, so that a circle of them ends.
-fn footnotes(document: &Document, frames: &Frames, cuts: &Cuts) -> Footnotes {
-    let mut footnotes = Footnotes::default();
-    for label in document.blocks.keys().filter(|block| document.kind(*block) == BlockKind::FootnoteLabel) {
-        let mut remains = Remains::default();
-        for block in each(units::footnote(document, label)) {
-            remains.add(document, block, frames.get(block).digest, cuts.of(block), &Footnotes::default());
-        }
-        let digest = Digest::of([&*composed_text(&remains.words)]);
-        let says = format!("{} {digest}", shorten(&remains.words, LONGEST_FOOTNOTE));
-        footnotes.entry(document.footnote_name(label).to_lowercase()).or_insert(says);
-    }
-    footnotes
 }
