@@ -1,4 +1,4 @@
-//! The reports for people: HTML, CSV, and the changes between two revisions.
+//! The reports: HTML, CSV, JSON, an audit's, and the changes between two revisions.
 
 pub mod audit;
 pub mod changelog;

@@ -50,7 +50,7 @@ enum Unproved {
 
 /// A check's run on one fixture.
 struct Trial {
-    /// That of the fixture, in a sentence.
+    /// What a message calls the fixture, such as "the true positive".
     name: String,
     /// None if the check's `when` does not hold there.
     found: Option<Vec<ToolFinding>>,

@@ -20,7 +20,7 @@ fn with_check(keys: &str) -> Project {
         ("src/[id].ts", "one\ntoken=wedged-clay\n"),
         ("src/picture.png", "token=\0"),
         ("a.json", "\u{FEFF}{\"scripts\": {\"test\": \"jest\"}}"),
-        ("a.toml", "[tool.kiln]\ncone = 6\n"),
+        ("a.toml", "[tool.kiln]\ncone = 6\nlit = 2020-01-02\n"),
         ("a.YML", "base: &b {hot: true, cone: '6'}\non: [*b, 1.5, ~]\n"),
     ] {
         project.write(&format!("shop/{name}"), content);
@@ -59,13 +59,47 @@ fn each_function_answers_from_the_folder() {
         "['out/a', 'a/b.log', 'cache/', 'a/cache/b', 'out/kept.log'] | reject('ignored') | list == []",
         "['src/out', 'kept.log', 'src/own.log', 'cache'] | select('ignored') | list == []",
         "['a1', 'b'] | select('matching', '\\d$') | list == ['a1']",
+        "22 is matching('^2') and data('a.json').absent is not matching('')",
+        "grep('*.md', '^$') | map(attribute='line') | list == [2]",
+        "grep('*.md', '^.') | unique | reject('in', grep('*.md', '^#')) | map(attribute='line') | list == [3]",
+        "files('app/[id]') == ['app/[id]/page'] and files('.') == files('**')",
+        "grep(files('*.ts'), 'one') | length == 1",
+        "data('a.toml').tool.kiln.lit == '2020-01-02' and 'a' not in data('empty.yml')",
+        "data('merged.yml').job == {'hot': false, 'cone': '6', 'lid': none}",
     ];
     let checks = truths
         .iter()
         .enumerate()
         .map(|(number, truth)| format!("[[checks]]\nid = 'T{number}'\nrequire = {}\n", json!(truth)));
     let project = with_check(&format!("require = 'true'\n{}", checks.collect::<String>()));
-    assert_holds(&project.ok("audit shop"), &["Score: 13 of 13."]);
+    project.write("shop/app/[id]/page", "").write("shop/app/i", "").write("shop/!a.ts", "one");
+    let merged =
+        "a: &a {hot: true, cone: !!str 6}\njob:\n  hot: false\n  <<: [*a, {cone: 7, lid: NULL}]\n---\n";
+    project.write("shop/merged.yml", merged).write("shop/empty.yml", "");
+    assert_holds(&project.ok("audit shop"), &["Score: 20 of 20."]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_file_is_passed_over_for_its_name() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = probing("forbid", "grep(files('*.c'), 'goto')");
+    std::fs::write(project.path("shop").join("a\\b.c"), "goto").unwrap();
+    assert_eq!(result(&project)["status"], "fail");
+    std::fs::write(project.path("shop").join(std::ffi::OsStr::from_bytes(b"\xFF.c")), "goto").unwrap();
+    assert_holds(&text(&result(&project)["reason"]), &["valid Unicode"]);
+}
+
+#[test]
+fn a_message_does_not_depend_on_which_check_came_first() {
+    let project = with_check(
+        "require = 'guide and name'\n[[checks]]\nid = 'K2'\nrequire = 'guide'\n\
+         [expressions]\nguide = \"read('A' ~ '.md')\"\nname = \"'A.md'\"",
+    );
+    assert_eq!(
+        project.json("audit shop -j 1")["results"][1],
+        project.json("audit shop --check K2")["results"][0]
+    );
 }
 
 // mustcov: tests probe-fails-must-give-place-say-9605
@@ -112,8 +146,9 @@ fn no_form_of_an_audit_shows_a_secret() {
 // mustcov: tests be-evaluated-must-be-error-f014
 #[test]
 fn a_probe_that_fails_is_an_error() {
-    let aliases: String =
-        (1..300).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
+    let aliases: String = (1..300).map(|level| format!("a{level}: &a{level} [*a{}]\n", level - 1)).collect();
+    let doubling: String =
+        (1..60).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
     for (expression, cause) in [
         ("read('../STANDARD.md')", "leads outside"),
         ("files('../*')", "leads outside"),
@@ -125,6 +160,12 @@ fn a_probe_that_fails_is_an_error() {
         ("data('GUIDE.md')", "does not end in .json"),
         ("data('bad.json')", "at line 2"),
         ("data('deep.yaml')", "deeper than the limit"),
+        ("data('wide.yaml')", "repeat more than the limit"),
+        ("data('two.yaml')", "second document, at line 3"),
+        ("files('.git/hooks/*')", "into `.git`"),
+        ("grep('*.md', 'make') | selectattr('text')", "not `text`"),
+        ("grep('*.md', 'make') | select('matching', 'GUIDE')", "takes a text"),
+        ("grep('*.md', '[é]')", "start it with `(?u)`"),
         ("grep('*', '(')", "is no regular expression"),
         ("files('[')", "is no glob"),
         ("files(7)", "a list of globs"),
@@ -134,6 +175,9 @@ fn a_probe_that_fails_is_an_error() {
     ] {
         let project = probing("forbid", expression);
         project.write("shop/bad.json", "{\n,").write("shop/deep.yaml", format!("a0: &a0 1\n{aliases}"));
+        project
+            .write("shop/wide.yaml", format!("a0: &a0 1\n{doubling}"))
+            .write("shop/two.yaml", "a: 1\n---\nb: 2\n");
         let result = result(project.write("shop/long.txt", "a".repeat(1_000_001)));
         assert_eq!(result["status"], "error", "{expression}");
         assert_holds(&text(&result["reason"]), &[cause]);

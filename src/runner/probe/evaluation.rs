@@ -1,6 +1,6 @@
 //! Evaluating one expression, and keeping track of what it looked at.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -9,9 +9,8 @@ use minijinja::value::{Object, ValueKind};
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::bytes::Regex;
 
-use super::functions;
 use super::repository::Repository;
-use crate::path::FilePath;
+use super::{functions, hit};
 use crate::text::phrase::shorten;
 
 /// The steps that an expression may take. Each match of `grep` is one.
@@ -34,6 +33,7 @@ pub struct Outcome {
     pub value: Result<Value, String>,
     /// Each thing that was looked at, in words.
     pub seen: Vec<String>,
+    written: BTreeSet<Arc<str>>,
 }
 
 pub struct Evaluation {
@@ -41,6 +41,9 @@ pub struct Evaluation {
     text: String,
     /// The shared expressions that it may name.
     shared: Arc<BTreeMap<String, String>>,
+    /// Its text, and those of the shared expressions that it has come to. The rest of `shared` must not decide what a
+    /// message shows, since that depends on which check asked first.
+    written: Mutex<BTreeSet<Arc<str>>>,
     seen: Mutex<Vec<String>>,
     /// Looking up a name cannot fail in minijinja, so the failure of a shared expression is kept here.
     failed: OnceLock<String>,
@@ -60,18 +63,27 @@ impl Examination {
                 examination: Arc::clone(self),
                 text: text.to_owned(),
                 shared: Arc::clone(shared),
+                written: Mutex::new(BTreeSet::from([text.into()])),
                 seen: Mutex::default(),
                 failed: OnceLock::new(),
             });
-            let value = evaluation.run().map_err(|error| cause(&error));
-            let value = evaluation.failed.get().cloned().map_or(value, Err);
-            Outcome { value, seen: locked(&evaluation.seen).clone() }
+            let (value, unknown_field) = hit::with_unknown_field(|| evaluation.run());
+            let value = match (evaluation.failed.get(), unknown_field) {
+                (Some(cause), _) => Err(cause.clone()),
+                (None, Some(field)) => Err(format!(
+                    "a match has only `file`, `line` and `name`, not {}",
+                    evaluation.quoted(&field)
+                )),
+                (None, None) => value.map_err(|error| cause(&error)),
+            };
+            let seen = locked(&evaluation.seen).clone();
+            Outcome { value, seen, written: locked(&evaluation.written).clone() }
         })
     }
 
     /// Whatever else an expression holds may be a part of some file, and so a secret.
     pub fn may_show<'a>(&self, words: &str, mut written: impl Iterator<Item = &'a str>) -> bool {
-        self.repository.lists(&FilePath::new(words)) || written.any(|text| text.contains(words))
+        self.repository.lists(&self.repository.path(words)) || written.any(|text| text.contains(words))
     }
 }
 
@@ -85,8 +97,7 @@ impl Evaluation {
     }
 
     pub fn may_show(&self, words: &str) -> bool {
-        let written = [&self.text].into_iter().chain(self.shared.values());
-        self.examination.may_show(words, written.map(String::as_str))
+        self.examination.may_show(words, locked(&self.written).iter().map(|text| &**text))
     }
 
     pub fn quoted(&self, words: &str) -> String {
@@ -124,7 +135,11 @@ impl Evaluation {
             environment.compile_expression(&self.text)?.eval(Value::from_dyn_object(Arc::clone(self)))?;
         match value.kind() {
             // It may be lazy, and so would be worked out anew by each that shares it.
-            ValueKind::Iterable => Ok(value.try_iter()?.take(FUEL as usize).collect()),
+            ValueKind::Iterable => {
+                let mut items = value.try_iter()?;
+                let list = items.by_ref().take(FUEL as usize).collect();
+                if items.next().is_some() { Err(ErrorKind::OutOfFuel.into()) } else { Ok(list) }
+            }
             ValueKind::Plain | ValueKind::Invalid => {
                 Err(Error::new(ErrorKind::InvalidOperation, "it gives no value; call a function with `(…)`"))
             }
@@ -145,8 +160,10 @@ fn cause(error: &Error) -> String {
 impl Object for Evaluation {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         let name = key.as_str()?;
-        let Outcome { value, seen } = self.examination.evaluate(self.shared.get(name)?, &self.shared);
+        let Outcome { value, seen, written } =
+            self.examination.evaluate(self.shared.get(name)?, &self.shared);
         self.add_seen(seen);
+        locked(&self.written).extend(written);
         value.map_err(|cause| self.failed.set(format!("in `{name}`, {cause}"))).ok()
     }
 }

@@ -1,31 +1,20 @@
 //! What an expression can ask of the repository.
 
-use std::fmt;
 use std::sync::Arc;
 
-use minijinja::value::Object;
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::data;
 use super::evaluation::Evaluation;
+use super::hit::{Hit, NAME_GROUP};
 use super::path_argument::{BadGlob, PathArgument, Selection};
 use super::repository::{Barred, Content};
 use crate::path::FilePath;
 use crate::text::phrase::count;
 
-/// The group of a pattern whose text may be shown.
-const NAME_GROUP: &str = "name";
 /// Up to so many files that a glob takes are named; more are counted.
 const FEW_FILES: usize = 3;
-
-/// A match of `grep`. It does not hold the text, which may be a secret.
-#[derive(Debug)]
-pub struct Hit {
-    pub file: FilePath,
-    pub line: usize,
-    pub name: Option<String>,
-}
 
 pub fn add(environment: &mut Environment<'_>, evaluation: &Arc<Evaluation>) {
     for (name, ask) in
@@ -52,16 +41,15 @@ pub fn add(environment: &mut Environment<'_>, evaluation: &Arc<Evaluation>) {
         this.grep(state, globs, pattern)
     });
     let this = Arc::clone(evaluation);
-    environment.add_test("matching", move |text: &Value, pattern: &str| -> Result<bool, Error> {
-        let regex = this.regex(pattern)?;
-        Ok(text.as_str().is_some_and(|text| regex.is_match(text.as_bytes())))
-    });
+    environment.add_test("matching", move |text: &Value, pattern: &str| this.matching(text, pattern));
 }
 
 impl Evaluation {
     fn exists(&self, path: &str) -> Result<bool, Error> {
-        let is_there =
-            self.repository().has(&PathArgument::new(path)).map_err(|barred| self.barred(path, barred))?;
+        let is_there = self
+            .repository()
+            .has(&PathArgument::new(path, self.repository()))
+            .map_err(|barred| self.barred(path, barred))?;
         self.note(path, if is_there { "" } else { "absent" });
         Ok(is_there)
     }
@@ -69,7 +57,7 @@ impl Evaluation {
     fn ignored(&self, path: &str) -> Result<bool, Error> {
         let is_ignored = self
             .repository()
-            .ignores(&PathArgument::new(path))
+            .ignores(&PathArgument::new(path, self.repository()))
             .map_err(|barred| self.barred(path, barred))?;
         self.note(path, if is_ignored { "ignored" } else { "not ignored" });
         Ok(is_ignored)
@@ -82,7 +70,7 @@ impl Evaluation {
     /// Like an empty table, if the file is absent.
     fn data(&self, path: &str) -> Result<Value, Error> {
         match self.text(path)? {
-            Some(text) => data::parse(&FilePath::new(path), &text).map_err(failure),
+            Some(text) => data::parse(&self.repository().path(path), &text).map_err(failure),
             None => Ok(minijinja::context! {}),
         }
     }
@@ -119,6 +107,10 @@ impl Evaluation {
             let mut counted = 0;
             for groups in regex.captures_iter(text.as_bytes()) {
                 state.consume_fuel(1)?;
+                // No line follows the last line ending, though `^$` matches there.
+                if groups.get_match().start() == text.len() && text.ends_with('\n') {
+                    break;
+                }
                 let name = groups.name(NAME_GROUP);
                 let start = name.unwrap_or_else(|| groups.get_match()).start();
                 line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count();
@@ -130,8 +122,23 @@ impl Evaluation {
         Ok(hits.into())
     }
 
+    /// What is absent or false has no match. Nor would a list have one, which is why that is refused.
+    fn matching(&self, value: &Value, pattern: &str) -> Result<bool, Error> {
+        let regex = self.regex(pattern)?;
+        match value.as_str() {
+            Some(text) => Ok(regex.is_match(text.as_bytes())),
+            None if value.is_number() => Ok(regex.is_match(value.to_string().as_bytes())),
+            None if !value.is_true() => Ok(false),
+            None => Err(failure(format!("`matching` takes a text or a number, not a {}", value.kind()))),
+        }
+    }
+
     fn text(&self, path: &str) -> Result<Option<Arc<str>>, Error> {
-        match self.repository().content(&FilePath::new(path)).map_err(|barred| self.barred(path, barred))? {
+        match self
+            .repository()
+            .content(&self.repository().path(path))
+            .map_err(|barred| self.barred(path, barred))?
+        {
             Content::Binary => Err(failure(format!("{} is no text", self.quoted(path)))),
             Content::Absent => {
                 self.note(path, "absent");
@@ -152,7 +159,8 @@ impl Evaluation {
         self.regexes().get_or_make(pattern, compile).map_err(|error| {
             let error = error.to_string();
             let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            failure(format!("{} is no regular expression: {cause}", self.quoted(pattern)))
+            let remedy = if cause.starts_with("Unicode not allowed") { "; start it with `(?u)`" } else { "" };
+            failure(format!("{} is no regular expression: {cause}{remedy}", self.quoted(pattern)))
         })
     }
 
@@ -180,23 +188,4 @@ fn strings(value: &Value) -> Result<Vec<String>, Error> {
 
 fn failure(cause: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, cause)
-}
-
-impl Object for Hit {
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        match key.as_str()? {
-            "file" => Some(self.file.as_str().into()),
-            "line" => Some(self.line.into()),
-            NAME_GROUP => Some(self.name.as_deref().into()),
-            _ => None,
-        }
-    }
-
-    fn is_true(self: &Arc<Self>) -> bool {
-        true
-    }
-
-    fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }

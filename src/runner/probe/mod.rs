@@ -3,8 +3,10 @@
 mod data;
 mod evaluation;
 mod functions;
+mod hit;
 mod path_argument;
 mod repository;
+mod yaml;
 
 use std::sync::Arc;
 
@@ -12,7 +14,7 @@ use minijinja::Value;
 use minijinja::value::ValueKind;
 
 use self::evaluation::{Examination, Outcome};
-use self::functions::Hit;
+use self::hit::Hit;
 use self::repository::Repository;
 use super::ToolFinding;
 use crate::config::Config;
@@ -23,7 +25,7 @@ use crate::path::FilePath;
 use crate::registry::condition::Condition;
 use crate::registry::probe::{Expression, Probe, STACK_SIZE};
 
-/// An error says why there is no answer.
+/// Asks expressions of one folder. Each error says why there is no answer.
 pub(super) struct Prober(Arc<Examination>);
 
 /// An expression's value, and each thing that it looked at.
@@ -96,9 +98,10 @@ impl Prober {
                 .map_or_else(|| "this line does not pass".to_owned(), |name| format!("found `{name}`"));
             return finding(Some(file.clone()), Some(*line), message);
         }
+        let repository = &self.0.repository;
         match item.as_str().filter(|words| self.0.may_show(words, forbid.texts())) {
-            Some(path) if self.0.repository.lists(&FilePath::new(path)) => {
-                finding(Some(FilePath::new(path)), None, "this file does not pass".to_owned())
+            Some(path) if repository.lists(&repository.path(path)) => {
+                finding(Some(repository.path(path)), None, "this file does not pass".to_owned())
             }
             Some(words) => {
                 let remarked = seen.iter().find(|thing| thing.starts_with(&format!("`{words}` (")));
@@ -110,7 +113,7 @@ impl Prober {
 
     fn answer(&self, key: &str, expression: &Expression) -> Result<Answer, String> {
         let shared = Arc::new(expression.needs.clone().map_err(|cause| format!("its `{key}` {cause}"))?);
-        let Outcome { value, seen } =
+        let Outcome { value, seen, .. } =
             parallel::with_stack(STACK_SIZE, || self.0.evaluate(&expression.text, &shared));
         Ok(Answer { value: value.map_err(|cause| format!("its `{key}` failed: {cause}"))?, seen })
     }

@@ -32,6 +32,7 @@ pub enum Content {
 
 /// Why a file was not looked at.
 pub enum Barred {
+    /// Of the folder, or inside `.git`.
     Outside,
     Unreadable(Refusal),
 }
@@ -52,6 +53,19 @@ impl Repository {
         self.files.binary_search(path).is_ok()
     }
 
+    /// Whether it is a folder with a file that is listed.
+    pub fn lists_below(&self, folder: &FilePath) -> bool {
+        let prefix = format!("{folder}/");
+        let first = self.files.partition_point(|file| file.as_str() < prefix.as_str());
+        self.files.get(first).is_some_and(|file| file.as_str().starts_with(&prefix))
+    }
+
+    /// The path that an expression means. On Unix, a backslash in a name that `files` gave is no separator.
+    pub fn path(&self, written: &str) -> FilePath {
+        let verbatim = FilePath::default().child(written);
+        if self.lists(&verbatim) { verbatim } else { FilePath::new(written) }
+    }
+
     pub fn content(&self, path: &FilePath) -> Result<Content, Barred> {
         let slot = self.files.binary_search(path).ok().map(|position| &self.contents[position]);
         if let Some(kept) = slot.and_then(OnceLock::get) {
@@ -59,6 +73,10 @@ impl Repository {
         }
         self.confine(path)?;
         let (size, content) = match self.inputs.inspect(path).map_err(Barred::Unreadable)? {
+            Existing::Absent if slot.is_some() => {
+                let message = format!("cannot open `{path}`, whose name may not be valid Unicode");
+                return Err(Barred::Unreadable(Refusal::new(message, "rename it")));
+            }
             Existing::Absent => (0, Content::Absent),
             Existing::Binary => (0, Content::Binary),
             Existing::Text(stored) => (stored.text.len(), Content::Text(unify_newlines(stored.text).into())),
@@ -71,7 +89,7 @@ impl Repository {
         }
     }
 
-    /// A link is there wherever it leads, since nothing is read through it.
+    /// A link to something counts even if that is outside the folder, since nothing is read through it.
     pub fn has(&self, argument: &PathArgument) -> Result<bool, Barred> {
         self.confine_folder_of(&argument.path)?;
         Ok(self
