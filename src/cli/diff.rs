@@ -45,7 +45,9 @@ enum DiffFormat {
 pub fn run(Args { since, format }: &Args, session: &Session) -> Result<Exit> {
     let baseline = match (&since.revision, &since.from) {
         (Some(revision), _) => Baseline::Revision(revision.clone()),
-        (None, Some(path)) => Baseline::Copy(session.here.root().join(path), path.display().to_string()),
+        (None, Some(path)) => {
+            Baseline::Copy { path: session.here.root().join(path), name: path.display().to_string() }
+        }
         (None, None) => Baseline::Ledger,
     };
     let root = session.root()?;

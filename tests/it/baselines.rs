@@ -54,6 +54,20 @@ fn the_ledger_and_a_copy_need_no_git() {
     project.write("../other/a.md", POTS).refuses("diff --from ../other", &["no copy of a standard"]);
 }
 
+#[test]
+fn a_copy_is_read_with_its_own_includes() {
+    let main = "= Pots\n\nIt MUST dry.\n\ninclude::lids.adoc[]\n";
+    let project = Project::empty();
+    project.write("spec/main.adoc", main).write("spec/lids.adoc", "== Lids\n\nA lid MUST fit.\n");
+    project.ok("init spec/main.adoc");
+    project.write("../old/spec/main.adoc", main);
+    assert_holds(&project.ok("diff --from ../old"), &["`lids.adoc` is not read", "not compared"]);
+    project.write("../old/spec/lids.adoc", "== Lids\n\nA lid MUST fit.\n\nKilns MUST cool.\n");
+    for copy in ["../old", "../old/spec", "../old/spec/main.adoc"] {
+        assert_holds(&project.ok(&format!("diff --from {copy}")), &["### Removed (1)", "Kilns MUST cool."]);
+    }
+}
+
 // mustcov: tests diff-must-read-standard-submodule-record-40af
 #[test]
 fn with_git_a_revision_without_the_standard_says_so() {

@@ -1,18 +1,25 @@
 //! A project with the documents of another copy of its standard in place of its own.
 
 use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::Earlier;
 use crate::config::StandardConfig;
-use crate::finding::{Refusal, Result};
+use crate::finding::{Code, Refusal, Result, Source};
 use crate::inputs::{Disk, Glob, Ignored, Inputs, Memory};
 use crate::path::FilePath;
 use crate::project::Project;
+use crate::standard::gather;
 
-/// A file of the copy, and the path that it has in the project.
-struct Counterpart {
-    theirs: FilePath,
-    ours: FilePath,
+/// The documents that the copy has of one standard.
+struct Counterparts<'a> {
+    settings: &'a StandardConfig,
+    /// The project's folder that the copy's stands for.
+    folder: FilePath,
+    /// Their paths start from there.
+    sources: Vec<Arc<Source>>,
 }
 
 impl Project {
@@ -25,55 +32,73 @@ impl Project {
         let mut counterparts = Vec::new();
         if is_folder {
             for settings in self.config().standard.iter().filter(|settings| settings.track) {
-                let found = self.counterparts(settings, &copy)?;
-                if found.is_empty() {
+                let Some(found) = self.counterparts(settings, &copy)? else {
                     notes.push(format!(
                         "`{name}` lacks the standard `{}`, so that is not compared",
                         *settings.path
                     ));
                     continue;
-                }
+                };
                 files = self.documents().filter(|own| settings.matches(own)).fold(files, Memory::hiding);
-                counterparts.extend(found);
+                counterparts.push(found);
             }
         } else {
             let theirs = FilePath::new(&path.file_name().unwrap_or_default().to_string_lossy());
-            copy.required(&theirs)?;
-            counterparts.extend(self.only_document_like(&theirs).map(|ours| Counterpart { theirs, ours }));
+            counterparts.extend(self.only_counterpart(&copy.required(&theirs)?));
         }
         if counterparts.is_empty() {
             let help = "name a file that is called like one of its documents, or a folder that holds them as this one does";
             return Err(Refusal::new(format!("`{name}` is no copy of a standard of this project"), help));
         }
-        for Counterpart { theirs, ours } in counterparts {
-            files = files.with(ours.as_str(), copy.required(&theirs)?.text());
+        for Counterparts { settings, folder, sources } in counterparts {
+            // An include that is not taken from the copy would be today's file, and so seem unchanged.
+            let mut findings = Vec::new();
+            for part in gather(&sources, settings, &copy, &mut findings)? {
+                files = files.with(folder.child(part.source.path().as_str()).as_str(), part.source.text());
+            }
+            for unread in findings.iter().filter(|finding| finding.code == Code::UnreadFile) {
+                notes.push(format!("in `{name}`, {}; so that is not compared", unread.message));
+            }
         }
         Ok(Earlier { project: Self::load(files)?, notes })
     }
 
     /// The copy may be the whole project, or any folder on the way to the standard's documents.
-    fn counterparts(&self, settings: &StandardConfig, copy: &Inputs) -> Result<Vec<Counterpart>> {
+    fn counterparts<'a>(
+        &self,
+        settings: &'a StandardConfig,
+        copy: &Inputs,
+    ) -> Result<Option<Counterparts<'a>>> {
+        let own: HashSet<&FilePath> = self.documents().collect();
         let pattern = settings.path.as_path();
         let base = settings.path.base();
         let folders = [FilePath::default()].into_iter().chain(base.folders_above()).chain([base.clone()]);
         for folder in folders {
+            let ours = |theirs: &FilePath| folder.child(theirs.as_str());
             let rest = Glob::or_literal(FilePath::new(pattern.below(&folder).unwrap_or_default()));
-            let found = copy.find(&rest, Ignored::Listed)?.into_iter();
-            let found = found.map(|theirs| Counterpart { ours: folder.child(theirs.as_str()), theirs });
-            let found: Vec<Counterpart> = found.filter(|file| settings.matches(&file.ours)).collect();
-            if self.documents().any(|own| found.iter().any(|file| file.ours == *own)) {
-                return Ok(found);
+            let mut found = copy.find(&rest, Ignored::Listed)?;
+            found.retain(|theirs| settings.matches(&ours(theirs)));
+            if found.iter().any(|theirs| own.contains(&ours(theirs))) {
+                let sources = found.iter().map(|theirs| copy.required(theirs)).collect::<Result<_>>()?;
+                return Ok(Some(Counterparts { settings, folder, sources }));
             }
         }
-        Ok(Vec::new())
+        Ok(None)
     }
 
-    /// The project's only document, or else its only one of this name.
-    fn only_document_like(&self, file: &FilePath) -> Option<FilePath> {
-        let is_alone = self.documents().count() == 1;
-        let alike: Vec<&FilePath> =
-            self.documents().filter(|own| is_alone || own.name() == file.name()).collect();
-        if let [only] = alike[..] { Some(only.clone()) } else { None }
+    /// A single file stands for the project's only document, or else for its only one of this name.
+    fn only_counterpart(&self, theirs: &Arc<Source>) -> Option<Counterparts<'_>> {
+        let standards = &self.read().standards;
+        let is_alone = standards.documents.len() == 1;
+        let documents = standards.documents.iter_enumerated().map(|(index, own)| (index, own.source.path()));
+        let alike: Vec<_> =
+            documents.filter(|(_, own)| is_alone || own.name() == theirs.path().name()).collect();
+        let [(document, ours)] = alike[..] else { return None };
+        Some(Counterparts {
+            settings: &standards.standard_of(document).settings,
+            folder: ours.folder(),
+            sources: vec![Source::new(FilePath::new(ours.name()), theirs.text().to_owned())],
+        })
     }
 
     fn documents(&self) -> impl Iterator<Item = &FilePath> {

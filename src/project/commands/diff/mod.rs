@@ -22,8 +22,12 @@ use crate::vocabulary::{Format, RecordIndex};
 pub enum Baseline {
     Revision(String),
     Ledger,
-    /// A document, or a folder of them. The second is what the user called it.
-    Copy(PathBuf, String),
+    /// A document, or a folder of them.
+    Copy {
+        path: PathBuf,
+        /// What the user called it.
+        name: String,
+    },
 }
 
 pub struct Diff {
@@ -45,7 +49,7 @@ impl Project {
     pub fn diff(&self, root: &Disk, baseline: &Baseline) -> Result<Diff> {
         let Earlier { project, notes } = match baseline {
             Baseline::Revision(name) => self.at_revision(root, name)?,
-            Baseline::Copy(path, name) => self.with_copy(root, path, name)?,
+            Baseline::Copy { path, name } => self.with_copy(root, path, name)?,
             Baseline::Ledger => return self.diff_from_ledger(),
         };
         let standards = &project.read().standards;
@@ -76,7 +80,9 @@ impl Project {
         };
         let (since, revision, compared) = match baseline {
             Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
-            Baseline::Copy(_, name) => (format!("the copy {}", markdown::code(name)), None, Compared::Copy),
+            Baseline::Copy { name, .. } => {
+                (format!("the copy {}", markdown::code(name)), None, Compared::Copy)
+            }
             Baseline::Ledger => ("the wording on record".to_owned(), None, Compared::Record),
         };
         let changelog = Changelog::between(old, self.version(&widened), context, compared);
