@@ -11,7 +11,7 @@ use crate::template::context::of;
 use crate::template::engine;
 
 #[derive(Clone, Copy)]
-pub enum Scaffold {
+enum Scaffold {
     Config,
     PackManifest,
     PackChecks,
@@ -25,7 +25,7 @@ pub enum Scaffold {
 const PACK_CHECK: &str = include_str!("../../templates/scaffolds/pack-check.md.j2");
 
 impl Scaffold {
-    pub fn render(self, variables: impl Serialize) -> Result<String> {
+    fn render(self, variables: impl Serialize) -> Result<String> {
         let source = match self {
             Self::Config => include_str!("../../templates/scaffolds/mustcov.toml.j2"),
             Self::PackManifest => include_str!("../../templates/scaffolds/pack.json.j2"),

@@ -126,3 +126,23 @@ fn a_version_history_gets_an_exclusion_to_uncomment() {
         assert_eq!(column(&project.json("list")["clauses"], "text"), ["A pot MUST dry."]);
     }
 }
+
+#[test]
+fn neither_brackets_in_a_folders_name_nor_an_empty_adr_dir_mislead_it() {
+    let project = Project::empty();
+    project.write("docs/[v1]/a.md", "It MUST dry.\n").write("docs/[v1]/b.md", "It MUST cool.\n");
+    project.write(".adr-dir", "").write("doc/adr/0001-a.md", "# 1. A\n\n## Status\n\nAccepted\n");
+    assert_holds(&project.ok("init"), &["2 clauses", "1 decision"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_new_check_goes_into_a_pack_behind_a_link() {
+    let project = Project::watched("It MUST dry.\n");
+    project.ok("new pack glaze");
+    project.configure("[[registry]]\nkind = 'packs'\npath = 'packs'");
+    std::fs::rename(project.path("packs/glaze"), project.path("kept")).unwrap();
+    std::os::unix::fs::symlink("../kept", project.path("packs/glaze")).unwrap();
+    assert_holds(&project.ok("new check glaze/tin --title Tin"), &["`--title` is only for"]);
+    assert_holds(&project.read("kept/pack.json"), &["glaze/tin"]);
+}

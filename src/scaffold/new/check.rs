@@ -16,10 +16,16 @@ impl Scaffolder<'_> {
             let message = format!("the check `{id}` already exists");
             return Err(Refusal::at(check.place.clone(), message, "choose another id"));
         }
-        match sibling_in_pack(id, &registry) {
-            Some(sibling) => self.pack_check(id, sibling.place.file()),
-            None => self.catalogue_check(id, &fold(title.unwrap_or("Untitled")), &registry),
+        let Some(sibling) = sibling_in_pack(id, &registry) else {
+            return self.catalogue_check(id, &fold(title.unwrap_or("Untitled")), &registry);
+        };
+        let mut scaffolded = self.pack_check(id, sibling.place.file())?;
+        if title.is_some() {
+            scaffolded
+                .next
+                .insert_str(0, "note: `--title` is only for a check in a catalogue, and was not used\n");
         }
+        Ok(scaffolded)
     }
 }
 

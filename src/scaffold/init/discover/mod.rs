@@ -47,7 +47,7 @@ impl<'a> Repository<'a> {
         // adr-tools keeps the folder's name in this file.
         if let Ok(Some(file)) = self.inputs.optional(&FilePath::new(".adr-dir")) {
             let stated = FilePath::new(file.text().trim());
-            if self.inputs.kind(&stated).is_some() {
+            if !stated.as_str().is_empty() && self.inputs.kind(&stated).is_some() {
                 return Some(stated);
             }
         }
@@ -69,7 +69,10 @@ fn folder_of_decision(path: &FilePath) -> Option<FilePath> {
     if !decisions::may_be_decision(path) {
         return None;
     }
-    let above = std::iter::successors(Some(path.folder()), |folder| Some(folder.folder()));
-    let mut above = above.take_while(|folder| !folder.name().is_empty());
-    above.find(|folder| DECISION_FOLDERS.contains(&folder.name().to_lowercase().as_str()))
+    nearest_folder_called(&DECISION_FOLDERS, path)
+}
+
+/// `names` are in lower case.
+fn nearest_folder_called(names: &[&str], path: &FilePath) -> Option<FilePath> {
+    path.folders_above().filter(|folder| names.contains(&folder.name().to_lowercase().as_str())).last()
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Repository, is_decision};
+use super::{Repository, is_decision, nearest_folder_called};
 use crate::config::{Keywords, Syntax};
 use crate::path::FilePath;
 use crate::scaffold::init::survey::Survey;
@@ -66,7 +66,7 @@ impl FoundStandard {
     /// A file or a folder that is named like a standard, or else the folder with the most clauses.
     pub fn among(surveys: &[Survey]) -> Vec<Self> {
         let mut documents: Vec<&Survey> =
-            surveys.iter().filter(|survey| survey.clauses > 0 && is_taken_unasked(&survey.path)).collect();
+            surveys.iter().filter(|survey| survey.clauses > 0 && has_reader(&survey.path)).collect();
         // HTML beside other documents is most likely made from them.
         let is_html = |survey: &Survey| Syntax::named_by(&survey.path) == Some(Syntax::Html);
         let in_sources: usize =
@@ -84,6 +84,7 @@ impl FoundStandard {
 
     /// The files that `glob` matches in the folder, if they have the extension of `sample`.
     fn all_like(sample: &FilePath, folder: &FilePath, glob: &str) -> Self {
+        let folder = FilePath::new(&globset::escape(folder.as_str()));
         Self::at(folder.join(&format!("{glob}.{}", sample.extension())))
     }
 }
@@ -95,17 +96,16 @@ fn could_be_standard(path: &FilePath) -> bool {
         || is_registry
         || is_decision(path)
         || path.as_str().starts_with('.');
-    (is_taken_unasked(path) || OTHER_SYNTAXES.iter().any(|extension| path.has_extension(extension)))
-        && !is_other
+    (has_reader(path) || OTHER_SYNTAXES.iter().any(|extension| path.has_extension(extension))) && !is_other
 }
 
-fn is_taken_unasked(path: &FilePath) -> bool {
+fn has_reader(path: &FilePath) -> bool {
     Syntax::named_by(path).is_some()
 }
 
 fn by_name(documents: &[&Survey]) -> Option<FoundStandard> {
     for document in documents {
-        if let Some(folder) = standard_folder_above(&document.path) {
+        if let Some(folder) = nearest_folder_called(&STANDARD_NAMES, &document.path) {
             return Some(FoundStandard::all_like(&document.path, &folder, "**/*"));
         }
         if is_standard_name(document.path.stem()) && !is_only_a_cover(document, documents) {
@@ -137,18 +137,6 @@ fn in_fullest_folder(documents: &[&Survey]) -> Vec<FoundStandard> {
 
 fn is_standard_name(name: &str) -> bool {
     STANDARD_NAMES.contains(&name.to_lowercase().as_str())
-}
-
-/// The nearest folder above the file that is named like a standard.
-fn standard_folder_above(path: &FilePath) -> Option<FilePath> {
-    let mut folder = path.folder();
-    while !folder.as_str().is_empty() {
-        if is_standard_name(folder.name()) {
-            return Some(folder);
-        }
-        folder = folder.folder();
-    }
-    None
 }
 
 /// A `spec.md` with under half of its folder's clauses mostly points to its neighbours. A `STANDARD.md` is trusted.
