@@ -7,7 +7,7 @@ use super::output::views;
 use super::results::Results;
 use super::{Exit, Session};
 use crate::coverage::outcomes::Tally;
-use crate::finding::{Finding, FindingView, Result, human};
+use crate::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::inputs::{Disk, POLL_INTERVAL, Watched};
 use crate::project::{Project, Strictness};
 use crate::standard::Account;
@@ -117,8 +117,18 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
         ),
     };
     let warnings = tally.map_or_else(String::new, |tally| format!(", with {tally}"));
-    let pages = count(read.config.page.len(), "page");
-    format!("The check passed{warnings}: {state}; {pages} up to date.{}", about_tests(project))
+    format!("The check passed{warnings}: {state}{}.{}", about_pages(project, findings), about_tests(project))
+}
+
+/// Where `stale-page` is lowered, a check that passes does not show that the pages are fresh.
+fn about_pages(project: &Project, findings: &[Finding]) -> String {
+    let config = project.config();
+    if config.policy(Code::StalePage) == Policy::Allow
+        || findings.iter().any(|finding| finding.code == Code::StalePage)
+    {
+        return String::new();
+    }
+    format!("; {} up to date", count(config.page.len(), "page"))
 }
 
 /// A further sentence, on how far `tested` could be confirmed.

@@ -54,7 +54,7 @@ impl Filter {
     fn refuse_unknown(&self, read: &Readings) -> Result<()> {
         let dispositions = &read.config.dispositions;
         if let Some(name) = &self.disposition
-            && name != PENDING
+            && !name.eq_ignore_ascii_case(PENDING)
             && !dispositions.has(&name.as_str().into())
         {
             return Err(unknown_filter(

@@ -7,7 +7,7 @@ use crate::coverage::{Named, Standing};
 use crate::finding::{Refusal, Result};
 use crate::ledger::{RulingRecord, Verdict};
 use crate::text::phrase::count;
-use crate::vocabulary::{ClauseIndex, EntryIndex};
+use crate::vocabulary::{CheckIndex, ClauseIndex, EntryIndex};
 
 impl Edit<'_> {
     /// Accepts whatever has happened to the clauses, checks, rulings and sections with these names.
@@ -52,6 +52,7 @@ impl Edit<'_> {
     fn accept_named(&mut self, named: Named) -> &'static str {
         match named {
             Named::Clause(clause) => self.accept_clause(clause),
+            Named::Check(check) if !self.is_cited(check) => "nothing to accept, since no clause cites it",
             Named::Check(check) => {
                 self.record_check(check);
                 "recorded the check as it stands"
@@ -61,6 +62,12 @@ impl Edit<'_> {
                 "recorded the ruling as it stands"
             }
         }
+    }
+
+    /// The ledger keeps no record of any other check.
+    fn is_cited(&self, check: CheckIndex) -> bool {
+        let id = &self.read.registry.checks[check].id;
+        self.read.ledger.entries.iter().any(|entry| entry.verdict.checks.contains(id))
     }
 
     fn accept_clause(&mut self, clause: ClauseIndex) -> &'static str {

@@ -114,3 +114,8 @@ fn the_digests_are_fixed() {
         ],
     );
 }
+
+#[test]
+fn a_check_that_nothing_cites_is_not_said_to_be_recorded() {
+    assert_holds(&Project::pottery().ok("accept P2"), &["no clause cites it"]);
+}

@@ -232,3 +232,17 @@ fn a_folder_without_a_config_is_quiet_until_it_has_one() {
     project.write("mustcov.toml", "format = 2\n[[standard]]\npath = 'STANDARD.md'\n");
     editor.wait_for_codes(SPEC, &["unmapped-clause"; 3]);
 }
+
+#[test]
+fn a_selection_is_offered_each_action_once() {
+    let project = Project::watched("# Kilns\n\nA kiln MUST cool for two days.\n");
+    project.write(SPEC, "# Kilns\n\nLids MUST fit.\n\nA kiln MUST cool for six days.\n\nPots MUST dry.\n");
+    let mut editor = Editor::start(&project);
+    let params = json!({
+        "textDocument": { "uri": editor.open(SPEC).uri(SPEC) },
+        "range": { "start": { "line": 0, "character": 0 }, "end": { "line": 7, "character": 0 } },
+        "context": { "diagnostics": [] },
+    });
+    let titles = column(&editor.ask("textDocument/codeAction", params), "title");
+    assert_eq!(titles.iter().filter(|title| title.starts_with("Accept all new")).count(), 1, "{titles:?}");
+}

@@ -175,3 +175,15 @@ fn without_totals_two_green_branches_merge_green() {
     assert_holds(&project.read(PAGE), &["A slab MUST rest.", "A jar MUST shut."]);
     project.edit("mustcov.toml", "standard-coverage", "summary").refuses("check", &["nothing but totals"]);
 }
+
+#[test]
+fn a_check_that_tolerates_a_stale_page_does_not_call_it_fresh() {
+    for level in ["warn", "allow"] {
+        let project = Project::empty();
+        project.write("STANDARD.md", "It MUST dry.\n").ok("init");
+        project.configure(&format!("[findings]\nstale-page = '{level}'"));
+        assert_eq!(project.ok("check").contains("1 page up to date"), level == "warn");
+        project.ok("set STANDARD.md:1 --disposition gap --note Later.");
+        assert!(!project.ok("check").contains("page up to date"));
+    }
+}

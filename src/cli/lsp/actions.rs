@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use foldhash::HashSet;
 use lsp_types::{CodeAction, CodeActionKind, Command, Range};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -29,7 +30,7 @@ pub struct Picked {
     pub action: Action,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Action {
     Accept(Vec<String>),
@@ -79,7 +80,8 @@ pub fn offered(cursor: &Cursor<'_>, range: Range) -> Option<Vec<CodeAction>> {
     {
         offers.push(Offer::regenerate());
     }
-    offers.dedup_by(|a, b| a.action == b.action);
+    let mut seen = HashSet::default();
+    offers.retain(|offer| seen.insert(offer.action.clone()));
     Some(offers.into_iter().map(|offer| offer.into_code_action(cursor)).collect())
 }
 
