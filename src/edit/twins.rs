@@ -1,5 +1,7 @@
 //! Identical clauses pair with their entries by order, so an edit of one has to leave that order whole.
 
+use std::collections::VecDeque;
+
 use foldhash::HashMap;
 
 use super::Edit;
@@ -11,7 +13,7 @@ pub(super) struct TwinIndex<'a> {
     /// For each ambiguous clause, its group.
     ambiguous: HashMap<ClauseIndex, &'a Twins<EntryIndex>>,
     /// The clauses that have no entry, or may lose it, in order.
-    unsettled: HashMap<Side<'a>, Vec<ClauseIndex>>,
+    unsettled: HashMap<Side<'a>, VecDeque<ClauseIndex>>,
 }
 
 impl<'a> TwinIndex<'a> {
@@ -19,10 +21,10 @@ impl<'a> TwinIndex<'a> {
         let groups = coverage.pairing.ambiguous.iter();
         let ambiguous =
             groups.flat_map(|twins| twins.new.iter().map(move |clause| (*clause, twins))).collect();
-        let mut unsettled = HashMap::<Side<'a>, Vec<ClauseIndex>>::default();
+        let mut unsettled = HashMap::<Side<'a>, VecDeque<ClauseIndex>>::default();
         for (index, clause) in coverage.clauses.iter_enumerated() {
             if matches!(clause.standing, Standing::New | Standing::Ambiguous) {
-                unsettled.entry(clause.side()).or_default().push(index);
+                unsettled.entry(clause.side()).or_default().push_back(index);
             }
         }
         Self { ambiguous, unsettled }
@@ -34,14 +36,18 @@ impl Edit<'_> {
     pub(super) fn settle_twins(&mut self, clause: ClauseIndex) {
         if let Some(twins) = self.twins.ambiguous.get(&clause).copied() {
             // A second verdict in the same edit must not reopen the first.
-            self.twins.ambiguous.retain(|twin, _| !twins.new.contains(twin));
+            for twin in &twins.new {
+                self.twins.ambiguous.remove(twin);
+            }
             self.drop_unattached(&twins.old);
             self.reopen_each(&twins.new);
             self.report(twins.new.len() - 1, "twin", "set back to `unreviewed`");
         }
-        let twins = self.twins.unsettled.get(&self.coverage.clauses[clause].side()).into_iter().flatten();
+        let Some(twins) = self.twins.unsettled.get_mut(&self.coverage.clauses[clause].side()) else { return };
+        // They leave the index, or judging each of many twins would go through all of them again.
+        let before = twins.partition_point(|twin| *twin < clause);
         let earlier: Vec<ClauseIndex> =
-            twins.copied().filter(|twin| *twin < clause && self.entries[*twin].is_none()).collect();
+            twins.drain(..before).filter(|twin| self.entries[*twin].is_none()).collect();
         self.record_each(&earlier);
         self.report(earlier.len(), "earlier twin", "recorded as `unreviewed`");
     }
