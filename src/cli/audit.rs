@@ -50,7 +50,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let audited = project.audit(&root, &target, &args.scope, strictness, &progress)?;
     let audit = &audited.audit;
     let findings = audited.all_findings();
-    let outline = project.outline(audit);
+    let outline = project.audit_outline(audit);
     if let Some((file, format)) = report_file.as_ref().zip(report_format) {
         project.write_audit(
             &outline,

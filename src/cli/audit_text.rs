@@ -6,7 +6,7 @@ use anstyle::Style;
 
 use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint};
 use crate::finding::human::Extent;
-use crate::project::{Item, Outline};
+use crate::project::{AuditItem, AuditOutline};
 use crate::runner::audit::{Audit, CheckStatus, Conformance, Score};
 use crate::text::fold;
 use crate::text::phrase::{count, printable};
@@ -16,7 +16,7 @@ const FEW: usize = 10;
 /// The length of `not-applicable`, which is the longest status.
 const STATUS_WIDTH: usize = 14;
 
-pub fn whole(audit: &Audit<'_>, outline: &Outline<'_>, extent: Extent) -> String {
+pub fn whole(audit: &Audit<'_>, outline: &AuditOutline<'_>, extent: Extent) -> String {
     let most = match extent {
         Extent::All => usize::MAX,
         Extent::FirstFew => FEW,
@@ -48,7 +48,7 @@ pub fn totals(audit: &Audit<'_>, score: Score) -> String {
     score + &clauses + &count_of_checks(audit)
 }
 
-fn failure(item: &Item<'_>, most: usize) -> String {
+fn failure(item: &AuditItem<'_>, most: usize) -> String {
     let mut out = head(item, item.result.severity);
     let mut add = |style: Style, lead: &str, text: &str| {
         let lead = if lead.is_empty() { String::new() } else { paint(style, format_args!("{lead} ")) };
@@ -75,7 +75,7 @@ fn failure(item: &Item<'_>, most: usize) -> String {
     out + "\n"
 }
 
-fn head(item: &Item<'_>, remark: Option<&str>) -> String {
+fn head(item: &AuditItem<'_>, remark: Option<&str>) -> String {
     let title = item.title.map_or_else(String::new, |title| format!("  {}", printable(&fold(title))));
     let remark = remark.map_or_else(String::new, |remark| paint(FAINT, format_args!("  ({remark})")));
     format!("{}  {}{title}{remark}\n", label(item.result.status), paint(BOLD, item.result.check))

@@ -31,7 +31,7 @@ pub struct Args {
 }
 
 /// Labelled lines under a title.
-struct Sheet(String);
+struct Card(String);
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = args.results.join(session.project()?, session)?;
@@ -53,8 +53,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
             session.output.json(fields)?;
         }
         Format::Human => {
-            let sheets: Vec<String> = named.iter().map(|one| as_text(*one, &project)).collect();
-            session.output.styled(&sheets.join("\n"))?;
+            let cards: Vec<String> = named.iter().map(|one| as_text(*one, &project)).collect();
+            session.output.styled(&cards.join("\n"))?;
         }
     }
     Ok(Exit::Clean)
@@ -94,45 +94,45 @@ pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>, context: &[Tex
     let disposition = paint(disposition_style(joined.disposition.as_ref()), disposition_name(joined));
     let place = paint(FAINT, format_args!("{}  {}", joined.place(), clause.section.heading));
     let level = paint(FAINT, format_args!("level {}", clause.strength.name()));
-    let mut sheet = Sheet(format!("{id}  {disposition}  {level}\n{place}\n\n"));
+    let mut card = Card(format!("{id}  {disposition}  {level}\n{place}\n\n"));
     for stem in context {
-        sheet.line(&paint(FAINT, format_args!("{stem} ›")));
+        card.line(&paint(FAINT, format_args!("{stem} ›")));
     }
-    sheet.line(text);
+    card.line(text);
     for item in &clause.wording.items {
-        sheet.line(&printable(&format!("  • {item}")));
+        card.line(&printable(&format!("  • {item}")));
     }
-    sheet.0.push('\n');
-    sheet.facts(Facts::of_clause(joined, coverage));
-    sheet.0
+    card.0.push('\n');
+    card.facts(Facts::of_clause(joined, coverage));
+    card.0
 }
 
 /// A line for each of the clause's tests, if results were given.
 fn runs(clause: ClauseIndex, project: &Project) -> String {
-    let mut sheet = Sheet(String::new());
+    let mut card = Card(String::new());
     for run in project.outcomes.iter().flat_map(|outcomes| outcomes.runs(clause)) {
-        sheet.field(run.outcome.name(), &run.name);
+        card.field(run.outcome.name(), &run.name);
     }
-    sheet.0
+    card.0
 }
 
 fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, project: &Project) -> String {
     let details = &check.details;
     let id = paint(NAME.bold(), &check.id);
     let title = paint(BOLD, details.title.as_deref().unwrap_or(""));
-    let mut sheet = Sheet(format!("{id}  {title}\n{}\n\n", paint(FAINT, &check.prose)));
-    sheet.facts(Facts::of_check(check));
-    sheet.with_clauses("Cited by", clauses, project)
+    let mut card = Card(format!("{id}  {title}\n{}\n\n", paint(FAINT, &check.prose)));
+    card.facts(Facts::of_check(check));
+    card.with_clauses("Cited by", clauses, project)
 }
 
 pub fn ruling(joined: &JoinedRuling<'_>, project: &Project) -> String {
     let JoinedRuling { ruling, clauses, .. } = joined;
-    let mut sheet = Sheet(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
-    sheet.facts(Facts::of_ruling(joined));
-    sheet.with_clauses("Carried by", clauses, project)
+    let mut card = Card(format!("{}\n{}\n\n", paint(NAME.bold(), &ruling.id), paint(FAINT, &ruling.place)));
+    card.facts(Facts::of_ruling(joined));
+    card.with_clauses("Carried by", clauses, project)
 }
 
-impl Sheet {
+impl Card {
     fn line(&mut self, styled: &str) {
         let _ = writeln!(self.0, "  {styled}");
     }

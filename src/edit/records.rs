@@ -16,7 +16,7 @@ impl Edit<'_> {
     }
 
     /// Adds today's digests to the records of format 1. Their fields stay, so a check that has changed is still reported.
-    pub fn complete_check_records(&mut self) {
+    pub(super) fn complete_check_records(&mut self) {
         let mut completed = 0;
         for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
             if let Some(check) = self.read.registry.get(record.id.as_str()) {
@@ -44,7 +44,7 @@ impl Edit<'_> {
 
     /// Adds today's digest to each record of a whole decision that lacks one. The recorded text stays, so a
     /// ruling that had already changed is still reported. The project has to be read in format 2.
-    pub fn complete_ruling_records(&mut self) {
+    pub(super) fn complete_ruling_records(&mut self) {
         for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
             if let Some(joined) = self.coverage.ruling(record.id.as_str()) {
                 record.digest.clone_from(&joined.ruling.digest);

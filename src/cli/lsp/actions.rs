@@ -172,8 +172,7 @@ impl<'a> Offer<'a> {
 impl Action {
     /// Returns what it did, a line for each thing.
     pub fn run(self, workspace: &Workspace) -> Result<Vec<String>> {
-        let nothing =
-            Acceptance { ids: Vec::new(), sweeps: Vec::new(), bounds: Bounds::Kept, quotes: Quotes::Kept };
+        let nothing = Acceptance::default();
         let accept = |acceptance| project::accept(workspace, &acceptance);
         let set = |clause, disposition, patch, rest| {
             project::set(

@@ -12,7 +12,8 @@ use crate::template::markdown::{code, text};
 pub fn hover(cursor: &Cursor<'_>) -> Option<Hover> {
     let coverage = cursor.project.coverage();
     let cards: Vec<String> = cursor.subjects().into_iter().map(|named| card(named, coverage)).collect();
-    let contents = HoverContents::Markup(markup(cards.join("\n---\n\n")));
+    let value = cards.join("\n---\n\n");
+    let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value });
     (!cards.is_empty()).then_some(Hover { contents, range: None })
 }
 
@@ -24,12 +25,8 @@ pub fn hints(cursor: &Cursor<'_>, end: Position) -> Option<Vec<InlayHint>> {
     Some(hints.filter(|hint| (start..=end).contains(&hint.position)).collect())
 }
 
-pub fn markup(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
-}
-
 /// What `show` says, as Markdown.
-pub fn card(named: Named, coverage: &Coverage<'_>) -> String {
+fn card(named: Named, coverage: &Coverage<'_>) -> String {
     let (head, Facts(facts)) = match named {
         Named::Clause(index) => {
             let joined = &coverage.clauses[index];

@@ -17,35 +17,35 @@ use crate::views::masters::Masters;
 use crate::vocabulary::Disposition;
 
 #[derive(Serialize)]
-pub struct Outline<'a> {
+pub struct AuditOutline<'a> {
     pub score: Score,
     /// Failures first, and among equals the gravest.
-    pub items: Vec<Item<'a>>,
+    pub items: Vec<AuditItem<'a>>,
     /// Without configured areas there is one, with no name.
     areas: Vec<Area<'a>>,
     /// The clauses that a person has to verify.
-    manual: Vec<Rule<'a>>,
+    manual: Vec<AuditedClause<'a>>,
     /// Those that mend a failure, in the order of their first.
     playbooks: Vec<&'a Playbook>,
 }
 
 #[derive(Serialize)]
-pub struct Item<'a> {
+pub struct AuditItem<'a> {
     #[serde(flatten)]
     pub result: &'a CheckResult<'a>,
     pub title: Option<&'a str>,
     pub passes: Option<&'a str>,
     why: Option<&'a str>,
-    /// Where those two are written.
+    /// Where `passes` and `why` are written.
     file: &'a FilePath,
     area: Option<&'a str>,
     /// The clauses that cite it.
-    pub rules: Vec<Rule<'a>>,
-    pub remedies: Vec<Remedy<'a>>,
+    pub rules: Vec<AuditedClause<'a>>,
+    pub remedies: Vec<PlaybookStep<'a>>,
 }
 
 #[derive(Serialize)]
-pub struct Rule<'a> {
+pub struct AuditedClause<'a> {
     pub wording: String,
     pub place: String,
     note: Option<&'a str>,
@@ -53,7 +53,7 @@ pub struct Rule<'a> {
 
 /// What one playbook does for one check.
 #[derive(Serialize)]
-pub struct Remedy<'a> {
+pub struct PlaybookStep<'a> {
     pub playbook: &'a str,
     /// None if the registry has no folder of playbooks.
     pub file: Option<&'a FilePath>,
@@ -74,15 +74,15 @@ pub enum AuditFormat {
 }
 
 impl Project {
-    pub fn outline<'a>(&'a self, audit: &'a Audit<'a>) -> Outline<'a> {
+    pub fn audit_outline<'a>(&'a self, audit: &'a Audit<'a>) -> AuditOutline<'a> {
         let registry = &self.read().registry;
         let playbooks: HashMap<&str, &Playbook> =
             registry.playbooks.iter().map(|playbook| (playbook.name.as_str(), playbook)).collect();
         let severities = Masters::new(self.config(), registry).severities;
-        let gravity = |item: &Item<'_>| {
+        let gravity = |item: &AuditItem<'_>| {
             severities.iter().position(|tally| Some(tally.name.as_str()) == item.result.severity)
         };
-        let mut items: Vec<Item<'a>> =
+        let mut items: Vec<AuditItem<'a>> =
             audit.checks.iter().map(|result| self.item(result, &playbooks)).collect();
         items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX)));
 
@@ -98,10 +98,10 @@ impl Project {
         let needed = failed.flat_map(|item| &item.remedies).filter(|remedy| seen.insert(remedy.playbook));
         let manual =
             self.coverage().clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Manual));
-        Outline {
+        AuditOutline {
             score: Score::of(&audit.checks),
             areas: areas.collect(),
-            manual: manual.map(Rule::new).collect(),
+            manual: manual.map(AuditedClause::new).collect(),
             playbooks: needed.filter_map(|remedy| playbooks.get(remedy.playbook).copied()).collect(),
             items,
         }
@@ -109,7 +109,7 @@ impl Project {
 
     pub fn write_audit(
         &self,
-        outline: &Outline<'_>,
+        outline: &AuditOutline<'_>,
         audited: &Disk,
         format: AuditFormat,
         destination: Destination<'_>,
@@ -130,7 +130,11 @@ impl Project {
         self.write_in_place_of_report(&text, "", destination)
     }
 
-    fn item<'a>(&'a self, result: &'a CheckResult<'a>, playbooks: &HashMap<&str, &'a Playbook>) -> Item<'a> {
+    fn item<'a>(
+        &'a self,
+        result: &'a CheckResult<'a>,
+        playbooks: &HashMap<&str, &'a Playbook>,
+    ) -> AuditItem<'a> {
         let check = result.declared;
         let coverage = self.coverage();
         let area = self
@@ -143,26 +147,26 @@ impl Project {
             let playbook = playbooks.get(name.as_str());
             let step =
                 playbook.and_then(|playbook| playbook.steps.iter().find(|step| step.check == check.id));
-            Remedy {
+            PlaybookStep {
                 playbook: name,
                 file: playbook.map(|playbook| &playbook.file),
                 step: step.map(|step| step.text.as_str()).filter(|text| !text.is_empty()),
             }
         };
-        Item {
+        AuditItem {
             result,
             title: check.details.title.as_deref(),
             passes: check.details.passes.as_deref(),
             why: check.details.why.as_deref(),
             file: check.prose.file(),
             area: area.map(|area| area.name.as_str()),
-            rules: citing.map(|clause| Rule::new(&coverage.clauses[*clause])).collect(),
+            rules: citing.map(|clause| AuditedClause::new(&coverage.clauses[*clause])).collect(),
             remedies: check.details.playbooks.iter().map(remedy).collect(),
         }
     }
 }
 
-impl<'a> Rule<'a> {
+impl<'a> AuditedClause<'a> {
     fn new(joined: &'a JoinedClause<'_>) -> Self {
         Self {
             wording: joined.clause.wording.line().to_string(),

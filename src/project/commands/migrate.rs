@@ -81,10 +81,7 @@ impl Project {
     /// What is pending would have its surroundings put on record before anyone has judged it.
     fn refuse_pending(&self) -> Result<()> {
         let help = "settle what `mustcov check` reports, and then migrate";
-        if let Some(error) = self.findings.iter().find(|finding| finding.code.is_fixed()) {
-            let message = format!("nothing is migrated while the account has an error: {}", error.message);
-            return Err(Refusal::at(error.place.clone(), message, error.remedy()));
-        }
+        self.refuse_broken_account("migrated")?;
         let coverage = self.coverage();
         let mut clauses = coverage.clauses.iter();
         if let Some(clause) =

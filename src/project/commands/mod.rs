@@ -1,11 +1,11 @@
 //! The operations that only the command line offers.
 
+mod accept;
 mod audit_outline;
 mod carry;
 mod catalogues;
 mod diff;
 mod extract;
-mod judge;
 mod migrate;
 mod quotes;
 mod report;
@@ -18,10 +18,10 @@ mod tools;
 mod update;
 mod workspace;
 
-pub use audit_outline::{AuditFormat, Item, Outline};
+pub use accept::{Acceptance, Bounds, Quotes, accept};
+pub use audit_outline::{AuditFormat, AuditItem, AuditOutline};
 pub use diff::Baseline;
 pub use extract::{Extraction, extract};
-pub use judge::{Acceptance, Bounds, Quotes, accept};
 pub use migrate::{Migration, migrate};
 pub use report::{Destination, ReportFormat};
 pub use review::{Answer, Question, Saved, Topic, save_answer};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::judge::edit_ledger;
+use super::accept::edit_ledger;
 use super::{Scope, Workspace};
 use crate::edit::{Edit, Patch};
 use crate::finding::{Place, Refusal, Result, Source};

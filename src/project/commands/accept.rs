@@ -10,9 +10,10 @@ use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::project::Project;
 
-/// What a person accepts.
+/// What a person accepts. The default is nothing.
+#[derive(Default)]
 pub struct Acceptance {
-    /// Of clauses, checks and rulings.
+    /// Of clauses, checks, rulings and sections.
     pub ids: Vec<String>,
     pub sweeps: Vec<Sweep>,
     pub bounds: Bounds,
@@ -20,15 +21,17 @@ pub struct Acceptance {
 }
 
 /// What becomes of the quotes that are one character off.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Quotes {
+    #[default]
     Kept,
     Corrected,
 }
 
 /// What becomes of the ceilings and floors.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Bounds {
+    #[default]
     Kept,
     /// Each is set to its count, as that is once the rest has been accepted.
     Renewed,
@@ -51,7 +54,7 @@ pub fn accept(
     edit_project(workspace, change, *bounds, *quotes)
 }
 
-pub fn edit_ledger(
+pub(super) fn edit_ledger(
     workspace: &Workspace,
     change: impl FnOnce(&Project, &mut Edit<'_>) -> Result<()>,
 ) -> Result<Vec<String>> {
@@ -110,7 +113,7 @@ impl Project {
                 help,
             ));
         }
-        self.refuse_broken_account()?;
+        self.refuse_broken_account("accepted in bulk")?;
         if let Some(clause) = self.coverage().first_pending() {
             let message = format!("the counts are not final while the clause `{}` is pending", clause.id);
             let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
@@ -153,13 +156,13 @@ impl Project {
             let message = "the standard has no clause now, so this would drop every entry";
             return Err(Refusal::new(message, "restore the standard; to start again, delete the ledger"));
         }
-        if sweeps.is_empty() { Ok(()) } else { self.refuse_broken_account() }
+        if sweeps.is_empty() { Ok(()) } else { self.refuse_broken_account("accepted in bulk") }
     }
 
-    fn refuse_broken_account(&self) -> Result<()> {
+    /// `undone` is what is not done, such as "migrated".
+    pub(super) fn refuse_broken_account(&self, undone: &str) -> Result<()> {
         let Some(error) = self.findings.iter().find(|finding| finding.code.is_fixed()) else { return Ok(()) };
-        let message =
-            format!("nothing is accepted in bulk while the account has an error: {}", error.message);
+        let message = format!("nothing is {undone} while the account has an error: {}", error.message);
         Err(Refusal::at(error.place.clone(), message, error.remedy()))
     }
 }
