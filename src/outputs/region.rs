@@ -66,7 +66,7 @@ pub fn filled(text: &str) -> Vec<&str> {
 }
 
 pub fn has_markers(text: &str) -> bool {
-    text.contains("mustcov:begin") && lines(text).any(|line| marker(&line).is_some())
+    text.contains(MARKER) && lines(text).any(|line| marker(&line).is_some())
 }
 
 /// Where a walk through the file stands to the region.

@@ -77,6 +77,16 @@ fn a_page_stays_inside_and_off_the_inputs() {
     }
 }
 
+#[test]
+fn a_file_with_a_region_is_never_replaced_whole_however_its_markers_are_spaced() {
+    let project = Project::pottery();
+    project.write("own.j2", "No banner.\n").configure("[[page]]\ntemplate = 'own.j2'\noutput = 'NOTES.md'");
+    for space in ["", " "] {
+        let notes = format!("Mine.\n\n<!-- mustcov:{space}begin n -->\n<!-- mustcov:{space}end n -->\n");
+        project.write("NOTES.md", notes).refuses("update", &["`NOTES.md` looks hand-written"]);
+    }
+}
+
 // mustcov: tests write-fails-must-leave-file-whole-30af
 #[cfg(unix)]
 #[test]
