@@ -72,6 +72,16 @@ fn a_cited_label_that_changes_hands_waits_for_a_person() {
     assert_eq!(project.codes(), ["unreviewed-clauses"]);
 }
 
+#[test]
+fn a_relabelled_clause_is_a_loss_once_nothing_else_fails_for_it() {
+    let project = cited_from("t/a.py", "# rule 1.2\ndef test_lid(): pass\n");
+    project.configure("[gate]\nmin = { tested = 1 }");
+    project.edit("STANDARD.md", "1.2", "1.3").edit("t/a.py", "1.2", "1.3");
+    assert_eq!(project.codes(), ["relabelled-clause", "unreviewed-clauses"]);
+    project.configure("[findings]\nrelabelled-clause = 'allow'");
+    assert_eq!(project.codes(), ["under-floor", "unreviewed-clauses"]);
+}
+
 // mustcov: tests pattern-citation-must-be-bound-test-0605
 #[test]
 fn a_pattern_cites_from_a_tag_a_name_or_a_suite() {

@@ -1,7 +1,7 @@
 //! How many clauses may, or have to, have each disposition.
 
 use crate::config::{Bound, BoundKind, Config};
-use crate::coverage::{Coverage, Standing};
+use crate::coverage::{Coverage, JoinedClause, Standing};
 use crate::finding::{Code, Finding, Fix, Policy, Remedy};
 use crate::text::phrase::count;
 use crate::vocabulary::{Disposition, Strength};
@@ -61,15 +61,14 @@ fn floor(bound: &Bound, config: &Config, coverage: &Coverage<'_>) -> Option<Find
     )
 }
 
-/// A changed clause may get its verdict back. So long as it fails the gate by itself, it is not yet a loss.
+/// A changed or relabelled clause may get its verdict back. While it fails the gate by itself, it is not yet a loss.
 fn may_return(config: &Config, coverage: &Coverage<'_>) -> usize {
-    if config.policy(Code::ChangedClause) != Policy::Error {
-        return 0;
-    }
-    coverage
-        .gated()
-        .filter(|clause| clause.standing == Standing::Changed || clause.doubted_citation.is_some())
-        .count()
+    let is_error = |code| config.policy(code) == Policy::Error;
+    let fails_by_itself = |clause: &&JoinedClause<'_>| {
+        (clause.standing == Standing::Changed && is_error(Code::ChangedClause))
+            || (clause.doubted_citation.is_some() && is_error(Code::RelabelledClause))
+    };
+    coverage.gated().filter(fails_by_itself).count()
 }
 
 fn clauses(number: usize, config: &Config) -> String {
