@@ -35,6 +35,10 @@ fn main() -> ExitCode {
             println!("{HELP}");
             Ok(())
         }
+        task @ ("update-masters" | "masters-check" | "check" | "gate" | "prepublish") if args.len() > 1 => {
+            Err(format!("`{task}` takes no arguments; to give some to mustcov, use `cargo run -- ARGS`")
+                .into())
+        }
         "update-masters" => mustcov(&["update"]),
         "masters-check" => mustcov(&["check"]),
         "check" => check(&["check"]),
