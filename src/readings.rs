@@ -28,7 +28,7 @@ pub struct Readings {
     pub evidence_files: Vec<FilePath>,
 }
 
-/// Of the guards that some verdicts name, those that exist.
+/// The files that verdicts name as their guards, less those that do not exist.
 pub struct Guards(HashSet<FilePath>);
 
 impl Readings {

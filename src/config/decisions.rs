@@ -1,4 +1,4 @@
-//! `[decisions]`
+//! `[decisions]`: where the decision records are, and in what words they are written.
 
 use foldhash::HashMap;
 use serde::Deserialize;

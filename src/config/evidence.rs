@@ -101,7 +101,10 @@ impl EvidenceTable {
         }
         let kind = match self.kind {
             KindName::Comments => {
-                file.refuse_key("type", &self.default_type, "kind = \"duvet\"")?;
+                if let Some(given) = &self.default_type {
+                    let message = "`type` has a meaning only with `kind = \"duvet\"` or `kind = \"pattern\"`";
+                    return file.refuse(given, message, "remove it");
+                }
                 EvidenceKind::Comments
             }
             KindName::Duvet => EvidenceKind::Duvet(self.duvet_style(file)?),
@@ -119,7 +122,7 @@ impl EvidenceTable {
         let Some(pattern) = &self.pattern else {
             return file.refuse(&self.path, "this evidence has no `pattern`", help);
         };
-        if !pattern.capture_names().any(|name| name == Some("id")) {
+        if !pattern.has_group("id") {
             return file.refuse(pattern, "this pattern has no group `id`", help);
         }
         Ok(EvidenceKind::Pattern { pattern: pattern.clone(), role: self.role() })

@@ -136,7 +136,7 @@ impl RegistryTable {
                 return file.refuse(&self.path, "this registry has no `pattern`", help);
             }
             (KindName::Pattern, Some(pattern)) => {
-                if !pattern.capture_names().any(|name| name == Some("id")) {
+                if !pattern.has_group("id") {
                     return file.refuse(&pattern, "the pattern has no group `id`", help);
                 }
                 RegistryKind::Pattern(pattern)

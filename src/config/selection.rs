@@ -43,7 +43,7 @@ pub struct Classify {
     tag: Option<At<String>>,
 }
 
-/// What a clause has to fit. None fits any.
+/// What a clause has to fit. A selector that is None holds for every clause.
 pub struct Selectors<'a> {
     pub text: Option<&'a Pattern>,
     pub context: Option<&'a Pattern>,

@@ -80,6 +80,10 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for At<T> {
 }
 
 impl Pattern {
+    pub fn has_group(&self, name: &str) -> bool {
+        self.capture_names().any(|group| group == Some(name))
+    }
+
     /// What each match is about: the group of this name, or else the first group, or else all of it.
     pub fn parts<'t>(&self, name: &str, text: &'t str) -> impl Iterator<Item = Match<'t>> {
         let part = move |found: Captures<'t>| found.name(name).or(found.get(1)).or(found.get(0));

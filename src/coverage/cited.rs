@@ -31,7 +31,7 @@ pub enum Weight {
     Void,
 }
 
-/// An annotation, and the source of the standard that it quotes. Without one, it cites the clause whole.
+/// An annotation, and the source of the standard that it quotes. One that quotes nothing cites the clause whole.
 pub(super) type Reach<'a> = (&'a Annotation, Option<Range<usize>>);
 
 impl<'a> Cited<'a> {

@@ -168,7 +168,7 @@ fn citations<'a>(
             Target::Id(name) => match names.clauses(name.as_str()) {
                 [] => {
                     let labels = read.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
-                    let noun = if labels.clone().next().is_some() { "id or label" } else { "id" };
+                    let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
                     let help = suggester.suggest(name.as_str(), known, "`mustcov list` shows the ids");
                     let message = format!("no clause has the {noun} `{name}`");

@@ -159,7 +159,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// The clause with this id, or else those with this label.
-    pub fn clauses_named(&self, name: &str) -> &[ClauseIndex] {
+    fn clauses_named(&self, name: &str) -> &[ClauseIndex] {
         self.names.clauses(name)
     }
 

@@ -33,6 +33,11 @@ impl Names {
         self.by_id.get(id).copied()
     }
 
+    pub fn has_labels(&self) -> bool {
+        !self.by_label.is_empty()
+    }
+
+    /// The clause with this id, or else those with this label.
     pub fn clauses(&self, name: &str) -> &[ClauseIndex] {
         match self.by_id.get(name) {
             Some(clause) => std::slice::from_ref(clause),

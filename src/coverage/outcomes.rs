@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::{Coverage, JoinedClause};
+use super::{Cite, Coverage, JoinedClause};
 use crate::evidence::Test;
 use crate::evidence::junit::TestResults;
 use crate::evidence::names::Names;
@@ -86,19 +86,19 @@ impl Joiner<'_> {
                 runs.push(run);
             }
         }
+        // Several citations of the clause may be bound to one test.
         let mut seen = HashSet::default();
-        let annotations = clause.evidence.all.iter().map(|cite| cite.annotation);
-        for (annotation, test) in
-            annotations.flat_map(|each| each.binding.tests().iter().map(move |test| (each, test)))
-        {
-            if !seen.insert(std::ptr::from_ref(test)) {
-                continue;
+        for Cite { annotation, .. } in &clause.evidence.all {
+            for test in annotation.binding.tests() {
+                if !seen.insert(std::ptr::from_ref(test)) {
+                    continue;
+                }
+                let run = TestRun { name: test.name.clone(), outcome: self.outcome(test) };
+                if run.outcome != Outcome::Passed && self.read.config.format > Format::One {
+                    self.report(&run, annotation.place.clone(), clause);
+                }
+                runs.push(run);
             }
-            let run = TestRun { name: test.name.clone(), outcome: self.outcome(test) };
-            if run.outcome != Outcome::Passed && self.read.config.format > Format::One {
-                self.report(&run, annotation.place.clone(), clause);
-            }
-            runs.push(run);
         }
         runs
     }

@@ -114,16 +114,14 @@ impl Inputs {
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
     pub fn consult(&self, path: &FilePath) -> Result<Existing> {
         let Some(bytes) = self.bytes(path, Purpose::Consulted)? else { return Ok(Existing::Absent) };
-        Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
+        Ok(Existing::of(path, &bytes))
     }
 
-    /// The same for a file that is only looked into, where binary data may have any size.
+    /// A file as it is stored, for a probe. Binary data may have any size, and the file does not count as an input.
     pub fn inspect(&self, path: &FilePath) -> Result<Existing> {
         match self.files.read(path)? {
             None => Ok(Existing::Absent),
-            Some(Content::Whole(bytes)) => {
-                Ok(Stored::new(path, &bytes).map_or(Existing::Binary, Existing::Text))
-            }
+            Some(Content::Whole(bytes)) => Ok(Existing::of(path, &bytes)),
             Some(Content::TooLarge(sample)) if sample.contains(&0) => Ok(Existing::Binary),
             Some(Content::TooLarge(_)) => Err(too_large(path)),
         }
@@ -164,7 +162,6 @@ impl Inputs {
 
     /// Sorted by path.
     fn entries(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
-        self.record().add_listing(folder);
         let mut entries = self.files.list(folder, walk)?;
         entries.retain(|(path, _)| !walk.skips(path));
         entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));

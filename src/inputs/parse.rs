@@ -41,7 +41,7 @@ pub fn json<'a, T: Deserialize<'a>>(source: &'a Arc<Source>, part: &'a str) -> R
 }
 
 /// Refuses a file in which a merge left its markers.
-pub fn refuse_conflict(source: &Arc<Source>) -> Result<()> {
+fn refuse_conflict(source: &Arc<Source>) -> Result<()> {
     let text = source.text();
     let starts_line = |at: &usize| *at == 0 || text.as_bytes()[at - 1] == b'\n';
     let marker = |marker: &str| memchr::memmem::find_iter(text.as_bytes(), marker).find(starts_line);

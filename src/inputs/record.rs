@@ -1,6 +1,6 @@
-//! What has been read and listed, and what for.
+//! What has been read and what for, and what could not be.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
@@ -21,7 +21,6 @@ pub enum Purpose {
 #[derive(Default)]
 pub(super) struct Record {
     files: HashMap<FilePath, Opened>,
-    folders: BTreeSet<FilePath>,
     /// For each file whose encoding was guessed, where that first mattered.
     guesses: BTreeMap<FilePath, Place>,
     unread: BTreeMap<FilePath, Finding>,
@@ -39,10 +38,6 @@ impl Record {
         self.files.insert(path.clone(), Opened { purpose, size });
     }
 
-    pub fn add_listing(&mut self, folder: &FilePath) {
-        self.folders.insert(folder.clone());
-    }
-
     pub fn add_guess(&mut self, place: Place) {
         self.guesses.insert(place.file().clone(), place);
     }
@@ -52,7 +47,7 @@ impl Record {
         self.unread.insert(path.clone(), finding.help(help));
     }
 
-    /// The files that could be this one under another name, itself included. None if it was never opened.
+    /// The files that could be this one under another name, itself included. Empty if it was never opened.
     pub fn files_as_large_as(&self, path: &FilePath) -> Vec<(FilePath, Purpose)> {
         let Some(own) = self.files.get(path) else { return Vec::new() };
         let alike = self.files.iter().filter(|(_, other)| other.size == own.size);

@@ -1,6 +1,6 @@
 //! A file as it is stored, so that its next version can be stored in the same way.
 
-use super::decode::{Encoding, Newline, decode};
+use super::decode::{Decoded, Encoding, Newline, decode};
 use super::{no_text, unify_newlines};
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
@@ -21,6 +21,12 @@ pub struct Stored {
 }
 
 impl Existing {
+    pub(super) fn of(path: &FilePath, bytes: &[u8]) -> Self {
+        let Some(Decoded { text, encoding }) = decode(bytes) else { return Self::Binary };
+        let stray_byte = if encoding.is_guess() { stray_byte(bytes) } else { None };
+        Self::Text(Stored { path: path.clone(), text, encoding, stray_byte })
+    }
+
     /// The file to be edited. One that is absent is edited as an empty one.
     pub fn into_text(self, path: &FilePath) -> Result<Stored> {
         match self {
@@ -32,12 +38,6 @@ impl Existing {
 }
 
 impl Stored {
-    pub(super) fn new(path: &FilePath, bytes: &[u8]) -> Option<Self> {
-        let decoded = decode(bytes)?;
-        let stray_byte = if decoded.encoding.is_guess() { stray_byte(bytes) } else { None };
-        Some(Self { path: path.clone(), text: decoded.text, encoding: decoded.encoding, stray_byte })
-    }
-
     pub fn empty(path: &FilePath) -> Self {
         Self { path: path.clone(), text: String::new(), encoding: Encoding::UTF_8, stray_byte: None }
     }

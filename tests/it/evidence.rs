@@ -59,6 +59,13 @@ fn mentions_binary_files_and_ignored_files_are_no_evidence() {
 }
 
 #[test]
+fn a_malformed_gitignore_is_named_as_the_cause() {
+    with_evidence("comments")
+        .write(".gitignore", "{{name\n")
+        .refuses("check", &["cannot list `src`", "line 1", "correct that line of `.gitignore`"]);
+}
+
+#[test]
 fn a_bad_comment_is_a_located_error() {
     let project = with_evidence("comments");
     let id = project.id("lead");

@@ -1,7 +1,7 @@
 //! What stands around a verdict has to be what stood there when it was given.
 
 use crate::coverage::{Coverage, JoinedClause, Watch};
-use crate::finding::{Code, Finding, Fix, Remedy};
+use crate::finding::{Code, Finding, Fix, Remedy, Source};
 use crate::readings::Readings;
 use crate::surroundings::{Change, Hunk, Seen};
 use crate::text::fold;
@@ -47,13 +47,8 @@ fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: 
             "this clause's words are the same, but not its place, or a link, footnote, cell or indent in it";
         finding = finding.note("note", note);
     }
-    let mut other_lines: Vec<usize> = came.iter().map(|seen| source.line(seen.source.start)).collect();
-    other_lines.dedup();
-    if let [_, others @ ..] = other_lines.as_slice()
-        && !others.is_empty()
-    {
-        let noun = if others.len() == 1 { "line" } else { "lines" };
-        finding = finding.note("also", format!("{noun} {}", first_few(others.iter().map(usize::to_string))));
+    if let Some(lines) = other_lines(&came, source) {
+        finding = finding.note("also", lines);
     }
     for (label, words) in change.hunks.iter().flat_map(former_blocks).take(MOST_NAMED) {
         finding = finding.note(label, words);
@@ -62,6 +57,17 @@ fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: 
     let condition =
         if change.at_stake.len() == 1 { "if it still holds, run" } else { "if they still hold, run" };
     finding.note("at stake", first_few(at_stake)).help(Remedy::offer(condition, Fix::accept(&section.name())))
+}
+
+/// "lines 9, 12": where else the section changed, besides the line of the finding.
+fn other_lines(came: &[&Seen], source: &Source) -> Option<String> {
+    let mut lines: Vec<usize> = came.iter().map(|seen| source.line(seen.source.start)).collect();
+    lines.dedup();
+    match lines.as_slice() {
+        [] | [_] => None,
+        [_, other] => Some(format!("line {other}")),
+        [_, others @ ..] => Some(format!("lines {}", first_few(others.iter().map(usize::to_string)))),
+    }
 }
 
 /// The opening words of the blocks that were there, unless those of today open in the same way.

@@ -56,8 +56,13 @@ impl Start {
         Ok(entries)
     }
 
-    fn unlistable(&self, error: &dyn std::fmt::Display) -> Refusal {
-        let help = "check the folder's permissions, or name it in `skip`";
+    fn unlistable(&self, error: &ignore::Error) -> Refusal {
+        // No link is followed, so any other error is a line of a `.gitignore` above the folder.
+        let help = if error.is_io() {
+            "check the folder's permissions, or name it in `skip`"
+        } else {
+            "correct that line of `.gitignore`; a `\\` before a brace or a bracket makes it a plain character"
+        };
         Refusal::new(format!("cannot list `{}`: {error}", self.name), help)
     }
 }

@@ -165,7 +165,7 @@ impl Blob {
     fn as_ignore_rules(&self) -> Option<Gitignore> {
         let mut builder = GitignoreBuilder::new("");
         for line in self.text()?.lines() {
-            // As on disk, a malformed line is passed over.
+            // A malformed line is passed over, as it is on disk inside the folder that is listed.
             let _ = builder.add_line(None, line);
         }
         builder.build().ok()
