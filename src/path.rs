@@ -1,7 +1,7 @@
 //! Paths as mustcov stores and prints them: the same on every platform.
 
 use std::fmt;
-use std::path::is_separator;
+use std::path::{Path, is_separator};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
@@ -29,6 +29,11 @@ impl FilePath {
             }
         }
         Self(format!("{}{}", root_of(path), parts.join("/")).into())
+    }
+
+    /// A path as the system spells it.
+    pub fn of(path: &Path) -> Self {
+        Self::new(&path.to_string_lossy())
     }
 
     pub fn as_str(&self) -> &str {

@@ -15,7 +15,7 @@ use crate::vocabulary::Disposition;
 #[command(after_help = "It replaces each clause's whole entry, at today's wording, and says what that drops.
 
 Dispositions and what they need:
-  checked         --check         partial         --check and --note
+  checked         --check         partial         --check or --test, and --note
   ruled           --ruling        tested          --test, or a comment that cites it
   gap             --note          house           --note, and perhaps --guard
   manual          --note          not-applicable  --note

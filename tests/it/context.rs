@@ -269,6 +269,5 @@ fn a_footnote_is_watched_however_many_others_lead_to_it() {
     let project = Project::watched(
         "It MUST retry.[^a]\n\n[^a]: See[^b]\n\n[^b]: Also[^c]\n\n[^c]: At most 3 times.[^a]\n",
     );
-    assert_eq!(project.edit("STANDARD.md", "3 times", "9 times").codes().len(), 1);
-    project.exits(1, "check");
+    assert_eq!(project.edit("STANDARD.md", "3 times", "9 times").codes(), ["changed-context"]);
 }

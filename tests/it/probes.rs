@@ -208,6 +208,7 @@ fn check_locates_a_malformed_probe_and_the_audit_does_not_pass_it() {
         ("require = ''", 3, "does not parse"),
         ("require = 'false'\ninstruction = 'Look.'", 4, "would not be run"),
         ("require = 'false'\n[checks.positive]\n'../a' = ''", 4, "no path inside"),
+        ("require = 'false'\nforbids = 'true'", 4, "did you mean `forbid`"),
         ("forbid = true", 3, "is no string"),
         (too_long.as_str(), 3, "limit of 4000 bytes"),
         ("require = 'a'\n[expressions]\nb = '1'\na = 'b and a'", 6, "by way of itself"),
@@ -274,4 +275,10 @@ fn in_format_1_these_keys_stay_extra() {
     assert_eq!(project.codes(), NONE);
     assert_eq!(project.json("show P2")["check"]["extra"], json!({ "require": "a (", "positive": 1 }));
     assert_holds(&project.exits(1, "audit ."), &["mustcov migrate"]);
+}
+
+#[test]
+fn a_folder_that_is_ignored_whole_does_not_pass() {
+    let project = probing("forbid", "grep('**/*', 'token=')");
+    assert_eq!(result(project.write(".gitignore", "*\n").write("shop/.gitignore", ""))["status"], "error");
 }

@@ -91,12 +91,14 @@ impl Folder {
     }
 
     pub fn name_of(&self, path: &Path) -> FilePath {
-        let spelt = |path: &Path| FilePath::new(&path.to_string_lossy());
-        spelt(path.strip_prefix(&self.0).unwrap_or(Path::new(&spelt(path).seen_from(&spelt(&self.0)))))
+        FilePath::of(
+            path.strip_prefix(&self.0)
+                .unwrap_or(Path::new(&FilePath::of(path).seen_from(&FilePath::of(&self.0)))),
+        )
     }
 
     pub fn path_of(&self, file: &FilePath) -> PathBuf {
-        FilePath::new(&self.0.join(file.as_str()).to_string_lossy()).as_str().into()
+        FilePath::of(&self.0.join(file.as_str())).as_str().into()
     }
 
     pub fn location(&self, place: &Place) -> Option<Location> {

@@ -47,7 +47,7 @@ impl Disk {
 
     /// How mustcov spells a path that the user or the system gave.
     pub fn name_of(&self, path: &Path) -> FilePath {
-        FilePath::new(&path.strip_prefix(&self.root).unwrap_or(path).to_string_lossy())
+        FilePath::of(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
     /// What an entry is. None for a folder.

@@ -114,11 +114,10 @@ impl Project {
         format: AuditFormat,
         destination: Destination<'_>,
     ) -> Result<()> {
-        let spelt = |path: &std::path::Path| FilePath::new(&path.to_string_lossy());
         let setting = report::audit::Setting {
-            name: spelt(audited.root()).name().to_owned(),
-            project: spelt(destination.root.root()),
-            folder: spelt(&destination.here.full_path(destination.file)).folder(),
+            name: FilePath::of(audited.root()).name().to_owned(),
+            project: FilePath::of(destination.root.root()),
+            folder: FilePath::of(&destination.here.full_path(destination.file)).folder(),
         };
         let markdown = report::audit::markdown(of(outline), &setting)?;
         let text = match format {

@@ -11,10 +11,13 @@ use super::{Expression, Probe};
 use crate::finding::{Code, Finding, Source};
 use crate::registry::declaration::Declaration;
 use crate::registry::{Details, Fixtures, Reader};
+use crate::text::spelling;
 use crate::text::spelling::Suggester;
 
 /// Of the shared expressions that one needs. It bounds how deep an evaluation recurses.
 const MOST_NEEDED: usize = 100;
+/// Any other key of a check is allowed, unless it is nearly one of these.
+const KEYS: [&str; 5] = ["when", "require", "forbid", "positive", "negative"];
 
 /// The shared expressions of all catalogues so far.
 #[derive(Default)]
@@ -88,6 +91,15 @@ impl Reader<'_> {
             |name| extra.remove(name).map(|value| self.cases(key(name), &value)).unwrap_or_default();
         let positive = cases("positive");
         let negative = cases("negative");
+        for name in extra.keys().filter(|_| probe.decides()) {
+            if let Some(meant) = spelling::nearest(name, KEYS) {
+                self.report_key(
+                    Key { name, source, offset },
+                    "is no key of a probe",
+                    &format!("did you mean `{meant}`?"),
+                );
+            }
+        }
         let has_fixtures = !positive.is_empty() || !negative.is_empty();
         let fixtures = has_fixtures.then_some(Fixtures::Tables { positive, negative });
         Declaration { fixtures, details: Details { probe, extra, ..declaration.details }, ..declaration }

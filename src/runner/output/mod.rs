@@ -98,5 +98,5 @@ fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
 
 fn relative(file: &str, folder: &Path) -> FilePath {
     let path = Path::new(file.trim());
-    FilePath::new(&path.strip_prefix(folder).unwrap_or(path).to_string_lossy())
+    FilePath::of(path.strip_prefix(folder).unwrap_or(path))
 }

@@ -76,6 +76,11 @@ impl Evaluation {
     }
 
     fn files(&self, globs: &Value) -> Result<Vec<&FilePath>, Error> {
+        if self.repository().is_hidden {
+            return Err(failure(
+                "a `.gitignore` in or above the audited folder names all of its files".to_owned(),
+            ));
+        }
         let globs = strings(globs)?;
         let selection = Selection::new(&globs, self.repository()).map_err(|bad| match bad {
             BadGlob::Outside(glob) => self.barred(glob, Barred::Outside),

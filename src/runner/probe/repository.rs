@@ -17,6 +17,8 @@ pub struct Repository {
     inputs: Inputs,
     /// Sorted, and without what `.gitignore` names.
     pub files: Vec<FilePath>,
+    /// Whether it has files, but all are ignored, as by a `.gitignore` above it that holds `*`.
+    pub is_hidden: bool,
     /// One for each file.
     contents: Vec<OnceLock<Content>>,
     bytes_kept: AtomicUsize,
@@ -41,7 +43,9 @@ impl Repository {
     pub fn list(folder: &Disk) -> Result<Self, Refusal> {
         let inputs = Inputs::new(folder.clone());
         let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        let is_hidden = files.is_empty() && !inputs.list(&FilePath::default(), Walk::DEEP)?.is_empty();
         Ok(Self {
+            is_hidden,
             inputs,
             contents: vec![OnceLock::new(); files.len()],
             files,
