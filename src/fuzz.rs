@@ -17,7 +17,7 @@ const SHEET: &str = "verdicts.csv";
 const REPORT_EVERY: usize = 3;
 
 /// Tables of the config, each with the files for which it is wanted. A run is quick because it has only a few.
-const TABLES: [(&[&str], &str); 16] = [
+const TABLES: [(&[&str], &str); 17] = [
     (
         &["b.mdx"],
         "[[standard]]\npath = 'b.mdx'\nsplit-lists = 'always'\ninclude = ['code-block', 'comment', 'heading', 'markup', 'struck-through', 'front-matter']",
@@ -32,6 +32,7 @@ const TABLES: [(&[&str], &str); 16] = [
         &["checks/01-k.md", LEDGER, SHEET],
         "[[registry]]\nkind = 'catalogue'\npath = 'catalogue.json'\nchecks = 'checks'\nplaybooks = 'playbooks'",
     ),
+    (&["catalogue.toml"], "[[registry]]\nkind = 'catalogue'\npath = 'catalogue.toml'"),
     (&["packs/p/checks.md"], "[[registry]]\nkind = 'packs'\npath = 'packs'"),
     (&["adr/0001-a.md", LEDGER], "[decisions]\npath = 'adr'"),
     (&["src/a.rs", RESULTS], "[[evidence]]\nkind = 'comments'\npath = 'src'"),
@@ -40,7 +41,10 @@ const TABLES: [(&[&str], &str); 16] = [
         &["a.md", "c.txt", "adr/0001-a.md", "src/a.rs", LEDGER],
         "[[page]]\ntemplate = 'standard-coverage'\noutput = 'out/a.md'",
     ),
-    (&["checks/01-k.md", "packs/p/checks.md"], "[[page]]\ntemplate = 'audit-master'\noutput = 'out/b.md'"),
+    (
+        &["checks/01-k.md", "catalogue.toml", "packs/p/checks.md"],
+        "[[page]]\ntemplate = 'audit-master'\noutput = 'out/b.md'",
+    ),
     (&["playbooks/fix.md"], "[[page]]\ntemplate = 'implement-master'\noutput = 'out/c.md'"),
     (&["README.md"], "[[page]]\ntemplate = 'summary'\noutput = 'README.md'\nregion = 'n'"),
 ];
