@@ -9,13 +9,21 @@ pub fn cores() -> NonZeroUsize {
 }
 
 /// The results in the items' order. Fewer than `worth_it` items are done on this thread.
-pub fn map<T: Sync, R: Send>(items: &[T], worth_it: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    worth_it: usize,
+    work: impl Fn(&'a T) -> R + Sync,
+) -> Vec<R> {
     let threads = if items.len() < worth_it { NonZeroUsize::MIN } else { cores() };
     map_on(threads, items, work)
 }
 
 /// This thread is one of the `threads`, and does the share of any that cannot be started.
-pub fn map_on<T: Sync, R: Send>(threads: NonZeroUsize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map_on<'a, T: Sync, R: Send>(
+    threads: NonZeroUsize,
+    items: &'a [T],
+    work: impl Fn(&'a T) -> R + Sync,
+) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let turns = std::iter::from_fn(|| {

@@ -76,7 +76,8 @@ impl FilePath {
     }
 
     pub fn is_markdown(&self) -> bool {
-        ["md", "mdx", "markdown"].iter().any(|extension| self.has_extension(extension))
+        let own = self.extension();
+        ["md", "mdx", "markdown"].iter().any(|extension| own.eq_ignore_ascii_case(extension))
     }
 
     /// Whether the spelling alone shows that the path leads out of the project.

@@ -11,12 +11,13 @@ use super::{
     implementations,
 };
 use crate::config::Config;
-use crate::evidence::Target;
+use crate::evidence::{Quote, Target};
 use crate::finding::{Code, Finding};
 use crate::index::{TiSlice, TiVec};
 use crate::ledger::Entry;
 use crate::pairing::{self, Match, Pairing, Partner, Side};
-use crate::quotes::{Covered, QuoteFinder};
+use crate::parallel;
+use crate::quotes::{Covered, Coverer, Location, Locator};
 use crate::readings::Readings;
 use crate::standard;
 use crate::surroundings::{Past, Stakes, Surroundings};
@@ -24,6 +25,15 @@ use crate::text::spelling::Suggester;
 use crate::vocabulary::{
     CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Format, Label, RulingIndex,
 };
+
+/// From this many annotations on, their quotes are sought side by side.
+const MANY_ANNOTATIONS: usize = 256;
+
+/// What an annotation cites, once its quote has been sought.
+enum LocatedTarget<'a> {
+    Quote(&'a Quote, Location<'a>),
+    Id(&'a str),
+}
 
 type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
 
@@ -159,18 +169,25 @@ fn citations<'a>(
     names: &Names,
     findings: &mut Vec<Finding>,
 ) -> Vec<Citation<'a>> {
-    let mut quotes = QuoteFinder::new(&read.standards);
+    let locator = Locator::new(&read.standards);
+    let targets = parallel::map(&read.annotations, MANY_ANNOTATIONS, |annotation| match &annotation.target {
+        Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
+        Target::Id(name) => LocatedTarget::Id(name.as_str()),
+    });
+    let mut quotes = Coverer::new(&read.standards);
     let mut suggester = Suggester::default();
     let mut citations = Vec::new();
-    for annotation in &read.annotations {
-        let covered = match &annotation.target {
-            Target::Quote(quote) => quotes.find(quote, &annotation.place, &mut suggester),
-            Target::Id(name) => match names.clauses(name.as_str()) {
+    for (annotation, target) in read.annotations.iter().zip(targets) {
+        let covered = match target {
+            LocatedTarget::Quote(quote, location) => {
+                quotes.cover(quote, location, &annotation.place, &mut suggester)
+            }
+            LocatedTarget::Id(name) => match names.clauses(name) {
                 [] => {
                     let labels = read.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
                     let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
-                    let help = suggester.suggest(name.as_str(), known, "`mustcov list` shows the ids");
+                    let help = suggester.suggest(name, known, "`mustcov list` shows the ids");
                     let message = format!("no clause has the {noun} `{name}`");
                     Covered::by_nothing(
                         Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),

@@ -37,9 +37,9 @@ impl Project {
         Ok(strictness.apply(findings))
     }
 
-    /// Freeing a large project takes a tenth of a check, and a process that is about to end need not wait for it.
+    /// Freeing a project takes a tenth of a check, and a process that is about to end need not wait for it.
     pub fn discard(self) {
-        const FEWEST_FOR_A_THREAD: usize = 1_000;
+        const FEWEST_FOR_A_THREAD: usize = 100;
         let coverage = self.coverage();
         if coverage.clauses.len() + coverage.citations.len() >= FEWEST_FOR_A_THREAD {
             // If no thread can be started, it is freed here instead.

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "cli")]
 pub mod correction;
+mod locate;
 mod search;
 mod sections;
 
@@ -9,9 +10,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use self::search::{Fit, Squeezed};
-use self::sections::SectionNames;
-use crate::document::SectionIndex;
+pub use self::locate::{Location, Locator};
+use self::search::Fit;
 use crate::evidence::Quote;
 use crate::finding::{Code, Finding, Fix, Place, Remedy};
 use crate::index::each;
@@ -24,14 +24,9 @@ use crate::vocabulary::ClauseIndex;
 /// A table's row starts before the clauses of its cells, so the search for it starts this many clauses early.
 const MOST_CLAUSES_IN_A_ROW: usize = 32;
 
-/// Looks up many quotes, and prepares each document and section once.
-pub struct QuoteFinder<'a> {
+/// Turns the places of quotes into clauses and findings. Those depend on the order in which it is asked.
+pub struct Coverer<'a> {
     standards: &'a Standards,
-    /// By [`address`]. A document comes before the files that it includes, which may share its url.
-    documents: HashMap<String, Vec<&'a StandardDocument>>,
-    section_names: HashMap<&'a FilePath, SectionNames>,
-    squeezed: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
-    shown: HashMap<(&'a FilePath, Option<SectionIndex>), Squeezed>,
     /// By [`address`].
     unknown: HashMap<String, UnknownDocument<'a>>,
 }
@@ -56,59 +51,45 @@ pub struct Covered {
     pub finding: Option<Finding>,
 }
 
-impl<'a> QuoteFinder<'a> {
+impl<'a> Coverer<'a> {
     pub fn new(standards: &'a Standards) -> Self {
-        let mut documents = HashMap::<String, Vec<_>>::default();
-        for document in standards.untracked.iter().chain(&standards.documents) {
-            documents.insert(address(document.source.path().as_str()), vec![document]);
-            if let Some(url) = &document.url {
-                let sharing = documents.entry(address(url)).or_default();
-                if !document.is_included {
-                    sharing.clear();
-                }
-                sharing.push(document);
-            }
-        }
-        Self {
-            standards,
-            documents,
-            section_names: HashMap::default(),
-            squeezed: HashMap::default(),
-            shown: HashMap::default(),
-            unknown: HashMap::default(),
-        }
+        Self { standards, unknown: HashMap::default() }
     }
 
     /// `place` is that of the annotation.
-    pub fn find(&mut self, quote: &'a Quote, place: &'a Place, suggester: &mut Suggester) -> Covered {
-        let address = address(&quote.document);
-        let Some(documents) = self.documents.get(&address).cloned() else {
-            let first = UnknownDocument {
-                order: self.unknown.len(),
-                name: &quote.document,
-                first: place,
-                citations: 0,
-            };
-            self.unknown.entry(address).or_insert(first).citations += 1;
-            return Covered::default();
-        };
-        let passages = self.passages(&documents, quote.section.as_deref());
-        if passages.is_empty()
-            && let Some(name) = &quote.section
-        {
-            return Covered::by_nothing(no_such_section(&documents, name, place, suggester));
+    pub fn cover(
+        &mut self,
+        quote: &'a Quote,
+        location: Location<'a>,
+        place: &'a Place,
+        suggester: &mut Suggester,
+    ) -> Covered {
+        match location {
+            Location::UnknownDocument => {
+                let order = self.unknown.len();
+                let first = UnknownDocument { order, name: &quote.document, first: place, citations: 0 };
+                self.unknown.entry(address(&quote.document)).or_insert(first).citations += 1;
+                Covered::default()
+            }
+            Location::UnknownSection(name, documents) => {
+                Covered::by_nothing(no_such_section(&documents, name, place, suggester))
+            }
+            Location::NoWords => Covered::default(),
+            Location::NotIn(section) => {
+                Covered::by_nothing(not_in_section(section, &quote.words, place, suggester))
+            }
+            Location::At(document, span, fit) => self.cover_span(quote, document, span, fit, place),
         }
-        if quote.words.trim().is_empty() {
-            return Covered::default();
-        }
-        let found = passages.iter().find_map(|&(document, section)| {
-            Some((document, self.find_in(document, section, &quote.words)?))
-        });
-        let Some((document, (span, fit))) = found else {
-            let (document, section) = passages[0];
-            let text = &document.source.text()[sections::extent(document, section)];
-            return Covered::by_nothing(not_in_section(text, &quote.words, place, suggester));
-        };
+    }
+
+    fn cover_span(
+        &self,
+        quote: &Quote,
+        document: &StandardDocument,
+        span: Range<usize>,
+        fit: Fit,
+        place: &Place,
+    ) -> Covered {
         let clauses = self.clauses_in(document, span.clone());
         let finding = match &fit {
             Fit::OneCharacterOff(words) => Some(
@@ -130,53 +111,6 @@ impl<'a> QuoteFinder<'a> {
         };
         let correct_words = if let Fit::OneCharacterOff(words) = fit { Some(words) } else { None };
         Covered { clauses, span: Some(span), correct_words, finding }
-    }
-
-    /// The sections of these documents that a name may mean, the likeliest first. Without a name, each document whole.
-    fn passages(
-        &mut self,
-        documents: &[&'a StandardDocument],
-        name: Option<&str>,
-    ) -> Vec<(&'a StandardDocument, Option<SectionIndex>)> {
-        let Some(name) = name else { return documents.iter().map(|document| (*document, None)).collect() };
-        let mut passages = Vec::new();
-        for &document in documents {
-            let names = self
-                .section_names
-                .entry(document.source.path())
-                .or_insert_with(|| SectionNames::of(document));
-            passages.extend(names.get(name).map(|section| (document, Some(section))));
-        }
-        passages
-    }
-
-    /// Nobody reads a markup language as it is written, so a quote of one may also be of what it shows.
-    fn find_in(
-        &mut self,
-        document: &'a StandardDocument,
-        section: Option<SectionIndex>,
-        words: &str,
-    ) -> Option<(Range<usize>, Fit)> {
-        if document.content.syntax.is_markup_language() {
-            let shown = self.shown.entry((document.source.path(), section));
-            let shown = shown.or_insert_with(|| {
-                Squeezed::as_shown(&document.content, sections::extent(document, section))
-            });
-            if let Some(found @ (_, Fit::Exact | Fit::Twice(_))) = shown.find(words) {
-                return Some(found);
-            }
-        }
-        self.squeezed(document, section).find(words)
-    }
-
-    fn squeezed(&mut self, document: &'a StandardDocument, section: Option<SectionIndex>) -> &Squeezed {
-        self.squeezed.entry((document.source.path(), section)).or_insert_with(|| {
-            Squeezed::new(
-                document.source.text(),
-                sections::extent(document, section),
-                &document.content.furniture,
-            )
-        })
     }
 
     /// One finding for each document that was cited but is not configured.

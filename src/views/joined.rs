@@ -14,15 +14,6 @@ use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, DecisionId, RulingId};
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "cli", schemars(rename = "Evidence"))]
 pub(super) struct EvidenceView<'a> {
-    #[serde(flatten)]
-    claim: ClaimView<'a>,
-    /// Whether the quotes of its kind leave out one of the clause's strongest keywords.
-    partial: bool,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-struct ClaimView<'a> {
     kind: Claim,
     /// Duvet's type, which tells a test from an implication.
     #[serde(rename = "type")]
@@ -35,6 +26,10 @@ struct ClaimView<'a> {
     feature: Option<&'a str>,
     /// The test that it stands above, or in.
     test: Option<&'a str>,
+    /// Only in a clause's evidence: whether the quotes of its kind leave out one of the clause's strongest keywords.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "cli", schemars(with = "bool"))]
+    partial: Option<bool>,
 }
 
 #[derive(Serialize)]
@@ -42,7 +37,7 @@ struct ClaimView<'a> {
 #[cfg_attr(feature = "cli", schemars(rename = "Annotation"))]
 pub struct AnnotationView<'a> {
     #[serde(flatten)]
-    claim: ClaimView<'a>,
+    claim: EvidenceView<'a>,
     clauses: Vec<&'a ClauseId>,
 }
 
@@ -92,12 +87,10 @@ pub struct RulingView<'a> {
 
 impl<'a> EvidenceView<'a> {
     pub fn new(cite: &Cite<'a>) -> Self {
-        Self { claim: ClaimView::new(cite.annotation), partial: cite.weight == Weight::Partial }
+        Self { partial: Some(cite.weight == Weight::Partial), ..Self::alone(cite.annotation) }
     }
-}
 
-impl<'a> ClaimView<'a> {
-    fn new(annotation: &'a Annotation) -> Self {
+    fn alone(annotation: &'a Annotation) -> Self {
         Self {
             kind: annotation.kind,
             role: annotation.role,
@@ -107,6 +100,7 @@ impl<'a> ClaimView<'a> {
             issue: annotation.remarks.issue.as_deref(),
             feature: annotation.remarks.feature.as_deref(),
             test: annotation.binding.test().map(|test| test.name.as_str()),
+            partial: None,
         }
     }
 }
@@ -114,7 +108,7 @@ impl<'a> ClaimView<'a> {
 impl<'a> AnnotationView<'a> {
     pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
         let views = coverage.citations.iter().map(|citation| Self {
-            claim: ClaimView::new(citation.annotation),
+            claim: EvidenceView::alone(citation.annotation),
             clauses: ids(coverage, &citation.clauses),
         });
         views.collect()
