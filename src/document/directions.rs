@@ -46,6 +46,15 @@ pub struct Include {
     /// As it is written. An AsciiDoc attribute in it may be defined by another document.
     pub target: String,
     pub source: Range<usize>,
+    pub content: Included,
+}
+
+/// What the file of an include holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Included {
+    Document,
+    /// A table's cells, as CSV. No reader takes them, but they may state rules.
+    Cells,
 }
 
 /// What a document takes over from the others of its standard.

@@ -38,7 +38,7 @@ pub use anchor::Anchors;
 pub use aside::{Aside, Closure};
 pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
 pub use code::{Code, CodeIndex};
-pub use directions::{CellSpan, Definitions, Include, Inheritance, Status};
+pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status};
 use directions::{Directions, Expansion};
 pub use inlines::Inline;
 pub use labels::labels_in;

@@ -8,6 +8,7 @@ use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
 use super::{Code, Finding, Fix, Level, Place, Refusal, Source};
+use crate::text::boundary_up_to;
 use crate::text::phrase::{count, printable, shorten};
 
 /// How much of a long run is shown.
@@ -241,11 +242,6 @@ impl<'a> Excerpt<'a> {
         let end = boundary_up_to(text, end).max(mark_end);
         Some(Self { text: &text[start..end], first_line, marked: mark_start - start..mark_end - start })
     }
-}
-
-/// The last boundary between characters that is not after `offset`.
-fn boundary_up_to(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0)
 }
 
 fn render_with_help<'a>(group: Group<'a>, help: &'a str) -> String {

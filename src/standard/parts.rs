@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use crate::config::{StandardConfig, Syntax};
-use crate::document::{self, Definitions, Document, Include, Inheritance, NESTING_LIMIT, Status};
+use crate::document::{self, Definitions, Document, Include, Included, Inheritance, NESTING_LIMIT, Status};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs};
 use crate::path::FilePath;
@@ -104,7 +104,10 @@ pub fn gather(
 /// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
 fn may_include(source: &Source) -> bool {
     static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?i)(include|toctree)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY").ok()
+        Regex::new(
+            r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY",
+        )
+        .ok()
     });
     SIGNS.as_ref().is_none_or(|signs| signs.is_match(source.text()))
 }
@@ -204,6 +207,12 @@ impl<'a> Walk<'a> {
             _ => from.source.path().folder().join(&target),
         };
         if self.is_skipped(&path) {
+            return Ok(Vec::new());
+        }
+        if include.content == Included::Cells {
+            let help =
+                format!("write its rows into the table, or name `{path}` in `skip` if it states no rules");
+            self.findings.push(unread(&target, &path, "it is a table in CSV", place).help(help));
             return Ok(Vec::new());
         }
         if let Some(cause) = self.obstacle(&target, &path, home) {

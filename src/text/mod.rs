@@ -44,6 +44,11 @@ pub fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
     spans.get(ended).is_some_and(|span| span.start <= offset)
 }
 
+/// The last boundary between characters that is not after `offset`.
+pub fn boundary_up_to(text: &str, offset: usize) -> usize {
+    (0..=offset.min(text.len())).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0)
+}
+
 /// Where a slice of the text stands in it.
 pub fn range_in(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr().saturating_sub(text.as_ptr().addr()).min(text.len());

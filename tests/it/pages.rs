@@ -146,6 +146,21 @@ fn the_badge_and_the_summary_round_down_and_leave_out_what_needs_nothing() {
     assert_holds(&project.read("s.md"), &["**66% enforced:** 2 of 3", "(out/coverage.md)"]);
 }
 
+// mustcov: tests weaker-clauses-must-not-be-labelled-efa5
+#[test]
+fn a_badge_says_musts_only_if_it_counts_nothing_weaker() {
+    for (standard, gate, label) in [
+        ("A lid MUST fit.\n", "", "MUSTs enforced"),
+        ("A lid MUST fit. It MAY shine.\n", "", "Clauses enforced"),
+        ("A lid MUST fit. It MAY shine.\n", "[gate]\nlevel = 'must'", "MUSTs enforced"),
+    ] {
+        let tables = format!("keywords = 'all'\n[[page]]\ntemplate = 'badge'\noutput = 'b.svg'\n{gate}");
+        let project = Project::watched_with("a.md", standard, &tables);
+        project.ok("update");
+        assert_holds(&project.read("b.svg"), &[label]);
+    }
+}
+
 #[test]
 fn a_template_that_asks_for_its_part_gets_the_whole_page() {
     let project = with_template("{{ [part.is_first, part.is_last, part.sections | length] | tojson }}");

@@ -41,6 +41,18 @@ fn an_include_that_is_out_of_reach_is_named_and_not_read() {
     }
 }
 
+// mustcov: tests another-file-must-be-named-unread-0ecd
+#[test]
+fn a_table_whose_cells_are_in_another_file_is_named_until_it_is_skipped() {
+    let standard = "A lid MUST fit.\n\n.. csv-table:: Pots\n   :file: pots.csv\n";
+    let project = Project::watched_with("a.rst", standard, "");
+    project.write("pots.csv", "pot,It MUST dry.\n");
+    assert_holds(&project.exits(1, "check --release"), &["unread-file", "`pots.csv`", "a.rst:3", "`skip`"]);
+
+    let skipping = Project::watched_with("a.rst", standard, "skip = ['pots.csv']");
+    assert!(!skipping.exits(0, "check").contains("unread-file"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_match_of_an_included_glob_that_is_out_of_reach_is_named() {

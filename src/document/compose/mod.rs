@@ -18,7 +18,7 @@ pub(super) use self::separated::{records, separated};
 use self::words::{CodeSpan, Destination};
 use super::builder::Builder;
 use super::regions::Regions;
-use super::{BlockKind, Closure, Directions, Document, Include, Inheritance};
+use super::{BlockKind, Closure, Directions, Document, Include, Included, Inheritance};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
 use crate::text::range_in;
@@ -98,11 +98,15 @@ impl<'a> Composer<'a> {
         self.builder.component(source);
     }
 
-    /// An empty target names no file, and as a path it would stand for the whole folder.
     pub fn include(&mut self, target: &str, source: Range<usize>) {
+        self.include_as(Included::Document, target, source);
+    }
+
+    /// An empty target names no file, and as a path it would stand for the whole folder.
+    pub fn include_as(&mut self, content: Included, target: &str, source: Range<usize>) {
         let target = target.trim();
         if !target.is_empty() {
-            self.directions.includes.push(Include { target: target.to_owned(), source });
+            self.directions.includes.push(Include { target: target.to_owned(), source, content });
         }
     }
 

@@ -6,7 +6,7 @@ use super::line::{Line, indented, take_marker};
 use super::markers::field;
 use crate::config::BuiltInExclusion;
 use crate::document::compose::{Element, Role};
-use crate::document::{BlockKind, Status};
+use crate::document::{BlockKind, Included, Status};
 use crate::finding::Result;
 use crate::vocabulary::Text;
 
@@ -142,7 +142,12 @@ impl<'a> Reader<'a> {
             Kind::Include => self.composer.include(first_argument, whole.clone()),
             Kind::Contents => self.contents(body),
             Kind::ListTable => self.list_table(&options, body)?,
-            Kind::CsvTable => self.csv_table(&options, body)?,
+            Kind::CsvTable => {
+                if let Some(target) = options.get("file").or(options.get("url")) {
+                    self.composer.include_as(Included::Cells, target, whole.clone());
+                }
+                self.csv_table(&options, body)?;
+            }
             Kind::Condition => {
                 self.composer.condition(&format!("if {first_argument}"), whole.clone());
                 self.blocks(body)?;

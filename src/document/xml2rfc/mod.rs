@@ -16,6 +16,7 @@ use super::html::Attributes;
 use super::{BlockKind, Closure, Document, Inheritance, Status};
 use crate::config::BuiltInExclusion;
 use crate::finding::{Refusal, Result, Source};
+use crate::text::boundary_up_to;
 use crate::vocabulary::Text;
 
 /// The first level is the title's.
@@ -54,9 +55,7 @@ pub fn root_of(text: &str) -> Option<String> {
 
 pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
     let text = source.text();
-    let offset = |position: u64| {
-        (0..=text.len().min(position as usize)).rfind(|at| text.is_char_boundary(*at)).unwrap_or(0)
-    };
+    let offset = |position: u64| boundary_up_to(text, position as usize);
     let malformed = |at: usize, cause: &dyn std::fmt::Display| {
         Refusal::at(
             source.place(at..at),
