@@ -8,7 +8,7 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::links;
+use super::{links, slices};
 use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
 use crate::index::{Index, TiVec};
@@ -67,8 +67,7 @@ const VARIABLES: [(&str, Make); 25] = [
     ("methods", |context| of(&context.read().config.methods)),
     ("severities", |context| of(&context.read().config.severity)),
     ("meanings", Context::meanings),
-    // Users' copies of the coverage template ask which part of the page they write. It is always the whole.
-    ("part", |context| context! { is_first => true, is_last => true, sections => context.sections() }),
+    ("part", |context| slices::whole(context.sections())),
 ];
 
 pub fn of(value: impl Serialize) -> Value {

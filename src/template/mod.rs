@@ -10,4 +10,5 @@ pub mod loader;
 pub mod markdown;
 pub mod parts;
 pub mod site;
+mod slices;
 mod source;
