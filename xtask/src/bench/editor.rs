@@ -8,7 +8,8 @@ use std::time::Instant;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use super::{median, set_up};
+use super::set_up;
+use super::timing::median;
 use crate::{Result, built};
 
 const EDITS: usize = 1_000;

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::Result;
 
+const STANDARD: &str = "STANDARD.md";
 const STANDARD_BYTES: usize = 86_000;
 const SOURCE_BYTES: usize = 4_200;
 
@@ -67,45 +68,103 @@ enabled = false
 enabled = true
 "#;
 
+/// Where `write_with_tests` leaves JUnit XML.
+pub const RESULTS: &str = "results.xml";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Quoting {
+    /// One test for each rule quotes it.
+    EachRule,
+    Nothing,
+}
+
+struct Rule {
+    /// `FILE#ANCHOR`.
+    section: String,
+    text: String,
+}
+
 #[derive(Default)]
 struct Writer {
     state: u64,
-    text: String,
-    /// Each rule, with its section's anchor.
-    rules: Vec<(String, String)>,
+    rules: Vec<Rule>,
 }
 
 /// A standard of `scale` times 86 KB, and source files that each quote one of its rules.
 pub fn write(folder: &Path, scale: usize, sources: usize) -> Result {
-    let mut writer = Writer { text: "# The kiln standard\n".to_owned(), ..Writer::default() };
-    for number in 1.. {
-        if writer.text.len() >= scale * STANDARD_BYTES {
-            break;
-        }
-        writer.section(number);
-    }
+    let mut writer = Writer::default();
+    fs::write(folder.join(STANDARD), writer.standard(scale))?;
     fs::create_dir_all(folder.join(".duvet"))?;
-    fs::write(folder.join("STANDARD.md"), &writer.text)?;
     fs::write(folder.join(".duvet/config.toml"), DUVET_CONFIG)?;
     fs::write(
         folder.join("mustcov.toml"),
         [MUSTCOV_CONFIG, if sources > 0 { MUSTCOV_EVIDENCE } else { "" }].concat(),
     )?;
-    for (number, (anchor, rule)) in writer.rules.iter().cycle().take(sources).enumerate() {
-        let mut code = format!("//= STANDARD.md#{anchor}\n//= type=test\n//# {rule}\n");
-        writeln!(code, "#[test]\nfn holds() {{\n    assert_eq!(scale_0(0), 0);\n}}\n")?;
-        while code.len() < SOURCE_BYTES {
-            writeln!(
-                code,
-                "/// Scales a reading.\npub fn scale_{}(reading: u32) -> u32 {{\n    reading * {number}\n}}\n",
-                code.len()
-            )?;
-        }
-        let module = folder.join(format!("src/part_{}", number / 50));
-        fs::create_dir_all(&module)?;
-        fs::write(module.join(format!("unit_{number}.rs")), code)?;
+    for (number, rule) in writer.rules.iter().cycle().take(sources).enumerate() {
+        write_source(folder, number, rule.quote() + &test("holds"))?;
     }
     Ok(())
+}
+
+/// 2,000 rules in 40 documents, of which 1,000 source files quote 1,600.
+pub fn write_many_documents(folder: &Path) -> Result {
+    const DOCUMENTS: usize = 40;
+    const SECTIONS_IN_EACH: usize = 10;
+    const SOURCES: usize = 1_000;
+    const QUOTES: usize = 1_600;
+    let mut writer = Writer::default();
+    fs::create_dir_all(folder.join("spec"))?;
+    for number in 0..DOCUMENTS {
+        let file = format!("spec/book-{number}.md");
+        let text: String = (1..=SECTIONS_IN_EACH).map(|section| writer.section(&file, section)).collect();
+        fs::write(folder.join(file), text)?;
+    }
+    fs::write(folder.join("mustcov.toml"), MUSTCOV_CONFIG.replace(STANDARD, "spec/*.md") + MUSTCOV_EVIDENCE)?;
+    for number in 0..SOURCES {
+        let rules = writer.rules.iter().enumerate().take(QUOTES).skip(number).step_by(SOURCES);
+        let tests = rules.map(|(position, rule)| rule.quote() + &test(&format!("holds_{position}")));
+        write_source(folder, number, tests.collect())?;
+    }
+    Ok(())
+}
+
+/// A standard of `scale` times 86 KB, tests that are named in its words, and their results.
+pub fn write_with_tests(folder: &Path, scale: usize, tests: usize, quoting: Quoting) -> Result {
+    const TESTS_IN_EACH_FILE: usize = 50;
+    let mut writer = Writer::default();
+    fs::write(folder.join(STANDARD), writer.standard(scale))?;
+    fs::write(folder.join("mustcov.toml"), [MUSTCOV_CONFIG, MUSTCOV_EVIDENCE].concat())?;
+    let mut results = "<testsuite name=\"kiln\">\n".to_owned();
+    for file in 0..tests / TESTS_IN_EACH_FILE {
+        let mut code = String::new();
+        for number in file * TESTS_IN_EACH_FILE..(file + 1) * TESTS_IN_EACH_FILE {
+            let words = [writer.pick(&NOUNS), writer.pick(&VERBS), writer.pick(&NOUNS)];
+            let name = format!("{}_{number}", words.join(" ").replace(' ', "_"));
+            code.extend(writer.rules.get(number).filter(|_| quoting == Quoting::EachRule).map(Rule::quote));
+            code.push_str(&test(&name));
+            writeln!(results, "<testcase classname=\"kiln\" name=\"unit_{file}::{name}\"/>")?;
+        }
+        write_source(folder, file, code)?;
+    }
+    Ok(fs::write(folder.join(RESULTS), results + "</testsuite>\n")?)
+}
+
+fn test(name: &str) -> String {
+    format!("#[test]\nfn {name}() {{\n    assert_eq!(scale_0(0), 0);\n}}\n\n")
+}
+
+/// Fills the file up with functions.
+fn write_source(folder: &Path, number: usize, mut code: String) -> Result {
+    while code.len() < SOURCE_BYTES {
+        writeln!(
+            code,
+            "/// Scales a reading.\npub fn scale_{}(reading: u32) -> u32 {{\n    reading * {number}\n}}\n",
+            code.len()
+        )?;
+    }
+    let module = folder.join(format!("src/part_{}", number / 50));
+    fs::create_dir_all(&module)?;
+    Ok(fs::write(module.join(format!("unit_{number}.rs")), code)?)
 }
 
 /// A Markdown standard, repeated. Each copy has headings of its own, so that no section replaces another.
@@ -119,20 +178,37 @@ pub fn copies(sample: &str, count: usize) -> String {
     (0..count).flat_map(|number| copy(number).chain(["\n".to_owned()])).collect()
 }
 
+impl Rule {
+    fn quote(&self) -> String {
+        format!("//= {}\n//= type=test\n//# {}\n", self.section, self.text)
+    }
+}
+
 impl Writer {
+    fn standard(&mut self, scale: usize) -> String {
+        let mut text = "# The kiln standard\n".to_owned();
+        for number in 1.. {
+            if text.len() >= scale * STANDARD_BYTES {
+                break;
+            }
+            text.push_str(&self.section(STANDARD, number));
+        }
+        text
+    }
+
     /// Prose, a list, a table and some code: about one rule in 400 bytes, as in a hand-written standard.
-    fn section(&mut self, number: usize) {
-        let anchor = format!("part-{number}");
+    fn section(&mut self, file: &str, number: usize) -> String {
+        let section = format!("{file}#part-{number}");
         let mut text = format!(
             "\n## Part {number}\n\n{} {}\n{} {}\n\n",
             self.prose(),
-            self.rule(&anchor),
+            self.rule(&section),
             self.prose(),
             self.prose()
         );
         for _ in 0..3 {
             let _ =
-                writeln!(text, "- **The {}.** {} {}", self.pick(&NOUNS), self.rule(&anchor), self.prose());
+                writeln!(text, "- **The {}.** {} {}", self.pick(&NOUNS), self.rule(&section), self.prose());
         }
         text.push_str("\n| Field | Type | Notes |\n|---|---|---|\n");
         for row in 0..3 {
@@ -141,13 +217,13 @@ impl Writer {
         let _ = writeln!(
             text,
             "\n{} {}\n\n```json\n{{ \"part\": {number}, \"state\": \"cooling\" }}\n```",
-            self.rule(&anchor),
+            self.rule(&section),
             self.prose()
         );
-        self.text.push_str(&text);
+        text
     }
 
-    fn rule(&mut self, anchor: &str) -> String {
+    fn rule(&mut self, section: &str) -> String {
         let subject = self.pick(&NOUNS);
         let keyword = self.pick(&KEYWORDS);
         let verb = self.pick(&VERBS);
@@ -157,7 +233,7 @@ impl Writer {
             self.rules.len(),
             self.pick(&NOUNS)
         );
-        self.rules.push((anchor.to_owned(), rule.clone()));
+        self.rules.push(Rule { section: section.to_owned(), text: rule.clone() });
         rule
     }
 

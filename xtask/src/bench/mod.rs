@@ -2,16 +2,16 @@
 
 mod editor;
 mod inputs;
+mod markup;
+mod tasks;
+mod timing;
 
-use std::ffi::OsString;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
-use crate::{Result, built, cargo, succeed};
-
-/// The task by which a command's peak memory is measured, from a process that has no other child.
-pub const PEAK_MEMORY: &str = "peak-memory";
+use self::timing::Contender;
+pub use self::timing::{PEAK_MEMORY, peak_memory};
+use crate::{Result, built, cargo};
 
 struct Case {
     name: &'static str,
@@ -19,12 +19,6 @@ struct Case {
     sources: usize,
     runs: usize,
     duvet: Peer,
-}
-
-/// A command line, and how long each of its runs took.
-struct Contender {
-    words: Vec<OsString>,
-    times: Vec<Duration>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -75,44 +69,17 @@ pub fn run(args: &[String]) -> Result {
         }
     }
     if sample.is_none() {
+        tasks::growth()?;
+        tasks::others()?;
         editor::run()?;
-        audit()?;
     }
-    Ok(())
-}
-
-/// The readiness example on a repository of 5,000 files.
-fn audit() -> Result {
-    const RUNS: usize = 11;
-    let scratch = tempfile::tempdir()?;
-    inputs::write(scratch.path(), 1, 5_000)?;
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/agent-ready");
-    let mut command = quiet(&command_line(built("release", "mustcov")?, "audit"), &example);
-    command.arg(scratch.path());
-    let mut times = Vec::new();
-    for _ in 0..RUNS {
-        let started = Instant::now();
-        if command.status()?.code() != Some(1) {
-            return Err("the audit did not end with findings".into());
-        }
-        times.push(started.elapsed());
-    }
-    println!("\nThe audit of 5,000 source files takes {:.0} ms.", median(&times));
     Ok(())
 }
 
 /// Gives the project in this folder a full ledger and fresh pages.
 fn set_up(folder: &Path) -> Result {
-    let binary = built("release", "mustcov")?;
-    succeed(&mut quiet(&command_line(&binary, "accept --new"), folder))?;
-    succeed(&mut quiet(&command_line(&binary, "update"), folder))
-}
-
-/// In milliseconds.
-fn median(times: &[Duration]) -> f64 {
-    let mut times = times.to_vec();
-    times.sort();
-    times.get(times.len() / 2).map_or(0.0, |median| median.as_secs_f64() * 1_000.0)
+    Contender::mustcov("accept --new")?.run(folder)?;
+    Contender::mustcov("update")?.run(folder)
 }
 
 fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
@@ -123,11 +90,11 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
         std::fs::write(folder.join("STANDARD.md"), inputs::copies(sample, case.scale))?;
     }
     set_up(folder)?;
-    let mut mustcov = Contender::new(built("release", "mustcov")?, "check");
+    let mut mustcov = Contender::mustcov("check")?;
     let mut floor = Contender::new(built("release", "floor")?, "STANDARD.md");
     let mut duvet = with_duvet.then(|| Contender::new("duvet", "report --ci"));
     if with_duvet {
-        succeed(&mut quiet(&command_line("duvet", "report --ci false"), folder))?;
+        Contender::new("duvet", "report --ci false").run(folder)?;
     }
     // In turn, so that a busy moment of the machine falls on all alike.
     for _ in 0..case.runs {
@@ -137,53 +104,10 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
     }
     let comparison = match &duvet {
         Some(duvet) => {
-            format!("{} | {:.1}", duvet.cell(folder)?, median(&duvet.times) / median(&mustcov.times))
+            format!("{} | {:.1}", duvet.cell(folder)?, duvet.median() / mustcov.median())
         }
         None => "– | –".to_owned(),
     };
     println!("| {} | {} | {comparison} | {} |", case.name, mustcov.cell(folder)?, floor.cell(folder)?);
     Ok(())
-}
-
-impl Contender {
-    fn new(program: impl Into<OsString>, arguments: &str) -> Self {
-        Self { words: command_line(program, arguments), times: Vec::new() }
-    }
-
-    fn time(&mut self, folder: &Path) -> Result {
-        let started = Instant::now();
-        succeed(&mut quiet(&self.words, folder))?;
-        self.times.push(started.elapsed());
-        Ok(())
-    }
-
-    /// Its time, and its peak memory in one further run.
-    fn cell(&self, folder: &Path) -> Result<String> {
-        let mut measuring = Command::new(std::env::current_exe()?);
-        let memory = measuring.arg(PEAK_MEMORY).args(&self.words).current_dir(folder).output()?.stdout;
-        let time = median(&self.times);
-        let decimals = if time < 100.0 { 1 } else { 0 };
-        Ok(format!("{time:.decimals$} ms, {}", String::from_utf8_lossy(&memory).trim()))
-    }
-}
-
-fn command_line(program: impl Into<OsString>, arguments: &str) -> Vec<OsString> {
-    [program.into()].into_iter().chain(arguments.split(' ').map(Into::into)).collect()
-}
-
-pub fn peak_memory(words: &[String]) -> Result {
-    succeed(&mut quiet(&words.iter().map(Into::into).collect::<Vec<_>>(), Path::new(".")))?;
-    #[cfg(unix)]
-    {
-        use nix::sys::resource::{UsageWho, getrusage};
-        let unit = if cfg!(target_os = "macos") { 1 << 20 } else { 1 << 10 };
-        println!("{} MiB", (getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss() + unit / 2) / unit);
-    }
-    Ok(())
-}
-
-fn quiet(words: &[OsString], folder: &Path) -> Command {
-    let mut command = Command::new(words.first().cloned().unwrap_or_default());
-    command.args(words.iter().skip(1)).current_dir(folder).stdout(Stdio::null()).stderr(Stdio::null());
-    command
 }
