@@ -177,6 +177,22 @@ fn a_condition_is_context() {
     check_as("a.rst", ".. only:: hot\n\n   A lid MUST fit.\n", &["if hot › A lid MUST fit."]);
 }
 
+// mustcov: tests branch-conditional-must-be-read-condition-8b95
+#[test]
+fn only_a_real_comment_hides_a_conditional() {
+    let befores = [
+        "----\n////\n----",
+        "```c\n////\n```",
+        "////\n----\n////",
+        "/////\n////\nifdef::b[]\n/////",
+        "Lids\n----\n\n////\nifdef::b[]\n////",
+    ];
+    for before in befores {
+        let text = format!("{before}\n\nifdef::a[]\nA lid MUST fit.\nendif::[]\n");
+        check_as("a.adoc", &text, &["if a › A lid MUST fit."]);
+    }
+}
+
 #[test]
 fn a_cell_finds_its_row_and_column_past_spans() {
     let expected = ["Lid › Hot › It MUST fit."];

@@ -1,19 +1,44 @@
 //! `ifdef` and its kin. No condition is worked out: each branch is read, and its condition is put into words.
 
+use super::line::{Delimited, Line, closer_of, delimiter};
 use crate::document::NESTING_LIMIT;
 use crate::document::compose::Composer;
 use crate::document::lines::plain_lines;
 use crate::finding::Source;
 
+/// Where a line stands, with the line that ends the block. A conditional holds in code, but not in a comment.
+#[derive(Clone, Copy)]
+enum Within<'a> {
+    Prose,
+    Code(&'a str),
+    Comment(&'a str),
+}
+
+impl<'a> Within<'a> {
+    fn after(self, previous: &'a str, line: &'a str) -> Self {
+        let is_underline = || matches!(Line::classify(&[previous, line]), Line::Heading { lines: 2, .. });
+        match self {
+            Self::Code(closer) | Self::Comment(closer) if line == closer => Self::Prose,
+            Self::Code(_) | Self::Comment(_) => self,
+            Self::Prose => match delimiter(line) {
+                Some(Delimited::Code) if !is_underline() => Self::Code(closer_of(line)),
+                Some(Delimited::Comment) => Self::Comment(line),
+                _ => self,
+            },
+        }
+    }
+}
+
 /// The lines without the conditionals' own, and without the white space at their ends.
 pub(super) fn lines<'a>(source: &'a Source, composer: &mut Composer<'_>) -> Vec<&'a str> {
     let mut lines: Vec<&str> = Vec::new();
     let mut open: Vec<(usize, String)> = Vec::new();
-    let mut is_in_comment = false;
+    let mut within = Within::Prose;
     for (start, line) in plain_lines(source.text()) {
         let line = line.trim_end();
         let end = start + line.len();
-        is_in_comment ^= line == "////";
+        within = within.after(lines.last().copied().unwrap_or_default(), line);
+        let is_in_comment = matches!(within, Within::Comment(_));
         let Some((directive, names, content)) = parse(line).filter(|_| !is_in_comment) else {
             lines.push(line);
             continue;

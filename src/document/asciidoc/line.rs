@@ -110,7 +110,7 @@ fn block_macro(line: &str) -> Option<Line<'_>> {
     Some(Line::Macro { name, target: rest.split_once('[')?.0 })
 }
 
-fn delimiter(line: &str) -> Option<Delimited> {
+pub(super) fn delimiter(line: &str) -> Option<Delimited> {
     match line.as_bytes() {
         b"--" => Some(Delimited::Open),
         [b'`', b'`', b'`', info @ ..] if !info.contains(&b'`') => Some(Delimited::Code),
@@ -124,6 +124,11 @@ fn delimiter(line: &str) -> Option<Delimited> {
         [b'*' | b'+', ..] => Some(Delimited::Open),
         _ => None,
     }
+}
+
+/// The line that ends the block which this delimiter opens.
+pub(super) fn closer_of(opener: &str) -> &str {
+    if opener.starts_with("```") { "```" } else { opener }
 }
 
 pub(super) fn is_run(text: &str) -> bool {

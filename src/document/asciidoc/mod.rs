@@ -123,8 +123,8 @@ impl<'a> Reader<'a> {
         attributes: &BlockAttributes<'a>,
         lines: &[&'a str],
     ) -> Result<(usize, Closure)> {
-        let delimiter = if lines[0].starts_with("```") { "```" } else { lines[0] };
-        let (inner, taken, closure) = match lines[1..].iter().position(|line| *line == delimiter) {
+        let closer = line::closer_of(lines[0]);
+        let (inner, taken, closure) = match lines[1..].iter().position(|line| *line == closer) {
             Some(length) => (&lines[1..=length], length + 2, Closure::Closed),
             None => (&lines[1..], lines.len(), Closure::Unclosed),
         };
