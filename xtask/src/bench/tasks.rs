@@ -22,12 +22,15 @@ const COMMANDS: [&str; 10] = [
     "report --format html",
 ];
 
-/// Each command on two standards, one ten times as long as the other.
+/// `suggest` needs some to rank.
+const TESTS_FOR_EACH_STANDARD: usize = 50;
+
+/// Each command on two projects, one ten times as large as the other.
 pub fn growth() -> Result {
     let small = tempfile::tempdir()?;
     let large = tempfile::tempdir()?;
     for (folder, scale) in [(small.path(), 10), (large.path(), 100)] {
-        inputs::write(folder, scale, 0)?;
+        inputs::write_with_tests(folder, scale, scale * TESTS_FOR_EACH_STANDARD, Quoting::Nothing)?;
         set_up(folder)?;
         commit(folder)?;
     }
