@@ -136,53 +136,79 @@ fn grid<'a>(lines: &[Line<'a>]) -> Option<(Table<'a>, usize)> {
         .iter()
         .take_while(|line| line.text.starts_with(['+', '|']) && line.indent == lines[0].indent)
         .count();
-    let ruled: Vec<Ruled<'a>> = lines[..length].iter().map(|line| Ruled::new(line.text)).collect();
-    let corners = lines[..length].iter().filter(|line| line.text.bytes().all(|byte| b"+-=".contains(&byte)));
+    let mut grid = Grid::new(column_edges(&lines[..length])?);
+    for line in &lines[..length] {
+        grid.add_line(&Ruled::new(line.text));
+    }
+    Some((grid.table, length))
+}
+
+/// The columns on the screen in which any border has a corner.
+fn column_edges(lines: &[Line<'_>]) -> Option<Vec<usize>> {
+    let borders = lines.iter().filter(|line| is_rule(line.text));
     let mut edges: Vec<usize> =
-        corners.flat_map(|line| line.text.match_indices('+').map(|(at, _)| at)).collect();
+        borders.flat_map(|line| line.text.match_indices('+').map(|(at, _)| at)).collect();
     edges.sort_unstable();
     edges.dedup();
-    if !(2..=MOST_COLUMNS).contains(&edges.len()) {
-        return None;
+    (2..=MOST_COLUMNS).contains(&edges.len()).then_some(edges)
+}
+
+fn is_rule(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| b"+-=".contains(&byte))
+}
+
+/// A grid table, as far as its lines have been read.
+struct Grid<'a> {
+    table: Table<'a>,
+    edges: Vec<usize>,
+    /// The row and the position of the cell that is open in each column.
+    open: Vec<Option<(usize, usize)>>,
+    starts_row: bool,
+}
+
+impl<'a> Grid<'a> {
+    fn new(edges: Vec<usize>) -> Self {
+        let table = Table { rows: Vec::new(), header_rows: 0 };
+        Self { table, open: vec![None; edges.len()], edges, starts_row: true }
     }
-    let is_rule = |part: &str| !part.is_empty() && part.bytes().all(|byte| b"+-=".contains(&byte));
-    let mut table = Table { rows: Vec::new(), header_rows: 0 };
-    // The row and the position of the cell that is open in each column.
-    let mut open: Vec<Option<(usize, usize)>> = vec![None; edges.len()];
-    let mut starts_row = true;
-    for line in &ruled {
-        let walls: Vec<usize> =
-            (0..edges.len()).filter(|edge| *edge == 0 || line.has(edges[*edge], &['|', '+'])).collect();
+
+    fn add_line(&mut self, line: &Ruled<'a>) {
+        let is_wall = |edge: &usize| *edge == 0 || line.has(self.edges[*edge], &['|', '+']);
+        let walls: Vec<usize> = (0..self.edges.len()).filter(is_wall).collect();
         let mut has_rule = false;
         for (position, &left) in walls.iter().enumerate() {
             let right = walls.get(position + 1).copied();
-            let part = line.part(edges[left] + 1..right.map_or(usize::MAX, |right| edges[right]));
-            let columns = left..right.unwrap_or(edges.len());
-            if line.has(edges[left], &['+']) && is_rule(part) {
-                open[columns].fill(None);
+            let part = line.part(self.edges[left] + 1..right.map_or(usize::MAX, |right| self.edges[right]));
+            let columns = left..right.unwrap_or(self.edges.len());
+            if line.has(self.edges[left], &['+']) && is_rule(part) {
+                self.open[columns].fill(None);
                 has_rule = true;
             } else if right.is_some() || !part.trim().is_empty() {
-                let (row, cell) = *open[left].get_or_insert_with(|| {
-                    if std::mem::take(&mut starts_row) || table.rows.is_empty() {
-                        table.rows.push(Vec::new());
-                    }
-                    let row = table.rows.len() - 1;
-                    table.rows[row]
-                        .push(Cell { lines: Vec::new(), span: CellSpan { rows: 1, columns: columns.len() } });
-                    (row, table.rows[row].len() - 1)
-                });
-                table.rows[row][cell].lines.push(Line::new(part));
+                self.cell_in(columns).lines.push(Line::new(part));
             }
         }
-        for (row, cell) in open.iter().flatten() {
-            table.rows[*row][*cell].span.rows = table.rows.len() - row;
+        for (row, cell) in self.open.iter().flatten() {
+            self.table.rows[*row][*cell].span.rows = self.table.rows.len() - row;
         }
-        starts_row |= has_rule;
+        self.starts_row |= has_rule;
         if line.text.starts_with("+=") {
-            table.header_rows = table.rows.len();
+            self.table.header_rows = self.table.rows.len();
         }
     }
-    Some((table, length))
+
+    /// The one that is open there, or else a new one.
+    fn cell_in(&mut self, columns: Range<usize>) -> &mut Cell<'a> {
+        let rows = &mut self.table.rows;
+        let (row, cell) = *self.open[columns.start].get_or_insert_with(|| {
+            if std::mem::take(&mut self.starts_row) {
+                rows.push(Vec::new());
+            }
+            let row = rows.len() - 1;
+            rows[row].push(Cell { lines: Vec::new(), span: CellSpan { rows: 1, columns: columns.len() } });
+            (row, rows[row].len() - 1)
+        });
+        &mut rows[row][cell]
+    }
 }
 
 /// Its columns are the runs of `=` in its first line, and a row starts where the first column has words.
