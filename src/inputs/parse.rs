@@ -59,18 +59,20 @@ pub fn refuse_unknown_version(source: &Arc<Source>, key: &str, latest: i64) -> R
     let head = source.text().lines().take_while(|line| !line.trim_start().starts_with('['));
     for line in head.filter(|line| line.trim_start().starts_with(key)) {
         let table = line.parse::<toml::Table>().unwrap_or_default();
-        if let Some(version) =
-            table.get(key).and_then(toml::Value::as_integer).filter(|version| !(1..=latest).contains(version))
-        {
-            let message = format!(
-                "`{}` has `{key} = {version}`, but the latest that this mustcov knows is {latest}",
-                source.path()
-            );
-            return Err(Refusal::at(
-                source.place_of(line),
-                message,
-                "use the mustcov that wrote it, or a later one",
+        let Some(version) = table.get(key).and_then(toml::Value::as_integer) else { continue };
+        let refusal = |cause: &str, remedy: &str| {
+            let message = format!("`{}` has `{key} = {version}`, but {cause}", source.path());
+            Refusal::at(source.place_of(line), message, remedy)
+        };
+        if version < 1 {
+            return Err(refusal(
+                "the first is 1",
+                &format!("restore the `{key}` that the file was written with"),
             ));
+        }
+        if version > latest {
+            let cause = format!("the latest that this mustcov knows is {latest}");
+            return Err(refusal(&cause, "use the mustcov that wrote it, or a later one"));
         }
     }
     Ok(())

@@ -12,6 +12,7 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
     for (file, old, new, words) in [
         ("mustcov.toml", "output", "outptu", ["mustcov.toml:13", "did you mean `output`"]),
         ("mustcov.toml", "format = 1", "format = 3\nlater = true", ["mustcov.toml:1", "format = 3"]),
+        ("mustcov.toml", "format = 1", "format = 0", ["mustcov.toml:1", "the first is 1"]),
         ("mustcov.toml", "STANDARD.md", "STANDART.md", ["mustcov.toml:5", "did you mean `STANDARD.md`"]),
         ("mustcov.toml", "standard-coverage", "standard-cover", ["mustcov.toml:12", "`standard-coverage`"]),
         ("mustcov.toml", "md\"\n", "md\"\nversion = '('\n", ["mustcov.toml:6", "regular expression"]),
