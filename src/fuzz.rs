@@ -1,5 +1,8 @@
 //! The entry points of the fuzz targets. They are compiled only for those and for tests, and are no part of the API.
 
+use std::path::Path;
+
+use crate::cli::lsp::transport::next_body;
 use crate::config::FILE_NAME;
 use crate::coverage::Standing;
 use crate::edit::Sweep;
@@ -8,6 +11,8 @@ use crate::inputs::{Glob, Inputs, Memory};
 use crate::path::FilePath;
 use crate::project::{Project, Strictness};
 use crate::readings::Guards;
+use crate::runner::output::{finding_blocks, sarif};
+use crate::runner::probe;
 use crate::sheet::{self, Sheet};
 
 const LEDGER: &str = "mustcov.ledger.toml";
@@ -134,6 +139,31 @@ pub fn sheet(bytes: &[u8]) {
     }
     let Ok(ledger) = project.ledger_bytes(&edit) else { return };
     assert!(Project::load(files.with(LEDGER, ledger)).is_ok());
+}
+
+/// Reads `text` as what a tool printed, both as SARIF and as finding blocks.
+pub fn tool_output(text: &str) {
+    let folder = Path::new("/shop");
+    drop(sarif::read(text, folder));
+    drop(finding_blocks::read(text, folder));
+}
+
+/// Reads `text` as a probe reads a YAML file, and prints the value, which writes out each alias.
+pub fn yaml(text: &str) {
+    drop(probe::yaml::parse(text).map(|value| value.to_string()));
+}
+
+/// Reads `bytes` as all that an editor sends, and then as the body of one message.
+///
+/// # Panics
+///
+/// If that body does not arrive as it was sent.
+pub fn editor_messages(bytes: &[u8]) {
+    let mut stream = bytes;
+    while next_body(&mut stream).is_some() {}
+
+    let message = [format!("Content-Length: {}\r\n\r\n", bytes.len()).as_bytes(), bytes].concat();
+    assert_eq!(next_body(&mut message.as_slice()).as_deref(), Some(bytes));
 }
 
 /// The length of `bytes` picks the format, so that both are tried.

@@ -14,7 +14,7 @@ mod gate;
 mod help;
 mod init;
 mod list;
-mod lsp;
+pub mod lsp;
 mod migrate;
 mod new;
 mod output;

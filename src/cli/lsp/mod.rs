@@ -11,7 +11,7 @@ mod places;
 mod projects;
 mod served;
 mod server;
-mod transport;
+pub mod transport;
 
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
@@ -34,7 +34,7 @@ pub struct Args {
     stdio: bool,
 }
 
-pub fn run() -> Result<Exit> {
+pub(super) fn run() -> Result<Exit> {
     let messages = transport::incoming()?;
     let mut server = Server::default();
     loop {

@@ -34,7 +34,7 @@ pub fn incoming() -> Result<Receiver<Message>> {
 }
 
 /// Whatever stands before the next usable length is passed over, so one bad message does not spoil those after it.
-fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
+pub fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     for line in input.by_ref().split(b'\n') {
         let line = String::from_utf8_lossy(&line.ok()?).to_ascii_lowercase();

@@ -13,7 +13,7 @@ struct Field<'a> {
     value: &'a str,
 }
 
-pub(super) fn read(text: &str, folder: &Path) -> Result<Vec<ToolFinding>, String> {
+pub fn read(text: &str, folder: &Path) -> Result<Vec<ToolFinding>, String> {
     let fields: Vec<Field<'_>> = text.lines().filter_map(Field::of).collect();
     let mut found = Vec::new();
     for block in fields.chunk_by(|_, next| !next.opens_block()) {

@@ -2,9 +2,9 @@
 //!
 //! Each error completes a sentence that starts with the tool's name.
 
-mod finding_blocks;
+pub mod finding_blocks;
 mod pattern;
-mod sarif;
+pub mod sarif;
 
 use std::path::Path;
 

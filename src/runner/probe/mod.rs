@@ -6,7 +6,7 @@ mod functions;
 mod hit;
 mod path_argument;
 mod repository;
-mod yaml;
+pub mod yaml;
 
 use std::sync::Arc;
 

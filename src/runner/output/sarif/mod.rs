@@ -20,14 +20,14 @@ use crate::text::phrase::{count, shorten};
 
 /// Why a log is no answer.
 #[derive(Debug)]
-pub(super) enum Failure {
+pub enum Failure {
     /// In the tool's own words.
     Explained(String),
     /// What else the tool printed may say more.
     Unexplained(String),
 }
 
-pub(super) fn read(text: &str, folder: &Path) -> Result<Vec<ToolFinding>, Failure> {
+pub fn read(text: &str, folder: &Path) -> Result<Vec<ToolFinding>, Failure> {
     let unexplained = |cause: &str| Failure::Unexplained(cause.to_owned());
     let log: Value =
         serde_json::from_str(text).map_err(|error| unexplained(&format!("printed no SARIF ({error})")))?;
