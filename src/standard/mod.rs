@@ -15,6 +15,8 @@ mod lookalike;
 mod mention;
 mod no_clauses;
 mod parts;
+#[cfg(test)]
+mod property_tests;
 mod reading;
 mod scan;
 mod sentence;
