@@ -36,7 +36,7 @@ vim.cmd.write()
 test("an edit in Neovim gets a diagnostic, and its code action settles it", () => {
   const files = {
     "STANDARD.md": STANDARD,
-    "mustcov.toml": 'format = 2\n[[standard]]\npath = "STANDARD.md"\n',
+    "mustcov.toml": '[[standard]]\npath = "STANDARD.md"\n',
   };
   const folder = new Folder(files, {
     PATH: `${dirname(process.env.MUSTCOV)}:${process.env.PATH}`,

@@ -74,8 +74,7 @@ before(async () => {
       { id: "Q1", title: "A tidy bench", severity: "minor" },
     ],
   });
-  const config = `format = 2
-standard = [{ path = "STANDARD.md" }]
+  const config = `standard = [{ path = "STANDARD.md" }]
 registry = [{ kind = "catalogue", path = "catalogue.json", playbooks = "playbooks" }]
 severity = [{ name = "BLOCKER", meaning = "The pot will burst." }, { name = "minor", meaning = "It looks bad." }]
 area = [{ name = "Preparing", families = ["P"] }, { name = "Cleaning", families = ["Q"] }]
@@ -94,7 +93,7 @@ findings = { unreviewed-clauses = "allow" }
 
   const names = ["first-long-name.txt", "second-long-name.txt", "third-long-name.txt"];
   const standards = names.map((name) => `[[standard]]\npath = "${name}"\nkeywords = "all"\n`).join("");
-  const three = project({ "mustcov.toml": `format = 2\n${standards}`, ...Object.fromEntries(names.map((name) => [name, RFC])) });
+  const three = project({ "mustcov.toml": `${standards}`, ...Object.fromEntries(names.map((name) => [name, RFC])) });
   three.run("set", "second-long-name.txt:3", "--disposition", "tested", "--test", "locks");
   rfcs = three.report();
 });

@@ -20,7 +20,7 @@ function pages(extension, intro = "import {x} <y>") {
 front-matter = { title = "Kiln: ${name}", sidebar = { order = 2 }, tags = ["a", "no"], date = 2030-01-02 }\n`;
   const quoted = `${AWKWARD.replaceAll("<", "\\<")} \`${AWKWARD}\` <https://example.org/{a}>`;
   const folder = new Folder({
-    "mustcov.toml": `format = 2\nstandard = [{ path = "S.md" }]\nregistry = [{ kind = "catalogue", path = "c.json" }]\n${TEMPLATES.map(page).join("")}`,
+    "mustcov.toml": `standard = [{ path = "S.md" }]\nregistry = [{ kind = "catalogue", path = "c.json" }]\n${TEMPLATES.map(page).join("")}`,
     "S.md": `# Lids ${quoted}\n\nA lid MUST match ${quoted}.\n`,
     "c.json": JSON.stringify({ checks: [{ id: "K1", title: AWKWARD, passes: quoted }, { id: "K2", instruction: `export ${AWKWARD}\n\nAnd so on.` }] }),
   });

@@ -166,11 +166,10 @@ pub fn editor_messages(bytes: &[u8]) {
     assert_eq!(next_body(&mut message.as_slice()).as_deref(), Some(bytes));
 }
 
-/// The length of `bytes` picks the format, so that both are tried.
 fn files_with(paths: &[&str], bytes: &[u8]) -> Memory {
     let wanted = TABLES.iter().filter(|(files, _)| files.iter().any(|file| paths.contains(file)));
     let tables: Vec<&str> = wanted.map(|(_, table)| *table).collect();
-    let config = format!("format = {}\n{FIRST_TABLE}\n{}\n", 2 - bytes.len() % 2, tables.join("\n"));
+    let config = format!("{FIRST_TABLE}\n{}\n", tables.join("\n"));
     let sound = FILES
         .iter()
         .fold(Memory::default().with(FILE_NAME, config), |files, (path, text)| files.with(path, *text));

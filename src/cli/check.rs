@@ -14,7 +14,7 @@ use crate::standard::Account;
 use crate::text::phrase::count;
 use crate::views::StandardView;
 use crate::views::overview::Summary;
-use crate::vocabulary::{Format, Strength};
+use crate::vocabulary::{Strength};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -85,11 +85,6 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     };
     gate::print(args.format, &findings, json, root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
-        if project.config().format < Format::LATEST {
-            session
-                .output
-                .say("note: format 1 does not watch the text around a clause; `mustcov migrate` upgrades.");
-        }
         session.output.say(&closing_line(&project, &findings));
     }
     project.discard();

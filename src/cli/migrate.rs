@@ -1,23 +1,39 @@
 //! `mustcov migrate`
 
-use super::{Exit, Session};
-use crate::finding::{Result, human};
+use super::{Exit, Session, update};
+use crate::finding::Result;
+use crate::ledger::FORMAT;
 use crate::project::{self, Migration};
-use crate::vocabulary::Format;
+use crate::text::phrase::list;
 
 pub fn run(session: &Session) -> Result<Exit> {
     let output = session.output;
-    let latest = Format::LATEST.number();
-    match project::migrate(&session.root()?)? {
-        Migration::NotNeeded => output.say(&format!("This project has format {latest} already.")),
-        Migration::Done { recorded, findings } => {
-            output.styled(&human::findings(&findings, output.extent))?;
-            for line in &recorded {
-                output.say(line);
-            }
-            let news = human::tally(&findings).map(|tally| format!(" That brings {tally}, shown above."));
-            output.say(&format!("This project now has format {latest}.{}", news.unwrap_or_default()));
+    let Migration::Done { recorded, lowered, updated } = project::migrate(&session.root()?.into())? else {
+        output.say("There is nothing to migrate.");
+        return Ok(Exit::Clean);
+    };
+    let exit = match &updated {
+        Ok(updated) => {
+            update::tell(updated, output);
+            Exit::after(&updated.findings)
         }
+        Err(refusal) => {
+            output.refusal(refusal);
+            Exit::Errors
+        }
+    };
+    for line in &recorded {
+        output.say(line);
     }
-    Ok(Exit::Clean)
+    if !lowered.is_empty() {
+        output.say(&format!(
+            "note: `[findings]` lowers these errors for good: {}. A ceiling in `gate.max` would let no further one in.",
+            list(lowered)
+        ));
+    }
+    output.say(&format!("The config and the ledger are migrated to format {FORMAT}."));
+    if exit == Exit::Errors {
+        output.say("Settle the errors above, and then run `mustcov update`.");
+    }
+    Ok(exit)
 }

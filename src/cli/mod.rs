@@ -109,7 +109,7 @@ enum Command {
     Audit(audit::Args),
     /// Serve findings, verdicts and fixes to an editor, as a language server
     Lsp(lsp::Args),
-    /// Move the config and the ledger to the latest format
+    /// Bring the config and the ledger of an earlier release up to date
     Migrate,
     /// Explain a finding's code, or list them all
     Explain(explain::Args),

@@ -39,7 +39,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     Ok(Exit::after(findings))
 }
 
-fn tell(Updated { state, renewed, written, removed, findings }: &Updated, output: Output) {
+pub(super) fn tell(Updated { state, renewed, written, removed, findings }: &Updated, output: Output) {
     output.findings(findings);
     for renewal in renewed {
         output.say(&format!("Wrote {}", renewal.path));

@@ -8,13 +8,12 @@ use super::value::ConfigFile;
 use super::{At, Classify};
 use crate::finding::Result;
 use crate::text::spelling;
-use crate::vocabulary::{Disposition, Format, Need};
+use crate::vocabulary::{Disposition, Need};
 
 /// The dispositions that a project knows: the built-in ones, and its own.
 #[derive(Debug)]
 pub struct Dispositions {
     own: BTreeMap<String, OwnDisposition>,
-    format: Format,
 }
 
 #[derive(Debug, Deserialize)]
@@ -31,11 +30,10 @@ pub struct OwnDisposition {
 impl Dispositions {
     pub(super) fn new(
         own: BTreeMap<String, OwnDisposition>,
-        format: Format,
         file: ConfigFile<'_>,
     ) -> Result<Self> {
         for (name, declared) in &own {
-            if Disposition::from(name.as_str()).built_in_terms(format).is_some() {
+            if Disposition::from(name.as_str()).built_in_terms().is_some() {
                 let message = format!("`{name}` is a built-in disposition");
                 return file.refuse(&declared.meaning, message, "choose another name");
             }
@@ -44,7 +42,7 @@ impl Dispositions {
                 return file.refuse(&declared.meaning, message, "use letters, digits and hyphens");
             }
         }
-        Ok(Self { own, format })
+        Ok(Self { own })
     }
 
     /// The built-in dispositions, then the project's own.
@@ -82,7 +80,7 @@ impl Dispositions {
                 let message = format!("`{}` is found by structure alone", **disposition);
                 return file.refuse(disposition, message, "choose another");
             }
-            if self.format > Format::One && disposition.is_enforced() {
+            if disposition.is_enforced() {
                 let message =
                     format!("a pattern cannot make a clause `{}`, which counts as enforced", **disposition);
                 let help =
@@ -96,7 +94,7 @@ impl Dispositions {
     fn terms(&self, disposition: &Disposition) -> Option<(&str, &[Need])> {
         match self.own.get(disposition.name()) {
             Some(own) => Some((own.meaning.as_str(), &own.needs)),
-            None => disposition.built_in_terms(self.format),
+            None => disposition.built_in_terms(),
         }
     }
 

@@ -10,6 +10,7 @@ mod links;
 mod nested;
 mod page;
 mod registry;
+pub mod retired;
 mod selection;
 mod settings;
 mod standard;
@@ -39,7 +40,7 @@ use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::inputs::{Glob, Ignored, Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::{Format, Strength};
+use crate::vocabulary::{Strength};
 
 pub const FILE_NAME: &str = "mustcov.toml";
 
@@ -48,7 +49,6 @@ const DEFAULT_REGENERATE: &str = "mustcov update";
 
 #[derive(Debug)]
 pub struct Config {
-    pub format: Format,
     pub ledger: FilePath,
     /// The command that brings the pages up to date.
     pub regenerate: String,
@@ -79,8 +79,8 @@ pub struct Config {
 impl Config {
     pub fn load(inputs: &Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(FILE_NAME))?;
-        parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
-        Self::new(parse::toml(&source)?, &source)
+        let settings = parse::toml(&source).map_err(|malformed| retired::refusal(&source).unwrap_or(malformed))?;
+        Self::new(settings, &source)
     }
 
     fn new(settings: Settings, source: &Arc<Source>) -> Result<Self> {
@@ -91,7 +91,7 @@ impl Config {
             return Err(Refusal::at(place, message, "add a `[[standard]]` with a `path`"));
         }
         standard::validate(&settings.standard, file)?;
-        let dispositions = Dispositions::new(settings.dispositions, settings.format, file)?;
+        let dispositions = Dispositions::new(settings.dispositions, file)?;
         dispositions.validate_rules(&settings.classify, file)?;
         selection::validate(&settings.tag, &settings.classify, file)?;
         implementation::validate(&settings.implementation, file)?;
@@ -104,14 +104,9 @@ impl Config {
         page::validate(&settings.page, file)?;
         let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
         Ok(Self {
-            format: settings.format,
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
-            standard: settings
-                .standard
-                .into_iter()
-                .map(|table| StandardConfig { format: settings.format, ..table })
-                .collect(),
+            standard: settings.standard,
             skip: settings.skip,
             registry: settings
                 .registry
@@ -186,7 +181,7 @@ impl Config {
     }
 
     pub fn policy(&self, code: Code) -> Policy {
-        self.policies.get(&code).map_or(code.policy_in(self.format), |policy| **policy)
+        self.policies.get(&code).map_or(code.default_policy(), |policy| **policy)
     }
 }
 

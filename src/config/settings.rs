@@ -15,7 +15,6 @@ use super::{
 use crate::finding::{Code, Policy};
 use crate::inputs::Glob;
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 /// The settings of a mustcov project. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize)]
@@ -23,9 +22,6 @@ use crate::vocabulary::Format;
 #[serde(deny_unknown_fields, default)]
 #[cfg_attr(feature = "cli", schemars(title = "mustcov.toml"))]
 pub struct Settings {
-    /// The edition whose rules hold. Default: 1.
-    #[cfg_attr(feature = "cli", schemars(with = "Option<i64>", range(min = 1, max = 2)))]
-    pub format: Format,
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
     pub ledger: Option<FilePath>,
     /// The command that banners and findings give for regenerating the pages. Default: `mustcov update`.

@@ -7,7 +7,6 @@ use super::{At, Keywords, Pattern};
 use crate::finding::Result;
 use crate::inputs::Glob;
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 /// A standard: one document, or several with one account.
 #[derive(Clone, Debug, Deserialize)]
@@ -45,14 +44,11 @@ pub struct StandardConfig {
     pub include: Vec<BuiltInExclusion>,
     /// How Duvet annotations name this document; for several files, their folder.
     pub url: Option<String>,
-    /// Default: what each file's extension says. In format 1, `text` for a `.txt` file and otherwise `markdown`.
+    /// Default: what each file's extension says.
     pub syntax: Option<Syntax>,
     /// Rules that exclude keywords. They come before the built-in ones.
     #[serde(default)]
     pub exclude: Vec<ExcludeRule>,
-    /// That of the config which names it.
-    #[serde(skip)]
-    pub format: Format,
 }
 
 /// Excludes the keywords for which every selector given holds.
@@ -161,7 +157,6 @@ impl StandardConfig {
             url: None,
             syntax: None,
             exclude: Vec::new(),
-            format: Format::LATEST,
         }
     }
 
@@ -185,26 +180,11 @@ impl Syntax {
         }
     }
 
-    pub fn in_format_1(path: &FilePath) -> Self {
-        if path.has_extension("txt") { Self::Text } else { Self::Markdown }
-    }
-
-    /// Whether it is one of those that have includes and definitions, and that format 1 does not recognise.
+    /// Whether it is one of those that have includes and definitions.
     pub fn is_markup_language(self) -> bool {
         !matches!(self, Self::Markdown | Self::Text)
     }
 
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Markdown => "Markdown",
-            Self::Text => "plain text",
-            Self::Html => "HTML",
-            Self::Bikeshed => "Bikeshed",
-            Self::Xml2rfc => "xml2rfc",
-            Self::Asciidoc => "AsciiDoc",
-            Self::Rst => "reStructuredText",
-        }
-    }
 }
 
 impl BuiltInExclusion {

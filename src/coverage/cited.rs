@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::config::DuvetType;
 use crate::evidence::{Annotation, Claim};
 use crate::standard::Standards;
-use crate::vocabulary::{ClauseIndex, Disposition, Format};
+use crate::vocabulary::{ClauseIndex, Disposition};
 
 /// All of one clause's evidence.
 #[derive(Default)]
@@ -39,16 +39,12 @@ impl<'a> Cited<'a> {
         reaches: &[Reach<'a>],
         clause: ClauseIndex,
         standards: &Standards,
-        format: Format,
     ) -> Self {
         if reaches.is_empty() {
             return Self::default();
         }
-        let is_void = |annotation: &Annotation| format > Format::One && annotation.lacks_its_test();
-        let keywords = match format {
-            Format::One => vec![None],
-            Format::Two => strongest_keywords(clause, standards),
-        };
+        let is_void = |annotation: &Annotation| annotation.lacks_its_test();
+        let keywords = strongest_keywords(clause, standards);
         let citing = |keyword: Option<usize>| {
             let covering = reaches.iter().filter(move |(_, span)| covers(span.as_ref(), keyword));
             covering.map(|(annotation, _)| *annotation).filter(move |annotation| !is_void(annotation))

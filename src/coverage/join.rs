@@ -23,7 +23,7 @@ use crate::standard;
 use crate::surroundings::{Past, Stakes, Surroundings};
 use crate::text::spelling::Suggester;
 use crate::vocabulary::{
-    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Format, Label, RulingIndex,
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
 };
 
 /// From this many annotations on, their quotes are sought side by side.
@@ -52,8 +52,8 @@ pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Cover
     let ids = ids(read, &pairing);
     let names = Names::new(&ids, &read.standards.clauses);
     let citations = citations(read, &ids, &names, findings);
-    let surroundings = (read.config.format > Format::One).then(|| surroundings(read, &pairing));
-    let standings = standings(read, &pairing, surroundings.as_ref());
+    let surroundings = surroundings(read, &pairing);
+    let standings = standings(read, &pairing, &surroundings);
     let joiner = ClauseJoiner {
         read,
         pairing: &pairing,
@@ -69,7 +69,7 @@ pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Cover
     Coverage {
         checks: checks(read, &clauses),
         rulings: rulings(read, &clauses),
-        watch: surroundings.map(|surroundings| watch(&read.config, surroundings, &clauses)),
+        watch: watch(&read.config, surroundings, &clauses),
         clauses,
         citations,
         stale_entries: pairing.gone.iter().map(|entry| &read.ledger.entries[*entry]).collect(),
@@ -106,10 +106,10 @@ fn surroundings<'a>(read: &'a Readings, pairing: &Pairing<EntryIndex>) -> Surrou
 fn standings(
     read: &Readings,
     pairing: &Pairing<EntryIndex>,
-    surroundings: Option<&Surroundings<'_>>,
+    surroundings: &Surroundings<'_>,
 ) -> TiVec<ClauseIndex, Standing> {
     // Only the records of the sections say which headings were already there.
-    let recorded = surroundings.filter(|_| !read.ledger.surroundings.is_empty());
+    let recorded = Some(surroundings).filter(|_| !read.ledger.surroundings.is_empty());
     let has_other_label = |old: EntryIndex, clause: ClauseIndex| {
         read.ledger.entries[old].label != read.standards.clauses[clause].label
     };
@@ -222,7 +222,7 @@ impl<'a> ClauseJoiner<'a, '_> {
         implementations: Vec<Judgement<'a>>,
     ) -> JoinedClause<'a> {
         let Readings { config, standards, ledger, .. } = self.read;
-        let evidence = Cited::new(&self.reaches[index], index, standards, config.format);
+        let evidence = Cited::new(&self.reaches[index], index, standards);
         let clause = &standards.clauses[index];
         let source = standards.source(clause.document);
         let entry = self.pairing.partners[index].map(|partner| &ledger.entries[partner.old]);

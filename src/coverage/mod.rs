@@ -47,8 +47,7 @@ pub struct Coverage<'a> {
     pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
     pub new_exclusions: Vec<ExclusionIndex>,
     pub pairing: Pairing<EntryIndex>,
-    /// None in format 1, which does not watch the surroundings.
-    pub watch: Option<Watch<'a>>,
+    pub watch: Watch<'a>,
     names: Names,
     config: &'a Config,
     registry: &'a Registry,

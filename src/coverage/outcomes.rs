@@ -11,7 +11,7 @@ use crate::finding::{Code, Finding, Place, apply_policy};
 use crate::index::TiVec;
 use crate::readings::Readings;
 use crate::text::spelling::Suggester;
-use crate::vocabulary::{ClauseIndex, Disposition, Format, Outcome};
+use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
 
 /// What became of each clause's tests.
 pub struct Outcomes {
@@ -94,7 +94,7 @@ impl Joiner<'_> {
                     continue;
                 }
                 let run = TestRun { name: test.name.clone(), outcome: self.outcome(test) };
-                if run.outcome != Outcome::Passed && self.read.config.format > Format::One {
+                if run.outcome != Outcome::Passed {
                     self.report(&run, annotation.place.clone(), clause);
                 }
                 runs.push(run);

@@ -5,7 +5,6 @@ use crate::config::{Classify, Config, Selectors};
 use crate::finding::{Code, Finding};
 use crate::path::FilePath;
 use crate::standard::Clause;
-use crate::vocabulary::Format;
 
 /// A clause as the selectors see it.
 #[derive(Clone, Copy)]
@@ -36,12 +35,9 @@ pub(super) fn unused(config: &Config, clauses: &[JoinedClause<'_>]) -> Vec<Findi
         let message = format!("no clause fits the selectors of the tag `{}`", *tag.name);
         findings.push(Finding::new(Code::UnusedPattern, config.place(&tag.name), message));
     }
-    // Format 1 knows `[[classify]]` too, so the table of codes cannot keep this from it.
-    if config.format > Format::One {
         for rule in config.classify.iter().filter(|rule| is_unused(rule.selectors())) {
             let message = "no clause fits the selectors of this classification";
             findings.push(Finding::new(Code::UnusedPattern, config.place(&rule.disposition), message));
-        }
     }
     findings
 }

@@ -39,7 +39,7 @@ use crate::document::Document;
 use crate::finding::{Code, Finding, Place, Policy, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Ignored, Inputs, Kind};
-use crate::vocabulary::{DecisionId, DecisionIndex, Format, RulingId, RulingIndex};
+use crate::vocabulary::{DecisionId, DecisionIndex, RulingId, RulingIndex};
 
 #[derive(Default)]
 pub struct Decisions {
@@ -100,11 +100,11 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
         _ => config.find(inputs, &settings.path, &[], Ignored::Listed)?,
     };
     let root = settings.path.base();
-    let (files, others) = sort_files(&paths, &root, config.format);
+    let (files, others) = sort_files(&paths, &root);
     let lexicon = Lexicon::new(&settings.words);
-    let records = files.iter().map(|file| Record::read(file, inputs, &lexicon, config.format));
+    let records = files.iter().map(|file| Record::read(file, inputs, &lexicon));
     let records = records.collect::<Result<TiVec<DecisionIndex, _>>>()?;
-    let (names, mut findings) = names::of_all(&files, &root, config.format);
+    let (names, mut findings) = names::of_all(&files, &root);
     let names = TiVec::from(names);
     let successors = succession::successors(&records, &names, &Directory::new(&files, &root));
     let mut decisions = Decisions::default();
@@ -187,10 +187,10 @@ impl Decisions {
 }
 
 impl<'a> Record<'a> {
-    fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon, format: Format) -> Result<Self> {
+    fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon) -> Result<Self> {
         let source = inputs.required(file.path)?;
         let document =
-            Document::parse(&source, files::syntax_of(file.path, format).unwrap_or(Syntax::Markdown))?;
+            Document::parse(&source, files::syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
         let first_section = document.sections.first();
         Ok(Self {
             file,
@@ -202,7 +202,7 @@ impl<'a> Record<'a> {
             stated: status::read(&document, lexicon),
             rows: rulings::rows(&document),
             outcome: rulings::outcome(&document, lexicon),
-            digest: (format > Format::One).then(|| digest::of(&document)),
+            digest: Some(digest::of(&document)),
             unread: unread::in_decision(&document),
         })
     }

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::DecisionFile;
 use crate::finding::{Code, Finding, Place};
 use crate::path::FilePath;
-use crate::vocabulary::{DecisionId, Format};
+use crate::vocabulary::{DecisionId};
 
 pub(super) struct Names {
     pub id: DecisionId,
@@ -19,7 +19,6 @@ pub(super) struct Names {
 pub(super) fn of_all(
     files: &[DecisionFile<'_>],
     root: &FilePath,
-    format: Format,
 ) -> (Vec<Names>, Vec<Finding>) {
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
@@ -51,10 +50,7 @@ pub(super) fn of_all(
     let is_numbered_by_folder =
         spellings.iter().zip(&is_duplicate).any(|(its, twice)| !twice && !is_unique(&its.id));
     let names = spellings.iter().enumerate().map(|(index, its)| {
-        let (id, own) = match format {
-            Format::One if is_unique(&its.id) => (&its.id, &its.id),
-            Format::One if bearers[its.name.as_str()].last() == Some(&index) => (&its.id, &its.name),
-            Format::One => (&its.id, &its.folder_name),
+        let (id, own) = match () {
             _ if is_duplicate[index] && is_unique(&its.name) => (&its.id, &its.name),
             _ if is_duplicate[index] => (&its.id, &its.folder_name),
             _ if is_numbered_by_folder => (&its.folder_id, &its.folder_id),

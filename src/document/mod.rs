@@ -51,7 +51,7 @@ pub use section::{Section, SectionIndex};
 use crate::config::Syntax;
 use crate::finding::{Refusal, Result, Source};
 use crate::index::TiVec;
-use crate::vocabulary::{Format, Text};
+use crate::vocabulary::{Text};
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -108,19 +108,17 @@ impl TooDeep {
 
 impl Document {
     pub fn parse(source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
-        Self::parse_with(&Inheritance::default(), Format::LATEST, source, syntax)
+        Self::parse_with(&Inheritance::default(), source, syntax)
     }
 
-    /// The format decides which of a heading's anchors links use.
     pub fn parse_with(
         inheritance: &Inheritance,
-        format: Format,
         source: &Arc<Source>,
         syntax: Syntax,
     ) -> Result<Self> {
         let refusal = |too_deep: TooDeep| too_deep.refusal(source);
         let document = match syntax {
-            Syntax::Markdown => markdown::read(source, format).map_err(refusal),
+            Syntax::Markdown => markdown::read(source).map_err(refusal),
             Syntax::Text => text::read(source).map_err(refusal),
             Syntax::Html => html::read(source, html::Dialect::of_html(source.text()), inheritance),
             Syntax::Bikeshed => html::read(source, html::Dialect::Bikeshed, inheritance),

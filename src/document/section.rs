@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Anchors;
 use crate::index::{TiVec, index_type};
-use crate::vocabulary::{Format, Label, Text, shared_text};
+use crate::vocabulary::{Label, Text, shared_text};
 
 /// Anything longer between two dots is a date or a serial number.
 const MOST_DIGITS: usize = 6;
@@ -37,7 +37,7 @@ pub struct Section {
     pub explicit_anchor: Option<Text>,
     /// GitHub's anchor, or an RFC's.
     pub generated_anchor: Text,
-    /// What format 1 takes for GitHub's anchor. It is made of `heading`, so markup can make it miss.
+    /// The anchor that people guess from `heading`. Markup in the heading can make GitHub's differ.
     pub plain_anchor: Text,
     /// The titles from the outermost heading down to this one.
     pub path: Vec<Text>,
@@ -60,7 +60,6 @@ pub(super) struct MarkdownAnchors {
     pub tagged: Option<String>,
     /// From `{#id}`, which GitHub shows as text.
     pub braced: Option<String>,
-    pub format: Format,
 }
 
 /// Makes sections of a document's headings, in order.
@@ -107,15 +106,11 @@ impl Outline {
             Anchoring::Stated(id) => {
                 (id.clone().unwrap_or_else(|| plain_anchor.clone()), id, plain_anchor.clone())
             }
-            Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced, format }) => {
+            Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced }) => {
                 let generated = Text::from(self.anchors.next(&shown));
                 let tagged = tagged.as_deref().map(shared_text);
                 let explicit = braced.as_deref().map(shared_text).or_else(|| tagged.clone());
-                let linked = match format {
-                    Format::One => explicit.as_ref().unwrap_or(&plain_anchor),
-                    Format::Two => tagged.as_ref().unwrap_or(&generated),
-                };
-                (linked.clone(), explicit, generated)
+                (tagged.unwrap_or_else(|| generated.clone()), explicit, generated)
             }
         };
         let number = own_number.map(Text::from).or_else(|| parent.as_ref()?.number.clone());

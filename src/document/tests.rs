@@ -154,29 +154,22 @@ fn an_image_alone_makes_no_block_but_is_among_the_marks_of_its_container() {
     assert_eq!((document.blocks.len(), document.wordless_paragraphs.len()), (1, 2));
 }
 
-/// Checks the anchors that links use in format 2, and those in format 1.
 #[track_caller]
-fn check_anchors(text: &str, githubs: &str, in_format_1: &str) {
-    let source = Source::new(FilePath::new("a.md"), text.to_owned());
-    let anchors = [Format::Two, Format::One].map(|format| {
-        let sections = Document::parse_with(&Inheritance::default(), format, &source, Syntax::Markdown)
-            .unwrap()
-            .sections;
-        sections.iter().map(|section| &*section.anchor).collect::<Vec<_>>().join(" ")
-    });
-    assert_eq!(anchors, [githubs, in_format_1], "{text}");
+fn check_anchors(text: &str, githubs: &str) {
+    let sections = parse(text, Syntax::Markdown).sections;
+    assert_eq!(sections.iter().map(|section| &*section.anchor).collect::<Vec<_>>().join(" "), githubs, "{text}");
 }
 
 // mustcov: tests link-heading-must-use-anchor-github-cca4
 #[test]
 fn an_anchor_is_made_of_what_a_browser_shows() {
-    check_anchors("# Lids {#lid}", "lids-lid", "lid");
-    check_anchors("# ![A *kiln*](k.png) Lids", "-lids", "a-kiln-lids");
-    check_anchors("# Lids <img src=\"k.png\">\n# Lids", "lids- lids", "lids lids-1");
-    check_anchors("# Hot&nbsp;lids", "hotlids", "hot-lids");
-    check_anchors("# Hot <!-- a --> lids", "hot--lids", "hot-lids");
-    check_anchors("# Get <name> or <title>", "get--or-title", "get-name-or-title");
-    check_anchors("# Hot<br>[`lids`][a]\n\n[a]: b", "hotlids", "hot-lids");
-    check_anchors("<h2> Hot&nbsp;<i>lids</i><!-- > --> &amp; pots</h2>", "-hotlids--pots", "hot-lids--pots");
-    check_anchors("# <a name=\"v\"></a> Vents", "v", "v");
+    check_anchors("# Lids {#lid}", "lids-lid");
+    check_anchors("# ![A *kiln*](k.png) Lids", "-lids");
+    check_anchors("# Lids <img src=\"k.png\">\n# Lids", "lids- lids");
+    check_anchors("# Hot&nbsp;lids", "hotlids");
+    check_anchors("# Hot <!-- a --> lids", "hot--lids");
+    check_anchors("# Get <name> or <title>", "get--or-title");
+    check_anchors("# Hot<br>[`lids`][a]\n\n[a]: b", "hotlids");
+    check_anchors("<h2> Hot&nbsp;<i>lids</i><!-- > --> &amp; pots</h2>", "-hotlids--pots");
+    check_anchors("# <a name=\"v\"></a> Vents", "v");
 }

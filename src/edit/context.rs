@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Edit;
 use crate::coverage::{Standing, Watch};
-use crate::finding::{Fix, Refusal, Remedy};
+use crate::finding::Refusal;
 use crate::ledger::{Line, SurroundingsRecord};
 use crate::pairing::{Location, Side};
 use crate::surroundings::{Change, OutlineIndex, OutlineSection, Seen, Surroundings};
@@ -33,7 +33,7 @@ struct Lagging<'a> {
 
 impl Edit<'_> {
     pub(super) fn accept_all_context(&mut self) {
-        let Some(watch) = &self.coverage.watch else { return };
+        let watch = &self.coverage.watch;
         self.accept_changes(watch);
         self.report(watch.changes.len(), "section", "recorded with today's surroundings");
     }
@@ -46,7 +46,7 @@ impl Edit<'_> {
 
     /// Accepts the surroundings of the section that `FILE#ANCHOR` names, if it names one. Returns what it did.
     pub(super) fn accept_section(&mut self, name: &str) -> Option<&'static str> {
-        let watch = self.coverage.watch.as_ref()?;
+        let watch = &self.coverage.watch;
         let section = watch.surroundings.outline.named(name)?;
         let is_its = |change: &&Change| change.owner == section || change.sections.contains(&section);
         let Some(change) = watch.changes.iter().find(is_its) else { return Some("nothing to accept") };
@@ -55,12 +55,8 @@ impl Edit<'_> {
     }
 
     pub(super) fn no_such_section(&self, name: &str) -> Refusal {
-        let Some(watch) = &self.coverage.watch else {
-            let help = Remedy::offer("run", Fix::Migrate).to_string();
-            return Refusal::new("a project of format 1 has no surroundings on record", help);
-        };
         let names: Vec<String> =
-            watch.surroundings.outline.sections.iter().map(OutlineSection::name).collect();
+            self.coverage.watch.surroundings.outline.sections.iter().map(OutlineSection::name).collect();
         let help = spelling::suggest(
             name,
             names.iter().map(String::as_str),
@@ -80,7 +76,7 @@ impl Edit<'_> {
     }
 
     pub(super) fn surroundings_records(&self) -> Vec<NextRecord> {
-        let Some(Watch { surroundings, changes }) = &self.coverage.watch else { return Vec::new() };
+        let Watch { surroundings, changes } = &self.coverage.watch;
         let (accepted, open): (Vec<&Change>, Vec<&Change>) =
             changes.iter().partition(|change| self.accepted_sections.contains(&change.owner));
         let lagging = self.lagging(surroundings);

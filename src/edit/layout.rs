@@ -41,7 +41,7 @@ impl Edit<'_> {
         }
         rows.sort_by_key(|(position, _)| *position);
         let rows: Vec<Row<'_>> = rows.into_iter().map(|(_, row)| row).collect();
-        self.read.ledger.rewrite(&rows, self.read.config.format, READER)
+        self.read.ledger.rewrite(&rows, READER)
     }
 
     fn landmarks(&self) -> Vec<(Position, Row<'_>)> {
@@ -58,7 +58,7 @@ impl Edit<'_> {
     }
 
     fn row_at_heading<'r>(&self, next: &'r NextRecord) -> Option<(Position, Row<'r>)> {
-        let section = &self.coverage.watch.as_ref()?.surroundings.outline.sections[next.section?];
+        let section = &self.coverage.watch.surroundings.outline.sections[next.section?];
         let position = Position::At { document: section.document, offset: section.start() };
         Some((position, Row::Surroundings(&next.record)))
     }

@@ -1,8 +1,6 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
 
 mod accept;
-#[cfg(test)]
-mod check_tests;
 mod context;
 mod gate;
 mod layout;
@@ -15,7 +13,6 @@ mod twins;
 
 use foldhash::HashSet;
 pub use gate::GateEdit;
-pub use migrate::Carried;
 pub use patch::Patch;
 pub use sweep::Sweep;
 

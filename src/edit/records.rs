@@ -15,18 +15,6 @@ impl Edit<'_> {
         today
     }
 
-    /// Adds today's digests to the records of format 1. Their fields stay, so a check that has changed is still reported.
-    pub(super) fn complete_check_records(&mut self) {
-        let mut completed = 0;
-        for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
-            if let Some(check) = self.read.registry.get(record.id.as_str()) {
-                record.digests = Some(check.digests(&self.read.config));
-                completed += 1;
-            }
-        }
-        self.report(completed, "cited check", "put on record whole");
-    }
-
     /// `applied` is the note on how it was carried out. Without one, that stays as it was.
     pub(super) fn record_ruling(&mut self, index: RulingIndex, applied: Option<&str>) {
         let decisions = &self.read.decisions;
@@ -40,16 +28,6 @@ impl Edit<'_> {
             note: applied.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
             origin: old.first().and_then(|record| record.origin),
         });
-    }
-
-    /// Adds today's digest to each record of a whole decision that lacks one. The recorded text stays, so a
-    /// ruling that had already changed is still reported. The project has to be read in format 2.
-    pub(super) fn complete_ruling_records(&mut self) {
-        for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
-            if let Some(joined) = self.coverage.ruling(record.id.as_str()) {
-                record.digest.clone_from(&joined.ruling.digest);
-            }
-        }
     }
 
     /// Makes the records those of today's exclusions, in today's files.

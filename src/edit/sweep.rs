@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Edit;
-use crate::coverage::{Standing, Watch};
+use crate::coverage::Standing;
 use crate::ledger::Entry;
 use crate::pairing::{Location, Side};
 use crate::vocabulary::{ClauseIndex, Label};
@@ -75,7 +75,7 @@ impl Edit<'_> {
     /// Where an entry's section is now, if it is known to have been renamed.
     fn todays_location<'s>(&'s self, entry: &'s Entry) -> Location<'s> {
         let old = Side::of_entry(entry).location;
-        let Some(Watch { surroundings, .. }) = &self.coverage.watch else { return old };
+        let surroundings = &self.coverage.watch.surroundings;
         let section = surroundings.following.find(&surroundings.outline, old);
         section.map_or(old, |section| surroundings.outline.sections[section].location)
     }

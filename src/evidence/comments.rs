@@ -9,7 +9,6 @@ use super::{Annotation, Found, Remarks, Target, line_at};
 use crate::config::DuvetType;
 use crate::finding::Source;
 use crate::text::spelling::nearest;
-use crate::vocabulary::Format;
 
 /// The end of `mustcov:`, however a writer has capitalised it.
 pub(super) const MARKERS: [&str; 2] = ["ov:", "OV:"];
@@ -19,15 +18,11 @@ const NAME: &str = "mustcov:";
 const DOUBTFUL_MARKERS: [&str; 7] = ["'", "'''", "\"", ".\\\"", "rem", "@rem", "dnl"];
 
 /// `mask` is asked for only if a line may be a citation.
-pub(super) fn read<'a>(source: &Arc<Source>, format: Format, mask: &dyn Fn() -> &'a Mask, found: &mut Found) {
+pub(super) fn read<'a>(source: &Arc<Source>, mask: &dyn Fn() -> &'a Mask, found: &mut Found) {
     let text = source.text();
     let samples = LazyCell::new(|| Samples::of(text));
     for line in lines_with_markers(source) {
-        let directive = match format {
-            Format::One => after_punctuation(line),
-            Format::Two => in_comment(source, line, mask).filter(|_| !samples.hold(source.offset_of(line))),
-        };
-        if let Some(directive) = directive {
+        if let Some(directive) = in_comment(source, line, mask).filter(|_| !samples.hold(source.offset_of(line))) {
             read_directive(source, line, directive, found);
         }
     }

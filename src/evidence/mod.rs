@@ -27,7 +27,7 @@ use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
-use crate::vocabulary::{ClauseId, Format};
+use crate::vocabulary::{ClauseId};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -94,7 +94,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
     let mut files = Vec::new();
     for settings in &config.evidence {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
-        let found = scan(settings, config.format, &paths, inputs)?;
+        let found = scan(settings, &paths, inputs)?;
         if let EvidenceKind::Pattern { pattern, .. } = &settings.kind
             && found.annotations.is_empty()
         {
@@ -119,7 +119,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
 }
 
 /// What these files hold, in their order.
-pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
+pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
     let markers = match &settings.kind {
         EvidenceKind::Comments => Markers::new(&comments::MARKERS),
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
@@ -127,7 +127,7 @@ pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], input
     };
     let mut all = Found::default();
     for found in
-        parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, format, &markers, inputs))
+        parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs))
     {
         all.append(found?);
     }
@@ -137,31 +137,30 @@ pub fn scan(settings: &EvidenceConfig, format: Format, paths: &[FilePath], input
 fn scan_file(
     path: &FilePath,
     kind: &EvidenceKind,
-    format: Format,
     markers: &Markers,
     inputs: &Inputs,
 ) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
-    let mut found = read_source(&candidate.source, kind, format, markers);
+    let mut found = read_source(&candidate.source, kind, markers);
     found.let_go_of(&candidate.source);
     if has_tables {
         duvet_toml::read(&candidate.source, &mut found)?;
     }
-    if let Some(first) = found.annotations.first() {
-        inputs.rely_on(&candidate, &first.place);
+    if !found.annotations.is_empty() {
+        inputs.rely_on(&candidate);
     }
     Ok(found)
 }
 
-fn read_source(source: &Arc<Source>, kind: &EvidenceKind, format: Format, markers: &Markers) -> Found {
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind, markers: &Markers) -> Found {
     let language = Language::of(source.path());
     let last_marker = || markers.last_in(source.text()).unwrap_or(source.text().len());
     let mask = LazyCell::new(|| Mask::through_item_at(source.text(), language, last_marker()));
     let mut found = Found::default();
     match kind {
-        EvidenceKind::Comments => comments::read(source, format, &|| &*mask, &mut found),
+        EvidenceKind::Comments => comments::read(source, &|| &*mask, &mut found),
         EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
         EvidenceKind::Pattern { pattern, role } => pattern::read(source, pattern, *role, &mut found),
     }

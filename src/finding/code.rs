@@ -6,7 +6,6 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::text::spelling;
-use crate::vocabulary::Format;
 
 /// How bad a finding is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -29,7 +28,7 @@ pub enum Policy {
 }
 
 macro_rules! codes {
-    ($($variant:ident $name:literal $since:ident $policy:ident $summary:literal $remedy:literal;)*) => {
+    ($($variant:ident $name:literal $policy:ident $summary:literal $remedy:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Code { $($variant),* }
 
@@ -40,12 +39,6 @@ macro_rules! codes {
                 match self { $(Self::$variant => $name),* }
             }
 
-            /// The first format in which it is reported unasked.
-            pub fn since(self) -> Format {
-                match self { $(Self::$variant => Format::$since),* }
-            }
-
-            /// Its level from that format on.
             pub fn default_policy(self) -> Policy {
                 match self { $(Self::$variant => Policy::$policy),* }
             }
@@ -62,176 +55,155 @@ macro_rules! codes {
 }
 
 codes! {
-    UnreconciledToken "unreconciled-token" One Error "A keyword is in no clause and no exclusion"
+    UnreconciledToken "unreconciled-token" Error "A keyword is in no clause and no exclusion"
         "repair the markup around it; in a table, write a pipe inside a cell as `\\|`";
-    DisguisedKeyword "disguised-keyword" One Error "A keyword shows only in the rendered text"
+    DisguisedKeyword "disguised-keyword" Error "A keyword shows only in the rendered text"
         "write the keyword in one piece, with no markup, entity or invisible character inside it";
-    UnclosedBlock "unclosed-block" One Error "An unclosed fence or comment swallows keywords"
+    UnclosedBlock "unclosed-block" Error "An unclosed fence or comment swallows keywords"
         "close the block where it was meant to end";
-    NoClauses "no-clauses" One Error "A standard yields no clause"
+    NoClauses "no-clauses" Error "A standard yields no clause"
         "check the path, and name the words that this document uses with `keywords` or `--keywords`";
-    AmbiguousKeyword "ambiguous-keyword" One Warn "A keyword can be read in two ways"
+    AmbiguousKeyword "ambiguous-keyword" Warn "A keyword can be read in two ways"
         "write MUST NOT for a ban, or MAY with a positive verb for a choice";
-    UnusedExclusion "unused-exclusion" One Warn "A configured exclusion matches nothing"
+    UnusedExclusion "unused-exclusion" Warn "A configured exclusion matches nothing"
         "correct its selectors, or remove it";
-    MissingVersion "missing-version" One Warn "The version pattern matches nothing"
+    MissingVersion "missing-version" Warn "The version pattern matches nothing"
         "correct `version`, or remove it";
-    UnusedPattern "unused-pattern" Two Warn "A label, a tag, a classification or a citation's pattern matches nothing"
+    UnusedPattern "unused-pattern" Warn "A label, a tag, a classification or a citation's pattern matches nothing"
         "correct the pattern or the selectors, or remove them";
-    GuessedEncoding "guessed-encoding" One Warn "A file is neither UTF-8 nor UTF-16"
-        "save the file as UTF-8";
-    WrongSyntax "wrong-syntax" One Warn "A document in another syntax is read as Markdown"
-        "run `mustcov migrate`, which carries the verdicts over; or give its `syntax` in the config";
-    UnreadFile "unread-file" Two Warn "A file that a path takes in is not read"
+    UnreadFile "unread-file" Warn "A file that a path takes in is not read"
         "make the file readable, or name it in `skip`";
 
-    UnmappedClause "unmapped-clause" One Error "A clause has no entry in the ledger"
+    UnmappedClause "unmapped-clause" Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
-    ChangedClause "changed-clause" One Error "A clause changed since it was reviewed"
+    ChangedClause "changed-clause" Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
-    ChangedContext "changed-context" Two Warn "The text around a verdict changed"
+    ChangedContext "changed-context" Warn "The text around a verdict changed"
         "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
-    MovedClause "moved-clause" One Warn "A clause's section or file was renamed"
+    MovedClause "moved-clause" Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
-    RelabelledClause "relabelled-clause" Two Error "A clause has another label, and a citation has the old or the new one"
+    RelabelledClause "relabelled-clause" Error "A clause has another label, and a citation has the old or the new one"
         "give each citation the label that its clause has now, and run `mustcov accept ID`";
-    StaleEntry "stale-entry" One Error "An entry's clause is gone"
+    StaleEntry "stale-entry" Error "An entry's clause is gone"
         "restore the clause, or drop the entry with `mustcov accept ID`";
-    AmbiguousTwin "ambiguous-twin" One Error "One of several identical clauses is gone"
+    AmbiguousTwin "ambiguous-twin" Error "One of several identical clauses is gone"
         "name the one that went with `mustcov accept ID`, or judge those left with `mustcov set`";
-    NewExclusion "new-exclusion" One Error "An excluded keyword is not on record"
+    NewExclusion "new-exclusion" Error "An excluded keyword is not on record"
         "if it is a rule, move it into the prose; if not, run `mustcov accept --new`";
-    DuplicateEntry "duplicate-entry" One Error "An id stands twice in the ledger"
+    DuplicateEntry "duplicate-entry" Error "An id stands twice in the ledger"
         "rename or delete one of the two";
-    IncompleteEntry "incomplete-entry" One Error "An entry lacks what its disposition needs"
+    IncompleteEntry "incomplete-entry" Error "An entry lacks what its disposition needs"
         "add what is missing, or choose another disposition";
-    UnknownDisposition "unknown-disposition" One Error "An entry's disposition does not exist"
+    UnknownDisposition "unknown-disposition" Error "An entry's disposition does not exist"
         "use a built-in disposition, or declare it under `[dispositions]`";
-    UnknownCheck "unknown-check" One Error "An entry cites a check that does not exist"
+    UnknownCheck "unknown-check" Error "An entry cites a check that does not exist"
         "restore the check, or judge the clause again with `mustcov set`";
-    ChangedCheck "changed-check" One Warn "A cited check changed since it was cited"
+    ChangedCheck "changed-check" Warn "A cited check changed since it was cited"
         "if it still enforces its clauses, run `mustcov accept CHECK`";
-    UnusedCheck "unused-check" One Allow "No clause cites a check"
+    UnusedCheck "unused-check" Allow "No clause cites a check"
         "cite it with `mustcov set ID --disposition checked --check CHECK`, or retire it";
-    MissingGuard "missing-guard" One Error "An entry's guard does not exist"
+    MissingGuard "missing-guard" Error "An entry's guard does not exist"
         "restore the file, or judge the clause again with `mustcov set`";
-    UnreviewedClauses "unreviewed-clauses" One Warn "Some clauses have no verdict yet"
+    UnreviewedClauses "unreviewed-clauses" Warn "Some clauses have no verdict yet"
         "run `mustcov review`, or `mustcov list --disposition unreviewed` and `mustcov set`";
-    OverCeiling "over-ceiling" One Error "More clauses have a disposition than its ceiling allows"
+    OverCeiling "over-ceiling" Error "More clauses have a disposition than its ceiling allows"
         "give some of them another disposition, or raise the ceiling in `gate.max` with `mustcov accept --gate`";
-    SlackCeiling "slack-ceiling" One Warn "A ceiling is higher than it need be"
+    SlackCeiling "slack-ceiling" Warn "A ceiling is higher than it need be"
         "lower the ceiling in `gate.max` with `mustcov accept --gate`, so that the gain cannot be lost";
-    UnderFloor "under-floor" Two Error "Fewer clauses have a disposition than its floor demands"
+    UnderFloor "under-floor" Error "Fewer clauses have a disposition than its floor demands"
         "restore what was lost, or lower the floor in `gate.min` with `mustcov accept --gate`";
 
-    UnknownRuling "unknown-ruling" One Error "The ledger cites a ruling that does not exist"
+    UnknownRuling "unknown-ruling" Error "The ledger cites a ruling that does not exist"
         "restore the ruling, or judge the clause again with `mustcov set`";
-    ChangedRuling "changed-ruling" One Error "A cited ruling changed since it was cited"
+    ChangedRuling "changed-ruling" Error "A cited ruling changed since it was cited"
         "if its clauses' verdicts still hold, run `mustcov accept RULING`";
-    UncarriedRuling "uncarried-ruling" One Error "No clause carries a ruling that is in force"
+    UncarriedRuling "uncarried-ruling" Error "No clause carries a ruling that is in force"
         "cite it with `mustcov set ID … --ruling RULING`, or record it with `mustcov set RULING --applied --note …`";
-    InactiveRuling "inactive-ruling" One Error "A cited decision is not in force"
+    InactiveRuling "inactive-ruling" Error "A cited decision is not in force"
         "cite an accepted decision, or judge the clause again with `mustcov set`";
-    UnclearStatus "unclear-status" Two Warn "It is unclear whether a decision is in force"
+    UnclearStatus "unclear-status" Warn "It is unclear whether a decision is in force"
         "state one status, or add your own words to `[decisions.words]`";
-    UnreadRuling "unread-ruling" Two Warn "What looks like a ruling is not read as one"
+    UnreadRuling "unread-ruling" Warn "What looks like a ruling is not read as one"
         "make it a row of a table with a `Clause` and a `Disposition` column, in a numbered decision";
-    DuplicateDecision "duplicate-decision" One Warn "Two decisions share an id"
+    DuplicateDecision "duplicate-decision" Warn "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
-    SupersessionCycle "supersession-cycle" One Error "Decisions supersede each other in a circle"
+    SupersessionCycle "supersession-cycle" Error "Decisions supersede each other in a circle"
         "correct the status of the one that is in force";
 
-    DuplicateCheck "duplicate-check" One Error "A check's id stands twice"
+    DuplicateCheck "duplicate-check" Error "A check's id stands twice"
         "rename or delete one of the two";
-    RegistryMismatch "registry-mismatch" One Error "The files of a registry disagree"
+    RegistryMismatch "registry-mismatch" Error "The files of a registry disagree"
         "make the two files say the same";
-    WiringMismatch "wiring-mismatch" Two Error "A check's tool or rule contradicts its Spine Wiring"
+    WiringMismatch "wiring-mismatch" Error "A check's tool or rule contradicts its Spine Wiring"
         "make `pack.json` and the Spine Wiring block say the same";
-    InvalidPack "invalid-pack" Two Error "A pack has a key, a value or an outline that its format does not allow"
+    InvalidPack "invalid-pack" Error "A pack has a key, a value or an outline that its format does not allow"
         "correct the key or the value, or add the section";
-    SharedRule "shared-rule" Two Warn "A check takes every finding of a tool that it shares"
+    SharedRule "shared-rule" Warn "A check takes every finding of a tool that it shares"
         "give it a `rule`: an id, a glob such as `SEC_*`, or a list of them";
-    TitleMismatch "title-mismatch" One Warn "A check has two titles"
+    TitleMismatch "title-mismatch" Warn "A check has two titles"
         "use the same title in the catalogue and the check file";
-    IncompleteCheck "incomplete-check" One Error "A check lacks a required part"
+    IncompleteCheck "incomplete-check" Error "A check lacks a required part"
         "write the missing part";
-    Placeholder "placeholder" One Error "A pack still holds a template comment"
+    Placeholder "placeholder" Error "A pack still holds a template comment"
         "write what the comment asks for, and delete it";
-    UnknownTool "unknown-tool" One Error "A check names a tool that nothing declares"
+    UnknownTool "unknown-tool" Error "A check names a tool that nothing declares"
         "add it to the pack's `tools`, or to `[tools]` in the config";
-    UnknownPlaybook "unknown-playbook" One Error "A playbook is named but does not exist"
+    UnknownPlaybook "unknown-playbook" Error "A playbook is named but does not exist"
         "write the playbook, or correct the name";
-    UnknownSeverity "unknown-severity" One Error "A check has a severity that nothing declares"
+    UnknownSeverity "unknown-severity" Error "A check has a severity that nothing declares"
         "add it as a `[[severity]]` in the config";
-    UnknownCondition "unknown-condition" One Error "A pack applies under a condition that does not exist"
+    UnknownCondition "unknown-condition" Error "A pack applies under a condition that does not exist"
         "add it to `[conditions]` in the config";
-    InvalidProbe "invalid-probe" Two Error "A probe or its fixture is malformed"
+    InvalidProbe "invalid-probe" Error "A probe or its fixture is malformed"
         "correct the expression or the fixture";
-    UnplacedFamily "unplaced-family" One Error "A family of checks is in no area"
+    UnplacedFamily "unplaced-family" Error "A family of checks is in no area"
         "add it to the `families` of an `[[area]]`";
-    StaleRegistry "stale-registry" Two Error "A catalogue is not what its command prints"
+    StaleRegistry "stale-registry" Error "A catalogue is not what its command prints"
         "run `mustcov update --run`";
 
-    BrokenAnnotation "broken-annotation" One Error "An annotation is malformed or points nowhere"
+    BrokenAnnotation "broken-annotation" Error "An annotation is malformed or points nowhere"
         "correct the annotation, or remove it";
-    InexactQuote "inexact-quote" One Warn "A quote is one character off"
+    InexactQuote "inexact-quote" Warn "A quote is one character off"
         "if the slip changes no meaning, `mustcov accept --quotes` rewrites it in the standard's words";
-    UnknownStandard "unknown-standard" One Warn "Annotations cite a document that is not configured"
+    UnknownStandard "unknown-standard" Warn "Annotations cite a document that is not configured"
         "add it as a `[[standard]]`, with this address as its `url`";
-    AmbiguousQuote "ambiguous-quote" Two Warn "A quote fits two places"
+    AmbiguousQuote "ambiguous-quote" Warn "A quote fits two places"
         "quote more words, so that only one place fits";
-    ConflictingEvidence "conflicting-evidence" Two Warn "A clause is both cited and excepted"
+    ConflictingEvidence "conflicting-evidence" Warn "A clause is both cited and excepted"
         "remove the exception or the citation, whichever is out of date";
-    UnboundCitation "unbound-citation" Two Warn "A citation of a test has no test that runs"
+    UnboundCitation "unbound-citation" Warn "A citation of a test has no test that runs"
         "put it directly above a test or inside one, or remove it; for code that is no test, write `mustcov: implements`";
-    MissingTest "missing-test" Two Warn "A test that the ledger names is not in the source"
+    MissingTest "missing-test" Warn "A test that the ledger names is not in the source"
         "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
-    FailingTest "failing-test" One Error "A test that a clause relies on did not pass"
+    FailingTest "failing-test" Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
-    ForeignReport "foreign-report" Two Error "An implementation's report is of another standard"
+    ForeignReport "foreign-report" Error "An implementation's report is of another standard"
         "name a report of this standard, or remove the `[[implementation]]`";
 
-    StalePage "stale-page" One Error "A generated page is missing or out of date"
+    StalePage "stale-page" Error "A generated page is missing or out of date"
         "run `mustcov update`";
-    OrphanPage "orphan-page" One Error "A generated file belongs to no page"
+    OrphanPage "orphan-page" Error "A generated file belongs to no page"
         "add a `[[page]]` for it, or delete it with `mustcov update --prune`";
-    BadMarker "bad-marker" One Error "A region's markers are missing, repeated or reversed"
+    BadMarker "bad-marker" Error "A region's markers are missing, repeated or reversed"
         "put one `<!-- mustcov:begin NAME -->` line and then one `<!-- mustcov:end NAME -->` line in the file";
-    BrokenLink "broken-link" One Warn "A link leads nowhere"
+    BrokenLink "broken-link" Warn "A link leads nowhere"
         "correct the link; it is read relative to the file in which it stands";
 
-    SilentCheck "silent-check" One Error "A check misses its true positive"
+    SilentCheck "silent-check" Error "A check misses its true positive"
         "correct the check's rule, or make the fixture a real violation";
-    NoisyCheck "noisy-check" One Error "A check fires on its true negative"
+    NoisyCheck "noisy-check" Error "A check fires on its true negative"
         "narrow the check's rule, or remove the violation from the fixture";
-    ToolError "tool-error" One Error "A tool crashed, hung or printed nonsense"
+    ToolError "tool-error" Error "A tool crashed, hung or printed nonsense"
         "run the tool by hand, and compare what it does with its entry in `[tools]`";
-    NotRun "not-run" One Warn "A check could not be run"
+    NotRun "not-run" Warn "A check could not be run"
         "give the check a fixture and a tool, configure that under `[tools]`, and install it";
-    NothingRan "nothing-ran" One Error "No check ran at all"
+    NothingRan "nothing-ran" Error "No check ran at all"
         "configure and install the checks' tools under `[tools]`";
-    Violation "violation" One Error "An audited repository fails a check"
+    Violation "violation" Error "An audited repository fails a check"
         "fix what the check reports";
 }
 
 impl Code {
-    /// A project of an earlier format that passed goes on passing.
-    pub fn policy_in(self, format: Format) -> Policy {
-        if format < self.since() && !self.is_asked_for() { Policy::Allow } else { self.default_policy() }
-    }
-
-    /// Findings that only a later key of the config brings about. Whoever writes that key wants them, in any format.
-    fn is_asked_for(self) -> bool {
-        matches!(
-            self,
-            Self::UnderFloor
-                | Self::StaleRegistry
-                | Self::UnusedPattern
-                | Self::RelabelledClause
-                | Self::ForeignReport
-        )
-    }
-
     /// The account's errors, which no config can lower.
     pub fn is_fixed(self) -> bool {
         matches!(

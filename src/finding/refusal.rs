@@ -23,6 +23,11 @@ impl Refusal {
         Self::new(message, help).or_at(place)
     }
 
+    /// Of a file that an earlier release wrote.
+    pub fn unmigrated(place: Place, message: String) -> Self {
+        Self::at(place, message, "run `mustcov migrate`, which keeps every id, verdict, note and comment")
+    }
+
     /// Adds the place that asked for the failed thing, unless the refusal has a better one.
     pub fn or_at(mut self, place: Place) -> Self {
         self.place.get_or_insert(place);

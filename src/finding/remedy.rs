@@ -23,7 +23,6 @@ pub enum Fix {
     Carry(RulingId),
     MarkApplied(RulingId),
     Review,
-    Migrate,
     /// Regenerates the pages, with the project's own command for that.
     Regenerate(String),
     /// Rewrites each catalogue that comes from a command.
@@ -117,7 +116,6 @@ impl fmt::Display for Fix {
             Self::MarkApplied(ruling) => {
                 write!(f, "mustcov set {} --applied --note 'How.'", argument(ruling.as_str()))
             }
-            Self::Migrate => f.write_str("mustcov migrate"),
             Self::Review => f.write_str("mustcov review"),
             Self::Regenerate(command) => f.write_str(command),
             Self::RenewCatalogues => f.write_str("mustcov update --run"),

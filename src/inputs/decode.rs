@@ -1,20 +1,23 @@
-//! From bytes to text and back.
+//! From bytes to text, and the line endings of a text.
 
 use std::borrow::Cow;
 
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 /// A text with its own line endings, and how it was stored.
 pub struct Decoded {
+    /// It has U+FFFD for what was not valid.
     pub text: String,
-    pub(super) encoding: Encoding,
+    pub encoding: Encoding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Encoding {
-    characters: &'static encoding_rs::Encoding,
-    /// The byte-order mark that the file starts with, which may be empty.
-    mark: &'static [u8],
+pub enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16,
+    /// With the first line that is not valid.
+    Invalid(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,20 +27,25 @@ pub enum Newline {
     Cr,
 }
 
-const MARKS: [&[u8]; 3] = [b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
+pub(super) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// The text in the bytes, or nothing if they are binary data. What is no valid UTF-8 is read as Windows-1252.
+/// The text in the bytes, or nothing if they are binary data. They are UTF-8, unless a byte-order mark says UTF-16.
 pub fn decode(bytes: &[u8]) -> Option<Decoded> {
-    let mark = MARKS.into_iter().find(|mark| bytes.starts_with(mark)).unwrap_or_default();
-    let (text, characters) = match UTF_8.decode(bytes) {
-        (text, characters, false) => (text, characters),
-        (_, characters, true) if characters == UTF_8 => {
-            (WINDOWS_1252.decode_without_bom_handling(&bytes[mark.len()..]).0, WINDOWS_1252)
-        }
-        (_, _, true) => return None,
+    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return None;
+    }
+    let encoding = if has_errors {
+        let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        Encoding::Invalid(1 + unify_newlines(valid.to_owned()).matches('\n').count())
+    } else if encoding != UTF_8 {
+        Encoding::Utf16
+    } else if bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) {
+        Encoding::Utf8WithMark
+    } else {
+        Encoding::Utf8
     };
-    let encoding = Encoding { characters, mark };
-    memchr::memchr(0, text.as_bytes()).is_none().then(|| Decoded { text: text.into_owned(), encoding })
+    Some(Decoded { text: text.into_owned(), encoding })
 }
 
 /// The text with LF for CRLF and CR.
@@ -46,31 +54,6 @@ pub fn unify_newlines(text: String) -> String {
         text.replace("\r\n", "\n").replace('\r', "\n")
     } else {
         text
-    }
-}
-
-impl Encoding {
-    pub const UTF_8: Self = Self { characters: &encoding_rs::UTF_8_INIT, mark: b"" };
-
-    pub fn is_guess(self) -> bool {
-        self.characters == WINDOWS_1252
-    }
-
-    /// The text's bytes, or nothing if this encoding lacks one of its characters.
-    pub fn encode(self, text: &str) -> Option<Vec<u8>> {
-        // encoding_rs reads UTF-16, but does not write it.
-        let utf16 = |byte_order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(byte_order).collect();
-        let body: Cow<'_, [u8]> = if self.characters == UTF_16LE {
-            utf16(u16::to_le_bytes)
-        } else if self.characters == UTF_16BE {
-            utf16(u16::to_be_bytes)
-        } else {
-            match self.characters.encode(text) {
-                (bytes, _, false) => bytes,
-                (_, _, true) => return None,
-            }
-        };
-        Some([self.mark, &body].concat())
     }
 }
 
@@ -99,26 +82,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_encoding_survives_a_round_trip() {
-        let saved: [&[u8]; 6] = [
-            b"\xC3\xA9\r\n",
-            b"\xEF\xBB\xBF\xC3\xA9\r\n",
-            b"\xFF\xFE\xE9\0\r\0\n\0",
-            b"\xFE\xFF\0\xE9\0\r\0\n",
-            b"\xE9\r\n",
-            b"\xEF\xBB\xBF\xE9\r\n",
+    fn a_byte_order_mark_picks_the_encoding_and_nothing_is_guessed() {
+        let saved: [(&[u8], &str, Encoding); 6] = [
+            (b"\xC3\xA9\r\n", "é\r\n", Encoding::Utf8),
+            (b"\xEF\xBB\xBF\xC3\xA9", "é", Encoding::Utf8WithMark),
+            (b"\xFF\xFE\xE9\0", "é", Encoding::Utf16),
+            (b"\xFE\xFF\0\xE9", "é", Encoding::Utf16),
+            (b"\xC3\xA9\r\xE9", "é\r�", Encoding::Invalid(2)),
+            (b"\xEF\xBF\xBD\r\n\r\n\xE9", "�\r\n\r\n�", Encoding::Invalid(3)),
         ];
-        for bytes in saved {
+        for (bytes, text, encoding) in saved {
             let decoded = decode(bytes).unwrap();
-            assert_eq!(decoded.text, "é\r\n");
-            assert_eq!(decoded.encoding.encode(&decoded.text).unwrap(), bytes);
+            assert_eq!((decoded.text.as_str(), decoded.encoding), (text, encoding));
         }
     }
 
     #[test]
     fn binary_data_and_unmarked_utf16_are_no_text() {
-        let saved: [&[u8]; 4] =
-            [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"It MUST\0 fit.", b"I\0t\0", b"\xFF\xFE\0\xD8"];
+        let saved: [&[u8]; 3] = [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"It MUST\0 fit.", b"I\0t\0"];
         for bytes in saved {
             assert!(decode(bytes).is_none(), "{bytes:?}");
         }

@@ -9,7 +9,6 @@ use super::files::{Content, Listed};
 use super::{Glob, Ignored, Inputs, Kind, Walk};
 use crate::finding::{Refusal, Result, Source};
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 /// What a glob meets below one folder, without following a link. Both lists are sorted.
 #[derive(Default)]
@@ -48,8 +47,8 @@ impl Inputs {
         for path in paths {
             match self.required(path) {
                 Ok(source) => sources.push(source),
-                // Format 1 would not show the finding, and a limit always refuses.
-                Err(refusal) if self.format == Format::One || self.is_too_large_text(path) => {
+                // Text that is too large or not valid may hold rules, and so is never passed over.
+                Err(refusal) if self.is_text(path) => {
                     return Err(refusal);
                 }
                 Err(refusal) => unread.push((path, refusal)),
@@ -65,8 +64,8 @@ impl Inputs {
         Ok(sources)
     }
 
-    fn is_too_large_text(&self, path: &FilePath) -> bool {
-        matches!(self.files.read(path), Ok(Some(Content::TooLarge(sample))) if !sample.contains(&0))
+    fn is_text(&self, path: &FilePath) -> bool {
+        matches!(self.files.read(path), Ok(Some(Content::Whole(bytes) | Content::TooLarge(bytes))) if !bytes.contains(&0))
     }
 
     /// Enters each linked folder once. A file that has several names keeps the one with the fewest links.
@@ -95,14 +94,7 @@ impl Inputs {
         for (path, listed) in self.entries(folder, walk)? {
             match listed {
                 Listed::File if glob.matches(&path) => met.files.push(path),
-                Listed::LinkedFolder if may_hold_a_match(&path) => match self.format {
-                    Format::One => {
-                        let message =
-                            format!("`{path}` is a link to a folder, which format 1 does not follow");
-                        self.record().add_unread(&path, message, "move to format 2, or name it in `skip`");
-                    }
-                    Format::Two => met.linked_folders.push(path),
-                },
+                Listed::LinkedFolder if may_hold_a_match(&path) => met.linked_folders.push(path),
                 Listed::DanglingLink
                     if glob.matches(&path) || (is_named_like_a_folder(&path) && may_hold_a_match(&path)) =>
                 {

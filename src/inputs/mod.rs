@@ -17,7 +17,7 @@ mod watched;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use decode::{Newline, decode, unify_newlines};
+pub use decode::{Decoded, Encoding, Newline, decode, unify_newlines};
 pub use disk::Disk;
 pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, refuse_outside, too_large};
 #[cfg(feature = "cli")]
@@ -30,35 +30,26 @@ pub use stored::{Existing, Stored};
 #[cfg(feature = "cli")]
 pub use watched::{POLL_INTERVAL, Watched};
 
-use self::decode::Encoding;
 use self::files::{Content, Listed};
 use self::record::Record;
 use crate::finding::{Finding, Place, Refusal, Result, Source};
 use crate::path::FilePath;
 use crate::text::spelling;
-use crate::vocabulary::Format;
 
 pub struct Inputs {
     files: Arc<dyn Files>,
     record: Mutex<Record>,
-    format: Format,
 }
 
 /// A file in which a search found a marker.
 pub struct Candidate {
     pub source: Arc<Source>,
-    encoding: Encoding,
     size: usize,
 }
 
 impl Inputs {
     pub fn new(files: impl Files + 'static) -> Self {
-        Self { files: Arc::new(files), record: Mutex::default(), format: Format::One }
-    }
-
-    /// From format 2 on, a glob follows linked folders, and a file in it that cannot be read is only a finding.
-    pub fn in_format(self, format: Format) -> Self {
-        Self { format, ..self }
+        Self { files: Arc::new(files), record: Mutex::default() }
     }
 
     pub fn required(&self, path: &FilePath) -> Result<Arc<Source>> {
@@ -68,15 +59,20 @@ impl Inputs {
     pub fn optional(&self, path: &FilePath) -> Result<Option<Arc<Source>>> {
         let Some(bytes) = self.bytes(path, Purpose::Read)? else { return Ok(None) };
         let decoded = decode(&bytes).ok_or_else(|| no_text(path))?;
-        let source = Source::new(path.clone(), unify_newlines(decoded.text));
-        if decoded.encoding.is_guess() {
-            let first_doubtful = source.text().find(|c: char| !c.is_ascii()).unwrap_or(0);
-            self.record().add_guess(source.place(first_doubtful..first_doubtful));
+        if let Encoding::Invalid(line) = decoded.encoding {
+            return Err(not_utf8(path, line));
         }
-        Ok(Some(source))
+        Ok(Some(Source::new(path.clone(), unify_newlines(decoded.text))))
     }
 
-    /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size.
+    /// A file's text, for guessing what it is. If it is then taken, reading it refuses what is not valid.
+    pub fn skim(&self, path: &FilePath) -> Option<Arc<Source>> {
+        let Ok(Existing::Text(stored)) = self.inspect(path) else { return None };
+        Some(Source::new(path.clone(), unify_newlines(stored.text)))
+    }
+
+    /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size, and
+    /// a byte that is not valid does no harm.
     pub fn search(&self, path: &FilePath, markers: &Markers) -> Result<Option<Candidate>> {
         let bytes = match self.files.read(path)? {
             Some(Content::Whole(bytes)) => bytes,
@@ -95,20 +91,16 @@ impl Inputs {
         match decode(&bytes) {
             Some(decoded) => {
                 let source = Source::new(path.clone(), unify_newlines(decoded.text));
-                Ok(Some(Candidate { source, encoding: decoded.encoding, size }))
+                Ok(Some(Candidate { source, size }))
             }
             None if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
             None => Ok(None),
         }
     }
 
-    /// Records that something in a searched file counts, from `first` on.
-    pub fn rely_on(&self, candidate: &Candidate, first: &Place) {
-        let mut record = self.record();
-        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
-        if candidate.encoding.is_guess() {
-            record.add_guess(first.clone());
-        }
+    /// Records that something in a searched file counts.
+    pub fn rely_on(&self, candidate: &Candidate) {
+        self.record().add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
     }
 
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
@@ -127,7 +119,7 @@ impl Inputs {
         }
     }
 
-    /// The bytes of a file's next version, in the encoding and with the line endings that it has now.
+    /// The bytes of a file's next version, with the byte-order mark and the line endings that it has now.
     pub fn rewritten(&self, path: &FilePath, text: &str) -> Result<Vec<u8>> {
         self.consult(path)?.into_text(path)?.rewrite(text)
     }
@@ -155,7 +147,7 @@ impl Inputs {
         alike.into_iter().filter(|(name, _)| self.resolve(name) == resolved).map(|(_, purpose)| purpose).max()
     }
 
-    /// A warning for each file whose encoding was guessed, and for each that a glob met but that was not read.
+    /// One for each file that a glob met, but that was not read.
     pub fn findings(&self) -> Vec<Finding> {
         self.record().findings()
     }
@@ -193,4 +185,9 @@ impl Inputs {
 fn no_text(path: &FilePath) -> Refusal {
     let message = format!("`{path}` holds binary data (NUL bytes), or is UTF-16 without a byte-order mark");
     Refusal::at(Place::File(path.clone()), message, "save it as UTF-8 text")
+}
+
+fn not_utf8(path: &FilePath, line: usize) -> Refusal {
+    let help = "save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\"); if the rest is UTF-8, type this line's accents and symbols again";
+    Refusal::at(Place::Line(path.clone(), line), format!("`{path}` is not valid UTF-8 on this line"), help)
 }

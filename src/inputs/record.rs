@@ -21,8 +21,6 @@ pub enum Purpose {
 #[derive(Default)]
 pub(super) struct Record {
     files: HashMap<FilePath, Opened>,
-    /// For each file whose encoding was guessed, where that first mattered.
-    guesses: BTreeMap<FilePath, Place>,
     unread: BTreeMap<FilePath, Finding>,
 }
 
@@ -38,10 +36,6 @@ impl Record {
         self.files.insert(path.clone(), Opened { purpose, size });
     }
 
-    pub fn add_guess(&mut self, place: Place) {
-        self.guesses.insert(place.file().clone(), place);
-    }
-
     pub fn add_unread(&mut self, path: &FilePath, message: String, help: impl Into<Remedy>) {
         let finding = Finding::new(Code::UnreadFile, Place::File(path.clone()), message);
         self.unread.insert(path.clone(), finding.help(help));
@@ -55,10 +49,6 @@ impl Record {
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        let finding = |(path, place): (&FilePath, &Place)| {
-            let message = format!("`{path}` is neither UTF-8 nor UTF-16, so it was read as Windows-1252");
-            Finding::new(Code::GuessedEncoding, place.clone(), message)
-        };
-        self.guesses.iter().map(finding).chain(self.unread.values().cloned()).collect()
+        self.unread.values().cloned().collect()
     }
 }

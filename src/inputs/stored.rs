@@ -1,7 +1,7 @@
 //! A file as it is stored, so that its next version can be stored in the same way.
 
-use super::decode::{Decoded, Encoding, Newline, decode};
-use super::{no_text, unify_newlines};
+use super::decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode};
+use super::{no_text, not_utf8, unify_newlines};
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
 
@@ -16,15 +16,12 @@ pub struct Stored {
     /// With the file's own line endings.
     pub text: String,
     encoding: Encoding,
-    /// In a file that is partly UTF-8, the line of the first byte that is not.
-    stray_byte: Option<usize>,
 }
 
 impl Existing {
     pub(super) fn of(path: &FilePath, bytes: &[u8]) -> Self {
         let Some(Decoded { text, encoding }) = decode(bytes) else { return Self::Binary };
-        let stray_byte = if encoding.is_guess() { stray_byte(bytes) } else { None };
-        Self::Text(Stored { path: path.clone(), text, encoding, stray_byte })
+        Self::Text(Stored { path: path.clone(), text, encoding })
     }
 
     /// The file to be edited. One that is absent is edited as an empty one.
@@ -39,7 +36,7 @@ impl Existing {
 
 impl Stored {
     pub fn empty(path: &FilePath) -> Self {
-        Self { path: path.clone(), text: String::new(), encoding: Encoding::UTF_8, stray_byte: None }
+        Self { path: path.clone(), text: String::new(), encoding: Encoding::Utf8 }
     }
 
     /// Whether the file holds this text. Line endings make no difference.
@@ -47,31 +44,22 @@ impl Stored {
         self.text == text || unify_newlines(self.text.clone()) == unify_newlines(text.to_owned())
     }
 
-    /// The bytes of a next version that has LF endings, with the line endings and the encoding of this one.
+    /// The bytes of a next version that has LF endings, with the line endings and the byte-order mark of this one.
     pub fn rewrite(&self, text: &str) -> Result<Vec<u8>> {
         self.encode(&Newline::of(&self.text).apply(text))
     }
 
-    /// The bytes of a next version in the encoding of this one. A file is never converted.
+    /// The bytes of a next version. Only UTF-8 is written, and a file is never converted.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>> {
         let path = &self.path;
-        if let Some(line) = self.stray_byte {
-            let message =
-                format!("`{path}` is UTF-8 but for a byte on this line, so editing it would garble it");
-            let help = "type the line's accented letters and symbols again, and save the file as UTF-8";
-            return Err(Refusal::at(Place::Line(path.clone(), line), message, help));
+        match self.encoding {
+            Encoding::Utf8 => Ok(text.into()),
+            Encoding::Utf8WithMark => Ok([BYTE_ORDER_MARK, text].concat().into()),
+            Encoding::Invalid(line) => Err(not_utf8(path, line)),
+            Encoding::Utf16 => {
+                let message = format!("`{path}` is in UTF-16, and only a file in UTF-8 is rewritten");
+                Err(Refusal::at(Place::File(path.clone()), message, "save it as UTF-8, and run this again"))
+            }
         }
-        self.encoding.encode(text).ok_or_else(|| {
-            let message = format!("`{path}` is in Windows-1252, which cannot hold its new text");
-            Refusal::at(Place::File(path.clone()), message, "save it as UTF-8")
-        })
     }
-}
-
-fn stray_byte(bytes: &[u8]) -> Option<usize> {
-    if bytes.utf8_chunks().all(|chunk| chunk.valid().is_ascii()) {
-        return None;
-    }
-    let before = bytes.utf8_chunks().next()?.valid();
-    Some(1 + before.matches('\n').count())
 }

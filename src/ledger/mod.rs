@@ -13,7 +13,7 @@ pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Ver
 use serde::Deserialize;
 pub use surroundings::{Fingerprint, Line, Order, SurroundingsRecord};
 #[cfg(feature = "cli")]
-pub use write::Row;
+pub use write::{Row, comments_of_field};
 
 use self::parts::Part;
 use self::records::WrittenEntry;
@@ -22,14 +22,15 @@ use crate::finding::{Place, Refusal, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Inputs, parse};
 use crate::path::FilePath;
-use crate::vocabulary::{EntryIndex, Format, RecordIndex};
+use crate::vocabulary::{EntryIndex, RecordIndex};
+
+/// The version of how a ledger is stored.
+pub const FORMAT: i64 = 3;
 
 /// Each list is in the order of the file.
 #[derive(Clone)]
 pub struct Ledger {
     source: Arc<Source>,
-    /// None if the file is missing or empty.
-    pub format: Option<Format>,
     pub entries: TiVec<EntryIndex, Entry>,
     pub exclusions: Vec<ExclusionRecord>,
     pub checks: Vec<CheckRecord>,
@@ -44,8 +45,8 @@ pub struct Ledger {
 #[cfg_attr(feature = "cli", schemars(title = "mustcov ledger"))]
 pub struct LedgerFile {
     /// The version of this file's format.
-    #[cfg_attr(feature = "cli", schemars(with = "Option<i64>", range(min = 1, max = 2)))]
-    format: Format,
+    #[cfg_attr(feature = "cli", schemars(range(min = FORMAT, max = FORMAT)))]
+    format: Option<i64>,
     /// The version of the rules that cut the clauses.
     #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
     reader: Option<i64>,
@@ -61,26 +62,18 @@ impl Ledger {
     pub fn load(config: &Config, inputs: &Inputs, reader: i64) -> Result<Self> {
         let path = &config.ledger;
         let source = inputs.optional(path)?.unwrap_or_else(|| Source::new(path.clone(), String::new()));
-        let ledger = Self::parse(source, reader)?;
-        // An edit in the older format would lose what only the newer one records.
-        if let Some(later) = ledger.format.filter(|format| *format > config.format).map(Format::number) {
-            let message =
-                format!("`{path}` has format {later}, but the config has format {}", config.format.number());
-            return Err(Refusal::at(
-                config.whole_file(),
-                message,
-                format!("write `format = {later}` at the top of the config"),
-            ));
-        }
-        Ok(ledger)
+        Self::parse(source, reader)
     }
 
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
-        parse::refuse_unknown_version(&source, "format", Format::LATEST.number())?;
+        parse::refuse_unknown_version(&source, "format", FORMAT)?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
         let parts = parts::parse(&source)?;
-        let format =
-            parts.first().filter(|_| !source.text().trim().is_empty()).map(|part| part.tables.format);
+        let format = parts.first().and_then(|part| part.tables.format);
+        if format != Some(FORMAT) && !source.text().trim().is_empty() {
+            let message = format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
+            return Err(Refusal::unmigrated(Place::File(source.path().clone()), message));
+        }
         let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());
         let mut exclusions = Vec::new();
         let mut checks = Vec::new();
@@ -95,7 +88,6 @@ impl Ledger {
         }
         Ok(Self {
             source,
-            format,
             entries: entries.into(),
             exclusions,
             checks,

@@ -105,7 +105,7 @@ pub struct CheckRecord {
     pub rule: Option<String>,
     pub passes: Option<String>,
     pub instruction: Option<String>,
-    /// From format 2 on: a digest of each other part of the check, by name.
+    /// A digest of each other part of the check, by name.
     pub digests: Option<CheckDigests>,
     #[serde(skip)]
     pub origin: Option<Origin>,
@@ -118,7 +118,7 @@ pub struct CheckRecord {
 pub struct RulingRecord {
     pub id: RulingId,
     pub text: String,
-    /// Of all that a reader sees in a decision that is cited whole. Format 1 has none.
+    /// Of all that a reader sees in a decision that is cited whole.
     pub digest: Option<String>,
     /// Whether it has been carried out, so that no clause need carry it.
     #[serde(default)]

@@ -15,7 +15,6 @@ use crate::path::FilePath;
 use crate::readings::Readings;
 use crate::registry::Registry;
 use crate::template::links::Destination;
-use crate::vocabulary::Format;
 
 /// How many bytes after the start of its text a link is looked for, to point at it.
 const LINK_SEARCH: usize = 8_000;
@@ -133,7 +132,7 @@ impl<'a> LinkChecker<'a> {
         let anchors = self
             .anchors
             .entry(path.clone())
-            .or_insert_with(|| anchors_in(self.inputs, path, self.config.format))
+            .or_insert_with(|| anchors_in(self.inputs, path))
             .as_ref()?;
         (!anchors.contains(&anchor)).then(|| format!("`{path}` has no heading with the anchor `#{anchor}`"))
     }
@@ -150,14 +149,11 @@ fn narrowed(place: Place, url: &str) -> Place {
     }
 }
 
-fn anchors_in(inputs: &Inputs, path: &FilePath, format: Format) -> Option<HashSet<String>> {
+fn anchors_in(inputs: &Inputs, path: &FilePath) -> Option<HashSet<String>> {
     let Ok(Existing::Text(file)) = inputs.consult(path) else { return None };
     let source = Source::new(path.clone(), unify_newlines(file.text));
     let document = Document::parse(&source, Syntax::Markdown).ok()?;
-    let headings = document.sections.iter().flat_map(|section| {
-        let tolerated = (format == Format::One).then_some(&section.plain_anchor);
-        section.anchors().chain(tolerated).map(|anchor| &**anchor)
-    });
+    let headings = document.sections.iter().flat_map(|section| section.anchors()).map(|anchor| &**anchor);
     let text = source.text();
     let tagged = text.match_indices('<').filter_map(|(at, _)| Tag::parse(&text[at..])?.anchor());
     Some(headings.chain(tagged).map(str::to_lowercase).collect())

@@ -37,7 +37,7 @@ pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context:
 /// `text | markdown(file)` copies inline Markdown from a file, which is the ledger unless it is given.
 fn add_markdown_filter(environment: &mut Environment<'_>, page: &PageConfig, config: &Config) {
     let ledger = config.ledger.clone();
-    let dialect = dialect_of(page, config);
+    let dialect = dialect_of(page);
     let folder = page.output.folder();
     environment.add_filter("markdown", move |text: &Value, from: Option<&str>| {
         let from = from.map_or(ledger.clone(), FilePath::new);

@@ -7,7 +7,6 @@ use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::{Newline, Purpose, unify_newlines};
 use crate::outputs::region::{self, BadMarker};
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 impl Planner<'_> {
     /// The pages all have the same output.
@@ -39,10 +38,7 @@ impl Planner<'_> {
             }
         };
         let before = &host[..region.start];
-        let content = match self.config.format {
-            Format::One => content(page, text),
-            Format::Two => indented(&content(page, text), before),
-        };
+        let content = indented(&content(page, text), before);
         self.links.page(page, &content, plain_lines(before).count() + 1);
         if unify_newlines(host[region.clone()].to_owned()) != content {
             let marker_ending = &before[before.trim_end_matches(['\r', '\n']).len()..];

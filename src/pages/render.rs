@@ -21,7 +21,6 @@ use crate::template::site::{self, Dialect};
 use crate::template::{engine, filters, loader, markdown};
 use crate::text::fold;
 use crate::text::phrase::printable;
-use crate::vocabulary::Format;
 
 pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
     let config = &context.read().config;
@@ -29,32 +28,28 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
     environment.set_fuel(Some(engine::fuel(context.read())));
     context.add_lookups(&mut environment);
     loader::add(&mut environment, inputs);
-    filters::add_for_text(&mut environment, dialect_of(page, config));
+    filters::add_for_text(&mut environment, dialect_of(page));
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
     let variables = context.with(context! { page => page_variable(page, config)? });
     let text = engine::render(environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
-    with_front_matter(page, made_safe(text, page, config), config)
+    with_front_matter(page, made_safe(text, page), config)
 }
 
-pub(super) fn dialect_of(page: &PageConfig, config: &Config) -> Dialect {
-    if page.output.has_extension("mdx") && config.format > Format::One {
+pub(super) fn dialect_of(page: &PageConfig) -> Dialect {
+    if page.output.has_extension("mdx") {
         Dialect::Mdx
     } else {
         Dialect::Markdown
     }
 }
 
-fn made_safe(text: String, page: &PageConfig, config: &Config) -> String {
-    // A page of format 1 that is committed must not go stale with an upgrade.
-    if config.format == Format::One {
-        return text;
-    }
+fn made_safe(text: String, page: &PageConfig) -> String {
     let text = if let Cow::Owned(replaced) = printable(&text) { replaced } else { text };
     // Any other template may write Liquid on purpose.
     let is_like_built_in = BuiltIn::ALL.into_iter().any(|built_in| page.template.stands_for(built_in));
-    if is_like_built_in && page.output.is_markdown() && dialect_of(page, config) == Dialect::Markdown {
+    if is_like_built_in && page.output.is_markdown() && dialect_of(page) == Dialect::Markdown {
         site::hidden_from_liquid(text)
     } else {
         text
@@ -82,7 +77,7 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         context! { title => link.title.as_str(), url }
     });
     let regenerate = fold(&config.regenerate);
-    let dialect = dialect_of(page, config);
+    let dialect = dialect_of(page);
     // The command must not end the comment that the banner stands in.
     let command = match dialect {
         Dialect::Markdown => regenerate.replace("-->", "-- >"),
@@ -96,7 +91,6 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         links => links.collect::<Value>(),
         lines => page.shows_lines(),
         totals => page.totals,
-        format => config.format.number(),
         mdx => dialect == Dialect::Mdx,
         front_matter => of(page.front_matter.as_deref().unwrap_or(&toml::Table::new())),
         banner => format!("{BANNER}: run `{command}`."),

@@ -3,7 +3,6 @@
 use crate::finding::{Finding, Level, Result};
 use crate::pages::orphans::Outputs;
 use crate::project::Project;
-use crate::vocabulary::Format;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
@@ -26,8 +25,7 @@ impl Strictness {
 impl Project {
     pub fn check(&self, strictness: Strictness) -> Result<Vec<Finding>> {
         let mut findings = self.plan()?.findings;
-        // Format 1 knows `orphan-page` too, so the table of codes cannot keep this from it.
-        if strictness == Strictness::Release && self.config().format >= Format::Two {
+        if strictness == Strictness::Release {
             let orphans = Outputs::new(self.config(), &self.inputs).orphans_anywhere(&findings)?;
             findings.extend(self.at_their_levels(orphans));
         }

@@ -54,7 +54,6 @@ impl Project {
     }
 
     fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
-        let inputs = inputs.in_format(config.format);
         let (read, mut findings) = Readings::load(config, &inputs)?;
         let (joined, of_join) = Joined::new(read);
         findings.extend(of_join);

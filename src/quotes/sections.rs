@@ -44,7 +44,7 @@ impl SectionNames {
             names.add(&slugify(&*section.heading), index);
             names.add(&format!("name-{}", slugify(&*section.title)), index);
         }
-        // Where markup makes GitHub's anchor differ, it takes no name that cites another section in format 1.
+        // Where markup makes GitHub's anchor differ, it comes last, and so takes no name from another section.
         for (index, section) in sections() {
             section.anchors().for_each(|anchor| names.add(anchor, index));
         }

@@ -11,13 +11,11 @@ use super::declaration::{Declaration, Entry, Keys};
 use crate::config::{At, CatalogueFolders, RegistryConfig};
 use crate::finding::{Fix, Refusal, Remedy, Result, Source};
 use crate::inputs::{Ignored, parse};
-use crate::vocabulary::Format;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with a list of `checks`")]
 pub(super) struct Catalogue<T> {
     pub checks: Vec<T>,
-    /// In format 1, this key means nothing, and may hold anything.
     pub expressions: Option<Value>,
     #[serde(alias = "catalog_version")]
     catalogue_version: Option<Value>,
@@ -59,13 +57,10 @@ impl Reader<'_> {
             let source = self.inputs.required(&path)?;
             catalogues.push((Catalogue::parse(&source)?, source));
         }
-        let has_probes = self.config.format > Format::One;
-        if has_probes {
             let tables = catalogues
                 .iter()
                 .filter_map(|(catalogue, source)| Some((source, catalogue.expressions.as_ref()?)));
             self.share(&tables.collect::<Vec<_>>());
-        }
         let mut declarations = Vec::new();
         for (catalogue, source) in catalogues {
             if self.version.is_none() {
@@ -74,7 +69,7 @@ impl Reader<'_> {
             for entry in catalogue.checks {
                 let offset = entry.offset;
                 let Some(plain) = self.declare(entry, &source) else { continue };
-                let declaration = if has_probes { self.with_probe(plain, &source, offset) } else { plain };
+                let declaration = self.with_probe(plain, &source, offset);
                 if self.claim_id(&declaration) {
                     declarations.push(declaration);
                 }

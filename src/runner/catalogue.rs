@@ -5,7 +5,7 @@ use std::process::Command;
 use super::signals::{self, Interruption};
 use super::{output, process, tool};
 use crate::config::CatalogueCommand;
-use crate::inputs::Disk;
+use crate::inputs::{Decoded, Disk, Encoding};
 
 /// What the command prints in the project's folder. An error completes a sentence that starts with the command.
 pub fn print(settings: &CatalogueCommand, root: &Disk) -> Result<String, String> {
@@ -20,7 +20,10 @@ pub fn print(settings: &CatalogueCommand, root: &Disk) -> Result<String, String>
             .unwrap_or_else(|error| Err(error.into()))
             .map_err(|failure| failure.to_string())?;
     match output::exit_code(&finished)? {
-        0 => output::printed(&finished),
+        0 => match output::printed(&finished)? {
+            Decoded { encoding: Encoding::Invalid(line), .. } => Err(format!("printed a line {line} that is not valid UTF-8")),
+            Decoded { text, .. } => Ok(text),
+        },
         code => Err(output::with_its_words(format!("exited with {code}"), &finished)),
     }
 }

@@ -18,13 +18,7 @@ pub(super) struct InstalledTool<'a> {
 impl<'a> Runner<'a> {
     /// The check's own tool, or why it cannot be run.
     pub(super) fn tool_for(&self, check: &'a Check) -> Result<InstalledTool<'a>, String> {
-        let is_unread_probe = ["require", "forbid"].iter().any(|key| check.details.extra.contains_key(*key));
-        let reason = if is_unread_probe {
-            "a probe runs only in a catalogue of format 2; see `mustcov migrate`"
-        } else {
-            "it names no tool"
-        };
-        self.installed(check.tool_name().ok_or(reason)?, check)
+        self.installed(check.tool_name().ok_or("it names no tool")?, check)
     }
 
     pub(super) fn fallback_for(&self, check: &'a Check) -> Option<InstalledTool<'a>> {

@@ -48,7 +48,7 @@ use crate::finding::{Finding, Result, Source};
 use crate::index::TiVec;
 use crate::path::FilePath;
 use crate::vocabulary::{
-    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Format, Label, Strength, Text, TokenIndex,
+    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex,
     Wording,
 };
 
@@ -295,8 +295,7 @@ fn name_of(settings: &StandardConfig, documents: &[StandardDocument], parts: &[P
         let is_at_the_top = document.source.path().folder() == settings.path.base();
         documents.len() == 1 || (is_at_the_top && OPENING_DOCUMENTS.contains(&stem.as_str()))
     };
-    // The pages of format 1 have to stay as they are.
-    let titled = documents.iter().find(is_opening).filter(|_| settings.format > Format::One);
+    let titled = documents.iter().find(is_opening);
     match (&settings.name, titled.and_then(|document| document.content.title()), documents) {
         (Some(name), ..) => name.clone(),
         (None, Some(title), _) => title.to_string(),

@@ -12,7 +12,6 @@ use crate::inputs::{Glob, Ignored, Inputs};
 use crate::path::FilePath;
 use crate::text::is_within;
 use crate::text::phrase::list;
-use crate::vocabulary::Format;
 
 const OUTSIDE: &str = "it lies outside the project and the standard's folder";
 const NO_SUCH_FILE: &str = "there is no such file";
@@ -43,11 +42,7 @@ struct Walk<'a> {
 impl Part {
     /// A file on its own, whose includes are not followed.
     pub fn alone(source: Arc<Source>, settings: &StandardConfig) -> Result<Self> {
-        let syntax = match (settings.syntax, settings.format) {
-            (Some(given), _) => given,
-            (None, Format::One) => Syntax::in_format_1(source.path()),
-            (None, Format::Two) => document::syntax_of(&source)?,
-        };
+        let syntax = settings.syntax.map_or_else(|| document::syntax_of(&source), Ok)?;
         Ok(Self { source, syntax, inheritance: Inheritance::default(), is_included: false })
     }
 
@@ -55,14 +50,14 @@ impl Part {
         matches!(self.inheritance.status, Status::Informative)
     }
 
-    pub fn parse(&self, format: Format) -> Result<Document> {
-        Document::parse_with(&self.inheritance, format, &self.source, self.syntax)
+    pub fn parse(&self) -> Result<Document> {
+        Document::parse_with(&self.inheritance, &self.source, self.syntax)
     }
 }
 
 /// Refuses a file that no reader takes, before anything opens it.
 pub fn refuse_foreign(paths: &[FilePath], settings: &StandardConfig) -> Result<()> {
-    if settings.syntax.is_some() || settings.format == Format::One {
+    if settings.syntax.is_some() {
         return Ok(());
     }
     paths.iter().try_for_each(document::refuse_foreign)
@@ -75,7 +70,6 @@ pub fn gather(
     inputs: &Inputs,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Part>> {
-    findings.extend(sources.iter().filter_map(|source| wrong_syntax(source, settings)));
     let alone: Vec<Result<Part>> =
         sources.iter().map(|source| Part::alone(Arc::clone(source), settings)).collect();
     let needs_a_walk =
@@ -110,25 +104,6 @@ fn may_include(source: &Source) -> bool {
         .ok()
     });
     SIGNS.as_ref().is_none_or(|signs| signs.is_match(source.text()))
-}
-
-fn wrong_syntax(source: &Arc<Source>, settings: &StandardConfig) -> Option<Finding> {
-    if settings.format > Format::One || settings.syntax.is_some() {
-        return None;
-    }
-    let finding = |message| Finding::new(Code::WrongSyntax, source.line_place(0), message);
-    match document::syntax_of(source) {
-        Ok(syntax) if !syntax.is_markup_language() => None,
-        Ok(syntax) => Some(finding(format!(
-            "`{}` is read as Markdown, but is {}, so rules can be missed",
-            source.path(),
-            syntax.title()
-        ))),
-        Err(refusal) => {
-            let message = format!("{}; it is taken for Markdown, so rules can be missed", refusal.message);
-            Some(finding(message).help(refusal.help))
-        }
-    }
 }
 
 impl<'a> Walk<'a> {
@@ -168,7 +143,7 @@ impl<'a> Walk<'a> {
         if !part.syntax.is_markup_language() {
             return Ok(());
         }
-        let document = part.parse(self.settings.format)?;
+        let document = part.parse()?;
         for (name, value) in &document.directions.definitions {
             self.definitions.entry(name.clone()).or_insert_with(|| value.clone());
         }

@@ -62,7 +62,7 @@ pub fn read_all<'k>(
 }
 
 pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal> {
-    let document = part.parse(settings.format)?;
+    let document = part.parse()?;
     Ok(match &settings.label {
         Some(pattern) => document.with_labels(pattern),
         None => document,

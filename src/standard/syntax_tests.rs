@@ -254,15 +254,11 @@ fn an_unclosed_block_that_swallows_a_keyword_is_an_error() {
 
 // mustcov: tests lower-case-must-also-count-capital-f4fd
 #[test]
-fn a_lower_case_keyword_may_open_a_sentence_from_format_2_on() {
-    for (format, clauses) in [(Format::One, 1), (Format::Two, 2)] {
-        let (standards, findings) =
-            read_as("a.md", "Shall fit. It shall dry. Ask Shall about it.", |settings| {
-                settings.keywords = "shall".parse().unwrap();
-                settings.format = format;
-            });
-        assert_eq!((standards.clauses.len(), findings.len()), (clauses, 0));
-    }
+fn a_lower_case_keyword_may_open_a_sentence() {
+    let (standards, findings) = read_as("a.md", "Shall fit. It shall dry. Ask Shall about it.", |settings| {
+        settings.keywords = "shall".parse().unwrap();
+    });
+    assert_eq!((standards.clauses.len(), findings.len()), (2, 0));
 }
 
 fn soup() -> impl Strategy<Value = String> {

@@ -7,7 +7,6 @@ use crate::config::{Keyword, Keywords, StandardConfig};
 use crate::document::{Document, TextSpan};
 use crate::index::{TiSlice, TiVec, each, index_type};
 use crate::text::is_within;
-use crate::vocabulary::Format;
 
 index_type! {
     /// A token's position among those that the raw scan finds in one document.
@@ -45,9 +44,7 @@ pub fn all<'k>(document: &Document, settings: &'k StandardConfig) -> TiVec<RawIn
     // In `&MUST;`, the reference's name and its value are one token.
     let references: Vec<Range<usize>> = respelt.iter().map(Occurrence::span).collect();
     tokens.retain(|token| !is_within(&references, token.offset));
-    if settings.format > Format::One {
-        respelt.extend(opening_sentences(document, &settings.keywords));
-    }
+    respelt.extend(opening_sentences(document, &settings.keywords));
     if !respelt.is_empty() {
         tokens.extend(respelt);
         tokens.sort_by_key(|token| token.offset);

@@ -35,7 +35,7 @@ const BLOCKS: [&str; 24] = [
     "### Notes on the @\n\nThe @ is wet.",
     ":::note @\nThe @ is small.\n:::",
 ];
-const CONFIG: &str = "format = 2\nledger = 'l.toml'\n[[standard]]\npath = 'S.md'\n";
+const CONFIG: &str = "ledger = 'l.toml'\n[[standard]]\npath = 'S.md'\n";
 
 fn load(standard: &str, ledger: &str) -> Project {
     let files = Memory::default().with("mustcov.toml", CONFIG).with("S.md", standard).with("l.toml", ledger);

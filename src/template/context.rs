@@ -8,7 +8,7 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::{links, slices};
+use super::{links};
 use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
 use crate::index::{Index, TiVec};
@@ -42,7 +42,7 @@ struct LazyList<I> {
 
 type Make = fn(&Context) -> Value;
 
-const VARIABLES: [(&str, Make); 25] = [
+const VARIABLES: [(&str, Make); 24] = [
     ("format", |_| FORMAT.into()),
     ("account", |context| of(context.read().standards.account())),
     ("standards", |context| of(StandardView::all(&context.read().standards, context.coverage()))),
@@ -67,7 +67,6 @@ const VARIABLES: [(&str, Make); 25] = [
     ("methods", |context| of(&context.read().config.methods)),
     ("severities", |context| of(&context.read().config.severity)),
     ("meanings", Context::meanings),
-    ("part", |context| slices::whole(context.sections())),
 ];
 
 pub fn of(value: impl Serialize) -> Value {

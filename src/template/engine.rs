@@ -3,9 +3,9 @@
 use std::io;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, UndefinedBehavior, Value};
 
-use super::{failure, filters, fuel, loader, slices};
+use super::{failure, filters, fuel, loader};
 use crate::config::BuiltIn;
 use crate::finding::{Refusal, Result};
 use crate::inputs::{Inputs, SIZE_LIMIT};
@@ -49,29 +49,12 @@ pub fn render(
     inputs: &Inputs,
 ) -> Result<String> {
     match BuiltIn::named(name).filter(|_| loader::replaced_parts(inputs).is_empty()) {
-        Some(BuiltIn::StandardCoverage) => render_in_slices(&environment, name, &variables, inputs),
         Some(_) => render_here(&environment, name, variables, inputs),
         None => {
             fuel::charge_for_writing(&mut environment);
             parallel::with_stack(STACK_SIZE, || render_here(&environment, name, variables.clone(), inputs))
         }
     }
-}
-
-/// Only for a template that is known to carry nothing over from one slice to the next.
-fn render_in_slices(
-    environment: &Environment<'_>,
-    name: &str,
-    variables: &Value,
-    inputs: &Inputs,
-) -> Result<String> {
-    let render_slice = |variables: &Value| render_here(environment, name, variables.clone(), inputs);
-    let slices = parallel::map_on(parallel::cores(), &slices::of_page(variables), render_slice);
-    let slices: Vec<String> = slices.into_iter().collect::<Result<_>>()?;
-    if slices.iter().map(|slice| slice.len() as u64).sum::<u64>() > SIZE_LIMIT {
-        return Err(failure::refusal(&ErrorKind::WriteFailure.into(), name, inputs));
-    }
-    Ok(slices.concat())
 }
 
 fn render_here(

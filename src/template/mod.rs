@@ -10,5 +10,4 @@ pub mod loader;
 pub mod markdown;
 pub mod parts;
 pub mod site;
-mod slices;
 mod source;

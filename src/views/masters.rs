@@ -7,7 +7,7 @@ use super::headings::{Heading, Headings};
 use crate::config::Config;
 use crate::path::FilePath;
 use crate::registry::{Check, Family, Registry};
-use crate::vocabulary::{CheckId, Format};
+use crate::vocabulary::{CheckId};
 
 #[derive(Serialize)]
 pub struct Masters {
@@ -143,7 +143,7 @@ fn area_outline(
 fn family_outline((family, checks): &Members<'_>, config: &Config, headings: &mut Headings) -> FamilyOutline {
     let heading = headings.add(&match &family.name {
         Some(name) => format!("{name} (`{}`)", family.code),
-        None if config.format > Format::One && reads_as_a_name(&family.code) => family.code.clone(),
+        None if reads_as_a_name(&family.code) => family.code.clone(),
         None => format!("Family {}", family.code),
     });
     let headed = checks.iter().map(|check| {

@@ -1,4 +1,4 @@
-//! What format 2 records of a check, besides the fields that the ledger spells out.
+//! What the ledger records of a check, besides the fields that it spells out.
 
 use std::collections::BTreeMap;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Format, Text};
+use super::Text;
 
 /// How a clause is enforced, or why it is not.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,15 +80,11 @@ impl Disposition {
     }
 
     /// The meaning and the needs of a built-in disposition.
-    pub fn built_in_terms(&self, format: Format) -> Option<(&'static str, &'static [Need])> {
+    pub fn built_in_terms(&self) -> Option<(&'static str, &'static [Need])> {
         Some(match self {
             Self::Checked => ("A named check enforces it.", &[Need::Checks]),
             Self::Tested => ("A test cites it.", &[Need::Tests]),
             Self::House => ("A guard in this repository enforces it, outside the registry.", &[Need::Note]),
-            Self::Partial if format == Format::One => (
-                "A named check enforces part of it. The note says what is left.",
-                &[Need::Checks, Need::Note],
-            ),
             Self::Partial => (
                 "A check or a test enforces part of it. The note says what is left.",
                 &[Need::ChecksOrTests, Need::Note],

@@ -3,7 +3,6 @@
 mod check_digests;
 mod digest;
 mod disposition;
-mod format;
 mod id;
 mod index;
 mod outcome;
@@ -12,7 +11,6 @@ mod wording;
 pub use check_digests::CheckDigests;
 pub use digest::Digest;
 pub use disposition::{Disposition, Need};
-pub use format::Format;
 pub use id::{CheckId, ClauseId, DecisionId, Label, RulingId};
 pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,

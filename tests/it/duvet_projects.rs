@@ -7,7 +7,7 @@ const VECTORS: &str = "1.  Vectors\n\n   The first pot holds two litres.\n";
 
 fn citing(standard: &str, file: &str, annotations: &str) -> Project {
     let project = Project::empty();
-    let config = "format = 2\n[[standard]]\npath = 'S.md'\n[[evidence]]\nkind = 'duvet'\npath = 't/*'\n";
+    let config = "[[standard]]\npath = 'S.md'\n[[evidence]]\nkind = 'duvet'\npath = 't/*'\n";
     project.write("mustcov.toml", config).write("S.md", standard).write(file, annotations).ok("accept --new");
     project
 }

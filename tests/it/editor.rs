@@ -229,7 +229,7 @@ fn a_folder_without_a_config_is_quiet_until_it_has_one() {
     assert_eq!(editor.open(SPEC).at("hover", SPEC, "Clay MUST"), Value::Null);
     assert_eq!(editor.codes(SPEC), NONE);
     assert_eq!(editor.told, []);
-    project.write("mustcov.toml", "format = 2\n[[standard]]\npath = 'STANDARD.md'\n");
+    project.write("mustcov.toml", "[[standard]]\npath = 'STANDARD.md'\n");
     editor.wait_for_codes(SPEC, &["unmapped-clause"; 3]);
 }
 

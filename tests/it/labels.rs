@@ -20,7 +20,7 @@ fn numbered(rules: &[&str]) -> String {
 
 fn cited_from(file: &str, source: &str) -> Project {
     let project = Project::empty();
-    let config = format!("format = 2\n[[standard]]\npath = 'STANDARD.md'\n{LABEL}\n{PATTERN}");
+    let config = format!("[[standard]]\npath = 'STANDARD.md'\n{LABEL}\n{PATTERN}");
     project.write("mustcov.toml", config).write("STANDARD.md", numbered(&[DOOR, LID])).write(file, source);
     project.ok("accept --new");
     project

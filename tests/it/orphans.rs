@@ -62,7 +62,7 @@ fn what_is_ignored_skipped_or_another_projects_is_no_orphan() {
     }
     assert_eq!(places(&project).len(), 3);
     project.write(".gitignore", "built\n").write("example/mustcov.toml", "");
-    project.edit("mustcov.toml", "format = 2", "format = 2\nskip = [\"site/v*/**\", \"out/copy.md\"]");
+    project.edit("mustcov.toml", "format = 2", "skip = [\"site/v*/**\", \"out/copy.md\"]");
     project.write("out/copy.md", project.read(PAGE)).ok("check --release");
 }
 

@@ -28,8 +28,7 @@ A pot MUST dry under plastic for two whole days.
 Glaze MUST be free of lead.
 ";
 
-const CONFIG: &str = r#"format = 1
-ledger = "ledger.toml"
+const CONFIG: &str = r#"ledger = "ledger.toml"
 
 [[standard]]
 path = "STANDARD.md"
@@ -88,7 +87,7 @@ impl Project {
     /// `more` goes on from the config's `[[standard]]`.
     pub fn watched_with(file: &str, standard: &str, more: &str) -> Self {
         let project = Self::empty();
-        let config = format!("format = 2\nledger = 'ledger.toml'\n[[standard]]\npath = '{file}'\n{more}\n");
+        let config = format!("ledger = 'ledger.toml'\n[[standard]]\npath = '{file}'\n{more}\n");
         project.write(file, standard).write("mustcov.toml", config).ok("accept --new");
         for clause in project.clauses().iter().filter(|clause| clause["disposition"] == "unreviewed") {
             project.ok(&format!("set {} --disposition manual --note 'By eye.'", text(&clause["id"])));

@@ -7,7 +7,7 @@ const RULES: &str = "# Kiln rules\n\n## Pots\n\nA potter MUST wedge.\nA potter M
 
 fn with(config: &str) -> Project {
     let project = Project::empty();
-    let config = format!("format = 2\n[[standard]]\npath = 'spec/*'\nkeywords = 'all'\n{config}");
+    let config = format!("[[standard]]\npath = 'spec/*'\nkeywords = 'all'\n{config}");
     project.write("spec/a.md", RULES).write("mustcov.toml", config).ok("accept --new");
     project
 }

@@ -28,7 +28,7 @@ fn wrapping() {
 
 fn studio() -> Project {
     let project = Project::empty();
-    let config = "format = 2\n[[standard]]\npath = 'STANDARD.md'
+    let config = "[[standard]]\npath = 'STANDARD.md'
 [[registry]]\nkind = 'catalogue'\npath = 'catalogue.json'\n[[evidence]]\nkind = 'comments'\npath = 'tests/*.rs'\n";
     project.write("STANDARD.md", STANDARD).write("catalogue.json", CATALOGUE).write("tests/pots.rs", TESTS);
     project.write("mustcov.toml", config).ok("accept --new");

@@ -69,7 +69,7 @@ fn a_match_of_an_included_glob_that_is_out_of_reach_is_named() {
 #[test]
 fn a_url_names_a_document_with_the_files_that_it_includes() {
     let project = Project::empty();
-    let config = "format = 2\n[[standard]]\npath = 'a.adoc'\nurl = 'https://example.org/a'\n";
+    let config = "[[standard]]\npath = 'a.adoc'\nurl = 'https://example.org/a'\n";
     let annotation = |section: &str, quote: &str| {
         format!("//= https://example.org/a#{section}\n//# {quote}\nfn f() {{}}\n\n")
     };
@@ -107,7 +107,7 @@ fn migration_carries_a_verdict_by_its_keywords() {
     let standard = "A ``pot`` MUST hold :term:`water`.\n\n.. A jar MUST shut.\n\nLids\n~~~~\n\nA lid MUST fit.\n\nKilns\n~~~~~\n";
     project
         .write("a.rst", standard)
-        .write("mustcov.toml", "format = 1\n[[standard]]\npath = 'a.rst'\n")
+        .write("mustcov.toml", "[[standard]]\npath = 'a.rst'\n")
         .ok("accept --new");
     project.ok("set a.rst:1 a.rst:3 -d manual --note 'By eye.'");
     let id = project.id("pot");
@@ -150,7 +150,7 @@ fn format_1_names_the_kind_of_a_file_that_has_no_reader() {
     let project = Project::empty();
     project
         .write("a.tex", "A lid MUST fit.\n")
-        .write("mustcov.toml", "format = 1\n[[standard]]\npath = 'a.tex'\n");
+        .write("mustcov.toml", "[[standard]]\npath = 'a.tex'\n");
     project.ok("accept --new");
     assert_holds(&project.ok("check"), &["wrong-syntax", "`a.tex` is LaTeX", "taken for Markdown", "pandoc"]);
 }

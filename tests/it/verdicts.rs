@@ -19,7 +19,7 @@ The door MUST stay shut. The vent MUST stay open.
 /// Every clause is unreviewed.
 fn kiln() -> Project {
     let project = Project::empty();
-    let config = "format = 2\nledger = 'ledger.toml'\n[[standard]]\npath = 'rules/KILN.md'
+    let config = "ledger = 'ledger.toml'\n[[standard]]\npath = 'rules/KILN.md'
 [[registry]]\nkind = 'catalogue'\npath = 'catalogue.json'\n";
     project
         .write("rules/KILN.md", KILN)

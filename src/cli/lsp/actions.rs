@@ -126,7 +126,7 @@ impl<'a> Offer<'a> {
         Self::new("Regenerate the pages", Action::Regenerate)
     }
 
-    /// None for a fix that needs words, starts a tool, deletes a file or changes the format.
+    /// None for a fix that needs words, starts a tool or deletes a file.
     fn of_fix(fix: &Fix, finding: &'a Finding) -> Option<Self> {
         let offer = match fix {
             Fix::Accept(names) => {
@@ -150,7 +150,6 @@ impl<'a> Offer<'a> {
             | Fix::Carry(_)
             | Fix::MarkApplied(_)
             | Fix::Review
-            | Fix::Migrate
             | Fix::RenewCatalogues
             | Fix::Prune(_) => return None,
         };

@@ -6,7 +6,6 @@ use crate::readings::Readings;
 use crate::surroundings::{Change, Hunk, Seen};
 use crate::text::fold;
 use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::Format;
 
 /// A finding names no more verdicts, lines or blocks than this.
 const MOST_NAMED: usize = 5;
@@ -14,7 +13,7 @@ const MOST_NAMED: usize = 5;
 const LONGEST_BLOCK_SHOWN: usize = 80;
 
 pub(super) fn changes(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let Some(watch) = &coverage.watch else { return Vec::new() };
+    let watch = &coverage.watch;
     watch.changes.iter().map(|change| changed(read, coverage, watch, change)).collect()
 }
 
@@ -36,11 +35,6 @@ fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: 
         None => format!("the start of `{}`", section.location.file),
     };
     let verdicts = count(change.at_stake.len(), "verdict");
-    if read.ledger.format == Some(Format::One) {
-        let message = format!("{name} bears on {verdicts}, and is not on record");
-        let finding = Finding::new(Code::ChangedContext, place, message).caused_by("the ledger has format 1");
-        return finding.help(Remedy::offer("run", Fix::Migrate));
-    }
     let mut finding = Finding::new(Code::ChangedContext, place, format!("{name} changed around {verdicts}"));
     if came.first().is_some_and(|first| first.clause.is_some()) {
         let note =

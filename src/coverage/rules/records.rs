@@ -11,7 +11,7 @@ use crate::readings::Readings;
 use crate::registry::Check;
 use crate::text::fold;
 use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::{CheckDigests, Format, RulingIndex};
+use crate::vocabulary::{CheckDigests, RulingIndex};
 
 /// In characters.
 const LONGEST_RULING_SHOWN: usize = 400;
@@ -26,7 +26,7 @@ pub fn check_record(check: &Check, config: &Config) -> CheckRecord {
         rule: details.rule.as_deref().map(fold),
         passes: details.passes.as_deref().map(fold),
         instruction: details.instruction.as_deref().map(fold),
-        digests: (config.format >= Format::Two).then(|| check.digests(config)),
+        digests: Some(check.digests(config)),
         origin: None,
     }
 }
@@ -53,7 +53,7 @@ pub(super) fn check(
     if let Some(outdated) = records.iter().find(|record| record.differs_from(&today)) {
         return Some(with_changes(changed(format!("`{id}` changed since it was cited")), outdated, &today));
     }
-    let is_partial = today.digests.is_some() && records.iter().any(|record| record.digests.is_none());
+    let is_partial = records.iter().any(|record| record.digests.is_none());
     is_partial.then(|| {
         changed(format!("what `{id}` says is not on record whole")).caused_by("its record has no `digests`")
     })

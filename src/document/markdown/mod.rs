@@ -23,7 +23,6 @@ use super::mapped::MappedText;
 use super::{BlockKind, Document, Numbering, TextOffset, TooDeep};
 use crate::config::BuiltInExclusion;
 use crate::finding::Source;
-use crate::vocabulary::Format;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -48,10 +47,9 @@ struct Reader<'a> {
     /// How deep the reading of HTML blocks and indented prose has recursed.
     fragment_depth: usize,
     is_mdx: bool,
-    format: Format,
 }
 
-pub(super) fn read(file: &Arc<Source>, format: Format) -> Result<Document, TooDeep> {
+pub(super) fn read(file: &Arc<Source>) -> Result<Document, TooDeep> {
     let source = file.text();
     let closed = Closed::in_document(source);
     let mut builder = Builder::new(file);
@@ -69,7 +67,6 @@ pub(super) fn read(file: &Arc<Source>, format: Format) -> Result<Document, TooDe
         link_text_ends: Vec::new(),
         fragment_depth: 0,
         is_mdx: file.path().has_extension("mdx"),
-        format,
     };
     reader.read(&input)?;
     reader.end_heading_or_aside(source.len());

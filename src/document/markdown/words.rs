@@ -179,7 +179,7 @@ impl Reader<'_> {
                     None => (text.as_str(), None),
                 };
                 let anchors =
-                    MarkdownAnchors { shown: shown.text, tagged: anchor, braced, format: self.format };
+                    MarkdownAnchors { shown: shown.text, tagged: anchor, braced };
                 self.builder.heading(start..end, depth, title, Anchoring::Markdown(anchors));
             }
             Destination::Paragraph => {}

@@ -4,7 +4,6 @@ use toml_edit::{Array, Item, Key, Table, Value};
 
 use super::comments;
 use crate::ledger::{CheckRecord, Entry, ExclusionRecord, Line, RulingRecord, SurroundingsRecord};
-use crate::vocabulary::Format;
 
 /// Every key of a kind of table, in order. One without a value is left out of the file.
 pub type Fields = Vec<(&'static str, Option<Value>)>;
@@ -14,9 +13,8 @@ const WIDEST_ARRAY_ON_ONE_LINE: usize = 100;
 /// Two quotes, a comma and a space.
 const WIDTH_AROUND_ITEM: usize = 4;
 
-pub fn of_entry(entry: &Entry, format: Format) -> Fields {
+pub fn of_entry(entry: &Entry) -> Fields {
     let Entry { id, file, section, label, wording, verdict, .. } = entry;
-    let seal = if format == Format::One { None } else { entry.seal() };
     vec![
         ("id", string(id.as_str())),
         ("file", string(file.as_str())),
@@ -26,7 +24,7 @@ pub fn of_entry(entry: &Entry, format: Format) -> Fields {
         ("text", string(&wording.text)),
         ("items", array(wording.items.iter().map(|item| &**item))),
         // Not last, where adding it to a hand-written entry would conflict with a branch that adds the next one.
-        ("judged", seal.as_deref().and_then(string)),
+        ("judged", entry.seal().as_deref().and_then(string)),
         ("disposition", string(verdict.disposition.name())),
         ("checks", array(verdict.checks.iter().map(|check| check.as_str()))),
         ("rulings", array(verdict.rulings.iter().map(|ruling| ruling.as_str()))),

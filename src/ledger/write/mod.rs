@@ -8,10 +8,10 @@ mod tests;
 
 use toml_edit::{DocumentMut, TomlError};
 
+pub use self::comments::of_field as comments_of_field;
 use self::tables::{Kind, NewTable, OldTables};
-use super::{CheckRecord, Entry, ExclusionRecord, Ledger, RulingRecord, SurroundingsRecord};
+use super::{CheckRecord, Entry, ExclusionRecord, FORMAT, Ledger, RulingRecord, SurroundingsRecord};
 use crate::finding::{Place, Refusal, Result};
-use crate::vocabulary::Format;
 
 /// One thing in the ledger's next version.
 pub enum Row<'a> {
@@ -30,9 +30,8 @@ const HEAD: &str = "# The verdict on each clause, and the wording that it was gi
 
 impl Ledger {
     /// The text of a ledger that holds exactly these rows, in this order.
-    pub fn rewrite(&self, rows: &[Row<'_>], format: Format, reader: i64) -> Result<String> {
-        let mut document = self.document(format)?;
-        fields::set(&mut document, "format", format.number().into());
+    pub fn rewrite(&self, rows: &[Row<'_>], reader: i64) -> Result<String> {
+        let mut document = self.document()?;
         document.entry("reader").or_insert(reader.into());
 
         // Tables that were written inline become headed ones, which have no room for these comments.
@@ -49,7 +48,7 @@ impl Ledger {
                     landmarks.push_str(&comments::landmark(name));
                     continue;
                 }
-                Row::Entry(entry) => (Kind::Clause, entry.origin, fields::of_entry(entry, format)),
+                Row::Entry(entry) => (Kind::Clause, entry.origin, fields::of_entry(entry)),
                 Row::Exclusion(record) => (Kind::Excluded, record.origin, fields::of_exclusion(record)),
                 Row::Check(record) => (Kind::Check, record.origin, fields::of_check(record)),
                 Row::Ruling(record) => (Kind::Ruling, record.origin, fields::of_ruling(record)),
@@ -78,10 +77,10 @@ impl Ledger {
         Ok(document.to_string())
     }
 
-    fn document(&self, format: Format) -> Result<DocumentMut> {
+    fn document(&self) -> Result<DocumentMut> {
         let text = self.source.text();
         let text =
-            if text.trim().is_empty() { &format!("{HEAD}format = {}\n", format.number()) } else { text };
+            if text.trim().is_empty() { &format!("{HEAD}format = {FORMAT}\n") } else { text };
         text.parse().map_err(|error: TomlError| {
             Refusal::at(
                 Place::File(self.path().clone()),

@@ -4,10 +4,9 @@ use super::{HEAD, Row};
 use crate::finding::Source;
 use crate::ledger::{Entry, Ledger, Origin};
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 const READER: i64 = 1;
-const VERSIONS: &str = "format = 1\nreader = 1\n";
+const VERSIONS: &str = "format = 3\nreader = 1\n";
 
 fn parse(text: &str) -> Ledger {
     Ledger::parse(Source::new(FilePath::new("ledger.toml"), text.to_owned()), READER).unwrap()
@@ -37,12 +36,12 @@ fn check(input: &str, expected: &str) {
     for record in &mut ledger.checks {
         record.rule.take_if(|rule| rule == "gone");
     }
-    assert_eq!(ledger.rewrite(&rows(&ledger), Format::One, READER).unwrap(), expand(expected));
+    assert_eq!(ledger.rewrite(&rows(&ledger), READER).unwrap(), expand(expected));
 }
 
 #[test]
 fn a_new_ledger_explains_itself() {
-    let text = parse("").rewrite(&[Row::Landmark("Clay\n and glaze")], Format::One, READER).unwrap();
+    let text = parse("").rewrite(&[Row::Landmark("Clay\n and glaze")], READER).unwrap();
     assert_eq!(text, format!("{HEAD}{VERSIONS}\n# mustcov › Clay and glaze\n"));
 }
 
@@ -102,7 +101,7 @@ fn a_wide_array_gets_a_line_for_each_item() {
     let mut ledger = parse("[[clause]]\nid='a'\nfile='f'\ntext='t'\n");
     let name = "x".repeat(47);
     ledger.entries.raw[0].verdict.tests = vec![name.clone(); 2];
-    let text = ledger.rewrite(&rows(&ledger), Format::One, READER).unwrap();
+    let text = ledger.rewrite(&rows(&ledger), READER).unwrap();
     assert!(text.ends_with(&format!("tests = [\n  \"{name}\",\n  \"{name}\",\n]\n")), "{text}");
 }
 
@@ -141,7 +140,7 @@ fn any_ledger() -> impl Strategy<Value = String> {
             tables.insert(0, INLINE);
         }
         let mut text = String::new();
-        for (c, choice) in format!("¶format = 1§{}¶", tables.concat()).chars().zip(choices.iter().cycle())
+        for (c, choice) in format!("¶format = 3§{}¶", tables.concat()).chars().zip(choices.iter().cycle())
         {
             match c {
                 '¶' => text.push_str(choice.get::<&str>(&COMMENT_LINES)),
@@ -201,7 +200,7 @@ fn edited(text: &str, actions: &[Action]) -> (String, Vec<String>) {
             _ => next.push(row),
         }
     }
-    (ledger.rewrite(&next, Format::One, READER).unwrap(), contents(&next))
+    (ledger.rewrite(&next, READER).unwrap(), contents(&next))
 }
 
 /// What each table says, without where it stands.
@@ -244,7 +243,7 @@ proptest! {
         actions.retain(|action| !matches!(action, Action::AddLandmark));
         let (rewritten, _) = edited(&text, &actions);
         let ledger = parse(&rewritten);
-        prop_assert_eq!(ledger.rewrite(&rows(&ledger), Format::One, READER).unwrap(), rewritten);
+        prop_assert_eq!(ledger.rewrite(&rows(&ledger), READER).unwrap(), rewritten);
     }
 
     #[test]

@@ -98,7 +98,7 @@ impl Project {
         Edit::new(self.read(), self.coverage())
     }
 
-    /// The bytes of the edited ledger, in the encoding and with the line endings that the file has.
+    /// The bytes of the edited ledger, with the byte-order mark and the line endings that the file has.
     pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
         self.inputs.rewritten(&self.config().ledger, &edit.ledger_text()?)
     }

@@ -46,7 +46,7 @@ pub fn renewals(config: &Config, inputs: &Inputs, root: &Disk) -> Result<Vec<Ren
 }
 
 impl Renewal {
-    /// In the encoding and with the line endings that the file has.
+    /// With the byte-order mark and the line endings that the file has.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         self.old.rewrite(&self.text)
     }

@@ -11,7 +11,7 @@ use crate::index::TiVec;
 use crate::inputs::{Files, Glob, Ignored, Inputs, Kind};
 use crate::path::FilePath;
 use crate::standard::{Standards, fresh_ids, gather, refuse_foreign};
-use crate::vocabulary::{ClauseId, ClauseIndex, Format};
+use crate::vocabulary::{ClauseId, ClauseIndex};
 
 pub struct Extraction {
     pub standards: Standards,
@@ -26,7 +26,7 @@ pub fn extract(
     given: &[FilePath],
     settings: &StandardConfig,
 ) -> Result<Extraction> {
-    let inputs = Inputs::new(files).in_format(Format::LATEST);
+    let inputs = Inputs::new(files);
     let mut findings = Vec::new();
     let parts = gather(&read_each_once(given, settings, &inputs)?, settings, &inputs, &mut findings)?;
     findings.extend(inputs.findings());
@@ -59,7 +59,7 @@ fn documents_at(path: &FilePath, inputs: &Inputs) -> Result<Vec<FilePath>> {
     if inputs.kind(path) == Some(Kind::Folder) {
         // Most XML in a folder is data.
         let is_rfc =
-            |file: &FilePath| inputs.required(file).is_ok_and(|source| document::syntax_of(&source).is_ok());
+            |file: &FilePath| inputs.skim(file).is_some_and(|source| document::syntax_of(&source).is_ok());
         found.retain(|file| {
             Syntax::named_by(file).is_some_and(|syntax| syntax != Syntax::Xml2rfc || is_rfc(file))
         });

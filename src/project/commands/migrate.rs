@@ -1,121 +1,133 @@
-//! `migrate`: moving the config and the ledger to the latest format.
+//! `migrate`: from the config and the ledger of an earlier release to today's. It runs no old reader.
 
-use foldhash::HashSet;
-use toml_edit::DocumentMut;
+use std::sync::Arc;
 
-use super::carry;
-use crate::config::{self, Config};
-use crate::coverage::Standing;
-use crate::finding::{Code, Finding, Refusal, Result};
-use crate::inputs::{Disk, Inputs, Memory};
-use crate::outputs::{Batch, Lock};
+use toml_edit::{DocumentMut, Item, TableLike};
+
+use super::update::update_locked;
+use super::{Catalogues, Orphans, Updated, Workspace};
+use crate::config::{self, Config, retired};
+use crate::edit::Sweep;
+use crate::finding::{Code, Policy, Result, Source};
+use crate::inputs::{Inputs, Memory};
+use crate::ledger::{self, FORMAT};
+use crate::outputs::Lock;
 use crate::path::FilePath;
-use crate::project::{Project, Strictness};
-use crate::vocabulary::Format;
+use crate::project::Project;
 
 pub enum Migration {
     NotNeeded,
     Done {
         /// What was put on record, a line for each thing.
         recorded: Vec<String>,
-        /// Those that the old format did not report.
-        findings: Vec<Finding>,
+        /// The errors that the config turns into warnings, or allows.
+        lowered: Vec<Code>,
+        /// What became of the pages, with the findings that are left. The migration stands even if this is a refusal.
+        updated: Result<Updated>,
     },
 }
 
-pub fn migrate(root: &Disk) -> Result<Migration> {
-    let _lock = Lock::wait_for(root)?;
-    let before = Project::open(root)?;
-    let has_old_ledger = before.read().ledger.format.is_some_and(|format| format < Format::LATEST);
-    if before.config().format == Format::LATEST && !has_old_ledger {
+/// A project's files, with its config and its ledger as today's mustcov reads them. Nothing is put on record yet.
+pub(super) struct Converted {
+    pub files: Memory,
+    /// None if the config needs no change.
+    config: Option<String>,
+    /// None if there is no ledger, or if it has today's format.
+    ledger: Option<OldFormat>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OldFormat {
+    /// It has no surroundings, no seals, and no digests of checks and decisions.
+    One,
+    Two,
+}
+
+pub fn migrate(workspace: &Workspace) -> Result<Migration> {
+    let lock = Lock::wait_for(&workspace.disk)?;
+    let Converted { files, config, ledger } = Converted::of(workspace.files())?;
+    if config.is_none() && ledger.is_none() {
         return Ok(Migration::NotNeeded);
     }
-    before.refuse_pending()?;
-    let config_path = FilePath::new(config::FILE_NAME);
-    let config_bytes =
-        before.inputs.rewritten(&config_path, &in_latest_format(before.config(), &before.inputs)?)?;
-    let files = Memory::over(root.clone()).with(config::FILE_NAME, config_bytes.clone());
-    let (project, mut recorded) = with_verdicts_carried(&before, &files)?;
+    let project = Project::load(files)?;
+    project.refuse_broken_account("migrated")?;
     let mut edit = project.edit();
-    edit.migrate();
-    let ledger_path = &project.config().ledger;
-    let ledger_bytes = project.ledger_bytes(&edit)?;
-    let findings =
-        Project::load(files.with(ledger_path.as_str(), ledger_bytes.clone()))?.findings_since(&before)?;
-    // In this order a kill in between leaves a project that opens, and that a second run completes.
-    let mut batch = Batch::new(root);
-    batch.add(&config_path, &config_bytes)?;
-    if !project.read().standards.documents.is_empty() || has_old_ledger {
-        batch.add(ledger_path, &ledger_bytes)?;
+    edit.sweep(Sweep::New);
+    if ledger == Some(OldFormat::One) {
+        edit.complete_records();
+    }
+    // After a kill between the two, the project is still refused, and a second run completes it.
+    let as_stored = Inputs::new(workspace.files());
+    let mut batch = workspace.batch();
+    if ledger.is_some() || !edit.done.is_empty() {
+        let path = &project.config().ledger;
+        batch.add(path, &as_stored.rewritten(path, &edit.ledger_text()?)?)?;
+    }
+    if let Some(text) = config {
+        let path = FilePath::new(config::FILE_NAME);
+        batch.add(&path, &as_stored.rewritten(&path, &text)?)?;
     }
     batch.commit()?;
-    recorded.extend(edit.done);
-    Ok(Migration::Done { recorded, findings })
+    let is_lowered = |code: &Code| {
+        code.default_policy() == Policy::Error && project.config().policy(*code) != Policy::Error
+    };
+    Ok(Migration::Done {
+        recorded: edit.done,
+        lowered: Code::ALL.iter().copied().filter(is_lowered).collect(),
+        updated: update_locked(&lock, workspace, Orphans::Reported, Catalogues::Kept),
+    })
 }
 
-/// The project in the latest format, with the entries of each document that is now read in its own syntax made to fit
-/// that reading; and what was done to them.
-fn with_verdicts_carried(before: &Project, files: &Memory) -> Result<(Project, Vec<String>)> {
-    let project = Project::load(files.clone())?;
-    let reread = carry::reread(before, &project);
-    if reread.is_empty() {
-        return Ok((project, Vec::new()));
-    }
-    let mut edit = project.edit();
-    edit.carry(&reread, &carry::carried(before, &project, &reread));
-    let files = files.clone().with(project.config().ledger.as_str(), project.ledger_bytes(&edit)?);
-    Ok((Project::load(files)?, edit.done))
-}
-
-impl Project {
-    /// What a release's check finds now and did not before, at the levels of a plain check.
-    fn findings_since(&self, before: &Self) -> Result<Vec<Finding>> {
-        let known = before.check(Strictness::Release)?;
-        let known: HashSet<(Code, &str)> =
-            known.iter().map(|finding| (finding.code, finding.message.as_str())).collect();
-        let mut findings = self.check(Strictness::Release)?;
-        findings.retain(|finding| !known.contains(&(finding.code, &finding.message)));
-        Ok(self.at_their_levels(findings))
-    }
-
-    /// What is pending would have its surroundings put on record before anyone has judged it.
-    fn refuse_pending(&self) -> Result<()> {
-        let help = "settle what `mustcov check` reports, and then migrate";
-        self.refuse_broken_account("migrated")?;
-        let coverage = self.coverage();
-        let mut clauses = coverage.clauses.iter();
-        if let Some(clause) =
-            clauses.find(|clause| !matches!(clause.standing, Standing::Current | Standing::Moved))
-        {
-            let message = format!("nothing is migrated while the clause `{}` is pending", clause.id);
-            return Err(Refusal::at(clause.place(), message, help));
+impl Converted {
+    /// A file that is malformed, or of a later format, stays as it is, for its reader to refuse.
+    pub fn of(mut files: Memory) -> Result<Self> {
+        let config = without_retired_keys(&Inputs::new(files.clone()).required(&FilePath::new(config::FILE_NAME))?);
+        if let Some(text) = &config {
+            files = files.with(config::FILE_NAME, text.as_str());
         }
-        let Some(entry) = coverage.stale_entries.first() else { return Ok(()) };
-        let message = format!("nothing is migrated while the entry `{}` is stale", entry.id);
-        Err(Refusal::at(self.read().ledger.place(entry.origin, "id"), message, help))
+        let inputs = Inputs::new(files.clone());
+        let path = Config::load(&inputs)?.ledger;
+        let Some((ledger, text)) = inputs.optional(&path)?.and_then(|source| in_todays_format(&source)) else {
+            return Ok(Self { files, config, ledger: None });
+        };
+        Ok(Self { files: files.with(path.as_str(), text), config, ledger: Some(ledger) })
     }
 }
 
-/// The config's text with nothing changed but its `format`.
-fn in_latest_format(config: &Config, inputs: &Inputs) -> Result<String> {
-    let source = inputs.required(&FilePath::new(config::FILE_NAME))?;
-    let text = source.text();
-    let number = Format::LATEST.number();
-    let mut document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
-        Refusal::at(
-            config.whole_file(),
-            format!("cannot edit the config: {}", error.message()),
-            "correct the file",
-        )
-    })?;
-    if let Some(format) = document.get_mut("format").and_then(toml_edit::Item::as_value_mut) {
-        let decor = format.decor().clone();
-        *format = number.into();
-        *format.decor_mut() = decor;
-        return Ok(document.to_string());
+/// None if the config has none. The comments around such a key stay.
+fn without_retired_keys(config: &Arc<Source>) -> Option<String> {
+    let mut document: DocumentMut = config.text().parse().ok()?;
+    let mut comments = String::new();
+    let mut has_changed = false;
+    for (table, key) in retired::KEYS {
+        let table: Option<&mut dyn TableLike> = match table {
+            Some(name) => document.get_mut(name).and_then(Item::as_table_like_mut),
+            None => Some(document.as_table_mut()),
+        };
+        let Some(table) = table else { continue };
+        if let Some((written, Item::Value(value))) = table.get_key_value(key) {
+            comments += &ledger::comments_of_field(written, value);
+            has_changed |= table.remove(key).is_some();
+        }
     }
-    // Editors look for a `#:schema` line at the very top.
-    let directives: usize =
-        text.split_inclusive('\n').take_while(|line| line.starts_with("#:")).map(str::len).sum();
-    Ok(format!("{}format = {number}\n{}", &text[..directives], &text[directives..]))
+    has_changed.then(|| comments + &document.to_string())
+}
+
+/// The ledger's format, and its text with nothing changed but that. None unless it is of an earlier one.
+fn in_todays_format(ledger: &Arc<Source>) -> Option<(OldFormat, String)> {
+    let text = Some(ledger.text()).filter(|text| !text.trim().is_empty())?;
+    let document = toml_edit::Document::parse(text).ok()?;
+    let Some(format) = document.get("format") else {
+        // Editors look for a `#:schema` line at the very top.
+        let is_directive = |line: &&str| line.starts_with("#:") && line.ends_with('\n');
+        let (above, rest) = text.split_at(text.split_inclusive('\n').take_while(is_directive).map(str::len).sum());
+        return Some((OldFormat::One, format!("{above}format = {FORMAT}\n{rest}")));
+    };
+    let old = match format.as_integer()? {
+        1 => OldFormat::One,
+        2 => OldFormat::Two,
+        _ => return None,
+    };
+    let span = format.span()?;
+    Some((old, format!("{}{FORMAT}{}", &text[..span.start], &text[span.end..])))
 }

@@ -2,7 +2,6 @@
 
 mod accept;
 mod audit_outline;
-mod carry;
 mod catalogues;
 mod diff;
 mod extract;

@@ -7,7 +7,6 @@ use crate::outputs::guard::{self, Occupant};
 use crate::path::FilePath;
 use crate::project::{Project, Strictness};
 use crate::report::{csv, html, json};
-use crate::vocabulary::Format;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -49,7 +48,7 @@ impl Project {
     pub fn write_report(&self, format: ReportFormat, destination: Destination<'_>) -> Result<()> {
         // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
         let mark =
-            if format == ReportFormat::Csv && self.config().format > Format::One { "\u{FEFF}" } else { "" };
+            if format == ReportFormat::Csv { "\u{FEFF}" } else { "" };
         self.write_in_place_of_report(&self.report_text(format)?, mark, destination)
     }
 

@@ -44,8 +44,11 @@ pub enum Pages {
 }
 
 pub fn update(workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
+    update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, catalogues)
+}
+
+pub(super) fn update_locked(_: &Lock, workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
     let root = &workspace.disk;
-    let _lock = Lock::wait_for(root)?;
     let renewed = match catalogues {
         Catalogues::Kept => Vec::new(),
         Catalogues::Renewed => {

@@ -17,7 +17,6 @@ use crate::config::{At, Pattern, RegistryConfig};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::inputs::Ignored;
 use crate::text::order;
-use crate::vocabulary::Format;
 
 impl Reader<'_> {
     pub(super) fn pattern(&mut self, settings: &RegistryConfig, pattern: &At<Pattern>) -> Result<()> {
@@ -50,10 +49,7 @@ impl Reader<'_> {
             let message = format!("the pattern matches nothing in `{}`", *settings.path);
             return Err(Refusal::at(self.config.place(pattern), message, "correct the pattern or the path"));
         }
-        // The pages of format 1 list the checks as the files happen to be named.
-        if self.config.format >= Format::Two {
-            self.checks[first..].sort_by(|a, b| order::natural(a.id.as_str(), b.id.as_str()));
-        }
+        self.checks[first..].sort_by(|a, b| order::natural(a.id.as_str(), b.id.as_str()));
         self.lint_tools(first, &[]);
         Ok(())
     }

@@ -140,14 +140,14 @@ pub(super) fn outline(joined: &Joined) -> Vec<Heading<'_>> {
 }
 
 fn at_stake(coverage: &Coverage<'_>) -> HashSet<ClauseIndex> {
-    let changes = coverage.watch.iter().flat_map(|watch| &watch.changes);
+    let changes = coverage.watch.changes.iter();
     changes.flat_map(|change| change.at_stake.iter().copied()).collect()
 }
 
 fn findings_by_clause(coverage: &Coverage<'_>, findings: &[Finding]) -> TiVec<ClauseIndex, Vec<usize>> {
     let mut said: TiVec<ClauseIndex, Vec<usize>> = vec![Vec::new(); coverage.clauses.len()].into();
     // There is one such finding for each change and in their order, unless the config allows the code.
-    let mut changes = coverage.watch.iter().flat_map(|watch| &watch.changes);
+    let mut changes = coverage.watch.changes.iter();
     for (position, finding) in findings.iter().enumerate() {
         let about = match finding.code {
             Code::ChangedContext => changes.next().map(|change| change.at_stake.clone()).unwrap_or_default(),

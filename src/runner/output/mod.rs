@@ -11,7 +11,7 @@ use std::path::Path;
 use super::ToolFinding;
 use super::process::{Finished, OUTPUT_LIMIT_MIB};
 use crate::config::{Tool, ToolOutput};
-use crate::inputs::decode;
+use crate::inputs::{Decoded, decode};
 use crate::path::FilePath;
 use crate::text::fold;
 use crate::text::phrase::shorten;
@@ -29,12 +29,12 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
     require_answer(tool, code).map_err(failed)?;
     let found = match &tool.output {
         ToolOutput::ExitCode => Vec::from_iter(by_exit_code(code, finished)),
-        ToolOutput::Sarif => sarif::read(&printed(finished)?, folder).map_err(|failure| match failure {
+        ToolOutput::Sarif => sarif::read(&printed(finished)?.text, folder).map_err(|failure| match failure {
             sarif::Failure::Explained(cause) => cause,
             sarif::Failure::Unexplained(cause) => failed(cause),
         })?,
-        ToolOutput::Pattern(pattern) => pattern::read(pattern, &printed(finished)?, folder),
-        ToolOutput::FindingBlocks => finding_blocks::read(&printed(finished)?, folder)?,
+        ToolOutput::Pattern(pattern) => pattern::read(pattern, &printed(finished)?.text, folder),
+        ToolOutput::FindingBlocks => finding_blocks::read(&printed(finished)?.text, folder)?,
     };
     if code != 0 && found.is_empty() {
         return Err(failed(format!("exited with {code}, but printed no finding")));
@@ -79,13 +79,13 @@ fn by_exit_code(code: i32, finished: &Finished) -> Option<ToolFinding> {
 }
 
 /// All of standard output, as text.
-pub(super) fn printed(finished: &Finished) -> Result<String, String> {
+pub(super) fn printed(finished: &Finished) -> Result<Decoded, String> {
     if !finished.stdout.is_whole {
         return Err(format!(
             "printed more than the limit of {OUTPUT_LIMIT_MIB} MiB, or never closed its output"
         ));
     }
-    Ok(decode(&finished.stdout.bytes).ok_or("printed binary data")?.text)
+    decode(&finished.stdout.bytes).ok_or_else(|| "printed binary data".to_owned())
 }
 
 /// The start of one stream or, if that is blank, of the other.

@@ -40,7 +40,7 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
         let help = "edit it, or delete it to start again";
         return Err(Refusal::at(Place::File(config_path), "this folder has a config already", help));
     }
-    let wiring = Wiring::discover(&inputs)?;
+    let wiring = Wiring::discover(&inputs);
     let draft = Draft::discover(&inputs, given, keywords, &wiring)?;
     let with_config = |config: &str| Memory::over(disk.clone()).with(config::FILE_NAME, config);
 

@@ -38,7 +38,6 @@ impl<'a> Scaffolder<'a> {
         let lock = Lock::wait_for(disk)?;
         let inputs = Inputs::new(disk.clone());
         let config = Config::load(&inputs)?;
-        let inputs = inputs.in_format(config.format);
         Ok(Self { inputs, config, batch: Batch::new(disk), files: Vec::new(), _lock: lock })
     }
 

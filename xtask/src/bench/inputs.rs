@@ -42,8 +42,7 @@ const KEYWORDS: [&str; 10] = [
     "is RECOMMENDED to",
 ];
 
-const MUSTCOV_CONFIG: &str = r#"format = 2
-
+const MUSTCOV_CONFIG: &str = r#"
 [[standard]]
 path = "STANDARD.md"
 keywords = "all"

@@ -26,7 +26,7 @@ impl Project {
     pub(super) fn with_copy(&self, root: &Disk, path: &Path, name: &str) -> Result<Earlier> {
         let is_folder = path.is_dir();
         let folder = Disk::open(if is_folder { path } else { path.parent().unwrap_or(path) })?;
-        let copy = Inputs::new(folder).in_format(self.config().format);
+        let copy = Inputs::new(folder);
         let mut files = Memory::over(root.clone());
         let mut notes = Vec::new();
         let mut counterparts = Vec::new();

@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::report::changelog::{Changelog, Compared};
 use crate::standard::Standards;
 use crate::template::markdown;
-use crate::vocabulary::{Format, RecordIndex};
+use crate::vocabulary::{RecordIndex};
 
 /// What today's files are compared with.
 pub enum Baseline {
@@ -73,11 +73,7 @@ impl Project {
     fn diff_from(&self, old: Version<'_>, surroundings: &Records, baseline: &Baseline) -> Result<Diff> {
         let standards = &self.read().standards;
         let widened = standards.widened()?;
-        // A project of format 1 gets only the kinds of change that its programs know.
-        let context = match self.config().format {
-            Format::One => Vec::new(),
-            Format::Two => context::between(old.standards, surroundings, standards),
-        };
+        let context = context::between(old.standards, surroundings, standards);
         let (since, revision, compared) = match baseline {
             Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
             Baseline::Copy { name, .. } => {

@@ -6,6 +6,7 @@ use crate::finding::{Refusal, Result};
 use crate::inputs::{Disk, Files, Glob, Ignored, Inputs, Memory, Revision};
 use crate::path::FilePath;
 use crate::project::Project;
+use crate::project::commands::migrate::Converted;
 
 impl Project {
     pub(super) fn at_revision(&self, root: &Disk, name: &str) -> Result<Earlier> {
@@ -19,7 +20,8 @@ impl Project {
         }
         let config = FilePath::new(config::FILE_NAME);
         if revision.kind(&config).is_some() {
-            let project = Self::load_committed(Inputs::new(revision)).map_err(dated)?;
+            let files = Converted::of(Memory::over(revision)).map_err(dated)?.files;
+            let project = Self::load_committed(Inputs::new(files)).map_err(dated)?;
             return Ok(Earlier { project, notes: Vec::new() });
         }
         let files = Memory::over(revision).with(config::FILE_NAME, self.inputs.required(&config)?.text());
@@ -28,7 +30,6 @@ impl Project {
 
     fn load_committed(inputs: Inputs) -> Result<Self> {
         let config = Config::load(&inputs)?;
-        let inputs = inputs.in_format(config.format);
         if let Some(absent) = config.standard.iter().find(|standard| !exists(&standard.path, &inputs)) {
             let message = format!("the standard `{}` matches no file: git does not hold it", *absent.path);
             let help =
@@ -41,7 +42,6 @@ impl Project {
     /// The revision is from before mustcov was adopted, so only those of today's standards that it has are read.
     fn load_standards(inputs: Inputs, name: &str) -> Result<Earlier> {
         let config = Config::load(&inputs)?;
-        let inputs = inputs.in_format(config.format);
         let mut notes = vec![format!(
             "`{name}` has no `{}` here, so its standards are read with today's",
             config::FILE_NAME

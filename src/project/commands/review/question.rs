@@ -89,8 +89,8 @@ impl Project {
         match question {
             Question::Clause(index, _) => std::slice::from_ref(index),
             Question::Change(name, _) => {
-                let of_section = coverage.watch.as_ref().and_then(|watch| {
-                    let section = watch.surroundings.outline.named(name)?;
+                let watch = &coverage.watch;
+                let of_section = watch.surroundings.outline.named(name).and_then(|section| {
                     watch.changes.iter().find(|change| change.owner == section).map(|change| &change.at_stake)
                 });
                 let of_check = || coverage.check(name).map(|check| &check.clauses);

@@ -37,7 +37,7 @@ impl Repository<'_> {
 
     fn catalogues(&self) -> impl Iterator<Item = Arc<Source>> {
         let named = self.paths.iter().filter(|path| is_named_catalogue(path));
-        let readable = named.filter_map(|path| self.inputs.optional(path).ok().flatten());
+        let readable = named.filter_map(|path| self.inputs.skim(path));
         readable.filter(|source| source.text().contains("checks"))
     }
 

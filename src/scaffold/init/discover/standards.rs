@@ -58,7 +58,7 @@ impl Repository<'_> {
 
     /// None for a file that cannot be read.
     fn survey(&self, path: &FilePath, keywords: &Keywords) -> Option<Survey> {
-        Some(Survey::of_file(self.inputs.required(path).ok()?, keywords, None))
+        Some(Survey::of_file(self.inputs.skim(path)?, keywords, None))
     }
 }
 

@@ -45,7 +45,7 @@ impl LocalCopy {
         };
         // Duvet stores every download as `.txt`, and tells Markdown by how it starts.
         let starts_as_markdown = || {
-            inputs.required(&path).is_ok_and(|file| {
+            inputs.skim(&path).is_some_and(|file| {
                 ["#", "[//]:"].iter().any(|mark| file.text().trim_start().starts_with(mark))
             })
         };
@@ -133,7 +133,7 @@ fn by_rfc_number<'a>(url: &str, files: &'a [FilePath], inputs: &Inputs) -> Optio
     let title = format!("RFC {}:", name.strip_prefix("rfc").unwrap_or(name));
     let says_so = |file: &&FilePath| {
         let source =
-            inputs.required(file).ok().filter(|source| source.text().contains("Request for Comments"));
+            inputs.skim(file).filter(|source| source.text().contains("Request for Comments"));
         let document = source.and_then(|source| Document::parse(&source, Syntax::Text).ok());
         document.is_some_and(|document| document.title().is_some_and(|own| own.starts_with(&title)))
     };

@@ -22,7 +22,6 @@ use crate::inputs::{Glob, Ignored, Inputs};
 use crate::path::FilePath;
 use crate::quotes::address;
 use crate::text::phrase::count;
-use crate::vocabulary::Format;
 
 #[derive(Default)]
 pub struct CarriedOver {
@@ -182,7 +181,7 @@ impl FoundEvidence {
             skip: Vec::new(),
         };
         let mut cited = Vec::new();
-        for annotation in evidence::scan(&settings, Format::LATEST, paths, inputs)?.annotations {
+        for annotation in evidence::scan(&settings, paths, inputs)?.annotations {
             if let Target::Quote(quote) = annotation.target {
                 cited.push(quote.document);
             }

@@ -1,7 +1,6 @@
 //! Wiring for a project with a `Cargo.toml`.
 
 use super::{Recipe, makefile, text_of};
-use crate::finding::Result;
 use crate::inputs::Inputs;
 
 pub struct CargoProject {
@@ -42,14 +41,14 @@ const WITH_TASK: &str = "cargo xtask mustcov";
 const PACKAGE: &str = "cargo publish --dry-run";
 
 impl CargoProject {
-    pub fn find(inputs: &Inputs) -> Result<Option<Self>> {
-        let Some(manifest) = text_of(inputs, "Cargo.toml")? else { return Ok(None) };
-        let settings = text_of(inputs, ".cargo/config.toml")?.or(text_of(inputs, ".cargo/config")?);
-        Ok(Some(Self {
+    pub fn find(inputs: &Inputs) -> Option<Self> {
+        let manifest = text_of(inputs, "Cargo.toml")?;
+        let settings = text_of(inputs, ".cargo/config.toml").or_else(|| text_of(inputs, ".cargo/config"));
+        Some(Self {
             is_package: manifest.contains("[package]"),
-            xtask: text_of(inputs, "xtask/src/main.rs")?.as_deref().map(Xtask::with_main),
+            xtask: text_of(inputs, "xtask/src/main.rs").as_deref().map(Xtask::with_main),
             has_xtask_alias: settings.is_some_and(|settings| settings.contains("xtask")),
-        }))
+        })
     }
 
     /// None unless the xtask starts mustcov already.

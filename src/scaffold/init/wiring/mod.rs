@@ -5,7 +5,6 @@ mod npm;
 
 use self::cargo::CargoProject;
 use self::npm::NpmProject;
-use crate::finding::Result;
 use crate::inputs::Inputs;
 use crate::path::FilePath;
 
@@ -35,12 +34,12 @@ def test_standard_is_covered():
     subprocess.run([mustcov, "check"], cwd=pathlib.Path(__file__).parent, check=True)"#;
 
 impl Wiring {
-    pub fn discover(inputs: &Inputs) -> Result<Self> {
-        Ok(Self {
-            npm: NpmProject::find(inputs)?,
-            cargo: CargoProject::find(inputs)?,
+    pub fn discover(inputs: &Inputs) -> Self {
+        Self {
+            npm: NpmProject::find(inputs),
+            cargo: CargoProject::find(inputs),
             is_python: PYTHON_FILES.iter().any(|name| inputs.kind(&FilePath::new(name)).is_some()),
-        })
+        }
     }
 
     /// What starts mustcov at a prompt today, before any recipe is pasted.
@@ -79,6 +78,6 @@ fn makefile(command: &str, prepublish: &str) -> Recipe {
     Recipe::new("In the Makefile", targets)
 }
 
-fn text_of(inputs: &Inputs, path: &str) -> Result<Option<String>> {
-    Ok(inputs.optional(&FilePath::new(path))?.map(|file| file.text().to_owned()))
+fn text_of(inputs: &Inputs, path: &str) -> Option<String> {
+    inputs.skim(&FilePath::new(path)).map(|file| file.text().to_owned())
 }

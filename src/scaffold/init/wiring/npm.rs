@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::{Recipe, text_of};
-use crate::finding::Result;
 use crate::inputs::Inputs;
 
 pub struct NpmProject {
@@ -13,10 +12,10 @@ pub struct NpmProject {
 const RELEASE_GATE: &str = "mustcov check --release";
 
 impl NpmProject {
-    pub fn find(inputs: &Inputs) -> Result<Option<Self>> {
+    pub fn find(inputs: &Inputs) -> Option<Self> {
         // A malformed manifest is for npm to report, and is no reason to keep mustcov from starting.
         let parse = |text: String| Self { manifest: serde_json::from_str(&text).unwrap_or_default() };
-        Ok(text_of(inputs, "package.json")?.map(parse))
+        text_of(inputs, "package.json").map(parse)
     }
 
     /// None unless mustcov is a dependency, since `npx` would otherwise download whatever has that name.
