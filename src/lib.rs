@@ -121,7 +121,7 @@ fn assert_passes(dir: &Path, strictness: Strictness) {
         Strictness::AsConfigured => "mustcov check",
         Strictness::Release => "mustcov check --release",
     };
-    panic!("`{command}` fails:\n\n{}", human::unstyled(&report));
+    panic!("`{command}` fails:\n\n{}", text::phrase::without_commands(&human::unstyled(&report)));
 }
 
 /// A project, read and joined.

@@ -86,6 +86,10 @@ impl FilePath {
             || self.parts().next().is_some_and(|first| first == ".." || first.ends_with(':'))
     }
 
+    pub fn is_in_git(&self) -> bool {
+        self.parts().any(|part| part.eq_ignore_ascii_case(".git"))
+    }
+
     /// What is left of this path below `folder`.
     pub fn below(&self, folder: &Self) -> Option<&str> {
         if folder.0.is_empty() { Some(&self.0) } else { self.0.strip_prefix(&*folder.0)?.strip_prefix('/') }

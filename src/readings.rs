@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::config::Config;
 use crate::decisions::{self, Decisions};
 use crate::evidence::{self, Annotation, Evidence, Inventory};
-use crate::finding::{Code, Finding, Policy, Result};
+use crate::finding::{Finding, Result};
 use crate::implementations::{self, Implementation};
 use crate::inputs::Inputs;
 use crate::ledger::{Ledger, Verdict};
@@ -52,11 +52,8 @@ impl Readings {
         let ledger = ledger?;
         let implementations = implementations::load(&config, inputs)?;
         let guards = Guards::look_up(ledger.entries.iter().map(|entry| &entry.verdict), inputs);
-        let inventory = if config.policy(Code::MissingTest) == Policy::Allow {
-            Inventory::default()
-        } else {
-            Inventory::look_up(ledger.entries.iter().flat_map(|entry| &entry.verdict.tests), &files, inputs)?
-        };
+        let named_tests = ledger.entries.iter().flat_map(|entry| &entry.verdict.tests);
+        let inventory = Inventory::look_up(named_tests, &files, inputs)?;
         let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
         Ok((
             Self {

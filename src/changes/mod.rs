@@ -135,7 +135,7 @@ fn continued<'a>(
     } else if how != Match::Same || is_relabelled {
         changes.push(change(ChangeKind::Moved, None));
     }
-    let is_judged_anew = match (&was.disposition, &is.disposition) {
+    let is_judged_anew = match (&was.given, &is.given) {
         // A changed clause has no disposition until it is accepted, and that is no verdict.
         (_, None) | (None, Some(Disposition::Unreviewed)) => false,
         (earlier, later) => earlier != later || was.checks() != is.checks(),

@@ -47,6 +47,8 @@ impl<'a> OnRecord<'a> {
                 standing: Standing::Current,
                 entry: Some(entry),
                 disposition: Some(entry.verdict.disposition.clone()),
+                given: Some(entry.verdict.disposition.clone()),
+                doubts: Vec::new(),
                 evidence: Cited::default(),
                 tags: Vec::new(),
                 doubted_citation: None,

@@ -29,7 +29,7 @@ pub struct Args {
     /// Confirm that every verdict holds in its changed surroundings; `--all` does not
     #[arg(long)]
     context: bool,
-    /// Set each ceiling and floor in the config to today's count; `--all` does not
+    /// Set each ceiling and floor in the config to today's count, but raise none on findings; `--all` does not
     #[arg(long)]
     gate: bool,
     /// Rewrite each quote that is one character off, in its source file; `--all` does not

@@ -9,12 +9,12 @@ use super::{Exit, Session};
 use crate::coverage::outcomes::Tally;
 use crate::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::inputs::{Disk, POLL_INTERVAL, Watched};
-use crate::project::{Project, Strictness};
+use crate::project::{Catalogues, Project, Strictness};
 use crate::standard::Account;
 use crate::text::phrase::count;
 use crate::views::StandardView;
 use crate::views::overview::Summary;
-use crate::vocabulary::{Strength};
+use crate::vocabulary::Strength;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -23,7 +23,7 @@ use crate::vocabulary::{Strength};
   mustcov check --release --junit target/nextest/ci/junit.xml
   mustcov check --format sarif > mustcov.sarif")]
 pub struct Args {
-    /// Fail on warnings too
+    /// Fail on warnings too, and on what only `--junit` or `--run` could confirm
     #[arg(long)]
     release: bool,
     /// Compare each catalogue that comes `from` a command with what that prints; this starts what the config names
@@ -77,6 +77,10 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     if args.run {
         findings.extend(strictness.apply(project.stale_catalogues(root)?));
     }
+    if args.release {
+        let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
+        findings.extend(strictness.apply(project.unconfirmed(catalogues)));
+    }
     let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),
@@ -98,6 +102,7 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
     }
     let read = project.read();
     let headline = Summary::headline(project.coverage());
+    let refuted = project.outcomes.as_ref().map_or(0, |outcomes| outcomes.refuted(project.coverage()).len());
     let enforceable = match read.config.gate_level {
         Some(level) => count(headline.enforceable, Strength::noun_from(Some(level))),
         None => headline.enforceable.to_string(),
@@ -108,7 +113,7 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
             "{} in {}, {} of {enforceable} enforced",
             count(read.standards.account().in_clauses, "keyword"),
             count(total, "clause"),
-            headline.enforced,
+            headline.enforced - refuted,
         ),
     };
     let warnings = tally.map_or_else(String::new, |tally| format!(", with {tally}"));

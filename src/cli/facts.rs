@@ -7,6 +7,7 @@ use crate::ledger::Verdict;
 use crate::pairing::Side;
 use crate::registry::Check;
 use crate::registry::probe::Probe;
+use crate::text::phrase::list;
 use crate::text::{diff, fold};
 use crate::vocabulary::Disposition;
 
@@ -90,6 +91,8 @@ impl Facts {
         }
         if joined.standing == Standing::Changed {
             self.add("was", &entry.verdict.disposition);
+        } else if let Some(given) = joined.given.as_ref().filter(|_| !joined.doubts.is_empty()) {
+            self.add("was", format_args!("{given}, and is in doubt by {}", list(&joined.doubts)));
         }
     }
 

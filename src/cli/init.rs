@@ -48,18 +48,18 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     Ok(exit)
 }
 
-/// Those that stopped `init`, that it lowered, that name an unread file, or that still fail the gate.
-fn findings_to_show(Adoption { project, written, lowered, .. }: &Adoption) -> Vec<Finding> {
+/// Those that stopped `init`, that it gave a ceiling, that name an unread file, or that still fail the gate.
+fn findings_to_show(Adoption { project, written, ceilings, .. }: &Adoption) -> Vec<Finding> {
     let is_shown = |finding: &&Finding| {
         finding.code.is_fixed()
             || finding.code == Code::UnreadFile
-            || lowered.contains(&finding.code)
+            || ceilings.contains_key(&finding.code)
             || (finding.is_error() && !written.is_empty())
     };
     project.findings.iter().filter(is_shown).cloned().collect()
 }
 
-fn summary(Adoption { project, written, lowered, .. }: &Adoption) -> String {
+fn summary(Adoption { project, written, ceilings, .. }: &Adoption) -> String {
     let read = project.read();
     let counts = [
         (read.standards.clauses.len(), "clause"),
@@ -78,14 +78,17 @@ fn summary(Adoption { project, written, lowered, .. }: &Adoption) -> String {
         list(names)
     };
     let mut out = printable(&format!("Read {names}: {found}.\nWrote {}.\n", list(written))).into_owned();
-    let inexact = project.findings.iter().filter(|finding| finding.code == Code::InexactQuote).count();
+    let inexact = project.inexact_quotes().count();
     if inexact > 0 {
         let quotes = count(inexact, "quote");
         let _ = writeln!(out, "`{}` corrects {quotes} with one character off.", Fix::AcceptQuotes);
     }
-    if !lowered.is_empty() {
-        let codes = list(lowered);
-        let _ = writeln!(out, "Until you fix them, the config lowers these errors to warnings: {codes}.");
+    if !ceilings.is_empty() {
+        let codes = list(ceilings.iter().map(|(code, number)| format!("{number} of `{code}`")));
+        let _ = writeln!(
+            out,
+            "Ceilings in the config let today's errors pass as warnings, but no more: {codes}."
+        );
     }
     out
 }

@@ -72,7 +72,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     let workspace = session.root()?.into();
     let VerdictArgs { disposition, checks, rulings, guards, tests, note } = args.verdict;
     let done = if let Some(file) = &args.from {
-        let inputs = Inputs::new(session.files_with_input(std::slice::from_ref(file))?);
+        let inputs = Inputs::users_own(session.files_with_input(std::slice::from_ref(file))?);
         project::import(&workspace, &inputs.required(&session.here.name_of(file))?)?
     } else if args.applied {
         project::mark_applied(&workspace, &args.names, note.as_deref().unwrap_or(""))?

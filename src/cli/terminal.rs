@@ -1,11 +1,12 @@
 //! Keeping control characters from the terminal, whichever command prints them.
 
-use crate::text::phrase::printable;
+use crate::text::phrase::{printable, without_commands};
 
 const ESCAPE: char = '\u{1B}';
 
-/// The text with no control character but those of mustcov's own styles.
+/// The text with no control character but those of mustcov's own styles, and with no command for a CI runner.
 pub fn only_styles(text: &str) -> String {
+    let text = without_commands(text);
     let mut pieces = text.split(ESCAPE);
     let mut safe = printable(pieces.next().unwrap_or("")).into_owned();
     for piece in pieces {

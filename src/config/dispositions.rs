@@ -28,10 +28,7 @@ pub struct OwnDisposition {
 }
 
 impl Dispositions {
-    pub(super) fn new(
-        own: BTreeMap<String, OwnDisposition>,
-        file: ConfigFile<'_>,
-    ) -> Result<Self> {
+    pub(super) fn new(own: BTreeMap<String, OwnDisposition>, file: ConfigFile<'_>) -> Result<Self> {
         for (name, declared) in &own {
             if Disposition::from(name.as_str()).built_in_terms().is_some() {
                 let message = format!("`{name}` is a built-in disposition");

@@ -1,4 +1,4 @@
-//! `[gate]`: how many clauses may, or have to, have a disposition.
+//! `[gate]`: how many clauses may, or have to, have a disposition, and how many findings of a code may pass.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Dispositions};
-use crate::finding::Result;
+use crate::finding::{Code, Result};
 use crate::vocabulary::{Disposition, Strength};
 
 /// The key of a floor under all the dispositions that count as enforced.
@@ -26,21 +26,23 @@ pub enum BoundKind {
     Floor,
 }
 
-/// The clauses that a bound is about.
+/// What a bound is about.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Counted {
     Enforced,
     With(Disposition),
+    /// Only a ceiling counts these.
+    Findings(Code),
 }
 
-/// Limits on the verdicts. `mustcov accept --gate` sets each to today's count.
+/// Limits on the verdicts and the findings. `mustcov accept --gate` moves them to today's counts.
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Gate"))]
 #[serde(deny_unknown_fields, default)]
 pub struct GateTable {
     /// The headline, the badge, the ceilings and the floors leave out the clauses that are weaker than this.
     pub level: Option<Strength>,
-    /// The most clauses that may have each disposition.
+    /// The most clauses that may have each disposition, and the most findings of each code that pass as warnings.
     max: BTreeMap<String, At<usize>>,
     /// The fewest clauses that may have each disposition. `enforced` is `checked`, `tested` and `house` together.
     min: BTreeMap<String, At<usize>>,
@@ -56,16 +58,14 @@ impl GateTable {
                 // A project may have a disposition of its own by this name.
                 let counted = if name.eq_ignore_ascii_case(ENFORCED) && !dispositions.has(&disposition) {
                     Counted::Enforced
+                } else if let Some(code) = name.parse().ok().filter(|_| !dispositions.has(&disposition)) {
+                    Counted::Findings(code)
                 } else {
-                    dispositions.refuse_unknown(&disposition, kind.other_keys(), &number, file)?;
+                    dispositions.refuse_unknown(&disposition, &kind.other_keys(), &number, file)?;
                     Counted::With(disposition)
                 };
-                if kind == BoundKind::Ceiling && counted == Counted::Enforced {
-                    return file.refuse(
-                        &number,
-                        "`enforced` can have a floor, but no ceiling",
-                        "move it to `min`",
-                    );
+                if let Some((message, help)) = counted.misfit(kind) {
+                    return file.refuse(&number, format!("`{counted}` {message}"), help);
                 }
                 bounds.push(Bound { kind, counted, number });
             }
@@ -85,10 +85,10 @@ impl Bound {
 
 impl BoundKind {
     /// What its table may name besides a disposition.
-    fn other_keys(self) -> &'static [&'static str] {
+    fn other_keys(self) -> Vec<&'static str> {
         match self {
-            Self::Ceiling => &[],
-            Self::Floor => &[ENFORCED],
+            Self::Ceiling => Code::ALL.iter().map(|code| code.name()).collect(),
+            Self::Floor => vec![ENFORCED],
         }
     }
 }
@@ -98,6 +98,23 @@ impl Counted {
         match self {
             Self::Enforced => disposition.is_enforced(),
             Self::With(own) => own == disposition,
+            Self::Findings(_) => false,
+        }
+    }
+
+    /// Why it cannot have this kind of bound, and what to do.
+    fn misfit(&self, kind: BoundKind) -> Option<(&'static str, &'static str)> {
+        match (self, kind) {
+            (Self::Enforced, BoundKind::Ceiling) => {
+                Some(("can have a floor, but no ceiling", "move it to `min`"))
+            }
+            (Self::Findings(_), BoundKind::Floor) => {
+                Some(("can have a ceiling, but no floor", "move it to `max`"))
+            }
+            (Self::Findings(code), _) if code.is_fixed() || code.is_about_gate() => {
+                Some(("is a finding that can have no ceiling", "remove it from `max`"))
+            }
+            _ => None,
         }
     }
 }
@@ -116,6 +133,7 @@ impl fmt::Display for Counted {
         match self {
             Self::Enforced => f.pad(ENFORCED),
             Self::With(disposition) => disposition.fmt(f),
+            Self::Findings(code) => code.fmt(f),
         }
     }
 }

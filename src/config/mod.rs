@@ -38,11 +38,10 @@ pub use value::{At, Pattern};
 
 use self::value::ConfigFile;
 use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
-use crate::inputs::{Glob, Ignored, Inputs, parse};
+pub use crate::inputs::CONFIG_FILE as FILE_NAME;
+use crate::inputs::{Glob, Ignored, Inputs, NamedBy, parse};
 use crate::path::FilePath;
-use crate::vocabulary::{Strength};
-
-pub const FILE_NAME: &str = "mustcov.toml";
+use crate::vocabulary::Strength;
 
 const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
 const DEFAULT_REGENERATE: &str = "mustcov update";
@@ -72,15 +71,37 @@ pub struct Config {
     pub methods: BTreeMap<String, String>,
     pub tools: BTreeMap<String, Tool>,
     pub conditions: BTreeMap<String, Globs>,
-    policies: BTreeMap<Code, At<Policy>>,
+    policies: BTreeMap<Code, Policy>,
     source: Arc<Source>,
 }
 
 impl Config {
-    pub fn load(inputs: &Inputs) -> Result<Self> {
+    /// It also tells the boundary what the config names.
+    pub fn load(inputs: &mut Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(FILE_NAME))?;
-        let settings = parse::toml(&source).map_err(|malformed| retired::refusal(&source).unwrap_or(malformed))?;
-        Self::new(settings, &source)
+        let settings =
+            parse::toml(&source).map_err(|malformed| retired::refusal(&source).unwrap_or(malformed))?;
+        let config = Self::new(settings, &source)?;
+        config.name_paths(inputs);
+        Ok(config)
+    }
+
+    fn name_paths(&self, inputs: &mut Inputs) {
+        let mut listed: Vec<&At<Glob>> = self.standard.iter().map(|standard| &standard.path).collect();
+        listed.extend(self.decisions.iter().map(|decisions| &decisions.path));
+        let mut sources: Vec<&At<Glob>> = self.evidence.iter().map(|evidence| &evidence.path).collect();
+        let mut files = vec![&self.ledger];
+        files.extend(self.implementation.iter().map(|implementation| &*implementation.report));
+        files.extend(self.page.iter().filter_map(|page| page.template.file()));
+        for registry in &self.registry {
+            let is_source = matches!(registry.kind, RegistryKind::Pattern(_));
+            if is_source { &mut sources } else { &mut listed }.push(&registry.path);
+            files.extend(registry.further_paths());
+        }
+        inputs.name(files.into_iter().cloned().map(Glob::literal), NamedBy::Config(Ignored::Listed));
+        for (globs, ignored) in [(listed, Ignored::Listed), (sources, Ignored::Skipped)] {
+            inputs.name(globs.into_iter().map(|glob| (**glob).clone()), NamedBy::Config(ignored));
+        }
     }
 
     fn new(settings: Settings, source: &Arc<Source>) -> Result<Self> {
@@ -99,7 +120,9 @@ impl Config {
         if let Some(decisions) = &settings.decisions {
             decisions.words.validate(file)?;
         }
-        validate_policies(&settings.findings, file)?;
+        let gate_level = settings.gate.level;
+        let bounds = settings.gate.validated(&dispositions, file)?;
+        let policies = policies(&settings.findings, &bounds, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;
         let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
@@ -124,15 +147,15 @@ impl Config {
             links: settings.links,
             tag: settings.tag,
             classify: settings.classify,
-            gate_level: settings.gate.level,
-            bounds: settings.gate.validated(&dispositions, file)?,
+            gate_level,
+            bounds,
             dispositions,
             area: settings.area,
             severity: settings.severity,
             methods: settings.methods,
             tools: tools.collect::<Result<_>>()?,
             conditions: settings.conditions,
-            policies: settings.findings,
+            policies,
             source: Arc::clone(source),
         })
     }
@@ -181,16 +204,34 @@ impl Config {
     }
 
     pub fn policy(&self, code: Code) -> Policy {
-        self.policies.get(&code).map_or(code.default_policy(), |policy| **policy)
+        self.policies.get(&code).copied().unwrap_or(code.default_policy())
     }
 }
 
-fn validate_policies(policies: &BTreeMap<Code, At<Policy>>, file: ConfigFile<'_>) -> Result<()> {
-    for (code, policy) in policies {
+/// Those of `[findings]`, and the ceilings on findings.
+fn policies(
+    levels: &BTreeMap<Code, At<Policy>>,
+    bounds: &[Bound],
+    file: ConfigFile<'_>,
+) -> Result<BTreeMap<Code, Policy>> {
+    let mut policies = BTreeMap::new();
+    for Bound { counted, number, .. } in bounds {
+        if let Counted::Findings(code) = counted {
+            policies.insert(*code, Policy::Ceiling(**number));
+        }
+    }
+    for (code, policy) in levels {
         if code.is_fixed() && **policy != Policy::Error {
             let message = format!("`{code}` is an error of the account, which cannot be lowered");
             return file.refuse(policy, message, "remove this line");
         }
+        if policies.insert(*code, **policy).is_some() {
+            return file.refuse(
+                policy,
+                format!("`{code}` has a ceiling in `gate.max` too"),
+                "remove this line",
+            );
+        }
     }
-    Ok(())
+    Ok(policies)
 }

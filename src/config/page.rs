@@ -21,6 +21,9 @@ pub struct PageConfig {
     /// Show counts. Without them, two branches whose pages are fresh merge into one whose pages are.
     #[serde(default = "yes")]
     pub totals: bool,
+    /// Let a template that prints no banner replace whatever text the output holds.
+    #[serde(default)]
+    pub overwrite: bool,
     /// Fill only the region with this name.
     pub region: Option<At<String>>,
     /// Replaces the template's title.
@@ -95,6 +98,10 @@ impl Template {
             Self::BuiltIn(built_in) => built_in.name(),
             Self::File(path) => path.as_str(),
         }
+    }
+
+    pub fn file(&self) -> Option<&FilePath> {
+        if let Self::File(path) = self { Some(path) } else { None }
     }
 
     /// Whether this is the built-in template, or a copy that kept its name.

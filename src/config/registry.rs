@@ -113,6 +113,16 @@ pub struct Severity {
 }
 
 impl RegistryConfig {
+    /// The files and folders that it names besides its `path`.
+    pub(super) fn further_paths(&self) -> impl Iterator<Item = &FilePath> {
+        let of_kind = match &self.kind {
+            RegistryKind::Catalogue { folders, .. } => vec![&folders.checks, &folders.playbooks],
+            RegistryKind::Packs { rubric } => vec![rubric],
+            RegistryKind::Pattern(_) => Vec::new(),
+        };
+        of_kind.into_iter().chain([&self.fixtures]).filter_map(|path| path.as_deref())
+    }
+
     pub fn command(&self) -> Option<&CatalogueCommand> {
         match &self.kind {
             RegistryKind::Catalogue { from, .. } => from.as_ref(),

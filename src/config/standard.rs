@@ -184,7 +184,6 @@ impl Syntax {
     pub fn is_markup_language(self) -> bool {
         !matches!(self, Self::Markdown | Self::Text)
     }
-
 }
 
 impl BuiltInExclusion {

@@ -1,7 +1,6 @@
 //! What the annotations that cite one clause say together.
 
-use std::ops::Range;
-
+use super::Citation;
 use crate::config::DuvetType;
 use crate::evidence::{Annotation, Claim};
 use crate::standard::Standards;
@@ -27,37 +26,31 @@ pub enum Weight {
     Full,
     /// Even with the others of its claim, it leaves out one of the clause's strongest keywords.
     Partial,
-    /// It cites a test that is gone, or does not run.
+    /// It cites a test that is gone or does not run, or its quote may mean something else.
     Void,
 }
 
-/// An annotation, and the source of the standard that it quotes. One that quotes nothing cites the clause whole.
-pub(super) type Reach<'a> = (&'a Annotation, Option<Range<usize>>);
-
 impl<'a> Cited<'a> {
-    pub(super) fn new(
-        reaches: &[Reach<'a>],
-        clause: ClauseIndex,
-        standards: &Standards,
-    ) -> Self {
-        if reaches.is_empty() {
+    pub(super) fn new(citations: &[&Citation<'a>], clause: ClauseIndex, standards: &Standards) -> Self {
+        if citations.is_empty() {
             return Self::default();
         }
-        let is_void = |annotation: &Annotation| annotation.lacks_its_test();
+        let is_void = |citation: &Citation<'_>| citation.is_doubtful || citation.annotation.lacks_its_test();
         let keywords = strongest_keywords(clause, standards);
         let citing = |keyword: Option<usize>| {
-            let covering = reaches.iter().filter(move |(_, span)| covers(span.as_ref(), keyword));
-            covering.map(|(annotation, _)| *annotation).filter(move |annotation| !is_void(annotation))
+            let covering =
+                citations.iter().filter(move |citation| !is_void(citation) && covers(citation, keyword));
+            covering.map(|citation| citation.annotation)
         };
         let whole_claims: Vec<Claim> = Claim::ALL
             .into_iter()
             .filter(|claim| keywords.iter().all(|keyword| citing(*keyword).any(|each| each.kind == *claim)))
             .collect();
-        let weight = |(annotation, span): &Reach<'_>| {
-            let has_a_share = keywords.iter().any(|keyword| covers(span.as_ref(), *keyword));
-            if is_void(annotation) {
+        let weight = |citation: &Citation<'_>| {
+            let has_a_share = keywords.iter().any(|keyword| covers(citation, *keyword));
+            if is_void(citation) {
                 Weight::Void
-            } else if has_a_share && whole_claims.contains(&annotation.kind) {
+            } else if has_a_share && whole_claims.contains(&citation.annotation.kind) {
                 Weight::Full
             } else {
                 Weight::Partial
@@ -70,7 +63,10 @@ impl<'a> Cited<'a> {
             Some([exception, citing(*keyword).find(|each| each.kind.is_met())?])
         });
         Self {
-            all: reaches.iter().map(|reach| Cite { annotation: reach.0, weight: weight(reach) }).collect(),
+            all: citations
+                .iter()
+                .map(|citation| Cite { annotation: citation.annotation, weight: weight(citation) })
+                .collect(),
             disposition: claims.as_deref().map(disposition),
             conflict,
         }
@@ -120,6 +116,7 @@ fn strongest_keywords(index: ClauseIndex, standards: &Standards) -> Vec<Option<u
     if offsets.is_empty() { vec![None] } else { offsets }
 }
 
-fn covers(quoted: Option<&Range<usize>>, keyword: Option<usize>) -> bool {
-    quoted.zip(keyword).is_none_or(|(quoted, keyword)| quoted.contains(&keyword))
+/// One that quotes nothing cites the clause whole.
+fn covers(citation: &Citation<'_>, keyword: Option<usize>) -> bool {
+    citation.span.as_ref().zip(keyword).is_none_or(|(quoted, keyword)| quoted.contains(&keyword))
 }

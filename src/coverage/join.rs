@@ -2,7 +2,6 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::cited::Reach;
 use super::names::Names;
 use super::relabelling::{self, CitedLabels};
 use super::selection::{self, Candidate};
@@ -43,7 +42,7 @@ struct ClauseJoiner<'a, 'p> {
     pairing: &'p Pairing<EntryIndex>,
     standings: TiVec<ClauseIndex, Standing>,
     cited_labels: CitedLabels<'a>,
-    reaches: TiVec<ClauseIndex, Vec<Reach<'a>>>,
+    citations: TiVec<ClauseIndex, Vec<&'p Citation<'a>>>,
 }
 
 /// The findings are about what could not be joined: annotations, reports and selectors.
@@ -59,7 +58,7 @@ pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Cover
         pairing: &pairing,
         standings,
         cited_labels: CitedLabels::new(&read.annotations, &names),
-        reaches: reaches(&citations, ids.len()),
+        citations: by_clause(&citations, ids.len()),
     };
     let judged = ids.into_iter_enumerated().zip(implementations::join(read, findings));
     let clauses: TiVec<_, _> =
@@ -148,7 +147,7 @@ fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<
     let has_verdict = |index: ClauseIndex| {
         let clause = &clauses[index];
         disposition(config, clause.candidate(), clause.entry, &clause.evidence)
-            .is_some_and(|given| given != Disposition::Unreviewed && !given.is_structural())
+            .is_some_and(|given| given.is_verdict())
     };
     let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
     let changes = surroundings.changes(&Stakes { has_verdict: &has_verdict, needs_line: &needs_line });
@@ -197,21 +196,27 @@ fn citations<'a>(
             },
         };
         let Covered { clauses, span, correct_words, finding } = covered;
-        findings.extend(finding);
-        citations.push(Citation { annotation, clauses, span, correct_words });
+        let is_doubtful = finding.as_ref().is_some_and(|finding| finding.code != Code::InexactQuote);
+        // Passing over a to-do or an exception would leave its clause better off than it may be.
+        let at_stake = if is_doubtful && !annotation.kind.is_met() { clauses.as_slice() } else { &[] };
+        findings.extend(finding.map(|finding| finding.doubting(at_stake)));
+        citations.push(Citation { annotation, clauses, span, correct_words, is_doubtful });
     }
     findings.extend(quotes.unknown_documents());
     citations
 }
 
-fn reaches<'a>(citations: &[Citation<'a>], clauses: usize) -> TiVec<ClauseIndex, Vec<Reach<'a>>> {
-    let mut reaches: TiVec<ClauseIndex, Vec<Reach<'a>>> = vec![Vec::new(); clauses].into();
+fn by_clause<'a, 'p>(
+    citations: &'p [Citation<'a>],
+    clauses: usize,
+) -> TiVec<ClauseIndex, Vec<&'p Citation<'a>>> {
+    let mut citing: TiVec<ClauseIndex, Vec<_>> = vec![Vec::new(); clauses].into();
     for citation in citations {
         for clause in &citation.clauses {
-            reaches[*clause].push((citation.annotation, citation.span.clone()));
+            citing[*clause].push(citation);
         }
     }
-    reaches
+    citing
 }
 
 impl<'a> ClauseJoiner<'a, '_> {
@@ -222,27 +227,32 @@ impl<'a> ClauseJoiner<'a, '_> {
         implementations: Vec<Judgement<'a>>,
     ) -> JoinedClause<'a> {
         let Readings { config, standards, ledger, .. } = self.read;
-        let evidence = Cited::new(&self.reaches[index], index, standards);
+        let evidence = Cited::new(&self.citations[index], index, standards);
         let clause = &standards.clauses[index];
         let source = standards.source(clause.document);
         let entry = self.pairing.partners[index].map(|partner| &ledger.entries[partner.old]);
         let standing = self.standings[index];
         let tags = selection::tags(config, clause, source.path());
         let doubted_citation = entry.and_then(|entry| self.cited_labels.at_stake(entry, clause));
-        let disposition = match standing {
-            Standing::Changed | Standing::Ambiguous => None,
-            Standing::Moved if doubted_citation.is_some() => None,
-            Standing::Current | Standing::Moved | Standing::New => {
-                disposition(config, Candidate { clause, file: source.path(), tags: &tags }, entry, &evidence)
-            }
+        let derived =
+            disposition(config, Candidate { clause, file: source.path(), tags: &tags }, entry, &evidence);
+        let doubt = match standing {
+            Standing::Changed => Some(Code::ChangedClause),
+            Standing::Ambiguous => Some(Code::AmbiguousTwin),
+            Standing::Moved if doubted_citation.is_some() => Some(Code::RelabelledClause),
+            Standing::New if derived.is_none() => Some(Code::UnmappedClause),
+            Standing::Current | Standing::Moved | Standing::New => None,
         };
+        let given = derived.filter(|_| doubt.is_none());
         JoinedClause {
             id,
             clause,
             source,
             standing,
             entry,
-            disposition,
+            disposition: given.clone(),
+            given,
+            doubts: doubt.into_iter().collect(),
             evidence,
             tags,
             doubted_citation,

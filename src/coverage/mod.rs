@@ -20,10 +20,10 @@ pub use self::cited::{Cite, Cited, Weight};
 pub use self::implementations::Judgement;
 use self::names::Names;
 use self::selection::Candidate;
-use crate::config::{Config, Counted};
+use crate::config::{BoundKind, Config, Counted};
 use crate::decisions::{Decision, Decisions, Ruling, Status};
 use crate::evidence::Annotation;
-use crate::finding::{Finding, Fix, Place, Refusal, Remedy, Source};
+use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
 use crate::index::TiVec;
 use crate::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
 use crate::pairing::{Pairing, Side};
@@ -67,8 +67,12 @@ pub struct JoinedClause<'a> {
     pub standing: Standing,
     /// None only for a new clause.
     pub entry: Option<&'a Entry>,
-    /// None while it is pending.
+    /// The one that counts. None while it is pending.
     pub disposition: Option<Disposition>,
+    /// The one that it was given at today's wording, even if that is in doubt.
+    pub given: Option<Disposition>,
+    /// The codes of the findings that keep it pending.
+    pub doubts: Vec<Code>,
     pub evidence: Cited<'a>,
     pub tags: Vec<&'a str>,
     /// If its label has changed, a citation of the old or the new one.
@@ -111,6 +115,8 @@ pub struct Citation<'a> {
     span: Option<Range<usize>>,
     /// The standard's words, if the quote is one character off.
     pub correct_words: Option<String>,
+    /// Whether its quote may mean something else, so that it counts for none of its clauses.
+    pub is_doubtful: bool,
 }
 
 /// What an id on the command line can name.
@@ -135,12 +141,16 @@ self_cell::self_cell! {
 pub struct Joined(Arc<Cell>);
 
 impl Joined {
-    /// Joins the readings, and holds the result to the [`rules`].
+    /// Joins the readings, and holds the result to the [`rules`], but for those of the gate.
     pub fn new(read: Readings) -> (Self, Vec<Finding>) {
         let mut findings = Vec::new();
-        let joined = Self(Arc::new(Cell::new(read, |read| join::join(read, &mut findings))));
-        findings.extend(rules::all(joined.read(), joined.coverage()));
-        (joined, findings)
+        let cell = Cell::new(read, |read| {
+            let mut coverage = join::join(read, &mut findings);
+            findings.extend(rules::all(read, &coverage));
+            coverage.withhold(&findings);
+            coverage
+        });
+        (Self(Arc::new(cell)), findings)
     }
 
     pub fn read(&self) -> &Readings {
@@ -153,6 +163,23 @@ impl Joined {
 }
 
 impl<'a> Coverage<'a> {
+    /// Makes each verdict that is in doubt pending. This comes before any level, so no config can undo it.
+    fn withhold(&mut self, findings: &[Finding]) {
+        let of_findings =
+            findings.iter().flat_map(|finding| finding.at_stake.iter().map(|clause| (*clause, finding.code)));
+        let ambiguous =
+            self.checks.iter().filter(|joined| self.registry.declared_twice.contains(&joined.check.id));
+        let of_registry =
+            ambiguous.flat_map(|joined| joined.clauses.iter().map(|clause| (*clause, Code::DuplicateCheck)));
+        for (index, code) in of_findings.chain(of_registry) {
+            let clause = &mut self.clauses[index];
+            if clause.given.as_ref().is_none_or(Disposition::is_verdict) && !clause.doubts.contains(&code) {
+                clause.disposition = None;
+                clause.doubts.push(code);
+            }
+        }
+    }
+
     pub fn position(&self, id: &str) -> Option<ClauseIndex> {
         self.names.with_id(id)
     }
@@ -164,8 +191,11 @@ impl<'a> Coverage<'a> {
 
     /// The clauses that the headline, the ceilings and the floors count.
     pub fn gated(&self) -> impl Iterator<Item = &JoinedClause<'a>> {
-        let level = self.config.gate_level;
-        self.clauses.iter().filter(move |joined| level.is_none_or(|level| joined.clause.strength >= level))
+        self.clauses.iter().filter(|joined| self.is_gated(joined))
+    }
+
+    pub fn is_gated(&self, joined: &JoinedClause<'_>) -> bool {
+        self.config.gate_level.is_none_or(|level| joined.clause.strength >= level)
     }
 
     pub fn clause(&self, id: &str) -> Option<&JoinedClause<'a>> {
@@ -180,19 +210,17 @@ impl<'a> Coverage<'a> {
         self.decisions.find(id).map(|index| &self.rulings[index])
     }
 
-    pub fn count(&self, disposition: &Disposition) -> usize {
-        self.clauses.iter().filter(|clause| clause.disposition.as_ref() == Some(disposition)).count()
-    }
-
-    /// The count that a ceiling or a floor is held against.
-    pub fn count_of(&self, counted: &Counted) -> usize {
-        let dispositions = self.gated().filter_map(|clause| clause.disposition.as_ref());
+    /// The clauses that a ceiling or a floor is held against. A pending verdict lifts no floor, but stays under its
+    /// ceiling, since it may come back.
+    pub fn count_of(&self, kind: BoundKind, counted: &Counted) -> usize {
+        let dispositions = self.gated().filter_map(|clause| match kind {
+            BoundKind::Floor => clause.disposition.as_ref(),
+            BoundKind::Ceiling => clause.given.as_ref().or_else(|| {
+                let kept = &clause.verdict()?.disposition;
+                kept.is_verdict().then_some(kept)
+            }),
+        });
         dispositions.filter(|disposition| counted.includes(disposition)).count()
-    }
-
-    /// While a clause waits for its verdict, a count may be low for that reason alone.
-    pub fn first_pending(&self) -> Option<&JoinedClause<'a>> {
-        self.clauses.iter().find(|clause| clause.disposition.is_none())
     }
 
     /// Everything that the id names. One id may be both a clause's and a check's.
@@ -223,16 +251,29 @@ impl<'a> JoinedClause<'a> {
         self.source.place(self.clause.span.clone())
     }
 
-    /// Changing a part of its verdict would confirm the rest for words that nobody has judged.
+    /// Whether it has an entry, but for other words or another place.
+    pub fn has_pending_wording(&self) -> bool {
+        self.given.is_none() && self.standing != Standing::New
+    }
+
+    /// Changing a part of its verdict would confirm the rest for words, a check or a ruling that nobody has judged.
     pub fn refuse_if_pending(&self) -> Result<(), Refusal> {
-        if self.disposition.is_some() || self.entry.is_none() {
-            return Ok(());
+        let or_accept = "give it a disposition too; or, if its verdict holds, first run";
+        if self.has_pending_wording() {
+            let help = Remedy::offer(or_accept, Fix::accept(self.id.as_str()));
+            return Err(Refusal::new(
+                format!("`{}` has changed since it was judged", self.id),
+                help.to_string(),
+            ));
         }
-        let help = Remedy::offer(
-            "give it a disposition too; or, if its verdict holds, first run",
-            Fix::accept(self.id.as_str()),
-        );
-        Err(Refusal::new(format!("`{}` has changed since it was judged", self.id), help.to_string()))
+        if self.doubts.iter().any(|code| matches!(code, Code::ChangedCheck | Code::ChangedRuling)) {
+            let message = format!("what `{}` cites has changed since it was judged", self.id);
+            return Err(Refusal::new(
+                message,
+                format!("{or_accept} the `accept` that `mustcov check` names"),
+            ));
+        }
+        Ok(())
     }
 
     /// Its id, and its label if it has one.

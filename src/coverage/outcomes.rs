@@ -16,7 +16,7 @@ use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
 /// What became of each clause's tests.
 pub struct Outcomes {
     runs: TiVec<ClauseIndex, Vec<TestRun>>,
-    /// One for each test that did not pass, at the level that the config gives it.
+    /// One for each test that did not pass, and each floor that fails by those, at the levels that the config gives.
     pub findings: Vec<Finding>,
 }
 
@@ -60,6 +60,16 @@ impl Outcomes {
     /// The worst of its tests, if it has any.
     pub fn of(&self, clause: ClauseIndex) -> Option<Outcome> {
         self.runs[clause].iter().map(|run| run.outcome).max()
+    }
+
+    /// The clauses at the gate's level that count as enforced, although a test of theirs did not pass.
+    pub fn refuted<'c, 'a>(&self, coverage: &'c Coverage<'a>) -> Vec<&'c JoinedClause<'a>> {
+        let failed =
+            coverage.clauses.iter_enumerated().filter(|(index, _)| self.of(*index) > Some(Outcome::Passed));
+        let counts = |clause: &&JoinedClause<'_>| {
+            coverage.is_gated(clause) && clause.disposition.as_ref().is_some_and(Disposition::is_enforced)
+        };
+        failed.map(|(_, clause)| clause).filter(counts).collect()
     }
 
     pub fn tally(&self, coverage: &Coverage<'_>) -> Tally {

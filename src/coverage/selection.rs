@@ -35,9 +35,9 @@ pub(super) fn unused(config: &Config, clauses: &[JoinedClause<'_>]) -> Vec<Findi
         let message = format!("no clause fits the selectors of the tag `{}`", *tag.name);
         findings.push(Finding::new(Code::UnusedPattern, config.place(&tag.name), message));
     }
-        for rule in config.classify.iter().filter(|rule| is_unused(rule.selectors())) {
-            let message = "no clause fits the selectors of this classification";
-            findings.push(Finding::new(Code::UnusedPattern, config.place(&rule.disposition), message));
+    for rule in config.classify.iter().filter(|rule| is_unused(rule.selectors())) {
+        let message = "no clause fits the selectors of this classification";
+        findings.push(Finding::new(Code::UnusedPattern, config.place(&rule.disposition), message));
     }
     findings
 }

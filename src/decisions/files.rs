@@ -16,10 +16,7 @@ pub struct DecisionFile<'a> {
 }
 
 /// The decisions among the files below `root`, and the other files.
-pub fn sort_files<'a>(
-    paths: &'a [FilePath],
-    root: &FilePath,
-) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
+pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
     // In format 1, a folder that became a decision would bring rulings that nothing carries.
     let folders = decision_folders(paths, root);
     let id_in = id::in_name_with_code;

@@ -189,8 +189,7 @@ impl Decisions {
 impl<'a> Record<'a> {
     fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon) -> Result<Self> {
         let source = inputs.required(file.path)?;
-        let document =
-            Document::parse(&source, files::syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
+        let document = Document::parse(&source, files::syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
         let first_section = document.sections.first();
         Ok(Self {
             file,

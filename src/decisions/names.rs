@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::DecisionFile;
 use crate::finding::{Code, Finding, Place};
 use crate::path::FilePath;
-use crate::vocabulary::{DecisionId};
+use crate::vocabulary::DecisionId;
 
 pub(super) struct Names {
     pub id: DecisionId,
@@ -16,10 +16,7 @@ pub(super) struct Names {
 }
 
 /// Also returns a finding for each decision whose id an earlier one in its folder has.
-pub(super) fn of_all(
-    files: &[DecisionFile<'_>],
-    root: &FilePath,
-) -> (Vec<Names>, Vec<Finding>) {
+pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>, Vec<Finding>) {
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
     let mut first_in_folder: HashMap<&str, usize> = HashMap::default();

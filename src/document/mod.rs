@@ -51,7 +51,7 @@ pub use section::{Section, SectionIndex};
 use crate::config::Syntax;
 use crate::finding::{Refusal, Result, Source};
 use crate::index::TiVec;
-use crate::vocabulary::{Text};
+use crate::vocabulary::Text;
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -111,11 +111,7 @@ impl Document {
         Self::parse_with(&Inheritance::default(), source, syntax)
     }
 
-    pub fn parse_with(
-        inheritance: &Inheritance,
-        source: &Arc<Source>,
-        syntax: Syntax,
-    ) -> Result<Self> {
+    pub fn parse_with(inheritance: &Inheritance, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
         let refusal = |too_deep: TooDeep| too_deep.refusal(source);
         let document = match syntax {
             Syntax::Markdown => markdown::read(source).map_err(refusal),

@@ -157,7 +157,11 @@ fn an_image_alone_makes_no_block_but_is_among_the_marks_of_its_container() {
 #[track_caller]
 fn check_anchors(text: &str, githubs: &str) {
     let sections = parse(text, Syntax::Markdown).sections;
-    assert_eq!(sections.iter().map(|section| &*section.anchor).collect::<Vec<_>>().join(" "), githubs, "{text}");
+    assert_eq!(
+        sections.iter().map(|section| &*section.anchor).collect::<Vec<_>>().join(" "),
+        githubs,
+        "{text}"
+    );
 }
 
 // mustcov: tests link-heading-must-use-anchor-github-cca4

@@ -72,7 +72,12 @@ impl Edit<'_> {
 
     fn accept_clause(&mut self, clause: ClauseIndex) -> &'static str {
         match self.coverage.clauses[clause].standing {
-            Standing::Current => return "nothing to accept",
+            Standing::Current if self.coverage.clauses[clause].doubts.is_empty() => {
+                return "nothing to accept";
+            }
+            Standing::Current => {
+                return "its wording has not changed; `mustcov check` shows what keeps it pending";
+            }
             Standing::Ambiguous => {
                 self.drop_twin(clause);
                 return "dropped, as the twin that has gone";

@@ -14,7 +14,8 @@ impl Edit<'_> {
         }
         let mut decisions = 0;
         for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
-            record.digest = self.coverage.ruling(record.id.as_str()).and_then(|joined| joined.ruling.digest.clone());
+            record.digest =
+                self.coverage.ruling(record.id.as_str()).and_then(|joined| joined.ruling.digest.clone());
             decisions += usize::from(record.digest.is_some());
         }
         self.sweep(Sweep::Moved);

@@ -70,10 +70,12 @@ impl Edit<'_> {
 
 fn outcome(clause: &JoinedClause<'_>, new: &Verdict) -> String {
     let mut line = format!("`{}` is now `{}`", clause.id, new.disposition);
-    let was =
-        clause.disposition.as_ref().filter(|was| ![&new.disposition, &Disposition::Unreviewed].contains(was));
+    let was = clause.given.as_ref().filter(|was| ![&new.disposition, &Disposition::Unreviewed].contains(was));
     if let Some(was) = was {
         line += &format!(" instead of `{was}`");
+    }
+    if clause.doubts.contains(&Code::ChangedContext) && new.disposition.is_verdict() {
+        line += ", but pending until its surroundings are accepted";
     }
     let dropped = clause.verdict().map(|old| patch::dropped(old, new)).unwrap_or_default();
     if !dropped.is_empty() {

@@ -22,7 +22,9 @@ pub(super) fn read<'a>(source: &Arc<Source>, mask: &dyn Fn() -> &'a Mask, found:
     let text = source.text();
     let samples = LazyCell::new(|| Samples::of(text));
     for line in lines_with_markers(source) {
-        if let Some(directive) = in_comment(source, line, mask).filter(|_| !samples.hold(source.offset_of(line))) {
+        if let Some(directive) =
+            in_comment(source, line, mask).filter(|_| !samples.hold(source.offset_of(line)))
+        {
             read_directive(source, line, directive, found);
         }
     }

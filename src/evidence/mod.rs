@@ -27,7 +27,7 @@ use crate::finding::{Code, Finding, Place, Result, Source};
 use crate::inputs::{Ignored, Inputs, Markers};
 use crate::parallel;
 use crate::path::FilePath;
-use crate::vocabulary::{ClauseId};
+use crate::vocabulary::ClauseId;
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -126,20 +126,13 @@ pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> R
         EvidenceKind::Pattern { .. } => Markers::none(),
     };
     let mut all = Found::default();
-    for found in
-        parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs))
-    {
+    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs)) {
         all.append(found?);
     }
     Ok(all)
 }
 
-fn scan_file(
-    path: &FilePath,
-    kind: &EvidenceKind,
-    markers: &Markers,
-    inputs: &Inputs,
-) -> Result<Found> {
+fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &Inputs) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };

@@ -25,6 +25,9 @@ pub enum Policy {
     #[serde(alias = "warning")]
     Warn,
     Error,
+    /// Up to so many are warnings, and one more makes them all errors. `gate.max` gives it.
+    #[serde(skip)]
+    Ceiling(usize),
 }
 
 macro_rules! codes {
@@ -71,14 +74,14 @@ codes! {
         "correct `version`, or remove it";
     UnusedPattern "unused-pattern" Warn "A label, a tag, a classification or a citation's pattern matches nothing"
         "correct the pattern or the selectors, or remove them";
-    UnreadFile "unread-file" Warn "A file that a path takes in is not read"
+    UnreadFile "unread-file" Error "A file that a path takes in is not read"
         "make the file readable, or name it in `skip`";
 
     UnmappedClause "unmapped-clause" Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
     ChangedClause "changed-clause" Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
-    ChangedContext "changed-context" Warn "The text around a verdict changed"
+    ChangedContext "changed-context" Error "The text around a verdict changed"
         "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
     MovedClause "moved-clause" Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
@@ -98,7 +101,7 @@ codes! {
         "use a built-in disposition, or declare it under `[dispositions]`";
     UnknownCheck "unknown-check" Error "An entry cites a check that does not exist"
         "restore the check, or judge the clause again with `mustcov set`";
-    ChangedCheck "changed-check" Warn "A cited check changed since it was cited"
+    ChangedCheck "changed-check" Error "A cited check changed since it was cited"
         "if it still enforces its clauses, run `mustcov accept CHECK`";
     UnusedCheck "unused-check" Allow "No clause cites a check"
         "cite it with `mustcov set ID --disposition checked --check CHECK`, or retire it";
@@ -121,9 +124,9 @@ codes! {
         "cite it with `mustcov set ID … --ruling RULING`, or record it with `mustcov set RULING --applied --note …`";
     InactiveRuling "inactive-ruling" Error "A cited decision is not in force"
         "cite an accepted decision, or judge the clause again with `mustcov set`";
-    UnclearStatus "unclear-status" Warn "It is unclear whether a decision is in force"
+    UnclearStatus "unclear-status" Error "It is unclear whether a decision is in force"
         "state one status, or add your own words to `[decisions.words]`";
-    UnreadRuling "unread-ruling" Warn "What looks like a ruling is not read as one"
+    UnreadRuling "unread-ruling" Error "What looks like a ruling is not read as one"
         "make it a row of a table with a `Clause` and a `Disposition` column, in a numbered decision";
     DuplicateDecision "duplicate-decision" Warn "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
@@ -163,20 +166,22 @@ codes! {
 
     BrokenAnnotation "broken-annotation" Error "An annotation is malformed or points nowhere"
         "correct the annotation, or remove it";
-    InexactQuote "inexact-quote" Warn "A quote is one character off"
-        "if the slip changes no meaning, `mustcov accept --quotes` rewrites it in the standard's words";
+    InexactQuote "inexact-quote" Warn "A quote differs in the case of a letter, or in punctuation"
+        "run `mustcov accept --quotes`, which rewrites it in the standard's words";
     UnknownStandard "unknown-standard" Warn "Annotations cite a document that is not configured"
         "add it as a `[[standard]]`, with this address as its `url`";
-    AmbiguousQuote "ambiguous-quote" Warn "A quote fits two places"
+    AmbiguousQuote "ambiguous-quote" Error "A quote fits two places"
         "quote more words, so that only one place fits";
-    ConflictingEvidence "conflicting-evidence" Warn "A clause is both cited and excepted"
+    ConflictingEvidence "conflicting-evidence" Error "A clause is both cited and excepted"
         "remove the exception or the citation, whichever is out of date";
-    UnboundCitation "unbound-citation" Warn "A citation of a test has no test that runs"
+    UnboundCitation "unbound-citation" Error "A citation of a test has no test that runs"
         "put it directly above a test or inside one, or remove it; for code that is no test, write `mustcov: implements`";
-    MissingTest "missing-test" Warn "A test that the ledger names is not in the source"
+    MissingTest "missing-test" Error "A test that the ledger names is not in the source"
         "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
     FailingTest "failing-test" Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
+    Unconfirmed "unconfirmed" Error "A release rests on what was not confirmed"
+        "give `check --release` the tests' results with `--junit`, and let it start the catalogues' commands with `--run`";
     ForeignReport "foreign-report" Error "An implementation's report is of another standard"
         "name a report of this standard, or remove the `[[implementation]]`";
 
@@ -195,7 +200,7 @@ codes! {
         "narrow the check's rule, or remove the violation from the fixture";
     ToolError "tool-error" Error "A tool crashed, hung or printed nonsense"
         "run the tool by hand, and compare what it does with its entry in `[tools]`";
-    NotRun "not-run" Warn "A check could not be run"
+    NotRun "not-run" Error "A check could not be run"
         "give the check a fixture and a tool, configure that under `[tools]`, and install it";
     NothingRan "nothing-ran" Error "No check ran at all"
         "configure and install the checks' tools under `[tools]`";
@@ -209,6 +214,27 @@ impl Code {
         matches!(
             self,
             Self::UnreconciledToken | Self::DisguisedKeyword | Self::UnclosedBlock | Self::NoClauses
+        )
+    }
+
+    /// Findings about `[gate]` itself.
+    pub fn is_about_gate(self) -> bool {
+        matches!(self, Self::OverCeiling | Self::SlackCeiling | Self::UnderFloor)
+    }
+
+    /// Findings that take test results or a tool, so that a plain `check` cannot count them.
+    pub fn needs_a_run(self) -> bool {
+        matches!(
+            self,
+            Self::StaleRegistry
+                | Self::FailingTest
+                | Self::Unconfirmed
+                | Self::SilentCheck
+                | Self::NoisyCheck
+                | Self::ToolError
+                | Self::NotRun
+                | Self::NothingRan
+                | Self::Violation
         )
     }
 
@@ -242,7 +268,7 @@ impl Policy {
     pub fn name(self) -> &'static str {
         match self {
             Self::Allow => "allow",
-            Self::Warn => "warn",
+            Self::Warn | Self::Ceiling(_) => "warn",
             Self::Error => "error",
         }
     }

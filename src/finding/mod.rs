@@ -11,6 +11,8 @@ mod remedy;
 #[cfg(feature = "cli")]
 pub mod sarif;
 
+use std::collections::BTreeMap;
+
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use refusal::{Refusal, Result};
@@ -19,7 +21,7 @@ use serde::Serialize;
 
 use self::note::{Content, Note};
 use crate::path::FilePath;
-use crate::vocabulary::ClauseId;
+use crate::vocabulary::{ClauseId, ClauseIndex};
 
 /// Something wrong that does not stop the run.
 #[derive(Clone, Debug)]
@@ -29,6 +31,8 @@ pub struct Finding {
     pub message: String,
     pub place: Place,
     pub clause: Option<ClauseId>,
+    /// The clauses whose verdicts it puts in doubt. They are pending, whatever its level.
+    pub at_stake: Vec<ClauseIndex>,
     pub notes: Vec<Note>,
     /// A unified diff, for a page.
     pub diff: Option<String>,
@@ -65,6 +69,7 @@ impl Finding {
             message,
             place,
             clause: None,
+            at_stake: Vec::new(),
             notes: Vec::new(),
             diff: None,
             cause: None,
@@ -95,6 +100,11 @@ impl Finding {
 
     pub fn about(mut self, clause: &ClauseId) -> Self {
         self.clause = Some(clause.clone());
+        self
+    }
+
+    pub fn doubting(mut self, clauses: &[ClauseIndex]) -> Self {
+        self.at_stake.extend(clauses);
         self
     }
 
@@ -142,12 +152,23 @@ impl Finding {
     }
 }
 
-/// Gives each finding the level that `policy` sets for its code, and drops those that it allows.
-pub fn apply_policy(findings: Vec<Finding>, policy: impl Fn(Code) -> Policy) -> Vec<Finding> {
-    let at_its_level = |finding: Finding| match policy(finding.code) {
-        Policy::Allow => None,
-        Policy::Warn => Some(Finding { level: Level::Warning, ..finding }),
-        Policy::Error => Some(Finding { level: Level::Error, ..finding }),
+/// Gives each finding the level that `policy` sets for its code, and drops those that it allows. A ceiling holds for
+/// all of a run's findings together, so this is done again whenever more have come.
+pub fn apply_policy(mut findings: Vec<Finding>, policy: impl Fn(Code) -> Policy) -> Vec<Finding> {
+    const CEILING: &str = "ceiling";
+    let mut counts = BTreeMap::<Code, usize>::new();
+    findings.retain(|finding| policy(finding.code) != Policy::Allow);
+    for finding in &findings {
+        *counts.entry(finding.code).or_default() += 1;
+    }
+    let at_its_level = |mut finding: Finding| match (policy(finding.code), counts[&finding.code]) {
+        (Policy::Ceiling(most), count) if count > most => {
+            finding.notes.retain(|note| note.label != CEILING);
+            let note = format!("`gate.max` lets {most} of these pass as warnings, but there are {count}");
+            Finding { level: Level::Error, ..finding.note(CEILING, note) }
+        }
+        (Policy::Error, _) => Finding { level: Level::Error, ..finding },
+        _ => Finding { level: Level::Warning, ..finding },
     };
-    findings.into_iter().filter_map(at_its_level).collect()
+    findings.into_iter().map(at_its_level).collect()
 }

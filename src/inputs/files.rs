@@ -1,6 +1,6 @@
 //! Where files come from: the disk, a git revision, or memory.
 
-use super::Glob;
+use super::{Disk, Glob};
 use crate::finding::{Place, Refusal, Result};
 use crate::path::FilePath;
 
@@ -21,9 +21,10 @@ pub trait Files: Send + Sync {
     fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>>;
 
     /// The path with symbolic links resolved, as far as it exists.
-    fn resolve(&self, path: &FilePath) -> FilePath {
-        path.clone()
-    }
+    fn resolve(&self, path: &FilePath) -> FilePath;
+
+    /// The folder in which they stand. None if no path can lead to the disk, so that they need no boundary.
+    fn disk(&self) -> Option<&Disk>;
 }
 
 pub enum Content {
@@ -84,14 +85,4 @@ impl Walk<'_> {
 pub fn too_large(path: &FilePath) -> Refusal {
     let message = format!("`{path}` is larger than the limit of {} MiB for one file", SIZE_LIMIT >> 20);
     Refusal::at(Place::File(path.clone()), message, "split it into smaller files")
-}
-
-/// Refuses a path that leads out of the project or into `.git`, by its spelling or through a link.
-pub fn refuse_outside(path: &FilePath, resolved: &FilePath) -> Result<()> {
-    let is_in_git = resolved.parts().any(|part| part.eq_ignore_ascii_case(".git"));
-    if path.leads_outside() || resolved.leads_outside() || is_in_git {
-        let help = "name a path below the folder of `mustcov.toml`, without `..` or a link that leaves it";
-        return Err(Refusal::new(format!("`{path}` lies outside the project"), help));
-    }
-    Ok(())
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::files::{Content, Listed};
-use super::{Glob, Ignored, Inputs, Kind, Walk};
-use crate::finding::{Refusal, Result, Source};
+use super::{Glob, Ignored, Inputs, Kind, Route, Walk};
+use crate::finding::{Result, Source};
 use crate::path::FilePath;
 
 /// What a glob meets below one folder, without following a link. Both lists are sorted.
@@ -34,7 +34,11 @@ impl Inputs {
         let walk = Walk { depth: glob.depth(), ignored, skip };
         let path = glob.as_path();
         if self.kind(path) == Some(Kind::File) {
-            return Ok(if walk.skips(path) { Vec::new() } else { vec![path.clone()] });
+            return if walk.skips(path) {
+                Ok(Vec::new())
+            } else {
+                self.admit(path, Route::Direct).map(|()| vec![path.clone()])
+            };
         }
         let met = self.meet(glob, &glob.base(), walk)?;
         if met.linked_folders.is_empty() { Ok(met.files) } else { self.follow(met, glob, walk) }
@@ -58,14 +62,13 @@ impl Inputs {
             if sources.is_empty() {
                 return Err(refusal);
             }
-            let Refusal { message, help, .. } = refusal;
-            self.record().add_unread(path, message, format!("{help}; or name it in `skip`"));
+            self.record().add_refused(path, refusal);
         }
         Ok(sources)
     }
 
     fn is_text(&self, path: &FilePath) -> bool {
-        matches!(self.files.read(path), Ok(Some(Content::Whole(bytes) | Content::TooLarge(bytes))) if !bytes.contains(&0))
+        matches!(self.content(path), Ok(Some(Content::Whole(bytes) | Content::TooLarge(bytes))) if !bytes.contains(&0))
     }
 
     /// Enters each linked folder once. A file that has several names keeps the one with the fewest links.
@@ -94,7 +97,10 @@ impl Inputs {
         for (path, listed) in self.entries(folder, walk)? {
             match listed {
                 Listed::File if glob.matches(&path) => met.files.push(path),
-                Listed::LinkedFolder if may_hold_a_match(&path) => met.linked_folders.push(path),
+                Listed::LinkedFolder if may_hold_a_match(&path) => match self.admit(&path, Route::Listed) {
+                    Ok(()) => met.linked_folders.push(path),
+                    Err(beyond) => self.record().add_refused(&path, beyond),
+                },
                 Listed::DanglingLink
                     if glob.matches(&path) || (is_named_like_a_folder(&path) && may_hold_a_match(&path)) =>
                 {

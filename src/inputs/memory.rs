@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::Disk;
 use super::files::{Content, Files, Kind, Listed, Walk};
 use crate::finding::Result;
 use crate::path::FilePath;
@@ -65,5 +66,9 @@ impl Files for Memory {
 
     fn resolve(&self, path: &FilePath) -> FilePath {
         self.behind.as_ref().map_or_else(|| path.clone(), |behind| behind.resolve(path))
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        self.behind.as_ref()?.disk()
     }
 }

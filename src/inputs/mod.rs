@@ -1,11 +1,13 @@
-//! The one door for input: every file is read, decoded and listed here, and what was read is on record.
+//! The one door for input: every file is read, decoded and listed here, within one boundary and on record.
 
+mod boundary;
 mod decode;
 mod disk;
 mod files;
 mod find;
 #[cfg(feature = "cli")]
 mod git;
+pub mod gitignore;
 mod glob;
 mod markers;
 mod memory;
@@ -17,27 +19,32 @@ mod watched;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+pub use boundary::{NamedBy, Route};
 pub use decode::{Decoded, Encoding, Newline, decode, unify_newlines};
 pub use disk::Disk;
-pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, refuse_outside, too_large};
+pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
 #[cfg(feature = "cli")]
 pub use git::Revision;
 pub use glob::Glob;
 pub use markers::Markers;
 pub use memory::Memory;
-pub use record::Purpose;
+pub use record::{Purpose, State};
 pub use stored::{Existing, Stored};
 #[cfg(feature = "cli")]
 pub use watched::{POLL_INTERVAL, Watched};
 
+use self::boundary::Boundary;
 use self::files::{Content, Listed};
 use self::record::Record;
 use crate::finding::{Finding, Place, Refusal, Result, Source};
 use crate::path::FilePath;
 use crate::text::spelling;
 
+pub const CONFIG_FILE: &str = "mustcov.toml";
+
 pub struct Inputs {
     files: Arc<dyn Files>,
+    boundary: Option<Boundary>,
     record: Mutex<Record>,
 }
 
@@ -48,8 +55,36 @@ pub struct Candidate {
 }
 
 impl Inputs {
+    /// The files of a project. Until its config has named more, the boundary is its folder or its git work tree.
     pub fn new(files: impl Files + 'static) -> Self {
-        Self { files: Arc::new(files), record: Mutex::default() }
+        Self { boundary: files.disk().map(Boundary::of_project), ..Self::users_own(files) }
+    }
+
+    /// For the paths on a command line, which may lead anywhere.
+    pub fn users_own(files: impl Files + 'static) -> Self {
+        Self { files: Arc::new(files), boundary: None, record: Mutex::default() }
+    }
+
+    /// For a folder under audit, outside which nothing is read.
+    pub fn confined(folder: &Disk) -> Self {
+        Self { boundary: Some(Boundary::of_folder(folder)), ..Self::users_own(folder.clone()) }
+    }
+
+    /// What is named may be linked to and included even if git ignores it, and its folder may widen the boundary.
+    pub fn name(&mut self, globs: impl IntoIterator<Item = Glob>, by: NamedBy) {
+        if let Some(boundary) = &mut self.boundary {
+            globs.into_iter().for_each(|glob| boundary.name(glob, by));
+        }
+    }
+
+    /// Refuses what lies beyond the boundary. Reading and listing ask this themselves, but not for an include.
+    pub fn admit(&self, path: &FilePath, route: Route) -> Result<()> {
+        self.boundary.as_ref().map_or(Ok(()), |boundary| boundary.admit(path, route))
+    }
+
+    /// Whether a link on the way to an output leads out of the project.
+    pub fn is_left_by_link(&self, path: &FilePath) -> bool {
+        self.boundary.as_ref().is_some_and(|boundary| boundary.is_left_by_link(path))
     }
 
     pub fn required(&self, path: &FilePath) -> Result<Arc<Source>> {
@@ -57,12 +92,15 @@ impl Inputs {
     }
 
     pub fn optional(&self, path: &FilePath) -> Result<Option<Arc<Source>>> {
+        self.admit(path, Route::Direct)?;
         let Some(bytes) = self.bytes(path, Purpose::Read)? else { return Ok(None) };
         let decoded = decode(&bytes).ok_or_else(|| no_text(path))?;
         if let Encoding::Invalid(line) = decoded.encoding {
             return Err(not_utf8(path, line));
         }
-        Ok(Some(Source::new(path.clone(), unify_newlines(decoded.text))))
+        let source = Source::new(path.clone(), unify_newlines(decoded.text));
+        self.record().add_text(&source);
+        Ok(Some(source))
     }
 
     /// A file's text, for guessing what it is. If it is then taken, reading it refuses what is not valid.
@@ -74,6 +112,10 @@ impl Inputs {
     /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size, and
     /// a byte that is not valid does no harm.
     pub fn search(&self, path: &FilePath, markers: &Markers) -> Result<Option<Candidate>> {
+        if let Err(beyond) = self.admit(path, Route::Direct) {
+            self.record().add_refused(path, beyond);
+            return Ok(None);
+        }
         let bytes = match self.files.read(path)? {
             Some(Content::Whole(bytes)) => bytes,
             Some(Content::TooLarge(sample)) if sample.contains(&0) => return Ok(None),
@@ -100,18 +142,26 @@ impl Inputs {
 
     /// Records that something in a searched file counts.
     pub fn rely_on(&self, candidate: &Candidate) {
-        self.record().add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        let mut record = self.record();
+        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        record.add_text(&candidate.source);
     }
 
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
     pub fn consult(&self, path: &FilePath) -> Result<Existing> {
+        self.admit(path, Route::Direct)?;
+        self.consult_users_own(path)
+    }
+
+    /// The same for an output that the command line names, which may be anywhere.
+    pub fn consult_users_own(&self, path: &FilePath) -> Result<Existing> {
         let Some(bytes) = self.bytes(path, Purpose::Consulted)? else { return Ok(Existing::Absent) };
         Ok(Existing::of(path, &bytes))
     }
 
     /// A file as it is stored, for a probe. Binary data may have any size, and the file does not count as an input.
     pub fn inspect(&self, path: &FilePath) -> Result<Existing> {
-        match self.files.read(path)? {
+        match self.content(path)? {
             None => Ok(Existing::Absent),
             Some(Content::Whole(bytes)) => Ok(Existing::of(path, &bytes)),
             Some(Content::TooLarge(sample)) if sample.contains(&0) => Ok(Existing::Binary),
@@ -152,12 +202,23 @@ impl Inputs {
         self.record().findings()
     }
 
+    /// Of all that has been read so far.
+    pub fn state(&self) -> State {
+        self.record().state()
+    }
+
     /// Sorted by path.
     fn entries(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
+        self.admit(folder, Route::Listed)?;
         let mut entries = self.files.list(folder, walk)?;
         entries.retain(|(path, _)| !walk.skips(path));
         entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
         Ok(entries)
+    }
+
+    fn content(&self, path: &FilePath) -> Result<Option<Content>> {
+        self.admit(path, Route::Direct)?;
+        self.files.read(path)
     }
 
     fn bytes(&self, path: &FilePath, purpose: Purpose) -> Result<Option<Vec<u8>>> {

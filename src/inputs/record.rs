@@ -1,10 +1,13 @@
 //! What has been read and what for, and what could not be.
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use serde::{Deserialize, Serialize};
 
-use crate::finding::{Code, Finding, Place, Remedy};
+use crate::finding::{Code, Finding, Place, Refusal, Remedy, Source};
 use crate::path::FilePath;
 
 /// Why a file was opened, the slightest reason first.
@@ -18,8 +21,14 @@ pub enum Purpose {
     Read,
 }
 
+/// A digest of the texts that a result was made from. It is only ever compared within one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State([u32; 2]);
+
 #[derive(Default)]
 pub(super) struct Record {
+    /// Of each text that was read.
+    digests: BTreeMap<FilePath, u64>,
     files: HashMap<FilePath, Opened>,
     unread: BTreeMap<FilePath, Finding>,
 }
@@ -36,9 +45,23 @@ impl Record {
         self.files.insert(path.clone(), Opened { purpose, size });
     }
 
+    pub fn add_text(&mut self, source: &Source) {
+        self.digests.insert(source.path().clone(), FixedState::default().hash_one(source.text()));
+    }
+
+    /// In halves, since an editor passes it on as JSON, whose numbers may lose digits.
+    pub fn state(&self) -> State {
+        let digest = FixedState::default().hash_one(&self.digests);
+        State([digest as u32, (digest >> u32::BITS) as u32])
+    }
+
     pub fn add_unread(&mut self, path: &FilePath, message: String, help: impl Into<Remedy>) {
         let finding = Finding::new(Code::UnreadFile, Place::File(path.clone()), message);
         self.unread.insert(path.clone(), finding.help(help));
+    }
+
+    pub fn add_refused(&mut self, path: &FilePath, Refusal { message, help, .. }: Refusal) {
+        self.add_unread(path, message, format!("{help}; or name it in `skip`"));
     }
 
     /// The files that could be this one under another name, itself included. Empty if it was never opened.

@@ -122,4 +122,8 @@ impl Files for Watched {
     fn resolve(&self, path: &FilePath) -> FilePath {
         self.files.resolve(path)
     }
+
+    fn disk(&self) -> Option<&Disk> {
+        self.files.disk()
+    }
 }

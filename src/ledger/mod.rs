@@ -71,7 +71,8 @@ impl Ledger {
         let parts = parts::parse(&source)?;
         let format = parts.first().and_then(|part| part.tables.format);
         if format != Some(FORMAT) && !source.text().trim().is_empty() {
-            let message = format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
+            let message =
+                format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
             return Err(Refusal::unmigrated(Place::File(source.path().clone()), message));
         }
         let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
+use super::guard::refuse_outside;
 use crate::finding::{Place, Refusal, Result};
-use crate::inputs::{Disk, Files, refuse_outside};
+use crate::inputs::{Disk, Files};
 use crate::path::FilePath;
 
 /// Files that are all written out in full before the first of them replaces its old version.
@@ -56,6 +57,7 @@ impl<'a> Batch<'a> {
     /// Stages a file that the user named on the command line.
     pub fn add_anywhere(&mut self, path: &FilePath, content: &[u8]) -> Result<()> {
         let target = self.disk.full_path(&self.disk.resolve(path));
+        refuse_read_only(path, &target)?;
         let temporary = stage(&target, content).map_err(|error| unwritable(path, &error))?;
         self.staged.push(Staged { path: path.clone(), temporary, target });
         Ok(())
@@ -68,8 +70,18 @@ impl<'a> Batch<'a> {
     }
 
     pub fn remove(disk: &Disk, path: &FilePath) -> Result<()> {
+        refuse_read_only(path, &disk.full_path(path))?;
         fs::remove_file(disk.full_path(path)).map_err(|error| unwritable(path, &error))
     }
+}
+
+/// A rename would replace such a file all the same.
+fn refuse_read_only(path: &FilePath, target: &Path) -> Result<()> {
+    if fs::metadata(target).is_ok_and(|old| old.is_file() && old.permissions().readonly()) {
+        let help = "make it writable if mustcov may change it, and run this again";
+        return Err(Refusal::at(Place::File(path.clone()), format!("`{path}` is read-only"), help));
+    }
+    Ok(())
 }
 
 fn stage(target: &Path, content: &[u8]) -> io::Result<TempPath> {

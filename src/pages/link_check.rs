@@ -129,11 +129,8 @@ impl<'a> LinkChecker<'a> {
         if anchor.is_empty() || kind != Kind::File || !path.is_markdown() {
             return None;
         }
-        let anchors = self
-            .anchors
-            .entry(path.clone())
-            .or_insert_with(|| anchors_in(self.inputs, path))
-            .as_ref()?;
+        let anchors =
+            self.anchors.entry(path.clone()).or_insert_with(|| anchors_in(self.inputs, path)).as_ref()?;
         (!anchors.contains(&anchor)).then(|| format!("`{path}` has no heading with the anchor `#{anchor}`"))
     }
 }

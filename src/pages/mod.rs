@@ -14,8 +14,8 @@ use self::orphans::Outputs;
 use crate::config::{Config, PageConfig};
 use crate::coverage::Joined;
 use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
-use crate::inputs::{Inputs, refuse_outside, unify_newlines};
-use crate::outputs::guard::{self, Occupant};
+use crate::inputs::{Inputs, unify_newlines};
+use crate::outputs::guard::{self, Occupant, Unsigned, refuse_outside};
 use crate::path::FilePath;
 use crate::template::context::Context;
 use crate::text::diff;
@@ -103,7 +103,8 @@ impl Planner<'_> {
     fn whole_file(&mut self, Rendered { page, text }: &Rendered<'_>) -> Result<()> {
         let output = &*page.output;
         self.links.page(page, text, 1);
-        match guard::occupant(self.inputs, output, text)? {
+        let unsigned = if page.overwrite { Unsigned::ReplacesText } else { Unsigned::SparesText };
+        match guard::occupant(self.inputs.consult(output)?, self.inputs, output, text, unsigned) {
             Occupant::Nothing => {
                 let message = format!("`{output}` has not been generated yet");
                 let finding = Finding::new(Code::StalePage, Place::File(output.clone()), message);
@@ -119,6 +120,13 @@ impl Planner<'_> {
                 let message = format!("`{output}` looks hand-written, and would be lost");
                 let help =
                     "move it away or delete it; or, to fill only a part of it, give the page a `region`";
+                return Err(Refusal::at(self.config.place(&page.output), message, help));
+            }
+            Occupant::Unknown => {
+                let message = format!(
+                    "`{output}` has other text, and without a banner nothing shows that it is generated"
+                );
+                let help = "if it may be replaced, give the page `overwrite = true`; or print `page.banner` in the template";
                 return Err(Refusal::at(self.config.place(&page.output), message, help));
             }
         }

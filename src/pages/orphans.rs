@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use crate::config::{Config, NestedProjects};
+use crate::config::{self, Config, NestedProjects};
 use crate::finding::{Code, Finding, Fix, Place, Remedy, Result, Source};
 use crate::inputs::{Existing, Ignored, Inputs, Markers, Purpose, Walk};
 use crate::outputs::region;
@@ -39,7 +39,7 @@ impl<'a> Outputs<'a> {
     pub(super) fn orphans_beside(&self) -> Result<Vec<Finding>> {
         let folders: BTreeSet<FilePath> = self.config.page.iter().map(|page| page.output.folder()).collect();
         let mut findings = Vec::new();
-        for folder in &folders {
+        for folder in folders.iter().filter(|folder| !self.is_another_projects(folder)) {
             let neighbours = self.inputs.list(folder, Walk { skip: &self.config.skip, ..Walk::FLAT })?;
             for path in neighbours.iter().filter(|path| self.could_be_page(path)) {
                 // A neighbour that cannot be read is none of ours.
@@ -85,6 +85,13 @@ impl<'a> Outputs<'a> {
         let is_html = |path: &FilePath| HTML.iter().any(|extension| path.has_extension(extension));
         paths.retain(|path| (self.could_be_page(path) || is_html(path)) && !nested.hold(path));
         Ok(paths)
+    }
+
+    fn is_another_projects(&self, folder: &FilePath) -> bool {
+        let config_in = |folder: &FilePath| folder.child(config::FILE_NAME);
+        config_in(&self.inputs.resolve(folder))
+            .folders_above()
+            .any(|above| self.inputs.kind(&config_in(&above)).is_some())
     }
 
     fn could_be_page(&self, path: &FilePath) -> bool {

@@ -38,11 +38,7 @@ pub(super) fn page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Input
 }
 
 pub(super) fn dialect_of(page: &PageConfig) -> Dialect {
-    if page.output.has_extension("mdx") {
-        Dialect::Mdx
-    } else {
-        Dialect::Markdown
-    }
+    if page.output.has_extension("mdx") { Dialect::Mdx } else { Dialect::Markdown }
 }
 
 fn made_safe(text: String, page: &PageConfig) -> String {

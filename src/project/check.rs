@@ -29,9 +29,7 @@ impl Project {
             let orphans = Outputs::new(self.config(), &self.inputs).orphans_anywhere(&findings)?;
             findings.extend(self.at_their_levels(orphans));
         }
-        if self.outcomes.is_some() {
-            findings = self.as_results_have_it(&findings).cloned().collect();
-        }
+        findings.extend_from_slice(self.findings_of_results());
         Ok(strictness.apply(findings))
     }
 

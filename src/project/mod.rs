@@ -13,9 +13,10 @@ pub use commands::*;
 
 use crate::config::{self, Config};
 use crate::coverage::outcomes::Outcomes;
+use crate::coverage::rules::gate::Gate;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
-use crate::inputs::{Disk, Files, Inputs};
+use crate::inputs::{Disk, Files, Inputs, State};
 use crate::pages::{self, Plan, link_check};
 use crate::readings::Readings;
 use crate::views::Report;
@@ -28,6 +29,8 @@ pub struct Project {
     pub findings: Vec<Finding>,
     /// None unless results were given.
     pub outcomes: Option<Outcomes>,
+    /// Of the files as they were read. An answer is for this state, and no other.
+    pub state: State,
     inputs: Arc<Inputs>,
 }
 
@@ -49,8 +52,8 @@ impl Project {
     }
 
     pub fn load(files: impl Files + 'static) -> Result<Self> {
-        let inputs = Inputs::new(files);
-        Self::load_with(Config::load(&inputs)?, inputs)
+        let mut inputs = Inputs::new(files);
+        Self::load_with(Config::load(&mut inputs)?, inputs)
     }
 
     fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
@@ -62,8 +65,10 @@ impl Project {
         if config.policy(Code::BrokenLink) != Policy::Allow {
             findings.extend(link_check::in_sources(joined.read(), &inputs));
         }
-        let findings = apply_policy(findings, |code| config.policy(code));
-        Ok(Self { joined, findings, outcomes: None, inputs: Arc::new(inputs) })
+        let mut findings = apply_policy(findings, |code| config.policy(code));
+        let of_gate = Gate::new(config, joined.coverage(), &findings).of_clauses();
+        findings.extend(apply_policy(of_gate, |code| config.policy(code)));
+        Ok(Self { joined, findings, outcomes: None, state: inputs.state(), inputs: Arc::new(inputs) })
     }
 
     pub fn read(&self) -> &Readings {
@@ -79,7 +84,7 @@ impl Project {
     }
 
     pub fn report(&self) -> Report<'_> {
-        let findings = self.as_results_have_it(&self.findings);
+        let findings = self.findings.iter().chain(self.findings_of_results());
         Report::new(self.read(), self.coverage(), findings, |clause| self.outcome(clause))
     }
 
@@ -87,16 +92,20 @@ impl Project {
         self.outcomes.as_ref()?.of(clause)
     }
 
-    /// Results know better than the source which tests there are, and add findings of their own.
-    fn as_results_have_it<'a>(&'a self, findings: &'a [Finding]) -> impl Iterator<Item = &'a Finding> {
-        let stands = |finding: &&Finding| self.outcomes.is_none() || finding.code != Code::MissingTest;
-        findings.iter().filter(stands).chain(self.outcomes.iter().flat_map(|outcomes| &outcomes.findings))
+    fn findings_of_results(&self) -> &[Finding] {
+        self.outcomes.as_ref().map_or(&[], |outcomes| &outcomes.findings)
     }
 
     /// What `check` and `update` both start from. The plan holds all of the project's findings.
     pub fn plan(&self) -> Result<Plan> {
         let Plan { writes, findings } = pages::plan(&self.joined, &self.findings, &self.inputs)?;
-        Ok(Plan { writes, findings: [self.findings.clone(), self.at_their_levels(findings)].concat() })
+        let mut findings = self.at_their_levels([self.findings.clone(), findings].concat());
+        findings.extend(self.at_their_levels(self.gate(&findings).of_findings()));
+        Ok(Plan { writes, findings })
+    }
+
+    fn gate<'a>(&'a self, findings: &'a [Finding]) -> Gate<'a> {
+        Gate::new(self.config(), self.coverage(), findings)
     }
 
     fn at_their_levels(&self, findings: Vec<Finding>) -> Vec<Finding> {

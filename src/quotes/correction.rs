@@ -1,4 +1,4 @@
-//! The edit that gives a quote which is one character off the standard's words, and leaves its layout alone.
+//! A quote that is one character off: whether it still says the same, and the edit that mends it.
 
 use std::ops::Range;
 
@@ -13,8 +13,47 @@ pub struct Correction {
 /// A text's characters other than white space, each with its span.
 type Characters = Vec<(Range<usize>, char)>;
 
-/// None if the quote is not written letter for letter, as in a TOML string with escapes.
+/// What opens or closes a comment or a string in some language, or escapes the next character.
+const DELIMITERS: [&str; 24] = [
+    "/*", "*/", "(*", "*)", "{-", "-}", "#=", "=#", "#|", "|#", "<#", "#>", "#}", "*}", "/+", "+/", "--",
+    "?>", "%>", "]]", "\"\"\"", "'''", "??/", "\\",
+];
+
+/// Whether the two differ in nothing but case, and punctuation that is no part of a number.
+pub(super) fn says_the_same(quoted: &str, correct_words: &str) -> bool {
+    meaning(quoted) == meaning(without_stray_end(correct_words, quoted))
+}
+
+fn meaning(text: &str) -> String {
+    const PUNCTUATION: &str = ".,;:!?…'\"‘’“”«»()[]-–—_*`|/\\#。，、；：";
+    let characters: Vec<char> = text.chars().collect();
+    let is_beside =
+        |at: Option<usize>, is: fn(&char) -> bool| at.and_then(|at| characters.get(at)).is_some_and(is);
+    let counts = |(at, c): &(usize, &char)| {
+        // `1.5`, `-1` and `!=`, but not `RFC-2119`.
+        let opens_number = is_beside(Some(at + 1), |next| next.is_numeric() || *next == '=')
+            && !(is_beside(at.checked_sub(1), |last| last.is_alphabetic()) && **c == '-');
+        !c.is_whitespace() && (!PUNCTUATION.contains(**c) || (opens_number && ".,:!-–/*".contains(**c)))
+    };
+    characters.iter().enumerate().filter(counts).flat_map(|(_, c)| c.to_lowercase()).collect()
+}
+
+/// None if the quote is not written letter for letter, as in a TOML string with escapes; or if the new words could
+/// end its comment, or continue its line.
 pub fn correction(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
+    edit(quote, correct_words, file).filter(|Correction { span, replacement }| {
+        let before = file[..span.start].rsplit('\n').next().unwrap_or_default();
+        let after = file[span.end..].split('\n').next().unwrap_or_default();
+        let delimiters = |words: &str| {
+            let line = [before, words, after].concat();
+            (DELIMITERS.map(|delimiter| line.matches(delimiter).count()), line.trim_end().ends_with('\\'))
+        };
+        delimiters(replacement) == delimiters(&file[span.clone()])
+    })
+}
+
+/// It leaves the quote's layout alone.
+fn edit(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
     let correct_words = without_stray_end(correct_words, &quote.words);
     let written = characters_in_file(quote, file)?;
     let correct = characters(correct_words, 0);
@@ -101,6 +140,54 @@ mod tests {
         check("Pots dry", "pots dry", "pots dry");
         check("pots dry.", "pots dry,", "pots dry,");
         check("pots dry.", "pots dry (", "pots dry");
+    }
+
+    // mustcov: tests QUOTE_OFF
+    #[test]
+    fn only_case_and_punctuation_outside_numbers_say_the_same() {
+        let same = [
+            ("a Lid", "a lid"),
+            ("salt-glazed", "salt glazed"),
+            ("RFC-21", "RFC 21"),
+            ("it dries.", "it dries q"),
+            ("a (5)", "a 5)"),
+        ];
+        for (quoted, correct_words) in same {
+            assert!(says_the_same(quoted, correct_words), "{quoted}");
+        }
+        let other = [
+            ("5 pins", "9 pins"),
+            ("a lid", "a lip"),
+            ("1.5 mm", "15 mm"),
+            ("to -1", "to 1"),
+            ("a < b", "a > b"),
+            ("a = b", "a != b"),
+            ("cone 6.", "cone 60"),
+        ];
+        for (quoted, correct_words) in other {
+            assert!(!says_the_same(quoted, correct_words), "{quoted}");
+        }
+    }
+
+    // mustcov: tests QUOTE_ENDS
+    #[test]
+    fn words_that_could_end_the_comment_or_continue_its_line_are_left_alone() {
+        for (quoted, correct_words) in [
+            ("a*b now", "a*/b now"),
+            ("a*x/b", "a*/b"),
+            ("a-> b", "a--> b"),
+            ("in C:", "in C:\\"),
+            ("in \\x", "in \\"),
+        ] {
+            let quote = Quote {
+                document: String::new(),
+                section: None,
+                words: quoted.to_owned(),
+                written: 0..quoted.len(),
+            };
+            assert!(edit(&quote, correct_words, quoted).is_some(), "{quoted}");
+            assert!(correction(&quote, correct_words, quoted).is_none(), "{quoted}");
+        }
     }
 
     #[test]

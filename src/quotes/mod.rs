@@ -1,6 +1,5 @@
 //! From the words that an annotation quotes to the clauses that they cover.
 
-#[cfg(feature = "cli")]
 pub mod correction;
 mod locate;
 mod search;
@@ -90,27 +89,27 @@ impl<'a> Coverer<'a> {
         fit: Fit,
         place: &Place,
     ) -> Covered {
-        let clauses = self.clauses_in(document, span.clone());
-        let finding = match &fit {
-            Fit::OneCharacterOff(words) => Some(
-                Finding::new(Code::InexactQuote, place.clone(), "the quote is one character off")
-                    .edit("standard", &quote.words, words)
-                    .help(Remedy::offer(
-                        "if that changes no meaning, rewrite all such quotes with",
-                        Fix::AcceptQuotes,
-                    )),
-            ),
-            // Where both places cite the same, it does not matter which is meant.
-            Fit::Twice(again) if self.clauses_in(document, again.clone()) != clauses => {
-                let message = "the quoted words stand twice in that section";
-                let finding = Finding::new(Code::AmbiguousQuote, place.clone(), message)
-                    .note("taken", with_column(&document.source.place(span.clone())));
-                Some(finding.note("also", with_column(&document.source.place(again.clone()))))
-            }
-            Fit::Twice(_) | Fit::Exact => None,
+        let mut clauses = self.clauses_in(document, span.clone());
+        let (words, again) = match fit {
+            Fit::Exact => (None, None),
+            Fit::Twice(again) => (None, Some(again)),
+            Fit::OneCharacterOff(words, again) => (Some(words), again),
         };
-        let correct_words = if let Fit::OneCharacterOff(words) = fit { Some(words) } else { None };
-        Covered { clauses, span: Some(span), correct_words, finding }
+        let others = again.clone().map(|again| self.clauses_in(document, again));
+        // Where both places cite the same, it does not matter which is meant.
+        if let Some((again, others)) = again.zip(others.filter(|others| *others != clauses)) {
+            let [first, second] = [span.clone(), again].map(|span| with_column(&document.source.place(span)));
+            let message = "the quoted words stand twice in that section, so they cite neither place";
+            let finding = Finding::new(Code::AmbiguousQuote, place.clone(), message)
+                .note("at", first)
+                .note("and", second);
+            clauses.extend(others);
+            clauses.sort_unstable();
+            clauses.dedup();
+            return Covered { clauses, span: Some(span), correct_words: None, finding: Some(finding) };
+        }
+        let finding = words.as_ref().map(|words| one_character_off(quote, words, place));
+        Covered { clauses, span: Some(span), correct_words: words, finding }
     }
 
     /// One finding for each document that was cited but is not configured.
@@ -154,6 +153,21 @@ impl Covered {
     pub fn by_nothing(finding: Finding) -> Self {
         Self { finding: Some(finding), ..Self::default() }
     }
+}
+
+fn one_character_off(quote: &Quote, words: &str, place: &Place) -> Finding {
+    let (code, message, condition) = if correction::says_the_same(&quote.words, words) {
+        (Code::InexactQuote, "the quote is off by case or punctuation", "rewrite all such quotes with")
+    } else {
+        let condition = "if this code meets the standard's words too, rewrite all such quotes with";
+        (
+            Code::BrokenAnnotation,
+            "the quote is off by a letter, a digit or a sign, so it cites nothing",
+            condition,
+        )
+    };
+    let finding = Finding::new(code, place.clone(), message).edit("standard", &quote.words, words);
+    finding.help(Remedy::offer(condition, Fix::AcceptQuotes))
 }
 
 /// `documents` share one address, and there is at least one.

@@ -28,8 +28,8 @@ pub enum Fit {
     Exact,
     /// It is exact, but also fits this later span.
     Twice(Range<usize>),
-    /// The section has these words instead.
-    OneCharacterOff(String),
+    /// The section has these words instead, and perhaps has them again at a later span.
+    OneCharacterOff(String, Option<Range<usize>>),
 }
 
 struct WordStart {
@@ -90,10 +90,11 @@ impl Squeezed {
             return Some((first?, spans.next().flatten().map_or(Fit::Exact, Fit::Twice)));
         }
         let span = slip::find(&self.text, &quote)?;
-        Some((
-            self.source_span(span.clone())?,
-            Fit::OneCharacterOff(self.with_spaces(self.to_the_ends(span, &quote))?),
-        ))
+        let again =
+            self.text.occurrences(&self.text.as_str()[span.clone()]).find(|start| *start > span.start);
+        let again = again.and_then(|start| self.source_span(start..start + span.len()));
+        let words = self.with_spaces(self.to_the_ends(span.clone(), &quote))?;
+        Some((self.source_span(span)?, Fit::OneCharacterOff(words, again)))
     }
 
     /// `0x2` fits the start of `0x02` with its last character changed, but more likely lacks the one before that.

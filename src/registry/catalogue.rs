@@ -57,10 +57,10 @@ impl Reader<'_> {
             let source = self.inputs.required(&path)?;
             catalogues.push((Catalogue::parse(&source)?, source));
         }
-            let tables = catalogues
-                .iter()
-                .filter_map(|(catalogue, source)| Some((source, catalogue.expressions.as_ref()?)));
-            self.share(&tables.collect::<Vec<_>>());
+        let tables = catalogues
+            .iter()
+            .filter_map(|(catalogue, source)| Some((source, catalogue.expressions.as_ref()?)));
+        self.share(&tables.collect::<Vec<_>>());
         let mut declarations = Vec::new();
         for (catalogue, source) in catalogues {
             if self.version.is_none() {

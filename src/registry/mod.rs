@@ -20,7 +20,7 @@ mod sharing;
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use self::condition::Condition;
@@ -50,6 +50,8 @@ pub struct Registry {
     pub version: Option<String>,
     /// The files and folders that it was read from.
     pub sources: Vec<FilePath>,
+    /// A verdict that cites one of these ids may mean either check.
+    pub declared_twice: HashSet<CheckId>,
     positions: HashMap<CheckId, CheckIndex>,
 }
 

@@ -22,6 +22,7 @@ pub(super) struct Reader<'a> {
     pub shared: Shared,
     sources: Vec<FilePath>,
     declared_at: HashMap<CheckId, Place>,
+    declared_twice: HashSet<CheckId>,
     /// Families as their files describe them, whether or not they have checks.
     families: HashMap<String, Family>,
 }
@@ -38,6 +39,7 @@ impl<'a> Reader<'a> {
             shared: Shared::default(),
             sources: Vec::new(),
             declared_at: HashMap::default(),
+            declared_twice: HashSet::default(),
             families: HashMap::default(),
         }
     }
@@ -68,6 +70,7 @@ impl<'a> Reader<'a> {
         let positions =
             self.checks.iter_enumerated().map(|(index, check)| (check.id.clone(), index)).collect();
         let registry = Registry {
+            declared_twice: self.declared_twice,
             checks: self.checks,
             families,
             playbooks: self.playbooks,
@@ -88,6 +91,7 @@ impl<'a> Reader<'a> {
         if let Some(first) = self.declared_at.get(id) {
             let message = format!("the check `{id}` is already declared at {first}");
             self.report(Code::DuplicateCheck, place.clone(), message);
+            self.declared_twice.insert(id.clone());
             return false;
         }
         self.declared_at.insert(id.clone(), place.clone());

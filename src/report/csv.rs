@@ -3,9 +3,7 @@
 use crate::coverage::outcomes::Outcomes;
 use crate::coverage::{Cite, Coverage, JoinedClause};
 use crate::finding::{Refusal, Result};
-use crate::ledger::Verdict;
-use crate::sheet::could_be_formula;
-use crate::text::phrase::printable;
+use crate::sheet::own::{STAMP_COLUMN, Stamp, cell, defused, verdict_cells};
 use crate::vocabulary::{ClauseIndex, Outcome};
 
 const HEADER: [&str; 16] = [
@@ -41,11 +39,12 @@ pub fn clauses(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<S
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     let extras = Extra::of(coverage, outcomes);
-    let header = HEADER.into_iter().chain(extras.iter().map(|extra| extra.name()));
+    let header = HEADER.into_iter().chain(extras.iter().map(|extra| extra.name())).chain([STAMP_COLUMN]);
     writer.write_record(header).map_err(|error| failed(&error))?;
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let more = extras.iter().map(|extra| extra.cell(index, clause));
-        let cells = row(clause).into_iter().chain(more).map(|cell| defused(&cell));
+        let mut cells: Vec<String> = row(clause).into_iter().chain(more).map(|cell| defused(&cell)).collect();
+        cells.push(Stamp::new(clause, &cells).to_string());
         writer.write_record(cells).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
@@ -84,8 +83,7 @@ impl<'a> Extra<'a> {
 fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
     let clause = joined.clause;
     let place = joined.place();
-    let no_verdict = Verdict::default();
-    let verdict = joined.verdict().unwrap_or(&no_verdict);
+    let [disposition, checks, rulings, guards, tests, note] = verdict_cells(joined);
     [
         joined.id.to_string(),
         place.file().to_string(),
@@ -96,28 +94,17 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
         cell(&clause.wording.context),
         clause.wording.text.to_string(),
         cell(&clause.wording.items),
-        cell(&joined.disposition),
-        cell(&verdict.checks),
-        cell(&verdict.rulings),
-        cell(&verdict.guards),
-        cell(&verdict.tests),
+        disposition,
+        checks,
+        rulings,
+        guards,
+        tests,
         cell(joined.evidence.shown().map(evidence)),
-        cell(&verdict.note),
+        note,
     ]
 }
 
 fn evidence(cite: &Cite<'_>) -> String {
     let caveat = cite.caveat().map_or_else(String::new, |caveat| format!(" ({caveat})"));
     format!("{} {}{caveat}", cite.annotation.kind.name(), cite.annotation.place)
-}
-
-/// Several values share a cell, one to a line.
-fn cell<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
-    values.into_iter().map(|value| value.to_string()).collect::<Vec<_>>().join("\n")
-}
-
-/// A leading apostrophe makes a spreadsheet take the cell for text.
-fn defused(cell: &str) -> String {
-    let cell = printable(cell);
-    if could_be_formula(&cell) { format!("'{cell}") } else { cell.into_owned() }
 }

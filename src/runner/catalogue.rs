@@ -21,7 +21,9 @@ pub fn print(settings: &CatalogueCommand, root: &Disk) -> Result<String, String>
             .map_err(|failure| failure.to_string())?;
     match output::exit_code(&finished)? {
         0 => match output::printed(&finished)? {
-            Decoded { encoding: Encoding::Invalid(line), .. } => Err(format!("printed a line {line} that is not valid UTF-8")),
+            Decoded { encoding: Encoding::Invalid(line), .. } => {
+                Err(format!("printed a line {line} that is not valid UTF-8"))
+            }
             Decoded { text, .. } => Ok(text),
         },
         code => Err(output::with_its_words(format!("exited with {code}"), &finished)),

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
-use crate::inputs::{Disk, Inputs, Kind, Walk};
+use crate::inputs::{Disk, Inputs, Kind, Route, Walk};
 use crate::path::FilePath;
 use crate::registry::{FileTable, Fixtures};
 
@@ -53,6 +53,10 @@ impl Fixture {
                     return Ok(Vec::new());
                 }
                 let files = inputs.list(&source, Walk::DEEP).map_err(io::Error::other)?;
+                files
+                    .iter()
+                    .try_for_each(|file| inputs.admit(file, Route::Direct))
+                    .map_err(io::Error::other)?;
                 let files = files.iter().filter_map(|file| Some((FilePath::new(file.below(&source)?), file)));
                 // It is copied and not read, since a check may be about its exact bytes or its permissions.
                 Ok(vec![Self::made(files, |file, path| fs::copy(root.full_path(file), path).map(drop))?])

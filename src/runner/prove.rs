@@ -70,15 +70,12 @@ impl<'a> Runner<'a> {
             .filter(|proof| proof.result == ProofResult::Proved)
             .map(|proof| proof.check)
             .collect();
-        let is_proved = |clause: &&JoinedClause<'_>| {
-            clause.disposition == Some(Disposition::Checked)
-                && !clause.checks().is_empty()
-                && clause.checks().iter().all(|id| proved.contains(id))
-        };
-        let coverage = self.joined.coverage();
+        let is_proved = |clause: &&JoinedClause<'_>| clause.checks().iter().all(|id| proved.contains(id));
+        let clauses = self.joined.coverage().clauses.iter();
+        let checked = clauses.filter(|clause| clause.disposition == Some(Disposition::Checked));
         Ok(Proofs {
-            checked_clauses: coverage.count(&Disposition::Checked),
-            proved_clauses: coverage.clauses.iter().filter(is_proved).count(),
+            checked_clauses: checked.clone().count(),
+            proved_clauses: checked.filter(is_proved).count(),
             proofs,
             findings,
         })

@@ -1,6 +1,7 @@
 //! Verdicts from a spreadsheet: which clauses each row is about, and what it says of them.
 
 mod excerpt;
+pub mod own;
 mod table;
 
 use std::cell::OnceCell;
@@ -8,8 +9,9 @@ use std::cell::OnceCell;
 use foldhash::HashSet;
 
 use self::excerpt::{Excerpt, Likeness, Plain};
+use self::own::{STAMP_COLUMN, Stamp};
 use self::table::Column;
-pub use self::table::{Row, could_be_formula, rows};
+pub use self::table::{Row, rows};
 use crate::coverage::short_names::{at_line, is_file};
 use crate::coverage::{Coverage, JoinedClause};
 use crate::edit::Patch;
@@ -49,10 +51,17 @@ impl<'a> Sheet<'a> {
         if says_nothing {
             return Ok(Vec::new());
         }
-        let clauses = self.clauses(row)?.into_iter();
-        clauses
-            .map(|clause| Ok((clause, new_verdict(&self.coverage.clauses[clause], &patch, row)?)))
-            .collect()
+        // A row of mustcov's own that nobody has edited says what held then, and gives way to all that came since.
+        let unedited = row.stamp().filter(|stamp| stamp.verdict == row.verdict_digest());
+        let clauses = self.clauses(row).or_else(|refusal| unedited.map(|_| Vec::new()).ok_or(refusal))?;
+        let mut verdicts = Vec::new();
+        for clause in clauses {
+            let joined = &self.coverage.clauses[clause];
+            if !unedited.is_some_and(|stamp| has_changed_since(stamp, joined)) {
+                verdicts.push((clause, new_verdict(joined, &patch, row)?));
+            }
+        }
+        Ok(verdicts)
     }
 
     fn clauses(&self, row: &Row) -> Result<Vec<ClauseIndex>> {
@@ -165,7 +174,7 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Op
     let old = joined.verdict().cloned().unwrap_or_default();
     let new = patch.applied_to(old.clone());
     let has_same_details = Verdict { disposition: old.disposition.clone(), ..new.clone() }.is_like(&old);
-    let is_same_disposition = match (&patch.disposition, &joined.disposition) {
+    let is_same_disposition = match (&patch.disposition, &joined.given) {
         (None, _) => true,
         (Some(given), Some(today)) => given == today || *given == old.disposition,
         (Some(_), None) => false,
@@ -177,9 +186,39 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Op
         joined.refuse_if_pending()?;
     }
     match quoted(row) {
-        Some(excerpt) => refuse_other_wording(joined, &excerpt).map(|()| Some(new)),
-        None => Ok(Some(new)),
+        Some(excerpt) => refuse_other_wording(joined, &excerpt)?,
+        None => refuse_unseen_wording(joined, row)?,
     }
+    if row.stamp().is_some_and(|stamp| has_changed_since(stamp, joined)) {
+        let message =
+            format!("the wording or the verdict of `{}` has changed since this sheet was written", joined.id);
+        let help = format!(
+            "look at `mustcov show {}`; if the row is to replace that, empty its cell `{STAMP_COLUMN}`",
+            joined.id
+        );
+        return Err(Refusal::new(message, help));
+    }
+    Ok(Some(new))
+}
+
+/// An empty verdict is nobody's work, so any row may fill it.
+fn has_changed_since(stamp: Stamp, joined: &JoinedClause<'_>) -> bool {
+    let is_judged = joined.verdict().is_some_and(|verdict| *verdict != Verdict::default());
+    stamp.wording != joined.clause.wording.digest()
+        || (is_judged && stamp.verdict != own::verdict_digest(joined))
+}
+
+/// A row without `text` does not show which words were judged. A new clause's whole id does, since it ends in their hash.
+fn refuse_unseen_wording(joined: &JoinedClause<'_>, row: &Row) -> Result<()> {
+    let is_named_whole = row.filled(Column::Id) == Some(joined.id.as_str());
+    if joined.has_pending_wording() || (joined.entry.is_none() && !is_named_whole) {
+        let message = format!(
+            "the wording of `{}` is pending, and the row does not say which words were judged",
+            joined.id
+        );
+        return Err(Refusal::new(message, "judge today's wording, and put that in a column `text`"));
+    }
+    Ok(())
 }
 
 /// A verdict holds only for the wording that it was given for.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::own::{self, STAMP_COLUMN, Stamp, content};
 use crate::finding::{Place, Refusal, Result, Source};
+use crate::vocabulary::Digest;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// How many rows may stand above the header, not counting blank lines.
@@ -26,6 +28,7 @@ pub enum Column {
     Guards,
     Tests,
     Note,
+    Stamp,
 }
 
 pub struct Row {
@@ -53,6 +56,23 @@ impl Row {
     pub fn filled(&self, column: Column) -> Option<&str> {
         self.cell(column).filter(|cell| !cell.is_empty())
     }
+
+    /// None unless mustcov wrote the row.
+    pub(super) fn stamp(&self) -> Option<Stamp> {
+        Stamp::parse(self.cell(Column::Stamp)?)
+    }
+
+    pub(super) fn verdict_digest(&self) -> Digest {
+        let columns = [
+            Column::Disposition,
+            Column::Checks,
+            Column::Rulings,
+            Column::Guards,
+            Column::Tests,
+            Column::Note,
+        ];
+        own::digest(columns.into_iter().map(|column| self.cell(column).unwrap_or_default()))
+    }
 }
 
 impl Column {
@@ -71,6 +91,7 @@ impl Column {
             "guard" => Self::Guards,
             "test" => Self::Tests,
             "note" => Self::Note,
+            STAMP_COLUMN => Self::Stamp,
             _ => return None,
         })
     }
@@ -124,8 +145,9 @@ impl Record<'_> {
 
     fn into_row(self, columns: &[Option<Column>]) -> Row {
         let Self { place, cells, .. } = self;
-        let cell =
-            |(position, column): (usize, &Option<Column>)| Some(((*column)?, content(cells.get(position))));
+        let cell = |(position, column): (usize, &Option<Column>)| {
+            Some(((*column)?, content(cells.get(position).unwrap_or_default())))
+        };
         let overflows = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
         Row { place, cells: columns.iter().enumerate().filter_map(cell).collect(), overflows }
     }
@@ -157,16 +179,4 @@ fn is_header(record: &StringRecord) -> bool {
     let columns: Vec<Column> = record.iter().filter_map(Column::named).collect();
     columns.contains(&Column::Disposition)
         && [Column::Id, Column::Label, Column::Text].iter().any(|name| columns.contains(name))
-}
-
-/// A dash is how people write "none", and an apostrophe is how a cell is kept from being a formula.
-fn content(cell: Option<&str>) -> String {
-    let cell = cell.unwrap_or_default().trim();
-    let cell = cell.strip_prefix('\'').filter(|rest| could_be_formula(rest)).unwrap_or(cell);
-    if ["-", "–", "—"].contains(&cell) { String::new() } else { cell.to_owned() }
-}
-
-pub fn could_be_formula(cell: &str) -> bool {
-    cell.starts_with(['\t', '\r'])
-        || cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
 }

@@ -48,8 +48,7 @@ use crate::finding::{Finding, Result, Source};
 use crate::index::TiVec;
 use crate::path::FilePath;
 use crate::vocabulary::{
-    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex,
-    Wording,
+    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.

@@ -8,12 +8,11 @@ use regex::Regex;
 use crate::config::{StandardConfig, Syntax};
 use crate::document::{self, Definitions, Document, Include, Included, Inheritance, NESTING_LIMIT, Status};
 use crate::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::inputs::{Glob, Ignored, Inputs};
+use crate::inputs::{Glob, Ignored, Inputs, Route};
 use crate::path::FilePath;
 use crate::text::is_within;
 use crate::text::phrase::list;
 
-const OUTSIDE: &str = "it lies outside the project and the standard's folder";
 const NO_SUCH_FILE: &str = "there is no such file";
 
 /// A file, and how it is to be read.
@@ -190,41 +189,33 @@ impl<'a> Walk<'a> {
             self.findings.push(unread(&target, &path, "it is a table in CSV", place).help(help));
             return Ok(Vec::new());
         }
-        if let Some(cause) = self.obstacle(&target, &path, home) {
+        if let Some(cause) = obstacle(&target) {
             self.findings.push(unread(&target, &path, cause, place));
             return Ok(Vec::new());
         }
-        let mut matches = self.inputs.find(&Glob::or_literal(path.clone()), Ignored::Listed)?;
+        let glob = Glob::or_literal(path.clone());
+        let route = if glob.base() == path { Route::Included } else { Route::Listed };
+        if !self.admits(&glob.base(), route, place) {
+            return Ok(Vec::new());
+        }
+        let mut matches = self.inputs.find(&glob, Ignored::Listed)?;
         if matches.is_empty() {
             self.findings.push(unread(&target, &path, NO_SUCH_FILE, place));
         }
         // A glob may match the file in which it stands, and that is no loop.
         matches
             .retain(|path| !self.is_skipped(path) && (!target.contains('*') || path != from.source.path()));
-        let mut sources = Vec::new();
-        for path in &matches {
-            if self.is_inside(path, home) {
-                sources.push(self.read(path, place)?);
-            } else {
-                self.findings.push(unread(path.as_str(), path, OUTSIDE, place));
-            }
-        }
-        Ok(sources)
+        matches.retain(|path| self.admits(path, Route::Included, place));
+        matches.iter().map(|path| self.read(path, place)).collect()
     }
 
-    /// Why an include's target, which names this path, is not even looked for.
-    fn obstacle(&self, target: &str, path: &FilePath, home: &FilePath) -> Option<&'static str> {
-        if target.contains("://") {
-            Some("nothing is fetched from the network")
-        } else if target.contains('{') {
-            Some("no document defines the attribute in its name")
-        } else if !self.is_inside(path, home) {
-            Some(OUTSIDE)
-        } else if self.inputs.kind(path).is_none() && !target.contains('*') {
-            Some(NO_SUCH_FILE)
-        } else {
-            None
-        }
+    /// What lies beyond the boundary is a finding.
+    fn admits(&mut self, path: &FilePath, route: Route, place: &Place) -> bool {
+        let Err(Refusal { message, help, .. }) = self.inputs.admit(path, route) else { return true };
+        let finding =
+            Finding::new(Code::UnreadFile, place.clone(), format!("this include is not read: {message}"));
+        self.findings.push(finding.help(format!("{help}; or name `{path}` in `skip` if it states no rules")));
+        false
     }
 
     fn read(&mut self, path: &FilePath, place: &Place) -> Result<Arc<Source>> {
@@ -248,14 +239,6 @@ impl<'a> Walk<'a> {
         self.settings.skip.iter().any(|skip| skip.matches(path))
     }
 
-    fn is_inside(&self, path: &FilePath, home: &FilePath) -> bool {
-        let resolved = self.inputs.resolve(path);
-        !resolved.leads_outside()
-            || resolved
-                .below(&self.inputs.resolve(home))
-                .is_some_and(|rest| !FilePath::new(rest).leads_outside())
-    }
-
     /// AsciiDoc's `{name}`, as far as it is defined by now.
     fn with_attributes(&self, target: &str) -> String {
         let mut parts = target.split('{');
@@ -267,6 +250,15 @@ impl<'a> Walk<'a> {
             }
         }
         done
+    }
+}
+
+/// Why an include's target is not even looked for.
+fn obstacle(target: &str) -> Option<&'static str> {
+    if target.contains("://") {
+        Some("nothing is fetched from the network")
+    } else {
+        target.contains('{').then_some("no document defines the attribute in its name")
     }
 }
 

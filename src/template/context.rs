@@ -8,7 +8,7 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::{links};
+use super::links;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
 use crate::index::{Index, TiVec};

@@ -1,4 +1,4 @@
-//! Finding a template by its name: a built-in one, or a file inside the project.
+//! Finding a template by its name: a built-in one, or a file of the project.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::parts::{self, Part};
 use super::source::examine;
 use crate::config::BuiltIn;
 use crate::finding::Result;
-use crate::inputs::{Inputs, refuse_outside};
+use crate::inputs::{Inputs, Route};
 use crate::path::FilePath;
 
 pub fn built_in_source(template: BuiltIn) -> &'static str {
@@ -62,7 +62,7 @@ pub fn replaced_parts(inputs: &Inputs) -> Vec<Part> {
 
 fn load(inputs: &Inputs, name: &str) -> Result<String> {
     let path = FilePath::new(name);
-    refuse_outside(&path, &inputs.resolve(&path))?;
+    inputs.admit(&path, Route::Included)?;
     let source = inputs.required(&path)?;
     examine(&source)?;
     let is_part = Part::ALL.iter().any(|part| part.own_path() == path);

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 /// `1 clause`, `2 clauses`, `3 families`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -44,6 +47,18 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         .collect()
 }
 
+/// The text with a backslash wherever a CI runner that reads the log would take users' text for a command.
+pub fn without_commands(text: &str) -> Cow<'_, str> {
+    // GitHub takes `::` after white space at the start of a line, and `##[` anywhere. Azure takes `##vso[`.
+    static COMMANDS: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?m)^((?:[^\S\n]|\x1B\[[0-9;]*m)*)(::)|(##(?:vso)?)(\[)").ok());
+    let may_hold_one = text.contains("::") || text.contains("##");
+    match may_hold_one.then(|| COMMANDS.as_ref()).flatten() {
+        Some(commands) => commands.replace_all(text, r"$1$3\$2$4"),
+        None => text.into(),
+    }
+}
+
 /// Whole pages pass through here. A fold has no early exit, so the compiler can test many bytes at once.
 fn may_need_replacing(text: &str) -> bool {
     // In UTF-8, these bytes lead the controls from U+0080 on, and the two characters that XML forbids.
@@ -68,6 +83,15 @@ mod tests {
         assert_eq!(
             [count(1, "check"), count(0, "check"), count(2, "family")],
             ["1 check", "0 checks", "2 families"]
+        );
+    }
+
+    #[test]
+    fn no_line_is_a_workflow_command() {
+        let text = "a::b\n::error::c\n \u{1B}[1m\t::stop\nd ##[error]e ##vso[f]";
+        assert_eq!(
+            without_commands(text),
+            "a::b\n\\::error::c\n \u{1B}[1m\t\\::stop\nd ##\\[error]e ##vso\\[f]"
         );
     }
 

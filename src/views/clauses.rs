@@ -71,7 +71,7 @@ pub struct ClauseView<'a> {
     text: &'a str,
     context: &'a [Text],
     items: &'a [Text],
-    /// Null while the clause is new or changed.
+    /// Null while the clause is pending: it is new, or its verdict is in doubt.
     disposition: Option<&'a Disposition>,
     checks: &'a [CheckId],
     rulings: &'a [RulingId],
@@ -164,6 +164,11 @@ impl<'a> ClauseView<'a> {
             implementations: joined.implementations.iter().map(JudgementView::named).collect(),
             ..Self::alone(joined.source, joined.clause, &joined.id, joined.disposition.as_ref())
         }
+    }
+
+    /// For the earlier side of a change, where it matters what was said, and not whether that counted.
+    pub fn as_judged(joined: &'a JoinedClause<'a>) -> Self {
+        Self { disposition: joined.given.as_ref(), ..Self::new(joined) }
     }
 
     pub fn with_outcome(self, outcome: Option<Outcome>) -> Self {

@@ -109,7 +109,7 @@ impl<'a> AnnotationView<'a> {
     pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
         let views = coverage.citations.iter().map(|citation| Self {
             claim: EvidenceView::alone(citation.annotation),
-            clauses: ids(coverage, &citation.clauses),
+            clauses: ids(coverage, if citation.is_doubtful { &[] } else { &citation.clauses }),
         });
         views.collect()
     }

@@ -7,7 +7,7 @@ use super::headings::{Heading, Headings};
 use crate::config::Config;
 use crate::path::FilePath;
 use crate::registry::{Check, Family, Registry};
-use crate::vocabulary::{CheckId};
+use crate::vocabulary::CheckId;
 
 #[derive(Serialize)]
 pub struct Masters {

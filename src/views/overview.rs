@@ -23,7 +23,7 @@ pub struct Summary {
     pub enforced: usize,
     /// Rounded down. None if nothing is enforceable.
     pub percent: Option<usize>,
-    /// The new and the changed clauses, which have no disposition.
+    /// The clauses that are new, or whose verdicts are in doubt. They have no disposition.
     pub pending: usize,
     /// Only those that some clause has, in the order in which the pages show them.
     pub dispositions: Vec<Share>,

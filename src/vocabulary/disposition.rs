@@ -107,6 +107,11 @@ impl Disposition {
         matches!(self, Self::ListStem | Self::TableHeader)
     }
 
+    /// Whether it says that somebody has judged the clause.
+    pub fn is_verdict(&self) -> bool {
+        *self != Self::Unreviewed && !self.is_structural()
+    }
+
     /// Whether it counts towards the enforced share.
     pub fn is_enforced(&self) -> bool {
         matches!(self, Self::Checked | Self::House | Self::Tested)

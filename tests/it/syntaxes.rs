@@ -148,9 +148,7 @@ fn init_takes_the_source_and_not_the_page_made_from_it() {
 #[test]
 fn format_1_names_the_kind_of_a_file_that_has_no_reader() {
     let project = Project::empty();
-    project
-        .write("a.tex", "A lid MUST fit.\n")
-        .write("mustcov.toml", "[[standard]]\npath = 'a.tex'\n");
+    project.write("a.tex", "A lid MUST fit.\n").write("mustcov.toml", "[[standard]]\npath = 'a.tex'\n");
     project.ok("accept --new");
     assert_holds(&project.ok("check"), &["wrong-syntax", "`a.tex` is LaTeX", "taken for Markdown", "pandoc"]);
 }

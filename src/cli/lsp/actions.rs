@@ -13,6 +13,7 @@ use super::places::range_of;
 use crate::coverage::{JoinedClause, Standing};
 use crate::edit::{Patch, Sweep};
 use crate::finding::{Code, Finding, Fix, Refusal, Result};
+use crate::inputs::State;
 use crate::likely::Kind;
 use crate::project::{
     self, Acceptance, Bounds, Catalogues, Orphans, Pages, Project, Quotes, Rest, Selection, Workspace,
@@ -27,6 +28,8 @@ const MOST_CANDIDATES: usize = 2;
 #[derive(Serialize, Deserialize)]
 pub struct Picked {
     pub project: PathBuf,
+    /// That for which the action was offered.
+    pub state: State,
     pub action: Action,
 }
 
@@ -82,12 +85,12 @@ pub fn offered(cursor: &Cursor<'_>, range: Range) -> Option<Vec<CodeAction>> {
     }
     let mut seen = HashSet::default();
     offers.retain(|offer| seen.insert(offer.action.clone()));
-    Some(offers.into_iter().map(|offer| offer.into_code_action(cursor)).collect())
+    Some(offers.into_iter().map(|offer| offer.into_code_action(cursor, project.state)).collect())
 }
 
 /// Nothing for a clause whose verdict stands.
 fn verdicts(joined: &JoinedClause<'_>, project: &Project) -> Vec<Offer<'static>> {
-    let is_open = joined.disposition.as_ref().is_none_or(|given| *given == Disposition::Unreviewed);
+    let is_open = joined.given.as_ref().is_none_or(|given| *given == Disposition::Unreviewed);
     if !is_open || joined.standing == Standing::Moved || joined.clause.shape.disposition().is_some() {
         return Vec::new();
     }
@@ -156,8 +159,9 @@ impl<'a> Offer<'a> {
         Some(Self { settles: Some(finding), ..offer })
     }
 
-    fn into_code_action(self, cursor: &Cursor<'_>) -> CodeAction {
-        let picked = Picked { project: cursor.served.folder.as_path().to_owned(), action: self.action };
+    fn into_code_action(self, cursor: &Cursor<'_>, state: State) -> CodeAction {
+        let picked =
+            Picked { project: cursor.served.folder.as_path().to_owned(), state, action: self.action };
         CodeAction {
             command: Some(Command::new(self.title.clone(), COMMAND.to_owned(), Some(vec![json!(picked)]))),
             title: self.title,
@@ -169,17 +173,15 @@ impl<'a> Offer<'a> {
 }
 
 impl Action {
-    /// Returns what it did, a line for each thing.
-    pub fn run(self, workspace: &Workspace) -> Result<Vec<String>> {
+    /// Returns what it did, a line for each thing. `project` is the one for which it was offered.
+    pub fn run(self, workspace: &Workspace, project: &Project) -> Result<Vec<String>> {
         let nothing = Acceptance::default();
         let accept = |acceptance| project::accept(workspace, &acceptance);
-        let set = |clause, disposition, patch, rest| {
-            project::set(
-                workspace,
-                Selection::Names(&[clause]),
-                &Patch { disposition: Some(disposition), ..patch },
-                rest,
-            )
+        let set =
+            |clause, patch: Patch, rest| project::set(workspace, Selection::Names(&[clause]), &patch, rest);
+        let carried_over = |clause: &str, disposition| {
+            project
+                .carried_over(project.coverage().clause(clause).and_then(JoinedClause::verdict), disposition)
         };
         match self {
             Self::Accept(ids) => accept(Acceptance { ids, ..nothing }),
@@ -187,19 +189,20 @@ impl Action {
             Self::AcceptMoved => accept(Acceptance { sweeps: vec![Sweep::Moved], ..nothing }),
             Self::AcceptQuotes => accept(Acceptance { quotes: Quotes::Corrected, ..nothing }),
             Self::AcceptGate => accept(Acceptance { bounds: Bounds::Renewed, ..nothing }),
-            Self::CheckedBy { clause, check } => set(
+            Self::CheckedBy { clause, check } => {
+                let patch =
+                    Patch { checks: Some(vec![check]), ..carried_over(&clause, Disposition::Checked) };
+                set(clause, patch, Rest::Dropped)
+            }
+            Self::TestedBy { clause, test } => {
+                let patch = Patch { tests: Some(vec![test]), ..carried_over(&clause, Disposition::Tested) };
+                set(clause, patch, Rest::Dropped)
+            }
+            Self::WriteVerdict(clause) => set(
                 clause,
-                Disposition::Checked,
-                Patch { checks: Some(vec![check]), ..Patch::default() },
-                Rest::Dropped,
+                Patch { disposition: Some(Disposition::Unreviewed), ..Patch::default() },
+                Rest::Kept,
             ),
-            Self::TestedBy { clause, test } => set(
-                clause,
-                Disposition::Tested,
-                Patch { tests: Some(vec![test]), ..Patch::default() },
-                Rest::Dropped,
-            ),
-            Self::WriteVerdict(clause) => set(clause, Disposition::Unreviewed, Patch::default(), Rest::Kept),
             Self::Regenerate => regenerate(workspace),
         }
     }

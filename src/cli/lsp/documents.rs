@@ -27,6 +27,6 @@ impl Document {
 
 fn is_on_disk(path: &Path, text: &str) -> bool {
     let Some(Ok(folder)) = path.parent().map(Disk::open) else { return false };
-    let stored = Inputs::new(folder).consult(&FilePath::of(path));
+    let stored = Inputs::users_own(folder).consult(&FilePath::of(path));
     matches!(stored, Ok(Existing::Text(stored)) if stored.holds(text))
 }

@@ -36,7 +36,7 @@ impl Served {
         let unsaved = documents.iter().filter(|(_, document)| !document.is_saved);
         let unsaved = unsaved.filter(|(path, _)| path.starts_with(&folder.0) || path.exists());
         let unsaved = unsaved.map(|(path, document)| (folder.name_of(path), document.text.clone())).collect();
-        let workspace = Workspace { disk: Disk::open(&folder.0).ok()?, unsaved };
+        let workspace = Workspace { disk: Disk::open(&folder.0).ok()?, unsaved, shown: None };
         let watched = Watched::new(workspace.files(), &workspace.disk);
         let (reading, findings, refusal) = match Project::load(watched.clone()) {
             Ok(project) => {

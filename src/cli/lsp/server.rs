@@ -14,6 +14,7 @@ use super::projects::Projects;
 use super::served::{Folder, Served};
 use super::{completion, hover, navigation, transport};
 use crate::cli::Exit;
+use crate::project::Workspace;
 
 #[derive(Default)]
 pub struct Server {
@@ -186,13 +187,18 @@ impl Server {
         }))
     }
 
-    fn run(&mut self, Picked { project, action }: Picked) {
+    fn run(&mut self, Picked { project, state, action }: Picked) {
+        self.catch_up();
         let Some(folder) = Folder::around(&project) else { return };
         let Some(served) = self.projects.get(&folder) else { return };
-        let done = match action.clone().run(&served.workspace) {
-            Ok(done) => done,
-            Err(refusal) => return transport::show(MessageType::ERROR, refusal.to_string()),
+        let Some(shown) = served.current().filter(|current| current.state == state) else {
+            return transport::show(MessageType::ERROR, Workspace::out_of_date().to_string());
         };
+        let done =
+            match action.clone().run(&Workspace { shown: Some(state), ..served.workspace.clone() }, shown) {
+                Ok(done) => done,
+                Err(refusal) => return transport::show(MessageType::ERROR, refusal.to_string()),
+            };
         transport::show(
             MessageType::INFO,
             if done.is_empty() { "There was nothing to do.".to_owned() } else { done.join("\n") },

@@ -144,19 +144,9 @@ impl Dialogue<'_> {
         self.keyboard.line("clause (Tab completes)", names.collect())
     }
 
-    /// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
     fn carried_over(&self, disposition: Disposition) -> Patch {
         let earlier = if let Question::Clause(_, clause) = self.question { clause.verdict() } else { None };
-        let in_force =
-            |id: &&str| self.project.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
-        let rulings =
-            earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
-        Patch {
-            disposition: Some(disposition),
-            rulings: Some(rulings.map(str::to_owned).collect()),
-            note: earlier.and_then(|verdict| verdict.note.clone()),
-            ..Patch::default()
-        }
+        self.project.carried_over(earlier, disposition)
     }
 }
 

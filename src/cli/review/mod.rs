@@ -58,7 +58,7 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
         output.chatter(&screen::progress(steps.len(), waiting.len()));
         match (Dialogue { keyboard: &mut keyboard, output, project: &project, index: &index, question }).ask()
         {
-            Reply::Answer(answer) => match project::save_answer(&root, question, &answer) {
+            Reply::Answer(answer) => match project::save_answer(&root, &project, question, &answer) {
                 Ok(saved) => {
                     output
                         .chatter(&saved.done.iter().map(|line| paint(GOOD, line) + "\n").collect::<String>());
@@ -87,7 +87,7 @@ fn waiting<'a>(project: &'a Project, filter: &Filter, steps: &[Step]) -> Result<
     };
     if selected.len() < clauses.len() {
         questions.retain(|question| {
-            project.clauses_at_stake(question).iter().any(|clause| selected.binary_search(clause).is_ok())
+            question.clauses_at_stake().iter().any(|clause| selected.binary_search(clause).is_ok())
         });
     }
     let dealt_with: HashSet<&Topic> = steps.iter().map(|step| &step.topic).collect();

@@ -32,7 +32,7 @@ pub fn question(project: &Project, question: Question<'_>) -> String {
         Question::Removal(entry) => removal(entry, project),
         Question::Exclusion(_, excluded) => exclusion(excluded, project),
         Question::Change(_, finding) => {
-            let at_stake = project.clauses_at_stake(&question);
+            let at_stake = question.clauses_at_stake();
             let rows = list::rows(&at_stake[..at_stake.len().min(MOST_AT_STAKE)], project, "  ");
             human::findings(std::slice::from_ref(finding), Extent::FirstFew) + &rows
         }

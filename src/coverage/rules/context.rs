@@ -50,7 +50,10 @@ fn changed(read: &Readings, coverage: &Coverage<'_>, watch: &Watch<'_>, change: 
     let at_stake = change.at_stake.iter().map(|clause| with_verdict(&coverage.clauses[*clause]));
     let condition =
         if change.at_stake.len() == 1 { "if it still holds, run" } else { "if they still hold, run" };
-    finding.note("at stake", first_few(at_stake)).help(Remedy::offer(condition, Fix::accept(&section.name())))
+    finding
+        .doubting(&change.at_stake)
+        .note("at stake", first_few(at_stake))
+        .help(Remedy::offer(condition, Fix::accept(&section.name())))
 }
 
 /// "lines 9, 12": where else the section changed, besides the line of the finding.
@@ -77,7 +80,7 @@ fn former_blocks(hunk: &Hunk) -> impl Iterator<Item = (&'static str, String)> {
 }
 
 fn with_verdict(clause: &JoinedClause<'_>) -> String {
-    let disposition = clause.disposition.as_ref().map_or("pending", |disposition| disposition.name());
+    let disposition = clause.given.as_ref().map_or("pending", |disposition| disposition.name());
     format!("`{}` ({disposition})", clause.id)
 }
 

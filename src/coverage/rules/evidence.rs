@@ -7,11 +7,11 @@ use crate::readings::Readings;
 use crate::text::spelling::Suggester;
 
 pub(super) fn conflicts(coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
-    coverage.clauses.iter().filter_map(|clause| {
+    coverage.clauses.iter_enumerated().filter_map(|(index, clause)| {
         let [exception, citation] = clause.evidence.conflict?;
         let message = format!("this excepts `{}`, which the code also cites", clause.id);
         let finding = Finding::new(Code::ConflictingEvidence, exception.place.clone(), message);
-        Some(finding.note("cited at", citation.place.to_string()).about(&clause.id))
+        Some(finding.note("cited at", citation.place.to_string()).about(&clause.id).doubting(&[index]))
     })
 }
 
@@ -19,11 +19,14 @@ pub(super) fn missing_tests(read: &Readings, coverage: &Coverage<'_>) -> Vec<Fin
     let inventory = &read.inventory;
     let mut suggester = Suggester::default();
     let mut findings = Vec::new();
-    for entry in coverage.clauses.iter().filter_map(|clause| clause.entry) {
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        let Some(entry) = clause.entry else { continue };
         for test in &entry.verdict.tests {
             let missing = |what: &str| {
                 let place = read.ledger.place(entry.origin, "tests");
-                Finding::new(Code::MissingTest, place, format!("the test `{test}` {what}")).about(&entry.id)
+                Finding::new(Code::MissingTest, place, format!("the test `{test}` {what}"))
+                    .about(&entry.id)
+                    .doubting(&[index])
             };
             findings.push(match inventory.presence(test) {
                 None | Some(Presence::Present) => continue,

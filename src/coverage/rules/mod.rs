@@ -3,7 +3,7 @@
 mod clauses;
 mod context;
 mod evidence;
-mod gate;
+pub mod gate;
 mod records;
 mod statuses;
 mod verdicts;
@@ -19,7 +19,7 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(clauses::stale_entries(read, coverage));
     findings.extend(clauses::new_exclusions(&read.standards, coverage));
     findings.extend(context::changes(read, coverage));
-    findings.extend(verdicts::duplicates(&read.ledger));
+    findings.extend(verdicts::duplicates(&read.ledger, coverage));
     findings.extend(verdicts::entries(read, coverage));
     findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
     findings.extend(records::rulings(read, coverage));
@@ -27,7 +27,6 @@ pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(evidence::conflicts(coverage));
     findings.extend(evidence::missing_tests(read, coverage));
     findings.extend(statuses::unclear(read, coverage));
-    findings.extend(gate::unreviewed(coverage));
-    findings.extend(gate::bounds(&read.config, coverage));
+    findings.extend(gate::unreviewed(&read.config, coverage));
     findings
 }

@@ -42,7 +42,7 @@ pub(super) fn check(
     let changed = |message: String| {
         let condition = format!("if it still enforces {}, run", count(clauses.len(), "clause"));
         let remedy = Remedy::offer(condition, Fix::accept(id.as_str()));
-        Finding::new(Code::ChangedCheck, check.place.clone(), message).help(remedy)
+        Finding::new(Code::ChangedCheck, check.place.clone(), message).doubting(clauses).help(remedy)
     };
     if records.is_empty() {
         return Some(
@@ -109,7 +109,7 @@ fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
     let Ruling { id, place, text, digest, .. } = joined.ruling;
     let changed = |message: String| {
         let remedy = Remedy::offer("if its clauses' verdicts still hold, run", Fix::accept(id.as_str()));
-        Finding::new(Code::ChangedRuling, place.clone(), message).help(remedy)
+        Finding::new(Code::ChangedRuling, place.clone(), message).doubting(&joined.clauses).help(remedy)
     };
     if let Some(outdated) = joined.records.iter().find(|record| joined.differs_from(record)) {
         let finding = changed(format!("the ruling `{id}` changed since it was cited"));

@@ -29,7 +29,7 @@ pub struct Validator<'a> {
     suggester: Suggester,
 }
 
-pub(super) fn duplicates(ledger: &Ledger) -> Vec<Finding> {
+pub(super) fn duplicates(ledger: &Ledger, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut seen = HashMap::with_capacity_and_hasher(ledger.entries.len(), Default::default());
     let mut findings = Vec::new();
     for entry in &ledger.entries {
@@ -39,17 +39,27 @@ pub(super) fn duplicates(ledger: &Ledger) -> Vec<Finding> {
             findings.push(Finding::new(Code::DuplicateEntry, place, message).about(&entry.id));
         }
     }
+    // A citation of such an id may be meant for any of the clauses that have it.
+    let mut by_id: HashMap<_, _> = findings
+        .iter_mut()
+        .filter_map(|finding| Some((finding.clause.as_ref()?, &mut finding.at_stake)))
+        .collect();
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        if let Some(at_stake) = by_id.get_mut(&clause.id) {
+            at_stake.push(index);
+        }
+    }
     findings
 }
 
 pub(super) fn entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut validator = Validator::new(read, coverage, &read.guards);
     let mut findings = Vec::new();
-    for clause in &coverage.clauses {
+    for (index, clause) in coverage.clauses.iter_enumerated() {
         let Some(entry) = clause.entry else { continue };
         for Fault { code, key, message, help } in validator.faults(clause, &entry.verdict) {
             let finding = Finding::new(code, read.ledger.place(entry.origin, key), &message);
-            findings.push(finding.about(&entry.id).help(help).caused_by(message));
+            findings.push(finding.about(&entry.id).doubting(&[index]).help(help).caused_by(message));
         }
     }
     findings

@@ -178,8 +178,7 @@ impl Reader<'_> {
                     Some((title, braced)) => (title, Some(braced.to_owned())),
                     None => (text.as_str(), None),
                 };
-                let anchors =
-                    MarkdownAnchors { shown: shown.text, tagged: anchor, braced };
+                let anchors = MarkdownAnchors { shown: shown.text, tagged: anchor, braced };
                 self.builder.heading(start..end, depth, title, Anchoring::Markdown(anchors));
             }
             Destination::Paragraph => {}

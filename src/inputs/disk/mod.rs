@@ -45,6 +45,19 @@ impl Disk {
         self.root.join(path.as_str())
     }
 
+    /// Without `..`, and with its links as they stand.
+    pub(super) fn spelt_path(&self, path: &FilePath) -> PathBuf {
+        let full = self.full_path(path);
+        if path.leads_outside() { FilePath::of(&full).as_str().into() } else { full }
+    }
+
+    /// With its links resolved, as far as it exists.
+    pub(super) fn real_path(&self, path: &FilePath) -> PathBuf {
+        let full = self.full_path(path);
+        let real = |known: &Path| Some(dunce::canonicalize(known).ok()?.join(full.strip_prefix(known).ok()?));
+        full.ancestors().find_map(real).unwrap_or_else(|| self.spelt_path(path))
+    }
+
     /// How mustcov spells a path that the user or the system gave.
     pub fn name_of(&self, path: &Path) -> FilePath {
         FilePath::of(path.strip_prefix(&self.root).unwrap_or(path))
@@ -118,11 +131,11 @@ impl Files for Disk {
     }
 
     fn resolve(&self, path: &FilePath) -> FilePath {
-        let full = self.full_path(path);
-        let real = full
-            .ancestors()
-            .find_map(|known| Some(dunce::canonicalize(known).ok()?.join(full.strip_prefix(known).ok()?)));
-        real.map_or_else(|| path.clone(), |real| self.name_of(&real))
+        self.name_of(&self.real_path(path))
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        Some(self)
     }
 }
 

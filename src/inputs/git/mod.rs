@@ -7,11 +7,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
 use self::repository::Repository;
 use super::Disk;
 use super::files::{Content, Files, Ignored, Kind, Listed, Walk};
+use super::gitignore::{self, Rules};
 use crate::finding::{Refusal, Result};
 use crate::path::FilePath;
 
@@ -146,12 +145,14 @@ impl Revision {
         }
     }
 
-    /// Each `.gitignore` with its folder, the deepest first.
-    fn ignore_rules(&self) -> Vec<(FilePath, Gitignore)> {
-        let files = self.files.iter().filter(|(path, _)| path.name() == ".gitignore");
-        let mut rules: Vec<_> =
-            files.filter_map(|(path, blob)| Some((path.folder(), blob.as_ignore_rules()?))).collect();
-        rules.sort_by_key(|(folder, _)| std::cmp::Reverse(folder.parts().count()));
+    fn ignore_rules(&self) -> Rules {
+        let mut files: Vec<_> =
+            self.files.iter().filter(|(path, _)| path.name() == gitignore::FILE_NAME).collect();
+        files.sort_by_key(|(path, _)| path.parts().count());
+        let mut rules = Rules::default();
+        for (path, blob) in files {
+            rules.add(path.folder(), &blob.text().unwrap_or_default());
+        }
         rules
     }
 }
@@ -161,26 +162,6 @@ impl Blob {
         let Ok(Content::Whole(bytes)) = self.repository.blob(&self.id) else { return None };
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
-
-    fn as_ignore_rules(&self) -> Option<Gitignore> {
-        let mut builder = GitignoreBuilder::new("");
-        for line in self.text()?.lines() {
-            // A malformed line is passed over, as it is on disk inside the folder that is listed.
-            let _ = builder.add_line(None, line);
-        }
-        builder.build().ok()
-    }
-}
-
-/// A walk on disk leaves out an ignored file even if git tracks it, so a revision has to as well.
-fn is_ignored(file: &FilePath, start: &FilePath, rules: &[(FilePath, Gitignore)]) -> bool {
-    let folders = file.folders_above().filter(|folder| folder.below(start).is_some());
-    folders.chain([file.clone()]).any(|path| {
-        let mut verdicts = rules
-            .iter()
-            .filter_map(|(folder, rules)| Some(rules.matched(path.below(folder)?, path != *file)));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
-    })
 }
 
 impl Files for Revision {
@@ -195,14 +176,20 @@ impl Files for Revision {
 
     fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
         let Some(full) = self.follow(&self.project.join(folder.as_str())) else { return Ok(Vec::new()) };
-        let rules = if walk.ignored == Ignored::Skipped { self.ignore_rules() } else { Vec::new() };
-        let reached =
-            self.below(&full).filter(|path| walk.reaches(&full, path) && !is_ignored(path, &full, &rules));
+        let rules = if walk.ignored == Ignored::Skipped { self.ignore_rules() } else { Rules::default() };
+        // A walk on disk leaves out an ignored file even if git tracks it, so a revision has to as well.
+        let reached = self
+            .below(&full)
+            .filter(|path| walk.reaches(&full, path) && !rules.ignore(path, Kind::File, &full));
         Ok(reached.filter_map(|path| Some((folder.child(path.below(&full)?), self.classify(path)))).collect())
     }
 
     fn resolve(&self, path: &FilePath) -> FilePath {
         let real = self.follow(&self.project.join(path.as_str()));
         real.map_or_else(|| path.clone(), |real| FilePath::new(&real.seen_from(&self.project)))
+    }
+
+    fn disk(&self) -> Option<&Disk> {
+        None
     }
 }

@@ -79,8 +79,7 @@ impl Ledger {
 
     fn document(&self) -> Result<DocumentMut> {
         let text = self.source.text();
-        let text =
-            if text.trim().is_empty() { &format!("{HEAD}format = {FORMAT}\n") } else { text };
+        let text = if text.trim().is_empty() { &format!("{HEAD}format = {FORMAT}\n") } else { text };
         text.parse().map_err(|error: TomlError| {
             Refusal::at(
                 Place::File(self.path().clone()),

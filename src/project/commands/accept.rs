@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::Workspace;
-use crate::config;
+use crate::config::{self, Counted};
 use crate::edit::{Edit, GateEdit, Sweep};
 use crate::finding::{Code, Refusal, Result};
 use crate::outputs::{Batch, Lock};
@@ -69,7 +69,7 @@ fn edit_project(
     quotes: Quotes,
 ) -> Result<Vec<String>> {
     let _lock = Lock::wait_for(&workspace.disk)?;
-    let project = Project::load(workspace.files())?;
+    let project = workspace.load()?;
     let mut edit = project.edit();
     change(&project, &mut edit)?;
     let mut batch = workspace.batch();
@@ -114,13 +114,22 @@ impl Project {
             ));
         }
         self.refuse_broken_account("accepted in bulk")?;
-        if let Some(clause) = self.coverage().first_pending() {
-            let message = format!("the counts are not final while the clause `{}` is pending", clause.id);
-            let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
-            return Err(Refusal::at(clause.place(), message, help));
+        // Some findings come only with the pages, which are not made unless a ceiling counts findings.
+        let counts_findings =
+            self.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
+        let findings = if counts_findings { &self.plan()?.findings } else { &self.findings };
+        let gate = self.gate(findings);
+        let GateEdit { text, mut done } = GateEdit::new(self.config(), &gate);
+        let has_moved = text != self.config().text();
+        if let Some(clause) = gate.first_unsettled() {
+            let message = format!("the counts of clauses are not final while `{}` is pending", clause.id);
+            if !has_moved {
+                let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
+                return Err(Refusal::at(clause.place(), message, help));
+            }
+            done.push(format!("note: {message}, so their bounds stay"));
         }
-        let GateEdit { text, done } = GateEdit::new(self.config(), self.coverage());
-        if !done.is_empty() {
+        if has_moved {
             let path = FilePath::new(config::FILE_NAME);
             batch.add(&path, &self.inputs.rewritten(&path, &text)?)?;
         }

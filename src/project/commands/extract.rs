@@ -8,7 +8,7 @@ use crate::config::{StandardConfig, Syntax};
 use crate::document;
 use crate::finding::{Finding, Refusal, Result, Source};
 use crate::index::TiVec;
-use crate::inputs::{Files, Glob, Ignored, Inputs, Kind};
+use crate::inputs::{Files, Glob, Ignored, Inputs, Kind, NamedBy};
 use crate::path::FilePath;
 use crate::standard::{Standards, fresh_ids, gather, refuse_foreign};
 use crate::vocabulary::{ClauseId, ClauseIndex};
@@ -22,14 +22,18 @@ pub struct Extraction {
 
 /// Each of `given` is a document, a folder or a glob among `files`.
 pub fn extract(
-    files: impl Files + 'static,
+    files: impl Files + Clone + 'static,
     given: &[FilePath],
     settings: &StandardConfig,
 ) -> Result<Extraction> {
-    let inputs = Inputs::new(files);
+    let own = Inputs::users_own(files.clone());
+    let sources = read_each_once(given, settings, &own)?;
+    // The documents are the user's choice, but what they include is not.
+    let mut bounded = Inputs::new(files);
+    bounded.name(given.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
     let mut findings = Vec::new();
-    let parts = gather(&read_each_once(given, settings, &inputs)?, settings, &inputs, &mut findings)?;
-    findings.extend(inputs.findings());
+    let parts = gather(&sources, settings, &bounded, &mut findings)?;
+    findings.extend(own.findings().into_iter().chain(bounded.findings()));
     let mut standards = Standards::default();
     standards.add(settings, &parts, &mut findings)?;
     Ok(Extraction { ids: fresh_ids(&standards.clauses), standards, findings })

@@ -81,13 +81,15 @@ pub fn migrate(workspace: &Workspace) -> Result<Migration> {
 impl Converted {
     /// A file that is malformed, or of a later format, stays as it is, for its reader to refuse.
     pub fn of(mut files: Memory) -> Result<Self> {
-        let config = without_retired_keys(&Inputs::new(files.clone()).required(&FilePath::new(config::FILE_NAME))?);
+        let config =
+            without_retired_keys(&Inputs::new(files.clone()).required(&FilePath::new(config::FILE_NAME))?);
         if let Some(text) = &config {
             files = files.with(config::FILE_NAME, text.as_str());
         }
-        let inputs = Inputs::new(files.clone());
-        let path = Config::load(&inputs)?.ledger;
-        let Some((ledger, text)) = inputs.optional(&path)?.and_then(|source| in_todays_format(&source)) else {
+        let mut inputs = Inputs::new(files.clone());
+        let path = Config::load(&mut inputs)?.ledger;
+        let Some((ledger, text)) = inputs.optional(&path)?.and_then(|source| in_todays_format(&source))
+        else {
             return Ok(Self { files, config, ledger: None });
         };
         Ok(Self { files: files.with(path.as_str(), text), config, ledger: Some(ledger) })
@@ -120,7 +122,8 @@ fn in_todays_format(ledger: &Arc<Source>) -> Option<(OldFormat, String)> {
     let Some(format) = document.get("format") else {
         // Editors look for a `#:schema` line at the very top.
         let is_directive = |line: &&str| line.starts_with("#:") && line.ends_with('\n');
-        let (above, rest) = text.split_at(text.split_inclusive('\n').take_while(is_directive).map(str::len).sum());
+        let (above, rest) =
+            text.split_at(text.split_inclusive('\n').take_while(is_directive).map(str::len).sum());
         return Some((OldFormat::One, format!("{above}format = {FORMAT}\n{rest}")));
     };
     let old = match format.as_integer()? {

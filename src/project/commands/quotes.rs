@@ -26,9 +26,12 @@ impl Project {
         let mut done = Vec::new();
         for (path, citations) in by_file {
             let stored = self.inputs.consult(path)?.into_text(path)?;
-            let bytes = stored.encode(&corrected(&stored.text, &citations, &mut done))?;
-            batch.add(path, &bytes)?;
-            files = files.with(path.as_str(), bytes);
+            let text = corrected(&stored.text, &citations, &mut done);
+            if text != stored.text {
+                let bytes = stored.encode(&text)?;
+                batch.add(path, &bytes)?;
+                files = files.with(path.as_str(), bytes);
+            }
         }
         let by_hand = |refusal: Refusal| Refusal {
             message: format!("with its quotes rewritten, {}", refusal.message),
@@ -51,7 +54,7 @@ impl Project {
         Ok(done)
     }
 
-    fn inexact_quotes(&self) -> impl Iterator<Item = &Citation<'_>> {
+    pub fn inexact_quotes(&self) -> impl Iterator<Item = &Citation<'_>> {
         self.coverage().citations.iter().filter(|citation| citation.correct_words.is_some())
     }
 

@@ -3,10 +3,11 @@
 use crate::finding::{Code, Finding, Refusal, Result};
 use crate::inputs::{Disk, Files};
 use crate::outputs::Batch;
-use crate::outputs::guard::{self, Occupant};
+use crate::outputs::guard::{self, Occupant, Unsigned};
 use crate::path::FilePath;
 use crate::project::{Project, Strictness};
 use crate::report::{csv, html, json};
+use crate::sheet;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -41,14 +42,13 @@ impl Project {
         self.check(Strictness::AsConfigured).unwrap_or_else(|Refusal { message, place, help }| {
             let place = place.unwrap_or_else(|| self.config().whole_file());
             let unmade = Finding::new(Code::StalePage, place, message).help(help);
-            self.as_results_have_it(&self.findings).cloned().chain([unmade]).collect()
+            [&self.findings, self.findings_of_results(), &[unmade]].concat()
         })
     }
 
     pub fn write_report(&self, format: ReportFormat, destination: Destination<'_>) -> Result<()> {
         // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
-        let mark =
-            if format == ReportFormat::Csv { "\u{FEFF}" } else { "" };
+        let mark = if format == ReportFormat::Csv { "\u{FEFF}" } else { "" };
         self.write_in_place_of_report(&self.report_text(format)?, mark, destination)
     }
 
@@ -65,10 +65,19 @@ impl Project {
         if self.config().page.iter().any(|page| self.inputs.resolve(&page.output) == from_root) {
             return refuse("is also a page's", "write the report to a file of its own");
         }
-        match guard::occupant(&self.inputs, &from_root, text)? {
+        if self.inputs.is_left_by_link(&FilePath::of(&here.full_path(target))) {
+            return refuse("leads out of the project, through a link", "remove the link, or name its target");
+        }
+        let existing = self.inputs.consult_users_own(&from_root)?;
+        match guard::occupant(existing, &self.inputs, &from_root, text, Unsigned::SparesText) {
+            Occupant::Replaceable(old) if !old.holds(text) && sheet::own::is_edited(&old.text) => {
+                let help =
+                    "take its verdicts with `mustcov set --from`, and then delete it; or choose another name";
+                return refuse("is a sheet that may have been edited, and would be lost", help);
+            }
             Occupant::Nothing | Occupant::Replaceable(_) => {}
             Occupant::Input => return refuse("is also an input", "write the report to a file of its own"),
-            Occupant::HandWritten => {
+            Occupant::HandWritten | Occupant::Unknown => {
                 return refuse(
                     "is no earlier report, and would be lost",
                     "choose another name, or delete it first",

@@ -1,10 +1,13 @@
-//! `--junit`: the project together with the results of a run.
+//! `--junit`: the project together with the results of a run, and what a release cannot confirm without one.
 
+use super::Catalogues;
+use crate::config::RegistryConfig;
 use crate::coverage::outcomes::Outcomes;
 use crate::evidence::junit::TestResults;
-use crate::finding::Result;
+use crate::finding::{Code, Finding, Result};
 use crate::inputs::{Files, Glob, Inputs};
 use crate::project::Project;
+use crate::vocabulary::Disposition;
 
 impl Project {
     /// Reads the files that these globs match, from the folder `here`. Without a glob, it stays as it is.
@@ -12,12 +15,48 @@ impl Project {
         if globs.is_empty() {
             return Ok(self);
         }
-        let inputs = Inputs::new(here);
+        let inputs = Inputs::users_own(here);
         let mut results = TestResults::default();
         for glob in globs {
             results.add(glob, &inputs)?;
         }
-        Ok(Self { outcomes: Some(Outcomes::new(self.read(), self.coverage(), &results)), ..self })
+        let mut outcomes = Outcomes::new(self.read(), self.coverage(), &results);
+        if !outcomes.findings.iter().any(Finding::is_error) {
+            let floors = self.gate(&self.findings).floors_without(&outcomes.refuted(self.coverage()));
+            outcomes.findings.extend(self.at_their_levels(floors));
+        }
+        Ok(Self { outcomes: Some(outcomes), ..self })
+    }
+
+    /// What a release would otherwise take on trust.
+    pub fn unconfirmed(&self, catalogues: Catalogues) -> Vec<Finding> {
+        let mut findings = Vec::from_iter(self.tested_without_results());
+        if catalogues == Catalogues::Kept {
+            for command in self.config().registry.iter().filter_map(RegistryConfig::command) {
+                let message =
+                    format!("`{}` was not compared with what its command prints", command.catalogue);
+                let finding = Finding::new(Code::Unconfirmed, command.place.clone(), message);
+                findings.push(finding.help("add `--run`, which starts that command"));
+            }
+        }
+        self.at_their_levels(findings)
+    }
+
+    fn tested_without_results(&self) -> Option<Finding> {
+        let mut clauses = self.coverage().clauses.iter_enumerated().filter(|(index, clause)| {
+            clause.disposition == Some(Disposition::Tested) && self.outcome(*index).is_none()
+        });
+        let (_, first) = clauses.next()?;
+        let message = match 1 + clauses.count() {
+            1 => "this clause is `tested`, but has no test result".to_owned(),
+            number => format!("{number} clauses are `tested`, but have no test result; this is the first"),
+        };
+        let help = if self.outcomes.is_none() {
+            "run the tests, and give their results with `--junit FILE`"
+        } else {
+            "what cites such a clause stands in no test that mustcov knows; cite it from one, or name its test with `mustcov set`"
+        };
+        Some(Finding::new(Code::Unconfirmed, first.place(), message).help(help))
     }
 
     /// How many of the tests that the ledger names neither results nor the source could confirm.

@@ -14,7 +14,7 @@ use crate::readings::Guards;
 use crate::sheet::{self, Row, Sheet};
 use crate::text::fold;
 use crate::text::phrase::count;
-use crate::vocabulary::ClauseIndex;
+use crate::vocabulary::{ClauseIndex, Disposition};
 
 pub enum Selection<'a> {
     Names(&'a [String]),
@@ -115,6 +115,19 @@ impl Import<'_> {
 }
 
 impl Project {
+    /// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
+    pub fn carried_over(&self, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
+        let in_force = |id: &&str| self.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
+        let rulings =
+            earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
+        Patch {
+            disposition: Some(disposition),
+            rulings: Some(rulings.map(str::to_owned).collect()),
+            note: earlier.and_then(|verdict| verdict.note.clone()),
+            ..Patch::default()
+        }
+    }
+
     pub(super) fn patch(
         &self,
         edit: &mut Edit<'_>,

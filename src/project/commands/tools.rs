@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::finding::{Code, Finding, Place, Policy, Result, apply_policy, sarif};
+use crate::finding::{Code, Finding, Place, Result, sarif};
 use crate::inputs::Disk;
 use crate::project::{Project, Strictness};
 use crate::runner::audit::{Audit, CheckResult};
@@ -42,12 +42,12 @@ impl Project {
         progress: Progress<'a>,
     ) -> Result<Audited<'a>> {
         let audit = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.audit(target)?;
-        let violations = audit.checks.iter().flat_map(|result| self.violations(result, strictness)).collect();
+        let violations = self.violations(&audit, strictness);
         let findings = self.with_doubts(audit.findings, scope, strictness);
         Ok(Audited { audit: Audit { findings, ..audit }, violations })
     }
 
-    /// A run's own findings, and as warnings those of `check` that make its result mean less: a cited check that
+    /// A run's own findings, and those of `check` that make its result mean less: a cited check that
     /// is gone did not run, and one that takes the findings of others may have fired for their sake.
     fn with_doubts(&self, own: Vec<Finding>, scope: &Scope, strictness: Strictness) -> Vec<Finding> {
         let run = self.read().registry.checks.iter().filter(|check| scope.includes(check));
@@ -57,18 +57,21 @@ impl Project {
             Code::SharedRule => places.contains(&(place.file(), place.span())),
             _ => false,
         });
-        let mut findings = apply_policy(doubts.cloned().collect(), |_| Policy::Warn);
-        findings.extend(self.at_their_levels(own));
-        strictness.apply(findings)
+        strictness.apply(doubts.cloned().chain(self.at_their_levels(own)).collect())
     }
 
-    fn violations<'a>(&'a self, result: &CheckResult<'a>, strictness: Strictness) -> Vec<Violation<'a>> {
-        let rule = self.rule(result);
-        let findings = result.findings.iter().map(|found| {
+    /// They get their level together, since a ceiling counts those of all checks.
+    fn violations<'a>(&'a self, audit: &Audit<'a>, strictness: Strictness) -> Vec<Violation<'a>> {
+        let found =
+            audit.checks.iter().flat_map(|result| result.findings.iter().map(move |found| (result, found)));
+        let findings = found.clone().map(|(result, found)| {
             Finding::new(Code::Violation, found.place(), format!("{}: {}", result.check, found.message))
         });
         let findings = strictness.apply(self.at_their_levels(findings.collect()));
-        findings.into_iter().map(|finding| Violation { rule: rule.clone(), finding }).collect()
+        found
+            .zip(findings)
+            .map(|((result, _), finding)| Violation { rule: self.rule(result), finding })
+            .collect()
     }
 
     fn rule<'a>(&'a self, result: &CheckResult<'a>) -> sarif::Rule<'a> {

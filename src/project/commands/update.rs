@@ -47,13 +47,18 @@ pub fn update(workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -
     update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, catalogues)
 }
 
-pub(super) fn update_locked(_: &Lock, workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
+pub(super) fn update_locked(
+    _: &Lock,
+    workspace: &Workspace,
+    orphans: Orphans,
+    catalogues: Catalogues,
+) -> Result<Updated> {
     let root = &workspace.disk;
     let renewed = match catalogues {
         Catalogues::Kept => Vec::new(),
         Catalogues::Renewed => {
-            let inputs = Inputs::new(workspace.files());
-            renewals(&Config::load(&inputs)?, &inputs, root)?
+            let mut inputs = Inputs::new(workspace.files());
+            renewals(&Config::load(&mut inputs)?, &inputs, root)?
         }
     };
     let mut batch = workspace.batch();

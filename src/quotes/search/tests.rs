@@ -91,7 +91,7 @@ proptest! {
     fn a_match_is_as_near_as_it_claims((text, quote) in text_and_quote()) {
         match Squeezed::new(&text, 0..text.len(), &[]).find(&quote) {
             Some((span, Fit::Exact | Fit::Twice(_))) => prop_assert_eq!(Some(span.start), text.find(&quote)),
-            Some((span, Fit::OneCharacterOff(_))) => prop_assert_eq!(strsim::levenshtein(&text[span], &quote), 1),
+            Some((span, Fit::OneCharacterOff(..))) => prop_assert_eq!(strsim::levenshtein(&text[span], &quote), 1),
             None => prop_assert!(quote.is_empty() || !text.contains(&quote)),
         }
     }

@@ -162,7 +162,7 @@ fn lines<'a>(changes: &[&Change<'a>], sections: &Sections<'a>) -> Vec<Line<'a>> 
     let line = |change: &&Change<'a>| {
         Some(Line {
             id: &change.latest()?.id,
-            before: change.old.map(ClauseView::new),
+            before: change.old.map(ClauseView::as_judged),
             after: change.new.map(ClauseView::new),
             link: link(change, sections),
             moved: relocation(change).map(marked_relocation),

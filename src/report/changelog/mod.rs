@@ -114,7 +114,7 @@ impl<'a> ChangeView<'a> {
             kind: change.kind,
             id: latest.id.as_str(),
             shift: change.shift,
-            before: change.old.map(ClauseView::new),
+            before: change.old.map(ClauseView::as_judged),
             after: change.new.map(ClauseView::new),
             markdown,
         })

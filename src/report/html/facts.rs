@@ -17,7 +17,6 @@ use crate::vocabulary::{ClauseIndex, Disposition};
 pub(super) struct Facts<'a> {
     /// Its disposition, or why it has none.
     standing: &'a str,
-    is_at_stake: bool,
     is_held_back: bool,
     /// The id of the section that it is counted in.
     topic: String,
@@ -30,7 +29,7 @@ pub(super) struct Facts<'a> {
 /// For each filter, the values under which the clause is shown.
 #[derive(Serialize)]
 struct Facets<'a> {
-    disposition: Vec<&'a str>,
+    disposition: [&'a str; 1],
     standard: [&'a str; 1],
     section: Vec<String>,
     level: [String; 1],
@@ -44,6 +43,7 @@ enum Doubt {
     New,
     Changed,
     Surroundings,
+    Other,
 }
 
 #[derive(Serialize)]
@@ -69,25 +69,20 @@ pub(super) fn of_clauses<'a>(
     outcomes: Option<&'a Outcomes>,
 ) -> HashMap<&'a str, Facts<'a>> {
     let coverage = joined.coverage();
-    let at_stake = at_stake(coverage);
     let mut said = findings_by_clause(coverage, findings);
     let mut all = HashMap::default();
     for standard in &joined.read().standards.standards {
         for index in each(standard.clauses.clone()) {
             let clause = &coverage.clauses[index];
             let id_of = |section: &Section| id_in(clause.clause.document, &section.anchor);
-            let is_at_stake = at_stake.contains(&index);
-            let mut disposition = vec![standing(clause)];
-            disposition.extend(is_at_stake.then(|| Doubt::Surroundings.name()));
             let facts = Facts {
                 standing: standing(clause),
-                is_at_stake,
                 is_held_back: clause.disposition == Some(Disposition::Gap) && clause.evidence.is_held_back(),
                 topic: id_of(overview::topic(clause)),
                 findings: std::mem::take(&mut said[index]),
                 runs: outcomes.map_or(&[], |outcomes| outcomes.runs(index)),
                 facets: Facets {
-                    disposition,
+                    disposition: [standing(clause)],
                     standard: [&standard.name],
                     section: clause.clause.section.lineage().map(id_of).collect(),
                     level: [clause.clause.strength.name().to_uppercase()],
@@ -104,14 +99,16 @@ pub(super) fn of_clauses<'a>(
 pub(super) fn standing<'a>(clause: &'a JoinedClause<'_>) -> &'a str {
     match (&clause.disposition, clause.standing) {
         (Some(disposition), _) => disposition.name(),
-        (None, Standing::New) => Doubt::New.name(),
-        (None, _) => Doubt::Changed.name(),
+        (None, Standing::New) if clause.given.is_none() => Doubt::New.name(),
+        (None, _) if clause.has_pending_wording() => Doubt::Changed.name(),
+        (None, _) if clause.doubts == [Code::ChangedContext] => Doubt::Surroundings.name(),
+        (None, _) => Doubt::Other.name(),
     }
 }
 
 /// Those that some clause has.
 pub(super) fn doubts(facts: &HashMap<&str, Facts<'_>>) -> Vec<DoubtCount> {
-    let counted = [Doubt::New, Doubt::Changed, Doubt::Surroundings].map(|doubt| DoubtCount {
+    let counted = [Doubt::New, Doubt::Changed, Doubt::Surroundings, Doubt::Other].map(|doubt| DoubtCount {
         name: doubt.name(),
         meaning: doubt.meaning(),
         count: facts.values().filter(|facts| facts.facets.disposition.contains(&doubt.name())).count(),
@@ -139,21 +136,13 @@ pub(super) fn outline(joined: &Joined) -> Vec<Heading<'_>> {
     outline
 }
 
-fn at_stake(coverage: &Coverage<'_>) -> HashSet<ClauseIndex> {
-    let changes = coverage.watch.changes.iter();
-    changes.flat_map(|change| change.at_stake.iter().copied()).collect()
-}
-
 fn findings_by_clause(coverage: &Coverage<'_>, findings: &[Finding]) -> TiVec<ClauseIndex, Vec<usize>> {
     let mut said: TiVec<ClauseIndex, Vec<usize>> = vec![Vec::new(); coverage.clauses.len()].into();
-    // There is one such finding for each change and in their order, unless the config allows the code.
-    let mut changes = coverage.watch.changes.iter();
     for (position, finding) in findings.iter().enumerate() {
-        let about = match finding.code {
-            Code::ChangedContext => changes.next().map(|change| change.at_stake.clone()).unwrap_or_default(),
-            _ => Vec::from_iter(finding.clause.as_ref().and_then(|id| coverage.position(id.as_str()))),
-        };
-        for clause in about {
+        let own = finding.clause.as_ref().and_then(|id| coverage.position(id.as_str()));
+        for clause in
+            finding.at_stake.iter().copied().chain(own.filter(|own| !finding.at_stake.contains(own)))
+        {
             said[clause].push(position);
         }
     }
@@ -176,6 +165,7 @@ impl Doubt {
             Self::New => "new",
             Self::Changed => "changed",
             Self::Surroundings => "surroundings changed",
+            Self::Other => "in doubt",
         }
     }
 
@@ -183,7 +173,8 @@ impl Doubt {
         match self {
             Self::New => "It is new in the standard, and has no verdict yet.",
             Self::Changed => "It has changed since it was judged, so its verdict does not count.",
-            Self::Surroundings => "The text around it has changed, which may bear on its verdict.",
+            Self::Surroundings => "The text around it has changed, so its verdict does not count.",
+            Self::Other => "What its verdict cites has changed or is missing, so the verdict does not count.",
         }
     }
 }

@@ -29,10 +29,12 @@ pub(super) fn read(tool: &Tool, finished: &Finished, folder: &Path) -> Result<Ve
     require_answer(tool, code).map_err(failed)?;
     let found = match &tool.output {
         ToolOutput::ExitCode => Vec::from_iter(by_exit_code(code, finished)),
-        ToolOutput::Sarif => sarif::read(&printed(finished)?.text, folder).map_err(|failure| match failure {
-            sarif::Failure::Explained(cause) => cause,
-            sarif::Failure::Unexplained(cause) => failed(cause),
-        })?,
+        ToolOutput::Sarif => {
+            sarif::read(&printed(finished)?.text, folder).map_err(|failure| match failure {
+                sarif::Failure::Explained(cause) => cause,
+                sarif::Failure::Unexplained(cause) => failed(cause),
+            })?
+        }
         ToolOutput::Pattern(pattern) => pattern::read(pattern, &printed(finished)?.text, folder),
         ToolOutput::FindingBlocks => finding_blocks::read(&printed(finished)?.text, folder)?,
     };

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::repository::Repository;
-use crate::inputs::{Kind, refuse_outside};
+use crate::inputs::Kind;
 use crate::path::FilePath;
 
 pub struct PathArgument {
@@ -50,7 +50,7 @@ impl Selection {
                     left_out.push((written.as_str(), repository.path(rest)))
                 }
                 // Nothing in `.git` is listed, so a glob that leads there would always come back empty.
-                _ if refuse_outside(&path, &path).is_err() => return Err(BadGlob::Outside(written)),
+                _ if path.leads_outside() || path.is_in_git() => return Err(BadGlob::Outside(written)),
                 _ => taken.push((written.as_str(), path)),
             }
         }

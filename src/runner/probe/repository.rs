@@ -3,11 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use ignore::gitignore::GitignoreBuilder;
-
 use super::path_argument::PathArgument;
 use crate::finding::Refusal;
-use crate::inputs::{Disk, Existing, Ignored, Inputs, Kind, Walk, refuse_outside, unify_newlines};
+use crate::inputs::gitignore::{self, Rules};
+use crate::inputs::{Disk, Existing, Ignored, Inputs, Kind, Route, Walk, unify_newlines};
 use crate::path::FilePath;
 
 /// The bytes of text that are kept for the next probe. Past that, files are read again.
@@ -41,7 +40,7 @@ pub enum Barred {
 
 impl Repository {
     pub fn list(folder: &Disk) -> Result<Self, Refusal> {
-        let inputs = Inputs::new(folder.clone());
+        let inputs = Inputs::confined(folder);
         let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
         let is_hidden = files.is_empty() && !inputs.list(&FilePath::default(), Walk::DEEP)?.is_empty();
         Ok(Self {
@@ -105,28 +104,18 @@ impl Repository {
     /// By the `.gitignore` files on the way to it. It need not exist.
     pub fn ignores(&self, PathArgument { path, kind }: &PathArgument) -> Result<bool, Barred> {
         self.confine_folder_of(path)?;
-        let is_folder = *kind == Kind::Folder || self.inputs.kind(path) == Some(Kind::Folder);
-        let mut rules = Vec::new();
-        for step in path.folders_above().chain([path.clone()]) {
-            let folder = step.folder();
-            let mut builder = GitignoreBuilder::new("");
-            if let Content::Text(text) = self.content(&folder.join(".gitignore"))? {
-                // git passes over a line that is no pattern, too.
-                text.lines().for_each(|line| drop(builder.add_line(None, line)));
-            }
-            rules.extend(builder.build().ok().map(|built| (folder, built)));
-            let mut verdicts = rules.iter().rev().filter_map(|(folder, rules)| {
-                Some(rules.matched(step.below(folder)?, step != *path || is_folder))
-            });
-            if verdicts.find(|verdict| !verdict.is_none()).is_some_and(|nearest| nearest.is_ignore()) {
-                return Ok(true);
+        let mut rules = Rules::default();
+        for folder in [FilePath::default()].into_iter().chain(path.folders_above()) {
+            if let Content::Text(text) = self.content(&folder.join(gitignore::FILE_NAME))? {
+                rules.add(folder, &text);
             }
         }
-        Ok(false)
+        let kind = if self.inputs.kind(path) == Some(Kind::Folder) { Kind::Folder } else { *kind };
+        Ok(rules.ignore(path, kind, &FilePath::default()))
     }
 
     fn confine(&self, path: &FilePath) -> Result<(), Barred> {
-        refuse_outside(path, &self.inputs.resolve(path)).map_err(|_| Barred::Outside)
+        self.inputs.admit(path, Route::Direct).map_err(|_| Barred::Outside)
     }
 
     fn confine_folder_of(&self, path: &FilePath) -> Result<(), Barred> {

@@ -1,6 +1,6 @@
 //! What goes into a project's first config.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -44,8 +44,8 @@ pub struct Draft {
 #[derive(Default, Serialize)]
 pub struct Baseline {
     pub unreviewed: usize,
-    /// The errors that become warnings.
-    pub lowered: BTreeSet<Code>,
+    /// The errors that the project starts with, and how many of each.
+    pub ceilings: BTreeMap<Code, usize>,
     pub histories: Vec<History>,
 }
 

@@ -8,15 +8,15 @@ mod left_out;
 mod survey;
 mod wiring;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use self::draft::{Baseline, Draft};
 use self::history::History;
 pub use self::wiring::{Recipe, Wiring};
-use crate::config::{self, Counted, Keywords};
+use crate::config::{self, BoundKind, Counted, Keywords};
 use crate::edit::Sweep;
 use crate::finding::{Code, Finding, Place, Refusal, Result};
-use crate::inputs::{Disk, Inputs, Memory};
+use crate::inputs::{Disk, Glob, Inputs, Memory, NamedBy};
 use crate::outputs::{Batch, Lock};
 use crate::pages::Write;
 use crate::path::FilePath;
@@ -27,14 +27,16 @@ pub struct Adoption {
     pub project: Project,
     /// Empty if the standard has errors that no config can lower.
     pub written: Vec<FilePath>,
-    pub lowered: BTreeSet<Code>,
+    /// The errors that the project starts with, and how many of each.
+    pub ceilings: BTreeMap<Code, usize>,
     pub notes: Vec<String>,
     pub wiring: Wiring,
 }
 
 pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
     let _lock = Lock::wait_for(disk)?;
-    let inputs = Inputs::new(disk.clone());
+    let mut inputs = Inputs::new(disk.clone());
+    inputs.name(given.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
     let config_path = FilePath::new(config::FILE_NAME);
     if inputs.kind(&config_path).is_some() {
         let help = "edit it, or delete it to start again";
@@ -52,15 +54,18 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
         return Ok(Adoption {
             project: unrecorded,
             written: Vec::new(),
-            lowered: BTreeSet::new(),
+            ceilings: BTreeMap::new(),
             notes,
             wiring,
         });
     }
     notes.extend(histories.iter().map(|history| history.note.clone()));
     let ledger = first_ledger(&unrecorded)?;
-    let load =
-        |config: &str| Project::load(with_config(config).with(ledger.path.as_str(), ledger.bytes.clone()));
+    let load = |config: &str| {
+        let with_ledger =
+            |files: Memory, ledger: &Write| files.with(ledger.path.as_str(), ledger.bytes.clone());
+        Project::load(ledger.iter().fold(with_config(config), with_ledger))
+    };
 
     let baseline = baseline_of(&load(&first_config)?, histories);
     let config = draft.config(&baseline)?;
@@ -69,34 +74,42 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
     let mut batch = Batch::new(disk);
     let mut written = vec![config_path.clone()];
-    for write in [ledger].into_iter().chain(pages) {
+    for write in ledger.into_iter().chain(pages) {
         batch.add(&write.path, &write.bytes)?;
         written.push(write.path);
     }
     // Last, so that an interrupted `init` can be run again.
     batch.add_new(&config_path, config.as_bytes())?;
     batch.commit()?;
-    Ok(Adoption { project, written, lowered: baseline.lowered, notes, wiring })
+    Ok(Adoption { project, written, ceilings: baseline.ceilings, notes, wiring })
 }
 
-fn first_ledger(project: &Project) -> Result<Write> {
+/// None if there is nothing to record.
+fn first_ledger(project: &Project) -> Result<Option<Write>> {
     let mut edit = project.edit();
     edit.sweep(Sweep::New);
-    Ok(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? })
+    if edit.done.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? }))
 }
 
 fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
-    let errors = project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding));
-    Baseline {
-        unreviewed: project.coverage().count_of(&Counted::With(Disposition::Unreviewed)),
-        histories,
-        lowered: errors.map(|finding| finding.code).collect(),
+    let mut ceilings = BTreeMap::new();
+    for finding in project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding)) {
+        *ceilings.entry(finding.code).or_default() += 1;
     }
+    let unreviewed = project.coverage().count_of(BoundKind::Ceiling, &Counted::With(Disposition::Unreviewed));
+    Baseline { unreviewed, ceilings, histories }
 }
 
-/// A ledger that was there before may have drifted, and lowering that would switch the gate off.
+/// A ledger that was there before may have drifted, and that is for a person to settle.
 fn is_about_ledger(finding: &Finding) -> bool {
-    finding.clause.is_some() || matches!(finding.code, Code::OverCeiling | Code::ChangedRuling)
+    match finding.code {
+        Code::ConflictingEvidence | Code::UnboundCitation => false,
+        Code::ChangedContext | Code::ChangedCheck | Code::ChangedRuling | Code::UnknownRuling => true,
+        code => code.is_about_gate() || finding.clause.is_some(),
+    }
 }
 
 /// The config exists only in memory, so a place in it would mislead.

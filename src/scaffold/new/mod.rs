@@ -36,8 +36,8 @@ const FILL_IN: &str = "Fill it in; `mustcov check` lists what is missing.";
 impl<'a> Scaffolder<'a> {
     pub fn new(disk: &'a Disk) -> Result<Self> {
         let lock = Lock::wait_for(disk)?;
-        let inputs = Inputs::new(disk.clone());
-        let config = Config::load(&inputs)?;
+        let mut inputs = Inputs::new(disk.clone());
+        let config = Config::load(&mut inputs)?;
         Ok(Self { inputs, config, batch: Batch::new(disk), files: Vec::new(), _lock: lock })
     }
 

@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::report::changelog::{Changelog, Compared};
 use crate::standard::Standards;
 use crate::template::markdown;
-use crate::vocabulary::{RecordIndex};
+use crate::vocabulary::RecordIndex;
 
 /// What today's files are compared with.
 pub enum Baseline {

@@ -28,8 +28,8 @@ impl Project {
         Self::load_standards(Inputs::new(files), name).map_err(dated)
     }
 
-    fn load_committed(inputs: Inputs) -> Result<Self> {
-        let config = Config::load(&inputs)?;
+    fn load_committed(mut inputs: Inputs) -> Result<Self> {
+        let config = Config::load(&mut inputs)?;
         if let Some(absent) = config.standard.iter().find(|standard| !exists(&standard.path, &inputs)) {
             let message = format!("the standard `{}` matches no file: git does not hold it", *absent.path);
             let help =
@@ -40,8 +40,8 @@ impl Project {
     }
 
     /// The revision is from before mustcov was adopted, so only those of today's standards that it has are read.
-    fn load_standards(inputs: Inputs, name: &str) -> Result<Earlier> {
-        let config = Config::load(&inputs)?;
+    fn load_standards(mut inputs: Inputs, name: &str) -> Result<Earlier> {
+        let config = Config::load(&mut inputs)?;
         let mut notes = vec![format!(
             "`{name}` has no `{}` here, so its standards are read with today's",
             config::FILE_NAME

@@ -3,6 +3,7 @@
 mod question;
 
 pub use self::question::{Question, Topic};
+use super::Workspace;
 use super::set::Rest;
 use crate::edit::{Edit, Patch};
 use crate::finding::{Refusal, Result};
@@ -31,28 +32,16 @@ pub struct Saved {
     after: Vec<u8>,
 }
 
-/// The files are read again, since an answer holds only for what was shown.
-pub fn save_answer(root: &Disk, shown: Question<'_>, answer: &Answer) -> Result<Saved> {
+/// `question` is one of `project`, which is read again to see that it is still as it was shown.
+pub fn save_answer(root: &Disk, project: &Project, question: Question<'_>, answer: &Answer) -> Result<Saved> {
     let _lock = Lock::wait_for(root)?;
-    let project = Project::open(root)?;
-    let topic = shown.topic();
-    let clause = match &topic {
-        Topic::Clause(id) => project.coverage().position(id.as_str()),
-        Topic::Exclusion(_) | Topic::Change(..) => None,
-    };
-    let question = match clause {
-        Some(index) => Some(Question::Clause(index, &project.coverage().clauses[index])),
-        None => project.questions().into_iter().find(|question| question.topic() == topic),
-    };
-    let Some(question) = question.filter(|question| question.digest() == shown.digest()) else {
-        return Err(Refusal::new("this changed while it was on the screen", "look at it again"));
-    };
-    let mut edit = project.edit();
-    project.apply(&mut edit, question, answer)?;
-    let ledger = project.config().ledger.clone();
+    let today = Workspace { shown: Some(project.state), ..root.clone().into() }.load()?;
+    let mut edit = today.edit();
+    today.apply(&mut edit, question, answer)?;
+    let ledger = today.config().ledger.clone();
     let saved = Saved {
         before: bytes_of(&ledger, root)?,
-        after: project.ledger_bytes(&edit)?,
+        after: today.ledger_bytes(&edit)?,
         done: edit.done,
         ledger,
     };

@@ -3,11 +3,11 @@
 use foldhash::HashMap;
 
 use crate::coverage::{JoinedClause, JoinedRuling, Standing};
-use crate::finding::{Code, Finding, Fix, Place};
+use crate::finding::{Code, Finding, Fix};
 use crate::ledger::Entry;
 use crate::project::Project;
 use crate::standard::Exclusion;
-use crate::vocabulary::{ClauseId, ClauseIndex, Digest, Disposition, ExclusionIndex};
+use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, ExclusionIndex};
 
 #[derive(Clone, Copy)]
 pub enum Question<'a> {
@@ -82,27 +82,18 @@ impl Project {
         }
         faults
     }
-
-    /// The clauses of today whose verdicts the question is about.
-    pub fn clauses_at_stake<'a>(&'a self, question: &'a Question<'a>) -> &'a [ClauseIndex] {
-        let coverage = self.coverage();
-        match question {
-            Question::Clause(index, _) => std::slice::from_ref(index),
-            Question::Change(name, _) => {
-                let watch = &coverage.watch;
-                let of_section = watch.surroundings.outline.named(name).and_then(|section| {
-                    watch.changes.iter().find(|change| change.owner == section).map(|change| &change.at_stake)
-                });
-                let of_check = || coverage.check(name).map(|check| &check.clauses);
-                let of_ruling = || coverage.ruling(name).map(|ruling| &ruling.clauses);
-                of_section.or_else(of_check).or_else(of_ruling).map_or(&[], Vec::as_slice)
-            }
-            Question::Removal(_) | Question::Exclusion(..) | Question::Uncarried(_) => &[],
-        }
-    }
 }
 
 impl Question<'_> {
+    /// The clauses of today whose verdicts the question is about.
+    pub fn clauses_at_stake(&self) -> &[ClauseIndex] {
+        match self {
+            Self::Clause(index, _) => std::slice::from_ref(index),
+            Self::Change(_, finding) => &finding.at_stake,
+            Self::Removal(_) | Self::Exclusion(..) | Self::Uncarried(_) => &[],
+        }
+    }
+
     pub fn topic(self) -> Topic {
         match self {
             Self::Clause(_, JoinedClause { id, .. }) | Self::Removal(Entry { id, .. }) => {
@@ -111,21 +102,6 @@ impl Question<'_> {
             Self::Exclusion(index, _) => Topic::Exclusion(index),
             Self::Change(name, finding) => Topic::Change(finding.code, name.to_owned()),
             Self::Uncarried(joined) => Topic::Change(Code::UncarriedRuling, joined.ruling.id.to_string()),
-        }
-    }
-
-    /// Of what a person is shown, and so of what the answer is about.
-    pub(super) fn digest(self) -> Digest {
-        match self {
-            Self::Clause(_, joined) => joined.clause.wording.digest(),
-            Self::Removal(_) => Digest::default(),
-            Self::Exclusion(_, exclusion) => Digest::of([&*exclusion.text]),
-            Self::Change(_, Finding { place: Place::Span(source, _), .. }) => Digest::of([source.text()]),
-            Self::Change(_, finding) => {
-                let notes: Vec<_> = finding.notes.iter().map(|note| note.text()).collect();
-                Digest::of(notes.iter().map(AsRef::as_ref))
-            }
-            Self::Uncarried(joined) => Digest::of([joined.ruling.text.as_str()]),
         }
     }
 }

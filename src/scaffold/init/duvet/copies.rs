@@ -132,8 +132,7 @@ fn by_rfc_number<'a>(url: &str, files: &'a [FilePath], inputs: &Inputs) -> Optio
     let texts = files.iter().filter(|file| file.has_extension("txt"));
     let title = format!("RFC {}:", name.strip_prefix("rfc").unwrap_or(name));
     let says_so = |file: &&FilePath| {
-        let source =
-            inputs.skim(file).filter(|source| source.text().contains("Request for Comments"));
+        let source = inputs.skim(file).filter(|source| source.text().contains("Request for Comments"));
         let document = source.and_then(|source| Document::parse(&source, Syntax::Text).ok());
         document.is_some_and(|document| document.title().is_some_and(|own| own.starts_with(&title)))
     };
