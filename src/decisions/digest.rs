@@ -1,7 +1,7 @@
 //! One digest of all that a reader sees in a decision.
 //!
 //! It leaves out wrapping, emphasis, padding, bullet characters and comments. Ledgers hold it, so what goes
-//! into it is part of the format.
+//! into it cannot change.
 
 use std::ops::Range;
 

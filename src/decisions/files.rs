@@ -5,7 +5,6 @@ use foldhash::HashSet;
 use super::id;
 use crate::config::Syntax;
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 pub struct DecisionFile<'a> {
     pub path: &'a FilePath,
@@ -17,14 +16,8 @@ pub struct DecisionFile<'a> {
 }
 
 /// The decisions among the files below `root`, and the other files.
-pub fn sort_files<'a>(
-    paths: &'a [FilePath],
-    root: &FilePath,
-    format: Format,
-) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
-    // In format 1, a folder that became a decision would bring rulings that nothing carries.
-    let folders = if format == Format::One { HashSet::default() } else { decision_folders(paths, root) };
-    let id_in = if format == Format::One { id::in_name } else { id::in_name_with_code };
+pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
+    let folders = decision_folders(paths, root);
     let mut without_readme = folders.clone();
     let mut decisions = Vec::new();
     let mut others = Vec::new();
@@ -34,8 +27,8 @@ pub fn sort_files<'a>(
         let is_attachment = !is_readme && folders_above(path, root).any(|folder| folders.contains(&folder));
         let name = if is_readme { id::name_of(path) } else { path.stem() };
         let folder = if is_readme { path.folder().folder() } else { path.folder() };
-        match id_in(name) {
-            Some(id) if syntax_of(path, format).is_some() && !is_attachment => {
+        match id::in_name_with_code(name) {
+            Some(id) if syntax_of(path).is_some() && !is_attachment => {
                 decisions.push(DecisionFile { path, name, id, folder })
             }
             _ => others.push(path),
@@ -47,16 +40,13 @@ pub fn sort_files<'a>(
 /// Whether a file could be a decision, to judge by its path alone.
 #[cfg(feature = "cli")]
 pub fn may_be_decision(path: &FilePath) -> bool {
-    syntax_of(path, Format::LATEST).is_some() && id::in_name(id::name_of(path)).is_some()
+    syntax_of(path).is_some() && id::in_name(id::name_of(path)).is_some()
 }
 
 /// None if no decision is written so.
-pub fn syntax_of(path: &FilePath, format: Format) -> Option<Syntax> {
-    match Syntax::named_by(path)? {
-        Syntax::Markdown => Some(Syntax::Markdown),
-        syntax @ (Syntax::Asciidoc | Syntax::Rst) if format > Format::One => Some(syntax),
-        _ => None,
-    }
+pub fn syntax_of(path: &FilePath) -> Option<Syntax> {
+    Syntax::named_by(path)
+        .filter(|syntax| matches!(syntax, Syntax::Markdown | Syntax::Asciidoc | Syntax::Rst))
 }
 
 /// The numbered folders with a README. One that holds numbered records is a category, such as `2024/`.

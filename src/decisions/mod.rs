@@ -39,7 +39,7 @@ use crate::document::Document;
 use crate::finding::{Code, Finding, Place, Policy, Result, Source};
 use crate::index::TiVec;
 use crate::inputs::{Ignored, Inputs, Kind};
-use crate::vocabulary::{DecisionId, DecisionIndex, Format, RulingId, RulingIndex};
+use crate::vocabulary::{DecisionId, DecisionIndex, RulingId, RulingIndex};
 
 #[derive(Default)]
 pub struct Decisions {
@@ -69,7 +69,7 @@ pub struct Ruling {
     pub place: Place,
     /// All that it says, as plain text.
     pub text: String,
-    /// Of all that a reader sees in a whole decision, from format 2 on.
+    /// Of all that a reader sees in a whole decision. A row has none.
     pub digest: Option<String>,
 }
 
@@ -88,7 +88,7 @@ struct Record<'a> {
     stated: Stated,
     rows: Vec<Row>,
     outcome: Option<String>,
-    digest: Option<String>,
+    digest: String,
     unread: Vec<Finding>,
 }
 
@@ -100,11 +100,11 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
         _ => config.find(inputs, &settings.path, &[], Ignored::Listed)?,
     };
     let root = settings.path.base();
-    let (files, others) = sort_files(&paths, &root, config.format);
+    let (files, others) = sort_files(&paths, &root);
     let lexicon = Lexicon::new(&settings.words);
-    let records = files.iter().map(|file| Record::read(file, inputs, &lexicon, config.format));
+    let records = files.iter().map(|file| Record::read(file, inputs, &lexicon));
     let records = records.collect::<Result<TiVec<DecisionIndex, _>>>()?;
-    let (names, mut findings) = names::of_all(&files, &root, config.format);
+    let (names, mut findings) = names::of_all(&files, &root);
     let names = TiVec::from(names);
     let successors = succession::successors(&records, &names, &Directory::new(&files, &root));
     let mut decisions = Decisions::default();
@@ -161,7 +161,7 @@ impl Decisions {
             extent: Extent::WholeDecision,
             place: record.source.line_place(record.title_offset),
             text: record.outcome.as_ref().unwrap_or(&record.title).clone(),
-            digest: record.digest.clone(),
+            digest: Some(record.digest.clone()),
         };
         self.add_ruling(whole, names.others.iter().map(|name| name.as_str().into()));
         let reading = &record.stated.reading;
@@ -181,16 +181,17 @@ impl Decisions {
     fn add_ruling(&mut self, ruling: Ruling, other_spellings: impl Iterator<Item = RulingId>) {
         let index = self.rulings.next_key();
         self.citable.insert(ruling.id.clone(), index);
-        self.citable.extend(other_spellings.map(|spelling| (spelling, index)));
+        for spelling in other_spellings {
+            self.citable.entry(spelling).or_insert(index);
+        }
         self.rulings.push(ruling);
     }
 }
 
 impl<'a> Record<'a> {
-    fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon, format: Format) -> Result<Self> {
+    fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon) -> Result<Self> {
         let source = inputs.required(file.path)?;
-        let document =
-            Document::parse(&source, files::syntax_of(file.path, format).unwrap_or(Syntax::Markdown))?;
+        let document = Document::parse(&source, files::syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
         let first_section = document.sections.first();
         Ok(Self {
             file,
@@ -202,7 +203,7 @@ impl<'a> Record<'a> {
             stated: status::read(&document, lexicon),
             rows: rulings::rows(&document),
             outcome: rulings::outcome(&document, lexicon),
-            digest: (format > Format::One).then(|| digest::of(&document)),
+            digest: digest::of(&document),
             unread: unread::in_decision(&document),
         })
     }

@@ -2,25 +2,21 @@
 
 use foldhash::HashMap;
 
-use super::DecisionFile;
+use super::{DecisionFile, id};
 use crate::finding::{Code, Finding, Place};
 use crate::path::FilePath;
-use crate::vocabulary::{DecisionId, Format};
+use crate::vocabulary::DecisionId;
 
 pub(super) struct Names {
     pub id: DecisionId,
     /// The one that the ledger and the pages use.
     pub own: String,
-    /// The further ones that no other decision has.
+    /// The further ones by which it can be cited.
     pub others: Vec<String>,
 }
 
 /// Also returns a finding for each decision whose id an earlier one in its folder has.
-pub(super) fn of_all(
-    files: &[DecisionFile<'_>],
-    root: &FilePath,
-    format: Format,
-) -> (Vec<Names>, Vec<Finding>) {
+pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>, Vec<Finding>) {
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
     let mut first_in_folder: HashMap<&str, usize> = HashMap::default();
@@ -51,16 +47,17 @@ pub(super) fn of_all(
     let is_numbered_by_folder =
         spellings.iter().zip(&is_duplicate).any(|(its, twice)| !twice && !is_unique(&its.id));
     let names = spellings.iter().enumerate().map(|(index, its)| {
-        let (id, own) = match format {
-            Format::One if is_unique(&its.id) => (&its.id, &its.id),
-            Format::One if bearers[its.name.as_str()].last() == Some(&index) => (&its.id, &its.name),
-            Format::One => (&its.id, &its.folder_name),
-            _ if is_duplicate[index] && is_unique(&its.name) => (&its.id, &its.name),
-            _ if is_duplicate[index] => (&its.id, &its.folder_name),
-            _ if is_numbered_by_folder => (&its.folder_id, &its.folder_id),
-            _ => (&its.id, &its.id),
+        let (id, own) = if is_duplicate[index] {
+            (&its.id, if is_unique(&its.name) { &its.name } else { &its.folder_name })
+        } else if is_numbered_by_folder {
+            (&its.folder_id, &its.folder_id)
+        } else {
+            (&its.id, &its.id)
         };
-        let others = its.all().into_iter().filter(|other| other != own && is_unique(other));
+        // Older ledgers cite the last of several files with one name by that name alone.
+        let is_last_so_named = bearers[its.name.as_str()].last() == Some(&index);
+        let is_citable = |other: &str| is_unique(other) || (other == its.name && is_last_so_named);
+        let others = its.all().into_iter().filter(|other| other != own && is_citable(other));
         Names { id: id.as_str().into(), own: own.clone(), others: others.map(str::to_owned).collect() }
     });
     (names.collect(), findings)
@@ -72,6 +69,8 @@ struct Spellings {
     name: String,
     folder_id: String,
     folder_name: String,
+    /// Up to the first number, as older ledgers have it: `ADR-K8` for `ADR-K8S-0012`.
+    short_id: String,
 }
 
 impl Spellings {
@@ -84,10 +83,11 @@ impl Spellings {
             name: (*name).to_owned(),
             folder_id: in_folder(id),
             folder_name: in_folder(name),
+            short_id: id::in_name(name).unwrap_or(id).to_owned(),
         }
     }
 
-    fn all(&self) -> [&str; 4] {
-        [&self.id, &self.name, &self.folder_id, &self.folder_name]
+    fn all(&self) -> [&str; 5] {
+        [&self.id, &self.name, &self.folder_id, &self.folder_name, &self.short_id]
     }
 }

@@ -3,7 +3,6 @@
 use super::id;
 use super::tokens::{self, Token};
 use crate::path::FilePath;
-use crate::vocabulary::Format;
 
 /// These may stand between `Superseded by` and an id.
 const FILLERS: [&str; 6] = ["adr", "adrs", "decision", "decisions", "record", "the"];
@@ -166,5 +165,5 @@ fn linked(target: &str, text: &[Token]) -> Item {
 }
 
 fn is_record(path: &FilePath) -> bool {
-    super::files::syntax_of(path, Format::LATEST).is_some()
+    super::files::syntax_of(path).is_some()
 }

@@ -87,7 +87,7 @@ pub(super) fn in_other_file(path: &FilePath, config: &Config, inputs: &Inputs) -
         let table = document.blocks.keys().find(|block| Columns::of_table(&document, *block).is_some());
         offset = table.map(|table| document.blocks[table].source.start);
     }
-    let help = if super::files::syntax_of(path, config.format).is_some() {
+    let help = if super::files::syntax_of(path).is_some() {
         "move them into a decision, or give this file a number as they have: `0007-lids.md`.\nFence a table that is only an example"
     } else {
         "write the decision in Markdown"

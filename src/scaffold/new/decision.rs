@@ -24,7 +24,7 @@ impl Scaffolder<'_> {
         let next = if configured.is_some() { WRITE } else { CONFIGURE };
         let folder = configured.map_or_else(|| FilePath::new("docs/adr"), |settings| settings.path.base());
         let existing = self.inputs.list(&folder, Walk::DEEP)?;
-        let (existing, _) = decisions::sort_files(&existing, &folder, self.config.format);
+        let (existing, _) = decisions::sort_files(&existing, &folder);
         let title = fold(title);
         let slug: String = slug::slugify(&title).chars().take(SLUG_LENGTH).collect();
         if let Some(same) = existing.iter().find(|file| slug_of(file) == Some(&slug)) {
