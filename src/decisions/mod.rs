@@ -1,21 +1,18 @@
 //! Decision records, and the rulings in their tables.
 
 mod digest;
-mod directory;
 mod fields;
 mod files;
 mod id;
 mod lexicon;
+mod line;
 mod names;
 mod references;
 mod rulings;
-mod setting;
-mod statements;
 mod status;
 mod succession;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod unread;
 
 use std::sync::Arc;
@@ -28,9 +25,9 @@ use foldhash::HashMap;
 pub use id::number_of;
 pub use status::{Doubt, Status};
 
-use self::directory::Directory;
 use self::lexicon::Lexicon;
 use self::names::Names;
+use self::references::Directory;
 use self::rulings::Row;
 use self::status::Stated;
 use self::succession::Successors;
@@ -54,12 +51,22 @@ pub struct Decision {
     pub id: DecisionId,
     pub title: String,
     pub status: Status,
+    /// With a doubt the status is `Other`, unless the record states none.
     pub doubt: Option<Doubt>,
     /// Where its status stands, or else its start.
     pub place: Place,
     pub superseded_by: Vec<DecisionId>,
     /// Those of its successors that exist.
     successors: Vec<DecisionIndex>,
+    pub unclear_successors: Vec<UnclearSuccessor>,
+}
+
+/// A decision that says it supersedes an accepted one, while its own status is in doubt.
+#[derive(Clone)]
+pub struct UnclearSuccessor {
+    pub id: DecisionId,
+    /// Where its status stands, or else its start.
+    pub place: Place,
 }
 
 pub struct Ruling {
@@ -164,16 +171,17 @@ impl Decisions {
             digest: Some(record.digest.clone()),
         };
         self.add_ruling(whole, names.others.iter().map(|name| name.as_str().into()));
-        let reading = &record.stated.reading;
-        let status = if successors.ids.is_empty() { reading.status } else { Status::Superseded };
+        let stated = &record.stated;
+        let status = if successors.ids.is_empty() { stated.status } else { Status::Superseded };
         self.decisions.push(Decision {
             id: names.id,
             title: record.title.clone(),
             status,
-            doubt: reading.doubt.clone().filter(|_| status == reading.status),
-            place: record.source.line_place(reading.offset),
+            doubt: stated.doubt.clone().filter(|_| status == stated.status),
+            place: record.source.line_place(stated.offset),
             superseded_by: successors.ids,
             successors: successors.existing,
+            unclear_successors: successors.unclear,
         });
         status
     }

@@ -20,6 +20,7 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
     let mut first_in_folder: HashMap<&str, usize> = HashMap::default();
+    let mut short_ids: HashMap<&str, usize> = HashMap::default();
     let mut is_duplicate = vec![false; files.len()];
     let mut findings = Vec::new();
     for (index, its) in spellings.iter().enumerate() {
@@ -29,6 +30,7 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
                 bearers.push(index);
             }
         }
+        *short_ids.entry(&its.short_id).or_default() += 1;
         let first = *first_in_folder.entry(&its.folder_id).or_insert(index);
         if first != index {
             is_duplicate[first] = true;
@@ -57,7 +59,9 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
         // Older ledgers cite the last of several files with one name by that name alone.
         let is_last_so_named = bearers[its.name.as_str()].last() == Some(&index);
         let is_citable = |other: &str| is_unique(other) || (other == its.name && is_last_so_named);
-        let others = its.all().into_iter().filter(|other| other != own && is_citable(other));
+        let short_id =
+            Some(its.short_id.as_str()).filter(|id| short_ids[id] == 1 && !bearers.contains_key(id));
+        let others = its.all().into_iter().filter(|other| other != own && is_citable(other)).chain(short_id);
         Names { id: id.as_str().into(), own: own.clone(), others: others.map(str::to_owned).collect() }
     });
     (names.collect(), findings)
@@ -87,7 +91,7 @@ impl Spellings {
         }
     }
 
-    fn all(&self) -> [&str; 5] {
-        [&self.id, &self.name, &self.folder_id, &self.folder_name, &self.short_id]
+    fn all(&self) -> [&str; 4] {
+        [&self.id, &self.name, &self.folder_id, &self.folder_name]
     }
 }

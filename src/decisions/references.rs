@@ -1,13 +1,20 @@
-//! The decisions that a sentence names, by a link or by an id.
+//! The decisions that a line names, by a link or by an id, and finding them among the files.
 
-use super::id;
-use super::tokens::{self, Token};
+use std::hash::Hash;
+
+use foldhash::HashMap;
+
+use super::id::{self, Key};
+use super::lexicon::PREPOSITIONS;
+use super::line::{self, Line, Word};
+use super::{DecisionFile, files};
 use crate::path::FilePath;
+use crate::vocabulary::DecisionIndex;
 
-/// These may stand between `Superseded by` and an id.
-const FILLERS: [&str; 6] = ["adr", "adrs", "decision", "decisions", "record", "the"];
-/// With one of these, only some of a predecessor is superseded.
-const RESTRICTIONS: &[&str] = &["except", "only", "part", "partial", "partially", "partly", "parts"];
+/// These may stand before an id.
+const FILLERS: &[&str] = &["adr", "adrs", "and", "decision", "decisions", "record", "the"];
+/// These join the words of one name, such as `kiln/ADR-7.md`.
+const JOINERS: [&str; 6] = ["-", "_", ".", "/", "'", "’"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Reference {
@@ -25,128 +32,48 @@ pub(super) enum Form {
     Address,
 }
 
-/// What stands between two spaces or commas.
-enum Item {
-    /// It can only be a decision: a link to one, `ADR-7` or `0007`.
-    Certain(Reference),
-    /// A bare number, which is a decision only in the right place.
-    Number(Reference),
-    Filler,
-    Separator,
-    Other,
+pub(super) struct Directory<'a> {
+    root: &'a FilePath,
+    by_name: Register<String>,
+    by_key: Register<Key>,
 }
 
-/// Those that follow `Superseded by`.
-pub(super) fn successors(after: &[Token]) -> Vec<Reference> {
-    let items = items(after);
-    match leading(&items) {
-        [Item::Number(_), ..] => list(leading(&items)),
-        _ => first_certain(&items),
+/// Decisions by something that several of them may share.
+struct Register<K> {
+    /// None if several in that folder share it.
+    in_folder: HashMap<(FilePath, K), Option<DecisionIndex>>,
+    anywhere: HashMap<K, Option<DecisionIndex>>,
+}
+
+/// The decision with which the words open, and those that commas and "and" join to it.
+pub(super) fn listed(words: &[Word]) -> Vec<Reference> {
+    words
+        .chunk_by(|_, next| !next.before.contains([',', '&']) && !next.is(&["and"]))
+        .map_while(opening)
+        .collect()
+}
+
+/// Other words may follow it, such as its title.
+fn opening(words: &[Word]) -> Option<Reference> {
+    let names = words.chunk_by(|_, next| next.link.is_none() && JOINERS.contains(&&*next.before));
+    let mut names = names.skip_while(|name| matches!(name, [word] if word.is(FILLERS)));
+    let name = names.next()?;
+    if let [Word { link: Some(target), text, .. }, ..] = name {
+        return linked(target).or_else(|| opening(&Line::of(text, 0).words));
     }
-}
-
-/// Those that a sentence mentions. A bare number there is more likely part of a date.
-pub(super) fn mentioned(sentence: &[Token]) -> Vec<Reference> {
-    match sentence.iter().position(|token| token.is_one_of(&["by"])) {
-        Some(by) => successors(&sentence[by + 1..]),
-        None => first_certain(&items(sentence)),
-    }
-}
-
-/// Those that follow `Supersedes`. This puts them out of force, so they have to follow at once, and whole.
-pub(super) fn predecessors(after: &[Token]) -> Vec<Reference> {
-    let items = items(after);
-    match leading(&items) {
-        _ if after.iter().any(|token| token.is_one_of(RESTRICTIONS)) => Vec::new(),
-        // "Supersedes 3 earlier drafts."
-        [Item::Number(_), Item::Other, ..] => Vec::new(),
-        named @ [Item::Certain(_) | Item::Number(_), ..] => list(named),
-        _ => Vec::new(),
-    }
-}
-
-/// Whether what follows `Superseded` says "in part" or "partly". "As part of" is no restriction.
-pub(super) fn is_partial(after: &[Token]) -> bool {
-    let words: Vec<&Token> = after.iter().filter(|token| token.has_words()).collect();
-    words.iter().any(|word| word.is_one_of(&["partly", "partially"]))
-        || words.windows(2).any(|pair| pair[0].is_one_of(&["in"]) && pair[1].is_one_of(&["part"]))
-}
-
-fn leading(items: &[Item]) -> &[Item] {
-    &items[items.iter().take_while(|item| matches!(item, Item::Filler | Item::Separator)).count()..]
-}
-
-fn first_certain(items: &[Item]) -> Vec<Reference> {
-    let first = items.iter().position(|item| matches!(item, Item::Certain(_)));
-    first.map_or_else(Vec::new, |first| list(&items[first..]))
-}
-
-/// The first item, and those that commas and "and" join to it. Other words may be its title.
-fn list(items: &[Item]) -> Vec<Reference> {
-    let mut found = Vec::new();
-    for part in items.split(|item| matches!(item, Item::Separator)) {
-        match leading(part) {
-            [] => {}
-            [Item::Certain(reference), ..] | [Item::Number(reference)] => found.push(reference.clone()),
-            [Item::Number(reference), ..] if found.is_empty() => found.push(reference.clone()),
-            _ => break,
-        }
-    }
-    found
-}
-
-fn items(sentence: &[Token]) -> Vec<Item> {
-    let is_boundary = |token: &Token| match token {
-        Token::Word(_) => false,
-        Token::Sign(sign) => !matches!(sign, '-' | '_' | '.' | '/' | '\'' | '’'),
-        _ => true,
-    };
-    let mut items = Vec::new();
-    for piece in sentence.split_inclusive(is_boundary) {
-        let (name, boundary) = match piece.split_last() {
-            Some((last, name)) if is_boundary(last) => (name, Some(last)),
-            _ => (piece, None),
-        };
-        if name.iter().any(Token::has_words) {
-            let follows_filler = matches!(items.last(), Some(Item::Filler));
-            items.push(written(&tokens::text(name), follows_filler));
-        }
-        match boundary {
-            Some(Token::Sign(',' | '&')) => items.push(Item::Separator),
-            Some(Token::Link { target, text }) => items.push(linked(target, text)),
-            _ => {}
-        }
-    }
-    items
-}
-
-fn written(text: &str, follows_filler: bool) -> Item {
-    let text = text.trim_matches(|c: char| !c.is_alphanumeric());
-    if text.eq_ignore_ascii_case("and") {
-        return Item::Separator;
-    }
-    if FILLERS.iter().any(|filler| filler.eq_ignore_ascii_case(text)) {
-        return Item::Filler;
-    }
-    let path = FilePath::new(text);
+    let text = line::text(name);
+    // "2 earlier drafts" is not ADR-2, and nor is "ADR-2's rule on lids".
+    let is_noun = |next: &Word| next.before == " " && !next.is(PREPOSITIONS);
+    let is_count = matches!(name, [number] if number.is_number() && !number.text.starts_with('0'))
+        && !words.first()?.is(&["adr", "decision"])
+        && names.flatten().next().is_some_and(is_noun);
+    let path = FilePath::new(&text);
     let name = if is_record(&path) { path.folder().join(path.stem()) } else { path };
-    let reference = Reference { name: name.as_str().to_owned(), form: Form::Written };
-    match name.name() {
-        // "ADR-3's rule on lids" is not ADR-3.
-        last if last.contains(['\'', '’']) || id::is_date(text) => Item::Other,
-        last if last.bytes().all(|byte| byte.is_ascii_digit()) && last == text && !last.starts_with('0') => {
-            if follows_filler {
-                Item::Certain(reference)
-            } else {
-                Item::Number(reference)
-            }
-        }
-        last if id::is_serial(last) => Item::Certain(reference),
-        _ => Item::Other,
-    }
+    let is_id = id::is_serial(name.name()) && !(is_count || text.contains(['\'', '’']) || id::is_date(&text));
+    is_id.then(|| Reference { name: name.as_str().to_owned(), form: Form::Written })
 }
 
-fn linked(target: &str, text: &[Token]) -> Item {
+fn linked(target: &str) -> Option<Reference> {
     let address = target.split(['#', '?']).next().unwrap_or(target).replace("%20", " ");
     let path = FilePath::new(&address);
     let is_address = address.contains("://");
@@ -154,16 +81,92 @@ fn linked(target: &str, text: &[Token]) -> Item {
     let name = if is_record(&path) { id::name_of(&path) } else { path.name().trim_end_matches(".html") };
     let is_decision =
         if is_record(&path) { id::in_name(name).is_some() } else { !is_address && id::is_serial(name) };
-    if is_decision {
-        let name = name.to_owned();
-        return Item::Certain(Reference {
-            name,
-            form: if is_address { Form::Address } else { Form::Linked(path) },
-        });
-    }
-    successors(text).into_iter().next().map_or(Item::Other, Item::Certain)
+    let name = is_decision.then(|| name.to_owned())?;
+    Some(Reference { name, form: if is_address { Form::Address } else { Form::Linked(path) } })
 }
 
 fn is_record(path: &FilePath) -> bool {
-    super::files::syntax_of(path).is_some()
+    files::syntax_of(path).is_some()
+}
+
+impl<'a> Directory<'a> {
+    pub fn new(files: &[DecisionFile<'_>], root: &'a FilePath) -> Self {
+        let mut by_name = Register::new();
+        let mut by_key = Register::new();
+        for (index, file) in files.iter().enumerate() {
+            by_name.add(&file.folder, file.name.to_lowercase(), index.into());
+            if let Some(key) = key_in(file.name) {
+                by_key.add(&file.folder, key, index.into());
+            }
+        }
+        Self { root, by_name, by_key }
+    }
+
+    pub fn find(
+        &self,
+        Reference { name, form }: &Reference,
+        from: &DecisionFile<'_>,
+    ) -> Option<DecisionIndex> {
+        match form {
+            Form::Address => self.by_name.find(&from.folder, name.to_lowercase()),
+            Form::Linked(path) => {
+                let target = from.path.folder().join(path.as_str());
+                let folder =
+                    if id::is_front_page(&target) { target.folder().folder() } else { target.folder() };
+                // A file that was given a new title keeps its number.
+                let renamed = || self.by_key.find_in(&folder, key_in(name)?);
+                self.by_name.find(&folder, name.to_lowercase()).or_else(renamed)
+            }
+            Form::Written => match name.rsplit_once('/') {
+                Some((category, name)) => {
+                    let folders =
+                        [self.root.join(category), from.folder.join(category), FilePath::new(category)];
+                    folders.iter().find_map(|folder| {
+                        let by_key = || self.by_key.find_in(folder, key_in(name)?);
+                        self.by_name.find_in(folder, name.to_lowercase()).or_else(by_key)
+                    })
+                }
+                None => self.find_written(name, from),
+            },
+        }
+    }
+
+    fn find_written(&self, name: &str, from: &DecisionFile<'_>) -> Option<DecisionIndex> {
+        let is_bare_id = id::in_name_with_code(name) == Some(name) && key_in(name).is_some();
+        if !is_bare_id && let Some(found) = self.by_name.find(&from.folder, name.to_lowercase()) {
+            return Some(found);
+        }
+        let key = key_in(name)?;
+        // A number alone means one of the same team, if there is one.
+        let of_own_team =
+            key_in(from.name).filter(|_| key.code.is_empty()).map(|own| Key { number: key.number, ..own });
+        of_own_team.into_iter().chain([key]).find_map(|key| self.by_key.find(&from.folder, key))
+    }
+}
+
+impl<K: Clone + Eq + Hash> Register<K> {
+    fn new() -> Self {
+        Self { in_folder: HashMap::default(), anywhere: HashMap::default() }
+    }
+
+    fn add(&mut self, folder: &FilePath, key: K, decision: DecisionIndex) {
+        self.in_folder
+            .entry((folder.clone(), key.clone()))
+            .and_modify(|only| *only = None)
+            .or_insert(Some(decision));
+        self.anywhere.entry(key).and_modify(|only| *only = None).or_insert(Some(decision));
+    }
+
+    /// The only one that there is, or else the only one in this folder.
+    fn find(&self, folder: &FilePath, key: K) -> Option<DecisionIndex> {
+        self.anywhere.get(&key)?.or_else(|| self.find_in(folder, key))
+    }
+
+    fn find_in(&self, folder: &FilePath, key: K) -> Option<DecisionIndex> {
+        *self.in_folder.get(&(folder.clone(), key))?
+    }
+}
+
+fn key_in(name: &str) -> Option<Key> {
+    Key::of(id::in_name_with_code(name)?)
 }

@@ -2,9 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::directory::Directory;
 use super::names::Names;
-use super::{Decision, DecisionIndex, Record, Status};
+use super::references::Directory;
+use super::status::Stated;
+use super::{Decision, DecisionIndex, Record, Status, UnclearSuccessor};
 use crate::finding::{Code, Finding};
 use crate::index::{TiSlice, TiVec};
 use crate::text::phrase::list;
@@ -16,6 +17,8 @@ pub(super) struct Successors {
     pub ids: Vec<DecisionId>,
     /// Those of them that exist.
     pub existing: Vec<DecisionIndex>,
+    /// The decisions that say they supersede it, but whose own status is in doubt.
+    pub unclear: Vec<UnclearSuccessor>,
 }
 
 /// A decision on the way of a depth-first walk.
@@ -32,6 +35,7 @@ pub(super) fn successors(
 ) -> TiVec<DecisionIndex, Successors> {
     let mut all: TiVec<DecisionIndex, Successors> = vec![Successors::default(); records.len()].into();
     let mut seen = HashSet::default();
+    let mut unclear = Vec::new();
     let mut add = |older: DecisionIndex, id: DecisionId, newer: Option<DecisionIndex>| {
         if seen.insert((older, id.clone(), newer)) {
             all[older].ids.push(id);
@@ -49,17 +53,23 @@ pub(super) fn successors(
         }
     }
     for (newer, record) in records.iter_enumerated() {
-        // What a decision put out of force does not come back when that decision ends.
-        if matches!(record.stated.reading.status, Status::Accepted | Status::Deprecated | Status::Superseded)
-        {
-            let named = record
-                .stated
-                .predecessors
-                .iter()
-                .filter_map(|reference| directory.find(reference, record.file));
-            for older in named.filter(|older| *older != newer) {
-                add(older, names[newer].id.clone(), Some(newer));
+        let Stated { status, doubt, offset, predecessors, .. } = &record.stated;
+        let named = predecessors.iter().filter_map(|reference| directory.find(reference, record.file));
+        for older in named.filter(|older| *older != newer) {
+            let id = names[newer].id.clone();
+            if doubt.is_some() && records[older].stated.status == Status::Accepted {
+                let place = record.source.line_place(*offset);
+                unclear.push((older, UnclearSuccessor { id: id.clone(), place }));
             }
+            // What a decision put out of force does not come back when that decision ends.
+            if matches!(status, Status::Accepted | Status::Deprecated | Status::Superseded) {
+                add(older, id, Some(newer));
+            }
+        }
+    }
+    for (older, successor) in unclear {
+        if all[older].unclear.last().is_none_or(|last| last.id != successor.id) {
+            all[older].unclear.push(successor);
         }
     }
     all

@@ -4,6 +4,7 @@ use crate::project::*;
 
 fn with_decisions() -> Project {
     let project = Project::pottery();
+    project.ok("migrate");
     project.configure("[decisions]\npath = \"adr\"").write("adr/README.md", "# Decisions\n");
     project
 }
@@ -27,7 +28,7 @@ fn a_status_is_found_wherever_it_stands() {
         ("# A\n\n| Date | Status |\n|-|-|\n| 2020 | Proposed |\n", "proposed", "[]"),
         ("# A\n\n## Status\n\nPartly superseded\n", "other", "[]"),
         (
-            "# A\n\n## Status\n\nAccepted. Superseded on 3 May by\n[2. Third-party](0002-next.md)\n",
+            "# A\n\n## Status\n\nAccepted. Superseded on 3 May 2020 by\n[2. Third-party](0002-next.md)\n",
             "superseded",
             r#"["0002"]"#,
         ),
@@ -37,7 +38,6 @@ fn a_status_is_found_wherever_it_stands() {
             "rejected",
             "[]",
         ),
-        ("# A\n\n**Date:** 2020 **Status:** Rejected\n", "rejected", "[]"),
         ("# A\n\n**Status**\n\nDeprecated\n", "deprecated", "[]"),
         (
             "# A\n\nStatus: Accepted\nSuperseded by: N/A\nDate: 2020\n\nThe status quo: rejected pots.\n",
@@ -61,13 +61,13 @@ fn a_ruling_from_its_citation_to_its_application() {
     let id = project.id("lead");
     project.write(
         "adr/0004-lead.md",
-        "# Lead\n\n| Clause | Ruling | Reason |\n|-|-|-|\n| `lead` **glaze** | Demote | No kit. |\n",
+        "# Lead\n\nStatus: Accepted\n\n| Clause | Ruling | Reason |\n|-|-|-|\n| `lead` **glaze** | Demote | No kit. |\n",
     );
     project.ok(&format!("set {id} --disposition ruled --ruling '0004-lead: lead glaze'"));
     project.ok("update");
     assert_holds(
         &project.read(PAGE),
-        &["[0004: lead glaze](../adr/0004-lead.md?plain=1#L5): Demote — No kit."],
+        &["[0004: lead glaze](../adr/0004-lead.md?plain=1#L7): Demote — No kit."],
     );
     assert_eq!(project.edit("adr/0004-lead.md", "No kit", "Too dear").codes(), ["changed-ruling"]);
     project.ok("set '0004: lead glaze' --applied --note 'In 1.1.'");
@@ -83,7 +83,7 @@ fn a_ruling_from_its_citation_to_its_application() {
 fn a_superseded_decision_names_its_live_successor_and_a_cycle_its_members() {
     let project = with_decisions();
     project
-        .write("adr/1-a.md", "# A\n")
+        .write("adr/1-a.md", ACCEPTED)
         .ok(&format!("set {} --disposition ruled --ruling 1", project.id("lead")));
     project
         .write("adr/1-a.md", "Status: superseded by 2\n")
@@ -100,7 +100,7 @@ fn a_superseded_decision_names_its_live_successor_and_a_cycle_its_members() {
 fn a_repeated_id_can_be_cited_only_by_the_stem() {
     let project = with_decisions();
     let set = |ruling| format!("set {} --disposition ruled --ruling {ruling}", project.id("lead"));
-    project.write("adr/5-a.md", "# A\n").write("adr/5-b.md", "# B\n").refuses(&set("5"), &["ruling `5`"]);
+    project.write("adr/5-a.md", "# A\n").write("adr/5-b.md", ACCEPTED).refuses(&set("5"), &["ruling `5`"]);
     project.ok(&set("5-b"));
     assert_eq!(project.codes(), ["duplicate-decision"]);
 }
@@ -118,11 +118,6 @@ fn a_new_decision_takes_the_next_number() {
 
 const ACCEPTED: &str = "# A\n\nStatus: Accepted\n\n";
 const RULING: &str = "| Clause | Ruling |\n|-|-|\n| lids | Drop |\n";
-
-fn in_format_2(project: Project) -> Project {
-    project.ok("migrate");
-    project
-}
 
 fn cite(project: &Project, ruling: &str) -> String {
     project.ok(&format!("set {} --disposition ruled --ruling '{ruling}'", project.id("lead")))
@@ -152,18 +147,51 @@ fn an_accepted_decision_supersedes_those_that_it_names() {
 
 #[test]
 fn an_unclear_status_matters_once_a_decision_rules_or_is_cited() {
-    let project = in_format_2(with_decisions());
+    let project = with_decisions();
     assert_eq!(
         project.write("adr/1-a.md", "# A\n").write("adr/2-b.md", "# B\n\nStatus: Acepted\n").codes(),
         NONE
     );
-    cite(&project, "1");
-    assert_eq!(project.append("adr/2-b.md", &format!("\n{RULING}")).codes(), ["unclear-status"; 2]);
-    project.ok("update");
+    cite(project.write("adr/1-a.md", ACCEPTED), "1");
+    project.write("adr/1-a.md", "# A\n").append("adr/2-b.md", &format!("\n{RULING}"));
+    assert_eq!(project.codes().iter().filter(|code| *code == "unclear-status").count(), 2);
     assert_holds(
         &project.exits(1, "check --release"),
         &["1 states no status", "unknown status `Acepted`", "adr/2-b.md:3"],
     );
+}
+
+#[test]
+fn a_status_that_is_unclear_is_not_in_force() {
+    let project = with_decisions();
+    for (status, message) in [
+        (
+            "Proposed; approved by the safety group",
+            "no single stage in `Proposed; approved by the safety group`",
+        ),
+        ("~~Accepted~~", "blank or struck out"),
+        ("Accepted\n\nWithdrawn in May", "is called accepted but also says `Withdrawn in May`"),
+        ("- 2021: Deprecated\n- 2020: Accepted", "out of order at `2020: Accepted`"),
+        ("Superseded in part by 2", "unclear successor `Superseded in part by 2`"),
+    ] {
+        project.write("adr/1-a.md", format!("# A\n\n## Status\n\n{status}\n\n## Decision\n\n{RULING}"));
+        assert_eq!(of_decisions(&project, "status"), ["other"]);
+        assert_eq!(project.codes(), ["unclear-status"]);
+        assert_holds(&project.exits(1, "check --release"), &[message]);
+    }
+}
+
+#[test]
+fn an_unclear_decision_that_would_supersede_a_cited_one_is_reported() {
+    let project = with_decisions();
+    project.write("adr/1-a.md", ACCEPTED).write("adr/2-b.md", "# B\n\nStatus: Acepted\nSupersedes: ADR-1\n");
+    assert_eq!(project.codes(), NONE);
+    cite(&project, "1");
+    assert_eq!(of_decisions(&project, "status"), ["accepted", "other"]);
+    assert_holds(&project.exits(1, "check --release"), &["2 says that it supersedes 1", "adr/2-b.md:3"]);
+    project.edit("adr/2-b.md", "Status: Acepted\n", "");
+    assert_eq!(of_decisions(&project, "status"), ["superseded", "accepted"]);
+    assert_holds(&project.exits(1, "check"), &["2 says that it supersedes 1"]);
 }
 
 #[test]
@@ -196,8 +224,6 @@ fn rulings_outside_any_decision_are_reported() {
         .write("adr/doors.adoc", "|===\n| Clause | Ruling\n")
         .write("adr/template.md", RULING)
         .write("adr/0003-c.md", format!("Status: Rejected\n\n{RULING}\n| doors | Drop |\n"));
-    assert_eq!(project.codes(), NONE);
-    let project = in_format_2(project);
     assert_eq!(project.codes(), ["unread-ruling"; 2]);
     project.ok("update");
     assert_holds(&project.exits(1, "check --release"), &["adr/lids.md:3", "adr/doors.adoc:2"]);
@@ -205,14 +231,12 @@ fn rulings_outside_any_decision_are_reported() {
 
 // mustcov: tests folder-readme-must-be-read-decision-53ab
 #[test]
-fn a_decision_may_be_a_folder_from_format_2_on() {
+fn a_decision_may_be_a_folder() {
     let project = with_decisions();
     project
         .write("adr/0007-lids/README.md", format!("{ACCEPTED}{RULING}"))
         .write("adr/2024/README.md", "# The decisions of 2024\n")
         .write("adr/2024/0003-c.md", "Status: superseded by [Lids](../0007-lids/)\n");
-    assert_eq!(project.codes(), NONE);
-    let project = in_format_2(project);
     project.write("adr/0007-lids/option-1.md", "# Tin\n");
     assert_eq!(of_decisions(&project, "id"), ["0007", "0003"]);
     assert_eq!(of_decisions(&project, "superseded_by"), ["[]", r#"["0007"]"#]);
@@ -225,7 +249,7 @@ fn a_decision_may_be_a_folder_from_format_2_on() {
 // mustcov: tests successor-must-be-sought-whole-id-7f7a
 #[test]
 fn categories_and_teams_number_their_own() {
-    let project = in_format_2(with_decisions());
+    let project = with_decisions();
     for (name, status) in [
         ("ADR-K8S-0001-a", "Superseded by 2"),
         ("ADR-K8S-0002-b", "Superseded by ADR-KILN-2"),
@@ -249,28 +273,33 @@ fn categories_and_teams_number_their_own() {
 }
 
 #[test]
-fn format_1_goes_on_naming_a_repeated_number_by_its_stem() {
+fn every_name_that_a_ledger_may_hold_is_found() {
     let project = with_decisions();
-    project.write("adr/kiln/0001-a.md", ACCEPTED).write("adr/wheel/0001-b.md", ACCEPTED);
-    cite(&project, "kiln/0001");
-    assert_eq!(text(&project.clause("lead")["rulings"]), r#"["0001-a"]"#);
-    assert_eq!(project.codes(), NONE);
+    for name in ["kiln/0001-a", "wheel/0001-b", "kiln/0002-c", "wheel/0002-c", "ADR-K8S-0003-d"] {
+        project.write(&format!("adr/{name}.md"), ACCEPTED);
+    }
+    for (id, name) in [
+        ("kiln/0001", "0001-a"),
+        ("kiln/0002", "kiln/0002-c"),
+        ("wheel/0002", "0002-c"),
+        ("ADR-K8S-0003", "ADR-K8"),
+    ] {
+        cite(&project, id);
+        let ledger = project.read("ledger.toml");
+        project.write("ledger.toml", ledger.replace(&format!("\"{id}\""), &format!("\"{name}\"")));
+        assert_eq!(project.codes(), NONE, "{name}");
+        project.write("ledger.toml", ledger);
+    }
 }
 
 // mustcov: tests cited-whole-must-be-record-whole-343c
 #[test]
-fn a_decision_that_is_cited_whole_is_on_record_whole_in_format_2() {
+fn a_decision_that_is_cited_whole_is_on_record_whole() {
     let project = with_decisions();
     project.write("adr/1-a.md", format!("{ACCEPTED}## Decision\n\nUse this:\n\n```\nlimit = 5\n```\n"));
     cite(&project, "1");
-    assert!(!project.read("ledger.toml").contains("digest"));
-    assert_eq!(project.edit("adr/1-a.md", "5", "6").codes(), NONE);
-
-    project.edit("mustcov.toml", "format = 1", "format = 2");
-    assert_holds(&project.exits(1, "check"), &["what the ruling `1` says is not on record"]);
-    project.ok("accept 1 P1");
     assert_eq!(project.edit("adr/1-a.md", "Use this", "Use\n*this*").codes(), NONE);
-    assert_eq!(project.edit("adr/1-a.md", "6", "7").codes(), ["changed-ruling"]);
+    assert_eq!(project.edit("adr/1-a.md", "5", "7").codes(), ["changed-ruling"]);
     assert_holds(&cite(&project, "1"), &["`1` has changed, and is now on record"]);
     assert_eq!(project.codes(), NONE);
 }

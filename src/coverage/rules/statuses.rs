@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use crate::coverage::Coverage;
-use crate::decisions::{Decision, Doubt, Extent};
+use crate::decisions::{Decision, Doubt, Extent, UnclearSuccessor};
 use crate::finding::{Code, Finding};
 use crate::readings::Readings;
 use crate::text::phrase::shorten;
@@ -21,35 +21,51 @@ pub(super) fn unclear(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> 
     let decisions = read.decisions.decisions.iter_enumerated();
     decisions
         .filter(|(index, _)| relied_on.contains(index))
-        .filter_map(|(_, decision)| finding(decision))
+        .flat_map(|(_, decision)| {
+            let of_successors = decision.unclear_successors.iter().map(|newer| of_successor(decision, newer));
+            of_status(decision).into_iter().chain(of_successors)
+        })
         .collect()
 }
 
-fn finding(Decision { id, status, doubt, place, .. }: &Decision) -> Option<Finding> {
-    let status = status.name();
+fn of_status(Decision { id, doubt, place, .. }: &Decision) -> Option<Finding> {
+    let quote = |words: &str| format!("`{}`", shorten(words, LONGEST_STATUS_SHOWN));
     let (fault, help) = match doubt.as_ref()? {
         Doubt::Absent => (
-            "states no status, and is taken as accepted".to_owned(),
+            "states no status".to_owned(),
             "write `Status: Accepted` under its title, or add your own heading to `status` in `[decisions.words]`",
         ),
+        Doubt::Empty => (
+            "has a status that is blank or struck out, so it is not in force".to_owned(),
+            "write its present status: Proposed, Accepted, Rejected, Deprecated or Superseded",
+        ),
         Doubt::Unknown(words) => (
-            format!(
-                "has the unknown status `{}`, so it is not in force",
-                shorten(words, LONGEST_STATUS_SHOWN)
-            ),
+            format!("has the unknown status {}, so it is not in force", quote(words)),
             "write Proposed, Accepted, Rejected, Deprecated or Superseded,\nor add your word to one of those in `[decisions.words]`",
         ),
-        Doubt::StruckOut => (
-            "has its status struck out, so it is not in force".to_owned(),
-            "write its present status beside the old one",
+        Doubt::Undecided(words) => (
+            format!("names no single stage in {}, so it is not in force", quote(words)),
+            "keep only the status that holds on this line,\nor write a list with one dated stage to a line: `- 2024-01-31: Accepted`",
         ),
-        Doubt::Undecided => {
-            (format!("leaves its status open, and is taken as {status}"), "keep only the status that holds")
-        }
-        Doubt::Contradicted(words) => (
-            format!("is taken as {status}, but also says `{}`", shorten(words, LONGEST_STATUS_SHOWN)),
-            "remove or strike out the status that does not hold, or add your word to `[decisions.words]`",
+        Doubt::OutOfOrder(words) => (
+            format!("has a history that is out of order at {}, so it is not in force", quote(words)),
+            "put the latest entry last, and write dates as `2024-01-31`",
+        ),
+        Doubt::Contradicted { status, words } => (
+            format!("is called {} but also says {}, so it is not in force", status.name(), quote(words)),
+            "remove or strike out the status that does not hold,\nor write a list with one dated stage to a line: `- 2024-01-31: Accepted`",
+        ),
+        Doubt::Successor(words) => (
+            format!("has the unclear successor {}, so it is not in force", quote(words)),
+            "name the decision that replaces all of it: `Superseded by ADR-8`.\nIf some of it still holds, write `Accepted`, and `Amended by ADR-8` below that",
         ),
     };
     Some(Finding::new(Code::UnclearStatus, place.clone(), format!("the decision {id} {fault}")).help(help))
+}
+
+fn of_successor(older: &Decision, UnclearSuccessor { id, place }: &UnclearSuccessor) -> Finding {
+    let message =
+        format!("the decision {id} says that it supersedes {}, but has no clear status itself", older.id);
+    let help = "write `Status: Accepted` if it does, or `Status: Proposed` if it does not yet";
+    Finding::new(Code::UnclearStatus, place.clone(), message).help(help)
 }
