@@ -112,7 +112,7 @@ fn lines(document: &Document, lexicon: &Lexicon) -> Vec<Line> {
 /// A row is a line with a colon after each cell. Under a header, a single row is a line for each column.
 fn lines_of_table(document: &Document, table: BlockIndex, lexicon: &Lexicon) -> Vec<Line> {
     let join = |offset, separator, parts: &[Line]| {
-        let mut line = Line::of("", offset);
+        let mut line = Line { offset, is_item: true, ..Line::default() };
         parts.iter().for_each(|part| line.append(separator, part));
         line
     };
@@ -211,5 +211,5 @@ fn label_of(line: &Line, rank: Rank, lexicon: &Lexicon) -> Option<(Label, Line)>
         Label::Supersedes => true,
     };
     let is_label = needs_no_colon || value.first().is_none_or(Word::follows_colon);
-    is_label.then(|| (label, Line { words: value.to_vec(), end: line.end.clone(), offset: line.offset }))
+    is_label.then(|| (label, Line { words: value.to_vec(), end: line.end.clone(), ..*line }))
 }

@@ -1,5 +1,6 @@
 //! A decision record as lines of words.
 
+use crate::config::Container;
 use crate::document::{BlockIndex, Document, Inline, MarkKind, Origin, Piece};
 use crate::text::{fold, is_unspaced_script};
 use crate::vocabulary::composed_text;
@@ -11,6 +12,8 @@ pub(super) struct Line {
     pub end: String,
     /// Where it starts in the source.
     pub offset: usize,
+    /// Whether it is an item of a list or a row of a table.
+    pub is_item: bool,
 }
 
 /// A link is one word, since the title of another decision says nothing about this one.
@@ -79,6 +82,9 @@ pub(super) fn lines_of(document: &Document, paragraph: BlockIndex) -> Vec<Line> 
         }
         goes_on
     });
+    if let Some(first) = lines.first_mut() {
+        first.is_item = document.blocks[paragraph].within.holds(Container::List);
+    }
     lines
 }
 

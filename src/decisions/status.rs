@@ -142,7 +142,9 @@ fn status_of<'a>(first: &'a Line, later: impl Iterator<Item = &'a Line>, lexicon
     let mut remarks = Vec::new();
     for line in later {
         let date = date_in(&line.words);
-        let is_entry = opens_with_date(&line.words) || stage_stated(&line.words, lexicon).is_some();
+        let is_entry = (first.is_item && line.is_item)
+            || opens_with_date(&line.words)
+            || stage_stated(&line.words, lexicon).is_some();
         if !(is_entry && date.is_some() && current.1.is_some()) {
             remarks.push(line);
         } else if (date, progress(line)) < (current.1, progress(current.0)) {
@@ -182,7 +184,9 @@ fn first_word(line: &Line, lexicon: &Lexicon) -> Result<Status, Doubt> {
     }
 }
 
-/// The stage that a later line states. `Withdrawn in May` does; `Rejected designs follow` and `Approved by: Ann` do not.
+/// The stage that a later line states, as `Withdrawn in May` does.
+///
+/// `Rejected designs are listed below` and `Approved by: Ann` state none.
 fn stage_stated(words: &[Word], lexicon: &Lexicon) -> Option<Status> {
     let (stage, after) = lexicon.stage(start_of(words))?;
     let is_no_stage = match after {

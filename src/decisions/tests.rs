@@ -142,6 +142,8 @@ fn the_last_entry_of_a_dated_list_counts() {
     check_section("Accepted\n\n- 2020: Proposed\n- 2021: Accepted", "accepted");
     check("# A\n\nStatus:\n\n- 2020: Accepted\n- 2021: Deprecated\n", "deprecated");
     check_section("- 2020: Accepted\n- 2021: On hold", "other unknown");
+    check_section("- Accepted (2020)\n- On hold (2021)", "other unknown");
+    check_section("Accepted (2020)\n\nAmended in 2021.", "accepted");
     check_section("- 2020: Accepted\n- 2021: Reverted", "other unknown");
     check_section("- 2020: Proposed\n- 2021: Accepted, then withdrawn", "other undecided");
     check_section("- 2021-02-01: Deprecated\n- 2021-01-31: Accepted", "other unordered");

@@ -225,7 +225,6 @@ fn rulings_outside_any_decision_are_reported() {
         .write("adr/template.md", RULING)
         .write("adr/0003-c.md", format!("Status: Rejected\n\n{RULING}\n| doors | Drop |\n"));
     assert_eq!(project.codes(), ["unread-ruling"; 2]);
-    project.ok("update");
     assert_holds(&project.exits(1, "check --release"), &["adr/lids.md:3", "adr/doors.adoc:2"]);
 }
 
