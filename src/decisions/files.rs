@@ -17,9 +17,7 @@ pub struct DecisionFile<'a> {
 
 /// The decisions among the files below `root`, and the other files.
 pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
-    // In format 1, a folder that became a decision would bring rulings that nothing carries.
     let folders = decision_folders(paths, root);
-    let id_in = id::in_name_with_code;
     let mut without_readme = folders.clone();
     let mut decisions = Vec::new();
     let mut others = Vec::new();
@@ -29,7 +27,7 @@ pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFi
         let is_attachment = !is_readme && folders_above(path, root).any(|folder| folders.contains(&folder));
         let name = if is_readme { id::name_of(path) } else { path.stem() };
         let folder = if is_readme { path.folder().folder() } else { path.folder() };
-        match id_in(name) {
+        match id::in_name_with_code(name) {
             Some(id) if syntax_of(path).is_some() && !is_attachment => {
                 decisions.push(DecisionFile { path, name, id, folder })
             }
@@ -47,11 +45,8 @@ pub fn may_be_decision(path: &FilePath) -> bool {
 
 /// None if no decision is written so.
 pub fn syntax_of(path: &FilePath) -> Option<Syntax> {
-    match Syntax::named_by(path)? {
-        Syntax::Markdown => Some(Syntax::Markdown),
-        syntax @ (Syntax::Asciidoc | Syntax::Rst) => Some(syntax),
-        _ => None,
-    }
+    Syntax::named_by(path)
+        .filter(|syntax| matches!(syntax, Syntax::Markdown | Syntax::Asciidoc | Syntax::Rst))
 }
 
 /// The numbered folders with a README. One that holds numbered records is a category, such as `2024/`.

@@ -1,21 +1,18 @@
 //! Decision records, and the rulings in their tables.
 
 mod digest;
-mod directory;
 mod fields;
 mod files;
 mod id;
 mod lexicon;
+mod line;
 mod names;
 mod references;
 mod rulings;
-mod setting;
-mod statements;
 mod status;
 mod succession;
 #[cfg(test)]
 mod tests;
-mod tokens;
 mod unread;
 
 use std::sync::Arc;
@@ -28,9 +25,9 @@ use foldhash::HashMap;
 pub use id::number_of;
 pub use status::{Doubt, Status};
 
-use self::directory::Directory;
 use self::lexicon::Lexicon;
 use self::names::Names;
+use self::references::Directory;
 use self::rulings::Row;
 use self::status::Stated;
 use self::succession::Successors;
@@ -54,12 +51,22 @@ pub struct Decision {
     pub id: DecisionId,
     pub title: String,
     pub status: Status,
+    /// With a doubt the status is `Other`, unless the record states none.
     pub doubt: Option<Doubt>,
     /// Where its status stands, or else its start.
     pub place: Place,
     pub superseded_by: Vec<DecisionId>,
     /// Those of its successors that exist.
     successors: Vec<DecisionIndex>,
+    pub unclear_successors: Vec<UnclearSuccessor>,
+}
+
+/// A decision that says it supersedes an accepted one, while its own status is in doubt.
+#[derive(Clone)]
+pub struct UnclearSuccessor {
+    pub id: DecisionId,
+    /// Where its status stands, or else its start.
+    pub place: Place,
 }
 
 pub struct Ruling {
@@ -69,7 +76,7 @@ pub struct Ruling {
     pub place: Place,
     /// All that it says, as plain text.
     pub text: String,
-    /// Of all that a reader sees in a whole decision, from format 2 on.
+    /// Of all that a reader sees in a whole decision. A row has none.
     pub digest: Option<String>,
 }
 
@@ -88,7 +95,7 @@ struct Record<'a> {
     stated: Stated,
     rows: Vec<Row>,
     outcome: Option<String>,
-    digest: Option<String>,
+    digest: String,
     unread: Vec<Finding>,
 }
 
@@ -161,19 +168,20 @@ impl Decisions {
             extent: Extent::WholeDecision,
             place: record.source.line_place(record.title_offset),
             text: record.outcome.as_ref().unwrap_or(&record.title).clone(),
-            digest: record.digest.clone(),
+            digest: Some(record.digest.clone()),
         };
         self.add_ruling(whole, names.others.iter().map(|name| name.as_str().into()));
-        let reading = &record.stated.reading;
-        let status = if successors.ids.is_empty() { reading.status } else { Status::Superseded };
+        let stated = &record.stated;
+        let status = if successors.ids.is_empty() { stated.status } else { Status::Superseded };
         self.decisions.push(Decision {
             id: names.id,
             title: record.title.clone(),
             status,
-            doubt: reading.doubt.clone().filter(|_| status == reading.status),
-            place: record.source.line_place(reading.offset),
+            doubt: stated.doubt.clone().filter(|_| status == stated.status),
+            place: record.source.line_place(stated.offset),
             superseded_by: successors.ids,
             successors: successors.existing,
+            unclear_successors: successors.unclear,
         });
         status
     }
@@ -181,7 +189,9 @@ impl Decisions {
     fn add_ruling(&mut self, ruling: Ruling, other_spellings: impl Iterator<Item = RulingId>) {
         let index = self.rulings.next_key();
         self.citable.insert(ruling.id.clone(), index);
-        self.citable.extend(other_spellings.map(|spelling| (spelling, index)));
+        for spelling in other_spellings {
+            self.citable.entry(spelling).or_insert(index);
+        }
         self.rulings.push(ruling);
     }
 }
@@ -201,7 +211,7 @@ impl<'a> Record<'a> {
             stated: status::read(&document, lexicon),
             rows: rulings::rows(&document),
             outcome: rulings::outcome(&document, lexicon),
-            digest: Some(digest::of(&document)),
+            digest: digest::of(&document),
             unread: unread::in_decision(&document),
         })
     }

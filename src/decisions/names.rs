@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::DecisionFile;
+use super::{DecisionFile, id};
 use crate::finding::{Code, Finding, Place};
 use crate::path::FilePath;
 use crate::vocabulary::DecisionId;
@@ -11,7 +11,7 @@ pub(super) struct Names {
     pub id: DecisionId,
     /// The one that the ledger and the pages use.
     pub own: String,
-    /// The further ones that no other decision has.
+    /// The further ones by which it can be cited.
     pub others: Vec<String>,
 }
 
@@ -20,6 +20,7 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
     let mut first_in_folder: HashMap<&str, usize> = HashMap::default();
+    let mut short_ids: HashMap<&str, usize> = HashMap::default();
     let mut is_duplicate = vec![false; files.len()];
     let mut findings = Vec::new();
     for (index, its) in spellings.iter().enumerate() {
@@ -29,6 +30,7 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
                 bearers.push(index);
             }
         }
+        *short_ids.entry(&its.short_id).or_default() += 1;
         let first = *first_in_folder.entry(&its.folder_id).or_insert(index);
         if first != index {
             is_duplicate[first] = true;
@@ -47,13 +49,19 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
     let is_numbered_by_folder =
         spellings.iter().zip(&is_duplicate).any(|(its, twice)| !twice && !is_unique(&its.id));
     let names = spellings.iter().enumerate().map(|(index, its)| {
-        let (id, own) = match () {
-            _ if is_duplicate[index] && is_unique(&its.name) => (&its.id, &its.name),
-            _ if is_duplicate[index] => (&its.id, &its.folder_name),
-            _ if is_numbered_by_folder => (&its.folder_id, &its.folder_id),
-            _ => (&its.id, &its.id),
+        let (id, own) = if is_duplicate[index] {
+            (&its.id, if is_unique(&its.name) { &its.name } else { &its.folder_name })
+        } else if is_numbered_by_folder {
+            (&its.folder_id, &its.folder_id)
+        } else {
+            (&its.id, &its.id)
         };
-        let others = its.all().into_iter().filter(|other| other != own && is_unique(other));
+        // Older ledgers cite the last of several files with one name by that name alone.
+        let is_last_so_named = bearers[its.name.as_str()].last() == Some(&index);
+        let is_citable = |other: &str| is_unique(other) || (other == its.name && is_last_so_named);
+        let short_id =
+            Some(its.short_id.as_str()).filter(|id| short_ids[id] == 1 && !bearers.contains_key(id));
+        let others = its.all().into_iter().filter(|other| other != own && is_citable(other)).chain(short_id);
         Names { id: id.as_str().into(), own: own.clone(), others: others.map(str::to_owned).collect() }
     });
     (names.collect(), findings)
@@ -65,6 +73,8 @@ struct Spellings {
     name: String,
     folder_id: String,
     folder_name: String,
+    /// Up to the first number, as older ledgers have it: `ADR-K8` for `ADR-K8S-0012`.
+    short_id: String,
 }
 
 impl Spellings {
@@ -77,6 +87,7 @@ impl Spellings {
             name: (*name).to_owned(),
             folder_id: in_folder(id),
             folder_name: in_folder(name),
+            short_id: id::in_name(name).unwrap_or(id).to_owned(),
         }
     }
 
