@@ -1,6 +1,6 @@
 //! The join with one run's results. It stands beside the join, so that results cannot enter a page.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Cite, Coverage, JoinedClause};
@@ -39,15 +39,22 @@ struct Joiner<'a> {
     read: &'a Readings,
     results: &'a TestResults,
     names: Names<'a>,
+    /// How many tests have each name.
+    namesakes: HashMap<&'a str, usize>,
     suggester: Suggester,
     findings: Vec<Finding>,
 }
 
 impl Outcomes {
-    pub fn new(read: &Readings, coverage: &Coverage<'_>, results: &TestResults) -> Self {
+    /// `declared` are the tests of the evidence files. They are needed only if a result has nothing but a name.
+    pub fn new(read: &Readings, coverage: &Coverage<'_>, results: &TestResults, declared: &[Test]) -> Self {
+        let mut namesakes = HashMap::<&str, usize>::default();
+        for test in declared {
+            *namesakes.entry(&test.name).or_default() += 1;
+        }
         let names = Names::new(&results.names);
         let mut joiner =
-            Joiner { read, results, names, suggester: Suggester::default(), findings: Vec::new() };
+            Joiner { read, results, names, namesakes, suggester: Suggester::default(), findings: Vec::new() };
         let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
         Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
     }
@@ -115,7 +122,11 @@ impl Joiner<'_> {
 
     /// Of a test that is marked as skipped, nextest says nothing, and Jest says of a to-do that it passed.
     fn outcome(&self, test: &Test) -> Outcome {
-        let reported = self.worst(&self.names.of_declared(test));
+        let mut cases = self.names.of_declared(test);
+        if cases.is_empty() && self.namesakes.get(test.name.as_str()) == Some(&1) {
+            cases = self.names.bare(test);
+        }
+        let reported = self.worst(&cases);
         if test.is_skipped { reported.max(Outcome::Skipped) } else { reported }
     }
 

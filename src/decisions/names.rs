@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{DecisionFile, id};
+use super::DecisionFile;
 use crate::finding::{Code, Finding, Place};
 use crate::path::FilePath;
 use crate::vocabulary::DecisionId;
@@ -20,7 +20,6 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
     let spellings: Vec<Spellings> = files.iter().map(|file| Spellings::of(file, root)).collect();
     let mut bearers: HashMap<&str, Vec<usize>> = HashMap::default();
     let mut first_in_folder: HashMap<&str, usize> = HashMap::default();
-    let mut short_ids: HashMap<&str, usize> = HashMap::default();
     let mut is_duplicate = vec![false; files.len()];
     let mut findings = Vec::new();
     for (index, its) in spellings.iter().enumerate() {
@@ -30,7 +29,6 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
                 bearers.push(index);
             }
         }
-        *short_ids.entry(&its.short_id).or_default() += 1;
         let first = *first_in_folder.entry(&its.folder_id).or_insert(index);
         if first != index {
             is_duplicate[first] = true;
@@ -56,12 +54,7 @@ pub(super) fn of_all(files: &[DecisionFile<'_>], root: &FilePath) -> (Vec<Names>
         } else {
             (&its.id, &its.id)
         };
-        // Older ledgers cite the last of several files with one name by that name alone.
-        let is_last_so_named = bearers[its.name.as_str()].last() == Some(&index);
-        let is_citable = |other: &str| is_unique(other) || (other == its.name && is_last_so_named);
-        let short_id =
-            Some(its.short_id.as_str()).filter(|id| short_ids[id] == 1 && !bearers.contains_key(id));
-        let others = its.all().into_iter().filter(|other| other != own && is_citable(other)).chain(short_id);
+        let others = its.all().into_iter().filter(|other| other != own && is_unique(other));
         Names { id: id.as_str().into(), own: own.clone(), others: others.map(str::to_owned).collect() }
     });
     (names.collect(), findings)
@@ -73,8 +66,6 @@ struct Spellings {
     name: String,
     folder_id: String,
     folder_name: String,
-    /// Up to the first number, as older ledgers have it: `ADR-K8` for `ADR-K8S-0012`.
-    short_id: String,
 }
 
 impl Spellings {
@@ -87,7 +78,6 @@ impl Spellings {
             name: (*name).to_owned(),
             folder_id: in_folder(id),
             folder_name: in_folder(name),
-            short_id: id::in_name(name).unwrap_or(id).to_owned(),
         }
     }
 

@@ -128,7 +128,7 @@ codes! {
         "state one status, or add your own words to `[decisions.words]`";
     UnreadRuling "unread-ruling" Error "What looks like a ruling is not read as one"
         "make it a row of a table with a `Clause` and a `Disposition` column, in a numbered decision";
-    DuplicateDecision "duplicate-decision" Warn "Two decisions share an id"
+    DuplicateDecision "duplicate-decision" Error "Two decisions share an id"
         "renumber one of them; until then, cite each by its whole file stem";
     SupersessionCycle "supersession-cycle" Error "Decisions supersede each other in a circle"
         "correct the status of the one that is in force";

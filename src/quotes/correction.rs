@@ -21,7 +21,7 @@ const DELIMITERS: [&str; 24] = [
 
 /// Whether the two differ in nothing but case, and punctuation that is no part of a number.
 pub(super) fn says_the_same(quoted: &str, correct_words: &str) -> bool {
-    meaning(quoted) == meaning(without_stray_end(correct_words, quoted))
+    meaning(quoted) == meaning(without_stray_ends(correct_words, quoted))
 }
 
 fn meaning(text: &str) -> String {
@@ -54,7 +54,7 @@ pub fn correction(quote: &Quote, correct_words: &str, file: &str) -> Option<Corr
 
 /// It leaves the quote's layout alone.
 fn edit(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
-    let correct_words = without_stray_end(correct_words, &quote.words);
+    let correct_words = without_stray_ends(correct_words, &quote.words);
     let written = characters_in_file(quote, file)?;
     let correct = characters(correct_words, 0);
     let before = written.iter().zip(&correct).take_while(|((_, ours), (_, theirs))| ours == theirs).count();
@@ -73,6 +73,19 @@ fn edit(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
     };
     let replacement = if span.start <= line_end { wanted.trim_end() } else { wanted.trim_start() };
     Some(Correction { span, replacement: replacement.to_owned() })
+}
+
+fn without_stray_ends<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
+    without_stray_start(without_stray_end(correct_words, quoted), quoted)
+}
+
+/// A quote that opens with a stray `|` loses that, and does not gain the last letter of the word before.
+fn without_stray_start<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
+    let Some((first, rest)) = correct_words.split_once(' ') else { return correct_words };
+    let mut quoted = quoted.chars().filter(|c| !c.is_whitespace());
+    let is_stray = quoted.next().is_some_and(|c| c.is_ascii_punctuation())
+        && quoted.eq(rest.chars().filter(|c| !c.is_whitespace()));
+    if is_stray && first.chars().all(char::is_alphabetic) { rest } else { correct_words }
 }
 
 /// A quote that ends a sentence early is cut there, and does not gain the bracket with which the standard goes on.
@@ -140,6 +153,7 @@ mod tests {
         check("Pots dry", "pots dry", "pots dry");
         check("pots dry.", "pots dry,", "pots dry,");
         check("pots dry.", "pots dry (", "pots dry");
+        check("*pots dry", "t pots dry", "pots dry");
     }
 
     // mustcov: tests QUOTE_OFF
@@ -151,6 +165,7 @@ mod tests {
             ("RFC-21", "RFC 21"),
             ("it dries.", "it dries q"),
             ("a (5)", "a 5)"),
+            ("| a lid", "t a lid"),
         ];
         for (quoted, correct_words) in same {
             assert!(says_the_same(quoted, correct_words), "{quoted}");

@@ -4,7 +4,6 @@ use crate::project::*;
 
 fn with_decisions() -> Project {
     let project = Project::pottery();
-    project.ok("migrate");
     project.configure("[decisions]\npath = \"adr\"").write("adr/README.md", "# Decisions\n");
     project
 }

@@ -1,31 +1,36 @@
 //! Whether a decision is in force has to be plain, if anything depends on it.
 
-use foldhash::HashSet;
+use std::collections::BTreeMap;
 
 use crate::coverage::Coverage;
 use crate::decisions::{Decision, Doubt, Extent, UnclearSuccessor};
 use crate::finding::{Code, Finding};
 use crate::readings::Readings;
 use crate::text::phrase::shorten;
+use crate::vocabulary::{ClauseIndex, DecisionIndex};
 
 /// In characters.
 const LONGEST_STATUS_SHOWN: usize = 60;
 
 pub(super) fn unclear(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let mut relied_on = HashSet::default();
+    // For each decision that matters, the clauses that cite it or one of its rulings.
+    let mut relied_on = BTreeMap::<DecisionIndex, Vec<ClauseIndex>>::new();
     for joined in &coverage.rulings {
         if joined.ruling.extent == Extent::Row || !joined.clauses.is_empty() || joined.applied().is_some() {
-            relied_on.insert(joined.ruling.decision);
+            relied_on.entry(joined.ruling.decision).or_default().extend(&joined.clauses);
         }
     }
-    let decisions = read.decisions.decisions.iter_enumerated();
-    decisions
-        .filter(|(index, _)| relied_on.contains(index))
-        .flat_map(|(_, decision)| {
-            let of_successors = decision.unclear_successors.iter().map(|newer| of_successor(decision, newer));
-            of_status(decision).into_iter().chain(of_successors)
-        })
-        .collect()
+    let mut findings = Vec::new();
+    for (index, mut citing) in relied_on {
+        citing.sort_unstable();
+        citing.dedup();
+        let decision = &read.decisions.decisions[index];
+        let of_successors = decision.unclear_successors.iter().map(|newer| of_successor(decision, newer));
+        findings.extend(
+            of_status(decision).into_iter().chain(of_successors).map(|finding| finding.doubting(&citing)),
+        );
+    }
+    findings
 }
 
 fn of_status(Decision { id, doubt, place, .. }: &Decision) -> Option<Finding> {

@@ -106,6 +106,16 @@ impl<'a> Names<'a> {
         first_found(found)
     }
 
+    /// The positions of the results that have this test's name, and say nothing of where they are from.
+    pub fn bare(&self, test: &Test) -> Vec<usize> {
+        let name = test.name.trim();
+        let candidates =
+            words(name).next().and_then(|word| self.by_word.get(word)).into_iter().flatten().copied();
+        candidates
+            .filter(|position| self.all[*position].is_bare() && self.all[*position].name == name)
+            .collect()
+    }
+
     /// The positions of the results of a test that a person has named, perhaps with its suite or its file.
     pub fn of_named(&self, name: &str) -> Vec<usize> {
         let name = name.trim();
@@ -161,6 +171,11 @@ impl<'a> Names<'a> {
 }
 
 impl FullName {
+    /// Whether it has no suite, no class and no file.
+    pub fn is_bare(&self) -> bool {
+        self.surrounding_words().next().is_none()
+    }
+
     fn surrounding_words(&self) -> impl Iterator<Item = &str> {
         [&self.suite, &self.class, &self.further].into_iter().flat_map(|text| words(text))
     }

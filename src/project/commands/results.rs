@@ -4,6 +4,8 @@ use super::Catalogues;
 use crate::config::RegistryConfig;
 use crate::coverage::outcomes::Outcomes;
 use crate::evidence::junit::TestResults;
+use crate::evidence::map_tests;
+use crate::evidence::names::FullName;
 use crate::finding::{Code, Finding, Result};
 use crate::inputs::{Files, Glob, Inputs};
 use crate::project::Project;
@@ -20,7 +22,10 @@ impl Project {
         for glob in globs {
             results.add(glob, &inputs)?;
         }
-        let mut outcomes = Outcomes::new(self.read(), self.coverage(), &results);
+        let files =
+            if results.names.iter().any(FullName::is_bare) { &self.read().evidence_files[..] } else { &[] };
+        let declared = map_tests(files, &self.inputs, |declared| declared.test)?;
+        let mut outcomes = Outcomes::new(self.read(), self.coverage(), &results, &declared);
         if !outcomes.findings.iter().any(Finding::is_error) {
             let floors = self.gate(&self.findings).floors_without(&outcomes.refuted(self.coverage()));
             outcomes.findings.extend(self.at_their_levels(floors));
