@@ -38,7 +38,7 @@ jobs:
       - name: The wheel's binary passes this project's gate
         run: |
           pip install --no-index --find-links target/dist mustcov
-          mustcov check --release
+          mustcov check
       - uses: actions/upload-artifact@v6
         with:
           name: dist-${{ matrix.os }}

@@ -87,6 +87,7 @@ fn linked_titles_and_later_prose_are_no_status() {
     check_section("Pending\n\nAccepted designs are listed below.", "other unknown");
 }
 
+// mustcov: tests status-must-be-read-first-word-4d84
 #[test]
 fn the_first_word_counts_if_no_other_stage_follows() {
     check_section("Accepted with changes, and approved by the board", "accepted");
@@ -133,6 +134,7 @@ fn a_later_line_that_names_a_later_stage_is_a_contradiction() {
     check("# A\n\n- Status: Accepted\n  - Reverted in May\n", "other contradicted");
 }
 
+// mustcov: tests dated-list-must-be-last-entry-1300
 #[test]
 fn the_last_entry_of_a_dated_list_counts() {
     check_section("- 3 May 2020: Proposed\n- 2020/06/01: Accepted\n\nAnn took the minutes.", "accepted");

@@ -18,6 +18,7 @@ use crate::coverage::{Coverage, Joined};
 use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
 use crate::inputs::{Disk, Files, Inputs, State};
 use crate::pages::{self, Plan, link_check};
+use crate::path::FilePath;
 use crate::readings::Readings;
 use crate::views::Report;
 use crate::vocabulary::{ClauseIndex, Outcome};
@@ -29,6 +30,8 @@ pub struct Project {
     pub findings: Vec<Finding>,
     /// None unless results were given.
     pub outcomes: Option<Outcomes>,
+    /// The first `unread-file`, even if the config allows those.
+    first_unread: Option<Finding>,
     /// Of the files as they were read. An answer is for this state, and no other.
     pub state: State,
     inputs: Arc<Inputs>,
@@ -65,10 +68,18 @@ impl Project {
         if config.policy(Code::BrokenLink) != Policy::Allow {
             findings.extend(link_check::in_sources(joined.read(), &inputs));
         }
+        let first_unread = findings.iter().find(|finding| finding.code == Code::UnreadFile).cloned();
         let mut findings = apply_policy(findings, |code| config.policy(code));
         let of_gate = Gate::new(config, joined.coverage(), &findings).of_clauses();
         findings.extend(apply_policy(of_gate, |code| config.policy(code)));
-        Ok(Self { joined, findings, outcomes: None, state: inputs.state(), inputs: Arc::new(inputs) })
+        Ok(Self {
+            joined,
+            findings,
+            outcomes: None,
+            first_unread,
+            state: inputs.state(),
+            inputs: Arc::new(inputs),
+        })
     }
 
     pub fn read(&self) -> &Readings {
@@ -81,6 +92,10 @@ impl Project {
 
     pub fn coverage(&self) -> &Coverage<'_> {
         self.joined.coverage()
+    }
+
+    fn documents(&self) -> impl Iterator<Item = &FilePath> {
+        self.read().standards.documents.iter().map(|document| document.source.path())
     }
 
     pub fn report(&self) -> Report<'_> {

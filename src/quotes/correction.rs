@@ -156,7 +156,7 @@ mod tests {
         check("*pots dry", "t pots dry", "pots dry");
     }
 
-    // mustcov: tests QUOTE_OFF
+    // mustcov: tests off-letter-must-not-give-disposition-1ef0
     #[test]
     fn only_case_and_punctuation_outside_numbers_say_the_same() {
         let same = [
@@ -184,7 +184,7 @@ mod tests {
         }
     }
 
-    // mustcov: tests QUOTE_ENDS
+    // mustcov: tests accept-quotes-must-leave-quote-alone-5d6e
     #[test]
     fn words_that_could_end_the_comment_or_continue_its_line_are_left_alone() {
         for (quoted, correct_words) in [

@@ -114,7 +114,7 @@ mod tests {
     proptest! {
         #![proptest_config(crate::seeded())]
 
-        // mustcov: tests NO_FORMULA
+        // mustcov: tests users-text-must-not-open-formula-158b
         #[test]
         fn no_separator_opens_a_formula_and_the_text_comes_back(text in "x?[=@;'\" \t\nx]{0,12}x") {
             let cell = defused(&text);

@@ -28,7 +28,7 @@ fn it_finds_a_folder_of_documents_the_decisions_and_the_registry() {
         &[
             "3 clauses, 1 check, 1 decision",
             "generated/audit-master.md",
-            "lowers these errors to warnings: uncarried-ruling",
+            "1 of `uncarried-ruling`, 1 of `unclear-status`",
         ],
     );
     assert_holds(&project.read("mustcov.toml"), &["path = \"spec/**/*.md\""]);
@@ -66,7 +66,7 @@ fn it_carries_over_a_duvet_project() {
     );
     project.write("lib/a.py", "##= https://www.rfc-editor.org/rfc/rfc0#section-1\n##% Clay MUST rest.\n");
     assert_holds(&project.ok("init"), &["2 annotations", "left out `gone/*`"]);
-    project.ok("check --release");
+    assert_eq!(column(&project.json("check --release")["findings"], "code"), ["unconfirmed"]);
     assert_eq!(project.dispositions(), ["tested", "gap"]);
 }
 
@@ -145,4 +145,25 @@ fn a_new_check_goes_into_a_pack_behind_a_link() {
     std::os::unix::fs::symlink("../kept", project.path("packs/glaze")).unwrap();
     assert_holds(&project.ok("new check glaze/tin --title Tin"), &["`--title` is only for"]);
     assert_holds(&project.read("kept/pack.json"), &["glaze/tin"]);
+}
+
+// mustcov: tests init-must-lower-no-finding-level-3c98
+#[test]
+fn it_gives_the_faults_that_it_meets_a_ceiling() {
+    let project = Project::empty();
+    let cite = |kind: &str, words: &str| format!("//= STANDARD.md#2-glaze\n//= type={kind}\n//# {words}\n\n");
+    let broken = cite("implementation", "Nothing like this.");
+    project.write(
+        "src/a.rs",
+        broken.clone() + &cite("implementation", "Glaze MUST") + &cite("exception", "Glaze MUST"),
+    );
+    project.write("STANDARD.md", STANDARD).ok("init");
+    let config = project.read("mustcov.toml");
+    assert!(
+        config.contains("broken-annotation = 1, conflicting-evidence = 1") && !config.contains("[findings]")
+    );
+    project.ok("check");
+    project.ok("set clay --disposition gap --note None.");
+    assert_holds(&project.ok("accept --gate"), &["`unreviewed` from 2 to 1"]);
+    assert_holds(&project.write("src/b.rs", broken).exits(1, "check"), &["error[broken-annotation]"]);
 }

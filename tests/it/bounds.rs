@@ -4,7 +4,7 @@ use crate::project::*;
 
 const CONFIG: &str = "mustcov.toml";
 
-/// Three clauses that are `checked`, in format 1.
+/// Three clauses that are `checked`.
 fn with_gate(gate: &str) -> Project {
     let project = Project::pottery();
     project.configure(&format!("[gate]\n{gate}"));
@@ -42,9 +42,9 @@ fn a_changed_clause_is_a_loss_only_once_nothing_else_fails_for_it() {
 
 #[test]
 fn a_bound_has_to_name_what_can_be_counted() {
-    with_gate("min = { enforsed = 1 }").refuses("check", &["mustcov.toml:16", "did you mean `enforced`"]);
-    with_gate("max = { enforced = 1 }").refuses("check", &["mustcov.toml:16", "move it to `min`"]);
-    with_gate("min = { enforced = -1 }").refuses("check", &["mustcov.toml:16"]);
+    with_gate("min = { enforsed = 1 }").refuses("check", &["mustcov.toml:15", "did you mean `enforced`"]);
+    with_gate("max = { enforced = 1 }").refuses("check", &["mustcov.toml:15", "move it to `min`"]);
+    with_gate("min = { enforced = -1 }").refuses("check", &["mustcov.toml:15"]);
     let own = with_gate("min = { enforced = 1 }\n[dispositions.enforced]\nmeaning = 'By law.'");
     assert_holds(&own.exits(1, "check"), &["`enforced` has 0 clauses"]);
 }
@@ -94,4 +94,52 @@ fn no_other_accept_moves_a_bound() {
 #[test]
 fn without_a_bound_there_is_no_gate_to_accept() {
     Project::pottery().refuses("accept --gate", &["no ceiling and no floor", "min = { enforced = 0 }"]);
+}
+
+// mustcov: tests ceiling-finding-must-be-warning-above-a13b, accept-gate-must-lower-ceiling-findings-861c
+#[test]
+fn a_ceiling_lets_so_many_findings_pass_and_only_ever_comes_down() {
+    let project =
+        with_gate("max = { broken-annotation = 2 }\n[[evidence]]\nkind = 'comments'\npath = 'a.rs'");
+    let with_faults = |number| project.write("a.rs", "// mustcov: implements no-such-0000\n".repeat(number));
+    assert_holds(&with_faults(2).ok("check"), &["2 warnings"]);
+    project.exits(1, "check --release");
+    assert_holds(&with_faults(3).exits(1, "check"), &["3 errors", "lets 2 of these pass"]);
+    assert_holds(&project.ok("accept --gate"), &["stays at 2"]);
+    project.exits(1, "check");
+    assert_eq!(with_faults(1).codes(), ["broken-annotation", "slack-ceiling"]);
+    project.ok("accept --gate");
+    with_faults(2).exits(1, "check");
+}
+
+#[test]
+fn an_upgrade_is_worked_off_under_a_ceiling() {
+    let project = with_gate("max = { changed-clause = 2, not-run = 4 }\nmin = { enforced = 3 }");
+    project.edit("STANDARD.md", "two whole", "three").edit("STANDARD.md", "of lead", "of all lead");
+    assert_holds(&project.exits(1, "check"), &["warning[changed-clause]", "error[under-floor]"]);
+    project.ok("accept glaze --gate");
+    assert_holds(&project.read("mustcov.toml"), &["changed-clause = 1, not-run = 4", "enforced = 2"]);
+    project.ok("update");
+    assert_holds(&project.ok("check"), &["2 of 3 enforced"]);
+}
+
+#[test]
+fn some_findings_can_have_no_ceiling() {
+    for (gate, cause) in [
+        ("max = { unreconciled-token = 1 }", "can have no ceiling"),
+        ("max = { over-ceiling = 1 }", "can have no ceiling"),
+        ("min = { stale-page = 1 }", "move it to `max`"),
+        ("max = { stale-paeg = 1 }", "did you mean `stale-page`"),
+        ("max = { stale-page = 1 }\n[findings]\nstale-page = 'allow'", "has a ceiling"),
+    ] {
+        with_gate(gate).refuses("check", &["mustcov.toml:1", cause]);
+    }
+}
+
+#[test]
+fn the_gates_level_leaves_weaker_clauses_unreviewed_for_a_release() {
+    let project = Project::watched_with("S.md", "A lid MUST fit. A lid MAY be green.\n", "keywords = 'all'");
+    project.ok("set lid-may --disposition unreviewed");
+    project.exits(1, "check --release");
+    project.configure("[gate]\nlevel = 'must'").ok("check --release");
 }

@@ -234,7 +234,7 @@ fn with_git_diff_tells_each_kind_of_change() {
     }
     assert_eq!(
         column(&project.json("diff HEAD")["changes"], "kind"),
-        ["disposition", "changed", "changed", "added", "moved", "removed"]
+        ["disposition", "changed", "changed", "added", "moved", "removed", "context"]
     );
     let headings =
         ["### Reversed", "### Strengthened", "### Weakened", "### Reworded", "### Moved", "### Judged again"];

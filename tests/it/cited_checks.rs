@@ -20,11 +20,9 @@ Why it matters   Lead is a poison.
 Rubric           PASS: the lab finds none. FAIL: it finds any.
 ";
 
-fn citing(format: u8) -> Project {
+fn citing() -> Project {
     let project = Project::empty();
-    project
-        .write("mustcov.toml", format!("format = {format}\n{CONFIG}"))
-        .write("S.md", "Glaze MUST be safe.\n");
+    project.write("mustcov.toml", CONFIG).write("S.md", "Glaze MUST be safe.\n");
     project.write("catalogue.json", CATALOGUE).write("checks/01-glaze.md", CHECK_FILE);
     project.write("rules.js", "export default { id: \"J1\", test: (pot) => pot.isSealed };\n");
     project.ok(&format!("set {} --disposition checked --check P1 --check J1", project.id("safe")));
@@ -54,7 +52,7 @@ const EDITS: [(&str, &str, &str, &str); 11] = [
 // mustcov: tests format-2-must-be-reported-part-aa5d
 #[test]
 fn each_part_that_changes_is_named() {
-    let project = citing(2);
+    let project = citing();
     for (file, old, new, note) in EDITS {
         assert_eq!(notes(project.edit(file, old, new)), [note]);
         project.ok("accept P1 J1");
@@ -63,20 +61,10 @@ fn each_part_that_changes_is_named() {
     assert_eq!(notes(&project), ["passes: the lab finds [-none-] {+little+}."]);
 }
 
-#[test]
-fn format_1_records_five_fields() {
-    let project = citing(1);
-    assert!(!project.read("ledger.toml").contains("digests"));
-    for (file, old, new, _) in EDITS {
-        project.edit(file, old, new);
-    }
-    project.ok("check --release");
-}
-
 // mustcov: tests format-2-must-be-reported-part-aa5d
 #[test]
 fn layout_makes_no_difference() {
-    let project = citing(2);
+    let project = citing();
     project.edit(
         "catalogue.json",
         r#""ppm": 1.0, "of": "fired ware""#,
@@ -93,7 +81,7 @@ fn layout_makes_no_difference() {
 
 #[test]
 fn a_record_without_digests_is_not_whole_until_it_is_accepted() {
-    let project = citing(2);
+    let project = citing();
     let whole = project.read("ledger.toml");
     let lines = whole.split_inclusive('\n').filter(|line| !line.starts_with("digests"));
     project.write("ledger.toml", lines.collect::<String>());
@@ -102,11 +90,11 @@ fn a_record_without_digests_is_not_whole_until_it_is_accepted() {
     assert_eq!(project.read("ledger.toml"), whole);
 }
 
-/// A ledger of format 2 holds these, so no later release may work them out differently.
+/// Ledgers hold these, so working them out differently takes a migration.
 #[test]
 fn the_digests_are_fixed() {
     assert_holds(
-        &citing(2).read("ledger.toml"),
+        &citing().read("ledger.toml"),
         &[
             r#"applies_when = "d3923f5c", command = "956f5157", "extra.limits" = "8883b16f""#,
             r#"scored = "ab0b1d49", section = "339b6093", title = "18cee290", why = "02e0e402""#,

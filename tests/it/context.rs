@@ -49,13 +49,13 @@ fn check(text: &str, old: &str, new: &str, expected: &[&str]) {
 
 // mustcov: tests section-verdicts-must-be-one-warning-9352
 #[test]
-fn a_section_has_one_warning_that_points_at_the_blocks_and_names_the_verdicts() {
+fn a_section_has_one_finding_that_points_at_the_blocks_and_names_the_verdicts() {
     let project = Project::watched(STUDIO);
     project.edit(FILE, "a turn", "a minute").edit(FILE, "Kick wheels.", "All wheels.");
     let findings = project.json("check")["findings"].clone();
     assert_eq!(
         (column(&findings, "line"), column(&findings, "level")),
-        (vec!["8".to_owned()], vec!["warning".to_owned()])
+        (vec!["8".to_owned()], vec!["error".to_owned()])
     );
     let said = project.exits(1, "check --release");
     let stop = project.id("stop");
@@ -76,7 +76,7 @@ fn a_section_has_one_warning_that_points_at_the_blocks_and_names_the_verdicts() 
 fn only_accepting_it_settles_a_section() {
     let project = Project::watched(STUDIO);
     project.edit(FILE, "a turn", "a minute").edit(FILE, "holds clay", "holds glaze");
-    project.ok("update");
+    project.exits(1, "update");
     project.ok(&format!("set {} --disposition gap --note None.", project.id("stop")));
     assert_eq!(project.codes(), [CONTEXT[0]; 2]);
     project.refuses("accept STANDARD.md#weels", &["did you mean `STANDARD.md#wheels`"]);
@@ -208,7 +208,7 @@ fn the_record_follows_a_renamed_section_or_file() {
     project.ok(&format!("accept {}", project.id("stop")));
     assert_eq!(project.codes(), ["moved-clause"; 2]);
     project.edit("new.md", "Kick wheels", "No wheels").ok("accept --moved");
-    assert_holds(&project.ok("check"), &["was: Kick wheels.", "accept 'new.md#lathes'"]);
+    assert_holds(&project.exits(1, "check"), &["was: Kick wheels.", "accept 'new.md#lathes'"]);
 }
 
 #[test]

@@ -55,12 +55,9 @@ fn no_report_file_holds_them() {
 
 // mustcov: tests users-text-must-not-reach-report-d365
 #[test]
-fn pages_and_the_badge_lose_them_in_format_2() {
+fn pages_and_the_badge_lose_them() {
     let project = project();
     project.configure("[[page]]\ntemplate = 'badge'\noutput = 'b.svg'\ntitle = \"MUST\\u0007s\"");
-    project.ok("update");
-    assert!(project.read(PAGE).contains('\u{7}'), "a page of format 1 changed");
-    project.ok("migrate");
     project.ok("update");
     for page in [PAGE, "b.svg"] {
         assert_printable(page, &project.read(page));

@@ -160,6 +160,7 @@ fn an_unclear_status_matters_once_a_decision_rules_or_is_cited() {
     );
 }
 
+// mustcov: tests status-unclear-must-not-be-force-c87f
 #[test]
 fn a_status_that_is_unclear_is_not_in_force() {
     let project = with_decisions();
@@ -270,26 +271,6 @@ fn categories_and_teams_number_their_own() {
     assert_eq!(project.codes(), NONE);
 }
 
-#[test]
-fn every_name_that_a_ledger_may_hold_is_found() {
-    let project = with_decisions();
-    for name in ["kiln/0001-a", "wheel/0001-b", "kiln/0002-c", "wheel/0002-c", "ADR-K8S-0003-d"] {
-        project.write(&format!("adr/{name}.md"), ACCEPTED);
-    }
-    for (id, name) in [
-        ("kiln/0001", "0001-a"),
-        ("kiln/0002", "kiln/0002-c"),
-        ("wheel/0002", "0002-c"),
-        ("ADR-K8S-0003", "ADR-K8"),
-    ] {
-        cite(&project, id);
-        let ledger = project.read("ledger.toml");
-        project.write("ledger.toml", ledger.replace(&format!("\"{id}\""), &format!("\"{name}\"")));
-        assert_eq!(project.codes(), NONE, "{name}");
-        project.write("ledger.toml", ledger);
-    }
-}
-
 // mustcov: tests cited-whole-must-be-record-whole-343c
 #[test]
 fn a_decision_that_is_cited_whole_is_on_record_whole() {
@@ -300,4 +281,18 @@ fn a_decision_that_is_cited_whole_is_on_record_whole() {
     assert_eq!(project.edit("adr/1-a.md", "5", "7").codes(), ["changed-ruling"]);
     assert_holds(&cite(&project, "1"), &["`1` has changed, and is now on record"]);
     assert_eq!(project.codes(), NONE);
+}
+
+#[test]
+fn a_name_is_found_only_if_one_decision_has_it() {
+    let project = with_decisions();
+    for name in ["kiln/0001-a", "wheel/0001-b", "kiln/0002-c", "wheel/0002-c"] {
+        project.write(&format!("adr/{name}.md"), ACCEPTED);
+    }
+    for name in ["0001-a", "kiln/0002-c"] {
+        cite(&project, name);
+        assert_eq!(project.codes(), NONE, "{name}");
+    }
+    project
+        .refuses("set glaze --disposition ruled --ruling 0002-c", &["no decision holds the ruling `0002-c`"]);
 }

@@ -246,3 +246,37 @@ fn a_selection_is_offered_each_action_once() {
     let titles = column(&editor.ask("textDocument/codeAction", params), "title");
     assert_eq!(titles.iter().filter(|title| title.starts_with("Accept all new")).count(), 1, "{titles:?}");
 }
+
+// mustcov: tests action-editor-must-apply-only-state-6d89
+#[test]
+fn an_action_does_nothing_once_the_project_has_changed() {
+    for is_saved in [false, true] {
+        let project = Project::pottery();
+        let mut editor = Editor::start(project.edit(SPEC, "two whole", "three whole"));
+        let offered = editor.open(SPEC).at("codeAction", SPEC, "three")[0]["command"].clone();
+        assert_holds(&text(&offered["title"]), &["Accept this change"]);
+        if is_saved {
+            project.edit(SPEC, "MUST dry", "MUST NOT dry");
+        } else {
+            editor.edit(SPEC, "MUST dry", "MUST NOT dry");
+        }
+        let before = project.files();
+        editor.ask("workspace/executeCommand", offered);
+        assert_holds(&text(&editor.last_told("window/showMessage")["message"]), &["nothing was saved"]);
+        assert!(project.files() == before);
+    }
+}
+
+// mustcov: tests check-test-must-keep-note-rulings-b09e
+#[test]
+fn a_likely_check_keeps_the_note_and_the_rulings() {
+    let project = Project::pottery();
+    project.configure("[decisions]\npath = 'adr'").write("adr/1-lead.md", "Status: Accepted\n");
+    project.ok("set glaze --disposition unreviewed --ruling 1 --note Mine.");
+    Editor::start(&project).open(SPEC).pick(SPEC, "Glaze MUST", "Give the verdict: checked by P2");
+    let clause = project.clause("lead");
+    assert_eq!(
+        [&clause["checks"], &clause["rulings"], &clause["note"]],
+        [&json!(["P2"]), &json!(["1"]), &json!("Mine.")]
+    );
+}

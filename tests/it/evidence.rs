@@ -110,7 +110,8 @@ fn a_duvet_annotation_that_points_nowhere_says_what_is_nearest() {
         ("STANDARD.md#2-glace", "broken-annotation", "did you mean `2-glaze`"),
         ("STANDARD.md#1-clay\n//# Glaze MUST be free", "broken-annotation", "not in that section"),
         ("STANDARD.md#2-glaze\n//= typ=test", "broken-annotation", "did you mean `type`"),
-        ("STANDARD.md#2-glaze\n//# Glaze MUST be tree", "inexact-quote", "[-tree-] {+free+}"),
+        ("STANDARD.md#2-glaze\n//# Glaze MUST be tree", "broken-annotation", "[-tree-] {+free+}"),
+        ("STANDARD.md#2-glaze\n//# Glaze MUST be Free", "inexact-quote", "[-Free-] {+free+}"),
         ("https://example.org/a#1\n//= https://example.org/a#2", "unknown-standard", "2 annotations"),
     ] {
         assert_eq!(project.write("src/a.rs", format!("//= {annotation}\n")).codes(), [code]);
@@ -142,11 +143,11 @@ fn a_citation_counts_in_any_comment_but_not_in_a_string_or_a_sample() {
 }
 
 /// One clause with a MAY and two MUSTs, and annotations that are each a type and a quote.
-fn kiln(format: u8, annotations: &[(&str, &str)]) -> Project {
+fn kiln(annotations: &[(&str, &str)]) -> Project {
     let project = Project::empty();
     let standard = "# Kilns\n\nA kiln MAY be vented, but MUST NOT be opened, and MUST be watched.\n";
     let config = format!(
-        "format = {format}\n[[standard]]\npath = 'S.md'\nkeywords = ['MUST', 'MAY']\n\
+        "[[standard]]\npath = 'S.md'\nkeywords = ['MUST', 'MAY']\n\
          [[evidence]]\nkind = 'duvet'\npath = 'a.rs'\n[findings]\nunreviewed-clauses = 'allow'\n\
          [[page]]\ntemplate = 'standard-coverage'\noutput = '{PAGE}'\n"
     );
@@ -171,28 +172,26 @@ fn quotes_decide_a_clause_only_if_they_cover_its_strongest_keywords() {
         (&[("test", opened), ("implementation", watched)], "implemented", &["true", "true"]),
         (&[("test", BOTH_MUSTS), ("todo", "MAY be vented")], "tested", &["false", "true"]),
     ] {
-        let clause = kiln(2, annotations).clause("kiln");
+        let clause = kiln(annotations).clause("kiln");
         assert_eq!(clause["disposition"], disposition, "{annotations:?}");
         assert_eq!(column(&clause["evidence"], "partial"), partial, "{annotations:?}");
     }
-    assert_eq!(kiln(1, &[("exception", "A kiln MAY be vented")]).dispositions(), ["not-applicable"]);
 }
 
 #[test]
 fn an_exception_conflicts_only_with_a_citation_of_the_same_keyword() {
     assert_eq!(
-        kiln(2, &[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(),
+        kiln(&[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(),
         ["conflicting-evidence"]
     );
-    assert_eq!(kiln(2, &[("test", BOTH_MUSTS), ("exception", "MAY be vented")]).codes(), NONE);
-    assert_eq!(kiln(1, &[("test", BOTH_MUSTS), ("exception", "MUST be watched")]).codes(), NONE);
+    assert_eq!(kiln(&[("test", BOTH_MUSTS), ("exception", "MAY be vented")]).codes(), NONE);
 }
 
 // mustcov: tests pages-reports-must-tell-test-implication-36df
 #[test]
 fn pages_and_reports_show_implications_parts_and_why_a_clause_is_a_gap() {
     let todo = "todo\n//= tracking-issue=12\n//= feature=vents";
-    let project = kiln(2, &[("implication", BOTH_MUSTS), ("test", "MUST NOT"), (todo, "MUST be watched")]);
+    let project = kiln(&[("implication", BOTH_MUSTS), ("test", "MUST NOT"), (todo, "MUST be watched")]);
     project.ok("update");
     let why = "a to-do outweighs a test";
     assert_holds(

@@ -82,7 +82,7 @@ fn a_flipped_clause() {
 fn a_lost_token() {
     let project = Project::pottery();
     assert_caught(
-        project.append("STANDARD.md", "\n| Rule |\n|---|\n| on|off MUST be set |\n"),
+        project.append("STANDARD.md", "\n# Modes\n\n| Rule |\n|---|\n| on|off MUST be set |\n"),
         "unreconciled-token",
     );
 }
@@ -106,7 +106,7 @@ fn an_uncarried_ruling() {
     let project = Project::pottery();
     project
         .configure("[decisions]\npath = \"adr\"")
-        .write("adr/1-lead.md", "| Clause | Ruling |\n|-|-|\n| lead | Keep |\n");
+        .write("adr/1-lead.md", "Status: Accepted\n\n| Clause | Ruling |\n|-|-|\n| lead | Keep |\n");
     assert_caught(&project, "uncarried-ruling");
 }
 
@@ -141,7 +141,7 @@ fn levels_can_be_changed_but_not_the_accounts() {
     assert_eq!(project.codes(), ["unused-check"]);
     project
         .append("mustcov.toml", "no-clauses = \"warn\"\n")
-        .refuses("check", &["mustcov.toml:17", "cannot be lowered"]);
+        .refuses("check", &["mustcov.toml:16", "cannot be lowered"]);
 }
 
 #[test]

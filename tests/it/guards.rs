@@ -37,16 +37,6 @@ fn a_page_replaces_only_what_it_wrote() {
 }
 
 #[test]
-fn a_template_without_a_banner_replaces_any_file_but_an_input() {
-    let project = Project::pottery();
-    project.write("t.j2", "{{ account.raw }}\n").write("src/count.rs", "fn main() {}\n");
-    project.configure(&page("t.j2", "src/count.rs")).configure(COMMENTS);
-    project.refuses("update", &["src/count.rs", "also an input", "skip"]);
-    project.write("src/other.rs", "").append("mustcov.toml", "skip = [\"src/count.rs\"]\n").ok("update");
-    assert_eq!(project.read("src/count.rs"), "3\n");
-}
-
-#[test]
 fn a_page_and_a_region_may_lie_among_the_searched_files() {
     let project = Project::pottery();
     project.write("src/README.md", "Mine.\n\n<!-- mustcov:begin n -->\n<!-- mustcov:end n -->\n");
@@ -113,23 +103,6 @@ fn nothing_is_accepted_in_bulk_while_the_account_has_an_error() {
     }
 }
 
-// mustcov: tests rewrite-must-not-change-file-encoding-dd09
-#[test]
-fn a_file_is_never_converted_to_another_encoding() {
-    let project = Project::empty();
-    project.write("STANDARD.md", STANDARD).ok("init");
-    let set = |note: &str| format!("set {} --disposition gap --note {note}", project.id("lead"));
-    let ledger = project.read("mustcov.ledger.toml");
-
-    project.write("mustcov.ledger.toml", [b"# caf\xE9\n", ledger.as_bytes()].concat());
-    project.refuses(&set("Open."), &["mustcov.ledger.toml:1", "garble", "UTF-8"]);
-
-    project.write("mustcov.ledger.toml", [b"# caf\xE9\n", ledger.replace('›', "").as_bytes()].concat());
-    project.refuses(&set("a→b"), &["Windows-1252", "UTF-8"]);
-    project.ok(&set("Zoë"));
-    assert_eq!(project.clause("lead")["note"], "Zoë");
-}
-
 // mustcov: tests order-mark-must-be-refused-name-4727
 #[test]
 fn utf16_without_a_mark_is_refused_by_name() {
@@ -155,4 +128,59 @@ fn binary_data_among_the_sources_is_skipped_at_any_size() {
     project.write("src/log.txt", "A line of text.\n".repeat(1_000));
     grow("src/log.txt");
     assert_holds(&project.exits(2, "check"), &["src/log.txt", "256 MiB"]);
+}
+
+// mustcov: tests file-read-must-be-utf-8-1af7
+#[test]
+fn text_that_is_not_utf8_is_refused_by_its_line_and_never_guessed_at() {
+    let project = Project::pottery();
+    project.write("v.csv", b"id,disposition,note\nglaze,gap,Za\xBF\xF3\xB3\xE6\n");
+    project.refuses("set --from v.csv", &["v.csv:2", "not valid UTF-8", "save it as UTF-8"]);
+    for file in ["STANDARD.md", "ledger.toml", "mustcov.toml"] {
+        let sound = project.read(file);
+        project.write(file, ["# Zoë\n".as_bytes(), b"# caf\xE9\n", sound.as_bytes()].concat());
+        project.refuses("set glaze --disposition gap --note Open.", &[&format!("{file}:2"), "UTF-8"]);
+        project.write(file, sound);
+    }
+    project.write("spec/a.md", "A lid MUST fit.\n").write("spec/b.md", b"A caf\xE9 MUST open.\n");
+    project.configure("[[standard]]\npath = 'spec/*'").refuses("check", &["spec/b.md:1", "UTF-8"]);
+    Project::empty()
+        .write("STANDARD.md", b"A caf\xE9 MUST open.\n")
+        .refuses("init", &["STANDARD.md:1", "UTF-8"]);
+}
+
+// mustcov: tests searched-citations-must-be-read-whatever-b9ed
+#[test]
+fn a_source_file_may_have_any_bytes() {
+    let project = Project::pottery();
+    let citation = format!("// mustcov: implements {}\n", project.id("lead"));
+    project.configure(COMMENTS).write("src/a.c", [b"/* caf\xE9 */\n", citation.as_bytes()].concat());
+    assert_eq!((project.codes().len(), list(&project.clause("lead")["evidence"]).len()), (0, 1));
+}
+
+// mustcov: tests rewrite-must-not-change-file-encoding-dd09
+#[test]
+fn a_file_that_is_read_only_or_not_in_utf8_is_not_rewritten() {
+    let project = Project::pottery();
+    let set = "set glaze --disposition gap --note Open.";
+    let ledger = project.read("ledger.toml");
+    let wide: Vec<u8> = format!("\u{FEFF}{ledger}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    project.write("ledger.toml", wide).refuses(set, &["ledger.toml", "UTF-16", "save it as UTF-8"]);
+    let mut permissions =
+        fs::metadata(project.write("ledger.toml", ledger).path("ledger.toml")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(project.path("ledger.toml"), permissions).unwrap();
+    project.refuses(set, &["ledger.toml", "read-only"]);
+}
+
+// mustcov: tests no-banner-must-not-replace-other-f81f
+#[test]
+fn a_template_without_a_banner_replaces_text_only_if_it_may_and_never_an_input() {
+    let project = Project::pottery();
+    project.write("t.j2", "{{ account.raw }}\n").write("src/count.rs", "fn main() {}\n");
+    project.configure(&page("t.j2", "src/count.rs")).refuses("update", &["src/count.rs", "overwrite = true"]);
+    project.append("mustcov.toml", "overwrite = true\n").configure(COMMENTS);
+    project.refuses("update", &["src/count.rs", "also an input", "skip"]);
+    project.write("src/other.rs", "").append("mustcov.toml", "skip = [\"src/count.rs\"]\n").ok("update");
+    assert_eq!(project.read("src/count.rs"), "3\n");
 }

@@ -37,7 +37,7 @@ fn a_label_is_found_in_the_text_a_stem_an_anchor_or_a_heading() {
     project.ok("set 8 --disposition gap --note Later.");
     assert_eq!(project.dispositions()[..5], ["manual", "list-stem", "gap", "gap", "manual"]);
     assert_eq!(column(&project.json("show 8")["clauses"], "text")[1..], ["vent", "cool"]);
-    assert_holds(&project.ok("report --format csv"), &[",note,label\n", ",Later.,8\n"]);
+    assert_holds(&project.ok("report --format csv"), &[",note,label,", ",Later.,8,"]);
 }
 
 // mustcov: tests renumbering-must-be-move-no-change-5a17
@@ -115,7 +115,7 @@ fn every_test_of_a_cited_suite_has_to_pass() {
 #[test]
 fn a_pattern_needs_its_group() {
     let project = cited_from("t/a.sh", "# rule 1.1\n");
-    project.edit("mustcov.toml", "?<id>", "").refuses("check", &["mustcov.toml:9", "no group `id`"]);
+    project.edit("mustcov.toml", "?<id>", "").refuses("check", &["mustcov.toml:8", "no group `id`"]);
 }
 
 #[test]

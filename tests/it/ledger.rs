@@ -138,17 +138,6 @@ fn an_authored_verdict_comes_before_a_classified_one() {
     assert_eq!(project.codes(), ["unmapped-clause"]);
 }
 
-/// These files are never edited: whatever a release wrote, every later one has to read as it stands.
-// mustcov: tests format-1-must-open-later-release-9569
-#[test]
-fn format_1_opens_whole_and_its_clauses_are_cut_as_they_were() {
-    let project = Project::copy_of("tests/fixtures/format-1");
-    assert_eq!(project.codes(), ["unreviewed-clauses"]);
-    let ids = column(&project.json("report")["clauses"], "id");
-    std::fs::remove_file(project.path("ledger.toml")).unwrap();
-    assert_eq!(column(&project.json("report")["clauses"], "id"), ids);
-}
-
 #[test]
 fn extract_shows_the_pinned_boundaries() {
     let output = Project::copy_of("tests/fixtures/format-1").ok("extract spec --keywords all");

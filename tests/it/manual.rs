@@ -56,7 +56,7 @@ fn the_examples_of_reading_are_what_extract_prints() {
 #[test]
 fn the_examples_pass_their_gates() {
     for example in ["agent-ready", "commit-messages", "release-notes", "shell-scripts"] {
-        Project::copy_of(&format!("examples/{example}")).ok("check --release");
+        mustcov::assert_releasable(Path::new(ROOT).join("examples").join(example));
     }
 }
 

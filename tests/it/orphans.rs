@@ -8,10 +8,10 @@ fn region(name: &str, content: &str) -> String {
     format!("<!-- mustcov:begin {name} -->\n{content}<!-- mustcov:end {name} -->\n")
 }
 
-fn in_format(format: u8) -> Project {
+fn with_pages() -> Project {
     let project = Project::empty();
     let page = format!("[[page]]\ntemplate = \"standard-coverage\"\noutput = \"{PAGE}\"");
-    let head = format!("format = {format}\nfindings = {{ unreviewed-clauses = \"allow\" }}\n");
+    let head = "findings = { unreviewed-clauses = \"allow\" }\n";
     project
         .write("mustcov.toml", head)
         .configure("[[standard]]\npath = \"S.md\"")
@@ -32,7 +32,7 @@ fn places(project: &Project) -> Vec<String> {
 // mustcov: tests update-prune-must-not-delete-file-b5cd
 #[test]
 fn a_release_finds_a_page_in_any_folder_and_prune_leaves_it() {
-    let project = in_format(2);
+    let project = with_pages();
     project.edit("mustcov.toml", "out/", "docs/").ok("update");
     project.ok("check");
     project.write("docs/old.md", project.read(PAGE));
@@ -44,7 +44,7 @@ fn a_release_finds_a_page_in_any_folder_and_prune_leaves_it() {
 // mustcov: tests check-release-must-find-orphan-pages-b4d9
 #[test]
 fn a_region_is_an_orphan_if_it_is_filled_and_no_page_has_it() {
-    let project = in_format(2);
+    let project = with_pages();
     let sample = format!("```\n{}```\n", region("sample", "3 clauses\n"));
     project.write(
         "README.md",
@@ -56,19 +56,21 @@ fn a_region_is_an_orphan_if_it_is_filled_and_no_page_has_it() {
 
 #[test]
 fn what_is_ignored_skipped_or_another_projects_is_no_orphan() {
-    let project = in_format(2);
+    let project = with_pages();
     for folder in ["built", "example/deep", "site/v1"] {
         project.write(&format!("{folder}/a.md"), project.read(PAGE));
     }
     assert_eq!(places(&project).len(), 3);
     project.write(".gitignore", "built\n").write("example/mustcov.toml", "");
-    project.edit("mustcov.toml", "format = 2", "skip = [\"site/v*/**\", \"out/copy.md\"]");
+    project.edit("mustcov.toml", "findings", "skip = [\"site/v*/**\", \"out/copy.md\"]\nfindings");
     project.write("out/copy.md", project.read(PAGE)).ok("check --release");
 }
 
+// mustcov: tests update-prune-must-spare-pages-nested-5e88
 #[test]
-fn format_1_looks_only_beside_its_pages() {
-    let project = in_format(1);
-    project.write("old/a.md", project.read(PAGE)).append("README.md", &region("lost", "3 clauses\n"));
-    project.ok("check --release");
+fn prune_spares_the_pages_of_a_nested_project() {
+    let project = with_pages();
+    project.write("sub/STANDARD.md", "A jug MUST pour.\n").ok("-C sub init");
+    project.edit("mustcov.toml", PAGE, "sub/generated/outer.md").ok("update --prune");
+    assert!(project.path("sub/generated/standard-coverage.md").exists());
 }

@@ -40,6 +40,7 @@ fn every_finding_reads_as_in_its_snapshot() {
         let code = text(&check["id"]);
         let line = match text(&check["tool"]).as_str() {
             "check-results" => "check --junit junit.xml".to_owned(),
+            "check-release" => "check --release".to_owned(),
             "check-run" => "check --run".to_owned(),
             "audit" => "audit .".to_owned(),
             command => command.to_owned(),

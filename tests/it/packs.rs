@@ -1,4 +1,4 @@
-//! What format 2 holds a pack to.
+//! What a pack is held to.
 
 use crate::project::*;
 use crate::registry::{assert_faults, packs};
@@ -7,11 +7,9 @@ pub const JSON: &str = "packs/glaze/pack.json";
 pub const MD: &str = "packs/glaze/checks.md";
 
 /// Its one check has the tool `kit`, and no rule. `wiring` is added to its Spine Wiring.
-pub fn wired(format: u8, wiring: &str) -> Project {
+pub fn wired(wiring: &str) -> Project {
     let project = packs();
-    project.write("mustcov.toml", format!("format = {format}\n{}", project.read("mustcov.toml")));
     project.edit(MD, "detection: hybrid\n", &format!("detection: hybrid\n{wiring}\n"));
-    project.append(MD, "\n## Quality checklist (done)\n");
     project
 }
 
@@ -38,11 +36,8 @@ const SLIPS: [(&str, &str, &str, &str); 14] = [
 ];
 
 #[test]
-fn a_slip_is_a_finding_from_format_2_on() {
-    assert_faults(&wired(2, ""), &SLIPS);
-    for (file, old, new, _) in SLIPS {
-        assert_eq!(wired(1, "").edit(file, old, new).codes(), NONE, "{new}");
-    }
+fn a_slip_is_a_finding() {
+    assert_faults(&wired(""), &SLIPS);
 }
 
 #[test]
@@ -54,7 +49,7 @@ fn a_bad_value_is_found_even_if_all_files_agree_on_it() {
         ("high", "grave"),
         ("low", "meagre"),
     ] {
-        let project = wired(2, "");
+        let project = wired("");
         for file in [JSON, MD, "rubric.json"] {
             project.write(file, project.read(file).replace(old, new));
         }
@@ -69,8 +64,8 @@ fn a_bad_value_is_found_even_if_all_files_agree_on_it() {
 
 #[test]
 fn a_tool_or_a_rule_must_not_contradict_the_wiring() {
-    let codes = |format, wiring, rule: &str| {
-        wired(format, wiring).edit(JSON, r#""tool":"#, &format!(r#""rule": {rule}, "tool":"#)).codes()
+    let codes = |wiring, rule: &str| {
+        wired(wiring).edit(JSON, r#""tool":"#, &format!(r#""rule": {rule}, "tool":"#)).codes()
     };
     for (wiring, rule) in [
         ("", r#""K1""#),
@@ -83,10 +78,9 @@ fn a_tool_or_a_rule_must_not_contradict_the_wiring() {
         ("rule:\n  - K1\n  - K2\nnote: it is: prose", r#"["K1", "K2"]"#),
         ("rule: K1", "[]"),
     ] {
-        assert_eq!(codes(2, wiring, rule), NONE, "{wiring}");
+        assert_eq!(codes(wiring, rule), NONE, "{wiring}");
     }
     for wiring in ["tool: kit-2", "tool: ~", "rule: K10", "rule: [K1, K2]", "rule: n/a"] {
-        assert_eq!(codes(2, wiring, r#""K1""#), ["wiring-mismatch"], "{wiring}");
-        assert_eq!(codes(1, wiring, r#""K1""#), NONE, "{wiring}");
+        assert_eq!(codes(wiring, r#""K1""#), ["wiring-mismatch"], "{wiring}");
     }
 }

@@ -21,12 +21,13 @@ fn a_template_sees_the_report_and_can_include_its_neighbours() {
         .write("t/row.j2", "[{{ check_by_id(c.checks[0]).title }}]({{ link(c.file, c.line) }})\n")
         .ok("update");
     assert_holds(&project.read("docs/own.md"), &["[Wedged clay](../STANDARD.md?plain=1#L10)\n3 keywords\n"]);
+    std::fs::remove_file(project.path("docs/own.md")).unwrap();
     assert_eq!(project.write("t/row.j2", "[x](gone.md) ").codes(), ["broken-link"; 3]);
 }
 
 #[test]
 fn a_template_sees_each_clause_exactly_as_the_json_has_it() {
-    let project = Project::copy_of("tests/fixtures/format-1");
+    let project = Project::studio();
     project
         .configure("[[page]]\ntemplate = \"t.j2\"\noutput = \"t.json\"")
         .write("t.j2", "{{ clauses | tojson }}")
@@ -159,13 +160,6 @@ fn a_badge_says_musts_only_if_it_counts_nothing_weaker() {
         project.ok("update");
         assert_holds(&project.read("b.svg"), &[label]);
     }
-}
-
-#[test]
-fn a_template_that_asks_for_its_part_gets_the_whole_page() {
-    let project = with_template("{{ [part.is_first, part.is_last, part.sections | length] | tojson }}");
-    project.ok("update");
-    assert_eq!(project.read("docs/own.md").replace(' ', ""), "[true,true,2]");
 }
 
 // mustcov: tests without-totals-must-stay-fresh-when-c705

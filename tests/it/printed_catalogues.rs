@@ -8,7 +8,7 @@ const CATALOGUE: &str = "catalogue.json";
 const P1: &str = r#"{"id": "P1", "title": "Wedged clay"}"#;
 const P2: &str = r#"{"id": "P2", "title": "No lead in the glaze"}"#;
 
-/// A project of format 1, whose command is the script `list`.
+/// A project whose command is the script `list`.
 fn printing(checks: &[&str]) -> Project {
     let project = Project::pottery();
     project.edit("mustcov.toml", "json\"\n", "json\"\nfrom = ['sh', 'list']\n");
@@ -53,9 +53,10 @@ fn layout_and_keys_that_are_not_read_make_no_catalogue_stale() {
 fn only_run_starts_the_command() {
     let project = printing(&[P2]);
     let before = project.append("list", "touch ran\n").files();
-    for line in ["check --release", "update", "report", "list", "accept --all"] {
+    for line in ["check", "update", "report", "list", "accept --all"] {
         project.ok(line);
     }
+    project.exits(1, "check --release");
     mustcov::assert_fresh(project.path(""));
     assert!(project.files() == before);
     project.exits(1, "-C out check --run");
@@ -89,7 +90,7 @@ fn the_first_run_writes_the_file_also_as_toml() {
     project
         .edit("mustcov.toml", CATALOGUE, "new/checks.toml")
         .write("list", "echo '[[checks]]\nid = \"P1\"'");
-    project.refuses("check", &["mustcov.toml:9", "`mustcov update --run`"]);
+    project.refuses("check", &["mustcov.toml:8", "`mustcov update --run`"]);
     project.ok("update --run");
     project.ok("check --run");
 }
@@ -101,7 +102,7 @@ fn a_command_that_gives_no_catalogue_is_no_pass_and_replaces_nothing() {
     project.configure("[findings]\nstale-registry = 'allow'\ntool-error = 'allow'");
     let refuses = |cause: &str| {
         for line in ["check --run", "update --run"] {
-            project.refuses(line, &["mustcov.toml:10", cause]);
+            project.refuses(line, &["mustcov.toml:9", cause]);
         }
     };
     for (script, cause) in [
@@ -114,6 +115,7 @@ fn a_command_that_gives_no_catalogue_is_no_pass_and_replaces_nothing() {
         ("echo '{\"checks\": []}'", "printed no check"),
         ("echo '{\"checks\": [{\"id\": \"P1\"}, {\"id\": null}]}'", "without an `id`, as number 2"),
         ("printf 'a\\0b'", "binary data"),
+        ("printf '\\ncaf\\351'", "line 2 that is not valid UTF-8"),
         ("cat catalogue.json; head -c 34000000 /dev/zero", "limit of 32 MiB"),
     ] {
         project.write("list", script);
@@ -168,6 +170,14 @@ fn what_cannot_work_with_a_command_or_without_one_is_refused() {
         ("from = ['sh', 'list']", "timeout = 5", "only with `from`"),
         ("\"catalogue\"", "\"packs\"", "`from` has a meaning only with"),
     ] {
-        printing(&[]).edit("mustcov.toml", old, new).refuses("check", &["mustcov.toml:10", cause]);
+        printing(&[]).edit("mustcov.toml", old, new).refuses("check", &["mustcov.toml:9", cause]);
     }
+}
+
+#[test]
+fn a_release_needs_the_command_to_be_run() {
+    let project = printing(&[P1, P2]);
+    assert_holds(&project.exits(1, "check --release"), &["error[unconfirmed]", "mustcov.toml:9", "`--run`"]);
+    project.ok("check --release --run");
+    mustcov::assert_releasable(project.path(""));
 }

@@ -269,15 +269,6 @@ fn a_probe_is_proved_on_each_of_its_fixtures() {
 }
 
 #[test]
-fn in_format_1_these_keys_stay_extra() {
-    let project = Project::pottery();
-    project.edit("catalogue.json", "\"id\": \"P2\"", "\"id\": \"P2\", \"require\": \"a (\", \"positive\": 1");
-    assert_eq!(project.codes(), NONE);
-    assert_eq!(project.json("show P2")["check"]["extra"], json!({ "require": "a (", "positive": 1 }));
-    assert_holds(&project.exits(1, "audit ."), &["mustcov migrate"]);
-}
-
-#[test]
 fn a_folder_that_is_ignored_whole_does_not_pass() {
     let project = probing("forbid", "grep('**/*', 'token=')");
     assert_eq!(result(project.write(".gitignore", "*\n").write("shop/.gitignore", ""))["status"], "error");

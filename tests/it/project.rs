@@ -79,7 +79,7 @@ impl Project {
         project
     }
 
-    /// A clean project of the latest format, without pages, in which a person verifies every clause.
+    /// A clean project without pages, in which a person verifies every clause.
     pub fn watched(standard: &str) -> Self {
         Self::watched_with("STANDARD.md", standard, "")
     }
@@ -92,6 +92,13 @@ impl Project {
         for clause in project.clauses().iter().filter(|clause| clause["disposition"] == "unreviewed") {
             project.ok(&format!("set {} --disposition manual --note 'By eye.'", text(&clause["id"])));
         }
+        project
+    }
+
+    /// A project with every kind of table in it, as `migrate` leaves it.
+    pub fn studio() -> Self {
+        let project = Self::copy_of("tests/fixtures/format-2");
+        project.ok("migrate");
         project
     }
 
@@ -194,6 +201,11 @@ impl Project {
         self.clauses().iter().map(|clause| clause["disposition"].as_str().unwrap_or("-").to_owned()).collect()
     }
 
+    /// How many clauses count as enforced.
+    pub fn enforced(&self) -> u64 {
+        self.json("report")["standards"][0]["levels"]["must"]["enforced"].as_u64().unwrap()
+    }
+
     /// The sorted codes of `check`, less the stale page that most edits also cause.
     #[track_caller]
     pub fn codes(&self) -> Vec<String> {
@@ -227,7 +239,12 @@ pub fn command(program: &str, folder: &Path) -> Command {
         Path::new(BINARY).parent().map(Path::to_owned).into_iter().chain(env::split_paths(&inherited)),
     );
     let mut command = Command::new(program);
-    command.current_dir(folder).stdin(Stdio::null()).env("NO_COLOR", "1").env("PATH", path.unwrap());
+    command
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .env_remove("MUSTCOV_ALLOW")
+        .env("NO_COLOR", "1")
+        .env("PATH", path.unwrap());
     command
 }
 

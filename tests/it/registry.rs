@@ -79,6 +79,8 @@ tin
 ## Migration
 
 ### `glaze/lead`
+
+## Quality checklist (done)
 "#;
 
 fn catalogue() -> Project {
@@ -302,11 +304,9 @@ fn scaffolds_fail_until_they_are_filled_in_and_never_overwrite() {
 
 // mustcov: tests checks-pattern-must-be-natural-order-f912
 #[test]
-fn pattern_checks_are_in_natural_order_from_format_2_on() {
+fn pattern_checks_are_in_natural_order() {
     let project = Project::empty();
     let config = "[[registry]]\nkind = 'pattern'\npath = 'rules/*'\npattern = '(?<id>[A-Z]\\d+)'\n";
     project.write("mustcov.toml", config).write("rules/a", "U14 U2\n").write("rules/b", "G3\n");
-    assert_eq!(column(&project.json("report")["checks"], "id"), ["U14", "U2", "G3"]);
-    project.ok("migrate");
     assert_eq!(column(&project.json("report")["checks"], "id"), ["G3", "U2", "U14"]);
 }

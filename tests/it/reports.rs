@@ -37,7 +37,10 @@ fn a_csv_cell_is_no_formula_and_a_note_drives_no_terminal() {
     let project = hostile();
     let text = project.ok("report --format csv");
     let rows: Vec<_> = csv::Reader::from_reader(text.as_bytes()).records().map(Result::unwrap).collect();
-    assert_eq!((rows.len(), &rows[0][15]), (2, &*format!("'{}", HOSTILE.replace('\u{1b}', "\u{FFFD}"))));
+    assert_eq!(
+        (rows.len(), &rows[0][15]),
+        (2, &*format!("'{}", HOSTILE.replace('\u{1b}', "\u{FFFD}").replace("\n::", "\n'::")))
+    );
     assert!(!project.ok(&format!("show {} --color always", project.id("hold"))).contains("\u{1b}[2J"));
 }
 
@@ -120,4 +123,22 @@ fn a_link_that_leads_nowhere_in_the_html_report_keeps_its_text() {
     let html = project.ok("report --format html");
     assert_holds(&html, &["kiln</mark></code>", "map</mark></strong>"]);
     assert!(!html.contains("guide.md") && !html.contains("m.png"));
+}
+
+// mustcov: tests message-must-not-hold-command-ci-a361
+#[test]
+fn users_text_is_no_command_in_a_log() {
+    let project = Project::pottery();
+    let check = r#"{"id": "x\n::error::no ##[error]no"}"#;
+    project.write("catalogue.json", format!(r#"{{"checks": [{check}, {check}]}}"#));
+    project.write("sheet.csv", "id,disposition\n\"y\n  ::error::no\",gap\n");
+    let folder = project.path("");
+    let panic = std::panic::catch_unwind(move || mustcov::assert_fresh(folder)).unwrap_err();
+    let printed =
+        ["check", "check --color always", "update", "set --from sheet.csv"].map(|line| project.run(line));
+    for log in printed.map(|run| run.stdout + &run.stderr).into_iter().chain([*panic.downcast().unwrap()]) {
+        let log = anstream::adapter::strip_str(&log).to_string();
+        assert!(log.contains("::error::no") && !log.contains("##["), "{log}");
+        assert!(!log.lines().any(|line| line.trim_start().starts_with("::")), "{log}");
+    }
 }

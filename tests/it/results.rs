@@ -69,7 +69,7 @@ fn the_outcome_is_the_worst_of_a_clauses_tests() {
         &project.ok(&format!("show {} --junit r.xml", project.id("wedged"))),
         &["skipped", "failed"],
     );
-    assert_holds(&project.ok("report --format csv --junit r.xml"), &[",outcome\n", ",failed\n"]);
+    assert_holds(&project.ok("report --format csv --junit r.xml"), &[",outcome,", ",failed,"]);
     assert_holds(
         &project.ok("report --format html --junit r.xml"),
         &["<b>1 passing</b> of 2 tested clauses"],
@@ -93,13 +93,12 @@ fn the_closing_line_says_how_far_the_tests_are_confirmed() {
 }
 
 #[test]
-fn a_named_test_has_to_be_in_the_source_unless_results_confirm_it() {
+fn a_named_test_has_to_be_in_the_source() {
     let project = cited();
     project.ok(&format!("set {} --disposition tested --test src/test_pots.py::test_dry", project.id("dry")));
-    project.ok("update");
     assert_eq!(project.codes(), ["missing-test"]);
-    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", ""), ("dry", "")])
-        .ok("check --release --junit r.xml");
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", ""), ("dry", "")]);
+    assert_holds(&project.exits(1, "check --junit r.xml"), &["error[missing-test]"]);
     assert_eq!(project.append(TESTS, "def test_dry(): pass\n").codes(), NONE);
     assert_eq!(
         project.edit(TESTS, "def test_dry", "@unittest.skip('a')\ndef test_dry").codes(),
@@ -128,15 +127,6 @@ fn results_leave_a_page_as_it_is() {
     project.configure("[[page]]\ntemplate = 'own.j2'\noutput = 'own.txt'").ok("update");
     assert_eq!(project.read("own.txt"), "0\n");
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", "")]).ok("check --junit r.xml");
-}
-
-#[test]
-fn in_format_1_a_cited_test_that_failed_is_shown_but_passes() {
-    let project = Project::pottery();
-    project.write(TESTS, format!("# mustcov: tests {}\ndef test_lead(): pass\n", project.id("lead")));
-    project.configure("[[evidence]]\nkind = 'comments'\npath = 'src/*'").ok("update");
-    ran(&project, &[("lead", FAILED)]).ok("check --release --junit r.xml");
-    assert_eq!(project.json("report --junit r.xml")["clauses"][2]["outcome"], "failed");
 }
 
 #[test]
@@ -193,4 +183,44 @@ fn results_as_nextest_pytest_and_surefire_name_them() {
             &[words],
         );
     }
+}
+
+// mustcov: tests assert-releasable-must-not-ask-results-5153
+#[test]
+fn a_release_needs_a_result_for_each_tested_clause() {
+    let project = cited();
+    project.ok("check");
+    mustcov::assert_releasable(project.path(""));
+    assert_holds(
+        &project.exits(1, "check --release"),
+        &["error[unconfirmed]", "2 clauses", "`--junit FILE`"],
+    );
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", "")]).ok("check --release --junit r.xml");
+    project.write("src/pots.zig", format!("// mustcov: tests {}\n", project.id("dry")));
+    project.ok("set pot-must-dry --disposition tested");
+    project.ok("update");
+    assert_holds(&project.exits(1, "check --release --junit r.xml"), &["error[unconfirmed]", "in no test"]);
+}
+
+// mustcov: tests not-pass-must-not-hold-up-7b30
+#[test]
+fn a_failing_test_holds_up_no_floor_even_if_it_is_allowed() {
+    let project = cited();
+    project.configure("[findings]\nfailing-test = 'allow'");
+    let all = project.enforced();
+    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
+    assert_holds(&project.ok("check --junit r.xml"), &[&format!("{} of 3 enforced", all - 1)]);
+    project.configure(&format!("[gate]\nmin = {{ enforced = {all} }}")).ok("check");
+    assert_holds(&project.exits(1, "check --junit r.xml"), &["error[under-floor]"]);
+}
+
+// mustcov: tests but-name-must-count-test-whose-e5ab
+#[test]
+fn a_result_with_nothing_but_a_name_counts_only_for_the_sole_test_of_that_name() {
+    let project = cited();
+    project.write("r.xml", "<testsuite><testcase name='test_lead'/></testsuite>");
+    let outcome = || text(&project.json("report --junit r.xml")["clauses"][2]["outcome"]);
+    assert_eq!(outcome(), "passed");
+    project.write("src/test_tiles.py", "def test_lead(): pass\n");
+    assert_eq!(outcome(), "absent");
 }

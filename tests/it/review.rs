@@ -92,6 +92,7 @@ fn each_answer_is_saved_and_a_review_can_be_resumed() {
     assert_eq!(project.codes(), NONE);
 }
 
+// mustcov: tests action-editor-must-apply-only-state-6d89
 #[test]
 fn an_answer_does_not_hold_for_words_that_were_not_shown() {
     let project = Project::pottery();
@@ -99,7 +100,7 @@ fn an_answer_does_not_hold_for_words_that_were_not_shown() {
     terminal.answer("[q] quit", "");
     project.edit("STANDARD.md", "three", "thirty");
     terminal.answer("", "a");
-    assert_holds(&terminal.answer("[q] quit", "q"), &["changed while it was on the screen", "{+thirty+}"]);
+    assert_holds(&terminal.answer("[q] quit", "q"), &["changed while this was on the screen", "{+thirty+}"]);
     assert_eq!(project.codes(), ["changed-clause"]);
 }
 

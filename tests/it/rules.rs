@@ -37,7 +37,7 @@ fn a_tool_that_takes_a_rule_runs_for_each_of_a_list() {
 
 #[test]
 fn a_list_is_one_text_in_the_report_and_the_ledger() {
-    let project = with_tool("", "run = ['./tool']");
+    let project = with_tool("", "run = ['./tool', '{rule}']");
     project.edit("catalogue.json", r#""R1""#, r#"["B", "A"]"#).ok("accept P1");
     let checks = &project.json("report")["checks"];
     assert_eq!(column(checks, "rule"), ["A, B", "R2"]);
@@ -51,36 +51,30 @@ fn a_list_is_one_text_in_the_report_and_the_ledger() {
 
 // mustcov: tests spine-wiring-must-decide-which-findings-71cf
 #[test]
-fn a_rule_that_only_the_wiring_has_counts_in_either_format() {
-    for format in [1, 2] {
-        for (wiring, printed, status) in [
-            ("rule: K1", "K1", "fail"),
-            ("rule: K1", "K2", "pass"),
-            ("tool: kit\nrule: [K1, K2]", "K3", "pass"),
-            // None of these is a rule of the check's tool, so the check takes every finding.
-            ("rule: kit/<kind>", "K2", "fail"),
-            ("rule: those on lead", "K2", "fail"),
-            ("rule: n/a", "K2", "fail"),
-            ("tool: other\nrule: K1", "K2", "fail"),
-        ] {
-            let project = wired(format, wiring);
-            project.configure(&format!("[tools.kit]\nrun = ['echo', '{printed}']\n{BY_RULE}"));
-            assert_eq!(statuses(&project), [status], "{wiring} and {printed}");
-        }
+fn a_rule_that_only_the_wiring_has_counts() {
+    for (wiring, printed, status) in [
+        ("rule: K1", "K1", "fail"),
+        ("rule: K1", "K2", "pass"),
+        ("tool: kit\nrule: [K1, K2]", "K3", "pass"),
+        // None of these is a rule of the check's tool, so the check takes every finding.
+        ("rule: kit/<kind>", "K2", "fail"),
+        ("rule: those on lead", "K2", "fail"),
+        ("rule: n/a", "K2", "fail"),
+        ("tool: other\nrule: K1", "K2", "fail"),
+    ] {
+        let project = wired(wiring);
+        project.configure(&format!("[tools.kit]\nrun = ['echo', '{printed}']\n{BY_RULE}"));
+        assert_eq!(statuses(&project), [status], "{wiring} and {printed}");
     }
-    let project = wired(1, "rule: K1");
+    let project = wired("rule: K1");
     project.configure(&format!("[tools.kit]\nrun = ['./kit']\n{BY_RULE}"));
     script_at(&project, "kit", "grep -rq lead . && echo K2; exit 0");
     assert_eq!(project.json("prove")["proofs"][0]["result"], "silent");
-    assert!(
-        project.json("report")["checks"][0]["rule"].is_null(),
-        "pages and ledgers of format 1 would change"
-    );
 }
 
 #[test]
 fn a_glob_does_not_swallow_what_another_checks_fallback_finds() {
-    let project = wired(1, "");
+    let project = wired("");
     project.edit(JSON, r#""tool":"#, r#""fallback": "spare", "tool":"#);
     project.write("more.json", r#"{"checks": [{"id": "ALL", "tool": "other", "rule": "*"}]}"#);
     project.configure("[[registry]]\nkind = 'catalogue'\npath = 'more.json'");
@@ -89,13 +83,13 @@ fn a_glob_does_not_swallow_what_another_checks_fallback_finds() {
 }
 
 /// P1 names a rule, and P2 has the keys `more`.
-fn sharing(format: u8, more: &str, tool: &str) -> Project {
+fn sharing(more: &str, tool: &str) -> Project {
     let project = Project::empty();
     let checks =
         format!("checks = [{{ id = 'P1', tool = 't', rule = 'R1' }}, {{ id = 'P2', tool = 't'{more} }}]");
     let registry = "registry = [{ kind = 'catalogue', path = 'checks.toml' }]";
     project.write("checks.toml", checks);
-    project.write("mustcov.toml", format!("format = {format}\n{registry}\n[tools.t]\n{tool}\n"));
+    project.write("mustcov.toml", format!("{registry}\n[tools.t]\n{tool}\n"));
     project
 }
 
@@ -112,14 +106,13 @@ fn checks_that_share_a_tool_have_to_be_told_apart() {
         (", rule = 'R2'", "run = ['t']\noutput = 'pattern'\npattern = '(?<file>.+)'", 2),
         (", detection = 'llm'", "run = ['t']", 0),
     ] {
-        assert_eq!(sharing(2, more, tool).codes(), vec!["shared-rule"; warnings], "{more} with {tool}");
-        assert_eq!(sharing(1, more, tool).codes(), NONE);
+        assert_eq!(sharing(more, tool).codes(), vec!["shared-rule"; warnings], "{more} with {tool}");
     }
 }
 
 #[test]
 fn a_run_says_which_of_its_checks_take_every_finding() {
-    let project = sharing(2, "", &format!("run = ['true']\n{BY_RULE}"));
+    let project = sharing("", &format!("run = ['true']\n{BY_RULE}"));
     assert_holds(&project.ok("audit ."), &["warning[shared-rule]", "`P2` takes every finding of `t`"]);
     assert_holds(&project.exits(1, "prove --release"), &["error[shared-rule]"]);
     project.exits(1, "audit . --release");

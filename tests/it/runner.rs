@@ -18,6 +18,7 @@ pub fn with_tool(script: &str, settings: &str) -> Project {
         .configure(&format!("[tools.t]\n{settings}"));
     project.write("cases/P1/positive/pot.txt", "crack\n").write("cases/P1/negative/pot.txt", "whole\n");
     script_at(&project, "tool", script);
+    project.ok("accept P1");
     project
 }
 
@@ -113,24 +114,23 @@ fn only_a_listed_exit_code_is_an_answer() {
 
 // mustcov: tests audit-release-must-fail-check-applies-46ac
 #[test]
-fn a_release_audit_needs_every_check_that_applies() {
-    let project = with_tool("", "run = ['./tool']\n[tools.absent]\nrun = ['no-such-program']");
+fn an_audit_needs_every_check_that_applies() {
+    let project = with_tool("", "run = ['./tool', '{rule}']\n[tools.absent]\nrun = ['no-such-program']");
     project.ok("audit cases --release");
-    project.edit("catalogue.json", r#""t", "rule": "R2""#, r#""absent""#).ok("audit cases");
-    assert_holds(&project.exits(1, "audit cases --release"), &["error[not-run]", "P2"]);
+    project.edit("catalogue.json", r#""t", "rule": "R2""#, r#""absent""#);
+    assert_holds(&project.exits(1, "audit cases"), &["error[not-run]", "P2"]);
     project.edit("catalogue.json", r#""absent""#, r#""absent", "applies_when": ["has_iac"]"#);
     project.ok("audit cases --release");
 }
 
 // mustcov: tests prove-audit-must-fail-ledger-cites-f49c
 #[test]
-fn a_release_needs_every_check_that_is_cited() {
+fn a_run_needs_every_check_that_is_cited() {
     let project = with_tool("! grep -q crack pot.txt", "run = ['./tool']");
     project.ok(&format!("set {} --disposition checked --check P2", project.id("lead")));
     project.write("catalogue.json", r#"{"checks": [{"id": "P1", "tool": "t"}]}"#);
     for command in ["prove", "audit cases/P1/negative"] {
-        assert_holds(&project.ok(command), &["warning[unknown-check]"]);
-        assert_holds(&project.exits(1, &format!("{command} --release")), &["error[unknown-check]", "`P2`"]);
+        assert_holds(&project.exits(1, command), &["error[unknown-check]", "`P2`"]);
     }
 }
 
@@ -146,11 +146,12 @@ fn the_last_line_counts_a_failed_check_that_no_clause_cites() {
 }
 
 #[test]
-fn prove_gives_the_share_of_clauses_and_a_release_needs_every_check() {
+fn prove_gives_the_share_of_clauses_and_needs_every_check() {
     let project = with_tool("! grep -q crack pot.txt", "run = [\"./tool\"]");
     project.append("STANDARD.md", "An unmapped kiln MUST cool.\n");
     let ending = "3 of 3 checked clauses are proved.\n1 of 2 checks is proved, 0 failed, 1 did not run.\n";
-    assert!(project.ok("prove").ends_with(ending));
+    assert!(project.exits(1, "prove").ends_with(ending));
+    project.configure("[gate]\nmax = { not-run = 1 }").ok("prove");
     project.exits(1, "prove --release");
 }
 

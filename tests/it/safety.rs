@@ -10,13 +10,13 @@ use crate::project::*;
 fn a_refusal_names_the_file_the_line_and_the_cause() {
     let project = Project::pottery();
     for (file, old, new, words) in [
-        ("mustcov.toml", "output", "outptu", ["mustcov.toml:13", "did you mean `output`"]),
-        ("mustcov.toml", "format = 1", "format = 3\nlater = true", ["mustcov.toml:1", "format = 3"]),
-        ("mustcov.toml", "format = 1", "format = 0", ["mustcov.toml:1", "the first is 1"]),
-        ("mustcov.toml", "STANDARD.md", "STANDART.md", ["mustcov.toml:5", "did you mean `STANDARD.md`"]),
-        ("mustcov.toml", "standard-coverage", "standard-cover", ["mustcov.toml:12", "`standard-coverage`"]),
-        ("mustcov.toml", "md\"\n", "md\"\nversion = '('\n", ["mustcov.toml:6", "regular expression"]),
-        ("mustcov.toml", "json\"\n", "json\"\nrubric = 'a'\n", ["mustcov.toml:10", "only with"]),
+        ("mustcov.toml", "output", "outptu", ["mustcov.toml:12", "did you mean `output`"]),
+        ("ledger.toml", "format = 3", "format = 4\nlater = true", ["ledger.toml:3", "format = 4"]),
+        ("ledger.toml", "format = 3", "format = 0", ["ledger.toml:3", "the first is 1"]),
+        ("mustcov.toml", "STANDARD.md", "STANDART.md", ["mustcov.toml:4", "did you mean `STANDARD.md`"]),
+        ("mustcov.toml", "standard-coverage", "standard-cover", ["mustcov.toml:11", "`standard-coverage`"]),
+        ("mustcov.toml", "md\"\n", "md\"\nversion = '('\n", ["mustcov.toml:5", "regular expression"]),
+        ("mustcov.toml", "json\"\n", "json\"\nrubric = 'a'\n", ["mustcov.toml:9", "only with"]),
         ("ledger.toml", "reader = 1", "reader = 2", ["ledger.toml:4", "reader = 2"]),
         ("ledger.toml", "[[clause]]", "<<<<<<< ours\n[[clause]]", ["ledger.toml:10", "merge conflict"]),
         ("ledger.toml", "checks =", "check =", ["ledger.toml:16", "did you mean `checks`"]),
@@ -34,7 +34,7 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
 // mustcov: tests line-endings-must-give-same-result-ec94
 #[test]
 fn every_file_may_be_saved_as_windows_saves_it() {
-    let clean = Project::copy_of("tests/fixtures/format-1");
+    let clean = Project::studio();
     let report = clean.json("report");
     let forms: [fn(&str) -> Vec<u8>; 4] = [
         |text| format!("\u{FEFF}{}", text.replace('\n', "\r\n")).into(),
@@ -49,7 +49,8 @@ fn every_file_may_be_saved_as_windows_saves_it() {
         }
         assert_eq!(project.json("report"), report);
         let before = project.files();
-        project.ok("accept P1");
+        // A ledger in UTF-16 is refused, and one in UTF-8 is written as it was.
+        project.exits(if str::from_utf8(&form("")).is_ok() { 0 } else { 2 }, "accept P1");
         assert!(project.files() == before, "the ledger lost its form");
     }
 }

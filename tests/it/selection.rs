@@ -44,7 +44,7 @@ fn what_names_nothing_is_refused() {
         project.refuses(&format!("list {filter}"), &["is called"]);
     }
     project.configure("[[classify]]\ntag = 'hut'\ndisposition = 'gap'");
-    project.refuses("check", &["mustcov.toml:10", "no tag is called `hut`", "`hot`"]);
+    project.refuses("check", &["mustcov.toml:9", "no tag is called `hut`", "`hot`"]);
     project.edit("mustcov.toml", "tag = 'hut'", "").refuses("check", &["no selector"]);
 }
 
@@ -80,5 +80,4 @@ fn each_standard_has_its_title_and_its_figures() {
     project.ok("update");
     assert_holds(&project.read("c.md"), &["| Kiln rules  ", "| 1 of 2 (50%) | 0 of 1 (0%) | 0 of 1 (0%) |"]);
     assert_eq!(listed(&project, "--standard 'rfc 0'"), ["Glaze MUST be safe."]);
-    assert_eq!(column(&Project::pottery().json("report")["standards"], "name"), ["STANDARD.md"]);
 }

@@ -145,13 +145,10 @@ fn a_sarif_result_keeps_its_fingerprint_when_lines_move() {
 
 // mustcov: tests csv-file-must-start-byte-order-fd4b
 #[test]
-fn a_csv_file_of_format_2_has_the_mark_that_excel_needs() {
-    for (project, start) in
-        [(Project::watched("A lid MUST fit.\n"), "\u{FEFF}id,"), (Project::pottery(), "id,")]
-    {
-        project.ok("report -o r.csv");
-        project.append("r.csv", "\n").ok("report -o r.csv");
-        assert!(project.read("r.csv").starts_with(start));
-        assert!(project.ok("report --format csv").starts_with("id,"));
-    }
+fn a_csv_file_has_the_mark_that_excel_needs() {
+    let project = Project::pottery();
+    project.ok("report -o r.csv");
+    project.append("r.csv", "\n").ok("report -o r.csv");
+    assert!(project.read("r.csv").starts_with("\u{FEFF}id,"));
+    assert!(project.ok("report --format csv").starts_with("id,"));
 }

@@ -1,4 +1,4 @@
-//! Standards in markup languages: includes, refusals, quotes, decisions, and the move from format 1.
+//! Standards in markup languages: includes, refusals, quotes and decisions.
 
 use crate::project::*;
 
@@ -62,7 +62,10 @@ fn a_match_of_an_included_glob_that_is_out_of_reach_is_named() {
         .write("parts/b.rst", "Clay is wet.\n")
         .append("a.rst", "\n.. include:: parts/*.rst\n");
     std::os::unix::fs::symlink("../../outside.rst", project.path("parts/c.rst")).unwrap();
-    assert_holds(&project.exits(1, "check --release"), &["`parts/c.rst` is not read", "outside the project"]);
+    assert_holds(
+        &project.exits(1, "check --release"),
+        &["is not read: `parts/c.rst`", "outside the project"],
+    );
     assert_eq!(project.clauses().len(), 1);
 }
 
@@ -100,24 +103,6 @@ fn what_cannot_be_read_is_refused_with_its_place_and_remedy() {
     }
 }
 
-// mustcov: tests migrate-must-carry-verdict-clause-same-6cde
-#[test]
-fn migration_carries_a_verdict_by_its_keywords() {
-    let project = Project::empty();
-    let standard = "A ``pot`` MUST hold :term:`water`.\n\n.. A jar MUST shut.\n\nLids\n~~~~\n\nA lid MUST fit.\n\nKilns\n~~~~~\n";
-    project
-        .write("a.rst", standard)
-        .write("mustcov.toml", "[[standard]]\npath = 'a.rst'\n")
-        .ok("accept --new");
-    project.ok("set a.rst:1 a.rst:3 -d manual --note 'By eye.'");
-    let id = project.id("pot");
-    assert_eq!(project.codes(), ["wrong-syntax"]);
-    assert_holds(&project.ok("migrate"), &["jar-must-shut", "the note \"By eye.\""]);
-    assert_eq!(project.dispositions(), ["manual", "unreviewed"]);
-    assert_eq!(project.id("MUST hold water."), id);
-    project.ok("check");
-}
-
 #[test]
 fn a_quote_may_be_of_the_words_that_are_shown() {
     let project = Project::watched_with("a.html", "<h2 id=lids>Lids</h2>A <i>lid</i> <b>MUST</b> fit.", "");
@@ -143,14 +128,6 @@ fn init_takes_the_source_and_not_the_page_made_from_it() {
     let project = Project::empty();
     project.write("index.bs", "A lid MUST fit.\n").write("index.html", "<p>A lid MUST fit.").ok("init");
     assert_eq!(column(&project.json("list")["clauses"], "file"), ["index.bs"]);
-}
-
-#[test]
-fn format_1_names_the_kind_of_a_file_that_has_no_reader() {
-    let project = Project::empty();
-    project.write("a.tex", "A lid MUST fit.\n").write("mustcov.toml", "[[standard]]\npath = 'a.tex'\n");
-    project.ok("accept --new");
-    assert_holds(&project.ok("check"), &["wrong-syntax", "`a.tex` is LaTeX", "taken for Markdown", "pandoc"]);
 }
 
 #[test]

@@ -5,11 +5,9 @@ use std::os::unix::fs::symlink;
 
 use crate::project::*;
 
-fn with_folder(format: u8) -> Project {
+fn with_folder() -> Project {
     let project = Project::empty();
-    let config = format!(
-        "format = {format}\n[findings]\nunreviewed-clauses = \"allow\"\n[[standard]]\npath = \"spec/**/*.md\"\n"
-    );
+    let config = "[findings]\nunreviewed-clauses = \"allow\"\n[[standard]]\npath = \"spec/**/*.md\"\n";
     project.write("mustcov.toml", config).write("spec/clay.md", "Clay MUST rest.\n");
     project.write("vendor/glaze.md", "Glaze MUST melt.\n").ok("accept --new");
     project
@@ -48,7 +46,7 @@ fn tangle(project: &Project) {
 // mustcov: tests glob-must-follow-linked-folder-once-6081
 #[test]
 fn each_file_behind_linked_folders_is_read_once() {
-    let project = with_folder(2);
+    let project = with_folder();
     tangle(&project);
     assert_eq!(files_read(&project), ["spec/clay.md", "spec/more/glaze.md", "spec/v2/kiln.md"]);
     assert_eq!(unread(&project), NONE);
@@ -58,7 +56,7 @@ fn each_file_behind_linked_folders_is_read_once() {
 
 #[test]
 fn a_link_that_the_glob_rules_out_does_not_use_up_its_folder() {
-    let project = with_folder(2);
+    let project = with_folder();
     tangle(&project);
     project.edit("mustcov.toml", "spec/**/*.md", "*/s*/*.md");
     assert_eq!(files_read(&project), ["spec/same/glaze.md"]);
@@ -67,7 +65,7 @@ fn a_link_that_the_glob_rules_out_does_not_use_up_its_folder() {
 // mustcov: tests glob-must-follow-linked-folder-once-6081
 #[test]
 fn with_git_a_revision_has_the_same_linked_folders() {
-    let project = with_folder(2);
+    let project = with_folder();
     tangle(&project);
     link(&project, "spec/circle.md", "circle.md");
     for line in ["init", "add -A", "commit -m First"] {
@@ -80,27 +78,15 @@ fn with_git_a_revision_has_the_same_linked_folders() {
 }
 
 #[test]
-fn format_1_follows_no_link_and_says_so_only_if_asked() {
-    let project = with_folder(1);
-    link(&project, "spec/more", "../vendor");
-    link(&project, "spec/gone.md", "nowhere.md");
-    project.ok("check --release");
-    project.edit("mustcov.toml", "[findings]", "[findings]\nunread-file = \"warn\"");
-    assert_eq!(unread(&project), ["spec/gone.md", "spec/more"]);
-    project.write("spec/scan.md", "\0").refuses("check", &["spec/scan.md", "binary"]);
-}
-
-#[test]
 fn what_cannot_be_read_is_named_until_it_is_skipped() {
-    let project = with_folder(2);
+    let project = with_folder();
     for name in ["spec/gone.md", "spec/v1.2", "spec/logo.png"] {
         link(&project, name, "nowhere");
     }
     project.write("spec/scan.md", "\0");
     assert!(command("mkfifo", &project.path("spec")).arg("pipe.md").status().unwrap().success());
     assert_eq!(unread(&project), ["spec/gone.md", "spec/pipe.md", "spec/scan.md", "spec/v1.2"]);
-    project.ok("check");
-    project.exits(1, "check --release");
+    project.exits(1, "check");
     project
         .append("mustcov.toml", "skip = [\"spec/{gone,pipe,scan}.md\", \"spec/v1.2\"]\n")
         .ok("check --release");
@@ -110,10 +96,12 @@ fn what_cannot_be_read_is_named_until_it_is_skipped() {
 // mustcov: tests bulk-accept-must-not-drop-entries-80b1
 #[test]
 fn a_missing_submodule_costs_no_verdict() {
-    let project = with_folder(2);
+    let project = with_folder();
     link(&project, "spec/more", "../vendor");
     project.ok("accept --new");
     fs::remove_dir_all(project.path("vendor")).unwrap();
+    project.refuses("accept --all", &["spec/more", "would drop"]);
+    project.edit("mustcov.toml", "[findings]", "[findings]\nunread-file = 'allow'");
     project.refuses("accept --all", &["spec/more", "would drop"]);
     fs::remove_file(project.path("spec/more")).unwrap();
     assert_holds(&project.ok("accept --all"), &["1 stale entry dropped"]);
@@ -124,7 +112,7 @@ fn skip_holds_for_each_kind_of_registry() {
     let project = Project::empty();
     project.write("a/one.json", r#"{"checks": [{"id": "A"}]}"#).write("a/package.json", "[]");
     project.write("b/one.js", "id: B").write("b/two.js", "id = C");
-    project.write("mustcov.toml", "format = 2\n");
+    project.write("mustcov.toml", "");
     project.configure("[[registry]]\nkind = \"catalogue\"\npath = \"a/*\"\nskip = [\"a/package.json\"]");
     project.configure("[[registry]]\nkind = \"pattern\"\npath = \"b\"\npattern = 'id: (?<id>\\w)'");
     assert_eq!(unread(&project), ["b/two.js"]);

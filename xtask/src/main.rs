@@ -19,7 +19,7 @@ cargo xtask TASK
   check            Format, lint, tests and masters-check
   gate             Run the tests with cargo-nextest, and hold the standard's clauses against their results
   prove            Run each of mustcov's own checks on its fixtures
-  prepublish       check, with warnings fatal, then prove and cargo package
+  prepublish       Format, lint, gate, prove and cargo package
   dist             Leave an archive, a wheel and npm packages in target/dist, as docs/install.md describes
   bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours
 
@@ -41,11 +41,14 @@ fn main() -> ExitCode {
         }
         "update-masters" => mustcov(&["update"]),
         "masters-check" => mustcov(&["check"]),
-        "check" => check(&["check"]),
-        "gate" => cargo("nextest run --workspace --locked")
-            .and_then(|()| mustcov(&["check", "--release", "--junit", RESULTS])),
+        "check" => {
+            lint().and_then(|()| cargo("test --workspace --locked")).and_then(|()| mustcov(&["check"]))
+        }
+        "gate" => gate(),
         "prove" => prove(&args[1..]),
-        "prepublish" => check(&["check", "--release"])
+        "prepublish" => lint()
+            .and_then(|()| cargo("test --workspace --locked --doc"))
+            .and_then(|()| gate())
             .and_then(|()| prove(&[]))
             .and_then(|()| cargo("package --locked --package mustcov")),
         "dist" => dist::run(&args[1..]),
@@ -62,11 +65,17 @@ fn main() -> ExitCode {
     )
 }
 
-fn check(gate: &[&str]) -> Result {
+fn lint() -> Result {
     cargo("fmt --all --check")?;
-    cargo("clippy --workspace --all-targets --locked -- -D warnings")?;
-    cargo("test --workspace --locked")?;
-    mustcov(gate)
+    cargo("clippy --workspace --all-targets --locked -- -D warnings")
+}
+
+/// `cargo test` writes no results, and a release needs them.
+fn gate() -> Result {
+    cargo("nextest --version")
+        .map_err(|_| "this needs cargo-nextest: run `cargo install --locked cargo-nextest`")?;
+    cargo("nextest run --workspace --locked")?;
+    mustcov(&["check", "--release", "--junit", RESULTS])
 }
 
 /// The config names `mustcov` as the tool of its own checks, so the one just built has to come first on the PATH.

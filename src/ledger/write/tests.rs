@@ -98,7 +98,7 @@ fn keys_keep_their_order_until_one_is_added() {
 
 #[test]
 fn a_wide_array_gets_a_line_for_each_item() {
-    let mut ledger = parse("[[clause]]\nid='a'\nfile='f'\ntext='t'\n");
+    let mut ledger = parse("format = 3\n[[clause]]\nid='a'\nfile='f'\ntext='t'\n");
     let name = "x".repeat(47);
     ledger.entries.raw[0].verdict.tests = vec![name.clone(); 2];
     let text = ledger.rewrite(&rows(&ledger), READER).unwrap();

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::Workspace;
 use crate::config::{self, Counted};
 use crate::edit::{Edit, GateEdit, Sweep};
-use crate::finding::{Code, Refusal, Result};
+use crate::finding::{Refusal, Result};
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::project::Project;
@@ -138,21 +138,19 @@ impl Project {
 
     /// The clauses of a file that was not read only seem to be gone.
     fn refuse_sweep_of_unread(&self, sweeps: &[Sweep]) -> Result<()> {
-        if !sweeps.contains(&Sweep::Changed) {
+        let Some(unread) = self.first_unread.as_ref().filter(|_| sweeps.contains(&Sweep::Changed)) else {
             return Ok(());
-        }
-        let files = self.read().ledger.entries.iter().map(|entry| &entry.file);
-        let recorded: HashSet<FilePath> =
-            files.flat_map(|file| file.folders_above().chain([file.clone()])).collect();
-        let mut unread = self.findings.iter().filter(|finding| finding.code == Code::UnreadFile);
-        match unread.find(|finding| recorded.contains(finding.place.file())) {
-            Some(finding) => {
-                let message =
-                    format!("this would drop the entries of what was not read: {}", finding.message);
-                Err(Refusal::at(finding.place.clone(), message, finding.remedy()))
-            }
-            None => Ok(()),
-        }
+        };
+        let read: HashSet<&FilePath> = self.documents().collect();
+        let Some(entry) = self.coverage().stale_entries.iter().find(|entry| !read.contains(&entry.file))
+        else {
+            return Ok(());
+        };
+        let message = format!(
+            "this would drop the entries of `{}`, which may only be unread: {}",
+            entry.file, unread.message
+        );
+        Err(Refusal::at(unread.place.clone(), message, unread.remedy()))
     }
 
     /// While the standard is misread, a clause that seems to be gone may only be hidden, as by a stray fence.

@@ -100,8 +100,4 @@ impl Project {
             sources: vec![Source::new(FilePath::new(ours.name()), theirs.text().to_owned())],
         })
     }
-
-    fn documents(&self) -> impl Iterator<Item = &FilePath> {
-        self.read().standards.documents.iter().map(|document| document.source.path())
-    }
 }
