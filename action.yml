@@ -5,7 +5,7 @@ inputs:
     description: The folder of mustcov.toml.
     default: "."
   release:
-    description: Whether warnings fail too.
+    description: Whether warnings, and tested clauses without a passing result, fail too.
     default: "false"
   run:
     description: Whether to start the commands that catalogues come from. Only for branches that you trust.

@@ -55,10 +55,14 @@ test("real configs, ledgers and reports fit their schemas", () => {
   const ajv = new Ajv({ strict: false, validateFormats: false });
   const fits = Object.fromEntries(["config", "ledger", "report"].map((name) => [name, ajv.compile(JSON.parse(here.ok(`$MUSTCOV schema ${name}`)))]));
   const examples = readdirSync(join(ROOT, "examples")).map((name) => `examples/${name}`);
-  for (const project of [".", "tests/fixtures/format-1", "tests/fixtures/format-2", ...examples]) {
-    const toml = (name) => parse(readFileSync(join(ROOT, project, name), "utf8"));
+  const migrated = ["format-1", "format-2"].map((name) => {
+    here.ok(`cp -r '${join(ROOT, "tests/fixtures", name)}' . && { $MUSTCOV -C ${name} migrate || [ $? = 1 ]; }`);
+    return here.ok(`cd ${name} && pwd`).trim();
+  });
+  for (const project of [ROOT, ...examples.map((name) => join(ROOT, name)), ...migrated]) {
+    const toml = (name) => parse(readFileSync(join(project, name), "utf8"));
     const config = toml("mustcov.toml");
-    const files = { config, ledger: toml(config.ledger ?? "mustcov.ledger.toml"), report: JSON.parse(here.ok(`$MUSTCOV -C '${join(ROOT, project)}' report`)) };
+    const files = { config, ledger: toml(config.ledger ?? "mustcov.ledger.toml"), report: JSON.parse(here.ok(`$MUSTCOV -C '${project}' report`)) };
     for (const [name, value] of Object.entries(files)) assert.ok(fits[name](value), `${project}: ${name}: ${ajv.errorsText(fits[name].errors)}`);
   }
   assert.ok(!fits.ledger({ clause: [{ id: "a" }] }));

@@ -149,6 +149,10 @@ impl Edit<'_> {
             let Some(clause) = clause else {
                 return Some(Line { words: shorten(&fold(&line.words), OPENING_WORDS).into_owned(), ..line });
             };
+            // Whichever twin has gone, the wording of those that are left is on record.
+            if self.coverage.clauses[clause].standing == Standing::Ambiguous {
+                return Some(line);
+            }
             let wording = &self.entries[clause].as_ref()?.wording;
             if *wording == self.read.standards.clauses[clause].wording {
                 return Some(line);

@@ -136,7 +136,13 @@ fn a_demoted_clause_is_shown_as_what_it_became() {
     let project = Project::checked("A pot MUST dry.\n\nA lid MUST fit the rim of its pot.\n");
     let check = |sentence: &str| {
         project.write("STANDARD.md", format!("A pot MUST dry.\n\n{sentence}\n"));
-        assert_eq!(project.codes(), ["stale-entry"]);
+        // A sentence that says more than the clause did is new prose around the other.
+        let is_demoted = sentence.ends_with("fit the rim of its pot.");
+        assert_eq!(
+            project.codes(),
+            ["changed-context", "stale-entry"][usize::from(is_demoted)..],
+            "{sentence}"
+        );
         project.exits(1, "check")
     };
     for word in ["SHOULD", "MAY", "must", "should"] {

@@ -71,7 +71,7 @@ fn changes_on_disk_are_noticed_unasked() {
     editor.wait_for_codes(SPEC, &["changed-clause"]);
     project.ok(&format!("accept {}", project.id("several")));
     editor.wait_for_codes(SPEC, &[]);
-    project.write("tests/new.rs", "// mustcov: tests no-such-clause-0000\n");
+    project.write("tests/new.rs", "// mustcov: implements no-such-clause-0000\n");
     editor.wait_for_codes("tests/new.rs", &["broken-annotation"]);
 }
 

@@ -206,11 +206,11 @@ fn a_release_needs_a_result_for_each_tested_clause() {
 #[test]
 fn a_failing_test_holds_up_no_floor_even_if_it_is_allowed() {
     let project = cited();
-    project.configure("[findings]\nfailing-test = 'allow'");
+    project.edit("mustcov.toml", "[findings]", "[findings]\nfailing-test = 'allow'");
     let all = project.enforced();
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
     assert_holds(&project.ok("check --junit r.xml"), &[&format!("{} of 3 enforced", all - 1)]);
-    project.configure(&format!("[gate]\nmin = {{ enforced = {all} }}")).ok("check");
+    project.edit("mustcov.toml", "[gate]", &format!("[gate]\nmin = {{ enforced = {all} }}")).ok("check");
     assert_holds(&project.exits(1, "check --junit r.xml"), &["error[under-floor]"]);
 }
 

@@ -18,7 +18,8 @@ pub fn with_tool(script: &str, settings: &str) -> Project {
         .configure(&format!("[tools.t]\n{settings}"));
     project.write("cases/P1/positive/pot.txt", "crack\n").write("cases/P1/negative/pot.txt", "whole\n");
     script_at(&project, "tool", script);
-    project.ok("accept P1");
+    // Some tests want a config that is refused, so this may be too.
+    project.run("accept P1");
     project
 }
 
