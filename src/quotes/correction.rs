@@ -21,7 +21,7 @@ const DELIMITERS: [&str; 24] = [
 
 /// Whether the two differ in nothing but case, and punctuation that is no part of a number.
 pub(super) fn says_the_same(quoted: &str, correct_words: &str) -> bool {
-    meaning(quoted) == meaning(without_stray_ends(correct_words, quoted))
+    meaning(quoted) == meaning(correct_words)
 }
 
 fn meaning(text: &str) -> String {
@@ -54,7 +54,6 @@ pub fn correction(quote: &Quote, correct_words: &str, file: &str) -> Option<Corr
 
 /// It leaves the quote's layout alone.
 fn edit(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
-    let correct_words = without_stray_ends(correct_words, &quote.words);
     let written = characters_in_file(quote, file)?;
     let correct = characters(correct_words, 0);
     let before = written.iter().zip(&correct).take_while(|((_, ours), (_, theirs))| ours == theirs).count();
@@ -75,7 +74,8 @@ fn edit(quote: &Quote, correct_words: &str, file: &str) -> Option<Correction> {
     Some(Correction { span, replacement: replacement.to_owned() })
 }
 
-fn without_stray_ends<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
+/// The words that a quote stands for, where its slip lies at an end and has matched a piece of the next word.
+pub(super) fn without_stray_ends<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
     without_stray_start(without_stray_end(correct_words, quoted), quoted)
 }
 
@@ -89,13 +89,16 @@ fn without_stray_start<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
 }
 
 /// A quote that ends a sentence early is cut there, and does not gain the bracket with which the standard goes on.
-/// That holds only if the bracket stands in place of the end of the quote's last word.
+/// That holds only if the bracket stands in place of the end of the quote's last word, or a letter in place of a mark.
 fn without_stray_end<'a>(correct_words: &'a str, quoted: &str) -> &'a str {
     let Some((rest, last)) = correct_words.rsplit_once(' ') else { return correct_words };
     let length = |text: &str| text.chars().filter(|c| !c.is_whitespace()).count();
-    let ends_in_longer_word = quoted.split_whitespace().next_back().is_some_and(|word| length(word) > 1);
+    let is_letter = last.chars().all(char::is_alphabetic);
+    let may_lose_its_end =
+        |word: &str| length(word) > 1 || (is_letter && !word.starts_with(char::is_alphanumeric));
+    let has_stray_end = quoted.split_whitespace().next_back().is_some_and(may_lose_its_end);
     let replaces_the_end = length(correct_words) == length(quoted) && !quoted.ends_with(last);
-    if length(last) == 1 && replaces_the_end && ends_in_longer_word { rest } else { correct_words }
+    if length(last) == 1 && replaces_the_end && has_stray_end { rest } else { correct_words }
 }
 
 /// What lies between so many characters at the start and so many at the end.
@@ -137,6 +140,7 @@ mod tests {
     fn check(quoted: &str, correct_words: &str, expected: &str) {
         let mut file = quoted.replace('|', "\n  //# ");
         let words = quoted.replace('|', " ");
+        let correct_words = without_stray_ends(correct_words, &words);
         let quote = Quote { document: String::new(), section: None, words, written: 0..file.len() };
         let Correction { span, replacement } = correction(&quote, correct_words, &file).unwrap();
         file.replace_range(span, &replacement);
@@ -154,6 +158,7 @@ mod tests {
         check("pots dry.", "pots dry,", "pots dry,");
         check("pots dry.", "pots dry (", "pots dry");
         check("*pots dry", "t pots dry", "pots dry");
+        check("pots { dry, }", "pots { dry, T", "pots { dry,");
     }
 
     // mustcov: tests off-letter-must-not-give-disposition-1ef0
@@ -168,7 +173,7 @@ mod tests {
             ("| a lid", "t a lid"),
         ];
         for (quoted, correct_words) in same {
-            assert!(says_the_same(quoted, correct_words), "{quoted}");
+            assert!(says_the_same(quoted, without_stray_ends(correct_words, quoted)), "{quoted}");
         }
         let other = [
             ("5 pins", "9 pins"),
@@ -180,7 +185,7 @@ mod tests {
             ("cone 6.", "cone 60"),
         ];
         for (quoted, correct_words) in other {
-            assert!(!says_the_same(quoted, correct_words), "{quoted}");
+            assert!(!says_the_same(quoted, without_stray_ends(correct_words, quoted)), "{quoted}");
         }
     }
 

@@ -93,7 +93,9 @@ impl<'a> Coverer<'a> {
         let (words, again) = match fit {
             Fit::Exact => (None, None),
             Fit::Twice(again) => (None, Some(again)),
-            Fit::OneCharacterOff(words, again) => (Some(words), again),
+            Fit::OneCharacterOff(words, again) => {
+                (Some(correction::without_stray_ends(&words, &quote.words).to_owned()), again)
+            }
         };
         let others = again.clone().map(|again| self.clauses_in(document, again));
         // Where both places cite the same, it does not matter which is meant.
