@@ -7,7 +7,7 @@ use crate::decisions::{self, Decisions};
 use crate::evidence::{self, Annotation, Evidence, Inventory};
 use crate::finding::{Finding, Result};
 use crate::implementations::{self, Implementation};
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, Route};
 use crate::ledger::{Ledger, Verdict};
 use crate::parallel;
 use crate::path::FilePath;
@@ -28,7 +28,7 @@ pub struct Readings {
     pub evidence_files: Vec<FilePath>,
 }
 
-/// The files that verdicts name as their guards, less those that do not exist.
+/// The files that verdicts name as their guards, less those that do not exist within the boundary.
 pub struct Guards(HashSet<FilePath>);
 
 impl Readings {
@@ -76,7 +76,11 @@ impl Readings {
 impl Guards {
     pub fn look_up<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>, inputs: &Inputs) -> Self {
         let named: HashSet<&FilePath> = verdicts.into_iter().flat_map(|verdict| &verdict.guards).collect();
-        let exists = |guard: &&FilePath| !guard.as_str().is_empty() && inputs.kind(guard).is_some();
+        let exists = |guard: &&FilePath| {
+            !guard.as_str().is_empty()
+                && inputs.admit(guard, Route::Direct).is_ok()
+                && inputs.kind(guard).is_some()
+        };
         Self(named.into_iter().filter(exists).cloned().collect())
     }
 

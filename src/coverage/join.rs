@@ -6,7 +6,7 @@ use super::names::Names;
 use super::relabelling::{self, CitedLabels};
 use super::selection::{self, Candidate};
 use super::{
-    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Standing, Watch,
+    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Standing, Watch, Weight,
     implementations,
 };
 use crate::config::Config;
@@ -146,8 +146,10 @@ fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<
     // A pending clause has no disposition, but may get its old one back.
     let has_verdict = |index: ClauseIndex| {
         let clause = &clauses[index];
-        disposition(config, clause.candidate(), clause.entry, &clause.evidence)
-            .is_some_and(|given| given.is_verdict())
+        // A citation in doubt gives its verdict again as soon as it is mended.
+        clause.evidence.all.iter().any(|cite| cite.weight == Weight::Void)
+            || disposition(config, clause.candidate(), clause.entry, &clause.evidence)
+                .is_some_and(|given| given.is_verdict())
     };
     let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
     let changes = surroundings.changes(&Stakes { has_verdict: &has_verdict, needs_line: &needs_line });
@@ -195,11 +197,15 @@ fn citations<'a>(
                 clauses => Covered { clauses: clauses.to_vec(), ..Covered::default() },
             },
         };
-        let Covered { clauses, span, correct_words, finding } = covered;
+        let Covered { clauses, span, correct_words, finding, in_section } = covered;
         let is_doubtful = finding.as_ref().is_some_and(|finding| finding.code != Code::InexactQuote);
         // Passing over a to-do or an exception would leave its clause better off than it may be.
-        let at_stake = if is_doubtful && !annotation.kind.is_met() { clauses.as_slice() } else { &[] };
-        findings.extend(finding.map(|finding| finding.doubting(at_stake)));
+        let at_stake = if is_doubtful && !annotation.kind.is_met() {
+            [&clauses[..], &in_section].concat()
+        } else {
+            Vec::new()
+        };
+        findings.extend(finding.map(|finding| finding.doubting(&at_stake)));
         citations.push(Citation { annotation, clauses, span, correct_words, is_doubtful });
     }
     findings.extend(quotes.unknown_documents());

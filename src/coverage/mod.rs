@@ -167,10 +167,12 @@ impl<'a> Coverage<'a> {
     fn withhold(&mut self, findings: &[Finding]) {
         let of_findings =
             findings.iter().flat_map(|finding| finding.at_stake.iter().map(|clause| (*clause, finding.code)));
-        let ambiguous =
-            self.checks.iter().filter(|joined| self.registry.declared_twice.contains(&joined.check.id));
+        let faulty = self
+            .checks
+            .iter()
+            .filter_map(|joined| Some((joined, *self.registry.faulty.get(&joined.check.id)?)));
         let of_registry =
-            ambiguous.flat_map(|joined| joined.clauses.iter().map(|clause| (*clause, Code::DuplicateCheck)));
+            faulty.flat_map(|(joined, code)| joined.clauses.iter().map(move |clause| (*clause, code)));
         for (index, code) in of_findings.chain(of_registry) {
             let clause = &mut self.clauses[index];
             if clause.given.as_ref().is_none_or(Disposition::is_verdict) && !clause.doubts.contains(&code) {

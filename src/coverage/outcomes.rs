@@ -11,13 +11,29 @@ use crate::finding::{Code, Finding, Place, apply_policy};
 use crate::index::TiVec;
 use crate::readings::Readings;
 use crate::text::spelling::Suggester;
-use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
+use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, Outcome};
 
 /// What became of each clause's tests.
 pub struct Outcomes {
     runs: TiVec<ClauseIndex, Vec<TestRun>>,
     /// One for each test that did not pass, and each floor that fails by those, at the levels that the config gives.
     pub findings: Vec<Finding>,
+    pub refuted: Refuted,
+}
+
+/// The clauses with a test that did not pass. They keep their dispositions, but do not count as enforced.
+#[derive(Clone, Default)]
+pub struct Refuted(HashSet<ClauseId>);
+
+impl Refuted {
+    pub fn by(outcomes: Option<&Outcomes>) -> Self {
+        outcomes.map(|outcomes| outcomes.refuted.clone()).unwrap_or_default()
+    }
+
+    /// Whether the clause would count as enforced, but for its test.
+    pub fn holds(&self, clause: &JoinedClause<'_>) -> bool {
+        self.0.contains(&clause.id) && clause.disposition.as_ref().is_some_and(Disposition::is_enforced)
+    }
 }
 
 #[derive(Serialize)]
@@ -55,8 +71,14 @@ impl Outcomes {
         let names = Names::new(&results.names);
         let mut joiner =
             Joiner { read, results, names, namesakes, suggester: Suggester::default(), findings: Vec::new() };
-        let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
-        Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
+        let runs: TiVec<_, _> = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
+        let failed = coverage
+            .clauses
+            .iter()
+            .zip(&runs)
+            .filter(|(_, runs)| runs.iter().any(|run| run.outcome != Outcome::Passed));
+        let refuted = Refuted(failed.map(|(clause, _)| clause.id.clone()).collect());
+        Self { runs, refuted, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
     }
 
     /// Its named tests, and then those that its citations are bound to.
@@ -67,16 +89,6 @@ impl Outcomes {
     /// The worst of its tests, if it has any.
     pub fn of(&self, clause: ClauseIndex) -> Option<Outcome> {
         self.runs[clause].iter().map(|run| run.outcome).max()
-    }
-
-    /// The clauses at the gate's level that count as enforced, although a test of theirs did not pass.
-    pub fn refuted<'c, 'a>(&self, coverage: &'c Coverage<'a>) -> Vec<&'c JoinedClause<'a>> {
-        let failed =
-            coverage.clauses.iter_enumerated().filter(|(index, _)| self.of(*index) > Some(Outcome::Passed));
-        let counts = |clause: &&JoinedClause<'_>| {
-            coverage.is_gated(clause) && clause.disposition.as_ref().is_some_and(Disposition::is_enforced)
-        };
-        failed.map(|(_, clause)| clause).filter(counts).collect()
     }
 
     pub fn tally(&self, coverage: &Coverage<'_>) -> Tally {

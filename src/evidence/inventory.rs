@@ -17,6 +17,8 @@ const MARKERS: [&str; 3] = ["(", "{", " "];
 pub struct Inventory {
     /// Empty if the ledger names none, since then they are not sought.
     pub tests: Vec<Test>,
+    /// Whether some file is in a language whose tests can be found.
+    pub was_searched: bool,
     by_name: HashMap<String, Presence>,
 }
 
@@ -49,12 +51,13 @@ impl Inventory {
                 *best = presence.max(*best);
             }
         }
-        Ok(Self { tests, by_name })
+        let was_searched = files.iter().any(|path| Language::of(path) != Language::Other);
+        Ok(Self { tests, was_searched, by_name })
     }
 
-    /// None if the files hold no test at all, and so say nothing.
+    /// None if no file could have shown it.
     pub fn presence(&self, name: &str) -> Option<Presence> {
-        (!self.tests.is_empty()).then(|| self.by_name.get(name.trim()).copied().unwrap_or(Presence::Missing))
+        self.was_searched.then(|| self.by_name.get(name.trim()).copied().unwrap_or(Presence::Missing))
     }
 }
 

@@ -60,11 +60,11 @@ impl Boundary {
         Self { work_tree: OnceLock::new(), allowed, ..Self::of_folder(disk) }
     }
 
-    /// Nothing widens this one.
+    /// Nothing widens this one. The folder's own `.gitignore` files hold, whether or not it is a work tree.
     pub fn of_folder(disk: &Disk) -> Self {
         Self {
             disk: disk.clone(),
-            work_tree: WorkTree::None.into(),
+            work_tree: WorkTree::At(disk.root().into()).into(),
             allowed: Vec::new(),
             named: Vec::new(),
             folders: Mutex::default(),

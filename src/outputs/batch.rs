@@ -15,6 +15,7 @@ use crate::path::FilePath;
 pub struct Batch<'a> {
     disk: &'a Disk,
     staged: Vec<Staged>,
+    removed: Vec<FilePath>,
     /// The files whose unsaved changes a new version would cross.
     unsaved: Vec<FilePath>,
 }
@@ -28,7 +29,7 @@ struct Staged {
 
 impl<'a> Batch<'a> {
     pub fn new(disk: &'a Disk) -> Self {
-        Self { disk, staged: Vec::new(), unsaved: Vec::new() }
+        Self { disk, staged: Vec::new(), removed: Vec::new(), unsaved: Vec::new() }
     }
 
     pub fn sparing(self, unsaved: Vec<FilePath>) -> Self {
@@ -63,15 +64,20 @@ impl<'a> Batch<'a> {
         Ok(())
     }
 
-    pub fn commit(self) -> Result<()> {
-        self.staged.into_iter().try_for_each(|Staged { path, temporary, target }| {
-            temporary.persist(target).map_err(|failure| unwritable(&path, &failure.error))
-        })
+    /// The file goes once all others are in place.
+    pub fn remove(&mut self, path: &FilePath) -> Result<()> {
+        refuse_read_only(path, &self.disk.full_path(path))?;
+        self.removed.push(path.clone());
+        Ok(())
     }
 
-    pub fn remove(disk: &Disk, path: &FilePath) -> Result<()> {
-        refuse_read_only(path, &disk.full_path(path))?;
-        fs::remove_file(disk.full_path(path)).map_err(|error| unwritable(path, &error))
+    pub fn commit(self) -> Result<()> {
+        for Staged { path, temporary, target } in self.staged {
+            temporary.persist(target).map_err(|failure| unwritable(&path, &failure.error))?;
+        }
+        let remove =
+            |path| fs::remove_file(self.disk.full_path(path)).map_err(|error| unwritable(path, &error));
+        self.removed.iter().try_for_each(remove)
     }
 }
 

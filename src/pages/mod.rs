@@ -13,6 +13,7 @@ use self::link_check::LinkChecker;
 use self::orphans::Outputs;
 use crate::config::{Config, PageConfig};
 use crate::coverage::Joined;
+use crate::coverage::outcomes::Refuted;
 use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
 use crate::inputs::{Inputs, unify_newlines};
 use crate::outputs::guard::{self, Occupant, Unsigned, refuse_outside};
@@ -51,7 +52,7 @@ struct Planner<'a> {
 /// `findings` are those of the join.
 pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Result<Plan> {
     let config = &joined.read().config;
-    let context = Context::new(joined, findings);
+    let context = Context::new(joined, findings, Refuted::default());
     // All are rendered first, since only then are their templates on record as inputs.
     let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
     for page in &config.page {

@@ -100,7 +100,7 @@ impl Project {
 
     pub fn report(&self) -> Report<'_> {
         let findings = self.findings.iter().chain(self.findings_of_results());
-        Report::new(self.read(), self.coverage(), findings, |clause| self.outcome(clause))
+        Report::new(self.read(), self.coverage(), findings, self.outcomes.as_ref())
     }
 
     pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {

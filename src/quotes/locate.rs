@@ -25,8 +25,8 @@ pub enum Location<'a> {
     UnknownSection(&'a str, Vec<&'a StandardDocument>),
     /// The annotation names a section, and quotes nothing of it.
     NoWords,
-    /// The words are not in this text, which is the likeliest of the sections that the name may mean.
-    NotIn(&'a str),
+    /// The words are not in this span, which is the likeliest of the sections that the name may mean.
+    NotIn(&'a StandardDocument, Range<usize>),
     At(&'a StandardDocument, Range<usize>, Fit),
 }
 
@@ -82,9 +82,7 @@ impl<'a> Locator<'a> {
             Some(Location::At(searchable.document, span, fit))
         });
         let document = likeliest.document;
-        found.unwrap_or_else(|| {
-            Location::NotIn(&document.source.text()[sections::extent(document, *its_section)])
-        })
+        found.unwrap_or_else(|| Location::NotIn(document, sections::extent(document, *its_section)))
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Covered {
     /// The standard's words, if the quote is one character off.
     pub correct_words: Option<String>,
     pub finding: Option<Finding>,
+    /// If its words are not found, the clauses of its section, any of which it may mean.
+    pub in_section: Vec<ClauseIndex>,
 }
 
 impl<'a> Coverer<'a> {
@@ -74,8 +76,10 @@ impl<'a> Coverer<'a> {
                 Covered::by_nothing(no_such_section(&documents, name, place, suggester))
             }
             Location::NoWords => Covered::default(),
-            Location::NotIn(section) => {
-                Covered::by_nothing(not_in_section(section, &quote.words, place, suggester))
+            Location::NotIn(document, section) => {
+                let finding =
+                    not_in_section(&document.source.text()[section.clone()], &quote.words, place, suggester);
+                Covered { in_section: self.clauses_in(document, section), ..Covered::by_nothing(finding) }
             }
             Location::At(document, span, fit) => self.cover_span(quote, document, span, fit, place),
         }
@@ -108,10 +112,10 @@ impl<'a> Coverer<'a> {
             clauses.extend(others);
             clauses.sort_unstable();
             clauses.dedup();
-            return Covered { clauses, span: Some(span), correct_words: None, finding: Some(finding) };
+            return Covered { clauses, span: Some(span), ..Covered::by_nothing(finding) };
         }
         let finding = words.as_ref().map(|words| one_character_off(quote, words, place));
-        Covered { clauses, span: Some(span), correct_words: words, finding }
+        Covered { clauses, span: Some(span), correct_words: words, finding, in_section: Vec::new() }
     }
 
     /// One finding for each document that was cited but is not configured.

@@ -46,6 +46,7 @@ impl Reader<'_> {
                 let message = format!("`{id}` names the tool `{tool}`, which nothing declares");
                 let help = suggester.suggest(tool, declared.iter().copied(), Code::UnknownTool.remedy());
                 self.findings.push(Finding::new(Code::UnknownTool, place.clone(), message).help(help));
+                self.faulty.insert(id.clone(), Code::UnknownTool);
             }
         }
     }

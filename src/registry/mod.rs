@@ -20,7 +20,7 @@ mod sharing;
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::Serialize;
 
 use self::condition::Condition;
@@ -28,7 +28,7 @@ use self::probe::Probe;
 use self::reader::Reader;
 use self::rules::Rules;
 use crate::config::Config;
-use crate::finding::{Finding, Place, Result};
+use crate::finding::{Code, Finding, Place, Result};
 use crate::index::TiVec;
 use crate::inputs::Inputs;
 use crate::path::FilePath;
@@ -50,8 +50,8 @@ pub struct Registry {
     pub version: Option<String>,
     /// The files and folders that it was read from.
     pub sources: Vec<FilePath>,
-    /// A verdict that cites one of these ids may mean either check.
-    pub declared_twice: HashSet<CheckId>,
+    /// The checks that enforce nothing for certain, as one that cannot run or shares its id, each with its fault.
+    pub faulty: HashMap<CheckId, Code>,
     positions: HashMap<CheckId, CheckIndex>,
 }
 

@@ -20,9 +20,9 @@ pub(super) struct Reader<'a> {
     pub version: Option<String>,
     pub findings: Vec<Finding>,
     pub shared: Shared,
+    pub faulty: HashMap<CheckId, Code>,
     sources: Vec<FilePath>,
     declared_at: HashMap<CheckId, Place>,
-    declared_twice: HashSet<CheckId>,
     /// Families as their files describe them, whether or not they have checks.
     families: HashMap<String, Family>,
 }
@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
             shared: Shared::default(),
             sources: Vec::new(),
             declared_at: HashMap::default(),
-            declared_twice: HashSet::default(),
+            faulty: HashMap::default(),
             families: HashMap::default(),
         }
     }
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         let positions =
             self.checks.iter_enumerated().map(|(index, check)| (check.id.clone(), index)).collect();
         let registry = Registry {
-            declared_twice: self.declared_twice,
+            faulty: self.faulty,
             checks: self.checks,
             families,
             playbooks: self.playbooks,
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         if let Some(first) = self.declared_at.get(id) {
             let message = format!("the check `{id}` is already declared at {first}");
             self.report(Code::DuplicateCheck, place.clone(), message);
-            self.declared_twice.insert(id.clone());
+            self.faulty.insert(id.clone(), Code::DuplicateCheck);
             return false;
         }
         self.declared_at.insert(id.clone(), place.clone());

@@ -198,14 +198,22 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Op
         );
         return Err(Refusal::new(message, help));
     }
+    if row.is_undated && is_judged(joined) {
+        let message = format!("`{}` has another verdict, which may be newer than this sheet", joined.id);
+        let help = format!("if the sheet is to replace such verdicts, add an empty column `{STAMP_COLUMN}`");
+        return Err(Refusal::new(message, help));
+    }
     Ok(Some(new))
 }
 
 /// An empty verdict is nobody's work, so any row may fill it.
+fn is_judged(joined: &JoinedClause<'_>) -> bool {
+    joined.verdict().is_some_and(|verdict| *verdict != Verdict::default())
+}
+
 fn has_changed_since(stamp: Stamp, joined: &JoinedClause<'_>) -> bool {
-    let is_judged = joined.verdict().is_some_and(|verdict| *verdict != Verdict::default());
     stamp.wording != joined.clause.wording.digest()
-        || (is_judged && stamp.verdict != own::verdict_digest(joined))
+        || (is_judged(joined) && stamp.verdict != own::verdict_digest(joined))
 }
 
 /// A row without `text` does not show which words were judged. A new clause's whole id does, since it ends in their hash.

@@ -7,6 +7,7 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::own::{self, STAMP_COLUMN, Stamp, content};
 use crate::finding::{Place, Refusal, Result, Source};
+use crate::outputs::signature::CSV_HEADER;
 use crate::vocabulary::Digest;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
@@ -37,6 +38,8 @@ pub struct Row {
     cells: BTreeMap<Column, String>,
     /// Whether it has more cells than the header, as when a separator in a text is not quoted.
     pub overflows: bool,
+    /// Whether the sheet is an export without the column of its stamps, so that nothing shows how old it is.
+    pub(super) is_undated: bool,
 }
 
 /// A line of the file, or several if a cell has line breaks.
@@ -121,10 +124,12 @@ pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
             ));
         }
     }
+    let is_export = header.cells.iter().collect::<Vec<_>>().join(",").starts_with(CSV_HEADER);
+    let is_undated = is_export && !columns.contains(&Some(Column::Stamp));
     let mut rows = Vec::new();
     for record in records {
         record.refuse_open_quote()?;
-        let row = record.into_row(&columns);
+        let row = Row { is_undated, ..record.into_row(&columns) };
         if row.cells.values().any(|cell| !cell.is_empty()) {
             rows.push(row);
         }
@@ -149,7 +154,12 @@ impl Record<'_> {
             Some(((*column)?, content(cells.get(position).unwrap_or_default())))
         };
         let overflows = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
-        Row { place, cells: columns.iter().enumerate().filter_map(cell).collect(), overflows }
+        Row {
+            place,
+            cells: columns.iter().enumerate().filter_map(cell).collect(),
+            overflows,
+            is_undated: false,
+        }
     }
 }
 

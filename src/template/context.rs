@@ -9,6 +9,7 @@ use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
 use super::links;
+use crate::coverage::outcomes::Refuted;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::Finding;
 use crate::index::{Index, TiVec};
@@ -26,6 +27,8 @@ use crate::vocabulary::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenInd
 pub struct Context {
     joined: Joined,
     findings: Vec<Finding>,
+    /// Only a report has any, since results never enter a page.
+    refuted: Refuted,
     variables: [OnceLock<Value>; VARIABLES.len()],
     /// Kept, because a check lists its clauses and each of those may ask for the check. So may a ruling's.
     checks: TiVec<CheckIndex, OnceLock<Value>>,
@@ -45,7 +48,9 @@ type Make = fn(&Context) -> Value;
 const VARIABLES: [(&str, Make); 24] = [
     ("format", |_| FORMAT.into()),
     ("account", |context| of(context.read().standards.account())),
-    ("standards", |context| of(StandardView::all(&context.read().standards, context.coverage()))),
+    ("standards", |context| {
+        of(StandardView::all(&context.read().standards, context.coverage(), &context.refuted))
+    }),
     ("tokens", |context| context.list(0.into()..context.read().standards.tokens.next_key(), token)),
     ("clauses", |context| context.list(0.into()..context.coverage().clauses.next_key(), clause)),
     ("exclusions", |context| of(ExclusionView::all(&context.read().standards))),
@@ -56,8 +61,8 @@ const VARIABLES: [(&str, Make); 24] = [
     ("rulings", |context| of(RulingView::all(context.coverage()))),
     ("annotations", |context| of(AnnotationView::all(context.coverage()))),
     ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
-    ("summary", |context| of(Summary::of_all(context.coverage()))),
-    ("headline", |context| of(Summary::headline(context.coverage()))),
+    ("summary", |context| of(Summary::of_all(context.coverage(), &context.refuted))),
+    ("headline", |context| of(Summary::headline(context.coverage(), &context.refuted))),
     ("headline_noun", |context| Strength::noun_from(context.read().config.gate_level).into()),
     ("implementations", |context| of(matrix::implementations(context.read(), context.coverage()))),
     ("sections", Context::sections),
@@ -83,11 +88,12 @@ fn token(joined: &Joined, index: TokenIndex) -> Value {
 }
 
 impl Context {
-    pub fn new(joined: &Joined, findings: &[Finding]) -> Arc<Self> {
+    pub fn new(joined: &Joined, findings: &[Finding], refuted: Refuted) -> Arc<Self> {
         let coverage = joined.coverage();
         Arc::new(Self {
             joined: joined.clone(),
             findings: findings.to_vec(),
+            refuted,
             variables: std::array::from_fn(|_| OnceLock::new()),
             checks: vec![OnceLock::new(); coverage.checks.len()].into(),
             rulings: vec![OnceLock::new(); coverage.rulings.len()].into(),
@@ -151,7 +157,10 @@ impl Context {
     }
 
     fn sections(&self) -> Value {
-        overview::sections(self.read(), self.coverage()).iter().map(|section| self.section(section)).collect()
+        overview::sections(self.read(), self.coverage(), &self.refuted)
+            .iter()
+            .map(|section| self.section(section))
+            .collect()
     }
 
     fn section(&self, section: &SectionOverview) -> Value {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::joined::EvidenceView;
 use super::levels::Levels;
+use crate::coverage::outcomes::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Judgement};
 use crate::document::Section;
 use crate::finding::Source;
@@ -110,7 +111,7 @@ pub struct ExclusionView<'a> {
 }
 
 impl<'a> StandardView<'a> {
-    pub fn all(standards: &'a Standards, coverage: &Coverage<'_>) -> Vec<Self> {
+    pub fn all(standards: &'a Standards, coverage: &Coverage<'_>, refuted: &Refuted) -> Vec<Self> {
         let views = standards.standards.iter().map(|standard| Self {
             name: &standard.name,
             version: standard.version.as_deref(),
@@ -119,7 +120,7 @@ impl<'a> StandardView<'a> {
                 .map(|document| standards.source(document).path())
                 .collect(),
             account: standard.account,
-            levels: Levels::of(&coverage.clauses[standard.clauses.clone()].raw),
+            levels: Levels::of(&coverage.clauses[standard.clauses.clone()].raw, refuted),
         });
         views.collect()
     }

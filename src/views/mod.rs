@@ -13,11 +13,12 @@ use serde::Serialize;
 pub use self::clauses::{ClauseView, ExclusionView, StandardView, TokenView};
 pub use self::joined::{AnnotationView, CheckView, DecisionView, RulingView};
 use crate::coverage::Coverage;
+use crate::coverage::outcomes::{Outcomes, Refuted};
 use crate::finding::{Finding, FindingView};
 use crate::readings::Readings;
 use crate::registry::{Family, Playbook};
 use crate::standard::Account;
-use crate::vocabulary::{ClauseIndex, Outcome};
+use crate::vocabulary::ClauseIndex;
 
 pub const FORMAT: u32 = crate::implementations::REPORT_FORMAT;
 
@@ -47,7 +48,7 @@ impl<'a> Report<'a> {
         read: &'a Readings,
         coverage: &'a Coverage<'a>,
         findings: impl Iterator<Item = &'a Finding>,
-        outcome_of: impl Fn(ClauseIndex) -> Option<Outcome>,
+        outcomes: Option<&Outcomes>,
     ) -> Self {
         let standards = &read.standards;
         let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
@@ -55,10 +56,12 @@ impl<'a> Report<'a> {
         Self {
             format: FORMAT,
             account: standards.account(),
-            standards: StandardView::all(standards, coverage),
+            standards: StandardView::all(standards, coverage, &Refuted::by(outcomes)),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
             clauses: clauses
-                .map(|(index, clause)| ClauseView::new(clause).with_outcome(outcome_of(index)))
+                .map(|(index, clause)| {
+                    ClauseView::new(clause).with_outcome(outcomes.and_then(|outcomes| outcomes.of(index)))
+                })
                 .collect(),
             exclusions: ExclusionView::all(standards),
             checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),

@@ -6,6 +6,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::headings::{Heading, Headings};
+use crate::coverage::outcomes::Refuted;
 use crate::coverage::{Coverage, JoinedClause};
 use crate::document::Section;
 use crate::path::FilePath;
@@ -19,7 +20,7 @@ pub struct Summary {
     pub total: usize,
     /// The clauses that are no stem or header, and are neither grader-facing nor not applicable.
     pub enforceable: usize,
-    /// Those that are checked, tested or house.
+    /// Those that are checked, tested or house, less those whose test did not pass.
     pub enforced: usize,
     /// Rounded down. None if nothing is enforceable.
     pub percent: Option<usize>,
@@ -71,19 +72,21 @@ const FIXED_HEADINGS: [&str; 9] = [
 ];
 
 impl Summary {
-    pub fn of_all(coverage: &Coverage<'_>) -> Self {
-        Self::of(&coverage.clauses)
+    pub fn of_all(coverage: &Coverage<'_>, refuted: &Refuted) -> Self {
+        Self::of(&coverage.clauses, refuted)
     }
 
     /// Of the clauses at the gate's level.
-    pub fn headline(coverage: &Coverage<'_>) -> Self {
-        Self::of(coverage.gated())
+    pub fn headline(coverage: &Coverage<'_>, refuted: &Refuted) -> Self {
+        Self::of(coverage.gated(), refuted)
     }
 
-    pub fn of<'a>(clauses: impl IntoIterator<Item = &'a JoinedClause<'a>>) -> Self {
+    pub fn of<'a>(clauses: impl IntoIterator<Item = &'a JoinedClause<'a>>, refuted: &Refuted) -> Self {
         let mut counts = BTreeMap::<&Disposition, usize>::new();
         let mut pending = 0;
+        let mut failed = 0;
         for clause in clauses {
+            failed += usize::from(refuted.holds(clause));
             match &clause.disposition {
                 Some(disposition) => *counts.entry(disposition).or_default() += 1,
                 None => pending += 1,
@@ -92,7 +95,7 @@ impl Summary {
         let sum = |holds: fn(&Disposition) -> bool| -> usize {
             counts.iter().filter(|(name, _)| holds(name)).map(|(_, count)| count).sum()
         };
-        let enforced = sum(Disposition::is_enforced);
+        let enforced = sum(Disposition::is_enforced) - failed;
         let total = sum(|_| true) + pending;
         let enforceable = sum(Disposition::is_enforceable) + pending;
         let shares = counts.into_iter().map(|(name, count)| Share {
@@ -112,7 +115,7 @@ impl Summary {
 }
 
 /// The sections that have clauses.
-pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview> {
+pub fn sections(read: &Readings, coverage: &Coverage<'_>, refuted: &Refuted) -> Vec<SectionOverview> {
     let mut headings = Headings::beside(&FIXED_HEADINGS, &read.config);
     let mut overviews = Vec::new();
     let mut start = 0;
@@ -141,7 +144,7 @@ pub fn sections(read: &Readings, coverage: &Coverage<'_>) -> Vec<SectionOverview
             file: file.clone(),
             source_anchor: section.anchor.clone(),
             heading: headings.add(&heading),
-            summary: Summary::of(clauses),
+            summary: Summary::of(clauses, refuted),
             clauses: start.into()..(start + clauses.len()).into(),
         });
         start += clauses.len();

@@ -151,3 +151,26 @@ fn no_report_is_written_through_a_link_that_leaves_the_project() {
         project.refuses(&format!("report -o {output}"), &["through a link"]);
     }
 }
+
+// mustcov: tests id-migrate-must-refuse-touch-entries-56c8
+#[test]
+fn a_file_that_has_moved_beyond_the_boundary_costs_no_verdict() {
+    let project = checkout();
+    project.write("spec/b.md", "A lid MUST fit.\n").ok("accept --new");
+    let id = project.id("lid");
+    fs::rename(project.path("spec/b.md"), project.path("../home/b.md")).unwrap();
+    link(&project, "spec/b.md", "../../home/b.md");
+    project.refuses(&format!("accept {id}"), &["spec/b.md", "would drop", "MUSTCOV_ALLOW"]);
+    project.edit("ledger.toml", "format = 3", "format = 2");
+    project.refuses("migrate", &["spec/b.md", "nothing is migrated", "MUSTCOV_ALLOW"]);
+}
+
+// mustcov: tests audit-must-not-follow-link-file-943e
+#[test]
+fn an_audit_follows_no_link_to_an_ignored_file() {
+    let project = checkout();
+    link(&project, "README.md", ".env");
+    project.write("c.toml", "[[checks]]\nid = 'K'\nforbid = \"grep('README.md', '(?<name>key.+)')\"\n");
+    let said = project.configure("[[registry]]\nkind = 'catalogue'\npath = 'c.toml'").exits(1, "audit .");
+    assert!(said.contains("ignored file") && !said.contains("CANARY"), "{said}");
+}

@@ -34,15 +34,19 @@ fn each_doubt_is_an_error_and_no_level_makes_its_verdict_count() {
     let both =
         quote("test", "2-glaze", "Glaze MUST") + &quote("exception", "2-glaze", "Glaze MUST") + "#[test]";
     let to_do = quote("todo", "2-glaze", "Glaze MUST be tree") + "#[test]";
+    let lost_to_do = quote("todo", "2-glaze", "Glaze MUST be rid of it") + "#[test]";
     for (file, old, new, code) in [
         (FILE, "of lead.", "of lead. This applies to no glaze.", "changed-context"),
         ("catalogue.json", "No lead", "Any lead", "changed-check"),
         ("catalogue.json", "P2", "P3", "unknown-check"),
         ("catalogue.json", "]", r#", {"id": "P2"}]"#, "duplicate-check"),
         ("ledger.toml", "wedge.sh", "gone.sh", "missing-guard"),
+        ("ledger.toml", "wedge.sh", "..", "missing-guard"),
         ("ledger.toml", "note = \"Nightly.\"", "", "incomplete-entry"),
         ("ledger.toml", "rulings = [\"1\"]", "rulings = [\"2\"]", "unknown-ruling"),
         ("a.rs", "dries", "drips", "missing-test"),
+        ("a.rs", "#[test]\nfn dries() {}\n#[test]\nfn other() {}", "", "missing-test"),
+        ("a.rs", "#[test]", &lost_to_do, "broken-annotation"),
         ("a.rs", "#[test]", &both, "conflicting-evidence"),
         ("a.rs", "#[test]", &to_do, "broken-annotation"),
         ("adr/1-lead.md", "No lead", "Some lead", "changed-ruling"),
@@ -103,4 +107,27 @@ fn a_new_note_does_not_confirm_a_changed_check_but_may_complete_an_entry() {
     project.ok("set clay --amend --note Weekly.");
     assert_eq!(project.codes(), ["changed-check"]);
     assert_holds(&project.ok("show glaze"), &["checked, and is in doubt by changed-check"]);
+}
+
+// mustcov: tests puts-doubt-must-be-pending-whatever-476d
+#[test]
+fn a_check_that_cannot_run_enforces_nothing() {
+    for (key, code) in [(r#""require": "exists(""#, "invalid-probe"), (r#""tool": "gone""#, "unknown-tool")] {
+        let project = enforced_three_ways();
+        project.edit("catalogue.json", r#""P2""#, &format!(r#""P2", {key}"#)).ok("accept P2");
+        assert_eq!((project.codes(), project.enforced()), (vec![code.to_owned()], 2));
+    }
+}
+
+// mustcov: tests puts-doubt-must-be-pending-whatever-476d
+#[test]
+fn the_text_around_a_verdict_is_watched_while_its_test_is_skipped() {
+    let project = enforced_three_ways();
+    project.write("b.rs", format!("// mustcov: tests {}\n#[test]\nfn lead() {{}}\n", project.id("lead")));
+    project.configure("[[evidence]]\nkind = 'comments'\npath = 'b.rs'");
+    project.ok("set glaze --disposition unreviewed");
+    project.edit("b.rs", "fn", "#[ignore] fn").edit(FILE, "of lead.", "of lead. This applies to no glaze.");
+    project.ok("set clay --amend --note Weekly.");
+    project.edit("b.rs", "#[ignore] ", "");
+    assert_eq!((project.codes(), project.enforced()), (vec!["changed-context".to_owned()], 2));
 }

@@ -66,6 +66,17 @@ fn what_is_ignored_skipped_or_another_projects_is_no_orphan() {
     project.write("out/copy.md", project.read(PAGE)).ok("check --release");
 }
 
+#[test]
+fn prune_deletes_nothing_if_one_orphan_is_read_only() {
+    let project = with_pages();
+    let page = project.read(PAGE);
+    let path = project.write("out/a.md", &page).write("out/z.md", &page).path("out/z.md");
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(path, permissions).unwrap();
+    project.refuses("update --prune", &["out/z.md", "read-only"]);
+}
+
 // mustcov: tests update-prune-must-spare-pages-nested-5e88
 #[test]
 fn prune_spares_the_pages_of_a_nested_project() {

@@ -210,6 +210,10 @@ fn a_failing_test_holds_up_no_floor_even_if_it_is_allowed() {
     let all = project.enforced();
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
     assert_holds(&project.ok("check --junit r.xml"), &[&format!("{} of 3 enforced", all - 1)]);
+    for line in ["check --junit r.xml", "report --junit r.xml"] {
+        assert_eq!(project.json(line)["standards"][0]["levels"]["must"]["enforced"], all - 1);
+    }
+    assert_holds(&project.ok("report --format html --junit r.xml"), &[&format!("</b> {} of the 3", all - 1)]);
     project.edit("mustcov.toml", "[gate]", &format!("[gate]\nmin = {{ enforced = {all} }}")).ok("check");
     assert_holds(&project.exits(1, "check --junit r.xml"), &["error[under-floor]"]);
 }

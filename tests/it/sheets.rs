@@ -63,6 +63,22 @@ fn an_edited_row_is_taken_unless_it_would_undo_a_later_verdict() {
     project.refuses("set --from v.csv", &["v.csv:4", "since this sheet was written", "`exported`"]);
 }
 
+// mustcov: tests column-stamps-must-not-replace-verdict-33f3
+#[test]
+fn an_export_without_its_stamps_replaces_a_verdict_only_on_request() {
+    let project = exported();
+    let sheet = project.read("v.csv");
+    let without_stamps: Vec<&str> = sheet.lines().map(|row| row.rsplit_once(',').unwrap().0).collect();
+    project.write("v.csv", without_stamps.join("\n"));
+    project.ok("set clay --disposition unreviewed");
+    project.ok("set --from v.csv");
+    assert_eq!(project.dispositions(), ["checked"; 3]);
+    project.ok("set glaze --disposition gap --note Later.");
+    project.refuses("set --from v.csv", &["v.csv:4", "may be newer", "`exported`"]);
+    project.edit("v.csv", ",note\n", ",note,exported\n").ok("set --from v.csv");
+    assert_eq!(project.dispositions(), ["checked"; 3]);
+}
+
 // mustcov: tests without-text-must-not-give-verdict-8fc1
 #[test]
 fn a_row_without_text_judges_no_pending_wording() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::config::{Bound, BoundKind, Config, Counted};
+use crate::coverage::outcomes::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Standing};
 use crate::finding::{Code, Finding, Fix, Remedy};
 use crate::text::phrase::count;
@@ -73,10 +74,11 @@ impl<'a> Gate<'a> {
     }
 
     /// The floors that hold only by these clauses, whose tests did not pass.
-    pub fn floors_without(&self, failed: &[&JoinedClause<'_>]) -> Vec<Finding> {
+    pub fn floors_without(&self, refuted: &Refuted) -> Vec<Finding> {
         let floors = self.config.bounds.iter().filter(|bound| bound.kind == BoundKind::Floor);
         let without_them = |bound: &Bound| {
-            let dispositions = failed.iter().filter_map(|clause| clause.disposition.as_ref());
+            let failed = self.coverage.gated().filter(|clause| refuted.holds(clause));
+            let dispositions = failed.filter_map(|clause| clause.disposition.as_ref());
             self.floor(bound, dispositions.filter(|disposition| bound.counted.includes(disposition)).count())
         };
         floors.filter(|bound| self.floor(bound, 0).is_none()).filter_map(without_them).collect()

@@ -78,7 +78,7 @@ impl<'a> Validator<'a> {
             faults.push(Fault {
                 code: Code::MissingGuard,
                 key: "guards",
-                message: format!("the guard `{guard}` does not exist"),
+                message: format!("the guard `{guard}` does not exist in the project"),
                 help: "name a file of the project, relative to `mustcov.toml`".to_owned(),
             });
         }

@@ -6,6 +6,7 @@ use super::Workspace;
 use crate::config::{self, Counted};
 use crate::edit::{Edit, GateEdit, Sweep};
 use crate::finding::{Refusal, Result};
+use crate::ledger::Entry;
 use crate::outputs::{Batch, Lock};
 use crate::path::FilePath;
 use crate::project::Project;
@@ -43,7 +44,11 @@ pub fn accept(
 ) -> Result<Vec<String>> {
     let change = |project: &Project, edit: &mut Edit<'_>| {
         project.refuse_blind_sweep(sweeps)?;
-        project.refuse_sweep_of_unread(sweeps)?;
+        let named: HashSet<&str> = ids.iter().filter_map(|id| project.coverage().in_full(id).ok()).collect();
+        project.refuse_unread("this would drop", |entry| {
+            sweeps.contains(&Sweep::Changed)
+                || (named.contains(entry.id.as_str()) && project.inputs.kind(&entry.file).is_some())
+        })?;
         // The ids come first, so that a change accepted by name keeps its verdict.
         edit.accept(ids)?;
         for sweep in sweeps {
@@ -136,20 +141,20 @@ impl Project {
         Ok(done)
     }
 
-    /// The clauses of a file that was not read only seem to be gone.
-    fn refuse_sweep_of_unread(&self, sweeps: &[Sweep]) -> Result<()> {
-        let Some(unread) = self.first_unread.as_ref().filter(|_| sweeps.contains(&Sweep::Changed)) else {
-            return Ok(());
-        };
+    /// The clauses of a file that was not read only seem to be gone. `harm` is what would befall the entries at stake.
+    pub(super) fn refuse_unread(&self, harm: &str, is_at_stake: impl Fn(&Entry) -> bool) -> Result<()> {
+        let Some(unread) = &self.first_unread else { return Ok(()) };
         let read: HashSet<&FilePath> = self.documents().collect();
-        let Some(entry) = self.coverage().stale_entries.iter().find(|entry| !read.contains(&entry.file))
+        let Some(entry) = self
+            .coverage()
+            .stale_entries
+            .iter()
+            .find(|entry| !read.contains(&entry.file) && is_at_stake(entry))
         else {
             return Ok(());
         };
-        let message = format!(
-            "this would drop the entries of `{}`, which may only be unread: {}",
-            entry.file, unread.message
-        );
+        let message =
+            format!("{harm} the entries of `{}`, which may only be unread: {}", entry.file, unread.message);
         Err(Refusal::at(unread.place.clone(), message, unread.remedy()))
     }
 

@@ -51,6 +51,7 @@ pub fn migrate(workspace: &Workspace) -> Result<Migration> {
     }
     let project = Project::load(files)?;
     project.refuse_broken_account("migrated")?;
+    project.refuse_unread("nothing is migrated without the clauses for", |_| true)?;
     let mut edit = project.edit();
     edit.sweep(Sweep::New);
     if ledger == Some(OldFormat::One) {

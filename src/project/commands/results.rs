@@ -27,7 +27,7 @@ impl Project {
         let declared = map_tests(files, &self.inputs, |declared| declared.test)?;
         let mut outcomes = Outcomes::new(self.read(), self.coverage(), &results, &declared);
         if !outcomes.findings.iter().any(Finding::is_error) {
-            let floors = self.gate(&self.findings).floors_without(&outcomes.refuted(self.coverage()));
+            let floors = self.gate(&self.findings).floors_without(&outcomes.refuted);
             outcomes.findings.extend(self.at_their_levels(floors));
         }
         Ok(Self { outcomes: Some(outcomes), ..self })
@@ -66,7 +66,7 @@ impl Project {
 
     /// How many of the tests that the ledger names neither results nor the source could confirm.
     pub fn unconfirmed_tests(&self) -> usize {
-        if self.outcomes.is_some() || !self.read().inventory.tests.is_empty() {
+        if self.outcomes.is_some() || self.read().inventory.was_searched {
             return 0;
         }
         let verdicts = self.coverage().clauses.iter().filter_map(|clause| clause.verdict());

@@ -5,7 +5,7 @@ use super::catalogues::{Renewal, renewals};
 use crate::config::Config;
 use crate::finding::{Code, Finding, Fix, Result};
 use crate::inputs::Inputs;
-use crate::outputs::{Batch, Lock};
+use crate::outputs::Lock;
 use crate::pages::Plan;
 use crate::path::FilePath;
 use crate::project::Project;
@@ -85,17 +85,17 @@ pub(super) fn update_locked(
     for write in &writes {
         batch.add(&write.path, &write.bytes)?;
     }
-    batch.commit()?;
     let mut removed = Vec::new();
     if orphans == Orphans::Deleted {
         for fix in findings.iter().flat_map(Finding::fixes) {
             if let Fix::Prune(orphan) = fix {
-                Batch::remove(root, orphan)?;
+                batch.remove(orphan)?;
                 removed.push(orphan.clone());
             }
         }
         findings.retain(|finding| finding.code != Code::OrphanPage);
     }
+    batch.commit()?;
     let written = writes.into_iter().map(|write| write.path).collect();
     let state = if project.config().page.is_empty() { Pages::NoneConfigured } else { Pages::Fresh };
     Ok(Updated { state, renewed, written, removed, findings })

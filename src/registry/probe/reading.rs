@@ -71,6 +71,7 @@ impl Reader<'_> {
         source: &Arc<Source>,
         offset: usize,
     ) -> Declaration {
+        let faults_before = self.findings.len();
         let mut extra = declaration.details.extra;
         let key = |name| Key { name, source, offset };
         let mut expression = |name| extra.remove(name).map(|value| self.expression(key(name), &value));
@@ -99,6 +100,13 @@ impl Reader<'_> {
                     &format!("did you mean `{meant}`?"),
                 );
             }
+        }
+        let is_broken = [&probe.when, &probe.require, &probe.forbid]
+            .into_iter()
+            .flatten()
+            .any(|expression| expression.needs.is_err());
+        if is_broken || self.findings.len() > faults_before {
+            self.faulty.insert(declaration.id.clone(), Code::InvalidProbe);
         }
         let has_fixtures = !positive.is_empty() || !negative.is_empty();
         let fixtures = has_fixtures.then_some(Fixtures::Tables { positive, negative });

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use crate::changes::context::ContextChange;
 use crate::changes::{self, Change, ChangeKind, Shift, Version};
+use crate::coverage::outcomes::Refuted;
 use crate::finding::Result;
 use crate::standard::Standards;
 use crate::template::context::of;
@@ -62,8 +63,8 @@ impl<'a> Changelog<'a> {
             context,
             compared,
             today: new.standards,
-            before: Summary::of(old.clauses),
-            after: Summary::of(new.clauses),
+            before: Summary::of(old.clauses, &Refuted::default()),
+            after: Summary::of(new.clauses, &Refuted::default()),
         }
     }
 

@@ -25,7 +25,7 @@ use self::drawing::Drawing;
 use self::highlight::Highlights;
 use self::places::Places;
 use crate::coverage::Joined;
-use crate::coverage::outcomes::Outcomes;
+use crate::coverage::outcomes::{Outcomes, Refuted};
 use crate::document::{Document, Typesetting};
 use crate::finding::{Finding, Result};
 use crate::outputs::signature::AUDIT_BANNER;
@@ -54,7 +54,7 @@ const SCRIPT: &str = concat!(
 );
 
 pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>) -> Result<String> {
-    let context = Context::new(joined, findings);
+    let context = Context::new(joined, findings, Refuted::by(outcomes));
     let facts = facts::of_clauses(joined, findings, outcomes);
     let own = context! {
         documents => documents(joined),

@@ -174,7 +174,10 @@ impl Evaluation {
             Barred::Unreadable(refusal) if self.may_show(path) => refusal.message,
             Barred::Unreadable(_) => format!("{} cannot be read", self.quoted(path)),
             Barred::Outside => {
-                format!("{} leads outside the audited folder, or into `.git`", self.quoted(path))
+                format!(
+                    "{} leads outside the audited folder, into `.git`, or by a link to an ignored file",
+                    self.quoted(path)
+                )
             }
         })
     }

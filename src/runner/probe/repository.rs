@@ -33,7 +33,7 @@ pub enum Content {
 
 /// Why a file was not looked at.
 pub enum Barred {
-    /// Of the folder, or inside `.git`.
+    /// Of the folder, inside `.git`, or an ignored file behind a link.
     Outside,
     Unreadable(Refusal),
 }

@@ -58,7 +58,11 @@ impl Saved {
         }
         match &self.before {
             Some(bytes) => write(root, &self.ledger, bytes),
-            None => Batch::remove(root, &self.ledger),
+            None => {
+                let mut batch = Batch::new(root);
+                batch.remove(&self.ledger)?;
+                batch.commit()
+            }
         }
     }
 }
