@@ -6,7 +6,7 @@ use super::gate::{self, GateFormat};
 use super::output::views;
 use super::results::Results;
 use super::{Exit, Session};
-use crate::coverage::outcomes::{Refuted, Tally};
+use crate::coverage::outcomes::Tally;
 use crate::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::inputs::{Disk, POLL_INTERVAL, Watched};
 use crate::project::{Catalogues, Project, Strictness};
@@ -84,7 +84,7 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     let standards = &project.read().standards;
     let json = || Checked {
         account: standards.account(),
-        standards: StandardView::all(standards, project.coverage(), &Refuted::by(project.outcomes.as_ref())),
+        standards: StandardView::all(standards, project.coverage(), &project.refuted()),
         findings: views(&findings),
     };
     gate::print(args.format, &findings, json, root, session.output)?;
@@ -101,7 +101,7 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
         return format!("The check failed: {}.{}", tally.unwrap_or_default(), about_tests(project));
     }
     let read = project.read();
-    let headline = Summary::headline(project.coverage(), &Refuted::by(project.outcomes.as_ref()));
+    let headline = Summary::headline(project.coverage(), &project.refuted());
     let enforceable = match read.config.gate_level {
         Some(level) => count(headline.enforceable, Strength::noun_from(Some(level))),
         None => headline.enforceable.to_string(),

@@ -193,11 +193,8 @@ impl<'a> Coverage<'a> {
 
     /// The clauses that the headline, the ceilings and the floors count.
     pub fn gated(&self) -> impl Iterator<Item = &JoinedClause<'a>> {
-        self.clauses.iter().filter(|joined| self.is_gated(joined))
-    }
-
-    pub fn is_gated(&self, joined: &JoinedClause<'_>) -> bool {
-        self.config.gate_level.is_none_or(|level| joined.clause.strength >= level)
+        let level = self.config.gate_level;
+        self.clauses.iter().filter(move |joined| level.is_none_or(|level| joined.clause.strength >= level))
     }
 
     pub fn clause(&self, id: &str) -> Option<&JoinedClause<'a>> {

@@ -18,16 +18,20 @@ pub struct Outcomes {
     runs: TiVec<ClauseIndex, Vec<TestRun>>,
     /// One for each test that did not pass, and each floor that fails by those, at the levels that the config gives.
     pub findings: Vec<Finding>,
-    pub refuted: Refuted,
 }
 
 /// The clauses with a test that did not pass. They keep their dispositions, but do not count as enforced.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Refuted(HashSet<ClauseId>);
 
 impl Refuted {
-    pub fn by(outcomes: Option<&Outcomes>) -> Self {
-        outcomes.map(|outcomes| outcomes.refuted.clone()).unwrap_or_default()
+    pub fn of(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Self {
+        let Some(outcomes) = outcomes else { return Self::default() };
+        let failed = coverage
+            .clauses
+            .iter_enumerated()
+            .filter(|(index, _)| outcomes.of(*index) > Some(Outcome::Passed));
+        Self(failed.map(|(_, clause)| clause.id.clone()).collect())
     }
 
     /// Whether the clause would count as enforced, but for its test.
@@ -71,14 +75,8 @@ impl Outcomes {
         let names = Names::new(&results.names);
         let mut joiner =
             Joiner { read, results, names, namesakes, suggester: Suggester::default(), findings: Vec::new() };
-        let runs: TiVec<_, _> = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
-        let failed = coverage
-            .clauses
-            .iter()
-            .zip(&runs)
-            .filter(|(_, runs)| runs.iter().any(|run| run.outcome != Outcome::Passed));
-        let refuted = Refuted(failed.map(|(clause, _)| clause.id.clone()).collect());
-        Self { runs, refuted, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
+        let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
+        Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
     }
 
     /// Its named tests, and then those that its citations are bound to.

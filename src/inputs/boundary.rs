@@ -111,13 +111,16 @@ impl Boundary {
     pub fn is_left_by_link(&self, path: &FilePath) -> bool {
         let spelt = self.disk.spelt_path(path);
         let real = self.real(path);
+        if real == spelt {
+            return false;
+        }
         let on_the_way: Vec<PathBuf> =
             spelt.ancestors().filter_map(|step| dunce::canonicalize(step).ok()).collect();
         let leaves = |folder: &Path| {
             !real.starts_with(folder) && on_the_way.iter().any(|step| step.starts_with(folder))
         };
         let leaves_tree = matches!(self.work_tree(), WorkTree::At(top) if leaves(top));
-        real != spelt && (leaves(self.disk.root()) || leaves_tree || self.is_in_git(&real))
+        leaves(self.disk.root()) || leaves_tree || self.is_in_git(&real)
     }
 
     fn real(&self, path: &FilePath) -> PathBuf {

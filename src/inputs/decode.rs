@@ -27,7 +27,7 @@ pub enum Newline {
     Cr,
 }
 
-pub(super) const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
 /// The text in the bytes, or nothing if they are binary data. They are UTF-8, unless a byte-order mark says UTF-16.
 pub fn decode(bytes: &[u8]) -> Option<Decoded> {

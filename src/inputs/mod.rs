@@ -20,7 +20,7 @@ mod watched;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use boundary::{NamedBy, Route};
-pub use decode::{Decoded, Encoding, Newline, decode, unify_newlines};
+pub use decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode, unify_newlines};
 pub use disk::Disk;
 pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
 #[cfg(feature = "cli")]
@@ -106,7 +106,7 @@ impl Inputs {
     /// A file's text, for guessing what it is. If it is then taken, reading it refuses what is not valid.
     pub fn skim(&self, path: &FilePath) -> Option<Arc<Source>> {
         let Ok(Existing::Text(stored)) = self.inspect(path) else { return None };
-        Some(Source::new(path.clone(), unify_newlines(stored.text)))
+        Some(stored.into_source())
     }
 
     /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size, and

@@ -1,8 +1,10 @@
 //! A file as it is stored, so that its next version can be stored in the same way.
 
+use std::sync::Arc;
+
 use super::decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode};
 use super::{no_text, not_utf8, unify_newlines};
-use crate::finding::{Place, Refusal, Result};
+use crate::finding::{Place, Refusal, Result, Source};
 use crate::path::FilePath;
 
 pub enum Existing {
@@ -42,6 +44,10 @@ impl Stored {
     /// Whether the file holds this text. Line endings make no difference.
     pub fn holds(&self, text: &str) -> bool {
         self.text == text || unify_newlines(self.text.clone()) == unify_newlines(text.to_owned())
+    }
+
+    pub fn into_source(self) -> Arc<Source> {
+        Source::new(self.path, unify_newlines(self.text))
     }
 
     /// The bytes of a next version that has LF endings, with the line endings and the byte-order mark of this one.

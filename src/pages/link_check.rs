@@ -8,8 +8,8 @@ use crate::config::{Config, PageConfig, Syntax, Template};
 use crate::document::Document;
 use crate::document::markdown::inline;
 use crate::document::markdown::tag::Tag;
-use crate::finding::{Code, Finding, Place, Source};
-use crate::inputs::{Existing, Inputs, Kind, unify_newlines};
+use crate::finding::{Code, Finding, Place};
+use crate::inputs::{Existing, Inputs, Kind};
 use crate::ledger::Ledger;
 use crate::path::FilePath;
 use crate::readings::Readings;
@@ -148,7 +148,7 @@ fn narrowed(place: Place, url: &str) -> Place {
 
 fn anchors_in(inputs: &Inputs, path: &FilePath) -> Option<HashSet<String>> {
     let Ok(Existing::Text(file)) = inputs.consult(path) else { return None };
-    let source = Source::new(path.clone(), unify_newlines(file.text));
+    let source = file.into_source();
     let document = Document::parse(&source, Syntax::Markdown).ok()?;
     let headings = document.sections.iter().flat_map(|section| section.anchors()).map(|anchor| &**anchor);
     let text = source.text();

@@ -12,7 +12,7 @@ pub use check::Strictness;
 pub use commands::*;
 
 use crate::config::{self, Config};
-use crate::coverage::outcomes::Outcomes;
+use crate::coverage::outcomes::{Outcomes, Refuted};
 use crate::coverage::rules::gate::Gate;
 use crate::coverage::{Coverage, Joined};
 use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
@@ -105,6 +105,10 @@ impl Project {
 
     pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {
         self.outcomes.as_ref()?.of(clause)
+    }
+
+    pub fn refuted(&self) -> Refuted {
+        Refuted::of(self.coverage(), self.outcomes.as_ref())
     }
 
     fn findings_of_results(&self) -> &[Finding] {

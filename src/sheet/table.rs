@@ -129,7 +129,7 @@ pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     for record in records {
         record.refuse_open_quote()?;
-        let row = Row { is_undated, ..record.into_row(&columns) };
+        let row = record.into_row(&columns, is_undated);
         if row.cells.values().any(|cell| !cell.is_empty()) {
             rows.push(row);
         }
@@ -148,18 +148,13 @@ impl Record<'_> {
         Ok(())
     }
 
-    fn into_row(self, columns: &[Option<Column>]) -> Row {
+    fn into_row(self, columns: &[Option<Column>], is_undated: bool) -> Row {
         let Self { place, cells, .. } = self;
         let cell = |(position, column): (usize, &Option<Column>)| {
             Some(((*column)?, content(cells.get(position).unwrap_or_default())))
         };
         let overflows = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
-        Row {
-            place,
-            cells: columns.iter().enumerate().filter_map(cell).collect(),
-            overflows,
-            is_undated: false,
-        }
+        Row { place, cells: columns.iter().enumerate().filter_map(cell).collect(), overflows, is_undated }
     }
 }
 

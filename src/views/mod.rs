@@ -56,7 +56,7 @@ impl<'a> Report<'a> {
         Self {
             format: FORMAT,
             account: standards.account(),
-            standards: StandardView::all(standards, coverage, &Refuted::by(outcomes)),
+            standards: StandardView::all(standards, coverage, &Refuted::of(coverage, outcomes)),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
             clauses: clauses
                 .map(|(index, clause)| {

@@ -1,7 +1,7 @@
 //! `report`: the whole join in one file.
 
 use crate::finding::{Code, Finding, Refusal, Result};
-use crate::inputs::{Disk, Files};
+use crate::inputs::{BYTE_ORDER_MARK, Disk, Files};
 use crate::outputs::Batch;
 use crate::outputs::guard::{self, Occupant, Unsigned};
 use crate::path::FilePath;
@@ -48,7 +48,7 @@ impl Project {
 
     pub fn write_report(&self, format: ReportFormat, destination: Destination<'_>) -> Result<()> {
         // Without a byte-order mark, Excel takes UTF-8 for the system's code page.
-        let mark = if format == ReportFormat::Csv { "\u{FEFF}" } else { "" };
+        let mark = if format == ReportFormat::Csv { BYTE_ORDER_MARK } else { "" };
         self.write_in_place_of_report(&self.report_text(format)?, mark, destination)
     }
 

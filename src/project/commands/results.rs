@@ -2,7 +2,7 @@
 
 use super::Catalogues;
 use crate::config::RegistryConfig;
-use crate::coverage::outcomes::Outcomes;
+use crate::coverage::outcomes::{Outcomes, Refuted};
 use crate::evidence::junit::TestResults;
 use crate::evidence::map_tests;
 use crate::evidence::names::FullName;
@@ -27,7 +27,8 @@ impl Project {
         let declared = map_tests(files, &self.inputs, |declared| declared.test)?;
         let mut outcomes = Outcomes::new(self.read(), self.coverage(), &results, &declared);
         if !outcomes.findings.iter().any(Finding::is_error) {
-            let floors = self.gate(&self.findings).floors_without(&outcomes.refuted);
+            let floors =
+                self.gate(&self.findings).floors_without(&Refuted::of(self.coverage(), Some(&outcomes)));
             outcomes.findings.extend(self.at_their_levels(floors));
         }
         Ok(Self { outcomes: Some(outcomes), ..self })

@@ -54,7 +54,7 @@ const SCRIPT: &str = concat!(
 );
 
 pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>) -> Result<String> {
-    let context = Context::new(joined, findings, Refuted::by(outcomes));
+    let context = Context::new(joined, findings, Refuted::of(joined.coverage(), outcomes));
     let facts = facts::of_clauses(joined, findings, outcomes);
     let own = context! {
         documents => documents(joined),

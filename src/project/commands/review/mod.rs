@@ -45,7 +45,7 @@ pub fn save_answer(root: &Disk, project: &Project, question: Question<'_>, answe
         done: edit.done,
         ledger,
     };
-    write(root, &saved.ledger, &saved.after)?;
+    put(root, &saved.ledger, Some(&saved.after))?;
     Ok(saved)
 }
 
@@ -56,14 +56,7 @@ impl Saved {
             let message = format!("`{}` has been edited since that answer", self.ledger);
             return Err(Refusal::new(message, "correct the verdict with `mustcov set`"));
         }
-        match &self.before {
-            Some(bytes) => write(root, &self.ledger, bytes),
-            None => {
-                let mut batch = Batch::new(root);
-                batch.remove(&self.ledger)?;
-                batch.commit()
-            }
-        }
+        put(root, &self.ledger, self.before.as_deref())
     }
 }
 
@@ -107,8 +100,12 @@ fn bytes_of(path: &FilePath, root: &Disk) -> Result<Option<Vec<u8>>> {
     }
 }
 
-fn write(root: &Disk, path: &FilePath, bytes: &[u8]) -> Result<()> {
+/// Without bytes, the file goes.
+fn put(root: &Disk, path: &FilePath, bytes: Option<&[u8]>) -> Result<()> {
     let mut batch = Batch::new(root);
-    batch.add(path, bytes)?;
+    match bytes {
+        Some(bytes) => batch.add(path, bytes)?,
+        None => batch.remove(path)?,
+    }
     batch.commit()
 }
