@@ -175,3 +175,29 @@ fn files_with(paths: &[&str], bytes: &[u8]) -> Memory {
         .fold(Memory::default().with(FILE_NAME, config), |files, (path, text)| files.with(path, *text));
     paths.iter().fold(sound, |files, path| files.with(path, bytes))
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::project_with;
+    use crate::seeded;
+    use crate::standard::{property_tests, syntax_tests};
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
+
+        // mustcov: tests input-must-not-cause-panic-010e
+        #[test]
+        fn no_input_panics_the_pipeline(text in property_tests::soup()) {
+            let paths = ["a.md", "b.mdx", "c.txt", "checks/01-k.md", "playbooks/fix.md", "packs/p/checks.md", "adr/0001-a.md", "src/a.rs", "README.md"];
+            project_with(&paths, text.as_bytes());
+        }
+
+        #[test]
+        fn no_markup_panics_the_pipeline(texts in prop::collection::vec(syntax_tests::soup(), 4)) {
+            project_with(&["d.html", "e.bs", "g.adoc", "h.rst"], texts.concat().as_bytes());
+            project_with(&["f.xml"], format!("<rfc><t>{}</t></rfc>", texts[0].replace('<', "&lt;")).as_bytes());
+        }
+    }
+}

@@ -28,6 +28,7 @@ mod size;
 mod suggest;
 mod terminal;
 mod update;
+mod values;
 
 use std::ffi::OsString;
 use std::io::Read;

@@ -38,16 +38,6 @@ pub enum What {
     Part { name: Part },
 }
 
-impl clap::ValueEnum for Part {
-    fn value_variants<'a>() -> &'a [Self] {
-        Self::ALL
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        Some(self.name.trim_start_matches("parts/").into())
-    }
-}
-
 pub fn run(what: What, session: &Session) -> Result<Exit> {
     let root = session.root()?;
     let scaffolder = Scaffolder::new(&root)?;

@@ -1,6 +1,7 @@
 //! `[decisions]`: where the decision records are, and in what words they are written.
 
 use foldhash::HashMap;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::At;
@@ -10,8 +11,7 @@ use crate::inputs::Glob;
 use crate::text::words;
 
 /// Where the decision records are.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Decisions {
     /// Their folder, or a glob.
@@ -21,8 +21,7 @@ pub struct Decisions {
 }
 
 /// Your own words and phrases, in addition to the English ones. Letter case and punctuation do not count.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 pub struct DecisionWords {
     /// The heading, label or key of the status.

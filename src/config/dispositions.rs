@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::ConfigFile;
@@ -16,8 +17,7 @@ pub struct Dispositions {
     own: BTreeMap<String, OwnDisposition>,
 }
 
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct OwnDisposition {
     /// What the pages say that it means.

@@ -1,5 +1,6 @@
 //! `[[evidence]]`: the files that cite clauses.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::value::ConfigFile;
@@ -36,8 +37,8 @@ pub struct DuvetStyle {
 }
 
 /// Files that cite clauses.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "EvidenceConfig"))]
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(rename = "EvidenceConfig")]
 #[serde(deny_unknown_fields)]
 pub struct EvidenceTable {
     kind: KindName,
@@ -55,8 +56,8 @@ pub struct EvidenceTable {
     default_type: Option<At<DuvetType>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "EvidenceKind"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[schemars(rename = "EvidenceKind")]
 #[serde(rename_all = "lowercase")]
 enum KindName {
     /// `mustcov: tests ID` and `mustcov: implements ID`.
@@ -67,8 +68,7 @@ enum KindName {
     Pattern,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum DuvetType {
     #[default]

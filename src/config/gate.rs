@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::ConfigFile;
@@ -36,8 +37,8 @@ pub enum Counted {
 }
 
 /// Limits on the verdicts and the findings. `mustcov accept --gate` moves them to today's counts.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Gate"))]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[schemars(rename = "Gate")]
 #[serde(deny_unknown_fields, default)]
 pub struct GateTable {
     /// The headline, the badge, the ceilings and the floors leave out the clauses that are weaker than this.

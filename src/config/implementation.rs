@@ -1,5 +1,6 @@
 //! `[[implementation]]`: another project's verdicts on the same standard.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::At;
@@ -8,8 +9,7 @@ use crate::finding::Result;
 use crate::path::FilePath;
 
 /// A column of the `matrix` page.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ImplementationConfig {
     pub name: At<String>,

@@ -1,5 +1,6 @@
 //! `[links]`: where code and issues are on the web.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::At;
@@ -7,8 +8,7 @@ use super::value::ConfigFile;
 use crate::finding::Result;
 
 /// The addresses that pages and reports link to.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Links {
     /// That of a line of code, with `{file}` and perhaps `{line}`.

@@ -1,6 +1,8 @@
 //! `[[page]]`: what to generate, and where.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::At;
 use super::value::{ConfigFile, yes};
@@ -9,8 +11,7 @@ use crate::path::FilePath;
 use crate::text::{phrase, spelling};
 
 /// A generated file, or a generated region of a hand-written one.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PageConfig {
     pub template: At<Template>,
@@ -30,7 +31,7 @@ pub struct PageConfig {
     pub title: Option<String>,
     /// Written as YAML above the page, for a documentation site. A `title` in it takes the place of the heading.
     #[serde(rename = "front-matter")]
-    #[cfg_attr(feature = "cli", schemars(with = "Option<serde_json::Map<String, serde_json::Value>>"))]
+    #[schemars(with = "Option<serde_json::Map<String, serde_json::Value>>")]
     pub front_matter: Option<At<toml::Table>>,
     /// Markdown paragraphs for the top of the page.
     pub intro: Option<At<String>>,
@@ -39,8 +40,7 @@ pub struct PageConfig {
     pub links: Vec<At<Link>>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     pub title: String,
@@ -55,8 +55,8 @@ pub enum Template {
     File(FilePath),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray, IntoStaticStr, EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub enum BuiltIn {
     StandardCoverage,
     AuditMaster,
@@ -67,28 +67,16 @@ pub enum BuiltIn {
 }
 
 impl BuiltIn {
-    pub const ALL: [Self; 6] = [
-        Self::StandardCoverage,
-        Self::AuditMaster,
-        Self::ImplementMaster,
-        Self::Summary,
-        Self::Badge,
-        Self::Matrix,
-    ];
-
     pub fn name(self) -> &'static str {
-        match self {
-            Self::StandardCoverage => "standard-coverage",
-            Self::AuditMaster => "audit-master",
-            Self::ImplementMaster => "implement-master",
-            Self::Summary => "summary",
-            Self::Badge => "badge",
-            Self::Matrix => "matrix",
-        }
+        self.into()
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::VARIANTS.iter().copied()
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|built_in| built_in.name() == name)
+        Self::all().find(|built_in| built_in.name() == name)
     }
 }
 
@@ -121,8 +109,9 @@ impl TryFrom<String> for Template {
             Some(built_in) => Ok(Self::BuiltIn(built_in)),
             None if name.contains(['.', '/', '\\']) => Ok(Self::File(FilePath::new(&name))),
             None => {
-                let known = BuiltIn::ALL.map(BuiltIn::name);
-                let otherwise = format!("give the path of a .j2 file, or one of: {}", phrase::list(known));
+                let known = BuiltIn::all().map(BuiltIn::name);
+                let otherwise =
+                    format!("give the path of a .j2 file, or one of: {}", phrase::list(known.clone()));
                 Err(format!(
                     "no template is called `{name}`; {}",
                     spelling::suggest(&name, known, &otherwise)

@@ -3,6 +3,7 @@
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::value::ConfigFile;
@@ -52,8 +53,8 @@ pub struct CatalogueCommand {
 }
 
 /// A source of checks.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "RegistryConfig"))]
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(rename = "RegistryConfig")]
 #[serde(deny_unknown_fields)]
 pub struct RegistryTable {
     kind: KindName,
@@ -78,8 +79,8 @@ pub struct RegistryTable {
     fixtures: Option<At<FilePath>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "RegistryKind"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[schemars(rename = "RegistryKind")]
 #[serde(rename_all = "lowercase")]
 enum KindName {
     /// A JSON or TOML list of checks.
@@ -92,8 +93,7 @@ enum KindName {
 }
 
 /// A group of families on the audit master list.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Area {
     pub name: String,
@@ -103,8 +103,7 @@ pub struct Area {
 }
 
 /// A severity that checks may have. List the gravest first.
-#[derive(Debug, Deserialize, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Severity {
     pub name: String,

@@ -1,5 +1,6 @@
 //! `[[tag]]` and `[[classify]]`, which pick clauses by what they say and where they stand.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::ConfigFile;
@@ -10,8 +11,7 @@ use crate::text::spelling;
 use crate::vocabulary::{Disposition, Strength};
 
 /// Tags the clauses for which every selector given holds. Several tables may give one tag.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Tag {
     pub name: At<String>,
@@ -26,8 +26,7 @@ pub struct Tag {
 }
 
 /// Gives a disposition to the clauses for which every selector given holds.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Classify {
     pub disposition: At<Disposition>,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dispositions::OwnDisposition;
@@ -17,10 +18,9 @@ use crate::inputs::Glob;
 use crate::path::FilePath;
 
 /// The settings of a mustcov project. Paths are relative to this file.
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-#[cfg_attr(feature = "cli", schemars(title = "mustcov.toml"))]
+#[schemars(title = "mustcov.toml")]
 pub struct Settings {
     /// Where the verdicts are kept. Default: `mustcov.ledger.toml`.
     pub ledger: Option<FilePath>,
@@ -52,8 +52,7 @@ pub struct Settings {
     pub conditions: BTreeMap<String, Globs>,
 }
 
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a glob, or a list of globs")]
 pub enum Globs {
     One(Glob),

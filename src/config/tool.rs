@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::ConfigFile;
@@ -43,8 +44,8 @@ pub enum ToolOutput {
 }
 
 /// A command that runs checks. Only `mustcov prove` and `mustcov audit` start it.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "Tool"))]
+#[derive(Debug, Deserialize, JsonSchema)]
+#[schemars(rename = "Tool")]
 #[serde(deny_unknown_fields)]
 pub struct ToolTable {
     /// The program and its arguments, with `{files}`, `{dir}`, `{check}` and `{rule}` filled in. No shell is used.
@@ -62,8 +63,8 @@ pub struct ToolTable {
 }
 
 /// How a tool reports.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema), schemars(rename = "ToolOutput"))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[schemars(rename = "ToolOutput")]
 #[serde(rename_all = "kebab-case")]
 enum OutputName {
     /// 0 is clean, 1 is a finding, and anything else an error.

@@ -10,7 +10,6 @@ pub mod outcomes;
 mod relabelling;
 pub mod rules;
 mod selection;
-#[cfg(feature = "cli")]
 pub mod short_names;
 
 use std::ops::Range;

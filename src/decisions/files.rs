@@ -38,7 +38,6 @@ pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFi
 }
 
 /// Whether a file could be a decision, to judge by its path alone.
-#[cfg(feature = "cli")]
 pub fn may_be_decision(path: &FilePath) -> bool {
     syntax_of(path).is_some() && id::in_name(id::name_of(path)).is_some()
 }

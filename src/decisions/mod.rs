@@ -17,11 +17,9 @@ mod unread;
 
 use std::sync::Arc;
 
-#[cfg(feature = "cli")]
 pub use files::may_be_decision;
 pub use files::{DecisionFile, sort_files};
 use foldhash::HashMap;
-#[cfg(feature = "cli")]
 pub use id::number_of;
 pub use status::{Doubt, Status};
 

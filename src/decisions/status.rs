@@ -1,6 +1,7 @@
 //! A decision's status, read strictly: an explicit successor, the last entry of a dated list, or else the first
 //! word, if no other stage follows on its line. Anything else is a [`Doubt`].
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::fields::{Field, Rank, fields};
@@ -14,8 +15,7 @@ const NOBODY: [&str; 7] = ["", "n/a", "na", "none", "nothing", "null", "tbd"];
 const RESTRICTIONS: &[&str] =
     &["except", "only", "partial", "partially", "partly", "parts", "section", "sections"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Accepted,

@@ -15,6 +15,7 @@ use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::binding::Binding;
@@ -58,8 +59,7 @@ pub struct Remarks {
 }
 
 /// What an annotation says of its clauses. Of those for one keyword, the first in this order wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Claim {
     Todo,

@@ -1,14 +1,12 @@
 //! What is wrong, where, and what to do about it; and the forms in which that is told.
 
 mod code;
-#[cfg(feature = "cli")]
 pub mod github;
 pub mod human;
 pub mod note;
 mod place;
 mod refusal;
 mod remedy;
-#[cfg(feature = "cli")]
 pub mod sarif;
 
 use std::collections::BTreeMap;
@@ -17,6 +15,7 @@ pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use refusal::{Refusal, Result};
 pub use remedy::{Example, Fix, Remedy};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::note::{Content, Note};
@@ -42,9 +41,8 @@ pub struct Finding {
 }
 
 /// A finding in JSON.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Finding"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Finding")]
 pub struct FindingView<'a> {
     code: Code,
     level: Level,

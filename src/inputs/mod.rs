@@ -5,7 +5,6 @@ mod decode;
 mod disk;
 mod files;
 mod find;
-#[cfg(feature = "cli")]
 mod git;
 pub mod gitignore;
 mod glob;
@@ -14,7 +13,6 @@ mod memory;
 pub mod parse;
 mod record;
 mod stored;
-#[cfg(feature = "cli")]
 mod watched;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -23,14 +21,12 @@ pub use boundary::{NamedBy, Route};
 pub use decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode, unify_newlines};
 pub use disk::Disk;
 pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
-#[cfg(feature = "cli")]
 pub use git::Revision;
 pub use glob::Glob;
 pub use markers::Markers;
 pub use memory::Memory;
 pub use record::{Purpose, State};
 pub use stored::{Existing, Stored};
-#[cfg(feature = "cli")]
 pub use watched::{POLL_INTERVAL, Watched};
 
 use self::boundary::Boundary;

@@ -4,15 +4,14 @@ mod parts;
 mod records;
 mod seal;
 mod surroundings;
-#[cfg(feature = "cli")]
 mod write;
 
 use std::sync::Arc;
 
 pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
+use schemars::JsonSchema;
 use serde::Deserialize;
 pub use surroundings::{Fingerprint, Line, Order, SurroundingsRecord};
-#[cfg(feature = "cli")]
 pub use write::{Row, comments_of_field};
 
 use self::parts::Part;
@@ -39,16 +38,15 @@ pub struct Ledger {
 }
 
 /// The verdicts on a standard's clauses, and the wording that they were given for.
-#[derive(Default, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
-#[cfg_attr(feature = "cli", schemars(title = "mustcov ledger"))]
+#[schemars(title = "mustcov ledger")]
 pub struct LedgerFile {
     /// The version of this file's format.
-    #[cfg_attr(feature = "cli", schemars(range(min = FORMAT, max = FORMAT)))]
+    #[schemars(range(min = FORMAT, max = FORMAT))]
     format: Option<i64>,
     /// The version of the rules that cut the clauses.
-    #[cfg_attr(feature = "cli", schemars(range(min = 1, max = 1)))]
+    #[schemars(range(min = 1, max = 1))]
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,

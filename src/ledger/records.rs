@@ -1,5 +1,6 @@
 //! The kinds of table in a ledger.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::seal::Seal;
@@ -43,10 +44,9 @@ pub struct Verdict {
 }
 
 /// One clause and its verdict.
-#[derive(Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[cfg_attr(feature = "cli", schemars(rename = "Entry"))]
+#[schemars(rename = "Entry")]
 pub(super) struct WrittenEntry {
     /// It never changes by itself, and you may rename it.
     id: ClauseId,
@@ -78,13 +78,12 @@ pub(super) struct WrittenEntry {
     /// Inline Markdown.
     note: Option<String>,
     /// Written by mustcov: digests of the wording that the verdict was given for, and of the verdict.
-    #[cfg_attr(feature = "cli", schemars(with = "Option<String>"))]
+    #[schemars(with = "Option<String>")]
     judged: Option<Seal>,
 }
 
 /// A sentence or line whose keywords are excluded.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ExclusionRecord {
     pub file: FilePath,
@@ -95,8 +94,7 @@ pub struct ExclusionRecord {
 }
 
 /// What a cited check said when it was cited.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckRecord {
     pub id: CheckId,
@@ -112,8 +110,7 @@ pub struct CheckRecord {
 }
 
 /// What a cited or applied ruling said when it was recorded.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RulingRecord {
     pub id: RulingId,

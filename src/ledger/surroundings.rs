@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Origin;
@@ -9,8 +10,7 @@ use crate::path::FilePath;
 use crate::vocabulary::{Digest, Text};
 
 /// What a reader saw in one section, besides the wording of its clauses.
-#[derive(Clone, Debug, Deserialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SurroundingsRecord {
     pub file: FilePath,
@@ -18,7 +18,7 @@ pub struct SurroundingsRecord {
     #[serde(default)]
     pub section: Vec<Text>,
     /// A line for each block and each clause, in order. A section that bears on no clause has no such list.
-    #[cfg_attr(feature = "cli", schemars(with = "Option<Vec<String>>"))]
+    #[schemars(with = "Option<Vec<String>>")]
     pub blocks: Option<Vec<Line>>,
     #[serde(skip)]
     pub origin: Option<Origin>,

@@ -16,7 +16,7 @@ pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context:
     add_markdown_filter(environment, page, config);
     add_file_links(environment, page);
 
-    let pages = BuiltIn::ALL.map(|built_in| (built_in, to_page(built_in, page, config)));
+    let pages: Vec<_> = BuiltIn::all().map(|built_in| (built_in, to_page(built_in, page, config))).collect();
     environment.add_function("page_link", move |name: &str| {
         of(pages.iter().find(|(known, _)| known.name() == name).and_then(|(_, link)| link.as_ref()))
     });

@@ -44,7 +44,7 @@ pub(super) fn dialect_of(page: &PageConfig) -> Dialect {
 fn made_safe(text: String, page: &PageConfig) -> String {
     let text = if let Cow::Owned(replaced) = printable(&text) { replaced } else { text };
     // Any other template may write Liquid on purpose.
-    let is_like_built_in = BuiltIn::ALL.into_iter().any(|built_in| page.template.stands_for(built_in));
+    let is_like_built_in = BuiltIn::all().any(|built_in| page.template.stands_for(built_in));
     if is_like_built_in && page.output.is_markdown() && dialect_of(page) == Dialect::Markdown {
         site::hidden_from_liquid(text)
     } else {

@@ -1,14 +1,12 @@
 //! The operations, as functions that return values. A front end only chooses one, and shows its result.
 
 mod check;
-#[cfg(feature = "cli")]
 mod commands;
 
 use std::path::Path;
 use std::sync::Arc;
 
 pub use check::Strictness;
-#[cfg(feature = "cli")]
 pub use commands::*;
 
 use crate::config::{self, Config};

@@ -7,7 +7,6 @@ mod declaration;
 mod described;
 mod digests;
 mod lint;
-#[cfg(feature = "cli")]
 pub mod listing;
 mod packs;
 mod pattern;
@@ -21,6 +20,7 @@ mod sharing;
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::condition::Condition;
@@ -75,8 +75,7 @@ pub struct Check {
 }
 
 /// What a registry may say about a check.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 pub struct Details {
     pub title: Option<String>,
     pub severity: Option<String>,
@@ -107,8 +106,7 @@ pub struct Details {
     pub extra: BTreeMap<String, serde_json::Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Detection {
     Tool,
@@ -130,8 +128,7 @@ pub enum Fixtures {
 pub type FileTable = BTreeMap<FilePath, String>;
 
 /// Checks that belong together. A pack is one.
-#[derive(Clone, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Family {
     pub code: String,
     pub name: Option<String>,
@@ -143,16 +140,14 @@ pub struct Family {
 }
 
 /// A condition of a pack, and why it has it.
-#[derive(Clone, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Rationale {
     pub condition: String,
     pub reason: Option<String>,
 }
 
 /// How to make some checks pass. Its texts are inline Markdown.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 pub struct Playbook {
     pub name: String,
     pub file: FilePath,
@@ -163,8 +158,7 @@ pub struct Playbook {
 }
 
 /// What a playbook does for one check.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 pub struct Step {
     pub check: CheckId,
     pub text: String,

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use globset::{GlobBuilder, GlobSet};
+use schemars::JsonSchema;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -12,8 +13,7 @@ use crate::text::phrase::list;
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 
 /// Ids or globs, in no order. A check that names no rule has none.
-#[derive(Clone, Default, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Rules {
     names: BTreeSet<String>,

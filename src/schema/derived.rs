@@ -82,7 +82,7 @@ impl JsonSchema for Template {
         schemars::json_schema!({
             "description": "A built-in template's name, or the path of a minijinja template.",
             "type": "string",
-            "examples": BuiltIn::ALL.map(BuiltIn::name),
+            "examples": Vec::from_iter(BuiltIn::all().map(BuiltIn::name)),
         })
     }
 }

@@ -3,7 +3,6 @@
 mod account;
 mod clauses;
 mod draft;
-#[cfg(feature = "cli")]
 mod duties;
 mod exclude;
 mod footprint;
@@ -16,13 +15,13 @@ mod mention;
 mod no_clauses;
 mod parts;
 #[cfg(test)]
-mod property_tests;
+pub mod property_tests;
 mod reading;
 mod scan;
 mod sentence;
 mod stem;
 #[cfg(test)]
-mod syntax_tests;
+pub mod syntax_tests;
 #[cfg(test)]
 mod tests;
 mod tokens;
@@ -31,13 +30,13 @@ mod widened;
 use std::ops::Range;
 use std::sync::Arc;
 
-#[cfg(feature = "cli")]
 pub use duties::{Duty, duties};
 use foldhash::HashSet;
 pub use footprint::{Footprint, Stretch};
 pub use id::{fresh_ids, ids};
 pub use load::load;
 pub use parts::{Part, gather, refuse_foreign};
+use schemars::JsonSchema;
 pub use sentence::split as sentences;
 use serde::Serialize;
 
@@ -152,8 +151,7 @@ pub enum Reason {
 }
 
 /// `raw` is the sum of the other three, settled position by position.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Account {
     pub raw: usize,
     pub in_clauses: usize,

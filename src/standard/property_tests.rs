@@ -8,7 +8,7 @@ use crate::finding::Code;
 use crate::seeded;
 
 /// Pieces of markup, in any order.
-fn soup() -> impl Strategy<Value = String> {
+pub fn soup() -> impl Strategy<Value = String> {
     const PIECES: [&str; 48] = [
         "MUST",
         " MUST ",
@@ -159,17 +159,5 @@ proptest! {
             format!("{mark}{word}{mark}{}", [" ", "   ", &newline, " "][*gap])
         });
         prop_assert_eq!(ids(&laid_out.collect::<String>()), ids(&plain));
-    }
-}
-
-#[cfg(feature = "cli")]
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
-
-    // mustcov: tests input-must-not-cause-panic-010e
-    #[test]
-    fn no_input_panics_the_pipeline(text in soup()) {
-        let paths = ["a.md", "b.mdx", "c.txt", "checks/01-k.md", "playbooks/fix.md", "packs/p/checks.md", "adr/0001-a.md", "src/a.rs", "README.md"];
-        crate::fuzz::project_with(&paths, text.as_bytes());
     }
 }

@@ -261,7 +261,7 @@ fn a_lower_case_keyword_may_open_a_sentence() {
     assert_eq!((standards.clauses.len(), findings.len()), (2, 0));
 }
 
-fn soup() -> impl Strategy<Value = String> {
+pub fn soup() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(&PIECES[..]), 0..40).prop_map(|pieces| pieces.concat())
 }
 
@@ -290,16 +290,5 @@ proptest! {
             let ids = |text: &str| fresh_ids(&read_as(name, text, |_| {}).0.clauses);
             prop_assert_eq!(ids(&wrapped), ids(sentence), "{}", wrapped);
         }
-    }
-}
-
-#[cfg(feature = "cli")]
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
-
-    #[test]
-    fn no_markup_panics_the_pipeline(texts in prop::collection::vec(soup(), 4)) {
-        crate::fuzz::project_with(&["d.html", "e.bs", "g.adoc", "h.rst"], texts.concat().as_bytes());
-        crate::fuzz::project_with(&["f.xml"], format!("<rfc><t>{}</t></rfc>", texts[0].replace('<', "&lt;")).as_bytes());
     }
 }

@@ -48,7 +48,6 @@ impl<'a> Past<'a> {
     }
 
     /// As before the first record, when every clause is new.
-    #[cfg(feature = "cli")]
     pub fn none(today: &crate::standard::Standards) -> Self {
         Self {
             records: TiSlice::from_ref(&[]),

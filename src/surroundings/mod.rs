@@ -4,7 +4,6 @@ mod compare;
 mod follow;
 mod outline;
 #[cfg(test)]
-#[cfg(feature = "cli")]
 mod tests;
 mod view;
 
@@ -64,7 +63,6 @@ impl<'a> Surroundings<'a> {
 
 impl<'a> Viewer<'a> {
     /// What is seen in a section today.
-    #[cfg(feature = "cli")]
     pub fn lines(&mut self, section: OutlineIndex) -> Vec<Seen> {
         let section = &self.surroundings.outline.sections[section];
         self.view(section.document).lines(section, None)

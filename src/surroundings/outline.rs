@@ -59,7 +59,6 @@ impl<'a> Outline<'a> {
     }
 
     /// The section that `FILE#ANCHOR` names.
-    #[cfg(feature = "cli")]
     pub fn named(&self, name: &str) -> Option<OutlineIndex> {
         self.sections.position(|section| {
             let anchor =
@@ -135,7 +134,6 @@ impl OutlineSection<'_> {
         self.headings.first().map_or(0, |heading| heading.start)
     }
 
-    #[cfg(feature = "cli")]
     fn has_anchor(&self, anchor: &str) -> bool {
         self.anchor() == anchor || self.headings.iter().any(|heading| *heading.anchor == *anchor)
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::joined::EvidenceView;
@@ -17,9 +18,8 @@ use crate::vocabulary::{
     CheckId, ClauseId, ClauseIndex, Disposition, Label, Outcome, RulingId, Strength, Text,
 };
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Standard"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Standard")]
 pub struct StandardView<'a> {
     name: &'a str,
     version: Option<&'a str>,
@@ -29,9 +29,8 @@ pub struct StandardView<'a> {
     levels: Levels,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Judgement"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Judgement")]
 struct JudgementView<'a> {
     /// Null if its report lacks the clause, or has it pending.
     disposition: Option<&'a Disposition>,
@@ -40,9 +39,8 @@ struct JudgementView<'a> {
     stale: bool,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Token"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Token")]
 pub struct TokenView<'a> {
     file: &'a FilePath,
     line: usize,
@@ -56,9 +54,8 @@ pub struct TokenView<'a> {
     excluded: Option<&'a str>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Clause"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Clause")]
 pub struct ClauseView<'a> {
     id: &'a ClauseId,
     /// The standard's own id for it.
@@ -87,9 +84,8 @@ pub struct ClauseView<'a> {
     implementations: BTreeMap<&'a str, JudgementView<'a>>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Section"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Section")]
 struct SectionView<'a> {
     number: Option<&'a str>,
     title: &'a str,
@@ -98,9 +94,8 @@ struct SectionView<'a> {
 }
 
 /// An excluded sentence or, outside prose, an excluded line.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Exclusion"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Exclusion")]
 pub struct ExclusionView<'a> {
     file: &'a FilePath,
     line: usize,

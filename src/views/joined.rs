@@ -1,5 +1,6 @@
 //! What the clauses are joined to, in the report: annotations, checks, decisions and rulings.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::config::DuvetType;
@@ -10,9 +11,8 @@ use crate::path::FilePath;
 use crate::registry::Details;
 use crate::vocabulary::{CheckId, ClauseId, ClauseIndex, DecisionId, RulingId};
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Evidence"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Evidence")]
 pub(super) struct EvidenceView<'a> {
     kind: Claim,
     /// Duvet's type, which tells a test from an implication.
@@ -28,22 +28,20 @@ pub(super) struct EvidenceView<'a> {
     test: Option<&'a str>,
     /// Only in a clause's evidence: whether the quotes of its kind leave out one of the clause's strongest keywords.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[cfg_attr(feature = "cli", schemars(with = "bool"))]
+    #[schemars(with = "bool")]
     partial: Option<bool>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Annotation"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Annotation")]
 pub struct AnnotationView<'a> {
     #[serde(flatten)]
     claim: EvidenceView<'a>,
     clauses: Vec<&'a ClauseId>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Check"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Check")]
 pub struct CheckView<'a> {
     id: &'a CheckId,
     family: &'a str,
@@ -56,9 +54,8 @@ pub struct CheckView<'a> {
     clauses: Vec<&'a ClauseId>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Decision"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Decision")]
 pub struct DecisionView<'a> {
     id: &'a DecisionId,
     file: &'a FilePath,
@@ -68,9 +65,8 @@ pub struct DecisionView<'a> {
 }
 
 /// A row of a decision's table, or a whole decision that is cited.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(rename = "Ruling"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Ruling")]
 pub struct RulingView<'a> {
     id: &'a RulingId,
     decision: &'a DecisionId,

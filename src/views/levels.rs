@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::overview::Summary;
@@ -9,16 +10,14 @@ use crate::coverage::JoinedClause;
 use crate::coverage::outcomes::Refuted;
 use crate::vocabulary::{Disposition, Strength};
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 pub struct Levels {
     must: Figures,
     should: Figures,
     may: Figures,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 struct Figures {
     total: usize,
     /// The clauses that are no stem or header, and are neither grader-facing nor not applicable.

@@ -8,6 +8,7 @@ pub mod masters;
 pub mod matrix;
 pub mod overview;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use self::clauses::{ClauseView, ExclusionView, StandardView, TokenView};
@@ -23,9 +24,8 @@ use crate::vocabulary::ClauseIndex;
 pub const FORMAT: u32 = crate::implementations::REPORT_FORMAT;
 
 /// The whole join. Lines and columns count from 1, in characters.
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
-#[cfg_attr(feature = "cli", schemars(title = "mustcov report"))]
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "mustcov report")]
 pub struct Report<'a> {
     format: u32,
     /// The total of all standards.

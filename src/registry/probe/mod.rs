@@ -8,6 +8,7 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(super) use self::reading::Shared;
@@ -18,8 +19,7 @@ const FUNCTIONS: [&str; 6] = ["data", "exists", "files", "grep", "ignored", "rea
 /// minijinja recurses to compile an expression. Only what is used of this takes memory.
 pub const STACK_SIZE: usize = 64 << 20;
 
-#[derive(Default, Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Probe {
     /// Unless this holds, the check does not apply.
     pub when: Option<Expression>,
@@ -29,8 +29,7 @@ pub struct Probe {
     pub forbid: Option<Expression>,
 }
 
-#[derive(Serialize)]
-#[cfg_attr(feature = "cli", derive(schemars::JsonSchema))]
+#[derive(Serialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Expression {
     pub text: String,
