@@ -24,70 +24,32 @@
     expect(dead_code, unused_imports, reason = "the shared modules also serve the commands")
 )]
 
-#[cfg(feature = "cli")]
-mod changes;
+mod base;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod commands;
 mod config;
 mod coverage;
-mod decisions;
-mod document;
-#[cfg(feature = "cli")]
-mod edit;
-mod evidence;
-mod finding;
-#[cfg(any(fuzzing, test))]
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod fuzz;
-mod implementations;
-mod index;
-mod inputs;
-mod ledger;
-#[cfg(feature = "cli")]
-mod likely;
-mod outputs;
-mod pages;
-mod pairing;
-mod parallel;
-mod path;
+mod files;
+mod markup;
 mod project;
-mod quotes;
-mod readings;
-mod registry;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod runner;
-#[cfg(feature = "cli")]
-mod scaffold;
-mod schema;
-#[cfg(feature = "cli")]
-mod sheet;
-mod standard;
-mod surroundings;
-mod template;
-mod text;
-mod views;
-mod vocabulary;
+mod render;
+mod sources;
 
 use std::fmt;
 use std::path::Path;
 
-use finding::human::{self, Extent};
-use project::Strictness;
-
-/// Runs the whole command line, and returns its exit code: 0 if clean, 1 for errors found, 2 if it could not work.
-///
-/// `args` start with the program's name, as [`std::env::args_os`] does. The name may be left out.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use cli::fuzz;
 #[cfg(feature = "cli")]
-pub fn run<I, T>(args: I) -> std::process::ExitCode
-where
-    I: IntoIterator<Item = T>,
-    T: Into<std::ffi::OsString>,
-{
-    cli::run(args.into_iter().map(Into::into).collect())
-}
+pub use cli::run;
+
+use self::base::finding;
+use self::base::finding::human::{self, Extent};
+use self::base::text::phrase;
+use self::project::check::Strictness;
 
 /// All of `mustcov check`, as a test. It reads the nearest `mustcov.toml` from `dir` upward, and writes nothing.
 ///
@@ -121,7 +83,7 @@ fn assert_passes(dir: &Path, strictness: Strictness) {
         Strictness::AsConfigured => "mustcov check",
         Strictness::Release => "mustcov check --release",
     };
-    panic!("`{command}` fails:\n\n{}", text::phrase::without_commands(&human::unstyled(&report)));
+    panic!("`{command}` fails:\n\n{}", phrase::without_commands(&human::unstyled(&report)));
 }
 
 /// A project, read and joined.
@@ -170,6 +132,7 @@ fn seeded() -> proptest::test_runner::Config {
 
 #[cfg(test)]
 mod tests {
+
     /// It stands here, and not with the tests of the binary, so that it also runs without the feature `cli`.
     #[test]
     fn the_drift_guard_finds_this_project_fresh() {

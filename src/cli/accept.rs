@@ -1,9 +1,9 @@
 //! `mustcov accept`
 
 use super::{Exit, Session};
-use crate::edit::Sweep;
-use crate::finding::Result;
-use crate::project::{self, Acceptance, Bounds, Quotes};
+use crate::base::finding::Result;
+use crate::commands::accept::{self, Acceptance, Bounds, Quotes};
+use crate::commands::edit::Sweep;
 
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
@@ -54,7 +54,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     let bounds = if args.gate { Bounds::Renewed } else { Bounds::Kept };
     let quotes = if args.quotes { Quotes::Corrected } else { Quotes::Kept };
     let done =
-        project::accept(&session.root()?.into(), &Acceptance { ids: args.ids, sweeps, bounds, quotes })?;
+        accept::accept(&session.root()?.into(), &Acceptance { ids: args.ids, sweeps, bounds, quotes })?;
     for line in &done {
         session.output.say(line);
     }

@@ -6,11 +6,15 @@ use serde_json::json;
 
 use super::gate::GateFormat;
 use super::output::views;
-use super::{Exit, Session, audit_text};
-use crate::finding::{Result, github, sarif};
-use crate::inputs::Disk;
-use crate::project::{AuditFormat, Audited, Destination, Project, Strictness};
-use crate::runner::Scope;
+use super::{Exit, Session, audit_text, github, sarif};
+use crate::base::finding::Result;
+use crate::commands::audit_outline::AuditFormat;
+use crate::commands::report::Destination;
+use crate::commands::runner::Scope;
+use crate::commands::tools::Audited;
+use crate::files::Disk;
+use crate::project::Project;
+use crate::project::check::Strictness;
 
 #[derive(clap::Args)]
 #[command(
@@ -88,7 +92,8 @@ fn as_github(audited: &Audited<'_>, root: &Disk, target: &Disk) -> String {
 
 fn as_sarif(audited: &Audited<'_>, target: &Disk) -> serde_json::Value {
     let findings = audited.violations_in_files();
-    let rules = audited.violations.iter().map(|violation| violation.rule.clone());
+    let rules =
+        audited.violations.iter().map(|violation| sarif::Rule::of_check(violation.check, violation.severity));
     let results: Vec<_> = rules.zip(&findings).collect();
     sarif::with_notifications(sarif::log(&results, &target.within_repository()), &audited.audit.findings)
 }

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use anstyle::Style;
 
 use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint};
-use crate::finding::human::Extent;
-use crate::project::{AuditItem, AuditOutline};
-use crate::runner::audit::{Audit, CheckStatus, Conformance, Score};
-use crate::text::fold;
-use crate::text::phrase::{count, printable};
+use crate::base::finding::human::Extent;
+use crate::base::text::fold;
+use crate::base::text::phrase::{count, printable};
+use crate::commands::audit_outline::{AuditItem, AuditOutline};
+use crate::commands::runner::audit::{Audit, CheckStatus, Conformance, Score};
 
 /// Without `--all-findings`, so many findings are shown under a check, and so many checks that need nothing done.
 const FEW: usize = 10;

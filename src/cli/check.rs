@@ -6,15 +6,17 @@ use super::gate::{self, GateFormat};
 use super::output::views;
 use super::results::Results;
 use super::{Exit, Session};
+use crate::base::Strength;
+use crate::base::finding::{Code, Finding, FindingView, Policy, Result, human};
+use crate::base::text::phrase::count;
+use crate::commands::update::Catalogues;
 use crate::coverage::outcomes::Tally;
-use crate::finding::{Code, Finding, FindingView, Policy, Result, human};
-use crate::inputs::{Disk, POLL_INTERVAL, Watched};
-use crate::project::{Catalogues, Project, Strictness};
-use crate::standard::Account;
-use crate::text::phrase::count;
-use crate::views::StandardView;
-use crate::views::overview::Summary;
-use crate::vocabulary::Strength;
+use crate::files::{Disk, POLL_INTERVAL, Watched};
+use crate::project::Project;
+use crate::project::check::Strictness;
+use crate::render::json::StandardView;
+use crate::render::json::overview::Summary;
+use crate::sources::standard::Account;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

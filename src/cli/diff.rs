@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Exit, Session};
-use crate::finding::Result;
-use crate::project::{Baseline, Project};
+use crate::base::finding::Result;
+use crate::commands::diff::Baseline;
+use crate::project::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "It compares an earlier state with the files as they are now.

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::output::{BOLD, FAINT, NAME, paint};
 use super::{Exit, Format, Session};
-use crate::finding::{Code, Result, Source};
-use crate::path::FilePath;
-use crate::registry::check_file;
+use crate::base::finding::{Code, Result, Source};
+use crate::base::path::FilePath;
+use crate::sources::registry::check_file;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

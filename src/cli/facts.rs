@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 
+use crate::base::Disposition;
+use crate::base::text::phrase::list;
+use crate::base::text::{diff, fold};
+use crate::coverage::pairing::Side;
 use crate::coverage::{Cite, Coverage, JoinedClause, JoinedRuling, Standing};
-use crate::ledger::Verdict;
-use crate::pairing::Side;
-use crate::registry::Check;
-use crate::registry::probe::Probe;
-use crate::text::phrase::list;
-use crate::text::{diff, fold};
-use crate::vocabulary::Disposition;
+use crate::sources::ledger::Verdict;
+use crate::sources::registry::Check;
+use crate::sources::registry::probe::Probe;
 
 /// Labels, each with its plain text.
 #[derive(Default)]

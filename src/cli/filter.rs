@@ -3,11 +3,12 @@
 use super::Session;
 use super::list::{PENDING, disposition_name};
 use super::results::Results;
+use crate::base::finding::Result;
+use crate::base::{ClauseIndex, Disposition, Outcome};
+use crate::commands::scope::{Scope, unknown_filter};
 use crate::coverage::JoinedClause;
-use crate::finding::Result;
-use crate::project::{Project, Scope, unknown_filter};
-use crate::readings::Readings;
-use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
+use crate::project::Project;
+use crate::sources::Readings;
 
 #[derive(clap::Args)]
 pub struct Filter {

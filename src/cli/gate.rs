@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::output::Output;
-use crate::finding::{Finding, Result, github, human, sarif};
-use crate::inputs::Disk;
+use super::{github, sarif};
+use crate::base::finding::{Finding, Result, human};
+use crate::files::Disk;
 
 /// The forms of a command whose result is findings.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use super::output::{BOLD, paint};
 use super::{Exit, Session};
+use crate::base::finding::{Code, Finding, Fix, Result};
+use crate::base::text::phrase::{count, list, printable};
+use crate::commands::scaffold::init::{Adoption, Recipe, adopt};
 use crate::config::Keywords;
-use crate::finding::{Code, Finding, Fix, Result};
-use crate::scaffold::init::{Adoption, Recipe, adopt};
-use crate::text::phrase::{count, list, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -7,12 +7,12 @@ use serde_json::json;
 use super::filter::Filter;
 use super::output::{FAINT, NAME, disposition_style, outcome_style, paint};
 use super::{Exit, Format, Session};
+use crate::base::finding::Result;
+use crate::base::text::phrase::{count, printable};
+use crate::base::{ClauseIndex, Disposition, Outcome};
 use crate::coverage::JoinedClause;
-use crate::finding::Result;
 use crate::project::Project;
-use crate::text::phrase::{count, printable};
-use crate::views::ClauseView;
-use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
+use crate::render::json::ClauseView;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

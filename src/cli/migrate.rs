@@ -1,14 +1,14 @@
 //! `mustcov migrate`
 
 use super::{Exit, Session, update};
-use crate::finding::Result;
-use crate::ledger::FORMAT;
-use crate::project::{self, Migration};
-use crate::text::phrase::list;
+use crate::base::finding::Result;
+use crate::base::text::phrase::list;
+use crate::commands::migrate::{self, Migration};
+use crate::sources::ledger::FORMAT;
 
 pub fn run(session: &Session) -> Result<Exit> {
     let output = session.output;
-    let Migration::Done { recorded, lowered, updated } = project::migrate(&session.root()?.into())? else {
+    let Migration::Done { recorded, lowered, updated } = migrate::migrate(&session.root()?.into())? else {
         output.say("There is nothing to migrate.");
         return Ok(Exit::Clean);
     };

@@ -10,11 +10,14 @@ mod explain;
 mod extract;
 mod facts;
 mod filter;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 mod gate;
+mod github;
 mod help;
 mod init;
 mod list;
-pub mod lsp;
+mod lsp;
 mod migrate;
 mod new;
 mod output;
@@ -22,6 +25,7 @@ mod prove;
 mod report;
 mod results;
 mod review;
+pub mod sarif;
 mod set;
 mod show;
 mod size;
@@ -38,12 +42,12 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use self::output::Output;
-use crate::finding::human::Extent;
-use crate::finding::{Finding, Refusal, Result};
-use crate::inputs::{Disk, Memory, SIZE_LIMIT, too_large};
-use crate::path::FilePath;
+use crate::base::finding::human::Extent;
+use crate::base::finding::{Finding, Refusal, Result};
+use crate::base::path::FilePath;
+use crate::files::{Disk, Memory, SIZE_LIMIT, too_large};
 use crate::project::{self, Project};
-use crate::schema::SchemaName;
+use crate::render::schema::SchemaName;
 
 /// Joins every MUST of a standard to the checks, decisions and tests behind it, and fails when they drift apart.
 #[derive(Parser)]
@@ -144,7 +148,15 @@ struct Session {
     output: Output,
 }
 
-pub fn run(mut args: Vec<OsString>) -> ExitCode {
+/// Runs the whole command line, and returns its exit code: 0 if clean, 1 for errors found, 2 if it could not work.
+///
+/// `args` start with the program's name, as [`std::env::args_os`] does. The name may be left out.
+pub fn run<I, T>(args: I) -> ExitCode
+where
+    I: IntoIterator<Item = T>,
+    T: Into<OsString>,
+{
+    let mut args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let is_argument = |first: &str| first.starts_with('-') || Command::has_subcommand(first);
     if args.first().is_none_or(|first| first.to_str().is_some_and(is_argument)) {
         args.insert(0, "mustcov".into());

@@ -1,10 +1,10 @@
 //! `mustcov new`
 
 use super::{Exit, Session};
+use crate::base::finding::Result;
+use crate::commands::scaffold::new::{Scaffolded, Scaffolder};
 use crate::config::BuiltIn;
-use crate::finding::Result;
-use crate::scaffold::new::{Scaffolded, Scaffolder};
-use crate::template::parts::Part;
+use crate::render::template::parts::Part;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "None of these overwrites anything.

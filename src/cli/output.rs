@@ -7,12 +7,12 @@ use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
 use super::terminal::only_styles;
-use crate::finding::human::Extent;
-use crate::finding::{Finding, FindingView, Refusal, Result, human};
-use crate::report::json::EscapedJson;
-use crate::text::phrase::printable;
-use crate::views::FORMAT;
-use crate::vocabulary::{Disposition, Outcome};
+use crate::base::finding::human::{self, Extent};
+use crate::base::finding::{Finding, FindingView, Refusal, Result};
+use crate::base::text::phrase::printable;
+use crate::base::{Disposition, Outcome};
+use crate::commands::report::formats::json::EscapedJson;
+use crate::render::json::FORMAT;
 
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();

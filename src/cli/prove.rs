@@ -7,11 +7,12 @@ use serde_json::json;
 use super::gate::{self, GateFormat};
 use super::output::{BAD, DOUBTFUL, GOOD, paint, views};
 use super::{Exit, Session};
-use crate::finding::Result;
-use crate::project::{Project, Strictness};
-use crate::runner::Scope;
-use crate::runner::prove::{Proof, ProofResult, Proofs};
-use crate::text::phrase::{count, printable};
+use crate::base::finding::Result;
+use crate::base::text::phrase::{count, printable};
+use crate::commands::runner::Scope;
+use crate::commands::runner::prove::{Proof, ProofResult, Proofs};
+use crate::project::Project;
+use crate::project::check::Strictness;
 
 #[derive(clap::Args)]
 #[command(

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use super::results::Results;
 use super::{Exit, Session};
-use crate::finding::Result;
-use crate::project::{Destination, Project, ReportFormat};
+use crate::base::finding::Result;
+use crate::commands::report::{Destination, ReportFormat};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "It exits 0 even if the join has errors; they are part of the report.

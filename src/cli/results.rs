@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Session;
-use crate::finding::Result;
-use crate::inputs::Glob;
+use crate::base::finding::Result;
+use crate::files::Glob;
 use crate::project::Project;
 
 #[derive(clap::Args)]

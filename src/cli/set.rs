@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::{Exit, Session};
-use crate::edit::Patch;
-use crate::finding::Result;
-use crate::inputs::Inputs;
-use crate::project::{self, Rest, Scope, Selection};
-use crate::vocabulary::Disposition;
+use crate::base::Disposition;
+use crate::base::finding::Result;
+use crate::commands::edit::Patch;
+use crate::commands::scope::Scope;
+use crate::commands::set::{self, Rest, Selection};
+use crate::files::Inputs;
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("clauses").required(true).multiple(true)
@@ -73,9 +74,9 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
     let VerdictArgs { disposition, checks, rulings, guards, tests, note } = args.verdict;
     let done = if let Some(file) = &args.from {
         let inputs = Inputs::users_own(session.files_with_input(std::slice::from_ref(file))?);
-        project::import(&workspace, &inputs.required(&session.here.name_of(file))?)?
+        set::import(&workspace, &inputs.required(&session.here.name_of(file))?)?
     } else if args.applied {
-        project::mark_applied(&workspace, &args.names, note.as_deref().unwrap_or(""))?
+        set::mark_applied(&workspace, &args.names, note.as_deref().unwrap_or(""))?
     } else {
         let selection =
             if args.names.is_empty() { Selection::Scope(&args.scope) } else { Selection::Names(&args.names) };
@@ -87,7 +88,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
             tests,
             note,
         };
-        project::set(&workspace, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
+        set::set(&workspace, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
     };
     for line in &done {
         session.output.say(line);

@@ -9,12 +9,12 @@ use super::list::{disposition_name, rows};
 use super::output::{BOLD, FAINT, NAME, disposition_style, paint};
 use super::results::Results;
 use super::{Exit, Format, Session};
+use crate::base::finding::Result;
+use crate::base::text::phrase::{count, printable};
+use crate::base::{ClauseIndex, Text};
 use crate::coverage::{Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named};
-use crate::finding::Result;
 use crate::project::Project;
-use crate::text::phrase::{count, printable};
-use crate::views::{CheckView, ClauseView, RulingView};
-use crate::vocabulary::{ClauseIndex, Text};
+use crate::render::json::{CheckView, ClauseView, RulingView};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -8,12 +8,12 @@ use serde_json::json;
 use super::list::rows;
 use super::output::{FAINT, GOOD, NAME, paint};
 use super::{Exit, Format, Session};
-use crate::finding::{Place, Refusal, Result};
-use crate::likely::{Candidate, Kind, Subject};
-use crate::parallel;
-use crate::project::{Project, Scope};
-use crate::text::phrase::{count, printable, shorten};
-use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, Text};
+use crate::base::finding::{Place, Refusal, Result};
+use crate::base::text::phrase::{count, printable, shorten};
+use crate::base::{ClauseId, ClauseIndex, Disposition, Text, parallel};
+use crate::commands::scope::Scope;
+use crate::commands::suggest::likely::{Candidate, Kind, Subject};
+use crate::project::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "It goes by words alone, and decides nothing: read a candidate before you cite it.

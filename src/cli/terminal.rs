@@ -1,6 +1,6 @@
 //! Keeping control characters from the terminal, whichever command prints them.
 
-use crate::text::phrase::{printable, without_commands};
+use crate::base::text::phrase::{printable, without_commands};
 
 const ESCAPE: char = '\u{1B}';
 

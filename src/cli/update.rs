@@ -4,8 +4,8 @@ use serde_json::json;
 
 use super::output::{Output, views};
 use super::{Exit, Format, Session};
-use crate::finding::{Result, human};
-use crate::project::{self, Catalogues, Orphans, Pages, Updated};
+use crate::base::finding::{Result, human};
+use crate::commands::update::{self, Catalogues, Orphans, Pages, Updated};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
     let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
-    let updated = project::update(&session.root()?.into(), orphans, catalogues)?;
+    let updated = update::update(&session.root()?.into(), orphans, catalogues)?;
     let Updated { renewed, written, removed, findings, .. } = &updated;
     match args.format {
         Format::Json => {

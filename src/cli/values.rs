@@ -4,10 +4,10 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 use strum::{EnumMessage, VariantArray};
 
+use crate::base::{Outcome, Strength};
 use crate::config::{BuiltIn, BuiltInExclusion, SplitLists, Syntax};
-use crate::schema::SchemaName;
-use crate::template::parts::Part;
-use crate::vocabulary::{Outcome, Strength};
+use crate::render::schema::SchemaName;
+use crate::render::template::parts::Part;
 
 macro_rules! value_enums {
     ($($kind:ty),+) => {$(

@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::At;
 use super::value::ConfigFile;
-use crate::finding::Result;
-use crate::inputs::Glob;
-use crate::text::words;
+use crate::base::finding::Result;
+use crate::base::text::words;
+use crate::files::Glob;
 
 /// Where the decision records are.
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Classify};
-use crate::finding::Result;
-use crate::text::spelling;
-use crate::vocabulary::{Disposition, Need};
+use crate::base::finding::Result;
+use crate::base::text::spelling;
+use crate::base::{Disposition, Need};
 
 /// The dispositions that a project knows: the built-in ones, and its own.
 #[derive(Debug)]

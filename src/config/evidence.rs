@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::value::ConfigFile;
 use super::{At, Pattern};
-use crate::finding::Result;
-use crate::inputs::Glob;
+use crate::base::finding::Result;
+use crate::files::Glob;
 
 #[derive(Debug)]
 pub struct EvidenceConfig {

@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Dispositions};
-use crate::finding::{Code, Result};
-use crate::vocabulary::{Disposition, Strength};
+use crate::base::finding::{Code, Result};
+use crate::base::{Disposition, Strength};
 
 /// The key of a floor under all the dispositions that count as enforced.
 const ENFORCED: &str = "enforced";

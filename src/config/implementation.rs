@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::At;
 use super::value::ConfigFile;
-use crate::finding::Result;
-use crate::path::FilePath;
+use crate::base::finding::Result;
+use crate::base::path::FilePath;
 
 /// A column of the `matrix` page.
 #[derive(Debug, Deserialize, JsonSchema)]

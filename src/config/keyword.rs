@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer};
 
-use crate::vocabulary::{Strength, Text};
+use crate::base::{Strength, Text};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keyword {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::At;
 use super::value::ConfigFile;
-use crate::finding::Result;
+use crate::base::finding::Result;
 
 /// The addresses that pages and reports link to.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

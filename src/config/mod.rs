@@ -20,6 +20,11 @@ mod value;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use self::value::ConfigFile;
+use crate::base::Strength;
+use crate::base::finding::{Code, Place, Policy, Refusal, Result, Source};
+use crate::base::path::FilePath;
+use crate::files::{CONFIG_FILE, Glob, Ignored, Inputs, NamedBy, parse};
 pub use decisions::{DecisionWords, Decisions};
 pub use dispositions::Dispositions;
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
@@ -35,13 +40,6 @@ pub use settings::{Globs, Settings};
 pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
-
-use self::value::ConfigFile;
-use crate::finding::{Code, Place, Policy, Refusal, Result, Source};
-pub use crate::inputs::CONFIG_FILE as FILE_NAME;
-use crate::inputs::{Glob, Ignored, Inputs, NamedBy, parse};
-use crate::path::FilePath;
-use crate::vocabulary::Strength;
 
 const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
 const DEFAULT_REGENERATE: &str = "mustcov update";
@@ -78,7 +76,7 @@ pub struct Config {
 impl Config {
     /// It also tells the boundary what the config names.
     pub fn load(inputs: &mut Inputs) -> Result<Self> {
-        let source = inputs.required(&FilePath::new(FILE_NAME))?;
+        let source = inputs.required(&FilePath::new(CONFIG_FILE))?;
         let settings =
             parse::toml(&source).map_err(|malformed| retired::refusal(&source).unwrap_or(malformed))?;
         let config = Self::new(settings, &source)?;

@@ -2,15 +2,15 @@
 
 use foldhash::HashSet;
 
-use super::FILE_NAME;
-use crate::path::FilePath;
+use crate::base::path::FilePath;
+use crate::files::CONFIG_FILE;
 
 /// The folders of the projects below this one.
 pub struct NestedProjects(HashSet<FilePath>);
 
 impl NestedProjects {
     pub fn among(files: &[FilePath]) -> Self {
-        Self(files.iter().filter(|path| path.name() == FILE_NAME).map(FilePath::folder).collect())
+        Self(files.iter().filter(|path| path.name() == CONFIG_FILE).map(FilePath::folder).collect())
     }
 
     pub fn hold(&self, path: &FilePath) -> bool {

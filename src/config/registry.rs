@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::value::ConfigFile;
 use super::{At, Pattern, tool};
-use crate::finding::{Place, Result};
-use crate::inputs::Glob;
-use crate::path::FilePath;
+use crate::base::finding::{Place, Result};
+use crate::base::path::FilePath;
+use crate::files::Glob;
 
 #[derive(Debug)]
 pub struct RegistryConfig {

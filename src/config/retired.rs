@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use toml::de::DeTable;
 
-use crate::finding::{Refusal, Source};
+use crate::base::finding::{Refusal, Source};
 
 /// Each with the table that it stands in, if any.
 pub const KEYS: [(Option<&str>, &str); 3] =

@@ -5,10 +5,10 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Pattern};
-use crate::finding::Result;
-use crate::inputs::Glob;
-use crate::text::spelling;
-use crate::vocabulary::{Disposition, Strength};
+use crate::base::finding::Result;
+use crate::base::text::spelling;
+use crate::base::{Disposition, Strength};
+use crate::files::Glob;
 
 /// Tags the clauses for which every selector given holds. Several tables may give one tag.
 #[derive(Debug, Deserialize, JsonSchema)]

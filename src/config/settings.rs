@@ -13,9 +13,9 @@ use super::tool::ToolTable;
 use super::{
     Area, At, Classify, Decisions, ImplementationConfig, Links, PageConfig, Severity, StandardConfig, Tag,
 };
-use crate::finding::{Code, Policy};
-use crate::inputs::Glob;
-use crate::path::FilePath;
+use crate::base::finding::{Code, Policy};
+use crate::base::path::FilePath;
+use crate::files::Glob;
 
 /// The settings of a mustcov project. Paths are relative to this file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

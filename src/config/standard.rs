@@ -6,9 +6,9 @@ use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::value::{ConfigFile, yes};
 use super::{At, Keywords, Pattern};
-use crate::finding::Result;
-use crate::inputs::Glob;
-use crate::path::FilePath;
+use crate::base::finding::Result;
+use crate::base::path::FilePath;
+use crate::files::Glob;
 
 /// A standard: one document, or several with one account.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

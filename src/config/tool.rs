@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Pattern};
-use crate::finding::Result;
-use crate::inputs::Glob;
+use crate::base::finding::Result;
+use crate::files::Glob;
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 const FILES: &str = "{files}";

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use regex::{Captures, Match, Regex};
 use serde::{Deserialize, Deserializer};
 
-use crate::finding::{self, Refusal, Source};
+use crate::base::finding::{self, Refusal, Source};
 
 /// A value of a TOML file, and where it stands there.
 #[derive(Clone, Debug)]

@@ -1,10 +1,10 @@
 //! What the annotations that cite one clause say together.
 
 use super::Citation;
+use crate::base::{ClauseIndex, Disposition};
 use crate::config::DuvetType;
-use crate::evidence::{Annotation, Claim};
-use crate::standard::Standards;
-use crate::vocabulary::{ClauseIndex, Disposition};
+use crate::sources::evidence::{Annotation, Claim};
+use crate::sources::standard::Standards;
 
 /// All of one clause's evidence.
 #[derive(Default)]
@@ -31,7 +31,7 @@ pub enum Weight {
 }
 
 impl<'a> Cited<'a> {
-    pub(super) fn new(citations: &[&Citation<'a>], clause: ClauseIndex, standards: &Standards) -> Self {
+    pub fn new(citations: &[&Citation<'a>], clause: ClauseIndex, standards: &Standards) -> Self {
         if citations.is_empty() {
             return Self::default();
         }

@@ -2,15 +2,15 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::pairing::{self, Location, Side};
+use crate::base::finding::Place;
+use crate::base::index::TiVec;
+use crate::base::text::{diff, words};
+use crate::base::{ClauseId, EntryIndex, Wording};
 use crate::config::{Config, Keywords};
-use crate::finding::Place;
-use crate::index::TiVec;
-use crate::ledger::Entry;
-use crate::pairing::{self, Location, Side};
-use crate::readings::Readings;
-use crate::standard::{Clause, Standards};
-use crate::text::{diff, words};
-use crate::vocabulary::{ClauseId, EntryIndex, Wording};
+use crate::sources::Readings;
+use crate::sources::ledger::Entry;
+use crate::sources::standard::{Clause, Standards};
 
 /// Of the words of both sentences, at most one in so many may differ. With the half that pairing allows, a third of
 /// the clauses that are deleted from a real standard would be taken for a neighbour.

@@ -1,12 +1,12 @@
 //! Joining other projects' verdicts to today's clauses. It goes by wording, since each project has ids of its own.
 
-use crate::finding::{Code, Finding};
-use crate::implementations::{Implementation, Reported, ReportedIndex};
-use crate::index::TiVec;
-use crate::pairing::{self, Location, Match, Partner, Side};
-use crate::readings::Readings;
-use crate::text::phrase::count;
-use crate::vocabulary::{ClauseIndex, Disposition, Outcome};
+use super::pairing::{self, Location, Match, Partner, Side};
+use crate::base::finding::{Code, Finding};
+use crate::base::index::TiVec;
+use crate::base::text::phrase::count;
+use crate::base::{ClauseIndex, Disposition, Outcome};
+use crate::sources::Readings;
+use crate::sources::implementations::{Implementation, Reported, ReportedIndex};
 
 /// Even a much older version of a standard has more in common with today's than one in so many clauses.
 const MOST_CLAUSES_FOR_A_MATCH: usize = 4;
@@ -23,10 +23,7 @@ pub struct Judgement<'a> {
 }
 
 /// For each clause, what each implementation says, in the order of the config.
-pub(super) fn join<'a>(
-    read: &'a Readings,
-    findings: &mut Vec<Finding>,
-) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
+pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
     let clauses = &read.standards.clauses;
     let mut judgements: TiVec<ClauseIndex, Vec<Judgement<'a>>> = vec![Vec::new(); clauses.len()].into();
     for implementation in &read.implementations {

@@ -3,27 +3,25 @@
 use foldhash::{HashMap, HashSet};
 
 use super::names::Names;
+use super::pairing::{self, Match, Pairing, Partner, Side};
+use super::quotes::{Covered, Coverer, Location, Locator};
 use super::relabelling::{self, CitedLabels};
 use super::selection::{self, Candidate};
+use super::surroundings::{Past, Stakes, Surroundings};
 use super::{
     Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Standing, Watch, Weight,
     implementations,
 };
-use crate::config::Config;
-use crate::evidence::{Quote, Target};
-use crate::finding::{Code, Finding};
-use crate::index::{TiSlice, TiVec};
-use crate::ledger::Entry;
-use crate::pairing::{self, Match, Pairing, Partner, Side};
-use crate::parallel;
-use crate::quotes::{Covered, Coverer, Location, Locator};
-use crate::readings::Readings;
-use crate::standard;
-use crate::surroundings::{Past, Stakes, Surroundings};
-use crate::text::spelling::Suggester;
-use crate::vocabulary::{
-    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
+use crate::base::finding::{Code, Finding};
+use crate::base::index::{TiSlice, TiVec};
+use crate::base::text::spelling::Suggester;
+use crate::base::{
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex, parallel,
 };
+use crate::config::Config;
+use crate::sources::evidence::{Quote, Target};
+use crate::sources::ledger::Entry;
+use crate::sources::{Readings, standard};
 
 /// From this many annotations on, their quotes are sought side by side.
 const MANY_ANNOTATIONS: usize = 256;
@@ -46,7 +44,7 @@ struct ClauseJoiner<'a, 'p> {
 }
 
 /// The findings are about what could not be joined: annotations, reports and selectors.
-pub(super) fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a> {
+pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(read);
     let ids = ids(read, &pairing);
     let names = Names::new(&ids, &read.standards.clauses);

@@ -7,33 +7,35 @@ mod implementations;
 mod join;
 mod names;
 pub mod outcomes;
+pub mod pairing;
+pub mod quotes;
 mod relabelling;
 pub mod rules;
 mod selection;
-pub mod short_names;
+pub mod surroundings;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use self::cited::{Cite, Cited, Weight};
-pub use self::implementations::Judgement;
 use self::names::Names;
+use self::pairing::{Pairing, Side};
 use self::selection::Candidate;
-use crate::config::{BoundKind, Config, Counted};
-use crate::decisions::{Decision, Decisions, Ruling, Status};
-use crate::evidence::Annotation;
-use crate::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
-use crate::index::TiVec;
-use crate::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
-use crate::pairing::{Pairing, Side};
-use crate::readings::Readings;
-use crate::registry::{Check, Registry};
-use crate::standard::Clause;
-use crate::surroundings::{Change, Surroundings};
-use crate::text::spelling;
-use crate::vocabulary::{
+use self::surroundings::{Change, Surroundings};
+use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
+use crate::base::index::TiVec;
+use crate::base::text::spelling;
+use crate::base::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
 };
+use crate::config::{BoundKind, Config, Counted};
+use crate::sources::Readings;
+use crate::sources::decisions::{Decision, Decisions, Ruling, Status};
+use crate::sources::evidence::Annotation;
+use crate::sources::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
+use crate::sources::registry::{Check, Registry};
+use crate::sources::standard::Clause;
+pub use cited::{Cite, Cited, Weight};
+pub use implementations::Judgement;
 
 pub struct Coverage<'a> {
     pub clauses: TiVec<ClauseIndex, JoinedClause<'a>>,
@@ -186,7 +188,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// The clause with this id, or else those with this label.
-    fn clauses_named(&self, name: &str) -> &[ClauseIndex] {
+    pub fn clauses_named(&self, name: &str) -> &[ClauseIndex] {
         self.names.clauses(name)
     }
 

@@ -2,19 +2,19 @@
 
 use foldhash::HashMap;
 
-use crate::index::TiSlice;
-use crate::standard::Clause;
-use crate::text::words;
-use crate::vocabulary::{ClauseId, ClauseIndex, Label};
+use crate::base::index::TiSlice;
+use crate::base::text::words;
+use crate::base::{ClauseId, ClauseIndex, Label};
+use crate::sources::standard::Clause;
 
-pub(super) struct Names {
+pub struct Names {
     by_id: HashMap<ClauseId, ClauseIndex>,
     by_label: HashMap<LabelKey, Vec<ClauseIndex>>,
 }
 
 /// A label without its letter case and its kind of separators, since a function's name can hold `1_4_7` but not `1.4.7`.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct LabelKey(String);
+pub struct LabelKey(String);
 
 impl Names {
     pub fn new(ids: &TiSlice<ClauseIndex, ClauseId>, clauses: &TiSlice<ClauseIndex, Clause>) -> Self {

@@ -4,14 +4,14 @@ use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 
 use super::{Cite, Coverage, JoinedClause};
-use crate::evidence::Test;
-use crate::evidence::junit::TestResults;
-use crate::evidence::names::Names;
-use crate::finding::{Code, Finding, Place, apply_policy};
-use crate::index::TiVec;
-use crate::readings::Readings;
-use crate::text::spelling::Suggester;
-use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, Outcome};
+use crate::base::finding::{Code, Finding, Place, apply_policy};
+use crate::base::index::TiVec;
+use crate::base::text::spelling::Suggester;
+use crate::base::{ClauseId, ClauseIndex, Disposition, Outcome};
+use crate::sources::Readings;
+use crate::sources::evidence::Test;
+use crate::sources::evidence::junit::TestResults;
+use crate::sources::evidence::names::Names;
 
 /// What became of each clause's tests.
 pub struct Outcomes {

@@ -3,16 +3,16 @@
 use foldhash::HashMap;
 
 use super::names::{LabelKey, Names};
+use crate::base::text::words;
+use crate::base::{Label, Wording};
 use crate::config::Pattern;
-use crate::document::labels_in;
-use crate::evidence::Annotation;
-use crate::ledger::Entry;
-use crate::standard::Clause;
-use crate::text::words;
-use crate::vocabulary::{Label, Wording};
+use crate::markup::labels_in;
+use crate::sources::evidence::Annotation;
+use crate::sources::ledger::Entry;
+use crate::sources::standard::Clause;
 
 /// For each label that something cites, the first citation.
-pub(super) struct CitedLabels<'a>(HashMap<LabelKey, &'a Annotation>);
+pub struct CitedLabels<'a>(HashMap<LabelKey, &'a Annotation>);
 
 impl<'a> CitedLabels<'a> {
     pub fn new(annotations: &'a [Annotation], names: &Names) -> Self {
@@ -31,13 +31,13 @@ impl<'a> CitedLabels<'a> {
 }
 
 /// Whether the two wordings differ in nothing but the clause's own label.
-pub(super) fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
+pub fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
     let (Some(old), Some(new)) = (&entry.label, &clause.label) else { return false };
     old != new && without(&entry.wording, old, pattern) == without(&clause.wording, new, pattern)
 }
 
 /// Whether the clause's heading differs from that on record only because a new `label` pattern takes its label out.
-pub(super) fn is_only_labelled(entry: &Entry, clause: &Clause) -> bool {
+pub fn is_only_labelled(entry: &Entry, clause: &Clause) -> bool {
     let (None, Some(label), Some(old_title)) = (&entry.label, &clause.section.label, entry.section.last())
     else {
         return false;

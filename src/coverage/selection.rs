@@ -1,21 +1,21 @@
 //! Which clauses the config's tags and classifications take in.
 
 use super::JoinedClause;
+use crate::base::finding::{Code, Finding};
+use crate::base::path::FilePath;
 use crate::config::{Classify, Config, Selectors};
-use crate::finding::{Code, Finding};
-use crate::path::FilePath;
-use crate::standard::Clause;
+use crate::sources::standard::Clause;
 
 /// A clause as the selectors see it.
 #[derive(Clone, Copy)]
-pub(super) struct Candidate<'a> {
+pub struct Candidate<'a> {
     pub clause: &'a Clause,
     pub file: &'a FilePath,
     pub tags: &'a [&'a str],
 }
 
 /// In the order of the config.
-pub(super) fn tags<'a>(config: &'a Config, clause: &Clause, file: &FilePath) -> Vec<&'a str> {
+pub fn tags<'a>(config: &'a Config, clause: &Clause, file: &FilePath) -> Vec<&'a str> {
     let untagged = Candidate { clause, file, tags: &[] };
     let mut tags = Vec::new();
     for tag in &config.tag {
@@ -27,7 +27,7 @@ pub(super) fn tags<'a>(config: &'a Config, clause: &Clause, file: &FilePath) -> 
 }
 
 /// The tags and classifications that take in no clause, most likely through a slip.
-pub(super) fn unused(config: &Config, clauses: &[JoinedClause<'_>]) -> Vec<Finding> {
+pub fn unused(config: &Config, clauses: &[JoinedClause<'_>]) -> Vec<Finding> {
     let is_unused =
         |selectors: Selectors<'_>| !clauses.iter().any(|clause| clause.candidate().fits(&selectors));
     let mut findings = Vec::new();

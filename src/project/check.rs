@@ -1,8 +1,8 @@
 //! `check`: every finding, and no file written.
 
-use crate::finding::{Finding, Level, Result};
-use crate::pages::orphans::Outputs;
-use crate::project::Project;
+use super::Project;
+use crate::base::finding::{Finding, Level, Result};
+use crate::render::pages::orphans::Outputs;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {

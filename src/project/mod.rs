@@ -1,25 +1,21 @@
 //! The operations, as functions that return values. A front end only chooses one, and shows its result.
 
-mod check;
-mod commands;
+pub mod check;
 
 use std::path::Path;
 use std::sync::Arc;
 
-pub use check::Strictness;
-pub use commands::*;
-
-use crate::config::{self, Config};
+use crate::base::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
+use crate::base::path::FilePath;
+use crate::base::{ClauseIndex, Outcome};
+use crate::config::Config;
 use crate::coverage::outcomes::{Outcomes, Refuted};
 use crate::coverage::rules::gate::Gate;
 use crate::coverage::{Coverage, Joined};
-use crate::finding::{Code, Finding, Policy, Refusal, Result, apply_policy};
-use crate::inputs::{Disk, Files, Inputs, State};
-use crate::pages::{self, Plan, link_check};
-use crate::path::FilePath;
-use crate::readings::Readings;
-use crate::views::Report;
-use crate::vocabulary::{ClauseIndex, Outcome};
+use crate::files::{self, Disk, Files, Inputs, State};
+use crate::render::json::Report;
+use crate::render::pages::{self, Plan, link_check};
+use crate::sources::Readings;
 
 /// A project, read and joined.
 pub struct Project {
@@ -29,18 +25,18 @@ pub struct Project {
     /// None unless results were given.
     pub outcomes: Option<Outcomes>,
     /// The first `unread-file`, even if the config allows those.
-    first_unread: Option<Finding>,
+    pub first_unread: Option<Finding>,
     /// Of the files as they were read. An answer is for this state, and no other.
     pub state: State,
-    inputs: Arc<Inputs>,
+    pub inputs: Arc<Inputs>,
 }
 
 /// The folder of the nearest config, from `start` upward.
 pub fn locate(start: &Path) -> Result<Disk> {
     let here = Disk::open(start)?;
-    here.nearest_with(config::FILE_NAME).ok_or_else(|| {
+    here.nearest_with(files::CONFIG_FILE).ok_or_else(|| {
         let message =
-            format!("there is no `{}` in `{}` or above it", config::FILE_NAME, here.root().display());
+            format!("there is no `{}` in `{}` or above it", files::CONFIG_FILE, here.root().display());
         let help =
             "run `mustcov init` to start one, or `mustcov extract FILE` to read a document without one";
         Refusal::new(message, help)
@@ -57,7 +53,7 @@ impl Project {
         Self::load_with(Config::load(&mut inputs)?, inputs)
     }
 
-    fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
+    pub fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
         let (read, mut findings) = Readings::load(config, &inputs)?;
         let (joined, of_join) = Joined::new(read);
         findings.extend(of_join);
@@ -92,7 +88,7 @@ impl Project {
         self.joined.coverage()
     }
 
-    fn documents(&self) -> impl Iterator<Item = &FilePath> {
+    pub fn documents(&self) -> impl Iterator<Item = &FilePath> {
         self.read().standards.documents.iter().map(|document| document.source.path())
     }
 
@@ -109,7 +105,7 @@ impl Project {
         Refuted::of(self.coverage(), self.outcomes.as_ref())
     }
 
-    fn findings_of_results(&self) -> &[Finding] {
+    pub fn findings_of_results(&self) -> &[Finding] {
         self.outcomes.as_ref().map_or(&[], |outcomes| &outcomes.findings)
     }
 
@@ -121,11 +117,11 @@ impl Project {
         Ok(Plan { writes, findings })
     }
 
-    fn gate<'a>(&'a self, findings: &'a [Finding]) -> Gate<'a> {
+    pub fn gate<'a>(&'a self, findings: &'a [Finding]) -> Gate<'a> {
         Gate::new(self.config(), self.coverage(), findings)
     }
 
-    fn at_their_levels(&self, findings: Vec<Finding>) -> Vec<Finding> {
+    pub fn at_their_levels(&self, findings: Vec<Finding>) -> Vec<Finding> {
         apply_policy(findings, |code| self.config().policy(code))
     }
 }

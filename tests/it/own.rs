@@ -51,57 +51,66 @@ fn every_finding_reads_as_in_its_snapshot() {
     snapbox::assert_data_eq!(shown, snapbox::file!["../fixtures/findings.txt"].raw());
 }
 
-/// Each module may use those in later rows.
-const LAYERS: &[&[&str]] = &[
-    &["cli"],
-    &["scaffold"],
-    &["project"],
-    &["pages", "report", "runner"],
-    &["schema", "template"],
-    &["sheet", "views"],
-    &["changes", "edit", "likely"],
-    &["coverage"],
-    &["surroundings"],
-    &["pairing", "quotes", "readings"],
-    &["decisions", "evidence", "implementations", "ledger", "registry", "standard"],
-    &["outputs"],
-    &["document"],
-    &["config"],
-    &["inputs"],
-    &["finding"],
-    &["vocabulary"],
-    &["index", "parallel", "path", "text"],
-];
+/// Each may use those after it. `project.rs` stands among the nine folders.
+const ROOMS: [&str; 10] =
+    ["cli", "commands", "project", "render", "coverage", "sources", "markup", "config", "files", "base"];
+/// The folders of `sources`, none of which uses another.
+const SOURCES: [&str; 5] = ["decisions", "evidence", "ledger", "registry", "standard"];
+
+/// The path and the text of each file below `src/`.
+fn source_files() -> impl Iterator<Item = (String, String)> {
+    let files = files_in(&Path::new(ROOT).join("src"));
+    files.into_iter().map(|(path, bytes)| (path, String::from_utf8(bytes).unwrap()))
+}
 
 // mustcov: tests module-must-use-only-those-below-fd22
 #[test]
-fn each_module_uses_only_those_below_it() {
-    for (path, bytes) in files_in(&Path::new(ROOT).join("src")) {
-        let module = path.split(['/', '.']).next().unwrap();
-        if !["fuzz", "lib", "main"].contains(&module) && !path.ends_with("tests.rs") {
-            assert_eq!(uses_above(module, &String::from_utf8(bytes).unwrap()), NONE, "in {path}");
+fn each_room_uses_only_those_below_it() {
+    for (path, code) in source_files().filter(|(path, _)| path != "lib.rs" && path != "main.rs") {
+        assert_eq!(rooms_above(first_word(&path), &code), NONE, "in {path}");
+    }
+}
+
+#[test]
+fn the_sources_know_nothing_of_each_other() {
+    for (path, code) in source_files() {
+        let own = path.strip_prefix("sources/").map(first_word).filter(|own| SOURCES.contains(own));
+        if let Some(own) = own {
+            let mut used = [named_after("sources::", &code), named_after("super::", &code)].concat();
+            used.retain(|used| *used != own && SOURCES.contains(used));
+            assert_eq!(used, NONE, "in {path}");
         }
     }
 }
 
 #[test]
-fn a_use_of_a_higher_module_is_seen_in_any_spelling() {
-    let code =
-        "use crate::{text::{a, b}, cli};\nuse crate::registry::Check;\nlet x = crate::project::locate(y);";
-    assert_eq!(uses_above("ledger", code), ["cli", "registry", "project"]);
+fn only_the_root_knows_of_the_feature() {
+    let gated = source_files().filter(|(_, code)| code.contains("feature = \"cli\""));
+    assert_eq!(Vec::from_iter(gated.map(|(path, _)| path)), ["lib.rs"]);
 }
 
-fn uses_above<'a>(module: &str, code: &'a str) -> Vec<&'a str> {
-    let layer = |module: &str| LAYERS.iter().position(|layer| layer.contains(&module));
-    assert!(layer(module).is_some(), "`{module}` is in no layer");
+#[test]
+fn a_use_of_a_higher_room_is_seen_in_any_spelling() {
+    let code =
+        "use crate::{base::{a, b}, cli};\nuse crate::sources::Check;\nlet x = crate::project::locate(y);";
+    assert_eq!(rooms_above("markup", code), ["cli", "sources", "project"]);
+}
+
+fn rooms_above<'a>(room: &str, code: &'a str) -> Vec<&'a str> {
+    let position = ROOMS.iter().position(|known| *known == room);
+    let above = &ROOMS[..position.unwrap_or_else(|| panic!("`{room}` is no room"))];
+    named_after("crate::", code).into_iter().filter(|used| above.contains(used)).collect()
+}
+
+/// The modules that follow `prefix` in the paths of `code`.
+fn named_after<'a>(prefix: &str, code: &'a str) -> Vec<&'a str> {
     let mut named = Vec::new();
-    for path in code.split("crate::").skip(1) {
+    for path in code.split(prefix).skip(1) {
         match path.strip_prefix('{') {
             Some(group) => named.extend(group.split(';').next().unwrap().split(',').map(first_word)),
             None => named.push(first_word(path)),
         }
     }
-    named.retain(|used| *used != module && layer(used).is_some() && layer(used) <= layer(module));
     named
 }
 

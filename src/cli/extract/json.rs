@@ -2,12 +2,12 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::base::Disposition;
+use crate::base::finding::{FindingView, Refusal};
 use crate::cli::output::{Output, views};
-use crate::finding::{FindingView, Refusal};
-use crate::project::Extraction;
-use crate::standard::Account;
-use crate::views::{ClauseView, ExclusionView, TokenView};
-use crate::vocabulary::Disposition;
+use crate::commands::extract::Extraction;
+use crate::render::json::{ClauseView, ExclusionView, TokenView};
+use crate::sources::standard::Account;
 
 #[derive(Serialize)]
 struct ExtractionView<'a, T, C> {

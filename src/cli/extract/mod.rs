@@ -6,10 +6,10 @@ mod text;
 use std::path::PathBuf;
 
 use super::{Exit, Format, Session};
+use crate::base::finding::Result;
+use crate::base::path::FilePath;
+use crate::commands::extract;
 use crate::config::{BuiltInExclusion, Keywords, SplitLists, StandardConfig, Syntax};
-use crate::finding::Result;
-use crate::path::FilePath;
-use crate::project;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -50,7 +50,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
         syntax: args.syntax,
         ..StandardConfig::for_path(FilePath::default())
     };
-    let extraction = project::extract(files, &given, &settings)?;
+    let extraction = extract::extract(files, &given, &settings)?;
     match args.format {
         Format::Human => {
             session.output.styled(&text::of(&extraction))?;

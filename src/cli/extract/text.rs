@@ -6,14 +6,14 @@ use std::sync::Arc;
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
+use crate::base::ClauseId;
+use crate::base::finding::Source;
+use crate::base::text::phrase::{count, printable, shorten};
 use crate::cli::output::{BOLD, FAINT, NAME, paint};
 use crate::cli::size::Size;
-use crate::finding::Source;
-use crate::project::Extraction;
-use crate::standard::{Account, Clause, Standards};
-use crate::text::phrase::{count, printable, shorten};
-use crate::views::overview::reasons;
-use crate::vocabulary::ClauseId;
+use crate::commands::extract::Extraction;
+use crate::render::json::overview::reasons;
+use crate::sources::standard::{Account, Clause, Standards};
 
 /// The columns for a line number or a count, and those up to the text beside it.
 const NUMBER_WIDTH: usize = 6;

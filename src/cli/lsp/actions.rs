@@ -10,15 +10,17 @@ use serde_json::json;
 use super::cursor::Cursor;
 use super::diagnostics;
 use super::places::range_of;
+use crate::base::Disposition;
+use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
+use crate::commands::accept::{self, Acceptance, Bounds, Quotes};
+use crate::commands::edit::{Patch, Sweep};
+use crate::commands::set::{self, Rest, Selection};
+use crate::commands::suggest::likely::Kind;
+use crate::commands::update::{self, Catalogues, Orphans, Pages};
+use crate::commands::workspace::Workspace;
 use crate::coverage::{JoinedClause, Standing};
-use crate::edit::{Patch, Sweep};
-use crate::finding::{Code, Finding, Fix, Refusal, Result};
-use crate::inputs::State;
-use crate::likely::Kind;
-use crate::project::{
-    self, Acceptance, Bounds, Catalogues, Orphans, Pages, Project, Quotes, Rest, Selection, Workspace,
-};
-use crate::vocabulary::Disposition;
+use crate::files::State;
+use crate::project::Project;
 
 pub const COMMAND: &str = "mustcov.run";
 /// Of the likely checks, and of the likely tests.
@@ -176,9 +178,8 @@ impl Action {
     /// Returns what it did, a line for each thing. `project` is the one for which it was offered.
     pub fn run(self, workspace: &Workspace, project: &Project) -> Result<Vec<String>> {
         let nothing = Acceptance::default();
-        let accept = |acceptance| project::accept(workspace, &acceptance);
-        let set =
-            |clause, patch: Patch, rest| project::set(workspace, Selection::Names(&[clause]), &patch, rest);
+        let accept = |acceptance| accept::accept(workspace, &acceptance);
+        let set = |clause, patch: Patch, rest| set::set(workspace, Selection::Names(&[clause]), &patch, rest);
         let carried_over = |clause: &str, disposition| {
             project
                 .carried_over(project.coverage().clause(clause).and_then(JoinedClause::verdict), disposition)
@@ -209,7 +210,7 @@ impl Action {
 }
 
 fn regenerate(workspace: &Workspace) -> Result<Vec<String>> {
-    let updated = project::update(workspace, Orphans::Reported, Catalogues::Kept)?;
+    let updated = update::update(workspace, Orphans::Reported, Catalogues::Kept)?;
     match updated.state {
         Pages::Blocked => {
             Err(Refusal::new("no page was written, since there are other errors", "settle those first"))

@@ -4,10 +4,10 @@ use lsp_types::{CompletionItem, CompletionItemKind, CompletionList, CompletionTe
 
 use super::cursor::{Cursor, QUOTES};
 use super::places::range_in;
+use crate::base::text::words;
+use crate::commands::suggest::likely;
 use crate::coverage::JoinedClause;
-use crate::evidence::test_text_at;
-use crate::likely;
-use crate::text::words;
+use crate::sources::evidence::test_text_at;
 
 /// The editor asks again with each further letter.
 const MOST_ITEMS: usize = 100;

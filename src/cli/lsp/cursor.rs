@@ -7,13 +7,13 @@ use lsp_types::Position;
 use super::documents::Document;
 use super::places::{offset_at, position_at, range_of};
 use super::served::Served;
+use crate::base::ClauseIndex;
+use crate::base::finding::Source;
+use crate::base::path::FilePath;
 use crate::coverage::{Citation, Named};
-use crate::evidence::Target;
-use crate::finding::Source;
-use crate::inputs::unify_newlines;
-use crate::path::FilePath;
+use crate::files::unify_newlines;
 use crate::project::Project;
-use crate::vocabulary::ClauseIndex;
+use crate::sources::evidence::Target;
 
 pub struct Cursor<'a> {
     pub served: &'a Served,

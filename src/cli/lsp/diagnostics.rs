@@ -10,9 +10,9 @@ use super::documents::Documents;
 use super::places::{range_of, uri_of};
 use super::served::Served;
 use super::transport::notify;
-use crate::config;
-use crate::finding::{Finding, Level, Place, Refusal};
-use crate::path::FilePath;
+use crate::base::finding::{Finding, Level, Place, Refusal};
+use crate::base::path::FilePath;
+use crate::files;
 
 /// The files that have diagnostics in the editor.
 #[derive(Default)]
@@ -52,7 +52,7 @@ pub fn of_finding(finding: &Finding) -> Diagnostic {
 
 /// One without a place is shown on the config.
 fn of_refusal(Refusal { message, place, help }: &Refusal) -> (FilePath, Diagnostic) {
-    let place = place.clone().unwrap_or(Place::File(FilePath::new(config::FILE_NAME)));
+    let place = place.clone().unwrap_or(Place::File(FilePath::new(files::CONFIG_FILE)));
     (place.file().clone(), diagnostic(&place, Level::Error, format!("{message}\nhelp: {help}")))
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::Uri;
 
-use crate::inputs::{Disk, Existing, Inputs};
-use crate::path::FilePath;
+use crate::base::path::FilePath;
+use crate::files::{Disk, Existing, Inputs};
 
 /// By their paths as the editor spells them, which may lead through links.
 pub type Documents = BTreeMap<PathBuf, Document>;

@@ -7,7 +7,7 @@ use super::places::position_at;
 use crate::cli::facts::Facts;
 use crate::cli::list::disposition_name;
 use crate::coverage::{Coverage, JoinedClause, Named};
-use crate::template::markdown::{code, text};
+use crate::render::template::markdown::{code, text};
 
 pub fn hover(cursor: &Cursor<'_>) -> Option<Hover> {
     let coverage = cursor.project.coverage();

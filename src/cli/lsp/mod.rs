@@ -18,8 +18,8 @@ use std::time::Duration;
 
 use self::server::Server;
 use super::Exit;
-use crate::finding::Result;
-use crate::inputs::POLL_INTERVAL;
+use crate::base::finding::Result;
+use crate::files::POLL_INTERVAL;
 
 /// Keystrokes that follow each other more closely than this are checked once.
 const PAUSE: Duration = Duration::from_millis(10);

@@ -3,10 +3,10 @@
 use lsp_types::Location;
 
 use super::cursor::Cursor;
+use crate::base::ClauseIndex;
+use crate::base::finding::Place;
 use crate::coverage::{JoinedClause, Named};
-use crate::finding::Place;
 use crate::project::Project;
-use crate::vocabulary::ClauseIndex;
 
 /// From a clause itself, the way leads to its entry.
 pub fn definitions(cursor: &Cursor<'_>) -> Vec<Location> {

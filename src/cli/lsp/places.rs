@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use lsp_types::{Position, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::finding::{Place, Source};
+use crate::base::finding::{Place, Source};
 
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
@@ -68,7 +68,7 @@ pub fn offset_at(source: &Source, position: Position) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::path::FilePath;
+    use crate::base::path::FilePath;
 
     #[test]
     fn columns_count_utf16_units_and_stay_in_the_text() {

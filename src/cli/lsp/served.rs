@@ -6,10 +6,12 @@ use lsp_types::Location;
 
 use super::documents::Documents;
 use super::places::{range_of, uri_of};
-use crate::finding::{Finding, Place, Refusal};
-use crate::inputs::{Disk, Watched};
-use crate::path::FilePath;
-use crate::project::{Project, Strictness, Workspace};
+use crate::base::finding::{Finding, Place, Refusal};
+use crate::base::path::FilePath;
+use crate::commands::workspace::Workspace;
+use crate::files::{Disk, Watched};
+use crate::project::Project;
+use crate::project::check::Strictness;
 
 pub struct Served {
     pub folder: Folder,
@@ -82,7 +84,7 @@ impl Served {
 impl Folder {
     /// That of the nearest config, from this path upward.
     pub fn around(path: &Path) -> Option<Self> {
-        let folder = path.ancestors().find(|folder| folder.join(crate::config::FILE_NAME).exists())?;
+        let folder = path.ancestors().find(|folder| folder.join(crate::files::CONFIG_FILE).exists())?;
         Some(Self(folder.to_owned()))
     }
 

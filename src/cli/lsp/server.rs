@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response, ResponseError};
-use lsp_types::notification::{self as told, Notification as _};
-use lsp_types::request::{self as asked, Request as _};
-use lsp_types::{self as lsp, MessageType, TextDocumentPositionParams};
+use lsp_types as lsp;
+use lsp_types::notification::Notification as _;
+use lsp_types::request::Request as _;
+use lsp_types::{MessageType, TextDocumentPositionParams, notification as told, request as asked};
 use serde_json::{Value, from_value, json};
 
 use super::actions::{self, Action, Picked};
@@ -14,7 +15,7 @@ use super::projects::Projects;
 use super::served::{Folder, Served};
 use super::{completion, hover, navigation, transport};
 use crate::cli::Exit;
-use crate::project::Workspace;
+use crate::commands::workspace::Workspace;
 
 #[derive(Default)]
 pub struct Server {

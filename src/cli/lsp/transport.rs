@@ -9,8 +9,8 @@ use lsp_server::{Message, Notification, Request, RequestId};
 use lsp_types::notification::{LogMessage, ShowMessage};
 use lsp_types::{LogMessageParams, MessageType, ShowMessageParams};
 
-use crate::finding::{Refusal, Result};
-use crate::inputs::SIZE_LIMIT;
+use crate::base::finding::{Refusal, Result};
+use crate::files::SIZE_LIMIT;
 
 const LENGTH_HEADER: &str = "content-length:";
 

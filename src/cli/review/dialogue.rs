@@ -3,12 +3,13 @@
 use super::keyboard::{Keyboard, Stop};
 use super::menu::{Choice, Menu};
 use super::screen;
+use crate::base::{Disposition, Need};
 use crate::cli::output::{FAINT, Output, paint};
 use crate::cli::size::Size;
-use crate::edit::Patch;
-use crate::likely::{Index, Kind};
-use crate::project::{Answer, Project, Question};
-use crate::vocabulary::{Disposition, Need};
+use crate::commands::edit::Patch;
+use crate::commands::review::{Answer, Question};
+use crate::commands::suggest::likely::{Index, Kind};
+use crate::project::Project;
 
 /// Besides the question and its menu: the last answer, the progress, two blank lines and the prompt.
 const OTHER_LINES: usize = 5;

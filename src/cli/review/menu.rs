@@ -4,12 +4,12 @@ use std::fmt::Write;
 
 use super::keyboard::ESCAPE;
 use super::screen::wrapping;
+use crate::base::Disposition;
 use crate::cli::output::{BOLD, FAINT, paint};
 use crate::cli::suggest::describe;
+use crate::commands::review::Question;
+use crate::commands::suggest::likely::{Candidate, Index, Kind, Subject};
 use crate::coverage::Standing;
-use crate::likely::{Candidate, Index, Kind, Subject};
-use crate::project::Question;
-use crate::vocabulary::Disposition;
 
 const DISPOSITION_KEYS: [(char, Disposition); 9] = [
     ('c', Disposition::Checked),

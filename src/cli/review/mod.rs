@@ -14,10 +14,11 @@ use self::keyboard::Keyboard;
 use super::filter::Filter;
 use super::output::{DOUBTFUL, GOOD, Output, paint};
 use super::{Exit, Session};
-use crate::finding::{Code, Fix, Refusal, Result};
-use crate::inputs::Disk;
-use crate::project::{self, Project, Question, Saved, Topic};
-use crate::text::phrase::count;
+use crate::base::finding::{Code, Fix, Refusal, Result};
+use crate::base::text::phrase::count;
+use crate::commands::review::{self, Question, Saved, Topic};
+use crate::files::Disk;
+use crate::project::Project;
 
 #[derive(clap::Args)]
 #[command(
@@ -58,7 +59,7 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
         output.chatter(&screen::progress(steps.len(), waiting.len()));
         match (Dialogue { keyboard: &mut keyboard, output, project: &project, index: &index, question }).ask()
         {
-            Reply::Answer(answer) => match project::save_answer(&root, &project, question, &answer) {
+            Reply::Answer(answer) => match review::save_answer(&root, &project, question, &answer) {
                 Ok(saved) => {
                     output
                         .chatter(&saved.done.iter().map(|line| paint(GOOD, line) + "\n").collect::<String>());

@@ -2,16 +2,17 @@
 
 use std::fmt::Write;
 
+use crate::base::Text;
+use crate::base::finding::human::{self, Extent};
+use crate::base::text::phrase::{printable, shorten};
 use crate::cli::output::{BAD, BOLD, DOUBTFUL, FAINT, NAME, paint};
 use crate::cli::{list, show};
+use crate::commands::review::Question;
 use crate::coverage::JoinedClause;
 use crate::coverage::demotions::{self, Certainty};
-use crate::finding::human::{self, Extent};
-use crate::ledger::Entry;
-use crate::project::{Project, Question};
-use crate::standard::Exclusion;
-use crate::text::phrase::{printable, shorten};
-use crate::vocabulary::Text;
+use crate::project::Project;
+use crate::sources::ledger::Entry;
+use crate::sources::standard::Exclusion;
 
 /// How many characters of its paragraph are shown on each side of a clause.
 const AROUND: usize = 200;

@@ -1,19 +1,18 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
+use crate::base::finding::{Code, Example, Finding, Fix, Remedy};
+use crate::base::text::phrase::{count, list, shorten};
+use crate::base::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label, index};
 use crate::config::{BoundKind, Counted};
 use crate::coverage::demotions::{self, Certainty};
+use crate::coverage::pairing::edits::Edits;
+use crate::coverage::pairing::relocation::Relocation;
+use crate::coverage::pairing::{Location, Side, Twins};
 use crate::coverage::{Coverage, JoinedClause, Standing};
-use crate::evidence::Annotation;
-use crate::finding::{Code, Example, Finding, Fix, Remedy};
-use crate::index;
-use crate::ledger::{Entry, Ledger, Verdict};
-use crate::pairing::edits::Edits;
-use crate::pairing::relocation::Relocation;
-use crate::pairing::{Location, Side, Twins};
-use crate::readings::Readings;
-use crate::standard::Standards;
-use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label};
+use crate::sources::Readings;
+use crate::sources::evidence::Annotation;
+use crate::sources::ledger::{Entry, Ledger, Verdict};
+use crate::sources::standard::Standards;
 
 /// How many clauses back a new clause's twin is looked for. Only a note depends on it.
 const TWIN_SEARCH: usize = 50;

@@ -1,11 +1,11 @@
 //! What stands around a verdict has to be what stood there when it was given.
 
+use crate::base::finding::{Code, Finding, Fix, Remedy, Source};
+use crate::base::text::fold;
+use crate::base::text::phrase::{count, list, shorten};
+use crate::coverage::surroundings::{Change, Hunk, Seen};
 use crate::coverage::{Coverage, JoinedClause, Watch};
-use crate::finding::{Code, Finding, Fix, Remedy, Source};
-use crate::readings::Readings;
-use crate::surroundings::{Change, Hunk, Seen};
-use crate::text::fold;
-use crate::text::phrase::{count, list, shorten};
+use crate::sources::Readings;
 
 /// A finding names no more verdicts, lines or blocks than this.
 const MOST_NAMED: usize = 5;

@@ -1,10 +1,10 @@
 //! Evidence has to agree with itself, and a test that the ledger names has to exist.
 
+use crate::base::finding::{Code, Finding};
+use crate::base::text::spelling::Suggester;
 use crate::coverage::Coverage;
-use crate::evidence::Presence;
-use crate::finding::{Code, Finding};
-use crate::readings::Readings;
-use crate::text::spelling::Suggester;
+use crate::sources::Readings;
+use crate::sources::evidence::Presence;
 
 pub(super) fn conflicts(coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
     coverage.clauses.iter_enumerated().filter_map(|(index, clause)| {

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use crate::base::finding::{Code, Finding, Fix, Remedy};
+use crate::base::text::phrase::count;
+use crate::base::{Disposition, Strength};
 use crate::config::{Bound, BoundKind, Config, Counted};
 use crate::coverage::outcomes::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Standing};
-use crate::finding::{Code, Finding, Fix, Remedy};
-use crate::text::phrase::count;
-use crate::vocabulary::{Disposition, Strength};
 
 /// The counts of a project, together with its other findings at their levels.
 pub struct Gate<'a> {

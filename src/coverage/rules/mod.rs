@@ -8,13 +8,13 @@ mod records;
 mod statuses;
 mod verdicts;
 
-pub use self::records::check_record;
-pub use self::verdicts::{Fault, Validator};
 use super::Coverage;
-use crate::finding::Finding;
-use crate::readings::Readings;
+use crate::base::finding::Finding;
+use crate::sources::Readings;
+pub use records::check_record;
+pub use verdicts::{Fault, Validator};
 
-pub(super) fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub fn all(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = clauses::standings(read, coverage);
     findings.extend(clauses::stale_entries(read, coverage));
     findings.extend(clauses::new_exclusions(&read.standards, coverage));

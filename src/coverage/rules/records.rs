@@ -2,16 +2,16 @@
 
 use foldhash::HashSet;
 
+use crate::base::finding::{Code, Finding, Fix, Remedy};
+use crate::base::text::fold;
+use crate::base::text::phrase::{count, list, shorten};
+use crate::base::{CheckDigests, RulingIndex};
 use crate::config::Config;
 use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
-use crate::decisions::{Extent, Ruling};
-use crate::finding::{Code, Finding, Fix, Remedy};
-use crate::ledger::CheckRecord;
-use crate::readings::Readings;
-use crate::registry::Check;
-use crate::text::fold;
-use crate::text::phrase::{count, list, shorten};
-use crate::vocabulary::{CheckDigests, RulingIndex};
+use crate::sources::Readings;
+use crate::sources::decisions::{Extent, Ruling};
+use crate::sources::ledger::CheckRecord;
+use crate::sources::registry::Check;
 
 /// In characters.
 const LONGEST_RULING_SHOWN: usize = 400;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use crate::base::finding::{Code, Finding};
+use crate::base::text::phrase::shorten;
+use crate::base::{ClauseIndex, DecisionIndex};
 use crate::coverage::Coverage;
-use crate::decisions::{Decision, Doubt, Extent, UnclearSuccessor};
-use crate::finding::{Code, Finding};
-use crate::readings::Readings;
-use crate::text::phrase::shorten;
-use crate::vocabulary::{ClauseIndex, DecisionIndex};
+use crate::sources::Readings;
+use crate::sources::decisions::{Decision, Doubt, Extent, UnclearSuccessor};
 
 /// In characters.
 const LONGEST_STATUS_SHOWN: usize = 60;

@@ -2,15 +2,15 @@
 
 use foldhash::HashMap;
 
+use crate::base::finding::{Code, Finding};
+use crate::base::text::phrase::list;
+use crate::base::text::spelling::Suggester;
+use crate::base::{CheckId, Disposition, Need, RulingId};
 use crate::coverage::{Coverage, JoinedClause, JoinedRuling};
-use crate::decisions::Status;
-use crate::evidence::Claim;
-use crate::finding::{Code, Finding};
-use crate::ledger::{Ledger, Verdict};
-use crate::readings::{Guards, Readings};
-use crate::text::phrase::list;
-use crate::text::spelling::Suggester;
-use crate::vocabulary::{CheckId, Disposition, Need, RulingId};
+use crate::sources::decisions::Status;
+use crate::sources::evidence::Claim;
+use crate::sources::ledger::{Ledger, Verdict};
+use crate::sources::{Guards, Readings};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
 pub struct Fault {

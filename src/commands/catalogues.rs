@@ -1,0 +1,125 @@
+//! `--run`: comparing each catalogue that comes `from` a command with what that command prints today.
+
+use std::sync::Arc;
+
+use super::listing::{Difference, Listing};
+use super::runner::catalogue;
+use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
+use crate::base::path::FilePath;
+use crate::base::text::fold;
+use crate::base::text::phrase::{argument, count, shorten};
+use crate::config::{CatalogueCommand, Config, RegistryConfig};
+use crate::files::{Disk, Inputs, Stored, unify_newlines};
+use crate::project::Project;
+
+/// The characters of a command's output that a refusal quotes.
+const QUOTE_LENGTH: usize = 120;
+
+/// The next version of a catalogue that is not what its command prints.
+pub struct Renewal {
+    pub path: FilePath,
+    pub difference: Difference,
+    old: Stored,
+    text: String,
+}
+
+/// Starts each command. One that gives no catalogue is a refusal, so that no level can make it a pass.
+pub fn renewals(config: &Config, inputs: &Inputs, root: &Disk) -> Result<Vec<Renewal>> {
+    let commands: Vec<&CatalogueCommand> =
+        config.registry.iter().filter_map(RegistryConfig::command).collect();
+    if commands.is_empty() {
+        let help = "give a catalogue its `from`, or leave out `--run`";
+        return Err(Refusal::at(config.whole_file(), "no registry comes from a command", help));
+    }
+    let mut renewals = Vec::new();
+    for command in commands {
+        let path = &command.catalogue;
+        let old = inputs.consult(path)?.into_text(path)?;
+        let on_file = on_file(path, &old)?;
+        let printed = printed(command, root)?;
+        if let Some(difference) = listing_in(&printed, command)?.since(&on_file) {
+            let text = format!("{}\n", printed.text().trim_end());
+            renewals.push(Renewal { path: path.clone(), difference, old, text });
+        }
+    }
+    Ok(renewals)
+}
+
+impl Renewal {
+    /// With the byte-order mark and the line endings that the file has.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        self.old.rewrite(&self.text)
+    }
+}
+
+impl Project {
+    pub fn stale_catalogues(&self, root: &Disk) -> Result<Vec<Finding>> {
+        let renewals = renewals(self.config(), &self.inputs, root)?;
+        Ok(self.at_their_levels(renewals.iter().map(|renewal| self.stale_catalogue(renewal)).collect()))
+    }
+
+    fn stale_catalogue(&self, Renewal { path, difference, .. }: &Renewal) -> Finding {
+        let gone: Vec<_> =
+            difference.gone.iter().filter_map(|id| self.coverage().check(id.as_str())).collect();
+        let place = gone.first().map_or(Place::File(path.clone()), |gone| gone.check.place.clone());
+        let mut finding =
+            Finding::new(Code::StaleRegistry, place, format!("`{path}` is not what its command prints"))
+                .with_notes(difference.notes());
+        for cited in gone.iter().filter(|gone| !gone.clauses.is_empty()) {
+            let note = format!("`{}` is cited by {}", cited.check.id, count(cited.clauses.len(), "clause"));
+            finding = finding.note("note", note);
+        }
+        finding.help(Remedy::offer("run", Fix::RenewCatalogues))
+    }
+}
+
+/// Only an empty file or a catalogue may be replaced, since a mistaken `path` could name anything.
+fn on_file(path: &FilePath, old: &Stored) -> Result<Listing> {
+    if old.text.trim().is_empty() {
+        return Ok(Listing::default());
+    }
+    Listing::parse(&Source::new(path.clone(), unify_newlines(old.text.clone()))).map_err(|refusal| Refusal {
+        help: "only a catalogue is replaced; if the command is to write this file, delete it first"
+            .to_owned(),
+        ..refusal
+    })
+}
+
+/// The output, as if it were the catalogue's file.
+fn printed(command: &CatalogueCommand, root: &Disk) -> Result<Arc<Source>> {
+    let text = catalogue::print(command, root).map_err(|cause| {
+        failure(command, &cause, "run it by hand, and correct it, or its `from` or `timeout`")
+    })?;
+    Ok(Source::new(command.catalogue.clone(), unify_newlines(text)))
+}
+
+fn listing_in(printed: &Arc<Source>, command: &CatalogueCommand) -> Result<Listing> {
+    let refuse = |cause: &str| {
+        let sample = if printed.path().has_extension("toml") {
+            "`[[checks]]` with an `id` for each check"
+        } else {
+            r#"`{"checks": [{"id": "K1"}]}`"#
+        };
+        failure(command, cause, &format!("make it print {sample}, and anything else on standard error"))
+    };
+    if printed.text().trim().is_empty() {
+        return Err(refuse("printed nothing"));
+    }
+    let listing = Listing::parse(printed).map_err(|malformed| {
+        let at = malformed.place.as_ref().and_then(Place::span).map_or(0, |span| span.start);
+        let words = fold(&shorten(&printed.text()[printed.line_span(at)], QUOTE_LENGTH));
+        let line = printed.line(at);
+        refuse(&format!("printed no catalogue; with its line {line}, `{words}`, {}", malformed.message))
+    })?;
+    match listing.first_without_id() {
+        _ if listing.is_empty() => Err(refuse("printed no check")),
+        Some(position) => Err(refuse(&format!("printed a check without an `id`, as number {position}"))),
+        None => Ok(listing),
+    }
+}
+
+fn failure(command: &CatalogueCommand, cause: &str, help: &str) -> Refusal {
+    let words: Vec<_> =
+        [&command.program].into_iter().chain(&command.arguments).map(|word| argument(word)).collect();
+    Refusal::at(command.place.clone(), format!("`{}` {cause}", words.join(" ")), help)
+}

@@ -1,0 +1,98 @@
+//! `diff`: how the obligations changed since a git revision, the ledger's record or another copy.
+
+mod changelog;
+mod changes;
+mod copy;
+mod duties;
+mod revision;
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use self::changelog::{Changelog, Compared};
+use self::changes::{OnRecord, Version, context};
+use crate::base::RecordIndex;
+use crate::base::finding::{Refusal, Result};
+use crate::base::index::TiSlice;
+use crate::files::Disk;
+use crate::project::Project;
+use crate::render::template::markdown;
+use crate::sources::ledger::SurroundingsRecord;
+use crate::sources::standard::Standards;
+
+/// What today's files are compared with.
+pub enum Baseline {
+    Revision(String),
+    Ledger,
+    /// A document, or a folder of them.
+    Copy {
+        path: PathBuf,
+        /// What the user called it.
+        name: String,
+    },
+}
+
+pub struct Diff {
+    pub markdown: String,
+    pub json: Value,
+    /// What a person should know of how the old side was read.
+    pub notes: Vec<String>,
+}
+
+/// The project at another time, or with other documents.
+struct Earlier {
+    project: Project,
+    notes: Vec<String>,
+}
+
+type Records = TiSlice<RecordIndex, SurroundingsRecord>;
+
+impl Project {
+    pub fn diff(&self, root: &Disk, baseline: &Baseline) -> Result<Diff> {
+        let Earlier { project, notes } = match baseline {
+            Baseline::Revision(name) => self.at_revision(root, name)?,
+            Baseline::Copy { path, name } => self.with_copy(root, path, name)?,
+            Baseline::Ledger => return self.diff_from_ledger(),
+        };
+        let standards = &project.read().standards;
+        let widened = standards.widened()?;
+        Ok(Diff {
+            notes,
+            ..self.diff_from(project.version(&widened), &context::records_of(standards), baseline)?
+        })
+    }
+
+    fn diff_from_ledger(&self) -> Result<Diff> {
+        let ledger = &self.read().ledger;
+        if ledger.entries.is_empty() {
+            let message = format!("`{}` has no clause on record", ledger.path());
+            return Err(Refusal::new(message, "record today's wording with `mustcov accept --new`"));
+        }
+        let on_record = OnRecord::of(self.read())?;
+        self.diff_from(on_record.version(&on_record.clauses()), &ledger.surroundings, &Baseline::Ledger)
+    }
+
+    fn diff_from(&self, old: Version<'_>, surroundings: &Records, baseline: &Baseline) -> Result<Diff> {
+        let standards = &self.read().standards;
+        let widened = standards.widened()?;
+        let context = context::between(old.standards, surroundings, standards);
+        let (since, revision, compared) = match baseline {
+            Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
+            Baseline::Copy { name, .. } => {
+                (format!("the copy {}", markdown::code(name)), None, Compared::Copy)
+            }
+            Baseline::Ledger => ("the wording on record".to_owned(), None, Compared::Record),
+        };
+        let changelog = Changelog::between(old, self.version(&widened), context, compared);
+        Ok(Diff {
+            markdown: changelog.markdown(&since)?,
+            json: json!({ "revision": revision, "changes": changelog.views() }),
+            notes: Vec::new(),
+        })
+    }
+
+    fn version<'a>(&'a self, widened: &'a Standards) -> Version<'a> {
+        Version { standards: &self.read().standards, clauses: &self.coverage().clauses, widened }
+    }
+}

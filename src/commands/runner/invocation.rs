@@ -1,0 +1,144 @@
+//! From a check and its tool to the commands that run it.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+
+use foldhash::HashSet;
+
+use super::signals::Interruption;
+use super::tool::InstalledTool;
+use super::{ToolFinding, output, process};
+use crate::base::path::FilePath;
+use crate::config::ToolArgument;
+use crate::sources::registry::Check;
+
+/// The bytes that file names may take on one command line, well within what the system allows. For a `.cmd` program
+/// on Windows, that is 8,191 characters.
+const COMMAND_LINE_ROOM: usize = if cfg!(windows) { 6_000 } else { 500_000 };
+/// What an argument takes besides its name: a pointer, a terminator, and perhaps a `./`.
+const ARGUMENT_OVERHEAD: usize = 12;
+
+/// All that one run depends on, so that equal runs can be made once. `{files}` is still to be filled in.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Invocation<'a> {
+    tool: &'a str,
+    /// The arguments of each command. A tool that takes `{rule}` has one for each of the check's rules.
+    commands: Vec<Vec<Argument>>,
+    input: Option<&'a str>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Argument {
+    Text(OsString),
+    Files,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(tool: &InstalledTool<'a>, check: &'a Check, folder: &Path) -> Result<Self, String> {
+        let rules = &check.details.rules;
+        let commands = if tool.settings.takes("{rule}") && !rules.is_empty() {
+            rules.iter().map(|rule| arguments(tool, check, Some(rule), folder)).collect::<Result<_, _>>()?
+        } else {
+            vec![arguments(tool, check, None, folder)?]
+        };
+        let input = if tool.is_model() { check.details.instruction.as_deref() } else { None };
+        Ok(Self { tool: tool.name, commands, input })
+    }
+
+    /// Everything that the tool finds in `folder`, or why its answer cannot be trusted.
+    pub fn run(
+        &self,
+        tool: &InstalledTool<'_>,
+        folder: &Path,
+        files: &[&FilePath],
+        interruption: &Interruption,
+    ) -> Result<Vec<ToolFinding>, String> {
+        let failed = |cause: String| format!("`{}` {cause}", tool.name);
+        let mut found = Vec::new();
+        for arguments in &self.commands {
+            // A tool may report more than the rule that it was given, and so the same thing for each rule.
+            let earlier: HashSet<ToolFinding> = found.iter().cloned().collect();
+            for batch in batches(arguments, files) {
+                let command = command(tool, arguments, folder, batch);
+                let finished = process::run(command, self.input, tool.settings.timeout, interruption)
+                    .map_err(|failure| failed(failure.to_string()))?;
+                let answer = output::read(tool.settings, &finished, folder).map_err(failed)?;
+                found.extend(answer.into_iter().filter(|finding| !earlier.contains(finding)));
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn arguments(
+    tool: &InstalledTool<'_>,
+    check: &Check,
+    rule: Option<&str>,
+    folder: &Path,
+) -> Result<Vec<Argument>, String> {
+    let argument = |written: &ToolArgument| match written {
+        ToolArgument::Files => Ok(Argument::Files),
+        ToolArgument::Text(written) => fill(written, check, rule, folder).map(Argument::Text),
+    };
+    tool.settings.arguments.iter().map(argument).collect()
+}
+
+/// The files for each command line.
+fn batches<'f>(arguments: &[Argument], files: &'f [&'f FilePath]) -> Vec<&'f [&'f FilePath]> {
+    if !arguments.contains(&Argument::Files) {
+        return vec![&[]];
+    }
+    let longest = files.iter().map(|file| file.as_str().len()).max().unwrap_or(0);
+    let per_batch = COMMAND_LINE_ROOM / (longest + ARGUMENT_OVERHEAD);
+    files.chunks(per_batch.max(1)).collect()
+}
+
+fn command(tool: &InstalledTool<'_>, arguments: &[Argument], folder: &Path, files: &[&FilePath]) -> Command {
+    let mut command = Command::new(&tool.program);
+    for argument in arguments {
+        match argument {
+            Argument::Text(text) => command.arg(text),
+            Argument::Files => command.args(files.iter().map(|file| as_argument(file))),
+        };
+    }
+    command.current_dir(folder).env("PWD", folder);
+    command
+}
+
+/// In one pass, so that what is filled in is not searched for placeholders again.
+fn fill(written: &str, check: &Check, rule: Option<&str>, folder: &Path) -> Result<OsString, String> {
+    let mut filled = OsString::new();
+    let mut rest = written;
+    while let Some((before, after_brace)) = rest.split_once('{') {
+        filled.push(before);
+        match after_brace.split_once('}') {
+            Some(("dir", after)) => {
+                filled.push(folder);
+                rest = after;
+            }
+            Some(("check", after)) => {
+                filled.push(check.id.as_str());
+                rest = after;
+            }
+            Some(("rule", after)) => {
+                filled.push(rule.ok_or("its tool takes a `{rule}`, but it names none")?);
+                rest = after;
+            }
+            _ => {
+                filled.push("{");
+                rest = after_brace;
+            }
+        }
+    }
+    filled.push(rest);
+    if !written.starts_with('-') && filled.as_encoded_bytes().starts_with(b"-") {
+        return Err(format!("`{}` would be taken for an option", filled.display()));
+    }
+    Ok(filled)
+}
+
+/// A name that a tool could take for an option or a file of options gets a `./`.
+fn as_argument(file: &FilePath) -> String {
+    if file.as_str().starts_with(['-', '@', '+']) { format!("./{file}") } else { file.to_string() }
+}

@@ -1,0 +1,118 @@
+//! From a bare repository to a passing gate. It is all tried in memory, so that a failure leaves no file.
+
+mod discover;
+mod draft;
+mod duvet;
+mod history;
+mod left_out;
+mod survey;
+mod wiring;
+
+use std::collections::BTreeMap;
+
+use self::draft::{Baseline, Draft};
+use self::history::History;
+use crate::base::Disposition;
+use crate::base::finding::{Code, Finding, Place, Refusal, Result};
+use crate::base::path::FilePath;
+use crate::commands::edit::Sweep;
+use crate::config::{BoundKind, Counted, Keywords};
+use crate::files::outputs::{Batch, Lock};
+use crate::files::{self, Disk, Glob, Inputs, Memory, NamedBy};
+use crate::project::Project;
+use crate::render::pages::Write;
+pub use wiring::{Recipe, Wiring};
+
+pub struct Adoption {
+    pub project: Project,
+    /// Empty if the standard has errors that no config can lower.
+    pub written: Vec<FilePath>,
+    /// The errors that the project starts with, and how many of each.
+    pub ceilings: BTreeMap<Code, usize>,
+    pub notes: Vec<String>,
+    pub wiring: Wiring,
+}
+
+pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
+    let _lock = Lock::wait_for(disk)?;
+    let mut inputs = Inputs::new(disk.clone());
+    inputs.name(given.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
+    let config_path = FilePath::new(files::CONFIG_FILE);
+    if inputs.kind(&config_path).is_some() {
+        let help = "edit it, or delete it to start again";
+        return Err(Refusal::at(Place::File(config_path), "this folder has a config already", help));
+    }
+    let wiring = Wiring::discover(&inputs);
+    let draft = Draft::discover(&inputs, given, keywords, &wiring)?;
+    let with_config = |config: &str| Memory::over(disk.clone()).with(files::CONFIG_FILE, config);
+
+    let first_config = draft.config(&Baseline::default())?;
+    let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
+    let histories = history::find(&unrecorded.read().standards, &draft.standard_paths());
+    let mut notes = draft.all_notes(unrecorded.read());
+    if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
+        return Ok(Adoption {
+            project: unrecorded,
+            written: Vec::new(),
+            ceilings: BTreeMap::new(),
+            notes,
+            wiring,
+        });
+    }
+    notes.extend(histories.iter().map(|history| history.note.clone()));
+    let ledger = first_ledger(&unrecorded)?;
+    let load = |config: &str| {
+        let with_ledger =
+            |files: Memory, ledger: &Write| files.with(ledger.path.as_str(), ledger.bytes.clone());
+        Project::load(ledger.iter().fold(with_config(config), with_ledger))
+    };
+
+    let baseline = baseline_of(&load(&first_config)?, histories);
+    let config = draft.config(&baseline)?;
+    let project = load(&config)?;
+    let pages = project.plan().map_err(without_place_in_config)?.writes;
+
+    let mut batch = Batch::new(disk);
+    let mut written = vec![config_path.clone()];
+    for write in ledger.into_iter().chain(pages) {
+        batch.add(&write.path, &write.bytes)?;
+        written.push(write.path);
+    }
+    // Last, so that an interrupted `init` can be run again.
+    batch.add_new(&config_path, config.as_bytes())?;
+    batch.commit()?;
+    Ok(Adoption { project, written, ceilings: baseline.ceilings, notes, wiring })
+}
+
+/// None if there is nothing to record.
+fn first_ledger(project: &Project) -> Result<Option<Write>> {
+    let mut edit = project.edit();
+    edit.sweep(Sweep::New);
+    if edit.done.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? }))
+}
+
+fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
+    let mut ceilings = BTreeMap::new();
+    for finding in project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding)) {
+        *ceilings.entry(finding.code).or_default() += 1;
+    }
+    let unreviewed = project.coverage().count_of(BoundKind::Ceiling, &Counted::With(Disposition::Unreviewed));
+    Baseline { unreviewed, ceilings, histories }
+}
+
+/// A ledger that was there before may have drifted, and that is for a person to settle.
+fn is_about_ledger(finding: &Finding) -> bool {
+    match finding.code {
+        Code::ConflictingEvidence | Code::UnboundCitation => false,
+        Code::ChangedContext | Code::ChangedCheck | Code::ChangedRuling | Code::UnknownRuling => true,
+        code => code.is_about_gate() || finding.clause.is_some(),
+    }
+}
+
+/// The config exists only in memory, so a place in it would mislead.
+fn without_place_in_config(refusal: Refusal) -> Refusal {
+    Refusal { place: refusal.place.filter(|place| place.file().as_str() != files::CONFIG_FILE), ..refusal }
+}

@@ -1,0 +1,166 @@
+//! `set`: verdicts for clauses that are named, that filters pick, or that a sheet lists.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::accept::edit_ledger;
+use super::edit::{Edit, Patch};
+use super::scope::Scope;
+use super::sheet::{self, Row, Sheet};
+use super::workspace::Workspace;
+use crate::base::finding::{Place, Refusal, Result, Source};
+use crate::base::text::fold;
+use crate::base::text::phrase::count;
+use crate::base::{ClauseIndex, Disposition};
+use crate::project::Project;
+use crate::sources::Guards;
+use crate::sources::ledger::Verdict;
+
+pub enum Selection<'a> {
+    Names(&'a [String]),
+    Scope(&'a Scope),
+}
+
+/// What becomes of the parts of a verdict that are not given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rest {
+    Dropped,
+    Kept,
+}
+
+pub fn set(
+    workspace: &Workspace,
+    selection: Selection<'_>,
+    patch: &Patch,
+    rest: Rest,
+) -> Result<Vec<String>> {
+    edit_ledger(workspace, |project, edit| {
+        let coverage = project.coverage();
+        let clauses = match selection {
+            Selection::Names(names) => coverage.all_named(names)?,
+            Selection::Scope(scope) => coverage.without_stems(&project.clauses_in(scope)?),
+        };
+        if clauses.is_empty() {
+            return Err(Refusal::new(
+                "no clause fits all these filters",
+                "`mustcov list` takes the same, and shows what they pick",
+            ));
+        }
+        clauses.into_iter().try_for_each(|clause| project.patch(edit, clause, patch, rest))
+    })
+}
+
+/// `note` says how the ruling was carried out.
+pub fn mark_applied(workspace: &Workspace, ids: &[String], note: &str) -> Result<Vec<String>> {
+    edit_ledger(workspace, |project, edit| ids.iter().try_for_each(|id| project.mark_applied(edit, id, note)))
+}
+
+/// It is all or nothing.
+pub fn import(workspace: &Workspace, source: &Arc<Source>) -> Result<Vec<String>> {
+    let rows = sheet::rows(source)?;
+    let mut skipped = 0;
+    let mut done = edit_ledger(workspace, |project, edit| {
+        let mut import =
+            Import { project, sheet: Sheet::new(project.coverage()), seen: HashMap::default(), changing: 0 };
+        let mut faults = Vec::new();
+        for row in &rows {
+            if let Err(Refusal { message, help, .. }) = import.row(row, edit) {
+                faults.push(format!("{}: {message}; {}", row.place, fold(&help)));
+            }
+        }
+        skipped = rows.len() - import.changing;
+        if faults.is_empty() {
+            return Ok(());
+        }
+        let message =
+            format!("nothing was changed, since `{}` has {}", source.path(), count(faults.len(), "bad row"));
+        Err(Refusal::new(message, format!("correct or remove each:\n{}", faults.join("\n"))))
+    })?;
+    done.push(format!("Of {}, {skipped} said nothing new.", count(rows.len(), "row")));
+    Ok(done)
+}
+
+struct Import<'a> {
+    project: &'a Project,
+    sheet: Sheet<'a>,
+    /// What an earlier row has said of each clause.
+    seen: HashMap<ClauseIndex, (Place, Option<Verdict>)>,
+    changing: usize,
+}
+
+impl Import<'_> {
+    fn row(&mut self, row: &Row, edit: &mut Edit<'_>) -> Result<()> {
+        let done_before = edit.done.len();
+        for (clause, verdict) in self.sheet.verdicts(row)? {
+            match self.seen.get(&clause) {
+                Some((_, earlier)) if *earlier == verdict => continue,
+                Some((place, _)) => {
+                    let id = &self.project.coverage().clauses[clause].id;
+                    return Err(Refusal::new(
+                        format!("{place} gives `{id}` another verdict"),
+                        "make the two rows one",
+                    ));
+                }
+                None => self.seen.insert(clause, (row.place.clone(), verdict.clone())),
+            };
+            if let Some(verdict) = verdict {
+                self.project.set(edit, clause, verdict)?;
+            }
+        }
+        if edit.done.len() > done_before {
+            self.changing += 1;
+        }
+        Ok(())
+    }
+}
+
+impl Project {
+    /// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
+    pub fn carried_over(&self, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
+        let in_force = |id: &&str| self.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
+        let rulings =
+            earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
+        Patch {
+            disposition: Some(disposition),
+            rulings: Some(rulings.map(str::to_owned).collect()),
+            note: earlier.and_then(|verdict| verdict.note.clone()),
+            ..Patch::default()
+        }
+    }
+
+    pub(super) fn patch(
+        &self,
+        edit: &mut Edit<'_>,
+        clause: ClauseIndex,
+        patch: &Patch,
+        rest: Rest,
+    ) -> Result<()> {
+        let joined = &self.coverage().clauses[clause];
+        if patch.disposition.is_none() {
+            joined.refuse_if_pending()?;
+        }
+        let kept = joined.verdict().filter(|_| rest == Rest::Kept).cloned().unwrap_or_default();
+        self.set(edit, clause, patch.applied_to(kept))
+    }
+
+    fn set(&self, edit: &mut Edit<'_>, clause: ClauseIndex, verdict: Verdict) -> Result<()> {
+        let guards = Guards::look_up([&verdict], &self.inputs);
+        edit.set(clause, verdict, &guards)
+    }
+
+    pub(super) fn mark_applied(&self, edit: &mut Edit<'_>, id: &str, note: &str) -> Result<()> {
+        let coverage = self.coverage();
+        let Some(ruling) = self.read().decisions.find(id) else {
+            if coverage.named(id).is_empty() {
+                return Err(coverage.unknown_id(id));
+            }
+            return Err(Refusal::new(format!("`{id}` is no ruling"), "only a ruling can be `--applied`"));
+        };
+        if note.trim().is_empty() {
+            return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
+        }
+        edit.mark_applied(ruling, note);
+        Ok(())
+    }
+}

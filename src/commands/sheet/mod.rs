@@ -1,0 +1,246 @@
+//! Verdicts from a spreadsheet: which clauses each row is about, and what it says of them.
+
+mod excerpt;
+pub mod own;
+mod table;
+
+use std::cell::OnceCell;
+
+use foldhash::HashSet;
+
+use self::excerpt::{Excerpt, Likeness, Plain};
+use self::own::{STAMP_COLUMN, Stamp};
+use self::table::Column;
+use super::edit::Patch;
+use super::short_names::{at_line, is_file};
+use crate::base::finding::{Refusal, Result};
+use crate::base::index::TiVec;
+use crate::base::text::fold;
+use crate::base::text::phrase::{list, shorten};
+use crate::base::{ClauseIndex, Disposition};
+use crate::coverage::{Coverage, JoinedClause};
+use crate::sources::ledger::Verdict;
+pub use table::{Row, rows};
+
+const MOST_LISTED: usize = 4;
+/// In characters.
+const LONGEST_TEXT: usize = 60;
+
+pub struct Sheet<'a> {
+    coverage: &'a Coverage<'a>,
+    /// Made for the first row that is matched by its text.
+    wordings: OnceCell<TiVec<ClauseIndex, Plain>>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(coverage: &'a Coverage<'a>) -> Self {
+        Self { coverage, wordings: OnceCell::new() }
+    }
+
+    /// The verdict that the row gives each of its clauses. It is None where that is so already.
+    pub fn verdicts(&self, row: &Row) -> Result<Vec<(ClauseIndex, Option<Verdict>)>> {
+        if row.overflows {
+            return Err(Refusal::new(
+                "it has more cells than the header",
+                "put a text that holds the separator in quotes",
+            ));
+        }
+        let patch = self.patch(row);
+        let says_nothing =
+            patch.disposition.is_none() && patch.applied_to(Verdict::default()) == Verdict::default();
+        if says_nothing {
+            return Ok(Vec::new());
+        }
+        // A row of mustcov's own that nobody has edited says what held then, and gives way to all that came since.
+        let unedited = row.stamp().filter(|stamp| stamp.verdict == row.verdict_digest());
+        let clauses = self.clauses(row).or_else(|refusal| unedited.map(|_| Vec::new()).ok_or(refusal))?;
+        let mut verdicts = Vec::new();
+        for clause in clauses {
+            let joined = &self.coverage.clauses[clause];
+            if !unedited.is_some_and(|stamp| has_changed_since(stamp, joined)) {
+                verdicts.push((clause, new_verdict(joined, &patch, row)?));
+            }
+        }
+        Ok(verdicts)
+    }
+
+    fn clauses(&self, row: &Row) -> Result<Vec<ClauseIndex>> {
+        let name = row.filled(Column::Id).or(row.filled(Column::Label));
+        let named = name.map(|name| self.coverage.all_named(&[name.to_owned()]));
+        match (named, quoted(row)) {
+            (Some(Ok(several)), Some(excerpt)) if several.len() > 1 => {
+                self.by_text(row, &excerpt, several.into_iter())
+            }
+            (Some(Ok(clauses)), _) => Ok(clauses),
+            // A sheet may number its rows itself.
+            (_, Some(excerpt)) => self.by_text(row, &excerpt, self.coverage.clauses.keys()),
+            (Some(Err(refusal)), None) => Err(refusal),
+            (None, None) => Err(Refusal::new("it names no clause", "give it an `id` or a `text`")),
+        }
+    }
+
+    fn by_text(
+        &self,
+        row: &Row,
+        excerpt: &Excerpt,
+        among: impl Iterator<Item = ClauseIndex>,
+    ) -> Result<Vec<ClauseIndex>> {
+        let clauses = &self.coverage.clauses;
+        let wordings = self
+            .wordings
+            .get_or_init(|| clauses.iter().map(|joined| Plain::of(&joined.clause.wording)).collect());
+        let in_file = among.filter(|clause| {
+            row.filled(Column::File).is_none_or(|file| is_file(clauses[*clause].source.path(), file))
+        });
+        let mut alike: Vec<(Likeness, &JoinedClause<'_>)> = in_file
+            .filter_map(|clause| Some((excerpt.likeness(&wordings[clause])?, &clauses[clause])))
+            .collect();
+        if let Some(line) = row.filled(Column::Line).and_then(|line| line.parse().ok()) {
+            let there = at_line(alike.iter().map(|(_, joined)| *joined), line);
+            alike.retain(|(_, joined)| there.is_empty() || there.iter().any(|other| other.id == joined.id));
+        }
+        let best = alike.iter().map(|(likeness, _)| *likeness).max();
+        alike.retain(|(likeness, _)| Some(*likeness) == best);
+        let texts: HashSet<&str> = alike.iter().map(|(_, joined)| &*joined.clause.wording.text).collect();
+        // A row that quotes several clauses is about them all.
+        let quotes_each = best == Some(Likeness::Around) && texts.len() == alike.len();
+        match alike[..] {
+            [] => {
+                let text = fold(row.cell(Column::Text).unwrap_or_default());
+                let message = format!("no clause has the words \"{}\"", shorten(&text, LONGEST_TEXT));
+                Err(Refusal::new(
+                    message,
+                    "quote today's wording, with `…` for what you leave out; or give its `id`",
+                ))
+            }
+            _ if alike.len() == 1 || quotes_each => Ok(alike
+                .iter()
+                .filter_map(|(_, joined)| self.coverage.position(joined.id.as_str()))
+                .collect()),
+            _ => {
+                let places = alike
+                    .iter()
+                    .take(MOST_LISTED)
+                    .map(|(_, joined)| format!("`{}` at {}", joined.id, joined.place()));
+                let message = format!("its text fits {} clauses, such as {}", alike.len(), list(places));
+                Err(Refusal::new(message, "quote more words, or give its `line` or its `id`"))
+            }
+        }
+    }
+
+    fn patch(&self, row: &Row) -> Patch {
+        let is_check = |cell: &str| self.coverage.check(cell).is_some();
+        let is_ruling = |cell: &str| self.coverage.ruling(cell).is_some();
+        // A test's title may have commas of its own, but then it has spaces too.
+        let is_one_test =
+            |cell: &str| cell.split([',', ';']).any(|name| name.trim().contains([' ', '[', '(']));
+        let disposition =
+            row.filled(Column::Disposition).filter(|name| !name.eq_ignore_ascii_case("pending"));
+        Patch {
+            disposition: disposition.map(disposition_named),
+            checks: row.cell(Column::Checks).map(|cell| names(cell, is_check)),
+            rulings: row.cell(Column::Rulings).map(|cell| names(cell, is_ruling)),
+            guards: row.cell(Column::Guards).map(|cell| names(cell, |_| false)),
+            tests: row.cell(Column::Tests).map(|cell| names(cell, is_one_test)),
+            note: row.cell(Column::Note).map(str::to_owned),
+        }
+    }
+}
+
+fn quoted(row: &Row) -> Option<Excerpt> {
+    let text = row.filled(Column::Text)?;
+    let parts = [row.filled(Column::Context), Some(text), row.filled(Column::Items)];
+    Some(Excerpt::new(&parts.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+}
+
+/// "Not applicable" is `not-applicable`.
+fn disposition_named(name: &str) -> Disposition {
+    Disposition::from(fold(name).replace(' ', "-").as_str())
+}
+
+/// Names stand one to a line, or else between commas or semicolons.
+fn names(cell: &str, is_one_name: impl Fn(&str) -> bool) -> Vec<String> {
+    let of_line = |line: &str| -> Vec<String> {
+        if is_one_name(line.trim()) {
+            vec![line.to_owned()]
+        } else {
+            line.split([',', ';']).map(str::to_owned).collect()
+        }
+    };
+    cell.lines().flat_map(of_line).collect()
+}
+
+fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Option<Verdict>> {
+    let old = joined.verdict().cloned().unwrap_or_default();
+    let new = patch.applied_to(old.clone());
+    let has_same_details = Verdict { disposition: old.disposition.clone(), ..new.clone() }.is_like(&old);
+    let is_same_disposition = match (&patch.disposition, &joined.given) {
+        (None, _) => true,
+        (Some(given), Some(today)) => given == today || *given == old.disposition,
+        (Some(_), None) => false,
+    };
+    if has_same_details && is_same_disposition {
+        return Ok(None);
+    }
+    if patch.disposition.is_none() {
+        joined.refuse_if_pending()?;
+    }
+    match quoted(row) {
+        Some(excerpt) => refuse_other_wording(joined, &excerpt)?,
+        None => refuse_unseen_wording(joined, row)?,
+    }
+    if row.stamp().is_some_and(|stamp| has_changed_since(stamp, joined)) {
+        let message =
+            format!("the wording or the verdict of `{}` has changed since this sheet was written", joined.id);
+        let help = format!(
+            "look at `mustcov show {}`; if the row is to replace that, empty its cell `{STAMP_COLUMN}`",
+            joined.id
+        );
+        return Err(Refusal::new(message, help));
+    }
+    if row.is_undated && is_judged(joined) {
+        let message = format!("`{}` has another verdict, which may be newer than this sheet", joined.id);
+        let help = format!("if the sheet is to replace such verdicts, add an empty column `{STAMP_COLUMN}`");
+        return Err(Refusal::new(message, help));
+    }
+    Ok(Some(new))
+}
+
+/// An empty verdict is nobody's work, so any row may fill it.
+fn is_judged(joined: &JoinedClause<'_>) -> bool {
+    joined.verdict().is_some_and(|verdict| *verdict != Verdict::default())
+}
+
+fn has_changed_since(stamp: Stamp, joined: &JoinedClause<'_>) -> bool {
+    stamp.wording != joined.clause.wording.digest()
+        || (is_judged(joined) && stamp.verdict != own::verdict_digest(joined))
+}
+
+/// A row without `text` does not show which words were judged. A new clause's whole id does, since it ends in their hash.
+fn refuse_unseen_wording(joined: &JoinedClause<'_>, row: &Row) -> Result<()> {
+    let is_named_whole = row.filled(Column::Id) == Some(joined.id.as_str());
+    if joined.has_pending_wording() || (joined.entry.is_none() && !is_named_whole) {
+        let message = format!(
+            "the wording of `{}` is pending, and the row does not say which words were judged",
+            joined.id
+        );
+        return Err(Refusal::new(message, "judge today's wording, and put that in a column `text`"));
+    }
+    Ok(())
+}
+
+/// A verdict holds only for the wording that it was given for.
+fn refuse_other_wording(joined: &JoinedClause<'_>, excerpt: &Excerpt) -> Result<()> {
+    let today = excerpt.likeness(&Plain::of(&joined.clause.wording));
+    let earlier = joined.entry.filter(|entry| entry.wording != joined.clause.wording);
+    let help = "judge today's wording, and put that in the row";
+    if today.is_none() {
+        return Err(Refusal::new(format!("its text is not what `{}` says today", joined.id), help));
+    }
+    if earlier.is_some_and(|entry| excerpt.likeness(&Plain::of(&entry.wording)) >= today) {
+        let message =
+            format!("`{}` has changed, and the row's text is also part of the old wording", joined.id);
+        return Err(Refusal::new(message, help));
+    }
+    Ok(())
+}

@@ -1,0 +1,255 @@
+//! Which of yesterday's clauses is which of today's. `Old` is the index of a ledger's entry, or of a clause
+//! in an earlier revision.
+
+mod bag;
+pub mod edits;
+pub mod relocation;
+mod reword;
+#[cfg(test)]
+mod tests;
+
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::base::index::{Index, TiSlice, TiVec};
+use crate::base::path::FilePath;
+use crate::base::{ClauseIndex, Text, Wording};
+use crate::sources::ledger::Entry;
+use crate::sources::standard::{Clause, Standards};
+
+/// A clause as far as pairing looks at it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Side<'a> {
+    pub location: Location<'a>,
+    pub wording: &'a Wording,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Location<'a> {
+    pub file: &'a FilePath,
+    /// The titles of the headings above, outermost first.
+    pub section: &'a [Text],
+}
+
+pub struct Pairing<Old> {
+    /// For each new clause, the old one that it continues.
+    pub partners: TiVec<ClauseIndex, Option<Partner<Old>>>,
+    /// The old clauses that nothing continues.
+    pub gone: Vec<Old>,
+    /// Identical clauses that differed in their verdicts, and are now fewer.
+    pub ambiguous: Vec<Twins<Old>>,
+    /// For a changed clause, the gone ones whose words it has taken in.
+    pub merged: HashMap<ClauseIndex, Vec<Old>>,
+    /// For a new clause without a partner, the old one whose words it has.
+    pub split: HashMap<ClauseIndex, Old>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Partner<Old> {
+    pub old: Old,
+    pub how: Match,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Match {
+    Same,
+    /// The same wording, and its old section is gone.
+    Moved,
+    /// Another wording, or it left a section that is still there.
+    Changed,
+    Ambiguous,
+}
+
+/// The old and the new clauses that one pass cannot tell apart, each in their order.
+pub struct Twins<Old> {
+    pub old: Vec<Old>,
+    pub new: Vec<ClauseIndex>,
+}
+
+/// When the old and new clauses with one key pair up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum When {
+    Always,
+    EquallyMany,
+}
+
+struct Pairer<'a, Old> {
+    old: &'a TiSlice<Old, Side<'a>>,
+    new: TiVec<ClauseIndex, Side<'a>>,
+    is_taken: TiVec<Old, bool>,
+    /// Every section that exists today.
+    locations: HashSet<Location<'a>>,
+    are_alike: &'a dyn Fn(Old, Old) -> bool,
+    pairing: Pairing<Old>,
+}
+
+/// `are_alike` says whether it is all the same which of two old twins survives.
+pub fn pair<Old: Index>(
+    old: &TiSlice<Old, Side<'_>>,
+    today: &Standards,
+    are_alike: &dyn Fn(Old, Old) -> bool,
+) -> Pairing<Old>
+where
+    usize: From<Old>,
+{
+    let new = Side::of_all(today);
+    if old.raw == new.raw[..] {
+        return Pairing::of(old.keys().map(|old| Some(Partner { old, how: Match::Same })).collect());
+    }
+    let mut pairer = Pairer {
+        old,
+        is_taken: vec![false; old.len()].into(),
+        locations: headed_locations(today).chain(new.iter().map(|side| side.location)).collect(),
+        are_alike,
+        pairing: Pairing::of(vec![None; new.len()].into()),
+        new,
+    };
+    pairer.pair_equal(When::Always, |side| side);
+    // A renamed file, then a renamed heading further up, then any other move.
+    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.location.section));
+    pairer.pair_equal(When::EquallyMany, |side| (side.wording, side.location.file, side.location.title()));
+    pairer.pair_equal(When::Always, |side| side.wording);
+    pairer.pair_reworded();
+    Pairing { gone: pairer.free_old().collect(), ..pairer.pairing }
+}
+
+fn headed_locations(standards: &Standards) -> impl Iterator<Item = Location<'_>> {
+    standards.documents.iter().flat_map(|document| {
+        let file = document.source.path();
+        document.content.sections.iter().map(move |section| Location { file, section: &section.path })
+    })
+}
+
+impl<'a> Side<'a> {
+    pub fn of(clause: &'a Clause, file: &'a FilePath) -> Self {
+        Self { location: Location { file, section: &clause.section.path }, wording: &clause.wording }
+    }
+
+    pub fn of_all(standards: &'a Standards) -> TiVec<ClauseIndex, Self> {
+        standards.clauses.iter().map(|clause| Self::of(clause, standards.file_of(clause))).collect()
+    }
+
+    pub fn of_entry(entry: &'a Entry) -> Self {
+        Self { location: Location { file: &entry.file, section: &entry.section }, wording: &entry.wording }
+    }
+}
+
+impl<'a> Location<'a> {
+    pub fn title(self) -> Option<&'a Text> {
+        self.section.last()
+    }
+
+    /// The section around it. Around the outermost headings is the file.
+    pub fn parent(self) -> Option<Self> {
+        self.section.split_last().map(|(_, above)| Self { section: above, ..self })
+    }
+
+    /// This location and those around it, from the inside out.
+    pub fn lineage(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |location| location.parent())
+    }
+
+    /// Whether the other is this one, or lies below it.
+    pub fn holds(self, other: Location<'_>) -> bool {
+        self.file == other.file && other.section.starts_with(self.section)
+    }
+}
+
+/// `STANDARD.md › Kilns › Lids`
+impl std::fmt::Display for Location<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.file.as_str())?;
+        self.section.iter().try_for_each(|title| write!(f, " › {title}"))
+    }
+}
+
+impl<Old> Pairing<Old> {
+    fn of(partners: TiVec<ClauseIndex, Option<Partner<Old>>>) -> Self {
+        Self {
+            partners,
+            gone: Vec::new(),
+            ambiguous: Vec::new(),
+            merged: HashMap::default(),
+            split: HashMap::default(),
+        }
+    }
+}
+
+impl<'a, Old: Index> Pairer<'a, Old>
+where
+    usize: From<Old>,
+{
+    fn free_old(&self) -> impl Iterator<Item = Old> {
+        self.old.keys().filter(|old| !self.is_taken[*old])
+    }
+
+    fn free_new(&self) -> impl Iterator<Item = ClauseIndex> {
+        self.new.keys().filter(|new| self.is_free(*new))
+    }
+
+    fn is_free(&self, new: ClauseIndex) -> bool {
+        self.pairing.partners[new].is_none()
+    }
+
+    fn take(&mut self, old: Old, new: ClauseIndex, how: Match) {
+        self.is_taken[old] = true;
+        self.pairing.partners[new] = Some(Partner { old, how });
+    }
+
+    /// One pass: the free clauses with equal keys pair up in their order.
+    fn pair_equal<Key: Hash + Eq>(&mut self, when: When, key: impl Fn(Side<'a>) -> Key) {
+        for twins in self.free_by(key) {
+            if !twins.new.is_empty() && (when == When::Always || twins.old.len() == twins.new.len()) {
+                self.pair_in_order(twins, when);
+            }
+        }
+    }
+
+    fn free_by<Key: Hash + Eq>(&self, key: impl Fn(Side<'a>) -> Key) -> Vec<Twins<Old>> {
+        let mut groups = Vec::new();
+        let mut positions = HashMap::default();
+        for old in self.free_old() {
+            let position = *positions.entry(key(self.old[old])).or_insert_with(|| {
+                groups.push(Twins { old: Vec::new(), new: Vec::new() });
+                groups.len() - 1
+            });
+            groups[position].old.push(old);
+        }
+        for new in self.free_new() {
+            if let Some(position) = positions.get(&key(self.new[new])) {
+                groups[*position].new.push(new);
+            }
+        }
+        groups
+    }
+
+    fn pair_in_order(&mut self, twins: Twins<Old>, when: When) {
+        let verdicts_differ = twins.old.windows(2).any(|pair| !(self.are_alike)(pair[0], pair[1]));
+        let is_ambiguous = verdicts_differ && twins.old.len() > twins.new.len();
+        // Twins from sections that were all renamed are paired by order alone, which a person has to confirm.
+        let title = |old: Old| self.old[old].location.title();
+        let titles_differ = twins.old.windows(2).any(|pair| title(pair[0]) != title(pair[1]));
+        let is_guess = verdicts_differ && titles_differ && when == When::Always;
+        for (&old, &new) in twins.old.iter().zip(&twins.new) {
+            let was_in = self.old[old].location;
+            let how = if is_ambiguous {
+                Match::Ambiguous
+            } else if was_in == self.new[new].location {
+                Match::Same
+            } else if is_guess || self.locations.contains(&was_in) {
+                Match::Changed
+            } else {
+                Match::Moved
+            };
+            self.take(old, new, how);
+        }
+        if is_ambiguous {
+            // Nobody knows which of them went, so none counts as gone.
+            for old in &twins.old {
+                self.is_taken[*old] = true;
+            }
+            self.pairing.ambiguous.push(twins);
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! The one door for input: every file is read, decoded and listed here, within one boundary and on record.
+
+mod boundary;
+mod decode;
+mod disk;
+mod files;
+mod find;
+mod git;
+pub mod gitignore;
+mod glob;
+mod markers;
+mod memory;
+pub mod outputs;
+pub mod parse;
+mod record;
+mod stored;
+mod watched;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use self::boundary::Boundary;
+use self::files::{Content, Listed};
+use self::record::Record;
+use crate::base::finding::{Finding, Place, Refusal, Result, Source};
+use crate::base::path::FilePath;
+use crate::base::text::spelling;
+pub use boundary::{NamedBy, Route};
+pub use decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode, unify_newlines};
+pub use disk::Disk;
+pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
+pub use git::Revision;
+pub use glob::Glob;
+pub use markers::Markers;
+pub use memory::Memory;
+pub use record::{Purpose, State};
+pub use stored::{Existing, Stored};
+pub use watched::{POLL_INTERVAL, Watched};
+
+pub const CONFIG_FILE: &str = "mustcov.toml";
+
+pub struct Inputs {
+    files: Arc<dyn Files>,
+    boundary: Option<Boundary>,
+    record: Mutex<Record>,
+}
+
+/// A file in which a search found a marker.
+pub struct Candidate {
+    pub source: Arc<Source>,
+    size: usize,
+}
+
+impl Inputs {
+    /// The files of a project. Until its config has named more, the boundary is its folder or its git work tree.
+    pub fn new(files: impl Files + 'static) -> Self {
+        Self { boundary: files.disk().map(Boundary::of_project), ..Self::users_own(files) }
+    }
+
+    /// For the paths on a command line, which may lead anywhere.
+    pub fn users_own(files: impl Files + 'static) -> Self {
+        Self { files: Arc::new(files), boundary: None, record: Mutex::default() }
+    }
+
+    /// For a folder under audit, outside which nothing is read.
+    pub fn confined(folder: &Disk) -> Self {
+        Self { boundary: Some(Boundary::of_folder(folder)), ..Self::users_own(folder.clone()) }
+    }
+
+    /// What is named may be linked to and included even if git ignores it, and its folder may widen the boundary.
+    pub fn name(&mut self, globs: impl IntoIterator<Item = Glob>, by: NamedBy) {
+        if let Some(boundary) = &mut self.boundary {
+            globs.into_iter().for_each(|glob| boundary.name(glob, by));
+        }
+    }
+
+    /// Refuses what lies beyond the boundary. Reading and listing ask this themselves, but not for an include.
+    pub fn admit(&self, path: &FilePath, route: Route) -> Result<()> {
+        self.boundary.as_ref().map_or(Ok(()), |boundary| boundary.admit(path, route))
+    }
+
+    /// Whether a link on the way to an output leads out of the project.
+    pub fn is_left_by_link(&self, path: &FilePath) -> bool {
+        self.boundary.as_ref().is_some_and(|boundary| boundary.is_left_by_link(path))
+    }
+
+    pub fn required(&self, path: &FilePath) -> Result<Arc<Source>> {
+        self.optional(path)?.ok_or_else(|| self.missing(path))
+    }
+
+    pub fn optional(&self, path: &FilePath) -> Result<Option<Arc<Source>>> {
+        self.admit(path, Route::Direct)?;
+        let Some(bytes) = self.bytes(path, Purpose::Read)? else { return Ok(None) };
+        let decoded = decode(&bytes).ok_or_else(|| no_text(path))?;
+        if let Encoding::Invalid(line) = decoded.encoding {
+            return Err(not_utf8(path, line));
+        }
+        let source = Source::new(path.clone(), unify_newlines(decoded.text));
+        self.record().add_text(&source);
+        Ok(Some(source))
+    }
+
+    /// A file's text, for guessing what it is. If it is then taken, reading it refuses what is not valid.
+    pub fn skim(&self, path: &FilePath) -> Option<Arc<Source>> {
+        let Ok(Existing::Text(stored)) = self.inspect(path) else { return None };
+        Some(stored.into_source())
+    }
+
+    /// A file of any kind, if it is text that holds one of the markers. Binary data is passed over at any size, and
+    /// a byte that is not valid does no harm.
+    pub fn search(&self, path: &FilePath, markers: &Markers) -> Result<Option<Candidate>> {
+        if let Err(beyond) = self.admit(path, Route::Direct) {
+            self.record().add_refused(path, beyond);
+            return Ok(None);
+        }
+        let bytes = match self.files.read(path)? {
+            Some(Content::Whole(bytes)) => bytes,
+            Some(Content::TooLarge(sample)) if sample.contains(&0) => return Ok(None),
+            Some(Content::TooLarge(_)) => return Err(too_large(path)),
+            None => {
+                let message = format!("cannot open `{path}`, whose name may not be valid Unicode");
+                return Err(Refusal::new(message, "rename it, or name it in `skip`"));
+            }
+        };
+        let size = bytes.len();
+        self.record().add_file(path, Purpose::Searched, Some(size));
+        if !markers.are_in(&bytes) {
+            return Ok(None);
+        }
+        match decode(&bytes) {
+            Some(decoded) => {
+                let source = Source::new(path.clone(), unify_newlines(decoded.text));
+                Ok(Some(Candidate { source, size }))
+            }
+            None if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
+            None => Ok(None),
+        }
+    }
+
+    /// Records that something in a searched file counts.
+    pub fn rely_on(&self, candidate: &Candidate) {
+        let mut record = self.record();
+        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        record.add_text(&candidate.source);
+    }
+
+    /// A file as it is stored, for comparing it with its next version or looking something up in it.
+    pub fn consult(&self, path: &FilePath) -> Result<Existing> {
+        self.admit(path, Route::Direct)?;
+        self.consult_users_own(path)
+    }
+
+    /// The same for an output that the command line names, which may be anywhere.
+    pub fn consult_users_own(&self, path: &FilePath) -> Result<Existing> {
+        let Some(bytes) = self.bytes(path, Purpose::Consulted)? else { return Ok(Existing::Absent) };
+        Ok(Existing::of(path, &bytes))
+    }
+
+    /// A file as it is stored, for a probe. Binary data may have any size, and the file does not count as an input.
+    pub fn inspect(&self, path: &FilePath) -> Result<Existing> {
+        match self.content(path)? {
+            None => Ok(Existing::Absent),
+            Some(Content::Whole(bytes)) => Ok(Existing::of(path, &bytes)),
+            Some(Content::TooLarge(sample)) if sample.contains(&0) => Ok(Existing::Binary),
+            Some(Content::TooLarge(_)) => Err(too_large(path)),
+        }
+    }
+
+    /// The bytes of a file's next version, with the byte-order mark and the line endings that it has now.
+    pub fn rewritten(&self, path: &FilePath, text: &str) -> Result<Vec<u8>> {
+        self.consult(path)?.into_text(path)?.rewrite(text)
+    }
+
+    pub fn kind(&self, path: &FilePath) -> Option<Kind> {
+        self.files.kind(path)
+    }
+
+    /// The path with symbolic links resolved, as far as it exists.
+    pub fn resolve(&self, path: &FilePath) -> FilePath {
+        self.files.resolve(path)
+    }
+
+    /// The files below a folder, sorted. A folder that does not exist has none. No linked folder is entered.
+    pub fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<FilePath>> {
+        let entries = self.entries(folder, walk)?.into_iter();
+        Ok(entries.filter(|(_, listed)| *listed == Listed::File).map(|(path, _)| path).collect())
+    }
+
+    /// The weightiest purpose for which a file was opened, under this name or through any link.
+    pub fn purpose_of(&self, path: &FilePath) -> Option<Purpose> {
+        let resolved = self.resolve(path);
+        // Resolving a name takes system calls, so it is done only for the files of the same size.
+        let alike = self.record().files_as_large_as(path);
+        alike.into_iter().filter(|(name, _)| self.resolve(name) == resolved).map(|(_, purpose)| purpose).max()
+    }
+
+    /// One for each file that a glob met, but that was not read.
+    pub fn findings(&self) -> Vec<Finding> {
+        self.record().findings()
+    }
+
+    /// Of all that has been read so far.
+    pub fn state(&self) -> State {
+        self.record().state()
+    }
+
+    /// Sorted by path.
+    fn entries(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
+        self.admit(folder, Route::Listed)?;
+        let mut entries = self.files.list(folder, walk)?;
+        entries.retain(|(path, _)| !walk.skips(path));
+        entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        Ok(entries)
+    }
+
+    fn content(&self, path: &FilePath) -> Result<Option<Content>> {
+        self.admit(path, Route::Direct)?;
+        self.files.read(path)
+    }
+
+    fn bytes(&self, path: &FilePath, purpose: Purpose) -> Result<Option<Vec<u8>>> {
+        let bytes = match self.files.read(path)? {
+            Some(Content::Whole(bytes)) => Some(bytes),
+            Some(Content::TooLarge(_)) => return Err(too_large(path)),
+            None => None,
+        };
+        self.record().add_file(path, purpose, bytes.as_ref().map(Vec::len));
+        Ok(bytes)
+    }
+
+    fn missing(&self, path: &FilePath) -> Refusal {
+        let beside = self.list(&path.folder(), Walk::FLAT).unwrap_or_default();
+        let names = beside.iter().map(FilePath::name);
+        let help = spelling::suggest(path.name(), names, "create it, or correct the path");
+        Refusal::new(format!("`{path}` matches no file"), help)
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn no_text(path: &FilePath) -> Refusal {
+    let message = format!("`{path}` holds binary data (NUL bytes), or is UTF-16 without a byte-order mark");
+    Refusal::at(Place::File(path.clone()), message, "save it as UTF-8 text")
+}
+
+fn not_utf8(path: &FilePath, line: usize) -> Refusal {
+    let help = "save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\"); if the rest is UTF-8, type this line's accents and symbols again";
+    Refusal::at(Place::Line(path.clone(), line), format!("`{path}` is not valid UTF-8 on this line"), help)
+}

@@ -1,0 +1,218 @@
+//! AsciiDoc's inline markup.
+
+use crate::base::text::range_in;
+use crate::markup::MarkKind;
+use crate::markup::compose::{Content, Notation, Span, closer_of, entity, is_balanced};
+
+/// The attributes that every document has.
+const CHARACTERS: [(&str, &str); 26] = [
+    ("blank", ""),
+    ("empty", ""),
+    ("sp", " "),
+    ("nbsp", " "),
+    ("zwsp", ""),
+    ("wj", ""),
+    ("apos", "'"),
+    ("quot", "\""),
+    ("lsquo", "‘"),
+    ("rsquo", "’"),
+    ("ldquo", "“"),
+    ("rdquo", "”"),
+    ("deg", "°"),
+    ("plus", "+"),
+    ("vbar", "|"),
+    ("amp", "&"),
+    ("lt", "<"),
+    ("gt", ">"),
+    ("startsb", "["),
+    ("endsb", "]"),
+    ("caret", "^"),
+    ("asterisk", "*"),
+    ("tilde", "~"),
+    ("backslash", "\\"),
+    ("backtick", "`"),
+    ("cpp", "C++"),
+];
+/// Khronos's macros for its keywords, as in `must: not`, and for names in code, as in `pname:size`.
+const KHRONOS_KEYWORDS: [&str; 9] =
+    ["must", "should", "may", "can", "cannot", "optional", "optionally", "required", "undefined"];
+const KHRONOS_NAMES: [&str; 16] = [
+    "pname", "ptext", "ename", "elink", "etext", "fname", "flink", "ftext", "sname", "slink", "stext",
+    "tname", "tlink", "dlink", "code", "apiext",
+];
+const LONGEST_MACRO_NAME: usize = 12;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Markup {
+    Plain,
+    Khronos,
+}
+
+impl Markup {
+    pub fn of(text: &str) -> Self {
+        if text.contains("pname:") { Self::Khronos } else { Self::Plain }
+    }
+}
+
+impl Notation for Markup {
+    fn is_special(&self, byte: u8) -> bool {
+        matches!(
+            byte,
+            b'*' | b'_' | b'`' | b'#' | b'^' | b'~' | b'+' | b'[' | b'<' | b'{' | b'\\' | b':' | b'&' | b'('
+        )
+    }
+
+    fn span_at(&self, text: &str, at: usize) -> Option<Span> {
+        let enclosed = |opener: &str, closer: &str, content| {
+            let end = closer_of(text, at + opener.len(), closer, |_| true)?;
+            Some(Span::between(at..end + closer.len(), opener.len(), closer.len(), content))
+        };
+        match &text.as_bytes()[at..] {
+            [b'\\', next, ..] if self.is_special(*next) || *next == b'|' => {
+                Some(Span::between(at..at + 2, 1, 0, Content::Verbatim))
+            }
+            [b'&', ..] => entity(&text[at..]).map(|(length, text)| Span::respelt(at..at + length, text)),
+            [b'{', ..] => attribute(text, at),
+            [b'<', b'<', ..] => enclosed("<<", ">>", Content::Target).map(|span| cross_reference(text, span)),
+            [b'[', b'[', b'[', ..] => {
+                enclosed("[[[", "]]]", Content::Target).map(|span| span.around("[", "]"))
+            }
+            [b'[', b'[', ..] => {
+                let span = enclosed("[[", "]]", Content::Respelt(String::new()))?;
+                let id = text[span.inner.clone()]
+                    .split(',')
+                    .next()
+                    .filter(|id| !id.contains(char::is_whitespace))?;
+                Some(span.marked(MarkKind::Anchor { id: id.into() }))
+            }
+            [b'[', ..] => with_roles(text, at),
+            [b'(', b'(', b'(', ..] => enclosed("(((", ")))", Content::Aside),
+            [b'+'] | [b'+', b'\n', ..] if text[..at].ends_with([' ', '\n']) => {
+                Some(Span::respelt(at..at + 1, "").marked(MarkKind::HardBreak))
+            }
+            [b'+', b'+', b'+', ..] => enclosed("+++", "+++", Content::Verbatim),
+            [b'`', ..] if text[..at].ends_with('"') => curved(text, at, "`\"", ["“", "”"]),
+            [b'`', ..] if text[..at].ends_with('\'') => curved(text, at, "`'", ["‘", "’"]),
+            [b'^' | b'~', ..] => raised_or_lowered(text, at),
+            [b':', ..] => self.inline_macro(text, at),
+            [b'*' | b'_' | b'`' | b'#' | b'+', ..] => formatted(text, at, at),
+            _ => None,
+        }
+    }
+}
+
+impl Markup {
+    /// `name:target[text]`, whose colon stands at this offset.
+    fn inline_macro(self, text: &str, colon: usize) -> Option<Span> {
+        let start = colon
+            - text[..colon].bytes().rev().take(LONGEST_MACRO_NAME).take_while(u8::is_ascii_lowercase).count();
+        let name = &text[start..colon];
+        if self == Self::Khronos && KHRONOS_KEYWORDS.contains(&name) {
+            return Some(Span::respelt(colon..colon + 1, ""));
+        }
+        if self == Self::Khronos && KHRONOS_NAMES.contains(&name) {
+            let length = text[colon + 1..]
+                .bytes()
+                .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+                .count();
+            let span = Span::new(start..colon + 1 + length, colon + 1..colon + 1 + length, Content::Verbatim);
+            return (length > 0).then(|| span.marked(MarkKind::Code));
+        }
+        let content = match name {
+            "link" | "xref" | "mailto" | "http" | "https" | "ftp" | "footnote" | "pass" => Content::Markup,
+            "kbd" | "btn" | "stem" | "latexmath" | "asciimath" => Content::Verbatim,
+            "image" | "anchor" | "indexterm" => Content::Aside,
+            _ => return None,
+        };
+        let bracket = closer_of(text, colon, "[", |_| true)
+            .filter(|at| !text[colon..*at].contains(char::is_whitespace))?;
+        let end = closer_of(text, bracket, "]", |end| is_balanced(&text[bracket..=end], ['[', ']']))?;
+        let target = if text[colon..].starts_with("://") { start..bracket } else { colon + 1..bracket };
+        let span = Span::new(start..end + 1, bracket + 1..end, content);
+        Some(match name {
+            "footnote" if span.inner.is_empty() => span,
+            "footnote" => span.around(" (", ")"),
+            "pass" | "kbd" | "btn" | "indexterm" => span,
+            "stem" | "latexmath" | "asciimath" => span.marked(MarkKind::Code),
+            "image" => span.marked(MarkKind::Image { target: text[target].into() }),
+            "anchor" => span.marked(MarkKind::Anchor { id: text[target].into() }),
+            _ if span.inner.is_empty() => Span::new(span.whole, target, Content::Target),
+            _ => {
+                // A caret at the end asks for a new window.
+                let words = range_in(text, text[span.inner.clone()].trim_end_matches('^'));
+                Span { inner: words, ..span }.linked(&text[target])
+            }
+        })
+    }
+}
+
+fn attribute(text: &str, at: usize) -> Option<Span> {
+    let end = closer_of(text, at, "}", |_| true)?;
+    let name = text[at + 1..end].to_lowercase();
+    Some(match CHARACTERS.iter().find(|(known, _)| *known == name) {
+        Some((_, character)) => Span::respelt(at..end + 1, *character),
+        None => Span::between(at..end + 1, 1, 1, Content::Reference(name)),
+    })
+}
+
+fn cross_reference(text: &str, span: Span) -> Span {
+    let inner = &text[span.inner.clone()];
+    match inner.split_once(',') {
+        Some((id, words)) => Span { inner: range_in(text, words.trim()), content: Content::Markup, ..span }
+            .linked(&format!("#{id}")),
+        None => span.linked(&format!("#{inner}")),
+    }
+}
+
+/// `[.role]#text#`, or `[#id]*text*`.
+fn with_roles(text: &str, at: usize) -> Option<Span> {
+    let end = closer_of(text, at, "]", |_| true).filter(|end| !text[at + 1..*end].contains('['))?;
+    let span = formatted(text, at, end + 1).filter(|span| matches!(span.content, Content::Markup))?;
+    Some(match text[at + 1..end].strip_prefix('#').and_then(|rest| rest.split(['.', ',']).next()) {
+        Some(id) if span.mark.is_none() => span.marked(MarkKind::Anchor { id: id.into() }),
+        _ => span,
+    })
+}
+
+/// A doubled sign may stand anywhere, and a single one only at the edges of words. Roles stand from `start` on.
+fn formatted(text: &str, start: usize, at: usize) -> Option<Span> {
+    let (content, mark) = match text.as_bytes().get(at)? {
+        b'*' => (Content::Markup, Some(MarkKind::Strong)),
+        b'_' => (Content::Markup, Some(MarkKind::Emphasis)),
+        b'`' => (Content::Markup, Some(MarkKind::Code)),
+        b'#' => (Content::Markup, None),
+        b'+' => (Content::Verbatim, None),
+        _ => return None,
+    };
+    let is_word = |c: char| c.is_alphanumeric();
+    let single = &text[at..=at];
+    let doubled = text.get(at..at + 2).filter(|pair| pair.ends_with(single));
+    let (sign, end) =
+        match doubled.and_then(|pair| Some((pair, closer_of(text, at + pair.len() + 1, pair, |_| true)?))) {
+            Some(found) => found,
+            None if text[..start].ends_with(|c| is_word(c) || matches!(c, ';' | ':' | '}'))
+                || text[at + 1..].starts_with(char::is_whitespace) =>
+            {
+                return None;
+            }
+            None => {
+                let ends_word = |end: usize| {
+                    !text[..end].ends_with(char::is_whitespace) && !text[end + 1..].starts_with(is_word)
+                };
+                (single, closer_of(text, at + 2, single, ends_word)?)
+            }
+        };
+    Some(Span { mark, ..Span::new(start..end + sign.len(), at + sign.len()..end, content) })
+}
+
+fn curved(text: &str, tick: usize, closer: &str, [before, after]: [&'static str; 2]) -> Option<Span> {
+    let Some(end) = closer_of(text, tick + 1, closer, |_| true) else { return formatted(text, tick, tick) };
+    Some(Span::new(tick - 1..end + closer.len(), tick + 1..end, Content::Markup).around(before, after))
+}
+
+fn raised_or_lowered(text: &str, at: usize) -> Option<Span> {
+    let sign = &text[at..=at];
+    let end = closer_of(text, at + 2, sign, |_| true)
+        .filter(|end| !text[at..*end].contains(char::is_whitespace))?;
+    Some(Span::between(at..end + 1, 1, 1, Content::Markup).around(if sign == "^" { "^" } else { "" }, ""))
+}

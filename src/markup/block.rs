@@ -1,0 +1,123 @@
+//! The blocks of a document.
+
+use std::ops::Range;
+
+use super::{CodeIndex, MarkIndex, SectionIndex, TextSpan};
+use crate::base::index::index_type;
+use crate::config::Container;
+
+index_type! {
+    /// A block's position in reading order.
+    BlockIndex
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub kind: BlockKind,
+    /// With its own markup, such as a bullet or a fence. It covers its descendants' source.
+    pub source: Range<usize>,
+    /// A paragraph's words, or those of all the paragraphs in it. Headings and code have none.
+    pub text: TextSpan,
+    /// Its own marks, or all those in it.
+    pub marks: Range<MarkIndex>,
+    /// The index past its last descendant.
+    pub end: BlockIndex,
+    pub within: Within,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    /// It has at least one word: an image alone makes no paragraph.
+    Paragraph,
+    /// A paragraph that names what a [`BlockKind::Definition`] defines.
+    Term,
+    Heading {
+        section: SectionIndex,
+        /// 1 for `#`.
+        depth: u8,
+    },
+    /// A line across the page, such as `---`.
+    Rule,
+    Code(CodeIndex),
+    /// `[^name]`. The footnote itself is the [`BlockKind::Inset`] after it.
+    FootnoteLabel,
+    Quote,
+    /// Blocks set apart in some other way: a footnote, or deeper-indented text.
+    Inset,
+    List(Numbering),
+    Item,
+    Definition,
+    Table,
+    Row,
+    HeaderCell,
+    Cell,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbering {
+    Unnumbered,
+    /// The first item's number. Letters and Roman numerals count too: `b.` is 2.
+    From(u64),
+}
+
+/// The kinds of container that something stands in, at any depth.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Within(u8);
+
+impl BlockIndex {
+    /// The block after this one in reading order, which is its first child if it has any.
+    pub fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+impl Numbering {
+    /// That of an `<ol>` with this `start` attribute.
+    pub(super) fn starting_at(start: Option<&str>) -> Self {
+        Self::From(start.and_then(|number| number.parse().ok()).unwrap_or(1))
+    }
+}
+
+impl BlockKind {
+    /// Whether it holds words instead of other blocks.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Paragraph | Self::Term)
+    }
+
+    /// Whether what comes after it has nothing to do with what came before.
+    pub fn is_divider(self) -> bool {
+        matches!(self, Self::Heading { .. } | Self::Rule | Self::FootnoteLabel)
+    }
+
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::List(_))
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self, Self::Code(_))
+    }
+
+    pub fn is_cell(self) -> bool {
+        matches!(self, Self::Cell | Self::HeaderCell)
+    }
+}
+
+impl Within {
+    pub fn holds(self, container: Container) -> bool {
+        self.0 & Self::bit(container) != 0
+    }
+
+    pub(super) fn entering(self, kind: BlockKind) -> Self {
+        let container = match kind {
+            BlockKind::Quote => Container::Quote,
+            BlockKind::Table => Container::Table,
+            BlockKind::List(_) => Container::List,
+            _ => return self,
+        };
+        Self(self.0 | Self::bit(container))
+    }
+
+    fn bit(container: Container) -> u8 {
+        1 << container as u8
+    }
+}

@@ -1,0 +1,98 @@
+//! What markup says about a document's words, where Markdown and plain text have no way to say it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::regions::Regions;
+use super::{BlockIndex, TextSpan};
+use crate::base::Text;
+
+/// The values of entities, attributes, macros and substitutions, by name, as they are written.
+pub type Definitions = HashMap<String, Text>;
+
+#[derive(Default)]
+pub struct Directions {
+    /// The source of examples and informative parts, in order and apart.
+    pub informative: Vec<Range<usize>>,
+    /// Those of them that have no end.
+    pub unclosed: Vec<Range<usize>>,
+    pub ids: Regions,
+    /// When each branch of a conditional holds, in words.
+    pub conditions: Regions,
+    /// In order.
+    pub expansions: Vec<Expansion>,
+    /// Of the cells that take more than one row or column.
+    pub cell_spans: HashMap<BlockIndex, CellSpan>,
+    /// In order.
+    pub includes: Vec<Include>,
+    pub definitions: Definitions,
+}
+
+/// Prose that a reference to a definition stands for.
+pub struct Expansion {
+    pub reference: Range<usize>,
+    pub text: TextSpan,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellSpan {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+pub struct Include {
+    /// As it is written. An AsciiDoc attribute in it may be defined by another document.
+    pub target: String,
+    pub source: Range<usize>,
+    pub content: Included,
+}
+
+/// What the file of an include holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Included {
+    Document,
+    /// A table's cells, as CSV. No reader takes them, but they may state rules.
+    Cells,
+}
+
+/// What a document takes over from the others of its standard.
+#[derive(Clone, Default)]
+pub struct Inheritance {
+    /// Its own come first.
+    pub definitions: Arc<Definitions>,
+    pub status: Status,
+    /// Those under which it is included, the outermost first.
+    pub conditions: Vec<Text>,
+}
+
+/// Whether words are meant to bind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    #[default]
+    Normative,
+    Informative,
+}
+
+impl CellSpan {
+    pub const SINGLE: Self = Self { rows: 1, columns: 1 };
+    /// No real table has a wider cell, and each of its columns costs work in every row.
+    const MOST_COLUMNS: usize = 64;
+
+    /// What is no positive number counts as 1.
+    pub(super) fn parse(rows: Option<&str>, columns: Option<&str>) -> Self {
+        let number = |text: Option<&str>| text.and_then(|text| text.trim().parse().ok()).unwrap_or(1).max(1);
+        Self { rows: number(rows), columns: number(columns).min(Self::MOST_COLUMNS) }
+    }
+}
+
+impl Status {
+    /// By the classes, roles or styles of a block.
+    pub(super) fn of_classes<'a>(mut classes: impl Iterator<Item = &'a str>) -> Self {
+        const INFORMATIVE: [&str; 6] =
+            ["informative", "non-normative", "nonnormative", "example", "illegal-example", "exampleblock"];
+        let is_informative = |class: &str| INFORMATIVE.iter().any(|known| class.eq_ignore_ascii_case(known));
+        if classes.any(is_informative) { Self::Informative } else { Self::Normative }
+    }
+}

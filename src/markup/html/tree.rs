@@ -1,0 +1,181 @@
+//! Which elements are open, with the end tags that HTML lets an author leave out.
+
+use std::ops::Range;
+
+use super::roles::is_heading;
+use crate::base::finding::Result;
+use crate::config::BuiltInExclusion;
+use crate::markup::compose::{Composer, Element, Role};
+use crate::markup::{Closure, Document};
+
+const TABLE_PARTS: [&str; 8] = ["td", "th", "tr", "thead", "tbody", "tfoot", "caption", "colgroup"];
+const OTHER_OPTIONAL_ENDS: [&str; 7] = ["p", "li", "dt", "dd", "html", "head", "body"];
+
+pub(super) struct Tree<'a> {
+    pub composer: Composer<'a>,
+    /// One for each that the composer has open.
+    open: Vec<Node>,
+    /// How many of them are preformatted.
+    verbatim: usize,
+}
+
+pub(super) struct Node {
+    pub origin: Origin,
+    level: Level,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) enum Origin {
+    Tag(String),
+    /// A block of Markdown, and the column of its marker.
+    Markdown(Marker, usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Marker {
+    Bullets,
+    Steps,
+    /// An item, a term or a definition.
+    Entry,
+    Quote,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Inline,
+    Block,
+    Verbatim,
+}
+
+impl<'a> Tree<'a> {
+    pub fn new(composer: Composer<'a>) -> Self {
+        Self { composer, open: Vec::new(), verbatim: 0 }
+    }
+
+    pub fn finish(mut self, end: usize) -> Document {
+        self.cut_to(0, end);
+        self.composer.finish()
+    }
+
+    pub fn depth(&self) -> usize {
+        self.open.len()
+    }
+
+    pub fn is_verbatim(&self) -> bool {
+        self.verbatim > 0
+    }
+
+    pub fn start(&mut self, name: &str, element: Element, source: Range<usize>) -> Result<()> {
+        if !self.is_verbatim() {
+            self.end_implied_by(name, &element.role, source.start);
+        }
+        self.push(Origin::Tag(name.to_owned()), element, source)
+    }
+
+    pub fn push(&mut self, origin: Origin, element: impl Into<Element>, source: Range<usize>) -> Result<()> {
+        let element = element.into();
+        let level = match &element.role {
+            Role::Preformatted => Level::Verbatim,
+            role if role.is_inline() => Level::Inline,
+            _ => Level::Block,
+        };
+        self.composer.open(element, source)?;
+        if level == Level::Verbatim {
+            self.verbatim += 1;
+        }
+        self.open.push(Node { origin, level });
+        Ok(())
+    }
+
+    /// An end tag that closes nothing is ignored, and none but a table's own reaches out of that.
+    pub fn end(&mut self, name: &str, source: Range<usize>) {
+        let is_it = |open: &str| open == name || (is_heading(open) && is_heading(name));
+        match self.find(is_it, |node| node.is_tag("table")) {
+            Some(depth) => {
+                self.cut_to(depth + 1, source.start);
+                self.pop(source, Closure::Closed);
+            }
+            None if name == "p" => self.composer.end_paragraph(),
+            None => self.composer.hide(source, BuiltInExclusion::Markup),
+        }
+    }
+
+    /// Closes elements whose end tags have not come, until `depth` are left.
+    pub fn cut_to(&mut self, depth: usize, at: usize) {
+        while let Some(node) = self.open.get(depth..).and_then(<[Node]>::last) {
+            let needs_end_tag = match &node.origin {
+                Origin::Tag(name) => {
+                    !TABLE_PARTS.contains(&&**name) && !OTHER_OPTIONAL_ENDS.contains(&&**name)
+                }
+                Origin::Markdown(..) => false,
+            };
+            self.pop(at..at, if needs_end_tag { Closure::Unclosed } else { Closure::Closed });
+        }
+    }
+
+    /// The innermost block that is no paragraph, and the depth outside it.
+    pub fn innermost_container(&self) -> Option<(usize, &Origin)> {
+        let depth = self.open.iter().rposition(|node| node.level != Level::Inline && !node.is_tag("p"))?;
+        Some((depth, &self.open[depth].origin))
+    }
+
+    pub fn has_open(&self, origin: &Origin) -> bool {
+        let mut in_reach = self.open.iter().rev().take_while(|node| {
+            node.level == Level::Inline || node.is_tag("p") || matches!(node.origin, Origin::Markdown(..))
+        });
+        in_reach.any(|node| node.origin == *origin)
+    }
+
+    fn pop(&mut self, closer: Range<usize>, closure: Closure) {
+        if let Some(node) = self.open.pop() {
+            if node.level == Level::Verbatim {
+                self.verbatim -= 1;
+            }
+            self.composer.close(closer, closure);
+        }
+    }
+
+    fn end_implied_by(&mut self, name: &str, role: &Role, at: usize) {
+        let is_block = |node: &Node| node.level != Level::Inline;
+        let in_list = |node: &Node| ["ul", "ol", "menu", "dl", "table"].iter().any(|list| node.is_tag(list));
+        let in_table = |node: &Node| node.is_tag("table");
+        let kin: &[&str] = match name {
+            "li" => &["li"],
+            "dt" | "dd" => &["dt", "dd"],
+            "td" | "th" => &["td", "th", "caption", "colgroup"],
+            "tr" => &["tr", "caption", "colgroup"],
+            "thead" | "tbody" | "tfoot" => &TABLE_PARTS[2..],
+            "body" => &["head"],
+            _ => &[],
+        };
+        let ended = match name {
+            "a" => self.find(|open| open == "a", is_block),
+            "li" | "dt" | "dd" => self.find(|open| kin.contains(&open), in_list),
+            _ if !kin.is_empty() => self.find(|open| kin.contains(&open), in_table),
+            _ => None,
+        };
+        if let Some(depth) = ended {
+            self.cut_to(depth, at);
+        }
+        if !role.is_inline()
+            && let Some(depth) = self.find(|open| open == "p", is_block)
+        {
+            self.cut_to(depth, at);
+        }
+    }
+
+    /// The depth outside the innermost element that is sought, unless one that confines the search comes first.
+    fn find(&self, is_sought: impl Fn(&str) -> bool, confines: impl Fn(&Node) -> bool) -> Option<usize> {
+        let is_it = |node: &Node| matches!(&node.origin, Origin::Tag(name) if is_sought(name));
+        self.open
+            .iter()
+            .rposition(|node| is_it(node) || confines(node))
+            .filter(|depth| is_it(&self.open[*depth]))
+    }
+}
+
+impl Node {
+    fn is_tag(&self, name: &str) -> bool {
+        matches!(&self.origin, Origin::Tag(own) if own == name)
+    }
+}

@@ -1,0 +1,230 @@
+//! A document of any syntax, read into one tree of blocks whose words keep their offsets.
+//!
+//! There are two kinds of offset. A `usize` counts bytes of the file, which is called the source. A
+//! [`TextOffset`] counts bytes of the [`PlainText`]. [`Document::source_of`] leads from the text to the source.
+
+mod anchor;
+mod asciidoc;
+mod aside;
+mod block;
+mod builder;
+mod code;
+mod compose;
+mod directions;
+mod html;
+mod inlines;
+mod labels;
+pub mod lines;
+mod loose;
+mod mapped;
+mod mark;
+pub mod markdown;
+mod marking;
+mod piece;
+mod plain;
+mod recognise;
+mod regions;
+mod rst;
+mod section;
+#[cfg(test)]
+mod tests;
+mod text;
+mod xml2rfc;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::directions::Directions;
+use crate::base::Text;
+use crate::base::finding::{Refusal, Result, Source};
+use crate::base::index::TiVec;
+use crate::config::Syntax;
+pub use anchor::Anchors;
+pub use aside::{Aside, Closure};
+pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
+pub use code::{Code, CodeIndex};
+pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status};
+pub use inlines::Inline;
+pub use labels::labels_in;
+pub use mark::{Mark, MarkIndex, MarkKind};
+pub use piece::{Origin, Piece};
+pub use plain::{CodeSpans, PlainText, Run, TextOffset, TextSpan};
+pub use recognise::{refuse_foreign, syntax_of};
+pub use section::{Section, SectionIndex};
+
+/// The deepest that blocks may nest.
+pub const NESTING_LIMIT: usize = 200;
+
+pub struct Document {
+    pub source: Arc<Source>,
+    pub text: PlainText,
+    /// In reading order, each before its descendants.
+    pub blocks: TiVec<BlockIndex, Block>,
+    pub sections: TiVec<SectionIndex, Arc<Section>>,
+    pub code_blocks: TiVec<CodeIndex, Code>,
+    /// Where the plain text came from, in its order.
+    pub runs: Vec<Run>,
+    /// With their backticks, in order.
+    pub code_spans: Vec<TextSpan>,
+    /// In reading order, each before those that it holds.
+    pub marks: TiVec<MarkIndex, Mark>,
+    /// The marks of each paragraph that has no prose and so makes no block, such as an image alone, in order.
+    pub wordless_paragraphs: Vec<Range<MarkIndex>>,
+    /// What the file holds besides prose, in order.
+    pub asides: Vec<Aside>,
+    /// The source of page headers and footers, in order.
+    pub furniture: Vec<Range<usize>>,
+    /// The source of markup that a site turns into something to see, such as `<Note level="2">`, in order.
+    pub components: Vec<Range<usize>>,
+    pub typesetting: Typesetting,
+    pub syntax: Syntax,
+    pub directions: Directions,
+    /// Those under which it is included, the outermost first.
+    inherited_conditions: Vec<Text>,
+    /// What its metadata calls it.
+    stated_title: Option<Text>,
+}
+
+/// How a document is meant to be seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Typesetting {
+    /// Its blocks are laid out for the reader, and its source is not shown.
+    Flowed,
+    /// Its source is the page, line by line and column by column, as an RFC's is.
+    ByHand,
+}
+
+/// Blocks nest past the limit at this offset of the source.
+struct TooDeep(usize);
+
+impl TooDeep {
+    fn refusal(self, source: &Arc<Source>) -> Refusal {
+        let Self(at) = self;
+        let message = format!("blocks nest deeper than the limit of {NESTING_LIMIT}");
+        Refusal::at(source.place(at..at), message, "flatten the lists and quotes here")
+    }
+}
+
+impl Document {
+    pub fn parse(source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
+        Self::parse_with(&Inheritance::default(), source, syntax)
+    }
+
+    pub fn parse_with(inheritance: &Inheritance, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
+        let refusal = |too_deep: TooDeep| too_deep.refusal(source);
+        let document = match syntax {
+            Syntax::Markdown => markdown::read(source).map_err(refusal),
+            Syntax::Text => text::read(source).map_err(refusal),
+            Syntax::Html => html::read(source, html::Dialect::of_html(source.text()), inheritance),
+            Syntax::Bikeshed => html::read(source, html::Dialect::Bikeshed, inheritance),
+            Syntax::Xml2rfc => xml2rfc::read(source, inheritance),
+            Syntax::Asciidoc => asciidoc::read(source, inheritance),
+            Syntax::Rst => rst::read(source, inheritance),
+        }?;
+        Ok(Self { syntax, ..document }.inheriting(inheritance))
+    }
+
+    /// An included document is as informative and as conditional as the place that includes it.
+    fn inheriting(mut self, inheritance: &Inheritance) -> Self {
+        if inheritance.status == Status::Informative {
+            let whole = 0..self.source.text().len();
+            self.directions.informative = vec![whole];
+        }
+        self.inherited_conditions.clone_from(&inheritance.conditions);
+        self
+    }
+
+    /// The conditions under which this offset of the source is part of the standard, the outermost first.
+    pub fn conditions_at(&self, offset: usize) -> Vec<Text> {
+        let mut own: Vec<Text> = self.directions.conditions.around(offset).cloned().collect();
+        own.reverse();
+        [self.inherited_conditions.clone(), own].concat()
+    }
+
+    /// The title that it states, or else a first heading under which all others stand.
+    pub fn title(&self) -> Option<&Text> {
+        let heading = || {
+            let (first, others) = self.sections.split_first()?;
+            (first.depth == 1 && others.iter().all(|section| section.depth > 1)).then_some(&first.heading)
+        };
+        self.stated_title.as_ref().or_else(heading).filter(|title| !title.is_empty())
+    }
+
+    /// Reads code or a comment as paragraphs, for when its rules are to count.
+    pub fn read_aside(&self, aside: &Aside) -> Self {
+        loose::read(&self.source, aside.source.clone())
+    }
+
+    pub fn all_blocks(&self) -> Range<BlockIndex> {
+        BlockIndex::from(0)..self.blocks.next_key()
+    }
+
+    /// A block and all that it holds.
+    pub fn subtree(&self, block: BlockIndex) -> Range<BlockIndex> {
+        block..self.blocks[block].end
+    }
+
+    pub fn descendants(&self, block: BlockIndex) -> Range<BlockIndex> {
+        block.next()..self.blocks[block].end
+    }
+
+    pub fn children(&self, parent: BlockIndex) -> impl Iterator<Item = BlockIndex> + Clone {
+        self.siblings(self.descendants(parent))
+    }
+
+    /// The outermost blocks of a range.
+    pub fn siblings(&self, range: Range<BlockIndex>) -> impl Iterator<Item = BlockIndex> + Clone {
+        let next = |index: &BlockIndex| self.blocks.get(*index).map(|block| block.end);
+        std::iter::successors(Some(range.start), next).take_while(move |index| *index < range.end)
+    }
+
+    pub fn kind(&self, block: BlockIndex) -> BlockKind {
+        self.blocks[block].kind
+    }
+
+    /// The plain text of a paragraph, or of all the paragraphs in a block, one to a line.
+    pub fn text_of(&self, block: BlockIndex) -> &str {
+        &self.text[self.blocks[block].text]
+    }
+
+    /// The source that a span of the plain text came from.
+    pub fn source_of(&self, span: TextSpan) -> Range<usize> {
+        // An empty run at the span's start is not before it: it says where an entity stands.
+        let is_before = |run: &Run| run.text.end <= span.start && run.text.start < span.start;
+        let onward = &self.runs[self.runs.partition_point(is_before)..];
+        let Some((first, later)) = onward.split_first() else {
+            let end = self.runs.last().map_or(0, |last| last.source().end);
+            return end..end;
+        };
+        let last = later.iter().take_while(|run| run.text.start < span.end).last().unwrap_or(first);
+        let start = first.source_nearest(span.start);
+        start..last.source_nearest(span.end).max(start)
+    }
+
+    /// The section that holds this offset of the source.
+    pub fn section_at(&self, offset: usize) -> Option<&Arc<Section>> {
+        let next = self.sections.partition_point(|section| section.start <= offset);
+        self.sections[..next].last()
+    }
+
+    /// The last block to start by this offset of the source, if it holds the offset.
+    pub fn block_at(&self, offset: usize) -> Option<BlockIndex> {
+        let begun = self.blocks.partition_point(|block| block.source.start <= offset);
+        self.blocks[..begun].last_key().filter(|block| offset < self.blocks[*block].source.end)
+    }
+
+    pub fn aside_at(&self, offset: usize) -> Option<&Aside> {
+        let next = self.asides.partition_point(|aside| aside.source.start <= offset);
+        self.asides[..next].last().filter(|aside| offset < aside.source.end)
+    }
+
+    pub fn is_in_code_span(&self, offset: TextOffset) -> bool {
+        CodeSpans(&self.code_spans).contain(offset)
+    }
+
+    pub fn code_spans_in(&self, span: TextSpan) -> CodeSpans<'_> {
+        let onward = &self.code_spans[self.code_spans.partition_point(|code| code.end <= span.start)..];
+        let count = onward.iter().take_while(|code| code.start < span.end).count();
+        CodeSpans(&onward[..count])
+    }
+}

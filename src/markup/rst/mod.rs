@@ -1,0 +1,249 @@
+//! reStructuredText, as docutils and Sphinx read it.
+
+mod directives;
+mod inline;
+mod line;
+mod markers;
+mod tables;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use self::inline::Markup;
+use self::line::{Line, indented};
+use self::markers::Marker;
+use super::compose::{Composer, Element, Inlines, Role, passage};
+use super::lines::plain_lines;
+use super::{BlockKind, Closure, Document, Inheritance, Status};
+use crate::base::Text;
+use crate::base::finding::{Result, Source};
+use crate::config::BuiltInExclusion;
+
+/// A shorter line of signs is a title's underline only if it is as long as the title, and is no transition.
+const SHORTEST_RULE: usize = 4;
+
+struct Reader<'a> {
+    composer: Composer<'a>,
+    /// The ways in which titles are adorned, in the order in which they were first met.
+    adornments: Vec<Adornment>,
+    /// The name of a target such as `.. _lids:`, for the block after it.
+    label: Option<Text>,
+}
+
+#[derive(PartialEq, Eq)]
+enum Adornment {
+    Under(char),
+    OverAndUnder(char),
+}
+
+pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
+    let mut reader =
+        Reader { composer: Composer::new(source, inheritance), adornments: Vec::new(), label: None };
+    let mut lines: Vec<Line<'_>> = plain_lines(source.text()).map(|(_, line)| Line::new(line)).collect();
+    reader.substitutions(&lines);
+    let header = reader.pep_header(&lines);
+    reader.blocks(&mut lines[header..])?;
+    Ok(reader.composer.finish())
+}
+
+/// Each function for a kind of block gets the lines from its first on, and returns how many it took. It may take the
+/// markers off them. Recursion is bounded by the composer's limit on nesting.
+impl<'a> Reader<'a> {
+    fn blocks(&mut self, lines: &mut [Line<'a>]) -> Result<()> {
+        let margin = lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min().unwrap_or(0);
+        let mut done = 0;
+        while let Some(first) = lines.get(done).copied() {
+            let rest = &mut lines[done..];
+            done += if first.is_blank() {
+                1
+            } else if first.indent > margin {
+                self.quote(rest, margin)?
+            } else if let Some(taken) = self.title(rest)? {
+                taken
+            } else if first.text.starts_with(".. ") || first.text == ".." || first.text.starts_with("__ ") {
+                self.explicit(rest)?
+            } else {
+                let id = self.label.take();
+                let start = self.source_of(&rest[..1]).start;
+                let outside = self.composer.open(Element { id, ..Role::Division.into() }, start..start)?;
+                let taken = self.block(rest)?;
+                self.composer.close_to(outside, self.source_of(&rest[..taken]).end);
+                taken
+            };
+        }
+        Ok(())
+    }
+
+    fn block(&mut self, lines: &mut [Line<'a>]) -> Result<usize> {
+        let first = lines[0];
+        if let Some(taken) = self.table(lines)? {
+            return Ok(taken);
+        }
+        if first.adornment().is_some() && first.text.len() >= SHORTEST_RULE {
+            self.composer.rule(self.source_of(&lines[..1]));
+            return Ok(1);
+        }
+        if first.text.starts_with(">>> ") {
+            let length = lines.iter().take_while(|line| !line.is_blank()).count();
+            self.code(&lines[..length]);
+            return Ok(length);
+        }
+        match Marker::of(lines) {
+            Some(marker) => self.list(marker, lines),
+            None if lines.get(1).is_some_and(|next| !next.is_blank() && next.indent > first.indent)
+                && !first.text.ends_with("::") =>
+            {
+                self.definition(lines)
+            }
+            None => self.paragraph(lines),
+        }
+    }
+
+    /// People indent a list below its stem, and mean no quotation by it.
+    fn quote(&mut self, lines: &mut [Line<'a>], margin: usize) -> Result<usize> {
+        let length = indented(lines, margin);
+        let is_list = Marker::of(lines).is_some_and(|marker| marker.numbering().is_some());
+        let role = if is_list { Role::Division } else { Role::Container(BlockKind::Quote) };
+        self.holding_blocks(role.into(), self.source_of(&lines[..1]).start, &mut lines[..length])?;
+        Ok(length)
+    }
+
+    fn title(&mut self, lines: &[Line<'a>]) -> Result<Option<usize>> {
+        let underlines = |line: &Line<'_>, title: &Line<'_>| {
+            let is_long_enough = line.text.len() >= SHORTEST_RULE.min(title.text.chars().count());
+            line.adornment().filter(|_| is_long_enough && line.indent == lines[0].indent && !title.is_blank())
+        };
+        let (adornment, title, taken) = match lines {
+            [over, title, under, ..] if over.text == under.text && underlines(under, title).is_some() => {
+                (underlines(under, title).map(Adornment::OverAndUnder), title, 3)
+            }
+            [title, under, ..] if title.adornment().is_none() => {
+                (underlines(under, title).map(Adornment::Under), title, 2)
+            }
+            _ => return Ok(None),
+        };
+        let Some(adornment) = adornment else { return Ok(None) };
+        let level =
+            self.adornments.iter().position(|known| *known == adornment).unwrap_or(self.adornments.len());
+        if level == self.adornments.len() {
+            self.adornments.push(adornment);
+        }
+        let element =
+            Element { role: Role::Heading(level + 1), id: self.label.take(), status: Status::Normative };
+        self.holding_words(element, &[title.text])?;
+        Ok(Some(taken))
+    }
+
+    fn list(&mut self, marker: Marker, lines: &mut [Line<'a>]) -> Result<usize> {
+        let margin = lines[0].indent;
+        let start = self.source_of(&lines[..1]).start;
+        let role = marker
+            .numbering()
+            .map_or(Role::Division, |numbering| Role::Container(BlockKind::List(numbering)));
+        let outside = self.composer.open(role, start..start)?;
+        let mut done = 0;
+        while lines.get(done).is_some_and(|line| line.indent == margin)
+            && let Some(next) = Marker::of(&lines[done..]).filter(|next| next.is_like(marker))
+        {
+            let rest = &mut lines[done..];
+            let length = 1 + indented(&rest[1..], margin);
+            let start = self.source_of(&rest[..1]).start;
+            line::take_marker(&mut rest[..length], next.length);
+            if marker.is_line_block() {
+                self.words(&rest[..length].iter().map(|line| line.text).collect::<Vec<_>>())?;
+                self.composer.line_break();
+            } else {
+                let role = if marker.numbering().is_some() {
+                    Role::Container(BlockKind::Item)
+                } else {
+                    Role::Division
+                };
+                self.holding_blocks(role.into(), start, &mut rest[..length])?;
+            }
+            done += length
+                + rest[length..].iter().take_while(|line| line.is_blank() && !marker.is_line_block()).count();
+        }
+        self.composer.close_to(outside, self.source_of(&lines[..done]).end);
+        Ok(done)
+    }
+
+    fn definition(&mut self, lines: &mut [Line<'a>]) -> Result<usize> {
+        let length = 1 + indented(&lines[1..], lines[0].indent);
+        // A sentence that is wrapped with a hanging indent, or that leads into bullets, is no term.
+        let is_stem = lines[0].text.ends_with(':') && Marker::of(&lines[1..]).is_some();
+        let [term, body] = if is_stem {
+            [Role::Division, Role::Division]
+        } else {
+            [Role::Term, Role::Container(BlockKind::Definition)]
+        };
+        self.holding_words(term.into(), &[lines[0].text])?;
+        self.holding_blocks(body.into(), self.source_of(&lines[1..2]).start, &mut lines[1..length])?;
+        Ok(length)
+    }
+
+    /// One that ends in `::` makes code of the indented lines after it.
+    fn paragraph(&mut self, lines: &[Line<'a>]) -> Result<usize> {
+        let margin = lines[0].indent;
+        let length = lines.iter().take_while(|line| !line.is_blank() && line.indent == margin).count();
+        let mut texts: Vec<&str> = lines[..length].iter().map(|line| line.text).collect();
+        let Some(before) = texts.last().and_then(|last| last.strip_suffix("::")) else {
+            self.words(&texts)?;
+            return Ok(length);
+        };
+        let keeps_colon = !before.is_empty() && !before.ends_with(' ');
+        texts[length - 1] = if keeps_colon { &texts[length - 1][..=before.len()] } else { before };
+        self.words(&texts)?;
+        let code = indented(&lines[length..], margin);
+        self.code(&lines[length..length + code]);
+        Ok(length + code)
+    }
+
+    fn code(&mut self, lines: &[Line<'a>]) {
+        let lines: Vec<&str> =
+            lines.iter().skip_while(|line| line.is_blank()).map(|line| line.written).collect();
+        if let Some((first, last)) = lines.first().zip(lines.last()) {
+            let whole = self.composer.range_of(first).start..self.composer.range_of(last).end;
+            self.composer.code_lines(whole, &lines, Closure::Closed);
+        }
+    }
+
+    fn words(&mut self, lines: &[&str]) -> Result<()> {
+        Inlines::new(&Markup, &passage(self.composer.source, lines.iter().copied()))
+            .write_all(&mut self.composer)
+    }
+
+    fn holding_words(&mut self, element: Element, lines: &[&str]) -> Result<()> {
+        let Some((first, last)) = lines.first().zip(lines.last()) else { return Ok(()) };
+        let start = self.composer.range_of(first).start;
+        let outside = self.composer.open(element, start..start)?;
+        self.words(lines)?;
+        self.composer.close_to(outside, self.composer.range_of(last).end);
+        Ok(())
+    }
+
+    fn holding_blocks(&mut self, element: Element, start: usize, lines: &mut [Line<'a>]) -> Result<()> {
+        let outside = self.composer.open(element, start..start)?;
+        self.blocks(lines)?;
+        self.composer.close_to(outside, self.source_of(lines).end);
+        Ok(())
+    }
+
+    /// A PEP opens with the fields of an email. Returns how many lines they have.
+    fn pep_header(&mut self, lines: &[Line<'a>]) -> usize {
+        if lines.first().is_none_or(|first| !first.text.starts_with("PEP:")) {
+            return 0;
+        }
+        let header = &lines[..lines.iter().take_while(|line| !line.is_blank()).count()];
+        self.composer.hide(self.source_of(header), BuiltInExclusion::FrontMatter);
+        self.composer
+            .set_title(header.iter().find_map(|line| line.text.strip_prefix("Title:")).unwrap_or_default());
+        header.len()
+    }
+
+    fn source_of(&self, lines: &[Line<'_>]) -> Range<usize> {
+        let ends = lines.first().zip(lines.last());
+        ends.map_or(0..0, |(first, last)| {
+            self.composer.range_of(first.text).start..self.composer.range_of(last.text).end
+        })
+    }
+}

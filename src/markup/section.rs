@@ -1,0 +1,199 @@
+//! Headings, and the sections that they open.
+
+use std::sync::Arc;
+
+use super::Anchors;
+use crate::base::index::{TiVec, index_type};
+use crate::base::{Label, Text, shared_text};
+
+/// Anything longer between two dots is a date or a serial number.
+const MOST_DIGITS: usize = 6;
+/// Without a dot, "12 Lids" opens with a number, but "404 Not Found" with a word.
+const MOST_UNMARKED_DIGITS: usize = 2;
+
+index_type! {
+    /// A section's position among those of its document.
+    SectionIndex
+}
+
+/// A heading and all that follows it, up to the next heading of any depth.
+#[derive(Clone, Debug, Default)]
+pub struct Section {
+    /// Where the heading starts in the source.
+    pub start: usize,
+    /// 1 for `#`, and 0 for what stands before the first heading.
+    pub depth: usize,
+    /// The heading as plain text, number included.
+    pub heading: Text,
+    /// Its own number, or else the nearest above it.
+    pub number: Option<Text>,
+    /// The heading without its number and its label.
+    pub title: Text,
+    /// The standard's own id in this very heading.
+    pub label: Option<Label>,
+    /// The one that links use.
+    pub anchor: Text,
+    /// That of `{#id}` or of a tag.
+    pub explicit_anchor: Option<Text>,
+    /// GitHub's anchor, or an RFC's.
+    pub generated_anchor: Text,
+    /// The anchor that people guess from `heading`. Markup in the heading can make GitHub's differ.
+    pub plain_anchor: Text,
+    /// The titles from the outermost heading down to this one.
+    pub path: Vec<Text>,
+    pub parent: Option<Arc<Section>>,
+}
+
+/// Where a heading's anchor comes from.
+pub(super) enum Anchoring {
+    Markdown(MarkdownAnchors),
+    /// `section-4.2` or `appendix-A.1`.
+    Rfc,
+    /// The id that its markup gives it, or else one as GitHub makes it.
+    Stated(Option<Text>),
+}
+
+pub(super) struct MarkdownAnchors {
+    /// The heading's text as a browser has it.
+    pub shown: String,
+    /// From `<a name>` or `id=`, which GitHub honours.
+    pub tagged: Option<String>,
+    /// From `{#id}`, which GitHub shows as text.
+    pub braced: Option<String>,
+}
+
+/// Makes sections of a document's headings, in order.
+#[derive(Default)]
+pub(super) struct Outline {
+    pub sections: TiVec<SectionIndex, Arc<Section>>,
+    anchors: Anchors,
+    plain_anchors: Anchors,
+}
+
+impl Section {
+    /// This section and those around it, from the inside out.
+    pub fn lineage(&self) -> impl Iterator<Item = &Section> {
+        std::iter::successors(Some(self), |section| section.parent.as_deref())
+    }
+
+    /// Its anchors on GitHub and on a site that knows `{#id}`. Some may be equal.
+    pub fn anchors(&self) -> impl Iterator<Item = &Text> {
+        [&self.anchor, &self.generated_anchor].into_iter().chain(&self.explicit_anchor)
+    }
+
+    /// The number that opens this very heading.
+    pub fn own_number(&self) -> Option<&str> {
+        split_number(&self.heading).map(|(number, _)| number)
+    }
+}
+
+impl Outline {
+    pub fn add(&mut self, start: usize, depth: usize, heading: &str, anchoring: Anchoring) -> SectionIndex {
+        let parent = self.innermost_above(depth).cloned();
+        let heading = shared_text(heading);
+        let numbered = split_number(&heading);
+        let own_number = numbered.map(|(number, _)| number);
+        let title = match numbered {
+            Some((_, title)) if !title.is_empty() => Text::from(title),
+            _ => heading.clone(),
+        };
+        let plain_anchor = Text::from(match (&anchoring, own_number) {
+            (Anchoring::Rfc, Some(number)) => rfc_anchor(number),
+            _ => self.plain_anchors.next(&heading),
+        });
+        let (anchor, explicit_anchor, generated_anchor) = match anchoring {
+            Anchoring::Rfc => (plain_anchor.clone(), None, plain_anchor.clone()),
+            Anchoring::Stated(id) => {
+                (id.clone().unwrap_or_else(|| plain_anchor.clone()), id, plain_anchor.clone())
+            }
+            Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced }) => {
+                let generated = Text::from(self.anchors.next(&shown));
+                let tagged = tagged.as_deref().map(shared_text);
+                let explicit = braced.as_deref().map(shared_text).or_else(|| tagged.clone());
+                (tagged.unwrap_or_else(|| generated.clone()), explicit, generated)
+            }
+        };
+        let number = own_number.map(Text::from).or_else(|| parent.as_ref()?.number.clone());
+        let titles_above = parent.as_ref().map_or(&[][..], |parent| &parent.path);
+        let path = [titles_above, std::slice::from_ref(&title)].concat();
+        let section = Section {
+            start,
+            depth,
+            heading,
+            number,
+            title,
+            label: None,
+            anchor,
+            explicit_anchor,
+            generated_anchor,
+            plain_anchor,
+            path,
+            parent,
+        };
+        self.sections.push_and_get_key(Arc::new(section))
+    }
+
+    /// The section in which a new heading of this depth stands.
+    fn innermost_above(&self, depth: usize) -> Option<&Arc<Section>> {
+        let mut section = self.sections.last()?;
+        while section.depth >= depth {
+            section = section.parent.as_ref()?;
+        }
+        Some(section)
+    }
+}
+
+/// The number that opens a heading (`3.10`, `A.1`, `Appendix A`), and the title after it.
+pub(super) fn split_number(heading: &str) -> Option<(&str, &str)> {
+    let heading = heading.trim_start_matches(['§', ' ']);
+    let (first, rest) = split_word(heading);
+    let is_appendix = ["appendix", "annex"].iter().any(|word| first.eq_ignore_ascii_case(word));
+    let (label, title) = split_word(if is_appendix { rest } else { heading });
+    let number = label.trim_end_matches(['.', ':', ')']);
+    let mut parts = number.split('.');
+    let head = parts.next()?;
+    let head_is_number = if is_appendix || label.contains(['.', ')']) {
+        is_digits(head) || matches!(head.as_bytes(), [b'A'..=b'Z'])
+    } else {
+        is_digits(head) && head.len() <= MOST_UNMARKED_DIGITS
+    };
+    if !head_is_number || !parts.all(is_digits) {
+        return None;
+    }
+    let number_start = if is_appendix { heading.len() - rest.len() } else { 0 };
+    let title = ["- ", "– ", "— "].iter().find_map(|dash| title.strip_prefix(dash)).unwrap_or(title);
+    Some((&heading[..number_start + number.len()], title))
+}
+
+fn split_word(text: &str) -> (&str, &str) {
+    text.split_once(' ').unwrap_or((text, ""))
+}
+
+fn is_digits(part: &str) -> bool {
+    (1..=MOST_DIGITS).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn rfc_anchor(number: &str) -> String {
+    let label = number.rsplit(' ').next().unwrap_or(number);
+    if label.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("section-{label}")
+    } else {
+        format!("appendix-{label}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::split_number;
+
+    #[test]
+    fn a_number_opens_its_heading() {
+        assert_eq!(split_number("3.10 Lids"), Some(("3.10", "Lids")));
+        assert_eq!(split_number("7. Lids"), Some(("7", "Lids")));
+        assert_eq!(split_number("A.1. Lids"), Some(("A.1", "Lids")));
+        assert_eq!(split_number("Appendix A - Log"), Some(("Appendix A", "Log")));
+        for title in ["Requirement 1.1", "A kiln", "404 Not Found", "1.x series", "Appendix", "3D parts"] {
+            assert_eq!(split_number(title), None, "{title}");
+        }
+    }
+}

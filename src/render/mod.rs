@@ -1,0 +1,8 @@
+//! The join as JSON, and the pages that templates make of it.
+
+pub mod json;
+pub mod pages;
+pub mod region;
+pub mod schema;
+pub mod signature;
+pub mod template;

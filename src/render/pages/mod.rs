@@ -1,0 +1,161 @@
+//! The pages as they should be, compared with the files as they are. This alone decides what is fresh.
+
+pub mod link_check;
+mod links;
+pub mod orphans;
+mod regions;
+mod render;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use self::link_check::LinkChecker;
+use self::orphans::Outputs;
+use super::template::context::Context;
+use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
+use crate::base::path::FilePath;
+use crate::base::text::diff;
+use crate::config::{Config, PageConfig};
+use crate::coverage::Joined;
+use crate::coverage::outcomes::Refuted;
+use crate::files::outputs::guard::{self, Authorship, Occupant, refuse_outside};
+use crate::files::{Inputs, unify_newlines};
+use crate::render::signature;
+
+/// What `update` would write, and what `check` would say.
+#[derive(Default)]
+pub struct Plan {
+    /// One for each stale file.
+    pub writes: Vec<Write>,
+    pub findings: Vec<Finding>,
+}
+
+pub struct Write {
+    pub path: FilePath,
+    pub bytes: Vec<u8>,
+}
+
+/// A page as it should be.
+struct Rendered<'a> {
+    page: &'a PageConfig,
+    text: String,
+}
+
+struct Planner<'a> {
+    config: &'a Config,
+    inputs: &'a Inputs,
+    /// How to bring a stale page up to date.
+    remedy: Remedy,
+    links: LinkChecker<'a>,
+    plan: Plan,
+}
+
+/// `findings` are those of the join.
+pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Result<Plan> {
+    let config = &joined.read().config;
+    let context = Context::new(joined, findings, Refuted::default());
+    // All are rendered first, since only then are their templates on record as inputs.
+    let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
+    for page in &config.page {
+        let rendered = Rendered { page, text: render::page(page, &context, inputs)? };
+        match files.iter_mut().find(|pages| *pages[0].page.output == *page.output) {
+            Some(pages) => pages.push(rendered),
+            None => files.push(vec![rendered]),
+        }
+    }
+    let when =
+        if findings.iter().any(Finding::is_error) { "once the other errors are fixed, run" } else { "run" };
+    let remedy = Remedy::offer(when, Fix::Regenerate(config.regenerate.clone()));
+    let mut planner =
+        Planner { config, inputs, remedy, links: LinkChecker::new(config, inputs), plan: Plan::default() };
+    let mut outputs = BTreeSet::new();
+    for pages in &files {
+        let first = &pages[0];
+        planner.claim_output(first.page, &mut outputs)?;
+        if first.page.region.is_some() { planner.regions(pages)? } else { planner.whole_file(first)? }
+    }
+    let mut plan = planner.plan;
+    plan.findings.extend(planner.links.findings);
+    plan.findings.extend(Outputs::new(config, inputs).orphans_beside()?);
+    Ok(plan)
+}
+
+impl Planner<'_> {
+    /// Refuses an output that no page may have, whatever it holds. `claimed` have their links resolved.
+    fn claim_output(&self, page: &PageConfig, claimed: &mut BTreeSet<FilePath>) -> Result<()> {
+        let output = &*page.output;
+        let resolved = self.inputs.resolve(output);
+        refuse_outside(output, &resolved)
+            .map_err(|refusal| refusal.or_at(self.config.place(&page.output)))?;
+        // A glob would take the page for a standard as soon as it exists.
+        if self.config.standard.iter().any(|standard| standard.matches(output)) {
+            return Err(self.is_an_input(page));
+        }
+        if !claimed.insert(resolved) {
+            let message = format!("the output `{output}` is, through a link, the output of another page");
+            return Err(Refusal::at(
+                self.config.place(&page.output),
+                message,
+                "write the page to a file of its own",
+            ));
+        }
+        Ok(())
+    }
+
+    fn whole_file(&mut self, Rendered { page, text }: &Rendered<'_>) -> Result<()> {
+        let output = &*page.output;
+        self.links.page(page, text, 1);
+        let authorship_of = |old: &str| match signature::authorship(old, text) {
+            Authorship::Unknown if page.overwrite => Authorship::Waived,
+            authorship => authorship,
+        };
+        match guard::occupant(self.inputs.consult(output)?, self.inputs, output, text, authorship_of) {
+            Occupant::Nothing => {
+                let message = format!("`{output}` has not been generated yet");
+                let finding = Finding::new(Code::StalePage, Place::File(output.clone()), message);
+                self.stale(finding, text.clone().into_bytes());
+            }
+            Occupant::Replaceable(old) if old.holds(text) => {}
+            Occupant::Replaceable(old) => {
+                let bytes = old.rewrite(&unify_newlines(text.clone()))?;
+                self.stale(out_of_date(output, &old.text, text), bytes);
+            }
+            Occupant::Input => return Err(self.is_an_input(page)),
+            Occupant::HandWritten => {
+                let message = format!("`{output}` looks hand-written, and would be lost");
+                let help =
+                    "move it away or delete it; or, to fill only a part of it, give the page a `region`";
+                return Err(Refusal::at(self.config.place(&page.output), message, help));
+            }
+            Occupant::Unknown => {
+                let message = format!(
+                    "`{output}` has other text, and without a banner nothing shows that it is generated"
+                );
+                let help = "if it may be replaced, give the page `overwrite = true`; or print `page.banner` in the template";
+                return Err(Refusal::at(self.config.place(&page.output), message, help));
+            }
+        }
+        Ok(())
+    }
+
+    fn stale(&mut self, finding: Finding, bytes: Vec<u8>) {
+        self.plan.writes.push(Write { path: finding.place.file().clone(), bytes });
+        self.plan.findings.push(finding.help(self.remedy.clone()));
+    }
+
+    fn is_an_input(&self, page: &PageConfig) -> Refusal {
+        let message = format!("the output `{}` is also an input", *page.output);
+        let help = "write the page to a file of its own, or name this one in the `skip` of what reads it";
+        Refusal::at(self.config.place(&page.output), message, help)
+    }
+}
+
+fn out_of_date(output: &FilePath, old: &str, new: &str) -> Finding {
+    let old = unify_newlines(old.to_owned());
+    let new = unify_newlines(new.to_owned());
+    let equal_lines = old.lines().zip(new.lines()).take_while(|(before, after)| before == after).count();
+    let last_line = old.lines().count().max(1);
+    let place = Place::Line(output.clone(), last_line.min(equal_lines + 1));
+    Finding::new(Code::StalePage, place, format!("`{output}` is out of date"))
+        .with_diff(diff::lines(&old, &new))
+}

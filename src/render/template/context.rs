@@ -1,0 +1,225 @@
+//! What a template sees. Nothing is converted until a template asks for it.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::links;
+use crate::base::finding::Finding;
+use crate::base::index::{Index, TiVec};
+use crate::base::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenIndex};
+use crate::coverage::outcomes::Refuted;
+use crate::coverage::{Coverage, Joined};
+use crate::render::json::masters::Masters;
+use crate::render::json::overview::{self, SectionOverview, Summary};
+use crate::render::json::{
+    AnnotationView, CheckView, ClauseView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView,
+    TokenView, matrix,
+};
+use crate::sources::Readings;
+
+/// The variables that all of a project's pages share.
+pub struct Context {
+    joined: Joined,
+    findings: Vec<Finding>,
+    /// Only a report has any, since results never enter a page.
+    refuted: Refuted,
+    variables: [OnceLock<Value>; VARIABLES.len()],
+    /// Kept, because a check lists its clauses and each of those may ask for the check. So may a ruling's.
+    checks: TiVec<CheckIndex, OnceLock<Value>>,
+    rulings: TiVec<RulingIndex, OnceLock<Value>>,
+    masters: OnceLock<Masters>,
+}
+
+/// A list whose items are made when they are read, so that a long one takes no memory.
+struct LazyList<I> {
+    joined: Joined,
+    indices: Range<usize>,
+    item: fn(&Joined, I) -> Value,
+}
+
+type Make = fn(&Context) -> Value;
+
+const VARIABLES: [(&str, Make); 24] = [
+    ("format", |_| FORMAT.into()),
+    ("account", |context| of(context.read().standards.account())),
+    ("standards", |context| {
+        of(StandardView::all(&context.read().standards, context.coverage(), &context.refuted))
+    }),
+    ("tokens", |context| context.list(0.into()..context.read().standards.tokens.next_key(), token)),
+    ("clauses", |context| context.list(0.into()..context.coverage().clauses.next_key(), clause)),
+    ("exclusions", |context| of(ExclusionView::all(&context.read().standards))),
+    ("checks", |context| context.checks.keys().map(|check| context.check(check)).collect()),
+    ("families", |context| of(&context.read().registry.families)),
+    ("playbooks", |context| of(&context.read().registry.playbooks)),
+    ("decisions", |context| of(DecisionView::all(&context.read().decisions))),
+    ("rulings", |context| of(RulingView::all(context.coverage()))),
+    ("annotations", |context| of(AnnotationView::all(context.coverage()))),
+    ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
+    ("summary", |context| of(Summary::of_all(context.coverage(), &context.refuted))),
+    ("headline", |context| of(Summary::headline(context.coverage(), &context.refuted))),
+    ("headline_noun", |context| Strength::noun_from(context.read().config.gate_level).into()),
+    ("implementations", |context| of(matrix::implementations(context.read(), context.coverage()))),
+    ("sections", Context::sections),
+    ("reasons", |context| of(overview::reasons(&context.read().standards))),
+    ("registry", |context| of(context.masters())),
+    ("ledger", |context| context.read().ledger.path().as_str().into()),
+    ("methods", |context| of(&context.read().config.methods)),
+    ("severities", |context| of(&context.read().config.severity)),
+    ("meanings", Context::meanings),
+];
+
+pub fn of(value: impl Serialize) -> Value {
+    Serde(value).into()
+}
+
+fn clause(joined: &Joined, index: ClauseIndex) -> Value {
+    of(ClauseView::new(&joined.coverage().clauses[index]))
+}
+
+fn token(joined: &Joined, index: TokenIndex) -> Value {
+    let standards = &joined.read().standards;
+    of(TokenView::new(standards, &standards.tokens[index], |clause| &joined.coverage().clauses[clause].id))
+}
+
+impl Context {
+    pub fn new(joined: &Joined, findings: &[Finding], refuted: Refuted) -> Arc<Self> {
+        let coverage = joined.coverage();
+        Arc::new(Self {
+            joined: joined.clone(),
+            findings: findings.to_vec(),
+            refuted,
+            variables: std::array::from_fn(|_| OnceLock::new()),
+            checks: vec![OnceLock::new(); coverage.checks.len()].into(),
+            rulings: vec![OnceLock::new(); coverage.rulings.len()].into(),
+            masters: OnceLock::new(),
+        })
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        VARIABLES.iter().map(|(name, _)| *name)
+    }
+
+    pub fn read(&self) -> &Readings {
+        self.joined.read()
+    }
+
+    /// These variables, and some of one page's own.
+    pub fn with(self: &Arc<Self>, own: Value) -> Value {
+        merge_maps([Value::from_dyn_object(Arc::clone(self)), own])
+    }
+
+    pub fn masters(&self) -> &Masters {
+        self.masters.get_or_init(|| Masters::new(&self.read().config, &self.read().registry))
+    }
+
+    /// Adds the functions that look something up by its name. Each gives none for what it does not know.
+    pub fn add_lookups(self: &Arc<Self>, environment: &mut Environment<'_>) {
+        let mut add = |name: &'static str, look_up: fn(&Self, &str) -> Option<Value>| {
+            let context = Arc::clone(self);
+            environment.add_function(name, move |id: &str| Value::from(look_up(&context, id)));
+        };
+        add("issue_link", |context, issue| {
+            links::to_issue(&context.read().config.links, issue).map(Value::from)
+        });
+        add("clause_by_id", |context, id| Some(clause(&context.joined, context.coverage().position(id)?)));
+        add("check_by_id", |context, id| Some(context.check(context.read().registry.position(id)?)));
+        add("ruling_by_id", |context, id| Some(context.ruling(context.read().decisions.find(id)?)));
+        let addresses = self.read().config.links.clone();
+        environment.add_function("code_link", move |file: &str, line: Option<usize>| {
+            Value::from(links::to_code(&addresses, file, line))
+        });
+    }
+
+    fn coverage(&self) -> &Coverage<'_> {
+        self.joined.coverage()
+    }
+
+    fn check(&self, index: CheckIndex) -> Value {
+        let coverage = self.coverage();
+        self.checks[index].get_or_init(|| of(CheckView::new(&coverage.checks[index], coverage))).clone()
+    }
+
+    fn ruling(&self, index: RulingIndex) -> Value {
+        let coverage = self.coverage();
+        self.rulings[index].get_or_init(|| of(RulingView::new(&coverage.rulings[index], coverage))).clone()
+    }
+
+    fn meanings(&self) -> Value {
+        let dispositions = &self.read().config.dispositions;
+        let all = dispositions.all();
+        Value::from_pairs(all.iter().filter_map(|known| Some((known.name(), dispositions.meaning(known)?))))
+    }
+
+    fn sections(&self) -> Value {
+        overview::sections(self.read(), self.coverage(), &self.refuted)
+            .iter()
+            .map(|section| self.section(section))
+            .collect()
+    }
+
+    fn section(&self, section: &SectionOverview) -> Value {
+        let summary = &section.summary;
+        context! {
+            file => section.file.as_str(),
+            source_anchor => Arc::clone(&section.source_anchor),
+            heading => section.heading.heading.as_str(),
+            anchor => section.heading.anchor.as_str(),
+            total => summary.total,
+            enforceable => summary.enforceable,
+            enforced => summary.enforced,
+            pending => summary.pending,
+            dispositions => of(&summary.dispositions),
+            clauses => self.list(section.clauses.clone(), clause),
+        }
+    }
+
+    fn list<I: Index + 'static>(&self, range: Range<I>, item: fn(&Joined, I) -> Value) -> Value {
+        let indices = range.start.into()..range.end.into();
+        Value::from_object(LazyList { joined: self.joined.clone(), indices, item })
+    }
+}
+
+impl Object for Context {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let key = key.as_str()?;
+        let position = Self::names().position(|name| name == key)?;
+        let (_, make) = VARIABLES[position];
+        Some(self.variables[position].get_or_init(|| make(self)).clone())
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Values(Self::names().map(Value::from).collect())
+    }
+}
+
+impl<I: Index + 'static> Object for LazyList<I> {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        ObjectRepr::Seq
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let index = self.indices.clone().nth(key.as_usize()?)?;
+        Some((self.item)(&self.joined, index.into()))
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        Enumerator::Seq(self.indices.len())
+    }
+}
+
+impl fmt::Debug for Context {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(Self::names()).finish()
+    }
+}
+
+impl<I> fmt::Debug for LazyList<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{} items]", self.indices.len())
+    }
+}

@@ -1,0 +1,70 @@
+//! Finding a template by its name: a built-in one, or a file of the project.
+
+use std::sync::Arc;
+
+use minijinja::{Environment, Error, ErrorKind};
+
+use super::parts::{self, Part};
+use super::source::examine;
+use crate::base::finding::Result;
+use crate::base::path::FilePath;
+use crate::config::BuiltIn;
+use crate::files::{Inputs, Route};
+
+pub fn built_in_source(template: BuiltIn) -> &'static str {
+    match template {
+        BuiltIn::StandardCoverage => include_str!("../../../templates/standard-coverage.md.j2"),
+        BuiltIn::AuditMaster => include_str!("../../../templates/audit-master.md.j2"),
+        BuiltIn::ImplementMaster => include_str!("../../../templates/implement-master.md.j2"),
+        BuiltIn::Summary => include_str!("../../../templates/summary.md.j2"),
+        BuiltIn::Badge => include_str!("../../../templates/badge.svg.j2"),
+        BuiltIn::Matrix => include_str!("../../../templates/matrix.md.j2"),
+    }
+}
+
+/// A template or a part that is compiled in.
+pub fn compiled_in(name: &str) -> Option<&'static str> {
+    BuiltIn::named(name).map(built_in_source).or_else(|| Some(parts::body(Part::named(name)?.source)))
+}
+
+pub fn add(environment: &mut Environment<'_>, inputs: &Arc<Inputs>) {
+    let for_loading = Arc::clone(inputs);
+    environment.set_loader(move |name| match compiled_in(name) {
+        Some(source) => Ok(Some(source.to_owned())),
+        None => load(&for_loading, name).map(Some).map_err(|refusal| {
+            Error::new(ErrorKind::BadInclude, refusal.message.clone()).with_source(refusal)
+        }),
+    });
+    let for_joining = Arc::clone(inputs);
+    let replaced = replaced_parts(inputs);
+    environment.set_path_join_callback(move |name, parent| {
+        // A part is included once for each clause, which is too often to ask the disk.
+        if compiled_in(parent).is_none() {
+            let beside = FilePath::new(parent).folder().join(name);
+            if for_joining.kind(&beside).is_some() {
+                return beside.to_string().into();
+            }
+        }
+        match replaced.iter().find(|part| part.name == name) {
+            Some(part) => part.own_path().to_string().into(),
+            None => name.into(),
+        }
+    });
+}
+
+/// Those that the project has a file for.
+pub fn replaced_parts(inputs: &Inputs) -> Vec<Part> {
+    if inputs.kind(&FilePath::new(parts::FOLDER)).is_none() {
+        return Vec::new();
+    }
+    Part::ALL.iter().copied().filter(|part| inputs.kind(&part.own_path()).is_some()).collect()
+}
+
+fn load(inputs: &Inputs, name: &str) -> Result<String> {
+    let path = FilePath::new(name);
+    inputs.admit(&path, Route::Included)?;
+    let source = inputs.required(&path)?;
+    examine(&source)?;
+    let is_part = Part::ALL.iter().any(|part| part.own_path() == path);
+    Ok(if is_part { parts::body(source.text()) } else { source.text() }.to_owned())
+}

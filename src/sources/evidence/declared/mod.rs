@@ -1,0 +1,193 @@
+//! The tests that a source file declares, and the test that a place in it belongs to.
+
+mod frameworks;
+mod language;
+mod layout;
+mod mask;
+mod patterns;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::layout::{Extent, Lines};
+use self::patterns::{Declaration, Kind, Patterns};
+use crate::base::finding::Source;
+use crate::base::path::FilePath;
+pub use language::Language;
+pub use mask::{Mask, compile};
+
+/// Suites that are further out tell no two tests apart.
+const MOST_SUITES: usize = 8;
+/// It stands for a name that an expression gives, and so fits any.
+const ANY_NAME: &str = "${name}";
+
+#[derive(Debug)]
+pub struct Test {
+    /// As it is written, so it may have placeholders.
+    pub name: String,
+    /// Another name under which a runner may report it.
+    pub alias: Option<String>,
+    /// Outermost first. One whose name an expression gives is empty.
+    pub suites: Vec<String>,
+    pub file: FilePath,
+    /// Whether each of its results names its file.
+    pub is_reported_with_file: bool,
+    /// Whether it, or one of its suites, is marked as skipped or as a to-do.
+    pub is_skipped: bool,
+}
+
+pub struct Declared<'a> {
+    pub test: Test,
+    pub line: usize,
+    /// Its comments, its declaration and its body.
+    pub text: &'a str,
+}
+
+impl Test {
+    pub fn has_a_name(&self) -> bool {
+        self.name != ANY_NAME
+    }
+}
+
+pub struct TestFile<'a> {
+    source: &'a Source,
+    language: Language,
+    mask: &'a Mask,
+    lines: Lines<'a>,
+    declarations: Vec<Declaration>,
+    /// One for each declaration.
+    extents: Vec<Extent>,
+}
+
+impl<'a> TestFile<'a> {
+    pub fn new(source: &'a Source, language: Language, mask: &'a Mask) -> Self {
+        let declarations = declarations(source.text(), language, mask);
+        let lines = Lines::of(mask);
+        let extents = lines.extents(&declarations, language);
+        Self { source, language, mask, lines, declarations, extents }
+    }
+
+    pub fn declared(&self) -> impl Iterator<Item = Declared<'a>> {
+        let text = self.source.text();
+        let positions = (0..self.declarations.len()).filter(|position| self.is_test(*position));
+        let tests = positions.map(move |position| Declared {
+            test: self.test(position),
+            line: self.source.line(self.declarations[position].span.end.saturating_sub(1)),
+            text: self.text(position),
+        });
+        tests.chain(self.program().map(|test| Declared { test, line: 1, text }))
+    }
+
+    pub fn text_at(&self, offset: usize) -> Option<&'a str> {
+        self.position_at(offset).map(|position| self.text(position))
+    }
+
+    fn text(&self, position: usize) -> &'a str {
+        let Extent { head, end, .. } = &self.extents[position];
+        let text = self.source.text();
+        text.get(head.start..head.end.max(*end).min(text.len())).unwrap_or_default()
+    }
+
+    /// For each offset, the test that it stands directly above, or else in. The offsets are in order.
+    pub fn tests_at(&self, offsets: impl Iterator<Item = usize>) -> Vec<Option<Arc<Test>>> {
+        let program = self.program().map(Arc::new);
+        let mut made: Vec<Option<Arc<Test>>> = vec![None; self.declarations.len()];
+        let mut test_at = |offset| match self.position_at(offset) {
+            Some(position) => Some(made[position].get_or_insert_with(|| self.test(position).into()).clone()),
+            None => program.clone(),
+        };
+        offsets.map(&mut test_at).collect()
+    }
+
+    /// The tests of the suite at whose head this offset is, if it has any.
+    pub fn suite_at(&self, offset: usize) -> Option<Arc<[Test]>> {
+        let suite = self.extents.partition_point(|extent| extent.head.start <= offset).checked_sub(1)?;
+        let Extent { head, end, .. } = &self.extents[suite];
+        if !head.contains(&offset) {
+            return None;
+        }
+        let inner =
+            (suite + 1..self.extents.len()).take_while(|inner| self.extents[*inner].head.start < *end);
+        let tests: Arc<[Test]> =
+            inner.filter(|inner| self.is_test(*inner)).map(|test| self.test(test)).collect();
+        (!tests.is_empty()).then_some(tests)
+    }
+
+    fn position_at(&self, offset: usize) -> Option<usize> {
+        let last_begun = self.extents.partition_point(|extent| extent.head.start <= offset).checked_sub(1)?;
+        self.lineage(last_begun).find(|position| {
+            let Extent { head, end, indent, .. } = &self.extents[*position];
+            let is_in_body = offset < *end && self.lines.indent_at(offset) > *indent;
+            self.is_test(*position) && (head.contains(&offset) || is_in_body)
+        })
+    }
+
+    fn test(&self, position: usize) -> Test {
+        let Declaration { name, suite, patterns, .. } = &self.declarations[position];
+        let name = name.clone().unwrap_or_else(|| ANY_NAME.to_owned());
+        let head = self.extents[position].head.clone();
+        let head_text = self.source.text().get(head.clone()).unwrap_or("");
+        let around: Vec<usize> = self.lineage(position).filter(|outer| !self.is_test(*outer)).collect();
+        let suites =
+            around.iter().rev().map(|outer| self.declarations[*outer].name.clone().unwrap_or_default());
+        Test {
+            alias: patterns.alias(&name, head_text, &self.mask.bytes()[head]),
+            name,
+            suites: suites.chain(suite.clone()).collect(),
+            file: self.source.path().clone(),
+            is_reported_with_file: self.language.reports_file(self.source.path()),
+            is_skipped: self.is_skipped(position) || around.iter().any(|outer| self.is_skipped(*outer)),
+        }
+    }
+
+    /// A file with a `main` and no test is one test, unless it is the product itself.
+    fn program(&self) -> Option<Test> {
+        let path = self.source.path();
+        let is_product = || {
+            let is_among_sources = path.stem() == "main" || path.parts().any(|part| part == "src");
+            is_among_sources && !path.as_str().to_lowercase().contains("test")
+        };
+        let has_no_test = self.declarations.is_empty() && self.mask.is_whole(self.source.text());
+        let is_program = has_no_test && !is_product() && patterns::has_own_main(self.mask);
+        is_program.then(|| Test {
+            name: path.stem().to_owned(),
+            alias: None,
+            suites: Vec::new(),
+            file: path.clone(),
+            is_reported_with_file: false,
+            is_skipped: false,
+        })
+    }
+
+    fn is_skipped(&self, position: usize) -> bool {
+        let extent = &self.extents[position];
+        let next_head = self.extents.get(position + 1).map_or(usize::MAX, |next| next.head.start);
+        let end = self.lines.end_of_opening(extent).min(next_head).max(extent.head.end);
+        self.declarations[position].patterns.mark_as_skipped(&self.mask.bytes()[extent.head.start..end])
+    }
+
+    fn is_test(&self, position: usize) -> bool {
+        self.declarations[position].kind == Kind::Test
+    }
+
+    /// A declaration, and then those that it stands in.
+    fn lineage(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(position), |inner| self.extents[*inner].parent).take(1 + MOST_SUITES)
+    }
+}
+
+/// In order, and without overlaps. A framework's suites count only in a file that has its tests.
+fn declarations(text: &str, language: Language, mask: &Mask) -> Vec<Declaration> {
+    let mut declarations = Vec::new();
+    for patterns in Patterns::for_text(text, language) {
+        let tests = patterns.declarations(Kind::Test, text, mask);
+        if !tests.is_empty() {
+            declarations.extend(tests);
+            declarations.extend(patterns.declarations(Kind::Suite, text, mask));
+        }
+    }
+    declarations.sort_by_key(|declaration| declaration.span.start);
+    declarations.dedup_by(|later, earlier| later.span.start < earlier.span.end);
+    declarations
+}

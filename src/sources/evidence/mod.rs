@@ -1,0 +1,254 @@
+//! What code and tests say about clauses: comments, Duvet's annotations, and test results.
+
+mod binding;
+mod comments;
+mod declared;
+mod duvet;
+mod duvet_toml;
+mod inventory;
+pub mod junit;
+pub mod names;
+mod pattern;
+mod samples;
+
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::binding::Suites;
+use self::declared::{Language, Mask};
+use crate::base::finding::{Code, Finding, Place, Result, Source};
+use crate::base::path::FilePath;
+use crate::base::{ClauseId, parallel};
+use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
+use crate::files::{Ignored, Inputs, Markers};
+pub use binding::Binding;
+pub use declared::{Declared, Test};
+pub use inventory::{Inventory, Presence, map_tests, test_text_at};
+
+/// From this many files on, they are searched side by side.
+const MANY_FILES: usize = 32;
+
+pub struct Evidence {
+    pub annotations: Vec<Annotation>,
+    /// All that the globs take in, whether they cite a clause or not.
+    pub files: Vec<FilePath>,
+}
+
+pub struct Annotation {
+    pub kind: Claim,
+    /// Duvet's type. Unlike the claim, it tells a test from an implication.
+    pub role: DuvetType,
+    /// Its first line.
+    pub place: Place,
+    pub target: Target,
+    pub remarks: Remarks,
+    pub binding: Binding,
+}
+
+/// What an annotation says besides its claim.
+#[derive(Default)]
+pub struct Remarks {
+    pub reason: Option<String>,
+    pub issue: Option<String>,
+    pub feature: Option<String>,
+}
+
+/// What an annotation says of its clauses. Of those for one keyword, the first in this order wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Claim {
+    Todo,
+    Tests,
+    Implements,
+    Exception,
+}
+
+pub enum Target {
+    Id(ClauseId),
+    Quote(Quote),
+}
+
+pub struct Quote {
+    pub document: String,
+    pub section: Option<String>,
+    /// If these are empty, the annotation only links to the section.
+    pub words: String,
+    /// Where the words are written in the annotation's file. It ends where the annotation does.
+    pub written: Range<usize>,
+}
+
+/// What one file holds.
+#[derive(Default)]
+pub struct Found {
+    pub annotations: Vec<Annotation>,
+    pub findings: Vec<Finding>,
+}
+
+pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)> {
+    let mut all = Found::default();
+    let mut files = Vec::new();
+    for settings in &config.evidence {
+        let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
+        let found = scan(settings, &paths, inputs)?;
+        if let EvidenceKind::Pattern { pattern, .. } = &settings.kind
+            && found.annotations.is_empty()
+        {
+            let message = format!("this pattern finds no citation in `{}`", *settings.path);
+            all.findings.push(Finding::new(Code::UnusedPattern, config.place(pattern), message));
+        }
+        all.append(found);
+        files.extend(paths);
+    }
+    // Where globs overlap, a file is read twice.
+    if config.evidence.len() > 1 {
+        let key = |place: &Place| (place.file().clone(), place.line(), place.column());
+        all.annotations.sort_by_cached_key(|annotation| key(&annotation.place));
+        all.annotations.dedup_by_key(|annotation| key(&annotation.place));
+        all.findings.sort_by_cached_key(|finding| key(&finding.place));
+        all.findings.dedup_by_key(|finding| key(&finding.place));
+        files.sort_unstable();
+        files.dedup();
+    }
+    all.findings.extend(all.annotations.iter().filter_map(binding::unbound));
+    Ok((Evidence { annotations: all.annotations, files }, all.findings))
+}
+
+/// What these files hold, in their order.
+pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
+    let markers = match &settings.kind {
+        EvidenceKind::Comments => Markers::new(&comments::MARKERS),
+        EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
+        EvidenceKind::Pattern { .. } => Markers::none(),
+    };
+    let mut all = Found::default();
+    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs)) {
+        all.append(found?);
+    }
+    Ok(all)
+}
+
+fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &Inputs) -> Result<Found> {
+    let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
+    let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
+    let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
+    let mut found = read_source(&candidate.source, kind, markers);
+    found.let_go_of(&candidate.source);
+    if has_tables {
+        duvet_toml::read(&candidate.source, &mut found)?;
+    }
+    if !found.annotations.is_empty() {
+        inputs.rely_on(&candidate);
+    }
+    Ok(found)
+}
+
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind, markers: &Markers) -> Found {
+    let language = Language::of(source.path());
+    let last_marker = || markers.last_in(source.text()).unwrap_or(source.text().len());
+    let mask = LazyCell::new(|| Mask::through_item_at(source.text(), language, last_marker()));
+    let mut found = Found::default();
+    match kind {
+        EvidenceKind::Comments => comments::read(source, &|| &*mask, &mut found),
+        EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
+        EvidenceKind::Pattern { pattern, role } => pattern::read(source, pattern, *role, &mut found),
+    }
+    if language != Language::Other && found.annotations.iter().any(|each| each.role == DuvetType::Test) {
+        // A project that names its rules in its tests' titles often does so in those of its suites.
+        let suites =
+            if matches!(kind, EvidenceKind::Pattern { .. }) { Suites::Count } else { Suites::Ignored };
+        binding::bind(&mut found.annotations, source, language, &mask, suites);
+    }
+    found
+}
+
+/// The line that holds `offset`. Readers jump from marker to marker, so the lines between cost next to nothing.
+fn line_at(text: &str, offset: usize) -> &str {
+    let start = memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |at| at + 1);
+    let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
+    &text[start..end]
+}
+
+impl Found {
+    fn append(&mut self, mut more: Self) {
+        self.annotations.append(&mut more.annotations);
+        self.findings.append(&mut more.findings);
+    }
+
+    /// Thousands of files may each hold a citation, and keeping them whole would cost a fifth of the run.
+    fn let_go_of(&mut self, source: &Source) {
+        let spans: Vec<_> =
+            self.annotations.iter().filter_map(|annotation| annotation.place.span()).collect();
+        for (annotation, place) in self.annotations.iter_mut().zip(source.places_alone(&spans)) {
+            annotation.place = place;
+        }
+    }
+
+    fn broken(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {
+        self.findings.push(Finding::new(Code::BrokenAnnotation, place, message).help(help));
+    }
+}
+
+impl Annotation {
+    /// None for Duvet's `spec`, which states a requirement and is no evidence for one.
+    fn new(role: DuvetType, place: Place, target: Target, remarks: Remarks) -> Option<Self> {
+        let kind = match role {
+            DuvetType::Implementation => Claim::Implements,
+            DuvetType::Test | DuvetType::Implication => Claim::Tests,
+            DuvetType::Exception => Claim::Exception,
+            DuvetType::Todo => Claim::Todo,
+            DuvetType::Spec => return None,
+        };
+        Some(Self { kind, role, place, target, remarks, binding: Binding::NotSought })
+    }
+
+    /// Whether it cites a name, without a test that runs. A quote needs none, as in Duvet.
+    pub fn lacks_its_test(&self) -> bool {
+        self.target.id().is_some()
+            && match &self.binding {
+                Binding::NotSought => false,
+                Binding::Nothing => true,
+                Binding::To(_) | Binding::ToSuite(_) => {
+                    self.binding.tests().iter().all(|test| test.is_skipped)
+                }
+            }
+    }
+}
+
+impl Claim {
+    pub const ALL: [Self; 4] = [Self::Todo, Self::Tests, Self::Implements, Self::Exception];
+
+    /// Whether it says that the code does what the clause asks.
+    pub fn is_met(self) -> bool {
+        matches!(self, Self::Tests | Self::Implements)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Todo => "todo",
+            Self::Tests => "tests",
+            Self::Implements => "implements",
+            Self::Exception => "exception",
+        }
+    }
+}
+
+impl Target {
+    pub fn id(&self) -> Option<&ClauseId> {
+        match self {
+            Self::Id(id) => Some(id),
+            Self::Quote(_) => None,
+        }
+    }
+}
+
+impl Quote {
+    /// `target` is Duvet's `document#section`.
+    fn new(target: &str, words: String, written: Range<usize>) -> Self {
+        let mut parts = target.splitn(2, '#').map(|part| part.trim().to_owned());
+        Self { document: parts.next().unwrap_or_default(), section: parts.next(), words, written }
+    }
+}

@@ -1,0 +1,154 @@
+//! Check packs. A check is made of what `pack.json`, `checks.md` and the severity rubric say of it.
+
+mod checks_md;
+mod compare;
+mod folders;
+mod manifest;
+mod rubric;
+mod shapes;
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use self::checks_md::{ChecksMd, WrittenCheck};
+use self::manifest::Manifest;
+use self::rubric::{Rating, Rubric};
+use super::declaration::Declaration;
+use super::reader::Reader;
+use super::{Check, Details, Family, Fixtures, Rationale};
+use crate::base::CheckDigests;
+use crate::base::finding::{Place, Result, Source};
+use crate::base::path::FilePath;
+use crate::config::{At, RegistryConfig};
+
+const MANIFEST: &str = "pack.json";
+const CHECKS_MD: &str = "checks.md";
+/// Stands in a message for a value that a file lacks.
+const NOT_GIVEN: &str = "not given";
+
+/// A check's section of `checks.md`.
+struct Section<'a> {
+    written: &'a WrittenCheck<'a>,
+    place: Place,
+}
+
+impl Reader<'_> {
+    pub fn packs(&mut self, settings: &RegistryConfig, rubric: Option<&At<FilePath>>) -> Result<()> {
+        let rubric = rubric.map(|path| self.rubric(path)).transpose()?;
+        self.findings.extend(rubric.iter().flat_map(|rubric| rubric.faults(self.config)));
+        for folder in self.pack_folders(&settings.path, &settings.skip)? {
+            let manifest = folder.manifest.as_ref().map(|path| self.inputs.required(path)).transpose()?;
+            let checks_md = folder.checks_md.as_ref().map(|path| self.inputs.required(path)).transpose()?;
+            self.findings.extend(folder.missing_file());
+            if let Some(manifest) = manifest {
+                self.pack(&manifest, checks_md.as_ref(), rubric.as_ref(), settings)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rubric(&self, path: &At<FilePath>) -> Result<Rubric> {
+        let rubric = self.inputs.required(path).and_then(|source| Rubric::read(&source));
+        rubric.map_err(|refusal| refusal.or_at(self.config.place(path)))
+    }
+
+    fn pack(
+        &mut self,
+        manifest: &Arc<Source>,
+        checks_md: Option<&Arc<Source>>,
+        rubric: Option<&Rubric>,
+        settings: &RegistryConfig,
+    ) -> Result<()> {
+        let manifest = self.manifest(manifest, rubric)?;
+        let file = checks_md.map(ChecksMd::read).transpose()?;
+        let faults = file.as_ref().map(|file| compare::findings(&manifest, file)).unwrap_or_default();
+        self.add_family(family(&manifest, file.as_ref()));
+        let mut sections = file.as_ref().map(sections_by_id).unwrap_or_default();
+        let first = self.checks.next_key();
+        for declaration in manifest.checks {
+            let section = sections.remove(declaration.id.as_str());
+            let rating = rubric.and_then(|rubric| rubric.rating(declaration.id.as_str()));
+            self.checks.push(self.pack_check(declaration, section, rating, settings));
+        }
+        self.lint_tools(first, &manifest.tools);
+        self.findings.extend(faults);
+        Ok(())
+    }
+
+    fn pack_check(
+        &self,
+        declaration: Declaration,
+        section: Option<Section<'_>>,
+        rating: Option<&Rating>,
+        settings: &RegistryConfig,
+    ) -> Check {
+        let Declaration { id, place, family, details, applies_when, .. } = declaration;
+        let written = section.as_ref().map(|section| section.written);
+        let mut extra = details.extra;
+        if let Some(fix_confidence) = rating.and_then(|rating| rating.fix_confidence.as_deref()) {
+            extra.insert("fix_confidence".to_owned(), fix_confidence.into());
+        }
+        let wiring = written.and_then(|written| written.wiring.as_ref());
+        let rules = match wiring {
+            Some(wiring) if details.rules.is_empty() => wiring.rules_for(details.tool.as_deref()),
+            _ => details.rules,
+        };
+        let details = Details {
+            rules,
+            severity: self.spelt_as_configured(details.severity),
+            instruction: written.and_then(|written| written.instruction.clone()).or(details.instruction),
+            description: written.map(|written| written.description.clone()).unwrap_or_default(),
+            severity_rationale: written.and_then(|written| written.severity_rationale.clone()),
+            confidence_rationale: written.and_then(|written| written.confidence_rationale.clone()),
+            wiring: wiring.map(|wiring| wiring.text.clone()),
+            extra,
+            ..details
+        };
+        Check {
+            fixtures: self.fixture_folder(&id, settings).or_else(|| inline_fixtures(written?)),
+            id,
+            prose: section.map_or_else(|| place.clone(), |section| section.place),
+            place,
+            family,
+            details,
+            applies_when,
+            rated: rating.and_then(|rating| rating.severity.clone()),
+            source: None,
+            text_digests: CheckDigests::default(),
+        }
+    }
+}
+
+fn family(manifest: &Manifest, file: Option<&ChecksMd<'_>>) -> Family {
+    let rationale = |condition: &String| Rationale {
+        condition: condition.clone(),
+        reason: file.and_then(|file| file.reason_for(condition)),
+    };
+    Family {
+        code: manifest.code.clone(),
+        name: manifest.name.clone(),
+        scope: file.map(|file| file.scope.clone()).unwrap_or_default(),
+        conditions: manifest.applies_when.iter().map(rationale).collect(),
+        file: file.map(|file| file.source.path().clone()),
+    }
+}
+
+/// Of two sections with one id, the first counts.
+fn sections_by_id<'a>(file: &'a ChecksMd<'a>) -> HashMap<&'a str, Section<'a>> {
+    let mut sections = HashMap::default();
+    for written in &file.checks {
+        sections.entry(written.id).or_insert(Section { written, place: file.source.place_of(written.id) });
+    }
+    sections
+}
+
+fn inline_fixtures(written: &WrittenCheck<'_>) -> Option<Fixtures> {
+    let positive = written.positive.as_ref()?;
+    let negative = written.negative.as_ref()?;
+    Some(Fixtures::Inline {
+        name: positive.file_name.clone(),
+        positive: positive.content.clone(),
+        negative: negative.content.clone(),
+    })
+}

@@ -1,0 +1,170 @@
+//! The clauses of a table.
+
+use super::grid::Grid;
+use super::rules::Rule;
+use super::{Cut, Cutter, Excerpt};
+use crate::base::{composed_text, shared_text};
+use crate::markup::{BlockIndex, BlockKind};
+use crate::sources::standard::draft::Items;
+use crate::sources::standard::limit::OverLimit;
+use crate::sources::standard::scan::Force;
+use crate::sources::standard::{Shape, Stretch, sentence, stem};
+
+/// A child of a table.
+enum TablePart {
+    HeaderRow,
+    BodyRow,
+    EmptyRow,
+    /// HTML lets other blocks stand between rows, such as a caption.
+    Other,
+}
+
+/// A header row with keywords, which makes a clause of each row below it.
+struct BindingHeader {
+    words: Excerpt,
+    force: Force,
+}
+
+impl Cutter<'_, '_> {
+    pub(super) fn table(&mut self, table: BlockIndex) -> Cut {
+        let document = self.document;
+        let has_body = document.children(table).any(|row| matches!(self.table_part(row), TablePart::BodyRow));
+        let header_shape = if has_body { Shape::TableHeader } else { Shape::Sentence };
+        let mut column_names: Vec<Excerpt> = Vec::new();
+        let mut binding_header = None;
+        let mut grid = Grid::default();
+        for row in document.children(table) {
+            let columns =
+                if document.kind(row) == BlockKind::Row { grid.columns(document, row) } else { Vec::new() };
+            match self.table_part(row) {
+                TablePart::HeaderRow => {
+                    column_names = columns.iter().map(|cell| self.name_in(*cell)).collect();
+                    binding_header = self.header(row, header_shape)?.or(binding_header);
+                }
+                TablePart::BodyRow => {
+                    if let Some(header) = &binding_header {
+                        self.governed_row(row, header)?;
+                    }
+                    self.cells(row, &columns, &column_names)?;
+                }
+                TablePart::EmptyRow => {}
+                TablePart::Other => self.blocks(document.subtree(row))?,
+            }
+        }
+        Ok(())
+    }
+
+    fn table_part(&self, index: BlockIndex) -> TablePart {
+        let document = self.document;
+        if document.kind(index) != BlockKind::Row {
+            TablePart::Other
+        } else if document.children(index).all(|cell| document.kind(cell) == BlockKind::HeaderCell) {
+            TablePart::HeaderRow
+        } else if document.blocks[index].text.is_empty() {
+            TablePart::EmptyRow
+        } else {
+            TablePart::BodyRow
+        }
+    }
+
+    /// All the rules in a header row make one clause.
+    fn header(&mut self, row: BlockIndex, shape: Shape) -> Result<Option<BindingHeader>, OverLimit> {
+        let document = self.document;
+        let mut keywords = Vec::new();
+        let mut claims = Vec::new();
+        for paragraph in document.blocks[document.subtree(row)].iter().filter(|block| block.kind.is_prose()) {
+            for sentence in sentence::sentences(document, paragraph.text) {
+                for rule in self.rules(sentence, paragraph.within, None)? {
+                    keywords.extend(rule.keywords);
+                    claims.extend(rule.claims);
+                }
+            }
+        }
+        let Some(rule) = Rule::new(document.blocks[row].text, keywords, claims, None) else {
+            return Ok(None);
+        };
+        let text = self.row_text(row);
+        let words = Excerpt { text: shared_text(&text), stretch: Stretch::Text(rule.span) };
+        let header = BindingHeader { words, force: rule.force };
+        self.add_clause(rule, composed_text(&text), Items::default(), shape)?;
+        Ok(Some(header))
+    }
+
+    fn governed_row(&mut self, row: BlockIndex, header: &BindingHeader) -> Cut {
+        let span = self.document.blocks[row].text;
+        let rule = Rule { span, keywords: Vec::new(), claims: Vec::new(), force: header.force };
+        self.context.push(header.words.clone());
+        self.add_clause(rule, composed_text(&self.row_text(row)), Items::default(), Shape::Governed)?;
+        self.context.pop();
+        Ok(())
+    }
+
+    /// The context of a cell is the first cell of its row and the name of its column.
+    fn cells(&mut self, row: BlockIndex, columns: &[BlockIndex], column_names: &[Excerpt]) -> Cut {
+        if !self.has_tokens(row) {
+            return Ok(());
+        }
+        let cells: Vec<BlockIndex> = self.document.children(row).collect();
+        let row_name = columns.first().map(|first| self.name_in(*first));
+        let level_cell = self.level_cell(&cells);
+        for (column, &cell) in columns.iter().enumerate() {
+            let is_repeated = cell < row || columns[..column].last() == Some(&cell);
+            if is_repeated || !self.has_tokens(cell) {
+                continue;
+            }
+            let first_clause = self.drafts.next_clause();
+            let row_name = if column == 0 { None } else { row_name.as_ref() };
+            self.cell(cell, row_name, column_names.get(column))?;
+            if level_cell == Some(cell) {
+                let items = self.cells_as_items(
+                    cells.iter().copied().filter(|other| ![cell, columns[0]].contains(other)),
+                );
+                self.drafts.replace_items(first_clause, items)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn name_in(&self, cell: BlockIndex) -> Excerpt {
+        let stretch = Stretch::Blocks(self.document.subtree(cell));
+        Excerpt { text: shared_text(&self.words_of(cell)), stretch }
+    }
+
+    fn cells_as_items(&self, cells: impl Iterator<Item = BlockIndex>) -> Items {
+        let mut items = Items::default();
+        for cell in cells {
+            let words = self.words_of(cell);
+            if !words.is_empty() {
+                items.texts.push(composed_text(&words));
+                items.stretches.push(Stretch::Blocks(self.document.subtree(cell)));
+            }
+        }
+        items
+    }
+
+    fn cell(&mut self, cell: BlockIndex, row_name: Option<&Excerpt>, column_name: Option<&Excerpt>) -> Cut {
+        let document = self.document;
+        let outer_context = self.context.len();
+        self.context.extend(
+            [row_name, column_name].into_iter().flatten().filter(|name| !name.text.is_empty()).cloned(),
+        );
+        // HTML lets a row hold blocks that are in no cell.
+        let content =
+            if document.kind(cell).is_cell() { document.descendants(cell) } else { document.subtree(cell) };
+        self.blocks(content)?;
+        self.context.truncate(outer_context);
+        Ok(())
+    }
+
+    /// The row's only cell of bare keywords, as in `| R1 | MUST | wait |`. It governs the other cells.
+    fn level_cell(&self, cells: &[BlockIndex]) -> Option<BlockIndex> {
+        let is_bare = |cell: &BlockIndex| {
+            self.has_tokens(*cell) && stem::is_only_keywords(self.document.text_of(*cell))
+        };
+        let bare: Vec<BlockIndex> = cells.iter().copied().filter(is_bare).collect();
+        match bare[..] {
+            [only] => Some(only),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,315 @@
+//! From documents to clauses, with every keyword accounted for.
+
+mod account;
+mod clauses;
+mod draft;
+mod exclude;
+mod footprint;
+mod id;
+mod labels;
+mod limit;
+mod load;
+mod lookalike;
+mod mention;
+mod no_clauses;
+mod parts;
+#[cfg(test)]
+pub mod property_tests;
+mod reading;
+pub mod scan;
+pub mod sentence;
+mod stem;
+#[cfg(test)]
+pub mod syntax_tests;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod widened;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use self::limit::Budget;
+use crate::base::finding::{Finding, Result, Source};
+use crate::base::index::TiVec;
+use crate::base::path::FilePath;
+use crate::base::{
+    ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
+};
+use crate::config::{BuiltInExclusion, StandardConfig};
+use crate::markup::{Document, Section};
+pub use footprint::{Footprint, Stretch};
+pub use id::{fresh_ids, ids};
+pub use load::load;
+pub use parts::{Part, gather, refuse_foreign};
+
+/// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
+pub const READER: i64 = 1;
+
+const OPENING_DOCUMENTS: [&str; 4] = ["readme", "index", "spec", "standard"];
+
+/// All of a project's standards. The lists are in document order, and point into each other by index.
+#[derive(Default)]
+pub struct Standards {
+    pub standards: Vec<Standard>,
+    pub documents: TiVec<DocumentIndex, StandardDocument>,
+    pub clauses: TiVec<ClauseIndex, Clause>,
+    pub tokens: TiVec<TokenIndex, Token>,
+    pub exclusions: TiVec<ExclusionIndex, Exclusion>,
+    /// The documents that may be quoted, but have no clauses.
+    pub untracked: Vec<StandardDocument>,
+    budget: Budget,
+}
+
+pub struct Standard {
+    pub name: String,
+    pub version: Option<String>,
+    pub keywords: Vec<Text>,
+    pub settings: Arc<StandardConfig>,
+    /// How each of its documents was read.
+    pub parts: Vec<Part>,
+    pub documents: Range<DocumentIndex>,
+    pub clauses: Range<ClauseIndex>,
+    pub account: Account,
+}
+
+pub struct StandardDocument {
+    pub source: Arc<Source>,
+    pub content: Document,
+    /// The address by which annotations may name it.
+    pub url: Option<String>,
+    pub is_included: bool,
+    pub clauses: Range<ClauseIndex>,
+    pub tokens: Range<TokenIndex>,
+}
+
+pub struct Clause {
+    pub document: DocumentIndex,
+    /// The source of its text.
+    pub span: Range<usize>,
+    pub section: Arc<Section>,
+    pub wording: Wording,
+    /// None if it was cut from what is no prose, such as code.
+    pub footprint: Option<Footprint>,
+    pub strength: Strength,
+    /// Whether its strongest keyword is negated.
+    pub negated: bool,
+    pub shape: Shape,
+    pub label: Option<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// A sentence with keywords of its own.
+    Sentence,
+    /// A bullet or a row that is bound only by the keyword above it.
+    Governed,
+    ListStem,
+    TableHeader,
+}
+
+pub struct Token {
+    pub document: DocumentIndex,
+    pub offset: usize,
+    /// Past the keyword, or past the reference that stands for it.
+    pub end: usize,
+    pub keyword: Text,
+    pub negated: bool,
+    pub strength: Strength,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    Clause(ClauseIndex),
+    Excluded(ExclusionIndex),
+    Unreconciled,
+}
+
+/// An excluded sentence or, outside prose, an excluded line.
+pub struct Exclusion {
+    pub document: DocumentIndex,
+    /// The source of its first keyword.
+    pub span: Range<usize>,
+    pub section: Arc<Section>,
+    pub reason: Reason,
+    pub text: Text,
+    pub tokens: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    BuiltIn(BuiltInExclusion),
+    Configured(Text),
+}
+
+/// `raw` is the sum of the other three, settled position by position.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Account {
+    pub raw: usize,
+    pub in_clauses: usize,
+    pub excluded: usize,
+    pub unreconciled: usize,
+}
+
+impl Standards {
+    /// Reads documents as one standard, or as a separate one each. Returns the indices of the exclusions that matched.
+    pub fn add(
+        &mut self,
+        settings: &StandardConfig,
+        parts: &[Part],
+        findings: &mut Vec<Finding>,
+    ) -> Result<HashSet<usize>> {
+        let mut used = HashSet::default();
+        let shared = Arc::new(settings.clone());
+        let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
+        for parts in parts.chunk_by(|_, next| next.is_included || !settings.separate) {
+            let sources: Vec<_> = parts.iter().map(|part| Arc::clone(&part.source)).collect();
+            let first_document = self.documents.next_key();
+            let first_clause = self.clauses.next_key();
+            let first_token = self.tokens.next_key();
+            for (part, reading) in parts.iter().zip(readings.by_ref()) {
+                used.extend(reading.used_rules.iter().copied());
+                findings.extend(self.settle(reading, part, settings));
+            }
+            if let Some(pattern) = &settings.label {
+                self.add_labels(first_document, pattern);
+            }
+            let standard = Standard {
+                name: name_of(settings, &self.documents[first_document..].raw, parts),
+                version: version_of(settings, &sources),
+                keywords: settings.keywords.iter().map(|keyword| keyword.word.clone()).collect(),
+                settings: Arc::clone(&shared),
+                parts: parts.to_vec(),
+                documents: first_document..self.documents.next_key(),
+                clauses: first_clause..self.clauses.next_key(),
+                account: Account::of(&self.tokens[first_token..].raw),
+            };
+            if standard.clauses.is_empty() {
+                findings.extend(no_clauses::finding(&sources, standard.account, &standard.keywords));
+            }
+            self.standards.push(standard);
+        }
+        Ok(used)
+    }
+
+    pub fn account(&self) -> Account {
+        Account::of(&self.tokens.raw)
+    }
+
+    pub fn source(&self, document: DocumentIndex) -> &Arc<Source> {
+        &self.documents[document].source
+    }
+
+    pub fn standard_of(&self, document: DocumentIndex) -> &Standard {
+        &self.standards[self.standards.partition_point(|standard| standard.documents.end <= document)]
+    }
+
+    /// A clause's own keywords, in order.
+    pub fn keywords_of(&self, index: ClauseIndex) -> impl Iterator<Item = &Token> {
+        let Clause { document, span, .. } = &self.clauses[index];
+        let tokens = &self.tokens[self.documents[*document].tokens.clone()].raw;
+        let onward = &tokens[tokens.partition_point(|token| token.offset < span.start)..];
+        let within = onward.iter().take_while(|token| token.offset < span.end);
+        within.filter(move |token| token.placement == Placement::Clause(index))
+    }
+
+    pub fn file_of(&self, clause: &Clause) -> &FilePath {
+        self.source(clause.document).path()
+    }
+}
+
+impl StandardDocument {
+    /// A file on its own that has no clauses, and no address.
+    pub fn untracked(content: Document) -> Self {
+        Self {
+            source: Arc::clone(&content.source),
+            content,
+            url: None,
+            is_included: false,
+            clauses: 0.into()..0.into(),
+            tokens: 0.into()..0.into(),
+        }
+    }
+}
+
+impl Shape {
+    /// The disposition that structure alone gives.
+    pub fn disposition(self) -> Option<Disposition> {
+        match self {
+            Self::ListStem => Some(Disposition::ListStem),
+            Self::TableHeader => Some(Disposition::TableHeader),
+            Self::Sentence | Self::Governed => None,
+        }
+    }
+}
+
+impl Token {
+    pub fn span(&self) -> Range<usize> {
+        self.offset..self.end
+    }
+}
+
+impl Reason {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(built_in) => built_in.name(),
+            Self::Configured(reason) => reason,
+        }
+    }
+}
+
+impl Account {
+    fn of(tokens: &[Token]) -> Self {
+        let mut account = Self { raw: tokens.len(), ..Self::default() };
+        for token in tokens {
+            match token.placement {
+                Placement::Clause(_) => account.in_clauses += 1,
+                Placement::Excluded(_) => account.excluded += 1,
+                Placement::Unreconciled => account.unreconciled += 1,
+            }
+        }
+        account
+    }
+}
+
+/// Several documents have the title of the one that opens them, if there is such a one.
+fn name_of(settings: &StandardConfig, documents: &[StandardDocument], parts: &[Part]) -> String {
+    let documents = if parts.iter().skip(1).all(|part| part.is_included) {
+        documents.get(..1).unwrap_or_default()
+    } else {
+        documents
+    };
+    let is_opening = |document: &&StandardDocument| {
+        let stem = document.source.path().stem().to_lowercase();
+        let is_at_the_top = document.source.path().folder() == settings.path.base();
+        documents.len() == 1 || (is_at_the_top && OPENING_DOCUMENTS.contains(&stem.as_str()))
+    };
+    let titled = documents.iter().find(is_opening);
+    match (&settings.name, titled.and_then(|document| document.content.title()), documents) {
+        (Some(name), ..) => name.clone(),
+        (None, Some(title), _) => title.to_string(),
+        (None, None, [only]) if settings.separate => only.source.path().to_string(),
+        (None, None, _) => settings.path.to_string(),
+    }
+}
+
+/// A standard of several files has the address of their folder.
+fn url_of(settings: &StandardConfig, path: &FilePath) -> Option<String> {
+    let url = settings.url.as_ref()?;
+    Some(match path.below(&settings.path.base()) {
+        Some(rest) => format!("{}/{rest}", url.trim_end_matches('/')),
+        None => url.clone(),
+    })
+}
+
+/// The first group of the pattern's first match, or all of the match if it has no group.
+fn version_of(settings: &StandardConfig, sources: &[Arc<Source>]) -> Option<String> {
+    let pattern = settings.version.as_ref()?;
+    let found = sources.iter().find_map(|source| pattern.captures(source.text()))?;
+    Some(found.get(1).or(found.get(0))?.as_str().to_owned())
+}

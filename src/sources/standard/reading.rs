@@ -1,0 +1,212 @@
+//! Reading one document: its prose is cut into clauses, and the keywords outside the prose are excluded.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::clauses::Cutter;
+use super::draft::{Claim, DraftClause, DraftExclusion, Drafts};
+use super::exclude::Excluder;
+use super::limit::{Budget, OverLimit};
+use super::scan::{self, Occurrence};
+use super::tokens::{self, ProseToken, RawIndex, RawTokens};
+use super::{Part, Reason, lookalike};
+use crate::base::finding::{Code, Finding, Refusal};
+use crate::base::index::{TiVec, each};
+use crate::base::text::fold;
+use crate::base::text::phrase::count;
+use crate::base::{composed_text, parallel};
+use crate::config::{BuiltInExclusion, StandardConfig};
+use crate::markup::{Aside, Closure, Document, Within};
+
+pub const FEWEST_FOR_THREADS: usize = 2;
+
+/// One document, read. Its lists are in the order of the source.
+pub struct Reading<'k> {
+    pub document: Document,
+    pub raw: TiVec<RawIndex, Occurrence<'k>>,
+    pub clauses: Vec<DraftClause>,
+    pub exclusions: Vec<DraftExclusion>,
+    pub findings: Vec<Finding>,
+    /// The indices of the configured exclusions that matched.
+    pub used_rules: HashSet<usize>,
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    settings: &'a StandardConfig,
+    raw: &'a RawTokens<'a>,
+    excluder: Excluder<'a>,
+    drafts: Drafts<'a>,
+    findings: Vec<Finding>,
+}
+
+pub fn read_all<'k>(
+    parts: &[Part],
+    settings: &'k StandardConfig,
+    budget: &Budget,
+) -> Result<Vec<Reading<'k>>, Refusal> {
+    let unspent = budget.clone();
+    let side_by_side = parallel::map(parts, FEWEST_FOR_THREADS, |part| read(part, settings, budget));
+    let readings: Result<Vec<_>, _> = side_by_side.into_iter().collect();
+    if readings.is_ok() || parts.len() < FEWEST_FOR_THREADS {
+        return readings;
+    }
+    // Which document passes the limit depends on the threads, so the refusal comes from reading them in order.
+    for part in parts {
+        read(part, settings, &unspent)?;
+    }
+    readings
+}
+
+pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal> {
+    let document = part.parse()?;
+    Ok(match &settings.label {
+        Some(pattern) => document.with_labels(pattern),
+        None => document,
+    })
+}
+
+fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Result<Reading<'k>, Refusal> {
+    let document = parse(part, settings)?;
+    let raw = tokens::all(&document, settings);
+    let prose = tokens::in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
+    let mut reader = Reader {
+        document: &document,
+        settings,
+        raw: &raw,
+        excluder: Excluder::new(settings),
+        drafts: Drafts::new(&document, budget),
+        findings: Vec::new(),
+    };
+    reader.place_tokens(&prose).map_err(|over_limit| over_limit.refusal(&part.source))?;
+    let Reader { excluder, drafts, mut findings, .. } = reader;
+    findings.extend(lookalike::findings(&document, &prose, &settings.keywords));
+    let (clauses, exclusions) = drafts.finish();
+    let used_rules = excluder.used;
+    Ok(Reading { document, raw, clauses, exclusions, findings, used_rules })
+}
+
+impl Reader<'_> {
+    fn place_tokens(&mut self, prose: &[ProseToken<'_>]) -> Result<(), OverLimit> {
+        self.cut(self.document, prose)?;
+        for example in &self.document.directions.unclosed {
+            let before = |offset| self.raw.partition_point(|token| token.offset < offset);
+            self.report_unclosed("block", example.start, before(example.start)..before(example.end));
+        }
+        let mut is_prose: TiVec<RawIndex, bool> = vec![false; self.raw.len()].into();
+        for token in prose {
+            is_prose[token.raw] = true;
+        }
+        let mut next = RawIndex::from(0);
+        while let Some(token) = self.raw.get(next) {
+            let first = next;
+            next = next.next();
+            if !is_prose[first]
+                && let Some(aside) = self.aside_at(token.offset)
+            {
+                while self.raw.get(next).is_some_and(|token| token.offset < aside.source.end)
+                    && !is_prose[next]
+                {
+                    next = next.next();
+                }
+                self.aside(&aside, first..next)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Cuts the prose of the document, or of an aside that is read as prose.
+    fn cut(&mut self, part: &Document, tokens: &[ProseToken<'_>]) -> Result<(), OverLimit> {
+        Cutter::new(part, tokens, self.settings, &mut self.excluder, &mut self.drafts).cut()
+    }
+
+    fn aside_at(&self, offset: usize) -> Option<Aside> {
+        self.document.aside_at(offset).cloned().or_else(|| self.link_definition(offset))
+    }
+
+    /// The parser reports only the first definition of each label.
+    fn link_definition(&self, offset: usize) -> Option<Aside> {
+        let source = self.document.source.line_span(offset);
+        let line = self.document.source.text()[source.clone()].trim_start_matches([' ', '>']);
+        let (_, after_label) = line.strip_prefix('[')?.split_once(']')?;
+        after_label.starts_with(':').then(|| Aside {
+            source,
+            reason: BuiltInExclusion::Markup,
+            within: Within::default(),
+            closure: Closure::Closed,
+        })
+    }
+
+    fn aside(&mut self, aside: &Aside, tokens: Range<RawIndex>) -> Result<(), OverLimit> {
+        if aside.closure == Closure::Unclosed {
+            let what = if aside.reason == BuiltInExclusion::Comment { "comment" } else { "block" };
+            self.report_unclosed(what, aside.source.start, tokens.clone());
+        }
+        if !self.excluder.applies(aside.reason) {
+            let part = self.document.read_aside(aside);
+            return self.cut(&part, &tokens::in_prose(&part, self.raw, tokens));
+        }
+        let tokens: Vec<RawIndex> = each(tokens).collect();
+        let groups: Vec<_> =
+            tokens.chunk_by(|a, b| self.extent(aside, *a) == self.extent(aside, *b)).collect();
+        for together in groups {
+            self.exclude(aside, together)?;
+        }
+        Ok(())
+    }
+
+    fn report_unclosed(&mut self, what: &str, start: usize, tokens: Range<RawIndex>) {
+        if !tokens.is_empty() {
+            let message = format!(
+                "this {what} is never closed, and swallows {}",
+                count(self.raw[tokens].len(), "keyword")
+            );
+            self.findings.push(Finding::new(
+                Code::UnclosedBlock,
+                self.document.source.line_place(start),
+                message,
+            ));
+        }
+    }
+
+    /// What is recorded with a token: its line in a block, and the whole aside where re-wrapping could move it.
+    fn extent(&self, aside: &Aside, token: RawIndex) -> Range<usize> {
+        match aside.reason {
+            BuiltInExclusion::CodeBlock | BuiltInExclusion::Comment | BuiltInExclusion::FrontMatter => {
+                self.document.source.line_span(self.raw[token].offset)
+            }
+            _ => aside.source.clone(),
+        }
+    }
+
+    /// Records tokens of an aside as one exclusion.
+    fn exclude(&mut self, aside: &Aside, tokens: &[RawIndex]) -> Result<(), OverLimit> {
+        let (Some(&first), Some(&last)) = (tokens.first(), tokens.last()) else { return Ok(()) };
+        let source = self.document.source.text();
+        let raw = self.raw;
+        let end_of = |token: RawIndex| raw[token].span().end.min(aside.source.end);
+        // The last keyword's NOT may stand on the next line.
+        let negation_end = end_of(last) + scan::negation_length(&source[end_of(last)..aside.source.end]);
+        let extent = self.extent(aside, first);
+        let shown = extent.start.max(aside.source.start)..extent.end.min(aside.source.end).max(negation_end);
+        let section = self.drafts.section_at(aside.source.start);
+        let is_title = aside.reason == BuiltInExclusion::Heading && section.start == aside.source.start;
+        let text =
+            if is_title { section.title.clone() } else { composed_text(&fold(&source[shown.clone()])) };
+        let configured = self.excluder.configured(&text, aside.within, || Arc::clone(&section));
+        let claim = |&token: &RawIndex| {
+            let before = &source[shown.start..raw[token].offset];
+            let after = &source[end_of(token)..shown.end];
+            Claim { token, force: scan::force(before, raw[token].keyword, after) }
+        };
+        self.drafts.add_exclusion(DraftExclusion {
+            span: raw[first].span(),
+            section: self.drafts.section_at(raw[first].offset),
+            reason: configured.unwrap_or(Reason::BuiltIn(aside.reason)),
+            text,
+            claims: tokens.iter().map(claim).collect(),
+        })
+    }
+}
