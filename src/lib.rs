@@ -40,16 +40,12 @@ mod sources;
 use std::fmt;
 use std::path::Path;
 
-#[cfg(fuzzing)]
-#[doc(hidden)]
-pub use cli::fuzz;
-#[cfg(feature = "cli")]
-pub use cli::run;
-
 use self::base::finding;
 use self::base::finding::human::{self, Extent};
-use self::base::text::phrase;
-use self::project::check::Strictness;
+use self::base::phrase;
+use self::project::Strictness;
+#[cfg(feature = "cli")]
+pub use cli::run;
 
 /// All of `mustcov check`, as a test. It reads the nearest `mustcov.toml` from `dir` upward, and writes nothing.
 ///

@@ -1,9 +1,10 @@
-//! The verdicts that a clause can have.
+//! The verdicts that a clause can have, and the outcomes of its tests.
 
 use std::fmt;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::Text;
 
@@ -145,5 +146,38 @@ impl Serialize for Disposition {
 impl<'de> Deserialize<'de> for Disposition {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer).map(|name| name.as_str().into())
+    }
+}
+
+// What became of a test in a run.
+
+/// The worst is last.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    VariantArray,
+    IntoStaticStr,
+    EnumMessage,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Outcome {
+    Passed,
+    Absent,
+    Skipped,
+    Failed,
+}
+
+impl Outcome {
+    pub fn name(self) -> &'static str {
+        self.into()
     }
 }

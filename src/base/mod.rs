@@ -1,25 +1,23 @@
-//! What the readers have to agree on without knowing each other: ids, indices, wording, dispositions and formats.
+//! What every room agrees on: ids, paths, words, diffs and findings.
 
-mod check_digests;
+pub mod diff;
 mod digest;
 mod disposition;
 pub mod finding;
 mod id;
 pub mod index;
-mod indices;
-mod outcome;
 pub mod parallel;
 pub mod path;
+pub mod phrase;
+pub mod spelling;
 pub mod text;
 mod wording;
 
-pub use check_digests::CheckDigests;
-pub use digest::Digest;
-pub use disposition::{Disposition, Need};
+pub use digest::{CheckDigests, Digest};
+pub use disposition::{Disposition, Need, Outcome};
 pub use id::{CheckId, ClauseId, DecisionId, Label, RulingId};
-pub use indices::{
+pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,
     RulingIndex, TokenIndex,
 };
-pub use outcome::Outcome;
 pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};

@@ -2,20 +2,18 @@
 
 use serde::Serialize;
 
-use super::gate::{self, GateFormat};
-use super::output::views;
-use super::results::Results;
+use super::options::Results;
+use super::output::{self, GateFormat, views};
 use super::{Exit, Session};
 use crate::base::Strength;
 use crate::base::finding::{Code, Finding, FindingView, Policy, Result, human};
-use crate::base::text::phrase::count;
+use crate::base::phrase::count;
 use crate::commands::update::Catalogues;
-use crate::coverage::outcomes::Tally;
+use crate::coverage::results::Tally;
 use crate::files::{Disk, POLL_INTERVAL, Watched};
-use crate::project::Project;
-use crate::project::check::Strictness;
+use crate::project::{Project, Strictness};
 use crate::render::json::StandardView;
-use crate::render::json::overview::Summary;
+use crate::render::json::figures::Summary;
 use crate::sources::standard::Account;
 
 #[derive(clap::Args)]
@@ -89,7 +87,7 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
         standards: StandardView::all(standards, project.coverage(), &project.refuted()),
         findings: views(&findings),
     };
-    gate::print(args.format, &findings, json, root, session.output)?;
+    output::print_findings(args.format, &findings, json, root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
         session.output.say(&closing_line(&project, &findings));
     }

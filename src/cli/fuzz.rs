@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use super::lsp::transport::next_body;
+use super::lsp::next_body;
 use crate::base::finding::human::{self, Extent};
 use crate::base::path::FilePath;
 use crate::commands::edit::Sweep;
-use crate::commands::runner::output::{finding_blocks, sarif};
-use crate::commands::runner::probe::yaml;
+use crate::commands::runner::probe::data;
+use crate::commands::runner::{output, sarif};
 use crate::commands::sheet::{self, Sheet};
 use crate::coverage::Standing;
 use crate::files::{CONFIG_FILE, Glob, Inputs, Memory};
-use crate::project::Project;
-use crate::project::check::Strictness;
+use crate::project::{Project, Strictness};
 use crate::sources::Guards;
 
 const LEDGER: &str = "mustcov.ledger.toml";
@@ -94,9 +93,7 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
     }
     // The report takes longer than all the rest, and its template is compiled anew each time.
     if bytes.len().is_multiple_of(REPORT_EVERY) {
-        assert!(
-            crate::commands::report::formats::html::report(&project.joined, &project.findings, None).is_ok()
-        );
+        assert!(crate::commands::report::html::report(&project.joined, &project.findings, None).is_ok());
     }
     let mut edit = project.edit();
     edit.sweep(Sweep::New);
@@ -147,12 +144,12 @@ pub fn sheet(bytes: &[u8]) {
 pub fn tool_output(text: &str) {
     let folder = Path::new("/shop");
     drop(sarif::read(text, folder));
-    drop(finding_blocks::read(text, folder));
+    drop(output::read_finding_blocks(text, folder));
 }
 
 /// Reads `text` as a probe reads a YAML file, and prints the value, which writes out each alias.
 pub fn yaml(text: &str) {
-    drop(yaml::parse(text).map(|value| value.to_string()));
+    drop(data::parse_yaml(text).map(|value| value.to_string()));
 }
 
 /// Reads `bytes` as all that an editor sends, and then as the body of one message.

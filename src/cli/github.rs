@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::base::finding::{Finding, Level, Place};
 use crate::base::path::FilePath;
-use crate::base::text::phrase::printable;
+use crate::base::phrase::printable;
 
 /// `project` is the project's folder within its repository, from whose root GitHub reads paths.
 pub fn commands(findings: &[Finding], project: &FilePath) -> String {

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::base::finding::{Code, Finding, Fix, Result};
-use crate::base::text::phrase::{count, list, printable};
-use crate::commands::scaffold::init::{Adoption, Recipe, adopt};
+use crate::base::phrase::{count, list, printable};
+use crate::commands::init::{Adoption, Recipe, adopt};
 use crate::config::Keywords;
 
 #[derive(clap::Args)]

@@ -4,11 +4,11 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::filter::Filter;
+use super::options::Filter;
 use super::output::{FAINT, NAME, disposition_style, outcome_style, paint};
 use super::{Exit, Format, Session};
 use crate::base::finding::Result;
-use crate::base::text::phrase::{count, printable};
+use crate::base::phrase::{count, printable};
 use crate::base::{ClauseIndex, Disposition, Outcome};
 use crate::coverage::JoinedClause;
 use crate::project::Project;

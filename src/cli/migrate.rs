@@ -2,7 +2,7 @@
 
 use super::{Exit, Session, update};
 use crate::base::finding::Result;
-use crate::base::text::phrase::list;
+use crate::base::phrase::list;
 use crate::commands::migrate::{self, Migration};
 use crate::sources::ledger::FORMAT;
 

@@ -3,38 +3,31 @@
 
 mod accept;
 mod audit;
-mod audit_text;
 mod check;
 mod diff;
 mod explain;
 mod extract;
-mod facts;
-mod filter;
 #[cfg(any(fuzzing, test))]
-pub mod fuzz;
-mod gate;
+mod fuzz;
 mod github;
-mod help;
 mod init;
 mod list;
 mod lsp;
 mod migrate;
 mod new;
+mod options;
 mod output;
 mod prove;
 mod report;
-mod results;
 mod review;
-pub mod sarif;
+mod sarif;
 mod set;
 mod show;
-mod size;
 mod suggest;
-mod terminal;
 mod update;
-mod values;
 
 use std::ffi::OsString;
+use std::fmt::Write;
 use std::io::Read;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -161,7 +154,7 @@ where
     if args.first().is_none_or(|first| first.to_str().is_some_and(is_argument)) {
         args.insert(0, "mustcov".into());
     }
-    let matches = help::by_task(Cli::command()).try_get_matches_from(args);
+    let matches = help_by_task(Cli::command()).try_get_matches_from(args);
     let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) => {
@@ -249,5 +242,50 @@ impl Session {
         } else {
             Ok(files.with(STDIN, bytes))
         }
+    }
+}
+
+// The text of `mustcov --help`, which lists the commands by task. clap would list them all under one heading.
+
+const TASKS: [(&str, &[&str]); 6] = [
+    ("Start", &["extract", "init"]),
+    ("Keep the pages and the ledger true", &["update", "check", "lsp"]),
+    ("Give verdicts", &["review", "set", "accept", "suggest"]),
+    ("Look things up", &["list", "show", "diff", "report", "explain"]),
+    ("Write and run checks", &["new", "prove", "audit"]),
+    ("Maintain the setup", &["migrate", "schema", "completions"]),
+];
+
+pub fn help_by_task(command: clap::Command) -> clap::Command {
+    let heading = command.get_styles().get_header();
+    let literal = command.get_styles().get_literal();
+    let width = command.get_subcommands().map(|each| each.get_name().len()).max().unwrap_or(0);
+    let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
+    for (task, names) in TASKS {
+        let _ = writeln!(template, "\n{heading}{task}:{heading:#}");
+        for name in names {
+            let about = command.find_subcommand(name).and_then(clap::Command::get_about);
+            let about = about.map(ToString::to_string).unwrap_or_default();
+            let _ = writeln!(template, "  {literal}{name:width$}{literal:#}  {about}");
+        }
+    }
+    let _ = write!(template, "\n{heading}Options:{heading:#}\n{{options}}{{after-help}}");
+    command.help_template(template)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn each_command_is_under_one_task() {
+        let command = super::Cli::command();
+        let mut all: Vec<&str> = command.get_subcommands().map(clap::Command::get_name).collect();
+        let mut listed = TASKS.map(|(_, names)| names).concat();
+        all.sort_unstable();
+        listed.sort_unstable();
+        assert_eq!(listed, all);
     }
 }

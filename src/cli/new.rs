@@ -2,9 +2,9 @@
 
 use super::{Exit, Session};
 use crate::base::finding::Result;
-use crate::commands::scaffold::new::{Scaffolded, Scaffolder};
+use crate::commands::new::{Scaffolded, Scaffolder};
 use crate::config::BuiltIn;
-use crate::render::template::parts::Part;
+use crate::render::template::loader::Part;
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "None of these overwrites anything.

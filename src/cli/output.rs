@@ -1,17 +1,19 @@
-//! Results go to standard output, and chatter to standard error.
+//! Printing. Results go to standard output, and chatter to standard error.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
+use terminal_size::{Height, Width};
 
-use super::terminal::only_styles;
+use super::{github, sarif};
 use crate::base::finding::human::{self, Extent};
 use crate::base::finding::{Finding, FindingView, Refusal, Result};
-use crate::base::text::phrase::printable;
+use crate::base::phrase::{printable, without_commands};
 use crate::base::{Disposition, Outcome};
-use crate::commands::report::formats::json::EscapedJson;
+use crate::commands::report::EscapedJson;
+use crate::files::Disk;
 use crate::render::json::FORMAT;
 
 pub const BOLD: Style = Style::new().bold();
@@ -142,5 +144,96 @@ fn written(result: io::Result<()>) -> Result<()> {
             Err(Refusal::new(format!("cannot write the output: {error}"), "make room for it"))
         }
         _ => Ok(()),
+    }
+}
+
+// Keeping control characters from the terminal, whichever command prints them.
+
+const ESCAPE: char = '\u{1B}';
+
+/// The text with no control character but those of mustcov's own styles, and with no command for a CI runner.
+pub fn only_styles(text: &str) -> String {
+    let text = without_commands(text);
+    let mut pieces = text.split(ESCAPE);
+    let mut safe = printable(pieces.next().unwrap_or("")).into_owned();
+    for piece in pieces {
+        safe.push(if starts_with_style(piece) { ESCAPE } else { char::REPLACEMENT_CHARACTER });
+        safe.push_str(&printable(piece));
+    }
+    safe
+}
+
+/// Plain, bold, faint, underlined or a colour that is not black: none can hide text or move the cursor.
+fn starts_with_style(after_escape: &str) -> bool {
+    matches!(
+        after_escape.as_bytes(),
+        [b'[', b'0'..=b'2' | b'4', b'm', ..] | [b'[', b'3' | b'9', b'1'..=b'7', b'm', ..]
+    )
+}
+
+// The size of the terminal.
+
+#[derive(Clone, Copy)]
+pub struct Size {
+    pub columns: usize,
+    pub rows: usize,
+}
+
+impl Size {
+    /// A terminal that does not tell its size is taken for a classic one.
+    pub fn of_terminal() -> Self {
+        match terminal_size::terminal_size() {
+            Some((Width(columns), Height(rows))) => Self { columns: columns.into(), rows: rows.into() },
+            None => Self { columns: 80, rows: 24 },
+        }
+    }
+
+    /// None if standard output goes elsewhere.
+    pub fn of_output() -> Option<Self> {
+        std::io::stdout().is_terminal().then(Self::of_terminal)
+    }
+}
+
+// Printing the result of a command that passes or fails by its findings.
+
+/// The forms of a command whose result is findings.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum GateFormat {
+    Human,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Workflow commands, which annotate a pull request
+    Github,
+}
+
+pub fn print_findings<T: Serialize>(
+    format: GateFormat,
+    findings: &[Finding],
+    json: impl FnOnce() -> T,
+    root: &Disk,
+    output: Output,
+) -> Result<()> {
+    match format {
+        GateFormat::Human => output.styled(&human::findings(findings, output.extent)),
+        GateFormat::Json => output.json(json()),
+        GateFormat::Github => output.raw(&github::commands(findings, &root.within_repository())),
+        GateFormat::Sarif => {
+            let results: Vec<_> = findings.iter().map(|finding| (finding.code.into(), finding)).collect();
+            output.document(sarif::log(&results, &root.within_repository()))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use super::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, paint};
+
+    #[test]
+    fn styles_pass_and_nothing_else_does() {
+        let painted = [BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME].map(|style| paint(style, "a\tb\n")).concat();
+        assert_eq!(only_styles(&painted), painted);
+        assert_eq!(only_styles("\u{1B}[8m \u{1B}]0;a\u{7} \u{9B}2J\r\u{1B}"), "�[8m �]0;a� �2J��");
     }
 }

@@ -4,15 +4,13 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::gate::{self, GateFormat};
-use super::output::{BAD, DOUBTFUL, GOOD, paint, views};
+use super::output::{self, BAD, DOUBTFUL, GOOD, GateFormat, paint, views};
 use super::{Exit, Session};
 use crate::base::finding::Result;
-use crate::base::text::phrase::{count, printable};
+use crate::base::phrase::{count, printable};
+use crate::commands::prove::{Proof, ProofResult, Proofs};
 use crate::commands::runner::Scope;
-use crate::commands::runner::prove::{Proof, ProofResult, Proofs};
-use crate::project::Project;
-use crate::project::check::Strictness;
+use crate::project::{Project, Strictness};
 
 #[derive(clap::Args)]
 #[command(
@@ -40,7 +38,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let progress = |done, total| output.progress("Proving", done, total);
     let proofs = project.prove(&root, &args.scope, strictness, &progress)?;
-    gate::print(args.format, &proofs.findings, || as_json(&proofs), &root, output)?;
+    output::print_findings(args.format, &proofs.findings, || as_json(&proofs), &root, output)?;
     if args.format == GateFormat::Human {
         output.styled(&as_text(&proofs))?;
     }

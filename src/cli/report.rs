@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::results::Results;
+use super::options::Results;
 use super::{Exit, Session};
 use crate::base::finding::Result;
 use crate::commands::report::{Destination, ReportFormat};

@@ -6,8 +6,8 @@ use super::{Exit, Session};
 use crate::base::Disposition;
 use crate::base::finding::Result;
 use crate::commands::edit::Patch;
-use crate::commands::scope::Scope;
-use crate::commands::set::{self, Rest, Selection};
+use crate::commands::selection::Scope;
+use crate::commands::set::{self, Omitted, Selection};
 use crate::files::Inputs;
 
 #[derive(clap::Args)]
@@ -88,7 +88,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
             tests,
             note,
         };
-        set::set(&workspace, selection, &patch, if args.amend { Rest::Kept } else { Rest::Dropped })?
+        set::set(&workspace, selection, &patch, if args.amend { Omitted::Kept } else { Omitted::Dropped })?
     };
     for line in &done {
         session.output.say(line);

@@ -9,10 +9,10 @@ use super::list::rows;
 use super::output::{FAINT, GOOD, NAME, paint};
 use super::{Exit, Format, Session};
 use crate::base::finding::{Place, Refusal, Result};
-use crate::base::text::phrase::{count, printable, shorten};
+use crate::base::phrase::{count, printable, shorten};
 use crate::base::{ClauseId, ClauseIndex, Disposition, Text, parallel};
-use crate::commands::scope::Scope;
-use crate::commands::suggest::likely::{Candidate, Kind, Subject};
+use crate::commands::selection::Scope;
+use crate::commands::suggest::{Candidate, Kind, Subject};
 use crate::project::Project;
 
 #[derive(clap::Args)]

@@ -1,15 +1,23 @@
-//! `accept`, and the editing of the ledger and the gate. Each operation returns what it did, a line for each thing.
+//! `accept`: editing the ledger, the gate and the quotes. It returns what it did, a line for each thing.
+
+use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::edit::{Edit, GateEdit, Sweep};
-use super::workspace::Workspace;
+use super::Workspace;
+use super::edit::{Edit, Sweep};
+use crate::base::diff;
 use crate::base::finding::{Refusal, Result};
 use crate::base::path::FilePath;
-use crate::config::Counted;
-use crate::files;
-use crate::files::outputs::{Batch, Lock};
+use crate::base::phrase::count;
+use crate::config::{Bound, Config, Counted};
+use crate::coverage::Citation;
+use crate::coverage::quotes::correction::{Correction, correction};
+use crate::coverage::rules::gate::Gate;
+use crate::files::output::{Batch, Lock};
+use crate::files::{self, Memory, unify_newlines};
 use crate::project::Project;
+use crate::sources::evidence::Target;
 use crate::sources::ledger::Entry;
 
 /// What a person accepts. The default is nothing.
@@ -178,4 +186,133 @@ impl Project {
         let message = format!("nothing is {undone} while the account has an error: {}", error.message);
         Err(Refusal::at(error.place.clone(), message, error.remedy()))
     }
+}
+
+// The next version of the config, in which each ceiling and floor is today's count.
+
+pub struct GateEdit {
+    /// The config's text, with nothing changed but those numbers.
+    pub text: String,
+    /// What was done, a line for each bound that moved, and for each that may not.
+    pub done: Vec<String>,
+}
+
+impl GateEdit {
+    /// A ceiling on findings is never raised. While the counts of clauses are not final, their bounds stay.
+    pub fn new(config: &Config, gate: &Gate<'_>) -> Self {
+        let is_final = gate.first_unsettled().is_none();
+        let mut bounds: Vec<&Bound> = config.bounds.iter().collect();
+        bounds.sort_by_key(|bound| bound.number.span().start);
+        let old = config.text();
+        let mut text = String::new();
+        let mut copied = 0;
+        let mut done = Vec::new();
+        for bound @ Bound { kind, counted, number } in bounds {
+            let Some(today) = gate.count(bound).filter(|today| *today != **number) else { continue };
+            let verb = match (counted, bound.allows(today)) {
+                (Counted::Findings(_), false) => {
+                    done.push(format!(
+                        "The ceiling of `{counted}` stays at {}, although there are {today}",
+                        **number
+                    ));
+                    continue;
+                }
+                (Counted::Enforced | Counted::With(_), _) if !is_final => continue,
+                (_, true) => "Tightened",
+                (_, false) => "Loosened",
+            };
+            text.push_str(&old[copied..number.span().start]);
+            text.push_str(&today.to_string());
+            copied = number.span().end;
+            done.push(format!("{verb} the {kind} of `{counted}` from {} to {today}", **number));
+        }
+        text.push_str(&old[copied..]);
+        Self { text, done }
+    }
+}
+
+// `accept --quotes`: rewriting the quotes that are one character off.
+
+impl Project {
+    /// Stages the corrected files, and returns a line for each quote. `files` are those that it was read from.
+    pub(super) fn correct_quotes(&self, mut files: Memory, batch: &mut Batch<'_>) -> Result<Vec<String>> {
+        let mut by_file: BTreeMap<&FilePath, Vec<&Citation<'_>>> = BTreeMap::new();
+        for citation in self.inexact_quotes() {
+            by_file.entry(citation.annotation.place.file()).or_default().push(citation);
+        }
+        if by_file.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut done = Vec::new();
+        for (path, citations) in by_file {
+            let stored = self.inputs.consult(path)?.into_text(path)?;
+            let text = corrected(&stored.text, &citations, &mut done);
+            if text != stored.text {
+                let bytes = stored.encode(&text)?;
+                batch.add(path, &bytes)?;
+                files = files.with(path.as_str(), bytes);
+            }
+        }
+        let by_hand = |refusal: Refusal| Refusal {
+            message: format!("with its quotes rewritten, {}", refusal.message),
+            help: "correct them by hand in this file".to_owned(),
+            ..refusal
+        };
+        let after = Self::load(files).map_err(by_hand)?;
+        self.refuse_other_citations(&after)?;
+        let left = after.inexact_quotes().count();
+        done.push(format!(
+            "{} rewritten",
+            count(self.inexact_quotes().count().saturating_sub(left), "quote")
+        ));
+        if left > 0 {
+            done.push(format!(
+                "{} left to correct by hand; `mustcov check` shows where",
+                count(left, "quote")
+            ));
+        }
+        Ok(done)
+    }
+
+    pub fn inexact_quotes(&self) -> impl Iterator<Item = &Citation<'_>> {
+        self.coverage().citations.iter().filter(|citation| citation.correct_words.is_some())
+    }
+
+    /// A new character could end a comment or a string, so the files are tried before they are written.
+    fn refuse_other_citations(&self, after: &Self) -> Result<()> {
+        let mut now = after.coverage().citations.iter();
+        for before in &self.coverage().citations {
+            if now.next().is_none_or(|now| now.clauses.len() < before.clauses.len()) {
+                let message = "rewriting the quotes would change what this annotation cites";
+                return Err(Refusal::at(
+                    before.annotation.place.clone(),
+                    message,
+                    "correct its quote by hand",
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// `text` has the file's own line endings, and keeps them. The citations are in order.
+fn corrected(text: &str, citations: &[&Citation<'_>], done: &mut Vec<String>) -> String {
+    let unified = unify_newlines(text.to_owned());
+    // Where each CRLF stands in the unified text, in which it is one byte shorter.
+    let shortened: Vec<usize> =
+        text.match_indices("\r\n").enumerate().map(|(earlier, (at, _))| at - earlier).collect();
+    let in_text = |offset: usize| offset + shortened.partition_point(|at| *at < offset);
+    let mut out = String::new();
+    let mut copied = 0;
+    for Citation { annotation, correct_words, .. } in citations {
+        if let (Target::Quote(quote), Some(words)) = (&annotation.target, correct_words)
+            && let Some(Correction { span, replacement }) = correction(quote, words, &unified)
+            && let Some(before) = text.get(copied..in_text(span.start))
+        {
+            out.extend([before, &replacement]);
+            copied = in_text(span.end);
+            done.push(format!("{}: {}", annotation.place, diff::words(&quote.words, words)));
+        }
+    }
+    out + &text[copied..]
 }

@@ -1,16 +1,21 @@
 //! `--run`: comparing each catalogue that comes `from` a command with what that command prints today.
 
+use std::process::Command;
 use std::sync::Arc;
 
-use super::listing::{Difference, Listing};
-use super::runner::catalogue;
+use foldhash::{HashMap, HashSet};
+
+use super::runner::signals::{self, Interruption};
+use super::runner::{self, output, process};
+use crate::base::CheckId;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
+use crate::base::phrase::{argument, count, list, shorten};
 use crate::base::text::fold;
-use crate::base::text::phrase::{argument, count, shorten};
 use crate::config::{CatalogueCommand, Config, RegistryConfig};
-use crate::files::{Disk, Inputs, Stored, unify_newlines};
+use crate::files::{Decoded, Disk, Encoding, Inputs, Stored, unify_newlines};
 use crate::project::Project;
+use crate::sources::registry::catalogue::{Catalogue, Keys};
 
 /// The characters of a command's output that a refusal quotes.
 const QUOTE_LENGTH: usize = 120;
@@ -87,7 +92,7 @@ fn on_file(path: &FilePath, old: &Stored) -> Result<Listing> {
 
 /// The output, as if it were the catalogue's file.
 fn printed(command: &CatalogueCommand, root: &Disk) -> Result<Arc<Source>> {
-    let text = catalogue::print(command, root).map_err(|cause| {
+    let text = run_command(command, root).map_err(|cause| {
         failure(command, &cause, "run it by hand, and correct it, or its `from` or `timeout`")
     })?;
     Ok(Source::new(command.catalogue.clone(), unify_newlines(text)))
@@ -122,4 +127,103 @@ fn failure(command: &CatalogueCommand, cause: &str, help: &str) -> Refusal {
     let words: Vec<_> =
         [&command.program].into_iter().chain(&command.arguments).map(|word| argument(word)).collect();
     Refusal::at(command.place.clone(), format!("`{}` {cause}", words.join(" ")), help)
+}
+
+// Running the command that prints a catalogue.
+
+/// What the command prints in the project's folder. An error completes a sentence that starts with the command.
+pub fn run_command(settings: &CatalogueCommand, root: &Disk) -> Result<String, String> {
+    let Some(program) = runner::locate(&settings.program, root) else {
+        return Err(format!("could not be run: `{}` is not installed", settings.program));
+    };
+    let mut command = Command::new(program);
+    command.args(&settings.arguments).current_dir(root.root()).env("PWD", root.root());
+    let interruption = Interruption::default();
+    let finished =
+        signals::watch(&interruption, || process::run(command, None, settings.timeout, &interruption))
+            .unwrap_or_else(|error| Err(error.into()))
+            .map_err(|failure| failure.to_string())?;
+    match output::exit_code(&finished)? {
+        0 => match output::printed(&finished)? {
+            Decoded { encoding: Encoding::Invalid(line), .. } => {
+                Err(format!("printed a line {line} that is not valid UTF-8"))
+            }
+            Decoded { text, .. } => Ok(text),
+        },
+        code => Err(output::with_its_words(format!("exited with {code}"), &finished)),
+    }
+}
+
+// What a catalogue says, apart from its layout, so that the file can be compared with what its command prints.
+
+#[derive(Default, PartialEq)]
+pub struct Listing {
+    version: Option<String>,
+    expressions: Option<serde_json::Value>,
+    checks: Vec<Keys>,
+}
+
+/// How a later listing differs from an earlier one. If all lists are empty, something besides the checks does.
+pub struct Difference {
+    pub new: Vec<CheckId>,
+    pub gone: Vec<CheckId>,
+    pub changed: Vec<CheckId>,
+}
+
+impl Listing {
+    pub fn parse(source: &Arc<Source>) -> Result<Self> {
+        let catalogue = Catalogue::parse(source)?;
+        let version = catalogue.version();
+        let checks = catalogue.checks.into_iter().map(|entry| entry.keys).collect();
+        Ok(Self { version, expressions: catalogue.expressions, checks })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.checks.is_empty()
+    }
+
+    /// The position, from 1, of the first check that has no id.
+    pub fn first_without_id(&self) -> Option<usize> {
+        self.checks.iter().position(|keys| keys.id().is_none()).map(|index| index + 1)
+    }
+
+    pub fn since(&self, earlier: &Self) -> Option<Difference> {
+        if self == earlier {
+            return None;
+        }
+        let before: HashMap<CheckId, &Keys> = earlier.by_id().collect();
+        let mut new = Vec::new();
+        let mut changed = Vec::new();
+        for (id, keys) in self.by_id() {
+            match before.get(&id) {
+                None => new.push(id),
+                Some(old) if *old != keys => changed.push(id),
+                Some(_) => {}
+            }
+        }
+        let now: HashSet<CheckId> = self.by_id().map(|(id, _)| id).collect();
+        let gone = earlier.by_id().map(|(id, _)| id).filter(|id| !now.contains(id)).collect();
+        Some(Difference { new, gone, changed })
+    }
+
+    fn by_id(&self) -> impl Iterator<Item = (CheckId, &Keys)> {
+        self.checks.iter().filter_map(|keys| Some((keys.id()?, keys)))
+    }
+}
+
+impl Difference {
+    /// Labelled lines, as in `gone: K1, K2`.
+    pub fn notes(&self) -> Vec<(&'static str, String)> {
+        let kinds = [("new", &self.new), ("gone", &self.gone), ("changed", &self.changed)];
+        let notes: Vec<_> = kinds
+            .into_iter()
+            .filter(|(_, ids)| !ids.is_empty())
+            .map(|(label, ids)| (label, list(ids)))
+            .collect();
+        if notes.is_empty() {
+            vec![("changed", "the order of the checks, the shared expressions or the version".to_owned())]
+        } else {
+            notes
+        }
+    }
 }

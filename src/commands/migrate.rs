@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::edit::Sweep;
+use super::Workspace;
 use super::edit::write::comments;
+use super::edit::{Edit, Sweep};
 use super::update::{Catalogues, Orphans, Updated, update_locked};
-use super::workspace::Workspace;
 use crate::base::finding::{Code, Policy, Result, Source};
 use crate::base::path::FilePath;
-use crate::config::{Config, retired};
-use crate::files::outputs::Lock;
+use crate::config::{self, Config};
+use crate::files::output::Lock;
 use crate::files::{self, Inputs, Memory};
 use crate::project::Project;
 use crate::sources::ledger::FORMAT;
@@ -103,7 +103,7 @@ fn without_retired_keys(config: &Arc<Source>) -> Option<String> {
     let mut document: DocumentMut = config.text().parse().ok()?;
     let mut comments = String::new();
     let mut has_changed = false;
-    for (table, key) in retired::KEYS {
+    for (table, key) in config::RETIRED_KEYS {
         let table: Option<&mut dyn TableLike> = match table {
             Some(name) => document.get_mut(name).and_then(Item::as_table_like_mut),
             None => Some(document.as_table_mut()),
@@ -135,4 +135,32 @@ fn in_todays_format(ledger: &Arc<Source>) -> Option<(OldFormat, String)> {
     };
     let span = format.span()?;
     Some((old, format!("{}{FORMAT}{}", &text[..span.start], &text[span.end..])))
+}
+
+// Putting on record what a ledger of format 1 says nothing about.
+
+impl Edit<'_> {
+    /// What such a ledger does hold stays, so a check's field or a ruling's text that has changed is still reported.
+    pub fn complete_records(&mut self) {
+        let mut checks = 0;
+        for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
+            if let Some(check) = self.read.registry.get(record.id.as_str()) {
+                record.digests = Some(check.digests(&self.read.config));
+                checks += 1;
+            }
+        }
+        let mut decisions = 0;
+        for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
+            record.digest =
+                self.coverage.ruling(record.id.as_str()).and_then(|joined| joined.ruling.digest.clone());
+            decisions += usize::from(record.digest.is_some());
+        }
+        self.sweep(Sweep::Moved);
+        let watch = &self.coverage.watch;
+        self.accept_changes(watch);
+        let taken = "recorded unchecked, since the old ledger";
+        self.report(checks, "cited check", &format!("{taken} held only five fields of a check"));
+        self.report(decisions, "cited decision", &format!("{taken} held only a part of a decision"));
+        self.report(watch.changes.len(), "section", &format!("{taken} held no text around a clause"));
+    }
 }

@@ -4,7 +4,7 @@ use super::update::Catalogues;
 use crate::base::Disposition;
 use crate::base::finding::{Code, Finding, Result};
 use crate::config::RegistryConfig;
-use crate::coverage::outcomes::{Outcomes, Refuted};
+use crate::coverage::results::{Outcomes, Refuted};
 use crate::files::{Files, Glob, Inputs};
 use crate::project::Project;
 use crate::sources::evidence::junit::TestResults;

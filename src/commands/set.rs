@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::Workspace;
 use super::accept::edit_ledger;
 use super::edit::{Edit, Patch};
-use super::scope::Scope;
+use super::selection::Scope;
 use super::sheet::{self, Row, Sheet};
-use super::workspace::Workspace;
 use crate::base::finding::{Place, Refusal, Result, Source};
+use crate::base::phrase::count;
 use crate::base::text::fold;
-use crate::base::text::phrase::count;
 use crate::base::{ClauseIndex, Disposition};
 use crate::project::Project;
 use crate::sources::Guards;
@@ -24,7 +24,7 @@ pub enum Selection<'a> {
 
 /// What becomes of the parts of a verdict that are not given.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Rest {
+pub enum Omitted {
     Dropped,
     Kept,
 }
@@ -33,7 +33,7 @@ pub fn set(
     workspace: &Workspace,
     selection: Selection<'_>,
     patch: &Patch,
-    rest: Rest,
+    rest: Omitted,
 ) -> Result<Vec<String>> {
     edit_ledger(workspace, |project, edit| {
         let coverage = project.coverage();
@@ -134,13 +134,13 @@ impl Project {
         edit: &mut Edit<'_>,
         clause: ClauseIndex,
         patch: &Patch,
-        rest: Rest,
+        rest: Omitted,
     ) -> Result<()> {
         let joined = &self.coverage().clauses[clause];
         if patch.disposition.is_none() {
             joined.refuse_if_pending()?;
         }
-        let kept = joined.verdict().filter(|_| rest == Rest::Kept).cloned().unwrap_or_default();
+        let kept = joined.verdict().filter(|_| rest == Omitted::Kept).cloned().unwrap_or_default();
         self.set(edit, clause, patch.applied_to(kept))
     }
 

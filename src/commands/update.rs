@@ -1,12 +1,12 @@
 //! `update`: writing the stale pages, and with `--run` the stale catalogues.
 
+use super::Workspace;
 use super::catalogues::{Renewal, renewals};
-use super::workspace::Workspace;
 use crate::base::finding::{Code, Finding, Fix, Result};
 use crate::base::path::FilePath;
 use crate::config::Config;
 use crate::files::Inputs;
-use crate::files::outputs::Lock;
+use crate::files::output::Lock;
 use crate::project::Project;
 use crate::render::pages::Plan;
 

@@ -1,45 +1,37 @@
 //! `mustcov.toml`. It is parsed into tables with spans, and those are turned into values that cannot be invalid.
 
-mod decisions;
-mod dispositions;
 mod evidence;
 mod gate;
-mod implementation;
-mod keyword;
-mod links;
-mod nested;
 mod page;
 mod registry;
-pub mod retired;
-mod selection;
 mod settings;
 mod standard;
 mod tool;
 mod value;
+mod verdicts;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use foldhash::HashSet;
+use toml::de::DeTable;
 
 use self::value::ConfigFile;
 use crate::base::Strength;
 use crate::base::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::files::{CONFIG_FILE, Glob, Ignored, Inputs, NamedBy, parse};
-pub use decisions::{DecisionWords, Decisions};
-pub use dispositions::Dispositions;
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use gate::{Bound, BoundKind, Counted};
-pub use implementation::ImplementationConfig;
-pub use keyword::{Keyword, Keywords};
-pub use links::Links;
-pub use nested::NestedProjects;
 pub use page::{BuiltIn, PageConfig, Template};
 pub use registry::{Area, CatalogueCommand, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
-pub use selection::{Classify, Selectors, Tag};
-pub use settings::{Globs, Settings};
-pub use standard::{BuiltInExclusion, Container, ExcludeRule, SplitLists, StandardConfig, Syntax};
+pub use settings::{DecisionWords, Decisions, Globs, ImplementationConfig, Links, Settings};
+pub use standard::{
+    BuiltInExclusion, Container, ExcludeRule, Keyword, Keywords, SplitLists, StandardConfig, Syntax,
+};
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
+pub use verdicts::{Classify, Dispositions, Selectors, Tag};
 
 const DEFAULT_LEDGER: &str = "mustcov.ledger.toml";
 const DEFAULT_REGENERATE: &str = "mustcov update";
@@ -78,7 +70,7 @@ impl Config {
     pub fn load(inputs: &mut Inputs) -> Result<Self> {
         let source = inputs.required(&FilePath::new(CONFIG_FILE))?;
         let settings =
-            parse::toml(&source).map_err(|malformed| retired::refusal(&source).unwrap_or(malformed))?;
+            parse::toml(&source).map_err(|malformed| refuse_retired_keys(&source).unwrap_or(malformed))?;
         let config = Self::new(settings, &source)?;
         config.name_paths(inputs);
         Ok(config)
@@ -112,8 +104,8 @@ impl Config {
         standard::validate(&settings.standard, file)?;
         let dispositions = Dispositions::new(settings.dispositions, file)?;
         dispositions.validate_rules(&settings.classify, file)?;
-        selection::validate(&settings.tag, &settings.classify, file)?;
-        implementation::validate(&settings.implementation, file)?;
+        verdicts::validate_selections(&settings.tag, &settings.classify, file)?;
+        settings::validate_implementations(&settings.implementation, file)?;
         settings.links.validate(file)?;
         if let Some(decisions) = &settings.decisions {
             decisions.words.validate(file)?;
@@ -232,4 +224,36 @@ fn policies(
         }
     }
     Ok(policies)
+}
+
+// A folder with a config of its own is another project.
+
+/// The folders of the projects below this one.
+pub struct NestedProjects(HashSet<FilePath>);
+
+impl NestedProjects {
+    pub fn among(files: &[FilePath]) -> Self {
+        Self(files.iter().filter(|path| path.name() == CONFIG_FILE).map(FilePath::folder).collect())
+    }
+
+    pub fn hold(&self, path: &FilePath) -> bool {
+        path.folders_above().any(|folder| self.0.contains(&folder))
+    }
+}
+
+// The keys that only the configs of earlier releases have. `migrate` removes them.
+
+/// Each with the table that it stands in, if any.
+pub const RETIRED_KEYS: [(Option<&str>, &str); 3] =
+    [(None, "format"), (Some("findings"), "wrong-syntax"), (Some("findings"), "guessed-encoding")];
+
+/// None if the config has no such key.
+fn refuse_retired_keys(source: &Arc<Source>) -> Option<Refusal> {
+    let top = DeTable::parse(source.text()).ok()?.into_inner();
+    RETIRED_KEYS.into_iter().find_map(|(table, key)| {
+        let table = table.map_or(Some(&top), |name| top.get(name)?.get_ref().as_table())?;
+        let (written, _) = table.get_key_value(key)?;
+        let cause = format!("`{}` has the key `{key}`, which only an earlier mustcov took", source.path());
+        Some(Refusal::unmigrated(source.place(written.span()), cause))
+    })
 }

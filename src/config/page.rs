@@ -6,9 +6,8 @@ use strum::{EnumMessage, IntoStaticStr, VariantArray};
 
 use super::At;
 use super::value::{ConfigFile, yes};
-use crate::base::finding;
 use crate::base::path::FilePath;
-use crate::base::text::{phrase, spelling};
+use crate::base::{finding, phrase, spelling};
 
 /// A generated file, or a generated region of a hand-written one.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::pairing::{self, Location, Side};
 use crate::base::finding::Place;
 use crate::base::index::TiVec;
-use crate::base::text::{diff, words};
-use crate::base::{ClauseId, EntryIndex, Wording};
+use crate::base::text::words;
+use crate::base::{ClauseId, EntryIndex, Wording, diff};
 use crate::config::{Config, Keywords};
-use crate::sources::Readings;
+use crate::sources::Sources;
 use crate::sources::ledger::Entry;
 use crate::sources::standard::{Clause, Standards};
 
@@ -38,7 +38,7 @@ pub type Demotions<'a> = HashMap<&'a ClauseId, Demotion>;
 struct KeywordWords(HashSet<String>);
 
 /// The standards are read again only if some entry is stale.
-pub fn find<'a>(read: &Readings, stale: &[&'a Entry]) -> Demotions<'a> {
+pub fn find<'a>(read: &Sources, stale: &[&'a Entry]) -> Demotions<'a> {
     if stale.is_empty() {
         return Demotions::default();
     }

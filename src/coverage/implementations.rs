@@ -3,9 +3,9 @@
 use super::pairing::{self, Location, Match, Partner, Side};
 use crate::base::finding::{Code, Finding};
 use crate::base::index::TiVec;
-use crate::base::text::phrase::count;
+use crate::base::phrase::count;
 use crate::base::{ClauseIndex, Disposition, Outcome};
-use crate::sources::Readings;
+use crate::sources::Sources;
 use crate::sources::implementations::{Implementation, Reported, ReportedIndex};
 
 /// Even a much older version of a standard has more in common with today's than one in so many clauses.
@@ -23,7 +23,7 @@ pub struct Judgement<'a> {
 }
 
 /// For each clause, what each implementation says, in the order of the config.
-pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
+pub fn join<'a>(read: &'a Sources, findings: &mut Vec<Finding>) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
     let clauses = &read.standards.clauses;
     let mut judgements: TiVec<ClauseIndex, Vec<Judgement<'a>>> = vec![Vec::new(); clauses.len()].into();
     for implementation in &read.implementations {

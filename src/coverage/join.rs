@@ -2,26 +2,26 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::names::Names;
 use super::pairing::{self, Match, Pairing, Partner, Side};
 use super::quotes::{Covered, Coverer, Location, Locator};
-use super::relabelling::{self, CitedLabels};
-use super::selection::{self, Candidate};
-use super::surroundings::{Past, Stakes, Surroundings};
+use super::rules::clauses::{self, CitedLabels};
+use super::surroundings::{EarlierClauses, Past, Surroundings};
 use super::{
-    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Standing, Watch, Weight,
-    implementations,
+    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing, Watch,
+    Weight, implementations,
 };
 use crate::base::finding::{Code, Finding};
 use crate::base::index::{TiSlice, TiVec};
-use crate::base::text::spelling::Suggester;
+use crate::base::path::FilePath;
+use crate::base::spelling::Suggester;
 use crate::base::{
     CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex, parallel,
 };
-use crate::config::Config;
+use crate::config::{Classify, Config, Selectors};
+use crate::sources::Sources;
 use crate::sources::evidence::{Quote, Target};
 use crate::sources::ledger::Entry;
-use crate::sources::{Readings, standard};
+use crate::sources::standard::{self, Clause};
 
 /// From this many annotations on, their quotes are sought side by side.
 const MANY_ANNOTATIONS: usize = 256;
@@ -36,7 +36,7 @@ type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
 
 /// What each clause is joined from.
 struct ClauseJoiner<'a, 'p> {
-    read: &'a Readings,
+    read: &'a Sources,
     pairing: &'p Pairing<EntryIndex>,
     standings: TiVec<ClauseIndex, Standing>,
     cited_labels: CitedLabels<'a>,
@@ -44,7 +44,7 @@ struct ClauseJoiner<'a, 'p> {
 }
 
 /// The findings are about what could not be joined: annotations, reports and selectors.
-pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a> {
+pub fn join<'a>(read: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(read);
     let ids = ids(read, &pairing);
     let names = Names::new(&ids, &read.standards.clauses);
@@ -61,7 +61,7 @@ pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a>
     let judged = ids.into_iter_enumerated().zip(implementations::join(read, findings));
     let clauses: TiVec<_, _> =
         judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
-    findings.extend(selection::unused(&read.config, &clauses.raw));
+    findings.extend(unused_selections(&read.config, &clauses.raw));
     let (recorded_exclusions, new_exclusions) = pair_exclusions(read);
     Coverage {
         checks: checks(read, &clauses),
@@ -80,7 +80,7 @@ pub fn join<'a>(read: &'a Readings, findings: &mut Vec<Finding>) -> Coverage<'a>
     }
 }
 
-fn pair_entries(read: &Readings) -> Pairing<EntryIndex> {
+fn pair_entries(read: &Sources) -> Pairing<EntryIndex> {
     let entries = &read.ledger.entries;
     // A comment cites an entry by its id, so such an entry is not like its twin even if their verdicts are.
     let commented: HashSet<&ClauseId> =
@@ -94,14 +94,14 @@ fn pair_entries(read: &Readings) -> Pairing<EntryIndex> {
     pairing::pair(&old, &read.standards, &are_alike)
 }
 
-fn surroundings<'a>(read: &'a Readings, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
+fn surroundings<'a>(read: &'a Sources, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
     let ledger = &read.ledger;
     let past = Past::new(&ledger.surroundings, pairing, |entry| Side::of_entry(&ledger.entries[entry]));
     Surroundings::new(&read.standards, past)
 }
 
 fn standings(
-    read: &Readings,
+    read: &Sources,
     pairing: &Pairing<EntryIndex>,
     surroundings: &Surroundings<'_>,
 ) -> TiVec<ClauseIndex, Standing> {
@@ -121,7 +121,7 @@ fn standings(
         Some(Partner { old, how: Match::Same }) if has_other_label(*old, clause) => Standing::Moved,
         Some(Partner { how: Match::Same, .. }) => Standing::Current,
         Some(Partner { old, .. })
-            if relabelling::is_only_labelled(&read.ledger.entries[*old], &read.standards.clauses[clause]) =>
+            if clauses::is_only_labelled(&read.ledger.entries[*old], &read.standards.clauses[clause]) =>
         {
             Standing::Moved
         }
@@ -132,12 +132,12 @@ fn standings(
 }
 
 /// Whether a clause that holds its own label has stayed where it was, and has no other new word.
-fn is_only_renumbered(read: &Readings, old: EntryIndex, index: ClauseIndex) -> bool {
+fn is_only_renumbered(read: &Sources, old: EntryIndex, index: ClauseIndex) -> bool {
     let entry = &read.ledger.entries[old];
     let clause = &read.standards.clauses[index];
     let pattern = &read.standards.standard_of(clause.document).settings.label;
     Side::of_entry(entry).location == Side::of(clause, read.standards.file_of(clause)).location
-        && pattern.as_ref().is_some_and(|pattern| relabelling::is_only_renumbered(entry, clause, pattern))
+        && pattern.as_ref().is_some_and(|pattern| clauses::is_only_renumbered(entry, clause, pattern))
 }
 
 fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<'a>) -> Watch<'a> {
@@ -150,12 +150,13 @@ fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<
                 .is_some_and(|given| given.is_verdict())
     };
     let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
-    let changes = surroundings.changes(&Stakes { has_verdict: &has_verdict, needs_line: &needs_line });
+    let changes =
+        surroundings.changes(&EarlierClauses { has_verdict: &has_verdict, needs_line: &needs_line });
     Watch { surroundings, changes }
 }
 
 /// A clause has the id of its entry, or else a fresh one.
-fn ids(read: &Readings, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, ClauseId> {
+fn ids(read: &Sources, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, ClauseId> {
     let entries = &read.ledger.entries;
     let recorded =
         pairing.partners.iter().map(|partner| partner.map(|partner| entries[partner.old].id.clone()));
@@ -163,7 +164,7 @@ fn ids(read: &Readings, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, Cla
 }
 
 fn citations<'a>(
-    read: &'a Readings,
+    read: &'a Sources,
     ids: &TiSlice<ClauseIndex, ClauseId>,
     names: &Names,
     findings: &mut Vec<Finding>,
@@ -230,13 +231,13 @@ impl<'a> ClauseJoiner<'a, '_> {
         id: ClauseId,
         implementations: Vec<Judgement<'a>>,
     ) -> JoinedClause<'a> {
-        let Readings { config, standards, ledger, .. } = self.read;
+        let Sources { config, standards, ledger, .. } = self.read;
         let evidence = Cited::new(&self.citations[index], index, standards);
         let clause = &standards.clauses[index];
         let source = standards.source(clause.document);
         let entry = self.pairing.partners[index].map(|partner| &ledger.entries[partner.old]);
         let standing = self.standings[index];
-        let tags = selection::tags(config, clause, source.path());
+        let tags = tags(config, clause, source.path());
         let doubted_citation = entry.and_then(|entry| self.cited_labels.at_stake(entry, clause));
         let derived =
             disposition(config, Candidate { clause, file: source.path(), tags: &tags }, entry, &evidence);
@@ -285,7 +286,7 @@ fn disposition(
     candidate.classification(config).map(|rule| &*rule.disposition).or(recorded).cloned()
 }
 
-fn checks<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {
+fn checks<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {
     let registry = &read.registry;
     let mut citing: TiVec<CheckIndex, Vec<ClauseIndex>> = vec![Vec::new(); registry.checks.len()].into();
     for (index, clause) in clauses.iter_enumerated() {
@@ -303,7 +304,7 @@ fn checks<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<CheckIndex, Jo
     parts.map(|((check, clauses), records)| JoinedCheck { check, clauses, records }).collect()
 }
 
-fn rulings<'a>(read: &'a Readings, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {
+fn rulings<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {
     let decisions = &read.decisions;
     let mut carrying: TiVec<RulingIndex, Vec<ClauseIndex>> = vec![Vec::new(); decisions.rulings.len()].into();
     for (index, clause) in clauses.iter_enumerated() {
@@ -333,7 +334,7 @@ fn push_once(clauses: &mut Vec<ClauseIndex>, clause: ClauseIndex) {
 
 /// Each record stands for one exclusion with its reason and text, in whatever file that now is. Returns each
 /// record's exclusion, and the exclusions that have no record.
-fn pair_exclusions(read: &Readings) -> (Vec<Option<ExclusionIndex>>, Vec<ExclusionIndex>) {
+fn pair_exclusions(read: &Sources) -> (Vec<Option<ExclusionIndex>>, Vec<ExclusionIndex>) {
     let mut unrecorded = HashMap::<(&str, &str), Vec<ExclusionIndex>>::default();
     for (index, exclusion) in read.standards.exclusions.iter_enumerated().rev() {
         unrecorded.entry((exclusion.reason.name(), &exclusion.text)).or_default().push(index);
@@ -344,4 +345,59 @@ fn pair_exclusions(read: &Readings) -> (Vec<Option<ExclusionIndex>>, Vec<Exclusi
     let mut new: Vec<ExclusionIndex> = unrecorded.into_values().flatten().collect();
     new.sort_unstable();
     (recorded, new)
+}
+
+// Which clauses the config's tags and classifications take in.
+
+/// A clause as the selectors see it.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub clause: &'a Clause,
+    pub file: &'a FilePath,
+    pub tags: &'a [&'a str],
+}
+
+/// In the order of the config.
+pub fn tags<'a>(config: &'a Config, clause: &Clause, file: &FilePath) -> Vec<&'a str> {
+    let untagged = Candidate { clause, file, tags: &[] };
+    let mut tags = Vec::new();
+    for tag in &config.tag {
+        if !tags.contains(&tag.name.as_str()) && untagged.fits(&tag.selectors()) {
+            tags.push(tag.name.as_str());
+        }
+    }
+    tags
+}
+
+/// The tags and classifications that take in no clause, most likely through a slip.
+pub fn unused_selections(config: &Config, clauses: &[JoinedClause<'_>]) -> Vec<Finding> {
+    let is_unused =
+        |selectors: Selectors<'_>| !clauses.iter().any(|clause| clause.candidate().fits(&selectors));
+    let mut findings = Vec::new();
+    for tag in config.tag.iter().filter(|tag| is_unused(tag.selectors())) {
+        let message = format!("no clause fits the selectors of the tag `{}`", *tag.name);
+        findings.push(Finding::new(Code::UnusedPattern, config.place(&tag.name), message));
+    }
+    for rule in config.classify.iter().filter(|rule| is_unused(rule.selectors())) {
+        let message = "no clause fits the selectors of this classification";
+        findings.push(Finding::new(Code::UnusedPattern, config.place(&rule.disposition), message));
+    }
+    findings
+}
+
+impl Candidate<'_> {
+    pub fn classification(self, config: &Config) -> Option<&Classify> {
+        config.classify.iter().find(|rule| self.fits(&rule.selectors()))
+    }
+
+    fn fits(self, Selectors { text, context, section, file, level, tag }: &Selectors<'_>) -> bool {
+        let clause = self.clause;
+        level.is_none_or(|level| level == clause.strength)
+            && tag.is_none_or(|tag| self.tags.contains(&tag))
+            && file.is_none_or(|glob| glob.matches(self.file))
+            && text.is_none_or(|pattern| pattern.is_match(&clause.wording.text))
+            && context.is_none_or(|pattern| clause.wording.context.iter().any(|stem| pattern.is_match(stem)))
+            && section
+                .is_none_or(|pattern| clause.section.lineage().any(|above| pattern.is_match(&above.heading)))
+    }
 }

@@ -1,40 +1,39 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 //! It borrows what was read, and reads nothing itself.
 
-mod cited;
+mod citations;
 pub mod demotions;
 mod implementations;
 mod join;
-mod names;
-pub mod outcomes;
 pub mod pairing;
 pub mod quotes;
-mod relabelling;
+pub mod results;
 pub mod rules;
-mod selection;
 pub mod surroundings;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::names::Names;
+use foldhash::HashMap;
+
+use self::join::Candidate;
 use self::pairing::{Pairing, Side};
-use self::selection::Candidate;
 use self::surroundings::{Change, Surroundings};
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
-use crate::base::index::TiVec;
-use crate::base::text::spelling;
+use crate::base::index::{TiSlice, TiVec};
+use crate::base::text::words;
 use crate::base::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
+    spelling,
 };
 use crate::config::{BoundKind, Config, Counted};
-use crate::sources::Readings;
+use crate::sources::Sources;
 use crate::sources::decisions::{Decision, Decisions, Ruling, Status};
 use crate::sources::evidence::Annotation;
 use crate::sources::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
 use crate::sources::registry::{Check, Registry};
 use crate::sources::standard::Clause;
-pub use cited::{Cite, Cited, Weight};
+pub use citations::{Cite, Cited, Weight};
 pub use implementations::Judgement;
 
 pub struct Coverage<'a> {
@@ -131,7 +130,7 @@ pub enum Named {
 self_cell::self_cell! {
     /// The readings and their join as one value, for a template, which cannot borrow.
     struct Cell {
-        owner: Readings,
+        owner: Sources,
         #[covariant]
         dependent: Coverage,
     }
@@ -143,7 +142,7 @@ pub struct Joined(Arc<Cell>);
 
 impl Joined {
     /// Joins the readings, and holds the result to the [`rules`], but for those of the gate.
-    pub fn new(read: Readings) -> (Self, Vec<Finding>) {
+    pub fn new(read: Sources) -> (Self, Vec<Finding>) {
         let mut findings = Vec::new();
         let cell = Cell::new(read, |read| {
             let mut coverage = join::join(read, &mut findings);
@@ -154,7 +153,7 @@ impl Joined {
         (Self(Arc::new(cell)), findings)
     }
 
-    pub fn read(&self) -> &Readings {
+    pub fn read(&self) -> &Sources {
         self.0.borrow_owner()
     }
 
@@ -316,5 +315,58 @@ impl<'a> JoinedRuling<'a> {
     pub fn applied(&self) -> Option<&'a str> {
         let record = self.records.iter().find(|record| record.applied)?;
         Some(record.note.as_deref().unwrap_or(""))
+    }
+}
+
+// The names of clauses: an id names one, and a label all that have it.
+
+pub struct Names {
+    by_id: HashMap<ClauseId, ClauseIndex>,
+    by_label: HashMap<LabelKey, Vec<ClauseIndex>>,
+}
+
+/// A label without its letter case and its kind of separators, since a function's name can hold `1_4_7` but not `1.4.7`.
+#[derive(PartialEq, Eq, Hash)]
+pub struct LabelKey(String);
+
+impl Names {
+    pub fn new(ids: &TiSlice<ClauseIndex, ClauseId>, clauses: &TiSlice<ClauseIndex, Clause>) -> Self {
+        let mut by_label: HashMap<LabelKey, Vec<ClauseIndex>> = HashMap::default();
+        for (index, clause) in clauses.iter_enumerated() {
+            if let Some(label) = &clause.label {
+                by_label.entry(label.into()).or_default().push(index);
+            }
+        }
+        // Reversed, so that of two clauses with one id the first is found.
+        let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
+        Self { by_id, by_label }
+    }
+
+    pub fn with_id(&self, id: &str) -> Option<ClauseIndex> {
+        self.by_id.get(id).copied()
+    }
+
+    pub fn has_labels(&self) -> bool {
+        !self.by_label.is_empty()
+    }
+
+    /// The clause with this id, or else those with this label.
+    pub fn clauses(&self, name: &str) -> &[ClauseIndex] {
+        match self.by_id.get(name) {
+            Some(clause) => std::slice::from_ref(clause),
+            None => self.by_label.get(&LabelKey::of(name)).map_or(&[], Vec::as_slice),
+        }
+    }
+}
+
+impl LabelKey {
+    pub fn of(name: &str) -> Self {
+        Self(words(name).collect::<Vec<_>>().join(".").to_lowercase())
+    }
+}
+
+impl From<&Label> for LabelKey {
+    fn from(label: &Label) -> Self {
+        Self::of(label.as_str())
     }
 }

@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
 use foldhash::HashMap;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::gitignore::{self, Rules};
 use super::{CONFIG_FILE, Disk, Glob, Ignored, Kind};
 use crate::base::finding::{Refusal, Result};
 use crate::base::path::FilePath;
@@ -198,10 +198,42 @@ fn ignores(top: &Path, file: &Path) -> bool {
             return rules.ignore(&folder, Kind::Folder, &FilePath::default()) || ignores(&on_disk, file);
         }
         // git follows no link to its rules, and a pipe would never end.
-        let own = on_disk.join(gitignore::CONFIG_FILE);
+        let own = on_disk.join(GITIGNORE);
         if own.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
             rules.add(folder, &encoding_rs::UTF_8.decode(&fs::read(own).unwrap_or_default()).0);
         }
     }
     rules.ignore(&below, Kind::File, &FilePath::default())
+}
+
+// Whether `.gitignore` files name a path. A machine's own rules never count, or results would differ between machines.
+
+pub const GITIGNORE: &str = ".gitignore";
+
+/// The rules of some folders, the outermost first. All paths start from one folder.
+#[derive(Default)]
+pub struct Rules(Vec<(FilePath, Gitignore)>);
+
+impl Rules {
+    /// `text` is that of the folder's `.gitignore`.
+    pub fn add(&mut self, folder: FilePath, text: &str) {
+        let mut builder = GitignoreBuilder::new("");
+        // git passes over a line that is no pattern, too.
+        text.lines().for_each(|line| drop(builder.add_line(None, line)));
+        self.0.extend(builder.build().ok().map(|rules| (folder, rules)));
+    }
+
+    /// Whether they name the path, or a folder between `start` and it.
+    pub fn ignore(&self, path: &FilePath, kind: Kind, start: &FilePath) -> bool {
+        let mut folders = path.folders_above().filter(|folder| folder.below(start).is_some());
+        folders.any(|folder| self.name(&folder, Kind::Folder)) || self.name(path, kind)
+    }
+
+    /// The nearest rule that matches decides.
+    fn name(&self, path: &FilePath, kind: Kind) -> bool {
+        let nearest_first = self.0.iter().rev();
+        let mut verdicts = nearest_first
+            .filter_map(|(folder, rules)| Some(rules.matched(path.below(folder)?, kind == Kind::Folder)));
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
 }

@@ -1,8 +1,14 @@
-//! From bytes to text, and the line endings of a text.
+//! From bytes to text, and back to bytes that are stored as the file was.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use encoding_rs::UTF_8;
+use memchr::memmem::Finder;
+
+use super::{no_text, not_utf8};
+use crate::base::finding::{Place, Refusal, Result, Source};
+use crate::base::path::FilePath;
 
 /// A text with its own line endings, and how it was stored.
 pub struct Decoded {
@@ -74,6 +80,111 @@ impl Newline {
             Self::CrLf => text.replace('\n', "\r\n").into(),
             Self::Cr => text.replace('\n', "\r").into(),
         }
+    }
+}
+
+// A file as it is stored, so that its next version can be stored in the same way.
+
+pub enum Existing {
+    Absent,
+    Binary,
+    Text(Stored),
+}
+
+pub struct Stored {
+    path: FilePath,
+    /// With the file's own line endings.
+    pub text: String,
+    encoding: Encoding,
+}
+
+impl Existing {
+    pub(super) fn of(path: &FilePath, bytes: &[u8]) -> Self {
+        let Some(Decoded { text, encoding }) = decode(bytes) else { return Self::Binary };
+        Self::Text(Stored { path: path.clone(), text, encoding })
+    }
+
+    /// The file to be edited. One that is absent is edited as an empty one.
+    pub fn into_text(self, path: &FilePath) -> Result<Stored> {
+        match self {
+            Self::Absent => Ok(Stored::empty(path)),
+            Self::Binary => Err(no_text(path)),
+            Self::Text(stored) => Ok(stored),
+        }
+    }
+}
+
+impl Stored {
+    pub fn empty(path: &FilePath) -> Self {
+        Self { path: path.clone(), text: String::new(), encoding: Encoding::Utf8 }
+    }
+
+    /// Whether the file holds this text. Line endings make no difference.
+    pub fn holds(&self, text: &str) -> bool {
+        self.text == text || unify_newlines(self.text.clone()) == unify_newlines(text.to_owned())
+    }
+
+    pub fn into_source(self) -> Arc<Source> {
+        Source::new(self.path, unify_newlines(self.text))
+    }
+
+    /// The bytes of a next version that has LF endings, with the line endings and the byte-order mark of this one.
+    pub fn rewrite(&self, text: &str) -> Result<Vec<u8>> {
+        self.encode(&Newline::of(&self.text).apply(text))
+    }
+
+    /// The bytes of a next version. Only UTF-8 is written, and a file is never converted.
+    pub fn encode(&self, text: &str) -> Result<Vec<u8>> {
+        let path = &self.path;
+        match self.encoding {
+            Encoding::Utf8 => Ok(text.into()),
+            Encoding::Utf8WithMark => Ok([BYTE_ORDER_MARK, text].concat().into()),
+            Encoding::Invalid(line) => Err(not_utf8(path, line)),
+            Encoding::Utf16 => {
+                let message = format!("`{path}` is in UTF-16, and only a file in UTF-8 is rewritten");
+                Err(Refusal::at(Place::File(path.clone()), message, "save it as UTF-8, and run this again"))
+            }
+        }
+    }
+}
+
+// Looking for words in a file before it is decoded, since most source files hold none of them.
+
+pub struct Markers {
+    utf8: Vec<Finder<'static>>,
+    utf16: Vec<Finder<'static>>,
+}
+
+impl Markers {
+    /// The words are ASCII.
+    pub fn new(words: &[&str]) -> Self {
+        let finder = |bytes: &[u8]| Finder::new(bytes).into_owned();
+        // With a zero byte between its letters, a word is found in UTF-16 of either byte order.
+        let spread = |word: &str| word.bytes().map(|byte| [byte]).collect::<Vec<_>>().join(&0);
+        Self {
+            utf8: words.iter().map(|word| finder(word.as_bytes())).collect(),
+            utf16: words.iter().map(|word| finder(&spread(word))).collect(),
+        }
+    }
+
+    /// For a search that no word can narrow, and that takes every text.
+    pub fn none() -> Self {
+        Self::new(&[])
+    }
+
+    /// Where the last of them starts.
+    pub fn last_in(&self, text: &str) -> Option<usize> {
+        self.utf8.iter().filter_map(|marker| marker.find_iter(text.as_bytes()).last()).max()
+    }
+
+    pub(super) fn are_in(&self, bytes: &[u8]) -> bool {
+        self.utf8.is_empty() || self.utf8.iter().chain(&self.utf16).any(|marker| marker.find(bytes).is_some())
+    }
+
+    /// Binary data may hold a marker in UTF-16 too, but unlike a text it has NUL characters.
+    pub(super) fn are_in_utf16_text(&self, bytes: &[u8]) -> bool {
+        self.utf16.iter().any(|marker| marker.find(bytes).is_some())
+            && !bytes.chunks(2).any(|unit| unit == [0, 0])
     }
 }
 

@@ -1,39 +1,36 @@
-//! The one door for input: every file is read, decoded and listed here, within one boundary and on record.
+//! The one door in, and the one guard out. Every file is read, decoded and listed here, within one boundary.
 
-mod boundary;
+pub mod boundary;
 mod decode;
 mod disk;
-mod files;
-mod find;
 mod git;
-pub mod gitignore;
 mod glob;
-mod markers;
-mod memory;
-pub mod outputs;
+pub mod output;
 pub mod parse;
-mod record;
-mod stored;
+mod store;
 mod watched;
 
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use serde::{Deserialize, Serialize};
+
 use self::boundary::Boundary;
-use self::files::{Content, Listed};
-use self::record::Record;
-use crate::base::finding::{Finding, Place, Refusal, Result, Source};
+use self::store::{Content, Listed};
+use crate::base::finding::{Code, Finding, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
-use crate::base::text::spelling;
+use crate::base::spelling;
 pub use boundary::{NamedBy, Route};
-pub use decode::{BYTE_ORDER_MARK, Decoded, Encoding, Newline, decode, unify_newlines};
+pub use decode::{
+    BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
+};
 pub use disk::Disk;
-pub use files::{Files, Ignored, Kind, SIZE_LIMIT, Walk, too_large};
 pub use git::Revision;
 pub use glob::Glob;
-pub use markers::Markers;
-pub use memory::Memory;
-pub use record::{Purpose, State};
-pub use stored::{Existing, Stored};
+pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};
 pub use watched::{POLL_INTERVAL, Watched};
 
 pub const CONFIG_FILE: &str = "mustcov.toml";
@@ -247,4 +244,72 @@ fn no_text(path: &FilePath) -> Refusal {
 fn not_utf8(path: &FilePath, line: usize) -> Refusal {
     let help = "save it as UTF-8 (in a spreadsheet, as \"CSV UTF-8\"); if the rest is UTF-8, type this line's accents and symbols again";
     Refusal::at(Place::Line(path.clone(), line), format!("`{path}` is not valid UTF-8 on this line"), help)
+}
+
+// What has been read and what for, and what could not be.
+
+/// Why a file was opened, the slightest reason first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    /// It is an output, a neighbour of one, or the target of a link.
+    Consulted,
+    /// It was searched for citations, and holds none.
+    Searched,
+    /// What it holds is part of the result.
+    Read,
+}
+
+/// A digest of the texts that a result was made from. It is only ever compared within one process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State([u32; 2]);
+
+#[derive(Default)]
+struct Record {
+    /// Of each text that was read.
+    digests: BTreeMap<FilePath, u64>,
+    files: HashMap<FilePath, Opened>,
+    unread: BTreeMap<FilePath, Finding>,
+}
+
+struct Opened {
+    purpose: Purpose,
+    /// None if the file is absent.
+    size: Option<usize>,
+}
+
+impl Record {
+    pub fn add_file(&mut self, path: &FilePath, purpose: Purpose, size: Option<usize>) {
+        let purpose = self.files.get(path).map_or(purpose, |earlier| earlier.purpose.max(purpose));
+        self.files.insert(path.clone(), Opened { purpose, size });
+    }
+
+    pub fn add_text(&mut self, source: &Source) {
+        self.digests.insert(source.path().clone(), FixedState::default().hash_one(source.text()));
+    }
+
+    /// In halves, since an editor passes it on as JSON, whose numbers may lose digits.
+    pub fn state(&self) -> State {
+        let digest = FixedState::default().hash_one(&self.digests);
+        State([digest as u32, (digest >> u32::BITS) as u32])
+    }
+
+    pub fn add_unread(&mut self, path: &FilePath, message: String, help: impl Into<Remedy>) {
+        let finding = Finding::new(Code::UnreadFile, Place::File(path.clone()), message);
+        self.unread.insert(path.clone(), finding.help(help));
+    }
+
+    pub fn add_refused(&mut self, path: &FilePath, Refusal { message, help, .. }: Refusal) {
+        self.add_unread(path, message, format!("{help}; or name it in `skip`"));
+    }
+
+    /// The files that could be this one under another name, itself included. Empty if it was never opened.
+    pub fn files_as_large_as(&self, path: &FilePath) -> Vec<(FilePath, Purpose)> {
+        let Some(own) = self.files.get(path) else { return Vec::new() };
+        let alike = self.files.iter().filter(|(_, other)| other.size == own.size);
+        alike.map(|(name, other)| (name.clone(), other.purpose)).collect()
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        self.unread.values().cloned().collect()
+    }
 }

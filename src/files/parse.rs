@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use crate::base::finding::{Place, Refusal, Result, Source};
-use crate::base::text::{phrase, spelling};
+use crate::base::{phrase, spelling};
 
 pub fn toml<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T> {
     toml::from_str(source.text()).map_err(|error| {

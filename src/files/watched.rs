@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 
 use foldhash::HashMap;
 
-use super::files::{Content, Listed};
+use super::store::{Content, Listed};
 use super::{Disk, Files, Glob, Ignored, Kind, Walk};
 use crate::base::finding::Result;
 use crate::base::path::FilePath;

@@ -3,27 +3,17 @@
 //! There are two kinds of offset. A `usize` counts bytes of the file, which is called the source. A
 //! [`TextOffset`] counts bytes of the [`PlainText`]. [`Document::source_of`] leads from the text to the source.
 
-mod anchor;
 mod asciidoc;
-mod aside;
 mod block;
 mod builder;
-mod code;
 mod compose;
 mod directions;
 mod html;
-mod inlines;
-mod labels;
 pub mod lines;
-mod loose;
 mod mapped;
 mod mark;
 pub mod markdown;
-mod marking;
-mod piece;
 mod plain;
-mod recognise;
-mod regions;
 mod rst;
 mod section;
 #[cfg(test)]
@@ -36,21 +26,15 @@ use std::sync::Arc;
 
 use self::directions::Directions;
 use crate::base::Text;
-use crate::base::finding::{Refusal, Result, Source};
+use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::index::TiVec;
-use crate::config::Syntax;
-pub use anchor::Anchors;
-pub use aside::{Aside, Closure};
-pub use block::{Block, BlockIndex, BlockKind, Numbering, Within};
-pub use code::{Code, CodeIndex};
+use crate::base::path::FilePath;
+use crate::config::{BuiltInExclusion, Syntax};
+pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Within};
 pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status};
-pub use inlines::Inline;
-pub use labels::labels_in;
-pub use mark::{Mark, MarkIndex, MarkKind};
-pub use piece::{Origin, Piece};
-pub use plain::{CodeSpans, PlainText, Run, TextOffset, TextSpan};
-pub use recognise::{refuse_foreign, syntax_of};
-pub use section::{Section, SectionIndex};
+pub use mark::{Inline, Mark, MarkIndex, MarkKind};
+pub use plain::{CodeSpans, Origin, Piece, PlainText, Run, TextOffset, TextSpan};
+pub use section::{Anchors, Section, SectionIndex, labels_in};
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -152,7 +136,7 @@ impl Document {
 
     /// Reads code or a comment as paragraphs, for when its rules are to count.
     pub fn read_aside(&self, aside: &Aside) -> Self {
-        loose::read(&self.source, aside.source.clone())
+        plain::read(&self.source, aside.source.clone())
     }
 
     pub fn all_blocks(&self) -> Range<BlockIndex> {
@@ -227,4 +211,82 @@ impl Document {
         let count = onward.iter().take_while(|code| code.start < span.end).count();
         CodeSpans(&onward[..count])
     }
+}
+
+// What a file holds besides prose: code, comments, headings and markup.
+
+/// A part of the source that is no prose.
+#[derive(Clone, Debug)]
+pub struct Aside {
+    pub source: Range<usize>,
+    /// Why its keywords are no rules.
+    pub reason: BuiltInExclusion,
+    pub within: Within,
+    pub closure: Closure,
+}
+
+/// Whether a fence, a comment or an element has the mark that ends it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closure {
+    Closed,
+    Unclosed,
+}
+
+// Which syntax a file is in, and which files are in none that can be read.
+
+/// The extension, the name and the conversion of each kind of document that has no reader.
+const FOREIGN: [(&str, &str, &str); 8] = [
+    ("docx", "Word", "pandoc -t gfm"),
+    ("doc", "Word", "soffice --convert-to html"),
+    ("odt", "OpenDocument", "pandoc -t gfm"),
+    ("rtf", "RTF", "pandoc -t gfm"),
+    ("pdf", "PDF", "pdftotext -layout"),
+    ("tex", "LaTeX", "pandoc -t gfm"),
+    ("latex", "LaTeX", "pandoc -t gfm"),
+    ("typ", "Typst", "pandoc -t gfm"),
+];
+
+/// The syntax of a file's content, if it has a reader.
+pub fn syntax_of(source: &Source) -> Result<Syntax> {
+    let path = source.path();
+    refuse_foreign(path)?;
+    match Syntax::named_by(path) {
+        Some(Syntax::Xml2rfc) => match xml2rfc::root_of(source.text()) {
+            // What is malformed before its first element gets a better message from the reader.
+            None => Ok(Syntax::Xml2rfc),
+            Some(root) if root == "rfc" => Ok(Syntax::Xml2rfc),
+            Some(root) if root == "html" => Ok(Syntax::Html),
+            Some(root) => {
+                Err(foreign(path, &format!("XML with the root <{root}>"), "pandoc -f docbook -t gfm"))
+            }
+        },
+        Some(Syntax::Html | Syntax::Markdown) if has_bikeshed_metadata(source.text()) => Ok(Syntax::Bikeshed),
+        named => Ok(named.unwrap_or(Syntax::Markdown)),
+    }
+}
+
+/// It goes by the name alone, since most of these are no text.
+pub fn refuse_foreign(path: &FilePath) -> Result<()> {
+    match FOREIGN.iter().find(|(extension, ..)| path.has_extension(extension)) {
+        Some((_, name, command)) => Err(foreign(path, name, command)),
+        None => Ok(()),
+    }
+}
+
+fn foreign(path: &FilePath, kind: &str, command: &str) -> Refusal {
+    let help = format!(
+        "convert it, as with `{command}`, and read the result; if it is no part of the standard, name it in `skip`"
+    );
+    Refusal::at(Place::File(path.clone()), format!("`{path}` is {kind}, which mustcov cannot read"), help)
+}
+
+/// A block that opens a line, and not one that a fence shows as an example.
+fn has_bikeshed_metadata(text: &str) -> bool {
+    let is_opener = |line: &str| {
+        let tag = line.trim().replace(['"', '\''], "");
+        tag == "<pre class=metadata>" || tag == "<xmp class=metadata>"
+    };
+    text.contains("class=")
+        && lines::lines(text)
+            .any(|line| line.is_prose() && line.text.contains("metadata") && is_opener(line.text))
 }

@@ -1,10 +1,12 @@
-//! Headings, and the sections that they open.
+//! Headings, with the sections that they open and the anchors and labels that they hold.
 
 use std::sync::Arc;
 
-use super::Anchors;
+use super::{Document, MarkKind};
 use crate::base::index::{TiVec, index_type};
+use crate::base::text::fold;
 use crate::base::{Label, Text, shared_text};
+use crate::config::Pattern;
 
 /// Anything longer between two dots is a date or a serial number.
 const MOST_DIGITS: usize = 6;
@@ -182,6 +184,76 @@ fn rfc_anchor(number: &str) -> String {
     }
 }
 
+// The anchors that GitHub gives to headings.
+
+/// The anchors of one page, which stay distinct as on GitHub: `lids`, `lids-1`.
+///
+/// comrak exports its `Anchorizer` but hides it from its docs, so this is the only place that names it.
+#[derive(Default)]
+pub struct Anchors(comrak::Anchorizer);
+
+impl Anchors {
+    /// The anchor of the page's next heading, given as plain text.
+    pub fn next(&mut self, heading: &str) -> String {
+        self.0.anchorize(heading)
+    }
+}
+
+// The standard's own ids: in headings, and in the markup around a keyword.
+
+/// The title of a heading that is nothing but a label.
+const NO_TITLE: &str = "§";
+
+/// The labels in a text, and where each starts.
+pub fn labels_in<'t>(text: &'t str, pattern: &Pattern) -> impl Iterator<Item = (usize, &'t str)> {
+    pattern.parts("label", text).map(|label| (label.start(), label.as_str()))
+}
+
+impl Document {
+    /// A label is a position, as a number is. It leaves the titles, so that renumbering renames no section.
+    pub fn with_labels(self, pattern: &Pattern) -> Self {
+        let mut sections: TiVec<SectionIndex, Arc<Section>> = TiVec::new();
+        for old in &self.sections {
+            let parent = old.parent.as_ref().and_then(|parent| {
+                let position = sections.binary_search_by_key(&parent.start, |section| section.start).ok()?;
+                Some(Arc::clone(&sections[position]))
+            });
+            let found = labels_in(&old.heading, pattern).next();
+            let title =
+                found.map_or_else(|| old.title.clone(), |(start, label)| title_without(old, start, label));
+            let above = parent.as_ref().map_or(&[][..], |parent| &parent.path);
+            let path = [above, std::slice::from_ref(&title)].concat();
+            let label = found.map(|(_, label)| Label::from(label));
+            sections.push(Arc::new(Section { title, label, path, parent, ..Section::clone(old) }));
+        }
+        Self { sections, ..self }
+    }
+
+    /// The ids that the markup gives to what holds this offset of the source, the innermost first.
+    pub fn ids_at(&self, offset: usize) -> impl Iterator<Item = &str> {
+        let block = self.block_at(offset).into_iter();
+        let marks = block.flat_map(|block| self.marks[self.blocks[block].marks.clone()].iter().rev());
+        let anchors = marks.filter_map(move |mark| match &mark.kind {
+            MarkKind::Anchor { id } if mark.source.start <= offset => Some(&**id),
+            _ => None,
+        });
+        anchors.chain(self.directions.ids.around(offset).map(|id| &**id))
+    }
+}
+
+/// `start` is where the label stands in the heading, which ends with the title.
+fn title_without(section: &Section, start: usize, label: &str) -> Text {
+    let heading = &*section.heading;
+    let title_start = heading.len().saturating_sub(section.title.len());
+    let before = heading.get(title_start..start).unwrap_or_default();
+    let after = heading.get((start + label.len()).max(title_start)..).unwrap_or_default();
+    let rest = fold(&format!("{before} {after}")).replace("[ ]", "").replace("( )", "");
+    match rest.trim_matches([' ', ':', '.', '-', '–', '—']) {
+        "" => NO_TITLE.into(),
+        title => title.into(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::split_number;
@@ -195,5 +267,15 @@ mod tests {
         for title in ["Requirement 1.1", "A kiln", "404 Not Found", "1.x series", "Appendix", "3D parts"] {
             assert_eq!(split_number(title), None, "{title}");
         }
+    }
+
+    #[test]
+    fn anchors_are_githubs() {
+        let mut anchors = crate::markup::Anchors::default();
+        let headings = ["8.2 Naming (`id`)", "Café — CI", "Lids", "Lids", "Lids 1"];
+        assert_eq!(
+            headings.map(|heading| anchors.next(heading)),
+            ["82-naming-id", "café--ci", "lids", "lids-1", "lids-1-1"]
+        );
     }
 }

@@ -2,7 +2,5 @@
 
 pub mod json;
 pub mod pages;
-pub mod region;
 pub mod schema;
-pub mod signature;
 pub mod template;

@@ -1,4 +1,4 @@
-//! Everything that the join is made from. Once this is loaded, the join needs no file.
+//! All that the join is made from, each from files to values. Once this is loaded, the join needs no file.
 
 pub mod decisions;
 pub mod evidence;
@@ -21,7 +21,7 @@ use crate::base::path::FilePath;
 use crate::config::Config;
 use crate::files::{Inputs, Route};
 
-pub struct Readings {
+pub struct Sources {
     pub config: Config,
     pub standards: Standards,
     pub registry: Registry,
@@ -38,7 +38,7 @@ pub struct Readings {
 /// The files that verdicts name as their guards, less those that do not exist within the boundary.
 pub struct Guards(HashSet<FilePath>);
 
-impl Readings {
+impl Sources {
     pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
         // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
         let (standards, (ledger, evidence, registry, decisions)) = parallel::both(

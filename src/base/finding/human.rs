@@ -8,8 +8,8 @@ use anstyle::{AnsiColor, Style};
 use foldhash::HashMap;
 
 use super::{Code, Finding, Fix, Level, Place, Refusal, Source};
+use crate::base::phrase::{count, printable, shorten};
 use crate::base::text::boundary_up_to;
-use crate::base::text::phrase::{count, printable, shorten};
 
 /// How much of a long run is shown.
 #[derive(Clone, Copy, PartialEq, Eq)]

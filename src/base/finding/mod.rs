@@ -1,23 +1,21 @@
-//! What is wrong, where, and what to do about it; and the forms in which that is told.
+//! What is wrong, where, and what to do about it.
 
 mod code;
 pub mod human;
-pub mod note;
 mod place;
-mod refusal;
 mod remedy;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::note::{Content, Note};
 use super::path::FilePath;
-use super::{ClauseId, ClauseIndex};
+use super::{ClauseId, ClauseIndex, diff};
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
-pub use refusal::{Refusal, Result};
 pub use remedy::{Example, Fix, Remedy};
 
 /// Something wrong that does not stop the run.
@@ -168,3 +166,80 @@ pub fn apply_policy(mut findings: Vec<Finding>, policy: impl Fn(Code) -> Policy)
     };
     findings.into_iter().map(at_its_level).collect()
 }
+
+// A labelled line of background to a finding, such as `was: …`.
+
+#[derive(Clone, Debug)]
+pub struct Note {
+    pub label: &'static str,
+    pub content: Content,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Words(String),
+    /// Each form of a finding shows the difference in its own way.
+    Edit {
+        old: String,
+        new: String,
+    },
+}
+
+impl Note {
+    pub fn text(&self) -> Cow<'_, str> {
+        match &self.content {
+            Content::Words(words) => words.into(),
+            Content::Edit { old, new } => diff::words(old, new).into(),
+        }
+    }
+}
+
+// The reason why a command could not do what was asked.
+
+pub type Result<T, E = Refusal> = std::result::Result<T, E>;
+
+/// A cause and a remedy. A command that meets one stops with exit code 2 and changes nothing.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub message: String,
+    pub place: Option<Place>,
+    pub help: String,
+}
+
+impl Refusal {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), place: None, help: help.into() }
+    }
+
+    pub fn at(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::new(message, help).or_at(place)
+    }
+
+    /// Of a file that an earlier release wrote.
+    pub fn unmigrated(place: Place, message: String) -> Self {
+        Self::at(place, message, "run `mustcov migrate`, which keeps every id, verdict, note and comment")
+    }
+
+    /// Adds the place that asked for the failed thing, unless the refusal has a better one.
+    pub fn or_at(mut self, place: Place) -> Self {
+        self.place.get_or_insert(place);
+        self
+    }
+}
+
+impl From<Finding> for Refusal {
+    fn from(finding: Finding) -> Self {
+        Self::at(finding.place.clone(), &finding.message, finding.remedy())
+    }
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
+        write!(f, "{}; {}", self.message, self.help)
+    }
+}
+
+impl std::error::Error for Refusal {}

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::path::FilePath;
-use crate::base::text::phrase::argument;
+use crate::base::phrase::argument;
 use crate::base::{ClauseId, RulingId};
 
 /// Something that mustcov can do to settle a finding. It displays as the command to paste.

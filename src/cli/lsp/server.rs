@@ -1,21 +1,24 @@
 //! What each message of the protocol does.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response, ResponseError};
 use lsp_types as lsp;
 use lsp_types::notification::Notification as _;
 use lsp_types::request::Request as _;
-use lsp_types::{MessageType, TextDocumentPositionParams, notification as told, request as asked};
+use lsp_types::{MessageType, TextDocumentPositionParams, Uri, notification, request};
 use serde_json::{Value, from_value, json};
 
-use super::actions::{self, Action, Picked};
+use super::findings::{self, Action, Picked};
+use super::lookup;
 use super::places::path_of;
-use super::projects::Projects;
-use super::served::{Folder, Served};
-use super::{completion, hover, navigation, transport};
+use super::projects::{Folder, Projects, Served};
+use crate::base::path::FilePath;
 use crate::cli::Exit;
-use crate::commands::workspace::Workspace;
+use crate::commands::Workspace;
+use crate::files::{Disk, Existing, Inputs};
 
 #[derive(Default)]
 pub struct Server {
@@ -45,14 +48,14 @@ impl Server {
     pub fn take(&mut self, message: Message) -> ControlFlow<()> {
         match message {
             Message::Request(Request { id, method, params }) => {
-                transport::send(Response { id, response_result: self.answer(&method, params) });
+                super::send(Response { id, response_result: self.answer(&method, params) });
             }
-            Message::Notification(Notification { method, .. }) if method == told::Exit::METHOD => {
+            Message::Notification(Notification { method, .. }) if method == notification::Exit::METHOD => {
                 return ControlFlow::Break(());
             }
             Message::Notification(Notification { method, params }) if self.phase == Phase::Serving => {
                 if let Err(error) = self.note(&method, params) {
-                    transport::log(format!("a malformed `{method}` is passed over: {error}"));
+                    super::log(format!("a malformed `{method}` is passed over: {error}"));
                 }
             }
             Message::Notification(_) | Message::Response(_) => {}
@@ -71,32 +74,34 @@ impl Server {
         self.projects.catch_up();
         let hints = self.editor.workspace.as_ref().and_then(|workspace| workspace.inlay_hint.as_ref());
         if hints.is_some_and(|hints| hints.refresh_support == Some(true)) {
-            transport::ask::<asked::InlayHintRefreshRequest>(self.next_id(), ());
+            super::ask::<request::InlayHintRefreshRequest>(self.next_id(), ());
         }
     }
 
     fn note(&mut self, method: &str, params: Value) -> serde_json::Result<()> {
         match method {
-            told::DidOpenTextDocument::METHOD => {
+            notification::DidOpenTextDocument::METHOD => {
                 let opened = from_value::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
                 self.projects.put(opened.uri, opened.version, opened.text);
             }
-            told::DidChangeTextDocument::METHOD => {
+            notification::DidChangeTextDocument::METHOD => {
                 let lsp::DidChangeTextDocumentParams { text_document, mut content_changes } =
                     from_value(params)?;
                 if let Some(whole) = content_changes.pop() {
                     self.projects.put(text_document.uri, text_document.version, whole.text);
                 }
             }
-            told::DidSaveTextDocument::METHOD => {
+            notification::DidSaveTextDocument::METHOD => {
                 self.projects
                     .mark_saved(&from_value::<lsp::DidSaveTextDocumentParams>(params)?.text_document.uri);
             }
-            told::DidCloseTextDocument::METHOD => {
+            notification::DidCloseTextDocument::METHOD => {
                 self.projects
                     .close(&from_value::<lsp::DidCloseTextDocumentParams>(params)?.text_document.uri);
             }
-            told::Initialized::METHOD | told::DidChangeWatchedFiles::METHOD => self.look_at_disk(),
+            notification::Initialized::METHOD | notification::DidChangeWatchedFiles::METHOD => {
+                self.look_at_disk()
+            }
             _ => {}
         }
         Ok(())
@@ -106,7 +111,7 @@ impl Server {
         let refuse =
             |code: ErrorCode, message: String| ResponseError { code: code as i32, message, data: None };
         let answer = match (&self.phase, method) {
-            (Phase::Starting, asked::Initialize::METHOD) => {
+            (Phase::Starting, request::Initialize::METHOD) => {
                 from_value(params).map(|params| Some(self.start(params)))
             }
             (Phase::Starting, _) => {
@@ -138,14 +143,14 @@ impl Server {
                 "referencesProvider": true,
                 "completionProvider": { "triggerCharacters": [" ", "\""] },
                 "codeActionProvider": true,
-                "executeCommandProvider": { "commands": [actions::COMMAND] },
+                "executeCommandProvider": { "commands": [findings::COMMAND] },
             },
         })
     }
 
     /// None for a method that is not served.
     fn serve(&mut self, method: &str, params: Value) -> serde_json::Result<Option<Value>> {
-        if method == asked::Shutdown::METHOD {
+        if method == request::Shutdown::METHOD {
             self.phase = Phase::ShutDown;
             return Ok(Some(Value::Null));
         }
@@ -155,31 +160,31 @@ impl Server {
             serde_json::Result::Ok(self.projects.cursor(&text_document.uri, position))
         };
         Ok(Some(match method {
-            asked::HoverRequest::METHOD => json!(cursor(params)?.and_then(|cursor| hover::hover(&cursor))),
-            asked::GotoDefinition::METHOD => {
-                json!(cursor(params)?.map(|cursor| navigation::definitions(&cursor)))
+            request::HoverRequest::METHOD => json!(cursor(params)?.and_then(|cursor| lookup::hover(&cursor))),
+            request::GotoDefinition::METHOD => {
+                json!(cursor(params)?.map(|cursor| lookup::definitions(&cursor)))
             }
-            asked::References::METHOD => json!(cursor(params)?.map(|cursor| navigation::references(&cursor))),
-            asked::Completion::METHOD => {
-                json!(cursor(params)?.and_then(|cursor| completion::complete(&cursor)))
+            request::References::METHOD => json!(cursor(params)?.map(|cursor| lookup::references(&cursor))),
+            request::Completion::METHOD => {
+                json!(cursor(params)?.and_then(|cursor| lookup::complete(&cursor)))
             }
-            asked::InlayHintRequest::METHOD => {
+            request::InlayHintRequest::METHOD => {
                 let lsp::InlayHintParams { text_document, range, .. } = from_value(params)?;
                 json!(
                     self.projects
                         .cursor(&text_document.uri, range.start)
-                        .and_then(|cursor| hover::hints(&cursor, range.end))
+                        .and_then(|cursor| lookup::hints(&cursor, range.end))
                 )
             }
-            asked::CodeActionRequest::METHOD => {
+            request::CodeActionRequest::METHOD => {
                 let lsp::CodeActionParams { text_document, range, .. } = from_value(params)?;
                 json!(
                     self.projects
                         .cursor(&text_document.uri, range.start)
-                        .and_then(|cursor| actions::offered(&cursor, range))
+                        .and_then(|cursor| findings::code_actions(&cursor, range))
                 )
             }
-            asked::ExecuteCommand::METHOD => {
+            request::ExecuteCommand::METHOD => {
                 let [picked] = from_value(from_value::<lsp::ExecuteCommandParams>(params)?.arguments.into())?;
                 self.run(picked);
                 Value::Null
@@ -193,14 +198,14 @@ impl Server {
         let Some(folder) = Folder::around(&project) else { return };
         let Some(served) = self.projects.get(&folder) else { return };
         let Some(shown) = served.current().filter(|current| current.state == state) else {
-            return transport::show(MessageType::ERROR, Workspace::out_of_date().to_string());
+            return super::show(MessageType::ERROR, Workspace::out_of_date().to_string());
         };
         let done =
             match action.clone().run(&Workspace { shown: Some(state), ..served.workspace.clone() }, shown) {
                 Ok(done) => done,
-                Err(refusal) => return transport::show(MessageType::ERROR, refusal.to_string()),
+                Err(refusal) => return super::show(MessageType::ERROR, refusal.to_string()),
             };
-        transport::show(
+        super::show(
             MessageType::INFO,
             if done.is_empty() { "There was nothing to do.".to_owned() } else { done.join("\n") },
         );
@@ -213,8 +218,7 @@ impl Server {
 
     fn show_entry(&mut self, folder: &Folder, clause: &str) {
         let project = self.projects.get(folder).and_then(Served::current);
-        let entry =
-            project.and_then(|project| navigation::entry(project.coverage().clause(clause)?, project));
+        let entry = project.and_then(|project| lookup::entry(project.coverage().clause(clause)?, project));
         let Some(lsp::Location { uri, range }) = entry.and_then(|place| folder.location(&place)) else {
             return;
         };
@@ -222,7 +226,7 @@ impl Server {
             lsp::ShowDocumentParams { uri, selection: Some(range), take_focus: Some(true), external: None };
         let can_show = self.editor.window.as_ref().and_then(|window| window.show_document.as_ref());
         if can_show.is_some_and(|show| show.support) {
-            transport::ask::<asked::ShowDocument>(self.next_id(), params);
+            super::ask::<request::ShowDocument>(self.next_id(), params);
         }
     }
 
@@ -230,4 +234,29 @@ impl Server {
         self.requests_made = self.requests_made.wrapping_add(1);
         self.requests_made.into()
     }
+}
+
+// The files that are open in the editor.
+
+/// By their paths as the editor spells them, which may lead through links.
+pub type Documents = BTreeMap<PathBuf, Document>;
+
+pub struct Document {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: String,
+    /// A saved one is read from the disk, where an action or another program may have changed it since.
+    pub is_saved: bool,
+}
+
+impl Document {
+    pub fn new(path: &Path, uri: Uri, version: i32, text: String) -> Self {
+        Self { is_saved: is_on_disk(path, &text), uri, version, text }
+    }
+}
+
+fn is_on_disk(path: &Path, text: &str) -> bool {
+    let Some(Ok(folder)) = path.parent().map(Disk::open) else { return false };
+    let stored = Inputs::users_own(folder).consult(&FilePath::of(path));
+    matches!(stored, Ok(Existing::Text(stored)) if stored.holds(text))
 }

@@ -1,17 +1,17 @@
 //! `diff`: how the obligations changed since a git revision, the ledger's record or another copy.
 
+mod baseline;
+mod bullets;
 mod changelog;
 mod changes;
-mod copy;
-mod duties;
-mod revision;
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use self::baseline::OnRecord;
 use self::changelog::{Changelog, Compared};
-use self::changes::{OnRecord, Version, context};
+use self::changes::Version;
 use crate::base::RecordIndex;
 use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiSlice;
@@ -59,7 +59,7 @@ impl Project {
         let widened = standards.widened()?;
         Ok(Diff {
             notes,
-            ..self.diff_from(project.version(&widened), &context::records_of(standards), baseline)?
+            ..self.diff_from(project.version(&widened), &changes::records_of(standards), baseline)?
         })
     }
 
@@ -76,7 +76,7 @@ impl Project {
     fn diff_from(&self, old: Version<'_>, surroundings: &Records, baseline: &Baseline) -> Result<Diff> {
         let standards = &self.read().standards;
         let widened = standards.widened()?;
-        let context = context::between(old.standards, surroundings, standards);
+        let context = changes::surroundings_between(old.standards, surroundings, standards);
         let (since, revision, compared) = match baseline {
             Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
             Baseline::Copy { name, .. } => {

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Edit;
-use super::context::NextRecord;
+use super::surroundings::NextRecord;
 use super::write::Row;
 use crate::base::finding::Result;
 use crate::base::{DocumentIndex, RulingId};

@@ -1,44 +1,36 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
 
 mod accept;
-mod context;
-mod gate;
 mod layout;
-mod migrate;
-mod patch;
-mod records;
 mod set;
-mod sweep;
-#[cfg(test)]
-mod tests;
-mod twins;
+mod surroundings;
 pub mod write;
 
 use foldhash::HashSet;
 
-use self::twins::TwinIndex;
+use self::accept::TwinIndex;
 use crate::base::index::TiVec;
-use crate::base::text::phrase::count;
-use crate::base::{ClauseIndex, Disposition, EntryIndex, ExclusionIndex};
+use crate::base::phrase::count;
+use crate::base::{CheckIndex, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex};
 use crate::coverage::Coverage;
+use crate::coverage::rules::check_record;
 use crate::coverage::surroundings::OutlineIndex;
-use crate::sources::Readings;
+use crate::sources::Sources;
 use crate::sources::ledger::{CheckRecord, Entry, ExclusionRecord, RulingRecord};
-pub use gate::GateEdit;
-pub use patch::Patch;
-pub use sweep::Sweep;
+pub use accept::Sweep;
+pub use set::Patch;
 
 pub struct Edit<'a> {
-    read: &'a Readings,
-    coverage: &'a Coverage<'a>,
+    pub read: &'a Sources,
+    pub coverage: &'a Coverage<'a>,
     twins: TwinIndex<'a>,
     /// For each clause, its entry.
     entries: TiVec<ClauseIndex, Option<Entry>>,
     /// The entries that belong to no clause: stale ones, and those of twins that have gone.
     unattached: TiVec<EntryIndex, Option<Entry>>,
     exclusions: Vec<RecordedExclusion>,
-    checks: Vec<CheckRecord>,
-    rulings: Vec<RulingRecord>,
+    pub checks: Vec<CheckRecord>,
+    pub rulings: Vec<RulingRecord>,
     /// The sections whose changed surroundings a person has accepted.
     accepted_sections: HashSet<OutlineIndex>,
     /// What was done, a line each, for the user.
@@ -52,7 +44,7 @@ struct RecordedExclusion {
 }
 
 impl<'a> Edit<'a> {
-    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>) -> Self {
+    pub fn new(read: &'a Sources, coverage: &'a Coverage<'a>) -> Self {
         let ledger = &read.ledger;
         let mut unattached: TiVec<EntryIndex, Option<Entry>> =
             ledger.entries.iter().cloned().map(Some).collect();
@@ -104,9 +96,74 @@ impl<'a> Edit<'a> {
         }
     }
 
-    fn report(&mut self, number: usize, noun: &str, what: &str) {
+    pub fn report(&mut self, number: usize, noun: &str, what: &str) {
         if number > 0 {
             self.done.push(format!("{} {what}", count(number, noun)));
+        }
+    }
+}
+
+// Putting checks, rulings and exclusions on record as they stand.
+
+impl Edit<'_> {
+    /// Returns what it recorded.
+    pub(super) fn record_check(&mut self, check: CheckIndex) -> CheckRecord {
+        let today = check_record(&self.read.registry.checks[check], &self.read.config);
+        let old: Vec<CheckRecord> = self.checks.extract_if(.., |record| record.id == today.id).collect();
+        self.checks
+            .push(CheckRecord { origin: old.iter().find_map(|record| record.origin), ..today.clone() });
+        today
+    }
+
+    /// `applied` is the note on how it was carried out. Without one, that stays as it was.
+    pub(super) fn record_ruling(&mut self, index: RulingIndex, applied: Option<&str>) {
+        let decisions = &self.read.decisions;
+        let is_its = |record: &mut RulingRecord| decisions.find(record.id.as_str()) == Some(index);
+        let old: Vec<RulingRecord> = self.rulings.extract_if(.., is_its).collect();
+        self.rulings.push(RulingRecord {
+            id: decisions.rulings[index].id.clone(),
+            text: decisions.rulings[index].text.clone(),
+            digest: decisions.rulings[index].digest.clone(),
+            applied: applied.is_some() || old.iter().any(|record| record.applied),
+            note: applied.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
+            origin: old.first().and_then(|record| record.origin),
+        });
+    }
+
+    /// Makes the records those of today's exclusions, in today's files.
+    pub(super) fn record_exclusions(&mut self) {
+        let old = std::mem::take(&mut self.exclusions);
+        self.report(old.iter().filter(|old| old.today.is_none()).count(), "old exclusion", "dropped");
+        for RecordedExclusion { record, today } in old {
+            if let Some(index) = today {
+                let record = ExclusionRecord { origin: record.origin, ..self.exclusion_record(index) };
+                self.exclusions.push(RecordedExclusion { record, today });
+            }
+        }
+        let new = &self.coverage.new_exclusions;
+        for index in new {
+            self.record_exclusion(*index);
+        }
+        self.report(new.len(), "new exclusion", "recorded");
+    }
+
+    pub fn accept_exclusion(&mut self, index: ExclusionIndex) {
+        self.record_exclusion(index);
+        self.report(1, "new exclusion", "recorded");
+    }
+
+    fn record_exclusion(&mut self, index: ExclusionIndex) {
+        self.exclusions.push(RecordedExclusion { record: self.exclusion_record(index), today: Some(index) });
+    }
+
+    fn exclusion_record(&self, index: ExclusionIndex) -> ExclusionRecord {
+        let standards = &self.read.standards;
+        let exclusion = &standards.exclusions[index];
+        ExclusionRecord {
+            file: standards.source(exclusion.document).path().clone(),
+            reason: exclusion.reason.name().into(),
+            text: exclusion.text.clone(),
+            origin: None,
         }
     }
 }

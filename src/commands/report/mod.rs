@@ -1,17 +1,27 @@
-//! `report`: the whole join in one file.
+//! `report`: the whole join in one file, as JSON, CSV or HTML.
 
-pub mod formats;
+mod drawing;
+mod facts;
+mod flowed;
+mod highlight;
+pub mod html;
+#[cfg(test)]
+mod tests;
 
-use self::formats::{csv, html, json};
-use super::sheet::own;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::sheet::own::{self, STAMP_COLUMN, Stamp, cell, defused, verdict_cells};
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
-use crate::files::outputs::Batch;
-use crate::files::outputs::guard::{self, Occupant};
+use crate::base::{ClauseIndex, Outcome};
+use crate::coverage::results::Outcomes;
+use crate::coverage::{Cite, Coverage, JoinedClause};
+use crate::files::output::{self, Batch, Occupant};
 use crate::files::{BYTE_ORDER_MARK, Disk, Files};
-use crate::project::Project;
-use crate::project::check::Strictness;
-use crate::render::signature;
+use crate::project::{Project, Strictness};
+use crate::render::pages::signature;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum ReportFormat {
@@ -33,11 +43,11 @@ pub struct Destination<'a> {
 impl Project {
     pub fn report_text(&self, format: ReportFormat) -> Result<String> {
         match format {
-            ReportFormat::Json => Ok(json::text(&self.report())),
+            ReportFormat::Json => Ok(json_text(&self.report())),
             ReportFormat::Html => {
                 html::report(&self.joined, &self.all_that_check_says(), self.outcomes.as_ref())
             }
-            ReportFormat::Csv => csv::clauses(self.coverage(), self.outcomes.as_ref()),
+            ReportFormat::Csv => csv_text(self.coverage(), self.outcomes.as_ref()),
         }
     }
 
@@ -73,7 +83,7 @@ impl Project {
             return refuse("leads out of the project, through a link", "remove the link, or name its target");
         }
         let existing = self.inputs.consult_users_own(&from_root)?;
-        match guard::occupant(existing, &self.inputs, &from_root, text, |old| {
+        match output::occupant(existing, &self.inputs, &from_root, text, |old| {
             signature::authorship(old, text)
         }) {
             Occupant::Replaceable(old) if !old.holds(text) && own::is_edited(&old.text) => {
@@ -94,4 +104,150 @@ impl Project {
         batch.add_anywhere(target, [mark, text].concat().as_bytes())?;
         batch.commit()
     }
+}
+
+// JSON that is safe to print.
+
+const DELETE: u8 = 0x7F;
+/// In UTF-8, the controls from U+0080 to U+009F are this byte and then their number.
+const C1_LEAD: u8 = 0xC2;
+
+/// JSON in which the control characters that `serde_json` writes as they are become escapes.
+///
+/// Each write has to end between two characters, as those of `serde_json` do.
+pub struct EscapedJson<W>(pub W);
+
+/// Indented, and with a final newline.
+pub fn json_text(document: &impl Serialize) -> String {
+    let mut json = EscapedJson(Vec::new());
+    // Neither a view nor a vector can fail.
+    let _ = serde_json::to_writer_pretty(&mut json, document);
+    String::from_utf8(json.0).unwrap_or_default() + "\n"
+}
+
+impl<W: Write> Write for EscapedJson<W> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        let mut done = 0;
+        for at in memchr::memchr2_iter(DELETE, C1_LEAD, json) {
+            let (control, length) = match json[at..] {
+                [DELETE, ..] => (DELETE, 1),
+                [C1_LEAD, control @ 0x80..=0x9F, ..] => (control, 2),
+                _ => continue,
+            };
+            self.0.write_all(&json[done..at])?;
+            write!(self.0, "\\u{control:04x}")?;
+            done = at + length;
+        }
+        self.0.write_all(&json[done..])?;
+        Ok(json.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+// One row for each clause, for a spreadsheet.
+
+const HEADER: [&str; 16] = [
+    "id",
+    "file",
+    "line",
+    "section",
+    "heading",
+    "level",
+    "context",
+    "text",
+    "items",
+    "disposition",
+    "checks",
+    "rulings",
+    "guards",
+    "tests",
+    "evidence",
+    "note",
+];
+
+/// A column that only some projects have.
+#[derive(Clone, Copy)]
+enum Extra<'a> {
+    Label,
+    Tags,
+    Outcome(&'a Outcomes),
+}
+
+pub fn csv_text(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<String> {
+    let failed = |error: &dyn std::fmt::Display| {
+        Refusal::new(format!("cannot make the CSV: {error}"), "this is a fault in mustcov")
+    };
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    let extras = Extra::of(coverage, outcomes);
+    let header = HEADER.into_iter().chain(extras.iter().map(|extra| extra.name())).chain([STAMP_COLUMN]);
+    writer.write_record(header).map_err(|error| failed(&error))?;
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        let more = extras.iter().map(|extra| extra.cell(index, clause));
+        let mut cells: Vec<String> = row(clause).into_iter().chain(more).map(|cell| defused(&cell)).collect();
+        cells.push(Stamp::new(clause, &cells).to_string());
+        writer.write_record(cells).map_err(|error| failed(&error))?;
+    }
+    String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))
+}
+
+impl<'a> Extra<'a> {
+    fn of(coverage: &Coverage<'_>, outcomes: Option<&'a Outcomes>) -> Vec<Self> {
+        let mut extras = Vec::new();
+        if coverage.clauses.iter().any(|joined| joined.clause.label.is_some()) {
+            extras.push(Self::Label);
+        }
+        if coverage.clauses.iter().any(|joined| !joined.tags.is_empty()) {
+            extras.push(Self::Tags);
+        }
+        extras.extend(outcomes.map(Self::Outcome));
+        extras
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Label => "label",
+            Self::Tags => "tags",
+            Self::Outcome(_) => "outcome",
+        }
+    }
+
+    fn cell(self, index: ClauseIndex, joined: &JoinedClause<'_>) -> String {
+        match self {
+            Self::Label => cell(&joined.clause.label),
+            Self::Tags => cell(&joined.tags),
+            Self::Outcome(outcomes) => cell(outcomes.of(index).map(Outcome::name)),
+        }
+    }
+}
+
+fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
+    let clause = joined.clause;
+    let place = joined.place();
+    let [disposition, checks, rulings, guards, tests, note] = verdict_cells(joined);
+    [
+        joined.id.to_string(),
+        place.file().to_string(),
+        cell(place.line()),
+        cell(&clause.section.number),
+        clause.section.title.to_string(),
+        clause.strength.name().to_owned(),
+        cell(&clause.wording.context),
+        clause.wording.text.to_string(),
+        cell(&clause.wording.items),
+        disposition,
+        checks,
+        rulings,
+        guards,
+        tests,
+        cell(joined.evidence.shown().map(evidence)),
+        note,
+    ]
+}
+
+fn evidence(cite: &Cite<'_>) -> String {
+    let caveat = cite.caveat().map_or_else(String::new, |caveat| format!(" ({caveat})"));
+    format!("{} {}{caveat}", cite.annotation.kind.name(), cite.annotation.place)
 }

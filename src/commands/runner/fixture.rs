@@ -10,13 +10,13 @@ use crate::files::{Disk, Inputs, Kind, Route, Walk};
 use crate::sources::registry::{FileTable, Fixtures};
 
 #[derive(Clone, Copy)]
-pub(super) enum Case {
+pub enum Case {
     Positive,
     Negative,
 }
 
 /// Its folder is removed as it is dropped, whatever the tool did there.
-pub(super) struct Fixture {
+pub struct Fixture {
     /// With symbolic links resolved, as a tool would print it.
     pub folder: PathBuf,
     pub files: Vec<FilePath>,

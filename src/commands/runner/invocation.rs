@@ -7,11 +7,10 @@ use std::process::Command;
 use foldhash::HashSet;
 
 use super::signals::Interruption;
-use super::tool::InstalledTool;
-use super::{ToolFinding, output, process};
+use super::{InstalledTool, ToolFinding, output, process};
 use crate::base::path::FilePath;
-use crate::config::ToolArgument;
-use crate::sources::registry::Check;
+use crate::config::{ToolArgument, ToolOutput};
+use crate::sources::registry::{Check, Registry};
 
 /// The bytes that file names may take on one command line, well within what the system allows. For a `.cmd` program
 /// on Windows, that is 8,191 characters.
@@ -21,7 +20,7 @@ const ARGUMENT_OVERHEAD: usize = 12;
 
 /// All that one run depends on, so that equal runs can be made once. `{files}` is still to be filled in.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Invocation<'a> {
+pub struct Invocation<'a> {
     tool: &'a str,
     /// The arguments of each command. A tool that takes `{rule}` has one for each of the check's rules.
     commands: Vec<Vec<Argument>>,
@@ -141,4 +140,44 @@ fn fill(written: &str, check: &Check, rule: Option<&str>, folder: &Path) -> Resu
 /// A name that a tool could take for an option or a file of options gets a `./`.
 fn as_argument(file: &FilePath) -> String {
     if file.as_str().starts_with(['-', '@', '+']) { format!("./{file}") } else { file.to_string() }
+}
+
+// Which of a tool's findings count for a check: all but those that name another rule or check.
+
+pub fn findings_for(
+    check: &Check,
+    tool: &InstalledTool<'_>,
+    found: &[ToolFinding],
+    registry: &Registry,
+) -> Vec<ToolFinding> {
+    let counts = |finding: &&ToolFinding| match &finding.rule {
+        Some(name) => is_called(check, name) || !names_another(name, check, tool, registry),
+        None => true,
+    };
+    found.iter().filter(counts).cloned().collect()
+}
+
+fn is_called(check: &Check, name: &str) -> bool {
+    check.id.as_str().eq_ignore_ascii_case(name) || check.details.rules.cover(name)
+}
+
+/// `name` is neither the check's id nor its rule.
+fn names_another(name: &str, check: &Check, tool: &InstalledTool<'_>, registry: &Registry) -> bool {
+    if matches!(tool.settings.output, ToolOutput::FindingBlocks) || registry.position(name).is_some() {
+        return true;
+    }
+    match check.details.tool.as_deref() {
+        Some(own) if own == tool.name => !check.details.rules.is_empty(),
+        // The check's rule is one of its own tool, and says nothing about what a fallback prints.
+        Some(_) => registry.checks.iter().any(|other| claims(other, name, tool)),
+        None => false,
+    }
+}
+
+/// A glob such as `*` is meant for its check's own tool, and must not swallow the findings of any other.
+fn claims(check: &Check, name: &str, tool: &InstalledTool<'_>) -> bool {
+    if check.tool_name() == Some(tool.name) {
+        return is_called(check, name);
+    }
+    check.id.as_str().eq_ignore_ascii_case(name) || check.details.rules.iter().any(|rule| rule == name)
 }

@@ -1,42 +1,41 @@
 //! Running the checks' probes and tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
 #![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
 
-mod attribution;
-pub mod audit;
-pub mod catalogue;
-mod fixture;
-mod invocation;
+pub mod fixture;
+pub mod invocation;
 pub mod output;
 pub mod probe;
-mod process;
-pub mod prove;
-mod signals;
-mod tool;
+pub mod process;
+pub mod sarif;
+pub mod signals;
+#[cfg(unix)]
+mod unix;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 
 use self::signals::Interruption;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
-use crate::base::parallel;
 use crate::base::path::FilePath;
-use crate::base::text::spelling;
+use crate::base::{parallel, spelling};
+use crate::config::{Tool, ToolArgument};
 use crate::coverage::Joined;
 use crate::files::{Disk, Inputs};
-use crate::sources::registry::Check;
+use crate::sources::registry::{Check, MODEL};
 
 pub struct Runner<'a> {
-    joined: &'a Joined,
-    inputs: &'a Inputs,
+    pub joined: &'a Joined,
+    pub inputs: &'a Inputs,
     /// The project's folder.
-    root: &'a Disk,
+    pub root: &'a Disk,
     /// Those to run.
-    checks: Vec<&'a Check>,
+    pub checks: Vec<&'a Check>,
     jobs: Option<NonZeroUsize>,
     progress: Progress<'a>,
-    interruption: Interruption,
+    pub interruption: Interruption,
 }
 
 /// What `prove` and `audit` run, and how.
@@ -82,12 +81,12 @@ impl<'a> Runner<'a> {
         Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress, interruption })
     }
 
-    fn threads(&self) -> NonZeroUsize {
+    pub fn threads(&self) -> NonZeroUsize {
         self.jobs.unwrap_or_else(parallel::cores)
     }
 
     /// Works through the items in parallel. The results are in the items' order.
-    fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
+    pub fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Result<Vec<R>> {
         let done = AtomicUsize::new(0);
         let work_and_count = |item: &T| {
             let result = work(item);
@@ -109,7 +108,7 @@ impl<'a> Runner<'a> {
 }
 
 /// For a check that gave no answer, or none that counts.
-fn failure(check: &Check, message: String) -> Finding {
+pub fn failure(check: &Check, message: String) -> Finding {
     let finding = Finding::new(Code::ToolError, check.place.clone(), message);
     if check.details.probe.decides() {
         finding.help("correct the expression, or the file that it could not read")
@@ -131,5 +130,66 @@ impl ToolFinding {
             None | Some(0) => Place::File(file),
             Some(line) => Place::Line(file, line),
         }
+    }
+}
+
+// Which tool serves a check, and where its program is.
+
+/// A tool of the config, whose program was found.
+pub struct InstalledTool<'a> {
+    pub name: &'a str,
+    pub settings: &'a Tool,
+    pub program: PathBuf,
+}
+
+impl<'a> Runner<'a> {
+    /// The check's own tool, or why it cannot be run.
+    pub(super) fn tool_for(&self, check: &'a Check) -> Result<InstalledTool<'a>, String> {
+        self.installed(check.tool_name().ok_or("it names no tool")?, check)
+    }
+
+    pub(super) fn fallback_for(&self, check: &'a Check) -> Option<InstalledTool<'a>> {
+        self.installed(check.details.fallback.as_deref()?, check).ok()
+    }
+
+    fn installed(&self, name: &'a str, check: &Check) -> Result<InstalledTool<'a>, String> {
+        let Some(settings) = self.joined.read().config.tools.get(name) else {
+            return Err(format!("`[tools.{name}]` is not configured"));
+        };
+        if name == MODEL && check.details.instruction.is_none() {
+            return Err("it has no instruction for the model".to_owned());
+        }
+        let Some(program) = locate(&settings.program, self.root) else {
+            return Err(format!("`{}` is not installed", settings.program));
+        };
+        Ok(InstalledTool { name, settings, program })
+    }
+}
+
+/// A program with a `/` in its name lies in the project, and any other on the PATH.
+pub(super) fn locate(program: &str, root: &Disk) -> Option<PathBuf> {
+    if program.contains(['/', '\\']) {
+        let path = root.root().join(program);
+        // On Windows, `node_modules/.bin/lint` stands for the `lint.cmd` beside it.
+        return which::which(&path).ok().or_else(|| path.is_file().then_some(path));
+    }
+    let search_path = std::env::var_os("PATH")?;
+    // Through a relative part of PATH, the folder under audit could supply the program.
+    let mut folders = std::env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    folders.find_map(|folder| which::which_in(program, Some(&folder), &folder).ok())
+}
+
+impl InstalledTool<'_> {
+    pub fn is_model(&self) -> bool {
+        self.name == MODEL
+    }
+
+    /// The files that the tool looks at. None if it would have nothing to look at.
+    pub fn files<'f>(&self, all: &'f [FilePath]) -> Option<Vec<&'f FilePath>> {
+        let glob = self.settings.files.as_ref();
+        let files: Vec<&FilePath> =
+            all.iter().filter(|path| glob.is_none_or(|glob| glob.matches(path))).collect();
+        let needs_files = glob.is_some() || self.settings.arguments.contains(&ToolArgument::Files);
+        if needs_files && files.is_empty() { None } else { Some(files) }
     }
 }

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use crate::base::Digest;
+use crate::base::phrase::printable;
 use crate::base::text::fold;
-use crate::base::text::phrase::printable;
 use crate::coverage::JoinedClause;
 use crate::files::unify_newlines;
-use crate::render::signature::CSV_HEADER;
+use crate::render::pages::signature::CSV_HEADER;
 use crate::sources::ledger::Verdict;
 
 /// The header of the last column.

@@ -8,7 +8,7 @@ use csv::{ReaderBuilder, StringRecord};
 use super::own::{self, STAMP_COLUMN, Stamp, content};
 use crate::base::Digest;
 use crate::base::finding::{Place, Refusal, Result, Source};
-use crate::render::signature::CSV_HEADER;
+use crate::render::pages::signature::CSV_HEADER;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// How many rows may stand above the header, not counting blank lines.

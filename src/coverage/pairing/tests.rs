@@ -33,7 +33,7 @@ fn described(pairing: &Pairing<ClauseIndex>) -> String {
         None => "new".to_owned(),
     });
     let gone = pairing.gone.iter().map(|old| format!("gone {}", usize::from(*old)));
-    crate::base::text::phrase::list(partners.chain(gone))
+    crate::base::phrase::list(partners.chain(gone))
 }
 
 #[track_caller]
@@ -165,6 +165,6 @@ proptest! {
         let pairing = paired(&old, &new, Verdicts::Different);
         let kept = old.clauses.keys().map(|old| format!("same {}", usize::from(old)));
         let fresh = (old.clauses.len()..new.clauses.len()).map(|_| "new".to_owned());
-        prop_assert_eq!(described(&pairing), crate::base::text::phrase::list(kept.chain(fresh)));
+        prop_assert_eq!(described(&pairing), crate::base::phrase::list(kept.chain(fresh)));
     }
 }

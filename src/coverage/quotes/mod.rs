@@ -1,9 +1,9 @@
 //! From the words that an annotation quotes to the clauses that they cover.
 
 pub mod correction;
+mod index;
 mod locate;
 mod search;
-mod sections;
 
 use std::ops::Range;
 
@@ -14,8 +14,8 @@ use crate::base::ClauseIndex;
 use crate::base::finding::{Code, Finding, Fix, Place, Remedy};
 use crate::base::index::each;
 use crate::base::path::FilePath;
-use crate::base::text::phrase::count;
-use crate::base::text::spelling::Suggester;
+use crate::base::phrase::count;
+use crate::base::spelling::Suggester;
 use crate::sources::evidence::Quote;
 use crate::sources::standard::{Placement, Shape, StandardDocument, Standards};
 pub use locate::{Location, Locator};

@@ -1,25 +1,27 @@
 //! Every clause and every exclusion has to be on record, in today's words.
 
+use foldhash::HashMap;
+
 use crate::base::finding::{Code, Example, Finding, Fix, Remedy};
-use crate::base::text::phrase::{count, list, shorten};
-use crate::base::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label, index};
-use crate::config::{BoundKind, Counted};
+use crate::base::phrase::{count, list, shorten};
+use crate::base::text::words;
+use crate::base::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label, Wording, index};
+use crate::config::{BoundKind, Counted, Pattern};
 use crate::coverage::demotions::{self, Certainty};
-use crate::coverage::pairing::edits::Edits;
-use crate::coverage::pairing::relocation::Relocation;
-use crate::coverage::pairing::{Location, Side, Twins};
-use crate::coverage::{Coverage, JoinedClause, Standing};
-use crate::sources::Readings;
+use crate::coverage::pairing::{Edits, Location, Relocation, Side, Twins};
+use crate::coverage::{Coverage, JoinedClause, LabelKey, Names, Standing};
+use crate::markup::labels_in;
+use crate::sources::Sources;
 use crate::sources::evidence::Annotation;
 use crate::sources::ledger::{Entry, Ledger, Verdict};
-use crate::sources::standard::Standards;
+use crate::sources::standard::{Clause, Standards};
 
 /// How many clauses back a new clause's twin is looked for. Only a note depends on it.
 const TWIN_SEARCH: usize = 50;
 /// In characters.
 const LONGEST_NOTE_SHOWN: usize = 120;
 
-pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn standings(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut edits = Edits::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
@@ -42,7 +44,7 @@ pub(super) fn standings(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding
     findings
 }
 
-fn unmapped(read: &Readings, coverage: &Coverage<'_>, index: ClauseIndex) -> Finding {
+fn unmapped(read: &Sources, coverage: &Coverage<'_>, index: ClauseIndex) -> Finding {
     let clause = &coverage.clauses[index];
     let finding =
         Finding::new(Code::UnmappedClause, clause.place(), "this clause has no entry in the ledger")
@@ -65,7 +67,7 @@ fn unmapped(read: &Readings, coverage: &Coverage<'_>, index: ClauseIndex) -> Fin
     finding
 }
 
-fn how_to_record(read: &Readings, clause: &JoinedClause<'_>) -> Remedy {
+fn how_to_record(read: &Sources, clause: &JoinedClause<'_>) -> Remedy {
     if let Some(derived) = &clause.disposition {
         return Remedy::offer(
             format!("it is `{derived}` already; put its wording on record with"),
@@ -190,7 +192,7 @@ fn ambiguous(ledger: &Ledger, coverage: &Coverage<'_>, twins: &Twins<EntryIndex>
     finding
 }
 
-pub(super) fn stale_entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn stale_entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let demotions = demotions::find(read, &coverage.stale_entries);
     let mut edits = Edits::new();
     let mut findings = Vec::new();
@@ -247,4 +249,50 @@ fn recorded(verdict: &Verdict) -> String {
     let cited = list(checks.chain(rulings));
     let by = if cited.is_empty() { "" } else { " by " };
     format!("recorded as `{}`{by}{cited}", verdict.disposition)
+}
+
+// What follows when a standard renumbers its rules.
+
+/// For each label that something cites, the first citation.
+pub struct CitedLabels<'a>(HashMap<LabelKey, &'a Annotation>);
+
+impl<'a> CitedLabels<'a> {
+    pub fn new(annotations: &'a [Annotation], names: &Names) -> Self {
+        let by_label = annotations.iter().rev().filter_map(|annotation| {
+            let name = annotation.target.id()?.as_str();
+            names.with_id(name).is_none().then(|| (LabelKey::of(name), annotation))
+        });
+        Self(by_label.collect())
+    }
+
+    /// A citation that may now count for the wrong clause, since this one's label has changed.
+    pub fn at_stake(&self, entry: &Entry, clause: &Clause) -> Option<&'a Annotation> {
+        let old = entry.label.as_ref().filter(|_| entry.label != clause.label)?;
+        [old].into_iter().chain(&clause.label).find_map(|label| self.0.get(&label.into()).copied())
+    }
+}
+
+/// Whether the two wordings differ in nothing but the clause's own label.
+pub fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
+    let (Some(old), Some(new)) = (&entry.label, &clause.label) else { return false };
+    old != new && without(&entry.wording, old, pattern) == without(&clause.wording, new, pattern)
+}
+
+/// Whether the clause's heading differs from that on record only because a new `label` pattern takes its label out.
+pub fn is_only_labelled(entry: &Entry, clause: &Clause) -> bool {
+    let (None, Some(label), Some(old_title)) = (&entry.label, &clause.section.label, entry.section.last())
+    else {
+        return false;
+    };
+    let Some((before, after)) = old_title.split_once(label.as_str()) else { return false };
+    entry.section.len() == clause.section.path.len()
+        && words(before).chain(words(after)).eq(words(&clause.section.title))
+}
+
+fn without(wording: &Wording, own: &Label, pattern: &Pattern) -> Vec<String> {
+    let cut = |part: &str| match labels_in(part, pattern).find(|(_, label)| *label == own.as_str()) {
+        Some((start, label)) => [&part[..start], &part[start + label.len()..]].concat(),
+        None => part.to_owned(),
+    };
+    wording.parts().map(cut).collect()
 }

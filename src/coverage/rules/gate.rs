@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use crate::base::finding::{Code, Finding, Fix, Remedy};
-use crate::base::text::phrase::count;
+use crate::base::phrase::count;
 use crate::base::{Disposition, Strength};
 use crate::config::{Bound, BoundKind, Config, Counted};
-use crate::coverage::outcomes::Refuted;
+use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Standing};
 
 /// The counts of a project, together with its other findings at their levels.

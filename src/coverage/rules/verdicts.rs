@@ -1,16 +1,16 @@
-//! An entry has to hold what its disposition needs, and name only what exists.
+//! A verdict has to hold what its disposition needs, name only what exists, and agree with the evidence.
 
 use foldhash::HashMap;
 
 use crate::base::finding::{Code, Finding};
-use crate::base::text::phrase::list;
-use crate::base::text::spelling::Suggester;
+use crate::base::phrase::list;
+use crate::base::spelling::Suggester;
 use crate::base::{CheckId, Disposition, Need, RulingId};
 use crate::coverage::{Coverage, JoinedClause, JoinedRuling};
 use crate::sources::decisions::Status;
-use crate::sources::evidence::Claim;
+use crate::sources::evidence::{Claim, Presence};
 use crate::sources::ledger::{Ledger, Verdict};
-use crate::sources::{Guards, Readings};
+use crate::sources::{Guards, Sources};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
 pub struct Fault {
@@ -23,7 +23,7 @@ pub struct Fault {
 
 /// Holds verdicts against what exists.
 pub struct Validator<'a> {
-    read: &'a Readings,
+    read: &'a Sources,
     coverage: &'a Coverage<'a>,
     guards: &'a Guards,
     suggester: Suggester,
@@ -52,7 +52,7 @@ pub(super) fn duplicates(ledger: &Ledger, coverage: &Coverage<'_>) -> Vec<Findin
     findings
 }
 
-pub(super) fn entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut validator = Validator::new(read, coverage, &read.guards);
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
@@ -66,7 +66,7 @@ pub(super) fn entries(read: &Readings, coverage: &Coverage<'_>) -> Vec<Finding> 
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(read: &'a Readings, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
+    pub fn new(read: &'a Sources, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
         Self { read, coverage, guards, suggester: Suggester::default() }
     }
 
@@ -214,4 +214,44 @@ fn has_evidence(clause: &JoinedClause<'_>, verdict: &Verdict) -> bool {
     };
     verdict.tests.iter().any(|test| !test.trim().is_empty())
         || clause.evidence.shown().any(|cite| counts(cite.annotation.kind))
+}
+
+// Evidence has to agree with itself, and a test that the ledger names has to exist.
+
+pub(super) fn conflicting_evidence(coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
+    coverage.clauses.iter_enumerated().filter_map(|(index, clause)| {
+        let [exception, citation] = clause.evidence.conflict?;
+        let message = format!("this excepts `{}`, which the code also cites", clause.id);
+        let finding = Finding::new(Code::ConflictingEvidence, exception.place.clone(), message);
+        Some(finding.note("cited at", citation.place.to_string()).about(&clause.id).doubting(&[index]))
+    })
+}
+
+pub(super) fn missing_tests(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let inventory = &read.inventory;
+    let mut suggester = Suggester::default();
+    let mut findings = Vec::new();
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        let Some(entry) = clause.entry else { continue };
+        for test in &entry.verdict.tests {
+            let missing = |what: &str| {
+                let place = read.ledger.place(entry.origin, "tests");
+                Finding::new(Code::MissingTest, place, format!("the test `{test}` {what}"))
+                    .about(&entry.id)
+                    .doubting(&[index])
+            };
+            findings.push(match inventory.presence(test) {
+                None | Some(Presence::Present) => continue,
+                Some(Presence::Skipped) => missing("is marked as skipped, or as a to-do")
+                    .help("let it run, or judge the clause again with `mustcov set`"),
+                Some(Presence::Missing) => {
+                    let known = inventory.tests.iter().map(|known| known.name.as_str());
+                    let own_name = test.rsplit("::").next().unwrap_or(test);
+                    let help = suggester.suggest(own_name, known, Code::MissingTest.remedy());
+                    missing("is in none of the evidence files").help(help)
+                }
+            });
+        }
+    }
+    findings
 }

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use foldhash::{HashMap, HashSet};
 use similar::{Algorithm, DiffTag};
 
-use super::view::{Leniency, gist};
-use super::{OutlineIndex, Seen, Surroundings, Viewer};
+use super::view::{ClauseEdits, gist};
+use super::{OutlineIndex, SectionLine, Surroundings, Viewer};
 use crate::base::index::TiVec;
 use crate::base::{ClauseIndex, Digest, RecordIndex};
 use crate::coverage::pairing::Location;
 use crate::sources::ledger::{Fingerprint, Line, Order};
 
 /// What is known of each clause that was there before.
-pub struct Stakes<'a> {
+pub struct EarlierClauses<'a> {
     pub has_verdict: &'a dyn Fn(ClauseIndex) -> bool,
     /// Whether mustcov put it on record, so that its section's record has to have a line for it.
     pub needs_line: &'a dyn Fn(ClauseIndex) -> bool,
@@ -34,12 +34,12 @@ pub struct Change {
 /// Some lines of a record, and what stands in their place.
 pub struct Hunk {
     pub gone: Vec<Line>,
-    pub came: Vec<Seen>,
+    pub came: Vec<SectionLine>,
 }
 
 struct Comparison<'a> {
     surroundings: &'a Surroundings<'a>,
-    stakes: &'a Stakes<'a>,
+    stakes: &'a EarlierClauses<'a>,
     viewer: Viewer<'a>,
     /// For each section, the gist of each piece of wording that no clause there may hold any more.
     released: HashMap<OutlineIndex, HashSet<String>>,
@@ -47,7 +47,7 @@ struct Comparison<'a> {
 
 impl Surroundings<'_> {
     /// In the order of the standards.
-    pub fn changes(&self, stakes: &Stakes<'_>) -> Vec<Change> {
+    pub fn changes(&self, stakes: &EarlierClauses<'_>) -> Vec<Change> {
         let mut comparison =
             Comparison { surroundings: self, stakes, viewer: self.viewer(), released: self.released() };
         let is_at_stake =
@@ -157,7 +157,7 @@ impl Comparison<'_> {
 
     fn hunks_since(&mut self, recorded: &[Line], index: OutlineIndex) -> Vec<Hunk> {
         let section = &self.surroundings.outline.sections[index];
-        let leniency = Leniency {
+        let leniency = ClauseEdits {
             recorded: recorded.iter().map(|line| line.print).collect(),
             released: self.released.get(&index),
         };
@@ -184,10 +184,10 @@ impl Comparison<'_> {
     }
 
     /// A clause that is new, changed or gone has a finding of its own, and so has one of several twins.
-    fn comparable_wordings(&self, recorded: &[Line], today: &[Seen]) -> HashSet<Digest> {
+    fn comparable_wordings(&self, recorded: &[Line], today: &[SectionLine]) -> HashSet<Digest> {
         let before = tally(recorded.iter());
         let after = tally(today.iter().map(|seen| &seen.line));
-        let is_comparable = |seen: &Seen, wording: &Digest| match before.get(wording) {
+        let is_comparable = |seen: &SectionLine, wording: &Digest| match before.get(wording) {
             None => seen.clause.is_some_and(self.stakes.needs_line),
             times => times == after.get(wording),
         };

@@ -1,6 +1,11 @@
-//! What a line is, where a block may start.
+//! AsciiDoc's lines: what each is, what it says of the block below, and under which condition it stands.
 
-use super::lists::Item;
+use super::{ADMONITIONS, Item};
+use crate::base::Text;
+use crate::base::finding::Source;
+use crate::markup::compose::{Composer, Element, Role, separated};
+use crate::markup::lines::plain_lines;
+use crate::markup::{NESTING_LIMIT, Status};
 
 const DEEPEST_HEADING: usize = 6;
 const SHORTEST_DELIMITER: usize = 4;
@@ -133,4 +138,182 @@ pub(super) fn closer_of(opener: &str) -> &str {
 
 pub(super) fn is_run(text: &str) -> bool {
     text.as_bytes().first().is_some_and(|first| text.bytes().all(|byte| byte == *first))
+}
+
+// What the lines above a block say of it.
+
+const CODE_STYLES: [&str; 11] = [
+    "source",
+    "listing",
+    "literal",
+    "stem",
+    "latexmath",
+    "asciimath",
+    "plantuml",
+    "ditaa",
+    "graphviz",
+    "mermaid",
+    "wavedrom",
+];
+
+#[derive(Default)]
+pub(super) struct BlockAttributes<'a> {
+    /// Where its first line of attributes starts.
+    pub start: Option<usize>,
+    pub titles: Vec<&'a str>,
+    pub style: Option<&'a str>,
+    pub status: Status,
+    id: Option<&'a str>,
+    options: Vec<&'a str>,
+    named: Vec<(&'a str, &'a str)>,
+}
+
+impl<'a> BlockAttributes<'a> {
+    /// `list` is `[id]`, or such as `source#id.role%option, name="value"`.
+    pub fn add(&mut self, list: &'a str, start: usize) {
+        self.start.get_or_insert(start);
+        if let Some(anchor) = list.strip_prefix('[') {
+            self.id = anchor.split([',', ']']).next();
+            return;
+        }
+        for (position, attribute) in separated(list, ',').into_iter().enumerate() {
+            match attribute
+                .split_once('=')
+                .map(|(name, value)| (name.trim(), value.trim().trim_matches(['"', '\''])))
+            {
+                Some(("id", id)) => self.id = Some(id),
+                Some(("role", roles)) => roles.split(' ').for_each(|role| self.add_role(role)),
+                Some(("options" | "opts", options)) => self.options.extend(options.split(',').map(str::trim)),
+                Some(named) => self.named.push(named),
+                None if position == 0 => self.add_shorthand(attribute),
+                None => {}
+            }
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&'a str> {
+        self.named.iter().rev().find(|(known, _)| *known == name).map(|(_, value)| *value)
+    }
+
+    pub fn has_option(&self, option: &str) -> bool {
+        self.options.contains(&option)
+    }
+
+    pub fn element(&self, role: Role) -> Element {
+        Element { role, id: self.id.map(Text::from), status: self.status }
+    }
+
+    /// What the style makes of a block that is written as this kind.
+    pub fn kind_of(&self, written: Delimited) -> Delimited {
+        match (self.style, written) {
+            (_, Delimited::Table | Delimited::Comment) => written,
+            (Some("comment"), _) => Delimited::Comment,
+            (Some(style), Delimited::Open) if CODE_STYLES.contains(&style) => Delimited::Code,
+            (Some(style), Delimited::Open | Delimited::Example)
+                if style == "quote" || ADMONITIONS.contains(&style) =>
+            {
+                Delimited::Quote
+            }
+            _ => written,
+        }
+    }
+
+    fn add_shorthand(&mut self, shorthand: &'a str) {
+        const SIGNS: [char; 3] = ['#', '.', '%'];
+        let mut parts = shorthand.split(SIGNS);
+        if let Some(style) = parts.next().filter(|style| !style.is_empty()) {
+            self.style = Some(style);
+            self.add_role(style);
+        }
+        for (sign, part) in shorthand.matches(SIGNS).zip(parts) {
+            match sign {
+                "#" => self.id = Some(part),
+                "." => self.add_role(part),
+                _ => self.options.push(part),
+            }
+        }
+    }
+
+    fn add_role(&mut self, role: &str) {
+        if self.status == Status::Normative {
+            self.status = Status::of_classes([role].into_iter());
+        }
+    }
+}
+
+// `ifdef` and its kin. No condition is worked out: each branch is read, and its condition is put into words.
+
+/// Where a line stands, with the line that ends the block. A conditional holds in code, but not in a comment.
+#[derive(Clone, Copy)]
+enum Within<'a> {
+    Prose,
+    Code(&'a str),
+    Comment(&'a str),
+}
+
+impl<'a> Within<'a> {
+    fn after(self, previous: &'a str, line: &'a str) -> Self {
+        let is_underline = || matches!(Line::classify(&[previous, line]), Line::Heading { lines: 2, .. });
+        match self {
+            Self::Code(closer) | Self::Comment(closer) if line == closer => Self::Prose,
+            Self::Code(_) | Self::Comment(_) => self,
+            Self::Prose => match delimiter(line) {
+                Some(Delimited::Code) if !is_underline() => Self::Code(closer_of(line)),
+                Some(Delimited::Comment) => Self::Comment(line),
+                _ => self,
+            },
+        }
+    }
+}
+
+/// The lines without the conditionals' own, and without the white space at their ends.
+pub(super) fn lines_with_conditions<'a>(source: &'a Source, composer: &mut Composer<'_>) -> Vec<&'a str> {
+    let mut lines: Vec<&str> = Vec::new();
+    let mut open: Vec<(usize, String)> = Vec::new();
+    let mut within = Within::Prose;
+    for (start, line) in plain_lines(source.text()) {
+        let line = line.trim_end();
+        let end = start + line.len();
+        within = within.after(lines.last().copied().unwrap_or_default(), line);
+        let is_in_comment = matches!(within, Within::Comment(_));
+        let Some((directive, names, content)) = parse(line).filter(|_| !is_in_comment) else {
+            lines.push(line);
+            continue;
+        };
+        let joined = || names.replace(',', " or ").replace('+', " and ");
+        let words = match directive {
+            "ifdef" => format!("if {}", joined()),
+            "ifndef" => format!("unless {}", joined()),
+            "ifeval" => format!("if {content}"),
+            _ => {
+                composer.directive(start..end);
+                if let Some((start, words)) = open.pop() {
+                    composer.condition(&words, start..end);
+                }
+                continue;
+            }
+        };
+        if directive != "ifeval" && !content.is_empty() {
+            composer.directive(start..source.offset_of(content));
+            composer.condition(&words, start..end);
+            lines.push(content);
+        } else {
+            composer.directive(start..end);
+            // Any deeper one is still watched, as a directive.
+            if open.len() < NESTING_LIMIT {
+                open.push((start, words));
+            }
+        }
+    }
+    for (start, words) in open {
+        composer.condition(&words, start..source.text().len());
+    }
+    lines
+}
+
+/// The directive, its names, and what stands in its brackets.
+fn parse(line: &str) -> Option<(&str, &str, &str)> {
+    let (directive, rest) = line.strip_suffix(']')?.split_once("::")?;
+    let (names, content) = rest.split_once('[')?;
+    ["ifdef", "ifndef", "ifeval", "endif"].contains(&directive).then_some((directive, names, content))
 }

@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Reader;
-use super::attributes::BlockAttributes;
-use super::line::Line;
+use super::AsciidocReader;
+use super::line::{BlockAttributes, Line};
 use crate::base::finding::Result;
 use crate::config::BuiltInExclusion;
 use crate::markup::compose::{Role, records};
@@ -36,7 +35,7 @@ enum CellContent {
     Blocks,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> AsciidocReader<'a> {
     pub(super) fn table(
         &mut self,
         delimiter: &'a str,

@@ -1,29 +1,25 @@
 //! From elements to blocks. Every reader of a markup language opens and closes elements here, and writes their words.
 
-mod definitions;
 mod elements;
-mod informative;
 mod inlines;
-mod separated;
 mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::definitions::Allowance;
 use self::elements::Open;
 use self::words::{CodeSpan, Destination};
 use super::builder::Builder;
-use super::directions::Directions;
-use super::regions::Regions;
-use super::{BlockKind, Closure, Document, Include, Included, Inheritance};
-use crate::base::finding::Source;
+use super::directions::{Directions, Expansion, Regions};
+use super::{BlockIndex, BlockKind, Closure, Document, Include, Included, Inheritance};
+use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::range_in;
 use crate::base::{Text, shared_text};
 use crate::config::BuiltInExclusion;
 pub use elements::{Element, Role};
-pub use inlines::{Content, Inlines, Notation, Span, closer_of, entity, is_balanced, passage};
-pub use separated::{records, separated};
+pub use inlines::{
+    Content, Inlines, Notation, Span, closer_of, entity, is_balanced, passage, records, separated,
+};
 
 pub(super) struct Composer<'a> {
     pub source: &'a Arc<Source>,
@@ -67,7 +63,7 @@ impl<'a> Composer<'a> {
         self.end_paragraph();
         let document = self.builder.finish();
         let informative =
-            informative::stretches(&document, self.directions.informative, &self.informative_headings);
+            informative_stretches(&document, self.directions.informative, &self.informative_headings);
         let ids = Regions::new(self.ids);
         let conditions = Regions::new(self.conditions);
         Document { directions: Directions { informative, ids, conditions, ..self.directions }, ..document }
@@ -143,5 +139,134 @@ impl<'a> Composer<'a> {
         if self.is_prose() {
             self.builder.add(BlockKind::Rule, source);
         }
+    }
+}
+
+// The sections that a document calls informative.
+
+/// How a section's first paragraph says so, in lower case.
+const SUBJECTS: [&str; 5] =
+    ["this section is ", "this appendix is ", "this annex is ", "this chapter is ", "this clause is "];
+const WORDS: [&str; 3] = ["non-normative", "not normative", "informative"];
+
+/// The marked stretches and the informative sections with their subsections, in order and apart.
+/// `headings` are where those start that are marked themselves, in order.
+fn informative_stretches(
+    document: &Document,
+    mut marked: Vec<Range<usize>>,
+    headings: &[usize],
+) -> Vec<Range<usize>> {
+    let mut open: Option<(usize, usize)> = None;
+    for (index, block) in document.blocks.iter_enumerated() {
+        let BlockKind::Heading { section, .. } = block.kind else { continue };
+        let section = &document.sections[section];
+        if let Some((start, _)) = open.take_if(|(_, depth)| section.depth <= *depth) {
+            marked.push(start..section.start);
+        }
+        let is_informative = headings.binary_search(&section.start).is_ok()
+            || is_titled_so(&section.heading)
+            || says_so(document, index.next());
+        if open.is_none() && is_informative {
+            open = Some((section.start, section.depth));
+        }
+    }
+    marked.extend(open.map(|(start, _)| start..document.source.text().len()));
+    marked.sort_by_key(|stretch| stretch.start);
+    marked.dedup_by(|later, earlier| {
+        let overlaps = later.start < earlier.end;
+        if overlaps {
+            earlier.end = earlier.end.max(later.end);
+        }
+        overlaps
+    });
+    marked
+}
+
+/// "Annex B (informative)"
+fn is_titled_so(heading: &str) -> bool {
+    let mut in_brackets = heading.split('(').skip(1).filter_map(|rest| rest.split_once(')'));
+    in_brackets.any(|(inner, _)| WORDS.iter().any(|word| inner.eq_ignore_ascii_case(word)))
+}
+
+/// Only a paragraph that says nothing else counts, since one that goes on may name exceptions.
+fn says_so(document: &Document, block: BlockIndex) -> bool {
+    if document.blocks.get(block).is_none_or(|block| block.kind != BlockKind::Paragraph) {
+        return false;
+    }
+    let sentence = document.text_of(block).trim_end_matches('.');
+    SUBJECTS.iter().any(|subject| {
+        sentence.split_at_checked(subject.len()).is_some_and(|(start, rest)| {
+            start.eq_ignore_ascii_case(subject) && WORDS.iter().any(|word| rest.eq_ignore_ascii_case(word))
+        })
+    })
+}
+
+// Entities, attributes, macros and substitutions, which may expand only so far.
+
+/// In bytes. A file's references may stand for this much text, and so many times its own length.
+const BASE_ALLOWANCE: usize = 128 << 10;
+const ALLOWANCE_PER_BYTE: usize = 4;
+/// How many definitions may lead from a reference to its words.
+const DEEPEST_EXPANSION: usize = 32;
+
+struct Allowance {
+    bytes_left: usize,
+    depth: usize,
+    /// The reference in the document's own text that is being expanded.
+    outermost: Range<usize>,
+}
+
+impl Allowance {
+    pub fn for_file(source: &Source) -> Self {
+        Self {
+            bytes_left: BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * source.text().len(),
+            depth: 0,
+            outermost: 0..0,
+        }
+    }
+}
+
+impl Composer<'_> {
+    pub fn define(&mut self, name: &str, value: &str) {
+        self.directions.definitions.insert(name.to_owned(), value.into());
+    }
+
+    pub fn definition(&self, name: &str) -> Option<Text> {
+        self.directions.definitions.get(name).or_else(|| self.inheritance.definitions.get(name)).cloned()
+    }
+
+    /// Puts the words that `write` makes of a definition's value in the place of a reference to it.
+    pub fn expand(
+        &mut self,
+        value: &str,
+        reference: Range<usize>,
+        write: impl FnOnce(&mut Self, &str) -> Result<()>,
+    ) -> Result<()> {
+        if self.allowance.depth == 0 {
+            self.allowance.outermost = reference.clone();
+        }
+        let bytes_left = self.allowance.bytes_left.checked_sub(value.len());
+        let Some(bytes_left) = bytes_left.filter(|_| self.allowance.depth < DEEPEST_EXPANSION) else {
+            let message = format!(
+                "this expands past the limit of {DEEPEST_EXPANSION} levels, or of {} KiB and {ALLOWANCE_PER_BYTE} times the file's size",
+                BASE_ALLOWANCE >> 10
+            );
+            let help = "look for a definition that refers to itself, or repeats another many times";
+            return Err(Refusal::at(self.source.place(self.allowance.outermost.clone()), message, help));
+        };
+        self.allowance.bytes_left = bytes_left;
+        self.allowance.depth += 1;
+        self.destinations.push(Destination::Line(String::new()));
+        write(self, value)?;
+        let words = self.gathered();
+        self.allowance.depth -= 1;
+
+        let start = self.builder.text_end();
+        self.markup(reference.clone());
+        self.respelt(&words, reference.clone());
+        if self.is_prose() {
+            self.directions.expansions.push(Expansion { reference, text: start.to(self.builder.text_end()) });
+        }
+        Ok(())
     }
 }

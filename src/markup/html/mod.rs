@@ -1,8 +1,6 @@
 //! HTML as it is published, and as ReSpec and Bikeshed take it.
 
-mod markdown;
-mod metadata;
-mod roles;
+mod bikeshed;
 mod shorthands;
 mod tag;
 mod tree;
@@ -31,24 +29,24 @@ pub(super) enum Dialect {
     Bikeshed,
 }
 
-struct Reader<'a> {
+struct HtmlReader<'a> {
     text: &'a str,
     dialect: Dialect,
     tree: Tree<'a>,
     inlines: Inlines<'a, Shorthands>,
-    last_line: markdown::LastLine,
+    last_line: bikeshed::LastLine,
 }
 
 pub(super) fn read(source: &Arc<Source>, dialect: Dialect, inheritance: &Inheritance) -> Result<Document> {
     let text = source.text();
     let whole = MappedText::tail(text, 0);
     let shorthands = Shorthands(dialect);
-    let mut reader = Reader {
+    let mut reader = HtmlReader {
         text,
         dialect,
         tree: Tree::new(Composer::new(source, inheritance)),
         inlines: Inlines::new(&shorthands, &whole),
-        last_line: markdown::LastLine::Blank,
+        last_line: bikeshed::LastLine::Blank,
     };
     let mut at = 0;
     while at < text.len() {
@@ -80,7 +78,7 @@ impl Dialect {
     }
 }
 
-impl Reader<'_> {
+impl HtmlReader<'_> {
     /// Reads text and tags. Returns how far it came, which is past the range if the last of them goes on there.
     fn content(&mut self, range: Range<usize>) -> Result<usize> {
         let mut at = range.start;
@@ -144,7 +142,7 @@ impl Reader<'_> {
         if let Some(end) = self.data_block(tag) {
             return Ok(end);
         }
-        let element = roles::element(tag, self.dialect);
+        let element = tree::element(tag, self.dialect);
         let is_code = matches!(element.role, Role::Preformatted) || self.tree.is_verbatim();
         self.tree.start(&tag.name, element, tag.source.clone())?;
         let composer = &mut self.tree.composer;
@@ -170,7 +168,7 @@ impl Reader<'_> {
                 composer.include(&target, tag.source.clone());
             }
         }
-        if tag.form == Form::Empty || roles::is_void(&tag.name) {
+        if tag.form == Form::Empty || tree::is_void(&tag.name) {
             self.tree.end(&tag.name, tag.source.end..tag.source.end);
         } else if RAW_TEXT.contains(&&*tag.name) {
             return Ok(self.raw_text(tag));

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::tag::{Form, Role, Tag};
 use super::words::Destination;
-use super::{Built, Reader, inline};
+use super::{Built, MarkdownReader, inline};
 use crate::config::BuiltInExclusion;
 use crate::markup::lines::{indentation, plain_lines};
 use crate::markup::mapped::{MappedText, ZERO_WIDTH_SPACE};
@@ -23,7 +23,7 @@ struct Element {
     closure: Closure,
 }
 
-impl Reader<'_> {
+impl MarkdownReader<'_> {
     pub(super) fn may_recurse(&self) -> bool {
         self.fragment_depth < DEEPEST_FRAGMENT
     }

@@ -1,4 +1,4 @@
-//! Short pieces of inline Markdown, outside any document.
+//! Short pieces of inline Markdown as plain text.
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 

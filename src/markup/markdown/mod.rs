@@ -1,28 +1,29 @@
 //! Markdown, with the HTML and the components that real documents mix into it.
 
-mod code;
 pub mod front_matter;
 mod html;
 pub mod inline;
 mod marks;
-mod shown;
 pub mod tag;
 mod words;
 mod wrappers;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 use self::tag::Closed;
 use self::words::Destination;
 use super::builder::Builder;
-use super::mapped::MappedText;
-use super::{BlockKind, Document, Numbering, TextOffset, TooDeep};
+use super::lines::{closes, fence};
+use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
+use super::{BlockKind, Closure, Document, MarkKind, Numbering, TextOffset, TooDeep};
 use crate::base::finding::Source;
+use crate::base::text::fold;
 use crate::config::BuiltInExclusion;
-pub use shown::entity_at;
+pub use marks::entity_at;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
@@ -34,7 +35,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
 type Events<'a> = pulldown_cmark::OffsetIter<'a>;
 type Built = Result<(), TooDeep>;
 
-struct Reader<'a> {
+struct MarkdownReader<'a> {
     closed: &'a Closed<'a>,
     builder: Builder,
     /// The builder's depth inside each open Markdown container. No HTML tag can close one of those.
@@ -58,7 +59,7 @@ pub(super) fn read(file: &Arc<Source>) -> Result<Document, TooDeep> {
     builder.set_title(entries.iter().find(|(key, _)| key == "title").map(|(_, title)| title.as_str()));
     builder.aside(0..start, BuiltInExclusion::FrontMatter);
     let input = wrappers::unwrap(source, start, &closed, &mut builder);
-    let mut reader = Reader {
+    let mut reader = MarkdownReader {
         closed: &closed,
         builder,
         container_depths: Vec::new(),
@@ -74,7 +75,7 @@ pub(super) fn read(file: &Arc<Source>) -> Result<Document, TooDeep> {
 }
 
 /// A `range` is of the parser's input, and a `source` of the file.
-impl Reader<'_> {
+impl MarkdownReader<'_> {
     fn read(&mut self, input: &MappedText<'_>) -> Built {
         let mut events = Parser::new_ext(&input.text, OPTIONS).into_offset_iter();
         for (_, definition) in events.reference_definitions().iter() {
@@ -186,4 +187,126 @@ fn content_of(input: &MappedText<'_>, events: &mut Events<'_>) -> MappedText<'st
         }
     }
     content
+}
+
+// Markdown's code spans and code blocks.
+
+impl MarkdownReader<'_> {
+    fn code_span(&mut self, code: &str, input: &MappedText<'_>, range: Range<usize>) {
+        let written = &input.text[range.clone()];
+        // The indentation of a wrapped line is no part of the code.
+        let code = if written.contains('\n') { &fold(&code.replace(ZERO_WIDTH_SPACE, "")) } else { code };
+        let source = input.source_range(range.clone());
+        self.builder.open_mark(MarkKind::Code, source.start);
+        match &mut self.destination {
+            Destination::Paragraph => self.prose_code(code, input, range),
+            Destination::Heading { text, .. } => {
+                text.push_str(&inline::code_span(code));
+                self.builder.aside_words(code, source.clone());
+            }
+            Destination::Aside { .. } => self.builder.aside_words(code, source.clone()),
+        }
+        self.builder.close_mark(&MarkKind::Code, source.end);
+    }
+
+    fn prose_code(&mut self, code: &str, input: &MappedText<'_>, range: Range<usize>) {
+        let written = &input.text[range.clone()];
+        let source = input.source_range(range.clone());
+        if is_between_single_backticks(code, written) {
+            let start = self.builder.verbatim(written, source.start);
+            return self.builder.code_span_from(start);
+        }
+        let (open, close) = inline::code_delimiters(code);
+        let start = self.builder.unmapped(&open, source.start);
+        self.respelt_code(code, input, range);
+        self.builder.unmapped(&close, source.end);
+        self.builder.code_span_from(start);
+    }
+
+    fn code_block(
+        &mut self,
+        kind: &CodeBlockKind<'_>,
+        input: &MappedText<'_>,
+        range: Range<usize>,
+        events: &mut Events<'_>,
+    ) -> Built {
+        let closure = match kind {
+            CodeBlockKind::Indented if self.indents_prose() && self.may_recurse() => {
+                return self.html_block(&content_of(input, events));
+            }
+            CodeBlockKind::Indented => Closure::Closed,
+            CodeBlockKind::Fenced(_) => fence_closure(&input.text[range.clone()]),
+        };
+        let (content, inner) = code_lines(events);
+        let inner = inner.unwrap_or(range.start..range.start);
+        let source = input.source_range(range);
+        self.builder.code(source.clone(), input.source_range(inner), &without_filler(&content));
+        self.builder.aside_with(source, BuiltInExclusion::CodeBlock, closure);
+        Ok(())
+    }
+
+    /// MDX has no indented code, and in HTML indentation is only layout.
+    fn indents_prose(&self) -> bool {
+        self.is_mdx || self.fragment_depth > 0 || self.builder.depth() > self.markdown_depth()
+    }
+
+    /// Line breaks and escaped pipes make code differ from its source, so it is found there word by word.
+    fn respelt_code(&mut self, code: &str, input: &MappedText<'_>, range: Range<usize>) {
+        const SEPARATORS: [char; 2] = [' ', '|'];
+        let written = &input.text[range.clone()];
+        let pieces: Vec<&str> = if written.contains(['\n', '|']) {
+            code.split_inclusive(SEPARATORS).collect()
+        } else {
+            vec![code]
+        };
+        let is_intact = pieces.len() == 1 && written.contains(code);
+        let mut done = range.start;
+        for piece in pieces {
+            let word = if is_intact { piece } else { piece.trim_end_matches(SEPARATORS) };
+            if let Some(skipped) = input.text[done..range.end].find(word) {
+                self.builder.verbatim(word, input.source_start(done + skipped));
+                done += skipped + word.len();
+            } else {
+                self.builder.unmapped(word, input.source_start(done));
+            }
+            let separator = &piece[word.len()..];
+            if !separator.is_empty() {
+                self.builder.unmapped(separator, input.source_start(done));
+            }
+        }
+    }
+}
+
+fn is_between_single_backticks(code: &str, written: &str) -> bool {
+    let inner = written.strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    inner == Some(code) && !written.starts_with("``")
+}
+
+/// The content of the code block that has just started, and the range from its first line to its last.
+fn code_lines<'a>(events: &mut Events<'a>) -> (Cow<'a, str>, Option<Range<usize>>) {
+    let mut content = Cow::Borrowed("");
+    let mut extent: Option<Range<usize>> = None;
+    while let Some((Event::Text(lines), range)) = events.next() {
+        content += Cow::from(lines);
+        let start = extent.map_or(range.start, |so_far| so_far.start);
+        extent = Some(start..range.end);
+    }
+    (content, extent)
+}
+
+fn without_filler(content: &str) -> Cow<'_, str> {
+    if content.contains(ZERO_WIDTH_SPACE) {
+        content.replace(&format!("{ZERO_WIDTH_SPACE}<"), "<").into()
+    } else {
+        content.into()
+    }
+}
+
+fn fence_closure(block: &str) -> Closure {
+    let (first_line, rest) = block.split_once('\n').unwrap_or((block, ""));
+    let last_line = rest.trim_end().rsplit('\n').next().unwrap_or("").trim_start_matches([' ', '\t', '>']);
+    match fence(first_line.trim_start()) {
+        Some((opener, _)) if closes(opener, last_line) => Closure::Closed,
+        _ => Closure::Unclosed,
+    }
 }

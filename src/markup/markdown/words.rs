@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::shown::Shown;
-use super::{Built, Reader};
+use super::marks::Shown;
+use super::{Built, MarkdownReader};
 use crate::base::text::fold;
 use crate::config::BuiltInExclusion;
 use crate::markup::builder::is_invisible;
@@ -32,7 +32,7 @@ pub(super) enum Destination {
     },
 }
 
-impl Reader<'_> {
+impl MarkdownReader<'_> {
     pub(super) fn start_inline(&mut self, tag: &Tag<'_>, start: usize) {
         self.builder.extend_paragraph(start..start);
         self.open_element_mark(tag, start);

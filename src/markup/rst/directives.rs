@@ -1,9 +1,7 @@
 //! What opens with two dots: directives, substitutions, targets, footnotes and comments.
 
-use super::Reader;
 use super::inline::substitution_key;
-use super::line::{Line, indented, take_marker};
-use super::markers::field;
+use super::{Line, RstReader, field, indented, take_marker};
 use crate::base::Text;
 use crate::base::finding::Result;
 use crate::config::BuiltInExclusion;
@@ -31,7 +29,7 @@ enum Kind {
 
 pub(super) struct Options<'a>(Vec<(&'a str, &'a str)>);
 
-impl<'a> Reader<'a> {
+impl<'a> RstReader<'a> {
     pub(super) fn explicit(&mut self, lines: &mut [Line<'a>]) -> Result<usize> {
         let ends_at_once = lines[0].text == ".." && lines.get(1).is_none_or(Line::is_blank);
         let length = if ends_at_once { 1 } else { 1 + indented(&lines[1..], lines[0].indent) };

@@ -2,19 +2,15 @@
 
 mod directives;
 mod inline;
-mod line;
-mod markers;
 mod tables;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use self::inline::Markup;
-use self::line::{Line, indented};
-use self::markers::Marker;
 use super::compose::{Composer, Element, Inlines, Role, passage};
 use super::lines::plain_lines;
-use super::{BlockKind, Closure, Document, Inheritance, Status};
+use super::{BlockKind, Closure, Document, Inheritance, Numbering, Status};
 use crate::base::Text;
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
@@ -22,7 +18,7 @@ use crate::config::BuiltInExclusion;
 /// A shorter line of signs is a title's underline only if it is as long as the title, and is no transition.
 const SHORTEST_RULE: usize = 4;
 
-struct Reader<'a> {
+struct RstReader<'a> {
     composer: Composer<'a>,
     /// The ways in which titles are adorned, in the order in which they were first met.
     adornments: Vec<Adornment>,
@@ -38,7 +34,7 @@ enum Adornment {
 
 pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
     let mut reader =
-        Reader { composer: Composer::new(source, inheritance), adornments: Vec::new(), label: None };
+        RstReader { composer: Composer::new(source, inheritance), adornments: Vec::new(), label: None };
     let mut lines: Vec<Line<'_>> = plain_lines(source.text()).map(|(_, line)| Line::new(line)).collect();
     reader.substitutions(&lines);
     let header = reader.pep_header(&lines);
@@ -48,7 +44,7 @@ pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Do
 
 /// Each function for a kind of block gets the lines from its first on, and returns how many it took. It may take the
 /// markers off them. Recursion is bounded by the composer's limit on nesting.
-impl<'a> Reader<'a> {
+impl<'a> RstReader<'a> {
     fn blocks(&mut self, lines: &mut [Line<'a>]) -> Result<()> {
         let margin = lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min().unwrap_or(0);
         let mut done = 0;
@@ -148,7 +144,7 @@ impl<'a> Reader<'a> {
             let rest = &mut lines[done..];
             let length = 1 + indented(&rest[1..], margin);
             let start = self.source_of(&rest[..1]).start;
-            line::take_marker(&mut rest[..length], next.length);
+            take_marker(&mut rest[..length], next.length);
             if marker.is_line_block() {
                 self.words(&rest[..length].iter().map(|line| line.text).collect::<Vec<_>>())?;
                 self.composer.line_break();
@@ -246,4 +242,133 @@ impl<'a> Reader<'a> {
             self.composer.range_of(first.text).start..self.composer.range_of(last.text).end
         })
     }
+}
+
+// Lines, and how far each is indented.
+
+const TAB_STOP: usize = 8;
+
+/// Its texts are slices of the source.
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    /// In columns.
+    pub indent: usize,
+    /// Without white space at either end.
+    pub text: &'a str,
+    /// With its indentation.
+    pub written: &'a str,
+}
+
+impl<'a> Line<'a> {
+    pub fn new(written: &'a str) -> Self {
+        let written = written.trim_ascii_end();
+        let text = written.trim_ascii_start();
+        let advance = |column: usize, byte: u8| {
+            if byte == b'\t' { (column / TAB_STOP + 1) * TAB_STOP } else { column + 1 }
+        };
+        Self { indent: written.bytes().take(written.len() - text.len()).fold(0, advance), text, written }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// The sign of which the whole line is made.
+    pub fn adornment(&self) -> Option<char> {
+        let sign = self.text.chars().next().filter(char::is_ascii_punctuation)?;
+        (self.text.chars().all(|c| c == sign) && !matches!(self.text, "::" | "..")).then_some(sign)
+    }
+}
+
+/// How many of the first lines are indented further than the margin, without the blank ones after the last.
+fn indented(lines: &[Line<'_>], margin: usize) -> usize {
+    let length = lines.iter().take_while(|line| line.is_blank() || line.indent > margin).count();
+    lines[..length].iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)
+}
+
+/// Takes so many bytes off the first line, and lines up what is left with the lines below it.
+fn take_marker(lines: &mut [Line<'_>], length: usize) {
+    let Some((first, further)) = lines.split_first_mut() else { return };
+    let text = first.text.get(length..).unwrap_or_default().trim_ascii_start();
+    let column = first.indent + first.text.len() - text.len();
+    // A line that follows at once goes on with the sentence, even if it is indented a little too far.
+    let next =
+        further.first().filter(|next| !next.is_blank() && next.indent <= column + 1 && !text.is_empty());
+    let margin = further.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min();
+    let indent = next.map_or(margin.map_or(column, |margin| margin.min(column)), |next| next.indent);
+    *first = Line { indent, text, written: text };
+}
+
+// What opens an item, a field, or a line of a line block.
+
+#[derive(Clone, Copy)]
+struct Marker {
+    kind: Kind,
+    /// How many bytes of the line are not shown.
+    pub length: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Bullet(char),
+    Number(u64),
+    /// `:Name: value`, which reads as "Name: value".
+    Field,
+    Bar,
+}
+
+impl Marker {
+    /// That of the first line. A number counts only if the second line does not go on with a sentence.
+    pub fn of(lines: &[Line<'_>]) -> Option<Self> {
+        let first = lines.first()?;
+        let word = first.text.split([' ', '\t']).next()?;
+        let kind = match word {
+            "-" | "*" | "+" | "•" | "‣" | "⁃" => Kind::Bullet(word.chars().next()?),
+            "|" => Kind::Bar,
+            _ if field(first.text).is_some() => return Some(Self { kind: Kind::Field, length: ":".len() }),
+            _ => {
+                let is_next_item =
+                    |next: &Line<'_>| next.text.split([' ', '\t']).next().and_then(number).is_some();
+                let fits = lines
+                    .get(1)
+                    .is_none_or(|next| next.is_blank() || next.indent != first.indent || is_next_item(next));
+                Kind::Number(number(word).filter(|_| fits && word.len() < first.text.len())?)
+            }
+        };
+        Some(Self { kind, length: word.len() })
+    }
+
+    /// None if it makes no list.
+    pub fn numbering(self) -> Option<Numbering> {
+        match self.kind {
+            Kind::Bullet(_) => Some(Numbering::Unnumbered),
+            Kind::Number(first) => Some(Numbering::From(first)),
+            Kind::Field | Kind::Bar => None,
+        }
+    }
+
+    pub fn is_line_block(self) -> bool {
+        self.kind == Kind::Bar
+    }
+
+    pub fn is_like(self, other: Self) -> bool {
+        self.kind == other.kind || matches!((self.kind, other.kind), (Kind::Number(_), Kind::Number(_)))
+    }
+}
+
+/// The name and the value of `:name: value`.
+fn field(line: &str) -> Option<(&str, &str)> {
+    let rest = line.strip_prefix(':')?;
+    let (name, value) =
+        rest.split_once(": ").or_else(|| Some((rest.strip_suffix(':')?, &rest[rest.len()..])))?;
+    (name.starts_with(|c| c != ' ' && c != ':') && !name.contains(":`")).then(|| (name, value.trim_start()))
+}
+
+/// `3.`, `#.`, `b)` or `(iv)`. Letters and Roman numerals count as the first.
+fn number(word: &str) -> Option<u64> {
+    let inner =
+        word.strip_prefix('(').map_or(word.strip_suffix(['.', ')']), |rest| rest.strip_suffix(')'))?;
+    let is_roman = |numerals: &str| !inner.is_empty() && inner.chars().all(|c| numerals.contains(c));
+    let is_letter = matches!(inner.as_bytes(), [b'#' | b'a'..=b'z' | b'A'..=b'Z']);
+    inner.parse().ok().or((is_letter || is_roman("ivx") || is_roman("IVX")).then_some(1))
 }

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::Reader;
 use super::directives::Options;
-use super::line::{Line, indented, take_marker};
-use super::markers::Marker;
+use super::{Line, Marker, RstReader, indented, take_marker};
 use crate::base::finding::Result;
 use crate::markup::compose::{Role, records};
 use crate::markup::{BlockKind, CellSpan};
@@ -31,7 +29,7 @@ struct Ruled<'a> {
     starts: Vec<usize>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RstReader<'a> {
     /// A grid or a simple table, if the lines start with one.
     pub(super) fn table(&mut self, lines: &[Line<'a>]) -> Result<Option<usize>> {
         let Some((table, taken)) = grid(lines).or_else(|| simple(lines)) else { return Ok(None) };

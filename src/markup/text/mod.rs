@@ -1,22 +1,17 @@
 //! Plain text, laid out as an RFC is: headings at the margin, and indentation for structure.
 
-mod asn1;
+mod blocks;
 mod heading;
-mod outline;
 mod pages;
-mod paragraph;
-mod table;
 #[cfg(test)]
 mod tests;
-mod title;
 
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use self::asn1::Asn1;
+use self::blocks::{Asn1, Opening, Paragraph};
 use self::pages::{Gap, Layout, TextLine};
-use self::paragraph::{Opening, Paragraph};
 use super::builder::Builder;
 use super::section::{Anchoring, split_number};
 use super::{BlockKind, Document, NESTING_LIMIT, Numbering, TooDeep, Typesetting};
@@ -27,7 +22,7 @@ use crate::config::BuiltInExclusion;
 /// How far RFCs indent the description below a term.
 const DEFINITION_INDENT: usize = 3;
 
-struct Reader {
+struct TextReader {
     builder: Builder,
     layout: Layout,
     asn1: Asn1,
@@ -54,13 +49,13 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     let mut builder = Builder::new(source);
     builder.set_typesetting(Typesetting::ByHand);
     let lines = pages::lines(source.text(), &mut builder);
-    builder.set_title(title::of(&lines).as_deref());
+    builder.set_title(title_of(&lines).as_deref());
     let layout = Layout::of(&lines);
-    let mut reader = Reader {
+    let mut reader = TextReader {
         builder,
         layout,
         asn1: Asn1::of(&lines, layout),
-        quoted_headings: outline::quoted_headings(&lines, layout),
+        quoted_headings: heading::quoted_headings(&lines, layout),
         levels: Vec::new(),
         margin: None,
         interrupted_body: None,
@@ -73,7 +68,7 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
     Ok(reader.builder.finish())
 }
 
-impl Reader {
+impl TextReader {
     /// Reads the block that these lines start with, and returns how many it took.
     fn block(&mut self, lines: &[TextLine<'_>]) -> Result<usize, TooDeep> {
         let first = &lines[0];
@@ -89,9 +84,9 @@ impl Reader {
             self.is_in_contents = false;
         }
         self.follow_interruptions(lines);
-        if let Some(length) = table::length(lines) {
+        if let Some(length) = blocks::table_length(lines) {
             self.close_beyond(first.indent);
-            table::read(&lines[..length], &mut self.builder)?;
+            blocks::read_table(&lines[..length], &mut self.builder)?;
             return Ok(length);
         }
         self.paragraph(lines)
@@ -167,7 +162,7 @@ impl Reader {
     /// Adds the words with which a line ends.
     fn words(&mut self, words: &str, line: &TextLine<'_>) {
         self.builder.words(words, line.source().end - words.len());
-        if !paragraph::breaks_a_word(line.text) {
+        if !blocks::breaks_a_word(line.text) {
             self.builder.line_break();
         }
     }
@@ -224,4 +219,37 @@ impl Reader {
         }
         self.builder.close_to(self.levels.len());
     }
+}
+
+// The title of an RFC, which is no heading but a centred paragraph below the header.
+
+const NUMBER_LABELS: [&str; 2] = ["Request for Comments:", "RFC:"];
+const DRAFT_LABELS: [&str; 2] = ["Internet-Draft", "Internet Draft"];
+/// The header and the title stand within this many lines that are not blank.
+const MOST_LINES: usize = 40;
+
+/// `RFC 9000: QUIC: A UDP-Based Multiplexed and Secure Transport`
+fn title_of(lines: &[TextLine<'_>]) -> Option<String> {
+    let top = &lines[..lines.len().min(MOST_LINES)];
+    let mut paragraphs = top.chunk_by(|_, next| next.gap == Gap::None);
+    let header = paragraphs.next()?;
+    let number = header.iter().find_map(|line| {
+        let rest = NUMBER_LABELS.iter().find_map(|label| line.text.strip_prefix(label))?;
+        rest.split_whitespace().next()
+    });
+    let is_draft = header.iter().any(|line| DRAFT_LABELS.iter().any(|label| line.text.starts_with(label)));
+    let is_title = |lines: &&[TextLine<'_>]| lines.iter().any(|line| line.indent > 0);
+    let title = paragraphs.next().filter(is_title).map(words);
+    match (number, title) {
+        (Some(number), Some(title)) => Some(format!("RFC {number}: {title}")),
+        (Some(number), None) => Some(format!("RFC {number}")),
+        (None, title) => title.filter(|_| is_draft),
+    }
+}
+
+/// A draft's file name stands below its title.
+fn words(lines: &[TextLine<'_>]) -> String {
+    let lines: Vec<&str> =
+        lines.iter().map(|line| line.text).filter(|text| !text.starts_with("draft-")).collect();
+    fold(&lines.join(" "))
 }

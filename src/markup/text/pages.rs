@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::blocks::has_keyword;
 use super::heading::ends_in_punctuation;
-use super::paragraph::has_keyword;
 use crate::markup::builder::Builder;
 use crate::markup::lines::plain_lines;
 use crate::markup::section::split_number;

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::figures::Levels;
 use super::joined::EvidenceView;
-use super::levels::Levels;
 use crate::base::finding::Source;
 use crate::base::path::FilePath;
 use crate::base::{
     CheckId, ClauseId, ClauseIndex, Disposition, Label, Outcome, RulingId, Strength, Text, index,
 };
-use crate::coverage::outcomes::Refuted;
+use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Judgement};
 use crate::markup::Section;
 use crate::sources::standard::{Account, Clause, Placement, Standards, Token};

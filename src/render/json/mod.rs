@@ -1,12 +1,9 @@
 //! The join as data: the JSON report, which is also what templates see, and its counts. Every field is a promise.
 
 mod clauses;
-mod headings;
+pub mod figures;
 mod joined;
-mod levels;
 pub mod masters;
-pub mod matrix;
-pub mod overview;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,8 +11,8 @@ use serde::Serialize;
 use crate::base::ClauseIndex;
 use crate::base::finding::{Finding, FindingView};
 use crate::coverage::Coverage;
-use crate::coverage::outcomes::{Outcomes, Refuted};
-use crate::sources::Readings;
+use crate::coverage::results::{Outcomes, Refuted};
+use crate::sources::Sources;
 use crate::sources::registry::{Family, Playbook};
 use crate::sources::standard::Account;
 pub use clauses::{ClauseView, ExclusionView, StandardView, TokenView};
@@ -45,7 +42,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(
-        read: &'a Readings,
+        read: &'a Sources,
         coverage: &'a Coverage<'a>,
         findings: impl Iterator<Item = &'a Finding>,
         outcomes: Option<&Outcomes>,

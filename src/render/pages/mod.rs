@@ -1,26 +1,37 @@
 //! The pages as they should be, compared with the files as they are. This alone decides what is fresh.
 
-pub mod link_check;
-mod links;
+pub mod links;
 pub mod orphans;
 mod regions;
-mod render;
+pub mod signature;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use self::link_check::LinkChecker;
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use self::links::LinkChecker;
 use self::orphans::Outputs;
-use super::template::context::Context;
-use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
+use self::signature::BANNER;
+use super::schema::SchemaName;
+use super::template::context::{Context, of};
+use super::template::links::Destination;
+use super::template::site::{self, Dialect};
+use super::template::{self, filters, loader, markdown};
+use crate::base::diff;
+use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
-use crate::base::text::diff;
-use crate::config::{Config, PageConfig};
+use crate::base::phrase::printable;
+use crate::base::text::fold;
+use crate::config::{BuiltIn, Config, PageConfig};
 use crate::coverage::Joined;
-use crate::coverage::outcomes::Refuted;
-use crate::files::outputs::guard::{self, Authorship, Occupant, refuse_outside};
-use crate::files::{Inputs, unify_newlines};
-use crate::render::signature;
+use crate::coverage::results::Refuted;
+use crate::files::output::{self, Authorship, Occupant, refuse_outside};
+use crate::files::{self, Inputs, unify_newlines};
+use crate::markup::markdown::front_matter;
+use crate::sources::registry::prose;
 
 /// What `update` would write, and what `check` would say.
 #[derive(Default)]
@@ -57,7 +68,7 @@ pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Resu
     // All are rendered first, since only then are their templates on record as inputs.
     let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
     for page in &config.page {
-        let rendered = Rendered { page, text: render::page(page, &context, inputs)? };
+        let rendered = Rendered { page, text: render_page(page, &context, inputs)? };
         match files.iter_mut().find(|pages| *pages[0].page.output == *page.output) {
             Some(pages) => pages.push(rendered),
             None => files.push(vec![rendered]),
@@ -109,7 +120,7 @@ impl Planner<'_> {
             Authorship::Unknown if page.overwrite => Authorship::Waived,
             authorship => authorship,
         };
-        match guard::occupant(self.inputs.consult(output)?, self.inputs, output, text, authorship_of) {
+        match output::occupant(self.inputs.consult(output)?, self.inputs, output, text, authorship_of) {
             Occupant::Nothing => {
                 let message = format!("`{output}` has not been generated yet");
                 let finding = Finding::new(Code::StalePage, Place::File(output.clone()), message);
@@ -158,4 +169,87 @@ fn out_of_date(output: &FilePath, old: &str, new: &str) -> Finding {
     let place = Place::Line(output.clone(), last_line.min(equal_lines + 1));
     Finding::new(Code::StalePage, place, format!("`{output}` is out of date"))
         .with_diff(diff::lines(&old, &new))
+}
+
+// Rendering one page.
+
+fn render_page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
+    let config = &context.read().config;
+    let mut environment = template::environment();
+    environment.set_fuel(Some(template::fuel(context.read())));
+    context.add_lookups(&mut environment);
+    loader::add(&mut environment, inputs);
+    filters::add_for_text(&mut environment, dialect_of(page));
+    links::add(&mut environment, page, context);
+    environment.add_function("schema", |name: Serde<SchemaName>| name.text());
+    let variables = context.with(context! { page => page_variable(page, config)? });
+    let text = template::render(environment, page.template.name(), variables, inputs)
+        .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
+    with_front_matter(page, made_safe(text, page), config)
+}
+
+fn dialect_of(page: &PageConfig) -> Dialect {
+    if page.output.has_extension("mdx") { Dialect::Mdx } else { Dialect::Markdown }
+}
+
+fn made_safe(text: String, page: &PageConfig) -> String {
+    let text = if let Cow::Owned(replaced) = printable(&text) { replaced } else { text };
+    // Any other template may write Liquid on purpose.
+    let is_like_built_in = BuiltIn::all().any(|built_in| page.template.stands_for(built_in));
+    if is_like_built_in && page.output.is_markdown() && dialect_of(page) == Dialect::Markdown {
+        site::hidden_from_liquid(text)
+    } else {
+        text
+    }
+}
+
+fn with_front_matter(page: &PageConfig, text: String, config: &Config) -> Result<String> {
+    match &page.front_matter {
+        None => Ok(text),
+        Some(table) if front_matter::find(&text).is_some() => Err(Refusal::at(
+            config.place(table),
+            format!("the template `{}` writes front matter too", page.template.name()),
+            "keep only one of the two",
+        )),
+        Some(table) => Ok(site::front_matter(table) + &text),
+    }
+}
+
+fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
+    let folder = page.output.folder();
+    let config_file = FilePath::new(files::CONFIG_FILE);
+    let intro = intro_passages(page, config)?.into_iter();
+    let links = page.links.iter().map(|link| {
+        let url = Destination::of(&link.url, &config_file).seen_from(&folder);
+        context! { title => link.title.as_str(), url }
+    });
+    let regenerate = fold(&config.regenerate);
+    let dialect = dialect_of(page);
+    // The command must not end the comment that the banner stands in.
+    let command = match dialect {
+        Dialect::Markdown => regenerate.replace("-->", "-- >"),
+        Dialect::Mdx => regenerate.replace("*/", "* /"),
+    };
+    Ok(context! {
+        output => page.output.as_str(),
+        region => of(page.region.as_deref()),
+        title => of(&page.title),
+        intro => intro.map(|paragraph| dialect.adapt(markdown::rewritten(&paragraph, &config_file, &folder))).collect::<Value>(),
+        links => links.collect::<Value>(),
+        lines => page.shows_lines(),
+        totals => page.totals,
+        mdx => dialect == Dialect::Mdx,
+        front_matter => of(page.front_matter.as_deref().unwrap_or(&toml::Table::new())),
+        banner => format!("{BANNER}: run `{command}`."),
+        regenerate,
+    })
+}
+
+fn intro_passages(page: &PageConfig, config: &Config) -> Result<Vec<String>> {
+    let Some(intro) = &page.intro else { return Ok(Vec::new()) };
+    let source = Source::new(FilePath::default(), (**intro).clone());
+    // The reader's own refusal counts lines from the start of the string, not of the config.
+    let blocks = prose::read(&source)
+        .map_err(|_| Refusal::at(config.place(intro), "the intro nests too deeply", "flatten its lists"))?;
+    Ok(prose::passages(&blocks))
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::regions;
+use super::signature::{BANNER, Signature};
 use crate::base::finding::{Code, Finding, Fix, Place, Remedy, Result, Source};
 use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::config::{Config, NestedProjects};
 use crate::files::{self, Existing, Ignored, Inputs, Markers, Purpose, Walk};
-use crate::render::region;
-use crate::render::signature::{BANNER, Signature};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -60,7 +60,7 @@ impl<'a> Outputs<'a> {
     pub fn orphans_anywhere(&self, known: &[Finding]) -> Result<Vec<Finding>> {
         let known = known.iter().filter(|finding| finding.code == Code::OrphanPage);
         let known: HashSet<&FilePath> = known.map(|finding| finding.place.file()).collect();
-        let markers = Markers::new(&[BANNER, region::MARKER]);
+        let markers = Markers::new(&[BANNER, regions::MARKER]);
         // Here too, a file that cannot be read is none of ours.
         let search = |path: &FilePath| self.inputs.search(path, &markers).ok().flatten();
         let mut findings = Vec::new();
@@ -102,7 +102,7 @@ impl<'a> Outputs<'a> {
 
     fn is_orphan(&self, path: &FilePath, text: &str) -> bool {
         Signature::of(text) == Some(Signature::Page)
-            && !region::has_markers(text)
+            && !regions::has_markers(text)
             && !self.files.contains(&self.inputs.resolve(path))
             && !self.is_input(path)
     }
@@ -110,7 +110,7 @@ impl<'a> Outputs<'a> {
     fn unowned_regions(&self, source: &Arc<Source>) -> Vec<Finding> {
         let path = source.path();
         let resolved = self.inputs.resolve(path);
-        let mut regions = region::filled(source.text());
+        let mut regions = regions::filled(source.text());
         regions.retain(|name| !self.regions.contains(&(resolved.clone(), name)));
         if regions.is_empty() || self.is_input(path) {
             return Vec::new();

@@ -12,15 +12,15 @@ use super::links;
 use crate::base::finding::Finding;
 use crate::base::index::{Index, TiVec};
 use crate::base::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenIndex};
-use crate::coverage::outcomes::Refuted;
+use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, Joined};
+use crate::render::json::figures::{self, SectionOverview, Summary};
 use crate::render::json::masters::Masters;
-use crate::render::json::overview::{self, SectionOverview, Summary};
 use crate::render::json::{
     AnnotationView, CheckView, ClauseView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView,
-    TokenView, matrix,
+    TokenView,
 };
-use crate::sources::Readings;
+use crate::sources::Sources;
 
 /// The variables that all of a project's pages share.
 pub struct Context {
@@ -63,9 +63,9 @@ const VARIABLES: [(&str, Make); 24] = [
     ("summary", |context| of(Summary::of_all(context.coverage(), &context.refuted))),
     ("headline", |context| of(Summary::headline(context.coverage(), &context.refuted))),
     ("headline_noun", |context| Strength::noun_from(context.read().config.gate_level).into()),
-    ("implementations", |context| of(matrix::implementations(context.read(), context.coverage()))),
+    ("implementations", |context| of(figures::implementations(context.read(), context.coverage()))),
     ("sections", Context::sections),
-    ("reasons", |context| of(overview::reasons(&context.read().standards))),
+    ("reasons", |context| of(figures::reasons(&context.read().standards))),
     ("registry", |context| of(context.masters())),
     ("ledger", |context| context.read().ledger.path().as_str().into()),
     ("methods", |context| of(&context.read().config.methods)),
@@ -104,7 +104,7 @@ impl Context {
         VARIABLES.iter().map(|(name, _)| *name)
     }
 
-    pub fn read(&self) -> &Readings {
+    pub fn read(&self) -> &Sources {
         self.joined.read()
     }
 
@@ -156,7 +156,7 @@ impl Context {
     }
 
     fn sections(&self) -> Value {
-        overview::sections(self.read(), self.coverage(), &self.refuted)
+        figures::sections(self.read(), self.coverage(), &self.refuted)
             .iter()
             .map(|section| self.section(section))
             .collect()

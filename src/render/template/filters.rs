@@ -5,7 +5,7 @@ use minijinja::{Environment, Error, ErrorKind, State, Value, filters};
 
 use super::markdown;
 use super::site::Dialect;
-use crate::base::text::phrase;
+use crate::base::phrase;
 
 /// How one of minijinja's filters is told which attribute to look at.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,10 +1,9 @@
-//! Finding a template by its name: a built-in one, or a file of the project.
+//! Finding a template or one of its parts by name: a built-in one, or a file of the project.
 
 use std::sync::Arc;
 
 use minijinja::{Environment, Error, ErrorKind};
 
-use super::parts::{self, Part};
 use super::source::examine;
 use crate::base::finding::Result;
 use crate::base::path::FilePath;
@@ -24,7 +23,7 @@ pub fn built_in_source(template: BuiltIn) -> &'static str {
 
 /// A template or a part that is compiled in.
 pub fn compiled_in(name: &str) -> Option<&'static str> {
-    BuiltIn::named(name).map(built_in_source).or_else(|| Some(parts::body(Part::named(name)?.source)))
+    BuiltIn::named(name).map(built_in_source).or_else(|| Some(body(Part::named(name)?.source)))
 }
 
 pub fn add(environment: &mut Environment<'_>, inputs: &Arc<Inputs>) {
@@ -54,7 +53,7 @@ pub fn add(environment: &mut Environment<'_>, inputs: &Arc<Inputs>) {
 
 /// Those that the project has a file for.
 pub fn replaced_parts(inputs: &Inputs) -> Vec<Part> {
-    if inputs.kind(&FilePath::new(parts::FOLDER)).is_none() {
+    if inputs.kind(&FilePath::new(PARTS_FOLDER)).is_none() {
         return Vec::new();
     }
     Part::ALL.iter().copied().filter(|part| inputs.kind(&part.own_path()).is_some()).collect()
@@ -66,5 +65,64 @@ fn load(inputs: &Inputs, name: &str) -> Result<String> {
     let source = inputs.required(&path)?;
     examine(&source)?;
     let is_part = Part::ALL.iter().any(|part| part.own_path() == path);
-    Ok(if is_part { parts::body(source.text()) } else { source.text() }.to_owned())
+    Ok(if is_part { body(source.text()) } else { source.text() }.to_owned())
+}
+
+// The pieces that the built-in templates are made of. A project can replace each with a file of its own.
+
+/// Where a project keeps its own.
+pub const PARTS_FOLDER: &str = "templates/parts";
+
+#[derive(Clone, Copy)]
+pub struct Part {
+    /// As an `include` names it.
+    pub name: &'static str,
+    pub source: &'static str,
+}
+
+macro_rules! parts {
+    ($($name:literal),* $(,)?) => {
+        &[$(Part {
+            name: concat!("parts/", $name),
+            source: include_str!(concat!("../../../templates/parts/", $name, ".md.j2")),
+        }),*]
+    };
+}
+
+impl Part {
+    pub const ALL: &[Self] = parts![
+        "account",
+        "areas",
+        "audit-headline",
+        "check",
+        "clause",
+        "dispositions",
+        "evidence",
+        "exclusions",
+        "family",
+        "headline",
+        "levels",
+        "looks-for",
+        "open-work",
+        "playbook",
+        "read-more",
+        "rulings",
+        "themes",
+        "top",
+        "uncited-checks"
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|part| part.name == name)
+    }
+
+    /// The file that takes its place, if the project has that.
+    pub fn own_path(self) -> FilePath {
+        FilePath::new(&format!("templates/{}.md.j2", self.name))
+    }
+}
+
+/// A part starts with the line breaks that it needs, so the one that ends its file is dropped.
+pub(super) fn body(source: &str) -> &str {
+    source.strip_suffix('\n').unwrap_or(source)
 }

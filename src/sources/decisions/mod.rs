@@ -2,36 +2,31 @@
 
 mod digest;
 mod fields;
-mod files;
 mod id;
 mod lexicon;
 mod line;
-mod names;
 mod references;
 mod rulings;
 mod status;
-mod succession;
 #[cfg(test)]
 mod tests;
-mod unread;
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use self::id::Names;
 use self::lexicon::Lexicon;
-use self::names::Names;
-use self::references::Directory;
+use self::references::{Directory, Successors};
 use self::rulings::Row;
 use self::status::Stated;
-use self::succession::Successors;
 use crate::base::finding::{Code, Finding, Place, Policy, Result, Source};
 use crate::base::index::TiVec;
+use crate::base::path::FilePath;
 use crate::base::{DecisionId, DecisionIndex, RulingId, RulingIndex};
 use crate::config::{Config, Syntax};
 use crate::files::{Ignored, Inputs, Kind};
 use crate::markup::Document;
-pub use files::{DecisionFile, may_be_decision, sort_files};
 pub use id::number_of;
 pub use status::{Doubt, Status};
 
@@ -108,9 +103,9 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
     let lexicon = Lexicon::new(&settings.words);
     let records = files.iter().map(|file| Record::read(file, inputs, &lexicon));
     let records = records.collect::<Result<TiVec<DecisionIndex, _>>>()?;
-    let (names, mut findings) = names::of_all(&files, &root);
+    let (names, mut findings) = id::names_of_all(&files, &root);
     let names = TiVec::from(names);
-    let successors = succession::successors(&records, &names, &Directory::new(&files, &root));
+    let successors = references::successors(&records, &names, &Directory::new(&files, &root));
     let mut decisions = Decisions::default();
     for ((record, names), successors) in records.into_iter().zip(names).zip(successors) {
         let status = decisions.add(&record, names, successors);
@@ -122,10 +117,10 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
     // Opening a file can fail, which must not stop a project that does not ask about it.
     if config.policy(Code::UnreadRuling) != Policy::Allow {
         for path in others {
-            findings.extend(unread::in_other_file(path, config, inputs)?);
+            findings.extend(rulings::unread_in_other_file(path, config, inputs)?);
         }
     }
-    findings.extend(succession::cycles(&decisions.decisions));
+    findings.extend(references::cycles(&decisions.decisions));
     Ok((decisions, findings))
 }
 
@@ -141,7 +136,7 @@ impl Decisions {
 
     /// The accepted decisions at the ends of the chains that supersede this one.
     pub fn live_successors(&self, decision: DecisionIndex) -> Vec<&Decision> {
-        succession::live(&self.decisions, decision)
+        references::live(&self.decisions, decision)
     }
 
     /// Returns its status, which a successor overrides.
@@ -196,7 +191,7 @@ impl Decisions {
 impl<'a> Record<'a> {
     fn read(file: &'a DecisionFile<'a>, inputs: &Inputs, lexicon: &Lexicon) -> Result<Self> {
         let source = inputs.required(file.path)?;
-        let document = Document::parse(&source, files::syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
+        let document = Document::parse(&source, syntax_of(file.path).unwrap_or(Syntax::Markdown))?;
         let first_section = document.sections.first();
         Ok(Self {
             file,
@@ -209,7 +204,72 @@ impl<'a> Record<'a> {
             rows: rulings::rows(&document),
             outcome: rulings::outcome(&document, lexicon),
             digest: digest::of(&document),
-            unread: unread::in_decision(&document),
+            unread: rulings::unread_in_decision(&document),
         })
     }
+}
+
+// Which files are decisions.
+
+pub struct DecisionFile<'a> {
+    pub path: &'a FilePath,
+    /// The file's stem, or the name of the folder whose README it is.
+    pub name: &'a str,
+    pub id: &'a str,
+    /// The folder that holds it beside other decisions.
+    pub folder: FilePath,
+}
+
+/// The decisions among the files below `root`, and the other files.
+pub fn sort_files<'a>(paths: &'a [FilePath], root: &FilePath) -> (Vec<DecisionFile<'a>>, Vec<&'a FilePath>) {
+    let folders = decision_folders(paths, root);
+    let mut without_readme = folders.clone();
+    let mut decisions = Vec::new();
+    let mut others = Vec::new();
+    for path in paths {
+        let is_readme =
+            path.is_markdown() && id::is_front_page(path) && without_readme.remove(&path.folder());
+        let is_attachment = !is_readme && folders_above(path, root).any(|folder| folders.contains(&folder));
+        let name = if is_readme { id::name_of(path) } else { path.stem() };
+        let folder = if is_readme { path.folder().folder() } else { path.folder() };
+        match id::in_name_with_code(name) {
+            Some(id) if syntax_of(path).is_some() && !is_attachment => {
+                decisions.push(DecisionFile { path, name, id, folder })
+            }
+            _ => others.push(path),
+        }
+    }
+    (decisions, others)
+}
+
+/// Whether a file could be a decision, to judge by its path alone.
+pub fn may_be_decision(path: &FilePath) -> bool {
+    syntax_of(path).is_some() && id::in_name(id::name_of(path)).is_some()
+}
+
+/// None if no decision is written so.
+pub fn syntax_of(path: &FilePath) -> Option<Syntax> {
+    Syntax::named_by(path)
+        .filter(|syntax| matches!(syntax, Syntax::Markdown | Syntax::Asciidoc | Syntax::Rst))
+}
+
+/// The numbered folders with a README. One that holds numbered records is a category, such as `2024/`.
+fn decision_folders(paths: &[FilePath], root: &FilePath) -> HashSet<FilePath> {
+    let mut folders = HashSet::default();
+    let mut categories = HashSet::default();
+    for path in paths.iter().filter(|path| path.is_markdown() && id::is_serial(id::name_of(path))) {
+        let mut above = folders_above(path, root);
+        if id::is_front_page(path) {
+            folders.extend(above.next());
+        }
+        categories.extend(above);
+    }
+    folders.retain(|folder| !categories.contains(folder));
+    folders
+}
+
+/// From the inside out, without the root.
+fn folders_above(path: &FilePath, root: &FilePath) -> impl Iterator<Item = FilePath> {
+    let count = path.below(root).map_or(0, |rest| rest.matches('/').count());
+    std::iter::successors(Some(path.folder()), |folder| Some(folder.folder())).take(count)
 }

@@ -2,7 +2,7 @@
 
 use super::lexicon::Lexicon;
 use super::references::Reference;
-use super::{Doubt, digest, status, unread};
+use super::{Doubt, digest, rulings, status};
 use crate::base::finding::Source;
 use crate::base::path::FilePath;
 use crate::config::{DecisionWords, Syntax};
@@ -240,7 +240,7 @@ fn the_digest_sees_what_a_reader_sees() {
 fn what_only_looks_like_a_ruling() {
     const TABLE: &str = "| Clause | Ruling |\n|-|-|\n| lids | Drop |\n";
     let check = |record: &str, expected: &[(usize, &str)]| {
-        let findings = unread::in_decision(&parse(record));
+        let findings = rulings::unread_in_decision(&parse(record));
         assert_eq!(findings.len(), expected.len(), "{record}");
         for (finding, (line, words)) in findings.iter().zip(expected) {
             assert_eq!(finding.place.line(), Some(*line), "{record}");

@@ -8,7 +8,7 @@ use quick_xml::{Reader, XmlVersion};
 use super::names::FullName;
 use crate::base::Outcome;
 use crate::base::finding::{Place, Refusal, Result, Source};
-use crate::base::text::phrase::shorten;
+use crate::base::phrase::shorten;
 use crate::files::{Glob, Ignored, Inputs, Markers};
 
 /// In characters. Each case holds a copy of its suites' names, so a huge one must not be copied whole.
@@ -101,7 +101,7 @@ impl TestResults {
 }
 
 impl Walk {
-    fn open(&mut self, tag: &BytesStart<'_>) -> std::result::Result<(), String> {
+    fn open(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
         self.depth += 1;
         match (tag.local_name().as_ref(), &mut self.case) {
             ("testsuites", _) => {}
@@ -127,7 +127,7 @@ impl Walk {
         self.case.take_if(|_| name == "testcase")
     }
 
-    fn full_name(&self, case: &BytesStart<'_>) -> std::result::Result<FullName, String> {
+    fn full_name(&self, case: &BytesStart<'_>) -> Result<FullName, String> {
         let mut suites = self.suites.iter().rev();
         let suite = suites.next().cloned().unwrap_or_default();
         let further =
@@ -137,7 +137,7 @@ impl Walk {
 }
 
 /// GoogleTest, CTest and behave, among others, may tell the outcome by an attribute alone.
-fn status(case: &BytesStart<'_>) -> std::result::Result<Outcome, String> {
+fn status(case: &BytesStart<'_>) -> Result<Outcome, String> {
     Ok(match attribute(case, "status")?.to_lowercase().as_str() {
         "fail" | "failed" | "failure" | "error" | "errored" | "broken" | "timeout" => Outcome::Failed,
         "notrun" | "disabled" | "skip" | "skipped" | "ignored" | "pending" | "todo" | "untested" => {
@@ -148,7 +148,7 @@ fn status(case: &BytesStart<'_>) -> std::result::Result<Outcome, String> {
 }
 
 /// Trimmed, and empty if it is not there.
-fn attribute(tag: &BytesStart<'_>, key: &str) -> std::result::Result<String, String> {
+fn attribute(tag: &BytesStart<'_>, key: &str) -> Result<String, String> {
     let Some(found) = tag.try_get_attribute(key).map_err(|error| error.to_string())? else {
         return Ok(String::new());
     };

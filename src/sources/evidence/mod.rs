@@ -4,12 +4,8 @@ mod binding;
 mod comments;
 mod declared;
 mod duvet;
-mod duvet_toml;
-mod inventory;
 pub mod junit;
 pub mod names;
-mod pattern;
-mod samples;
 
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -25,9 +21,8 @@ use crate::base::path::FilePath;
 use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::files::{Ignored, Inputs, Markers};
-pub use binding::Binding;
+pub use binding::{Binding, Inventory, Presence, map_tests, test_text_at};
 pub use declared::{Declared, Test};
-pub use inventory::{Inventory, Presence, map_tests, test_text_at};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -133,12 +128,12 @@ pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> R
 
 fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &Inputs) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
-    let markers = if has_tables { &Markers::new(&duvet_toml::MARKERS) } else { markers };
+    let markers = if has_tables { &Markers::new(&duvet::TOML_MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
     let mut found = read_source(&candidate.source, kind, markers);
     found.let_go_of(&candidate.source);
     if has_tables {
-        duvet_toml::read(&candidate.source, &mut found)?;
+        duvet::read_toml(&candidate.source, &mut found)?;
     }
     if !found.annotations.is_empty() {
         inputs.rely_on(&candidate);
@@ -154,7 +149,7 @@ fn read_source(source: &Arc<Source>, kind: &EvidenceKind, markers: &Markers) -> 
     match kind {
         EvidenceKind::Comments => comments::read(source, &|| &*mask, &mut found),
         EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
-        EvidenceKind::Pattern { pattern, role } => pattern::read(source, pattern, *role, &mut found),
+        EvidenceKind::Pattern { pattern, role } => comments::read_pattern(source, pattern, *role, &mut found),
     }
     if language != Language::Other && found.annotations.iter().any(|each| each.role == DuvetType::Test) {
         // A project that names its rules in its tests' titles often does so in those of its suites.

@@ -1,8 +1,6 @@
 //! The ledger: for each clause, the wording on record and its verdict.
 
-mod parts;
 mod records;
-mod seal;
 mod surroundings;
 
 use std::sync::Arc;
@@ -10,7 +8,6 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::parts::Part;
 use self::records::WrittenEntry;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::index::TiVec;
@@ -64,7 +61,7 @@ impl Ledger {
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
         parse::refuse_unknown_version(&source, "format", FORMAT)?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
-        let parts = parts::parse(&source)?;
+        let parts = parse_ledger(&source)?;
         let format = parts.first().and_then(|part| part.tables.format);
         if format != Some(FORMAT) && !source.text().trim().is_empty() {
             let message =
@@ -77,11 +74,11 @@ impl Ledger {
         let mut rulings = Vec::new();
         let mut surroundings = Vec::new();
         for Part { offset, tables } in parts {
-            parts::append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
-            parts::append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
-            parts::append(&mut checks, tables.check, offset, CheckRecord::with_origin);
-            parts::append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
-            parts::append(&mut surroundings, tables.surroundings, offset, SurroundingsRecord::with_origin);
+            append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
+            append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
+            append(&mut checks, tables.check, offset, CheckRecord::with_origin);
+            append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
+            append(&mut surroundings, tables.surroundings, offset, SurroundingsRecord::with_origin);
         }
         Ok(Self {
             source,
@@ -108,4 +105,54 @@ impl Ledger {
         }
         self.source.line_place(offset)
     }
+}
+
+// Parsing a ledger a few tables at a time. One tree of the whole file would take many times its size.
+
+/// Some whole tables of the file.
+pub struct Part {
+    /// Where the part starts. The spans of its tables count from here.
+    pub offset: usize,
+    pub tables: LedgerFile,
+}
+
+/// A part ends at the first header after this many bytes, which keeps its tree small.
+const SHORTEST_PART: usize = 16 * 1024;
+
+pub fn parse_ledger(source: &Arc<Source>) -> Result<Vec<Part>> {
+    match parse_in_parts(source.text()) {
+        Some(parts) => Ok(parts),
+        // A cut inside a multi-line string fails too, so only the whole file can say what is wrong.
+        None => Ok(vec![Part { offset: 0, tables: parse::toml(source)? }]),
+    }
+}
+
+/// Adds one part's tables of one kind to `all`. `finish` gives each its origin in the whole file.
+pub fn append<T, U>(
+    all: &mut Vec<U>,
+    tables: Vec<At<T>>,
+    offset: usize,
+    finish: impl Fn(T, Option<Origin>) -> U,
+) {
+    for (table, span) in tables.into_iter().map(At::into_parts) {
+        let origin = Origin { index: all.len(), offset: offset + span.start };
+        all.push(finish(table, Some(origin)));
+    }
+}
+
+fn parse_in_parts(text: &str) -> Option<Vec<Part>> {
+    let mut parts = Vec::new();
+    let mut offset = 0;
+    while offset < text.len() {
+        let end = next_header(text, offset + SHORTEST_PART).unwrap_or(text.len());
+        parts.push(Part { offset, tables: toml::from_str(&text[offset..end]).ok()? });
+        offset = end;
+    }
+    Some(parts)
+}
+
+/// The start of the first line after `from` that opens with `[[`.
+fn next_header(text: &str, from: usize) -> Option<usize> {
+    let line_end = from + memchr::memmem::find(text.as_bytes().get(from..)?, b"\n[[")?;
+    Some(line_end + 1)
 }

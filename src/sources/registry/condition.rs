@@ -1,6 +1,6 @@
 //! The conditions under which a check applies to a repository. A built-in one is a list of probes.
 
-use crate::base::text::spelling;
+use crate::base::spelling;
 use crate::config::Config;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::condition::Condition;
-use super::probe::{Expression, Probe, without_layout};
+use super::expression::without_layout;
+use super::probe::{Expression, Probe};
 use super::{Check, Details, Detection, Fixtures};
 use crate::base::CheckDigests;
+use crate::base::phrase::list;
 use crate::base::text::fold;
-use crate::base::text::phrase::list;
 use crate::config::{Config, Tool, ToolArgument, ToolOutput};
 
 impl Check {

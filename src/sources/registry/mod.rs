@@ -3,10 +3,8 @@
 pub mod catalogue;
 pub mod check_file;
 pub mod condition;
-pub mod declaration;
-mod described;
 mod digests;
-mod lint;
+mod expression;
 mod packs;
 mod pattern;
 mod playbooks;
@@ -14,7 +12,6 @@ pub mod probe;
 pub mod prose;
 mod reader;
 mod rules;
-mod sharing;
 
 use std::collections::BTreeMap;
 
@@ -24,7 +21,7 @@ use serde::Serialize;
 
 use self::condition::Condition;
 use self::probe::Probe;
-use self::reader::Reader;
+use self::reader::RegistryReader;
 use self::rules::Rules;
 use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::index::TiVec;
@@ -166,7 +163,7 @@ pub struct Step {
 }
 
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Registry, Vec<Finding>)> {
-    let mut reader = Reader::new(config, inputs);
+    let mut reader = RegistryReader::new(config, inputs);
     for settings in &config.registry {
         reader.read(settings)?;
     }

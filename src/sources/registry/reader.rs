@@ -2,17 +2,19 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::declaration::Declaration;
+use super::catalogue::Declaration;
 use super::probe::Shared;
-use super::{Check, Details, Family, Fixtures, Playbook, Registry};
+use super::{Check, Details, Family, Fixtures, Playbook, Registry, rules};
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
+use crate::base::phrase::list;
+use crate::base::spelling::Suggester;
 use crate::base::{CheckDigests, CheckId, CheckIndex};
 use crate::config::{At, Config, RegistryConfig, RegistryKind};
 use crate::files::{Inputs, Kind, Walk};
 
-pub struct Reader<'a> {
+pub struct RegistryReader<'a> {
     pub config: &'a Config,
     pub inputs: &'a Inputs,
     pub checks: TiVec<CheckIndex, Check>,
@@ -27,7 +29,7 @@ pub struct Reader<'a> {
     families: HashMap<String, Family>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RegistryReader<'a> {
     pub fn new(config: &'a Config, inputs: &'a Inputs) -> Self {
         Self {
             config,
@@ -150,5 +152,51 @@ impl<'a> Reader<'a> {
         }
         let message = format!("`{}` is no folder", **folder);
         Err(Refusal::at(self.config.place(folder), message, "create it, or correct the path"))
+    }
+}
+
+// The rules that hold for the checks of every kind of registry.
+
+impl RegistryReader<'_> {
+    /// Severities and areas are only looked at if the config lists some.
+    pub fn lint(&mut self) {
+        let config = self.config;
+        let severities: Vec<&str> = config.severity.iter().map(|severity| severity.name.as_str()).collect();
+        let placed: HashSet<&str> =
+            config.area.iter().flat_map(|area| &area.families).map(|family| family.as_str()).collect();
+        let mut seen = HashSet::default();
+        for Check { id, place, family, details, .. } in &self.checks {
+            if let Some(severity) = &details.severity
+                && !severities.is_empty()
+                && !severities.contains(&severity.as_str())
+            {
+                let message = format!("`{id}` has the severity `{severity}`");
+                let help = format!("use one of {}, or {}", list(&severities), Code::UnknownSeverity.remedy());
+                self.findings.push(Finding::new(Code::UnknownSeverity, place.clone(), message).help(help));
+            }
+            let is_first_of_family = seen.insert(family);
+            if is_first_of_family && !config.area.is_empty() && !placed.contains(family.as_str()) {
+                let message = format!("the family `{family}` is in no area");
+                self.findings.push(Finding::new(Code::UnplacedFamily, place.clone(), message));
+            }
+        }
+        self.findings.extend(rules::shared_rules(&self.checks.raw, config));
+    }
+
+    /// Looks at the tools of the checks from `first` on. A pack may declare some besides the config's.
+    pub fn lint_tools(&mut self, first: CheckIndex, pack_tools: &[String]) {
+        let declared: Vec<&str> =
+            pack_tools.iter().chain(self.config.tools.keys()).map(String::as_str).collect();
+        let mut suggester = Suggester::default();
+        for Check { id, place, details, .. } in &self.checks[first..] {
+            if let Some(tool) = details.tool.as_deref()
+                && !declared.contains(&tool)
+            {
+                let message = format!("`{id}` names the tool `{tool}`, which nothing declares");
+                let help = suggester.suggest(tool, declared.iter().copied(), Code::UnknownTool.remedy());
+                self.findings.push(Finding::new(Code::UnknownTool, place.clone(), message).help(help));
+                self.faulty.insert(id.clone(), Code::UnknownTool);
+            }
+        }
     }
 }

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use super::draft::Claim;
-use super::reading::Reading;
-use super::scan::{Force, Occurrence};
-use super::tokens::RawIndex;
+use super::keywords::{Force, Occurrence, RawIndex};
+use super::reading::{Claim, Reading};
 use super::{Clause, Exclusion, Part, Placement, StandardDocument, Standards, Token, url_of};
 use crate::base::DocumentIndex;
 use crate::base::finding::{Code, Finding, Source};

@@ -2,29 +2,19 @@
 
 mod account;
 mod clauses;
-mod draft;
-mod exclude;
-mod footprint;
+mod exclusions;
 mod id;
-mod labels;
-mod limit;
+mod includes;
+pub mod keywords;
 mod load;
-mod lookalike;
-mod mention;
-mod no_clauses;
-mod parts;
 #[cfg(test)]
 pub mod property_tests;
 mod reading;
-pub mod scan;
 pub mod sentence;
-mod stem;
 #[cfg(test)]
 pub mod syntax_tests;
 #[cfg(test)]
 mod tests;
-mod tokens;
-mod widened;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -33,7 +23,7 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::limit::Budget;
+use self::load::Budget;
 use crate::base::finding::{Finding, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
@@ -41,11 +31,10 @@ use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
 use crate::config::{BuiltInExclusion, StandardConfig};
-use crate::markup::{Document, Section};
-pub use footprint::{Footprint, Stretch};
+use crate::markup::{BlockIndex, Document, Section, TextSpan};
 pub use id::{fresh_ids, ids};
+pub use includes::{Part, gather, refuse_foreign};
 pub use load::load;
-pub use parts::{Part, gather, refuse_foreign};
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
 pub const READER: i64 = 1;
@@ -190,7 +179,7 @@ impl Standards {
                 account: Account::of(&self.tokens[first_token..].raw),
             };
             if standard.clauses.is_empty() {
-                findings.extend(no_clauses::finding(&sources, standard.account, &standard.keywords));
+                findings.extend(load::no_clauses(&sources, standard.account, &standard.keywords));
             }
             self.standards.push(standard);
         }
@@ -312,4 +301,35 @@ fn version_of(settings: &StandardConfig, sources: &[Arc<Source>]) -> Option<Stri
     let pattern = settings.version.as_ref()?;
     let found = sources.iter().find_map(|source| pattern.captures(source.text()))?;
     Some(found.get(1).or(found.get(0))?.as_str().to_owned())
+}
+
+// Where in its document a clause's wording stands.
+
+pub struct Footprint {
+    /// Its text.
+    pub own: TextSpan,
+    /// Its context and its items, which other clauses may share.
+    pub borrowed: Vec<Stretch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Stretch {
+    Text(TextSpan),
+    /// Whole blocks, with any code in them.
+    Blocks(Range<BlockIndex>),
+}
+
+// The standards with the sentences that a clause can be demoted to, or promoted from.
+
+impl Standards {
+    /// The same sources, read again with all of RFC 2119's keywords, in capitals or not. It opens no file.
+    pub fn widened(&self) -> Result<Self> {
+        let mut widened = Self::default();
+        for standard in &self.standards {
+            let keywords = standard.settings.keywords.widened().with_lower_case();
+            let settings = StandardConfig { keywords, ..StandardConfig::clone(&standard.settings) };
+            widened.add(&settings, &standard.parts, &mut Vec::new())?;
+        }
+        Ok(widened)
+    }
 }

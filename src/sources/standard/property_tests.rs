@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::scan;
+use super::keywords;
 use super::tests::read_as;
 use super::*;
 use crate::base::finding::Code;
@@ -104,7 +104,7 @@ proptest! {
     fn every_raw_token_is_placed_once_or_reported(text in soup(), name in "a\\.(md|mdx|txt)") {
         let (standards, findings) = read_as(&name, &text, |_| {});
         let keywords = crate::config::Keywords::default().widened();
-        let raw: Vec<usize> = scan::scan(&text, &keywords).occurrences.iter().map(|found| found.offset).collect();
+        let raw: Vec<usize> = keywords::scan(&text, &keywords).occurrences.iter().map(|found| found.offset).collect();
         prop_assert_eq!(standards.tokens.iter().map(|token| token.offset).collect::<Vec<_>>(), raw);
         let account = standards.account();
         prop_assert_eq!(account.unreconciled, findings.iter().filter(|finding| finding.code == Code::UnreconciledToken).count());

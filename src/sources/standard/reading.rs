@@ -6,19 +6,17 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::clauses::Cutter;
-use super::draft::{Claim, DraftClause, DraftExclusion, Drafts};
-use super::exclude::Excluder;
-use super::limit::{Budget, OverLimit};
-use super::scan::{self, Occurrence};
-use super::tokens::{self, ProseToken, RawIndex, RawTokens};
-use super::{Part, Reason, lookalike};
+use super::exclusions::Excluder;
+use super::keywords::{self, Force, Occurrence, ProseToken, RawIndex, RawTokens};
+use super::load::{Budget, OverLimit};
+use super::{Footprint, Part, Reason, Shape, Stretch};
 use crate::base::finding::{Code, Finding, Refusal};
-use crate::base::index::{TiVec, each};
+use crate::base::index::{TiVec, each, index_type};
+use crate::base::phrase::count;
 use crate::base::text::fold;
-use crate::base::text::phrase::count;
-use crate::base::{composed_text, parallel};
+use crate::base::{Text, Wording, composed_text, parallel};
 use crate::config::{BuiltInExclusion, StandardConfig};
-use crate::markup::{Aside, Closure, Document, Within};
+use crate::markup::{Aside, Closure, Document, Section, Within};
 
 pub const FEWEST_FOR_THREADS: usize = 2;
 
@@ -33,7 +31,7 @@ pub struct Reading<'k> {
     pub used_rules: HashSet<usize>,
 }
 
-struct Reader<'a> {
+struct DraftReader<'a> {
     document: &'a Document,
     settings: &'a StandardConfig,
     raw: &'a RawTokens<'a>,
@@ -70,9 +68,9 @@ pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal
 
 fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Result<Reading<'k>, Refusal> {
     let document = parse(part, settings)?;
-    let raw = tokens::all(&document, settings);
-    let prose = tokens::in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
-    let mut reader = Reader {
+    let raw = keywords::all_tokens(&document, settings);
+    let prose = keywords::tokens_in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
+    let mut reader = DraftReader {
         document: &document,
         settings,
         raw: &raw,
@@ -81,14 +79,14 @@ fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Resul
         findings: Vec::new(),
     };
     reader.place_tokens(&prose).map_err(|over_limit| over_limit.refusal(&part.source))?;
-    let Reader { excluder, drafts, mut findings, .. } = reader;
-    findings.extend(lookalike::findings(&document, &prose, &settings.keywords));
+    let DraftReader { excluder, drafts, mut findings, .. } = reader;
+    findings.extend(keywords::lookalikes(&document, &prose, &settings.keywords));
     let (clauses, exclusions) = drafts.finish();
     let used_rules = excluder.used;
     Ok(Reading { document, raw, clauses, exclusions, findings, used_rules })
 }
 
-impl Reader<'_> {
+impl DraftReader<'_> {
     fn place_tokens(&mut self, prose: &[ProseToken<'_>]) -> Result<(), OverLimit> {
         self.cut(self.document, prose)?;
         for example in &self.document.directions.unclosed {
@@ -146,7 +144,7 @@ impl Reader<'_> {
         }
         if !self.excluder.applies(aside.reason) {
             let part = self.document.read_aside(aside);
-            return self.cut(&part, &tokens::in_prose(&part, self.raw, tokens));
+            return self.cut(&part, &keywords::tokens_in_prose(&part, self.raw, tokens));
         }
         let tokens: Vec<RawIndex> = each(tokens).collect();
         let groups: Vec<_> =
@@ -188,7 +186,7 @@ impl Reader<'_> {
         let raw = self.raw;
         let end_of = |token: RawIndex| raw[token].span().end.min(aside.source.end);
         // The last keyword's NOT may stand on the next line.
-        let negation_end = end_of(last) + scan::negation_length(&source[end_of(last)..aside.source.end]);
+        let negation_end = end_of(last) + keywords::negation_length(&source[end_of(last)..aside.source.end]);
         let extent = self.extent(aside, first);
         let shown = extent.start.max(aside.source.start)..extent.end.min(aside.source.end).max(negation_end);
         let section = self.drafts.section_at(aside.source.start);
@@ -199,7 +197,7 @@ impl Reader<'_> {
         let claim = |&token: &RawIndex| {
             let before = &source[shown.start..raw[token].offset];
             let after = &source[end_of(token)..shown.end];
-            Claim { token, force: scan::force(before, raw[token].keyword, after) }
+            Claim { token, force: keywords::force(before, raw[token].keyword, after) }
         };
         self.drafts.add_exclusion(DraftExclusion {
             span: raw[first].span(),
@@ -209,4 +207,113 @@ impl Reader<'_> {
             claims: tokens.iter().map(claim).collect(),
         })
     }
+}
+
+// The clauses and exclusions of one document, before its account is settled.
+
+index_type! {
+    /// A clause's position in the order in which they were cut.
+    DraftIndex
+}
+
+/// All wording enters through this, and is counted against the limit as it does.
+pub struct Drafts<'a> {
+    document: &'a Document,
+    budget: &'a Budget,
+    /// The section of whatever stands before the first heading.
+    preamble: Arc<Section>,
+    clauses: TiVec<DraftIndex, DraftClause>,
+    exclusions: Vec<DraftExclusion>,
+}
+
+pub struct DraftClause {
+    pub span: Range<usize>,
+    pub section: Arc<Section>,
+    pub wording: Wording,
+    pub footprint: Option<Footprint>,
+    pub force: Force,
+    pub shape: Shape,
+    pub claims: Vec<Claim>,
+}
+
+pub struct DraftExclusion {
+    /// The source of its first keyword.
+    pub span: Range<usize>,
+    pub section: Arc<Section>,
+    pub reason: Reason,
+    pub text: Text,
+    pub claims: Vec<Claim>,
+}
+
+/// The words after a clause that its keyword governs.
+#[derive(Default)]
+pub struct Items {
+    pub texts: Vec<Text>,
+    pub stretches: Vec<Stretch>,
+}
+
+/// A clause or an exclusion says that it holds this token, and how the token reads there.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub token: RawIndex,
+    pub force: Force,
+}
+
+impl<'a> Drafts<'a> {
+    pub fn new(document: &'a Document, budget: &'a Budget) -> Self {
+        Self { document, budget, preamble: Arc::default(), clauses: TiVec::new(), exclusions: Vec::new() }
+    }
+
+    /// The section that holds this offset of the source.
+    pub fn section_at(&self, offset: usize) -> Arc<Section> {
+        Arc::clone(self.document.section_at(offset).unwrap_or(&self.preamble))
+    }
+
+    /// Whether this is the document itself, and not one of its asides that is read as prose.
+    pub fn are_of(&self, part: &Document) -> bool {
+        std::ptr::eq(self.document, part)
+    }
+
+    pub fn add_clause(&mut self, clause: DraftClause) -> Result<(), OverLimit> {
+        let Wording { context, text, items } = &clause.wording;
+        let parts = clause.section.path.iter().chain(context).chain([text]).chain(items);
+        self.budget.spend(parts, clause.span.start)?;
+        self.clauses.push(clause);
+        Ok(())
+    }
+
+    pub fn add_exclusion(&mut self, exclusion: DraftExclusion) -> Result<(), OverLimit> {
+        self.budget.spend(exclusion.section.path.iter().chain([&exclusion.text]), exclusion.span.start)?;
+        self.exclusions.push(exclusion);
+        Ok(())
+    }
+
+    pub fn next_clause(&self) -> DraftIndex {
+        self.clauses.next_key()
+    }
+
+    /// Gives a clause other items, if there is such a clause.
+    pub fn replace_items(&mut self, clause: DraftIndex, items: Items) -> Result<(), OverLimit> {
+        if let Some(clause) = self.clauses.get_mut(clause) {
+            self.budget.spend(&items.texts, clause.span.start)?;
+            clause.wording.items = items.texts;
+            if let Some(footprint) = &mut clause.footprint {
+                footprint.borrowed.extend(items.stretches);
+            }
+        }
+        Ok(())
+    }
+
+    /// The clauses and the exclusions, each in the order of the source.
+    pub fn finish(mut self) -> (Vec<DraftClause>, Vec<DraftExclusion>) {
+        self.clauses.sort_by_key(|clause| clause.span.start);
+        self.exclusions.sort_by_key(|exclusion| exclusion.span.start);
+        (self.clauses.into(), self.exclusions)
+    }
+}
+
+/// The force of the first of the strongest claims.
+pub fn strongest(claims: &[Claim]) -> Option<Force> {
+    let forces = claims.iter().map(|claim| claim.force);
+    forces.reduce(|best, next| if next.strength > best.strength { next } else { best })
 }

@@ -4,8 +4,8 @@
 
 use toml_edit::{Decor, InlineTable, Item, Key, RawString, Table, Value};
 
+use crate::base::phrase::printable;
 use crate::base::text::fold;
-use crate::base::text::phrase::printable;
 
 /// How the comments start that mustcov writes anew each time. All others are the user's.
 const LANDMARK: &str = "# mustcov ›";

@@ -1,17 +1,21 @@
 //! What an expression can ask of the repository.
 
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::fmt;
 use std::sync::Arc;
 
+use foldhash::HashSet;
+use globset::{Glob, GlobBuilder, GlobSet};
+use minijinja::value::{DynObject, Object};
 use minijinja::{Environment, Error, ErrorKind, State, Value};
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::data;
-use super::evaluation::Evaluation;
-use super::hit::{Hit, NAME_GROUP};
-use super::path_argument::{BadGlob, PathArgument, Selection};
-use super::repository::{Barred, Content};
+use super::repository::{Barred, Content, Repository};
+use super::{Evaluation, data};
 use crate::base::path::FilePath;
-use crate::base::text::phrase::count;
+use crate::base::phrase::count;
+use crate::files::Kind;
 
 /// Up to so many files that a glob takes are named; more are counted.
 const FEW_FILES: usize = 3;
@@ -196,4 +200,157 @@ fn strings(value: &Value) -> Result<Vec<String>, Error> {
 
 fn failure(cause: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, cause)
+}
+
+// How an expression names a path, or several files.
+
+pub struct PathArgument {
+    pub path: FilePath,
+    /// A folder if it was written with a `/` at its end.
+    pub kind: Kind,
+}
+
+/// Globs, less those that start with `!`.
+pub struct Selection {
+    taken: Matcher,
+    left_out: Matcher,
+}
+
+pub enum BadGlob<'a> {
+    Outside(&'a str),
+    Malformed(&'a str, globset::ErrorKind),
+}
+
+/// Plain paths are looked up and not compiled, since a list that `files` gave can have very many.
+struct Matcher {
+    paths: HashSet<String>,
+    globs: GlobSet,
+}
+
+impl PathArgument {
+    pub fn new(written: &str, repository: &Repository) -> Self {
+        Self {
+            path: repository.path(written),
+            kind: if written.ends_with('/') { Kind::Folder } else { Kind::File },
+        }
+    }
+}
+
+impl Selection {
+    pub fn new<'a>(globs: &'a [String], repository: &Repository) -> Result<Self, BadGlob<'a>> {
+        let mut taken = Vec::new();
+        let mut left_out = Vec::new();
+        for written in globs {
+            let path = repository.path(written);
+            match written.strip_prefix('!') {
+                Some(rest) if !repository.lists(&path) => {
+                    left_out.push((written.as_str(), repository.path(rest)))
+                }
+                // Nothing in `.git` is listed, so a glob that leads there would always come back empty.
+                _ if path.leads_outside() || path.is_in_git() => return Err(BadGlob::Outside(written)),
+                _ => taken.push((written.as_str(), path)),
+            }
+        }
+        Ok(Self { taken: Matcher::new(&taken, repository)?, left_out: Matcher::new(&left_out, repository)? })
+    }
+
+    pub fn takes(&self, file: &FilePath) -> bool {
+        self.taken.matches(file.as_str()) && !self.left_out.matches(file.as_str())
+    }
+}
+
+impl Matcher {
+    /// Each path comes with how it was written.
+    fn new<'a>(paths: &[(&'a str, FilePath)], repository: &Repository) -> Result<Self, BadGlob<'a>> {
+        let mut globs = Vec::new();
+        for (written, path) in paths {
+            if path.leads_outside() {
+                return Err(BadGlob::Outside(written));
+            }
+            globs.extend(
+                as_glob(path, repository)
+                    .map_err(|error| BadGlob::Malformed(written, error.kind().clone()))?,
+            );
+        }
+        let first = paths.first().map_or("", |(written, _)| *written);
+        Ok(Self {
+            paths: paths.iter().map(|(_, path)| path.as_str().to_owned()).collect(),
+            globs: GlobSet::new(&globs).map_err(|error| BadGlob::Malformed(first, error.kind().clone()))?,
+        })
+    }
+
+    /// As in the config, a plain path also takes all that it holds.
+    fn matches(&self, file: &str) -> bool {
+        let folders = file.match_indices('/').map(|(end, _)| &file[..end]);
+        ["", file].into_iter().chain(folders).any(|path| self.paths.contains(path))
+            || self.globs.is_match(file)
+    }
+}
+
+/// None if the path stands only for itself, as `[id].tsx` does where there is such a file.
+fn as_glob(path: &FilePath, repository: &Repository) -> Result<Option<Glob>, globset::Error> {
+    let pattern = path.as_str();
+    let glob = || GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build();
+    if !pattern.contains(['*', '?', '{', '}', '[']) {
+        Ok(None)
+    } else if !repository.lists(path) && !repository.lists_below(path) {
+        glob().map(Some)
+    } else if pattern.contains(['*', '?', '{']) {
+        // A file called `*` must not hide the others from a glob.
+        Ok(glob().ok())
+    } else {
+        Ok(None)
+    }
+}
+
+// A match of `grep`, as an expression sees it.
+
+/// The group of a pattern whose text may be shown.
+pub const NAME_GROUP: &str = "name";
+
+thread_local! {
+    /// Looking up a field cannot fail in minijinja, and a match may be shared by the expressions of several threads.
+    static UNKNOWN_FIELD: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// It does not hold the text that matched, which may be a secret.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Hit {
+    pub file: FilePath,
+    pub line: usize,
+    pub name: Option<String>,
+}
+
+/// The work's result, and a field that it asked of a match in vain. A filter on such a field would select nothing.
+pub fn with_unknown_field<T>(work: impl FnOnce() -> T) -> (T, Option<String>) {
+    let of_outer_expression = UNKNOWN_FIELD.take();
+    let result = work();
+    (result, UNKNOWN_FIELD.replace(of_outer_expression))
+}
+
+impl Object for Hit {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        match key.as_str()? {
+            "file" => Some(self.file.as_str().into()),
+            "line" => Some(self.line.into()),
+            NAME_GROUP => Some(self.name.as_deref().into()),
+            unknown => {
+                UNKNOWN_FIELD.set(Some(unknown.to_owned()));
+                None
+            }
+        }
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        true
+    }
+
+    /// Without this, `in` and `unique` would take any two matches for the same.
+    fn custom_cmp(self: &Arc<Self>, other: &DynObject) -> Option<Ordering> {
+        Some(Self::cmp(self, other.downcast_ref()?))
+    }
+
+    fn render(self: &Arc<Self>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
 }

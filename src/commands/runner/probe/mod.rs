@@ -1,32 +1,32 @@
 //! Running probes and conditions on a folder. No process is started.
 
-mod data;
-mod evaluation;
+pub mod data;
 mod functions;
-mod hit;
-mod path_argument;
 mod repository;
-pub mod yaml;
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use minijinja::Value;
-use minijinja::value::ValueKind;
+use foldhash::HashMap;
+use minijinja::value::{Object, ValueKind};
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use regex::bytes::Regex;
 
-use self::evaluation::{Examination, Outcome};
-use self::hit::Hit;
+use self::functions::Hit;
 use self::repository::Repository;
 use super::ToolFinding;
 use crate::base::finding::Refusal;
 use crate::base::parallel;
 use crate::base::path::FilePath;
+use crate::base::phrase::shorten;
 use crate::config::Config;
 use crate::files::Disk;
 use crate::sources::registry::condition::Condition;
 use crate::sources::registry::probe::{Expression, Probe, STACK_SIZE};
 
 /// Asks expressions of one folder. Each error says why there is no answer.
-pub(super) struct Prober(Arc<Examination>);
+pub struct Prober(Arc<Examination>);
 
 /// An expression's value, and each thing that it looked at.
 struct Answer {
@@ -129,4 +129,182 @@ fn looked_at(seen: &[String]) -> String {
 
 fn finding(file: Option<FilePath>, line: Option<usize>, message: String) -> ToolFinding {
     ToolFinding { file, line, message, rule: None }
+}
+
+// Evaluating one expression, and keeping track of what it looked at.
+
+/// The steps that an expression may take. Each match of `grep` is one.
+const FUEL: u64 = 1_000_000;
+/// In characters.
+const LONGEST_QUOTE: usize = 80;
+/// Of the things looked at, no more are kept than a message could name.
+const MOST_NOTED: usize = 8;
+
+/// All that the evaluations in one repository share.
+pub struct Examination {
+    pub repository: Repository,
+    /// By an expression's text. A name means the same in all of a project's catalogues.
+    outcomes: Memo<Outcome>,
+    regexes: Memo<Result<Regex, regex::Error>>,
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub value: Result<Value, String>,
+    /// Each thing that was looked at, in words.
+    pub seen: Vec<String>,
+    written: BTreeSet<Arc<str>>,
+}
+
+pub struct Evaluation {
+    examination: Arc<Examination>,
+    text: String,
+    /// The shared expressions that it may name.
+    shared: Arc<BTreeMap<String, String>>,
+    /// Its text, and those of the shared expressions that it has come to. The rest of `shared` must not decide what a
+    /// message shows, since that depends on which check asked first.
+    written: Mutex<BTreeSet<Arc<str>>>,
+    seen: Mutex<Vec<String>>,
+    /// Looking up a name cannot fail in minijinja, so the failure of a shared expression is kept here.
+    failed: OnceLock<String>,
+}
+
+/// Each value is made once, even if two threads ask at the same time.
+pub struct Memo<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
+
+impl Examination {
+    pub fn new(repository: Repository) -> Arc<Self> {
+        Arc::new(Self { repository, outcomes: Memo::new(), regexes: Memo::new() })
+    }
+
+    pub fn evaluate(self: &Arc<Self>, text: &str, shared: &Arc<BTreeMap<String, String>>) -> Outcome {
+        self.outcomes.get_or_make(text, || {
+            let evaluation = Arc::new(Evaluation {
+                examination: Arc::clone(self),
+                text: text.to_owned(),
+                shared: Arc::clone(shared),
+                written: Mutex::new(BTreeSet::from([text.into()])),
+                seen: Mutex::default(),
+                failed: OnceLock::new(),
+            });
+            let (value, unknown_field) = functions::with_unknown_field(|| evaluation.run());
+            let value = match (evaluation.failed.get(), unknown_field) {
+                (Some(cause), _) => Err(cause.clone()),
+                (None, Some(field)) => Err(format!(
+                    "a match has only `file`, `line` and `name`, not {}",
+                    evaluation.quoted(&field)
+                )),
+                (None, None) => value.map_err(|error| cause(&error)),
+            };
+            let seen = locked(&evaluation.seen).clone();
+            Outcome { value, seen, written: locked(&evaluation.written).clone() }
+        })
+    }
+
+    /// Whatever else an expression holds may be a part of some file, and so a secret.
+    pub fn may_show<'a>(&self, words: &str, mut written: impl Iterator<Item = &'a str>) -> bool {
+        self.repository.lists(&self.repository.path(words)) || written.any(|text| text.contains(words))
+    }
+}
+
+impl Evaluation {
+    pub fn repository(&self) -> &Repository {
+        &self.examination.repository
+    }
+
+    pub fn regexes(&self) -> &Memo<Result<Regex, regex::Error>> {
+        &self.examination.regexes
+    }
+
+    pub fn may_show(&self, words: &str) -> bool {
+        self.examination.may_show(words, locked(&self.written).iter().map(|text| &**text))
+    }
+
+    pub fn quoted(&self, words: &str) -> String {
+        if self.may_show(words) {
+            format!("`{}`", shorten(words, LONGEST_QUOTE))
+        } else {
+            "a computed text".to_owned()
+        }
+    }
+
+    /// `remark` may be empty.
+    pub fn note(&self, path: &str, remark: &str) {
+        let quoted = self.quoted(path);
+        self.add_seen([if remark.is_empty() { quoted } else { format!("{quoted} ({remark})") }]);
+    }
+
+    fn add_seen(&self, things: impl IntoIterator<Item = String>) {
+        const MORE: &str = "more";
+        let mut seen = locked(&self.seen);
+        for thing in things {
+            if seen.len() <= MOST_NOTED && !seen.contains(&thing) {
+                let is_full = seen.len() == MOST_NOTED;
+                seen.push(if is_full { MORE.to_owned() } else { thing });
+            }
+        }
+    }
+
+    fn run(self: &Arc<Self>) -> Result<Value, Error> {
+        let mut environment = Environment::new();
+        // A key that a file lacks is an answer. A misspelt name has been refused when the catalogue was read.
+        environment.set_undefined_behavior(UndefinedBehavior::Chainable);
+        environment.set_fuel(Some(FUEL));
+        functions::add(&mut environment, self);
+        let value =
+            environment.compile_expression(&self.text)?.eval(Value::from_dyn_object(Arc::clone(self)))?;
+        match value.kind() {
+            // It may be lazy, and so would be worked out anew by each that shares it.
+            ValueKind::Iterable => {
+                let mut items = value.try_iter()?;
+                let list = items.by_ref().take(FUEL as usize).collect();
+                if items.next().is_some() { Err(ErrorKind::OutOfFuel.into()) } else { Ok(list) }
+            }
+            ValueKind::Plain | ValueKind::Invalid => {
+                Err(Error::new(ErrorKind::InvalidOperation, "it gives no value; call a function with `(…)`"))
+            }
+            _ => Ok(value),
+        }
+    }
+}
+
+fn cause(error: &Error) -> String {
+    match (error.kind(), error.detail()) {
+        (ErrorKind::OutOfFuel, _) => format!("it ran out of fuel, the limit of {FUEL} steps and matches"),
+        (ErrorKind::InvalidOperation, Some(detail)) => detail.to_owned(),
+        (kind, Some(detail)) => format!("{kind}: {detail}"),
+        (kind, None) => kind.to_string(),
+    }
+}
+
+impl Object for Evaluation {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        let name = key.as_str()?;
+        let Outcome { value, seen, written } =
+            self.examination.evaluate(self.shared.get(name)?, &self.shared);
+        self.add_seen(seen);
+        locked(&self.written).extend(written);
+        value.map_err(|cause| self.failed.set(format!("in `{name}`, {cause}"))).ok()
+    }
+}
+
+impl fmt::Debug for Evaluation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    pub fn get_or_make(&self, key: &str, make: impl FnOnce() -> T) -> T {
+        let slot = Arc::clone(locked(&self.0).entry(key.to_owned()).or_default());
+        slot.get_or_init(make).clone()
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

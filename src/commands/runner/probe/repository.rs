@@ -3,10 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::path_argument::PathArgument;
+use super::functions::PathArgument;
 use crate::base::finding::Refusal;
 use crate::base::path::FilePath;
-use crate::files::gitignore::{self, Rules};
+use crate::files::boundary::{self, Rules};
 use crate::files::{Disk, Existing, Ignored, Inputs, Kind, Route, Walk, unify_newlines};
 
 /// The bytes of text that are kept for the next probe. Past that, files are read again.
@@ -106,7 +106,7 @@ impl Repository {
         self.confine_folder_of(path)?;
         let mut rules = Rules::default();
         for folder in [FilePath::default()].into_iter().chain(path.folders_above()) {
-            if let Content::Text(text) = self.content(&folder.join(gitignore::CONFIG_FILE))? {
+            if let Content::Text(text) = self.content(&folder.join(boundary::GITIGNORE))? {
                 rules.add(folder, &text);
             }
         }

@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::checks_md::{ChecksMd, Wired, WrittenCheck, code_or_all, condition_names};
-use super::manifest::Manifest;
+use super::check::{Wired, WrittenCheck};
+use super::checks_md::{ChecksMd, code_or_all, condition_names};
+use super::json::Manifest;
 use super::{MANIFEST, NOT_GIVEN};
 use crate::base::finding::{Code, Finding, Place};
+use crate::base::phrase::list;
 use crate::base::text::fold;
-use crate::base::text::phrase::list;
+use crate::sources::registry::catalogue::Declaration;
 use crate::sources::registry::check_file::{first_word, opens_with};
-use crate::sources::registry::declaration::Declaration;
 use crate::sources::registry::rules::Rules;
 use crate::sources::registry::{Detection, MODEL};
 

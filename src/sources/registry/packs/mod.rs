@@ -1,26 +1,26 @@
 //! Check packs. A check is made of what `pack.json`, `checks.md` and the severity rubric say of it.
 
+mod check;
 mod checks_md;
 mod compare;
-mod folders;
-mod manifest;
-mod rubric;
-mod shapes;
+mod json;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::checks_md::{ChecksMd, WrittenCheck};
-use self::manifest::Manifest;
-use self::rubric::{Rating, Rubric};
-use super::declaration::Declaration;
-use super::reader::Reader;
+use self::check::WrittenCheck;
+use self::checks_md::ChecksMd;
+use self::json::{Manifest, Rating, Rubric};
+use super::catalogue::Declaration;
+use super::reader::RegistryReader;
 use super::{Check, Details, Family, Fixtures, Rationale};
 use crate::base::CheckDigests;
-use crate::base::finding::{Place, Result, Source};
+use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::config::{At, RegistryConfig};
+use crate::files::{Glob, Ignored};
 
 const MANIFEST: &str = "pack.json";
 const CHECKS_MD: &str = "checks.md";
@@ -33,7 +33,7 @@ struct Section<'a> {
     place: Place,
 }
 
-impl Reader<'_> {
+impl RegistryReader<'_> {
     pub fn packs(&mut self, settings: &RegistryConfig, rubric: Option<&At<FilePath>>) -> Result<()> {
         let rubric = rubric.map(|path| self.rubric(path)).transpose()?;
         self.findings.extend(rubric.iter().flat_map(|rubric| rubric.faults(self.config)));
@@ -151,4 +151,59 @@ fn inline_fixtures(written: &WrittenCheck<'_>) -> Option<Fixtures> {
         positive: positive.content.clone(),
         negative: negative.content.clone(),
     })
+}
+
+// Finds the folders of packs.
+
+/// A folder with one or both files of a pack.
+struct PackFolder {
+    pub manifest: Option<FilePath>,
+    pub checks_md: Option<FilePath>,
+}
+
+impl RegistryReader<'_> {
+    /// `glob` names the folder of packs, a pack's own folder, or their manifests.
+    fn pack_folders(&self, glob: &At<Glob>, skip: &[Glob]) -> Result<Vec<PackFolder>> {
+        let pattern = glob.as_path();
+        let root = if pattern.name() == MANIFEST { pattern.folder() } else { pattern.clone() };
+        let mut folders: BTreeMap<FilePath, Vec<FilePath>> = BTreeMap::new();
+        for below in ["*", "*/*"] {
+            let Ok(files) = Glob::try_from(root.join(below).as_str().to_owned()) else { continue };
+            for path in self.inputs.find_except(&files, skip, Ignored::Listed)? {
+                let is_of_pack = is_named(&path, MANIFEST) || is_named(&path, CHECKS_MD);
+                if is_of_pack && !is_named(&path.folder(), "_TEMPLATE") {
+                    folders.entry(path.folder()).or_default().push(path);
+                }
+            }
+        }
+        if folders.is_empty() {
+            let help = "correct the path, or start a pack with `mustcov new pack NAME`";
+            return Err(Refusal::at(self.config.place(glob), format!("`{}` matches no pack", **glob), help));
+        }
+        Ok(folders.values().map(|files| PackFolder::of(files)).collect())
+    }
+}
+
+impl PackFolder {
+    /// The finding for a folder that has only one of the two files.
+    pub fn missing_file(&self) -> Option<Finding> {
+        let (present, missing) = match (&self.manifest, &self.checks_md) {
+            (Some(manifest), None) => (manifest, CHECKS_MD),
+            (None, Some(checks_md)) => (checks_md, MANIFEST),
+            _ => return None,
+        };
+        let folder = present.folder();
+        let message = format!("the pack `{folder}` has no `{missing}`");
+        let finding = Finding::new(Code::RegistryMismatch, Place::File(present.clone()), message);
+        Some(finding.help(format!("write `{}`", folder.join(missing))))
+    }
+
+    fn of(files: &[FilePath]) -> Self {
+        let named = |name| files.iter().find(|path| is_named(path, name)).cloned();
+        Self { manifest: named(MANIFEST), checks_md: named(CHECKS_MD) }
+    }
+}
+
+fn is_named(path: &FilePath, name: &str) -> bool {
+    path.name().eq_ignore_ascii_case(name)
 }

@@ -2,23 +2,18 @@
 //!
 //! A stem is a sentence that introduces the blocks after it, as "A pot MUST:" does a list.
 
-mod grid;
-mod items;
 mod paragraph;
-mod rules;
+mod stem;
 mod table;
-mod target;
 
 use std::ops::Range;
 
-use self::paragraph::Role;
-use self::rules::Rule;
-use super::draft::{DraftClause, Drafts, Items};
-use super::exclude::Excluder;
-use super::limit::OverLimit;
-use super::scan::Force;
-use super::tokens::ProseToken;
-use super::{Footprint, Shape, Stretch, sentence, stem};
+use self::paragraph::{Role, Rule};
+use super::exclusions::Excluder;
+use super::keywords::{Force, ProseToken};
+use super::load::OverLimit;
+use super::reading::{DraftClause, Drafts, Items};
+use super::{Footprint, Shape, Stretch, sentence};
 use crate::base::{Text, Wording, shared_text};
 use crate::config::StandardConfig;
 use crate::markup::{BlockIndex, BlockKind, Document, TextSpan};

@@ -1,0 +1,222 @@
+//! `init`: from a bare repository to a passing gate. It is all tried in memory, so that a failure writes nothing.
+
+mod discover;
+mod draft;
+mod duvet;
+mod wiring;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashSet;
+
+use self::draft::{Baseline, Draft, History, Survey};
+use super::edit::Sweep;
+use crate::base::Disposition;
+use crate::base::finding::{Code, Finding, Place, Refusal, Result};
+use crate::base::path::FilePath;
+use crate::base::phrase::{count, list};
+use crate::config::{BoundKind, Counted, Keywords};
+use crate::files::output::{Batch, Lock};
+use crate::files::{self, Disk, Glob, Inputs, Memory, NamedBy};
+use crate::project::Project;
+use crate::render::pages::Write;
+use crate::sources::Sources;
+pub use wiring::{Recipe, Wiring};
+
+pub struct Adoption {
+    pub project: Project,
+    /// Empty if the standard has errors that no config can lower.
+    pub written: Vec<FilePath>,
+    /// The errors that the project starts with, and how many of each.
+    pub ceilings: BTreeMap<Code, usize>,
+    pub notes: Vec<String>,
+    pub wiring: Wiring,
+}
+
+pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
+    let _lock = Lock::wait_for(disk)?;
+    let mut inputs = Inputs::new(disk.clone());
+    inputs.name(given.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
+    let config_path = FilePath::new(files::CONFIG_FILE);
+    if inputs.kind(&config_path).is_some() {
+        let help = "edit it, or delete it to start again";
+        return Err(Refusal::at(Place::File(config_path), "this folder has a config already", help));
+    }
+    let wiring = Wiring::discover(&inputs);
+    let draft = Draft::discover(&inputs, given, keywords, &wiring)?;
+    let with_config = |config: &str| Memory::over(disk.clone()).with(files::CONFIG_FILE, config);
+
+    let first_config = draft.config(&Baseline::default())?;
+    let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
+    let histories = draft::histories(&unrecorded.read().standards, &draft.standard_paths());
+    let mut notes = draft.all_notes(unrecorded.read());
+    if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
+        return Ok(Adoption {
+            project: unrecorded,
+            written: Vec::new(),
+            ceilings: BTreeMap::new(),
+            notes,
+            wiring,
+        });
+    }
+    notes.extend(histories.iter().map(|history| history.note.clone()));
+    let ledger = first_ledger(&unrecorded)?;
+    let load = |config: &str| {
+        let with_ledger =
+            |files: Memory, ledger: &Write| files.with(ledger.path.as_str(), ledger.bytes.clone());
+        Project::load(ledger.iter().fold(with_config(config), with_ledger))
+    };
+
+    let baseline = baseline_of(&load(&first_config)?, histories);
+    let config = draft.config(&baseline)?;
+    let project = load(&config)?;
+    let pages = project.plan().map_err(without_place_in_config)?.writes;
+
+    let mut batch = Batch::new(disk);
+    let mut written = vec![config_path.clone()];
+    for write in ledger.into_iter().chain(pages) {
+        batch.add(&write.path, &write.bytes)?;
+        written.push(write.path);
+    }
+    // Last, so that an interrupted `init` can be run again.
+    batch.add_new(&config_path, config.as_bytes())?;
+    batch.commit()?;
+    Ok(Adoption { project, written, ceilings: baseline.ceilings, notes, wiring })
+}
+
+/// None if there is nothing to record.
+fn first_ledger(project: &Project) -> Result<Option<Write>> {
+    let mut edit = project.edit();
+    edit.sweep(Sweep::New);
+    if edit.done.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? }))
+}
+
+fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
+    let mut ceilings = BTreeMap::new();
+    for finding in project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding)) {
+        *ceilings.entry(finding.code).or_default() += 1;
+    }
+    let unreviewed = project.coverage().count_of(BoundKind::Ceiling, &Counted::With(Disposition::Unreviewed));
+    Baseline { unreviewed, ceilings, histories }
+}
+
+/// A ledger that was there before may have drifted, and that is for a person to settle.
+fn is_about_ledger(finding: &Finding) -> bool {
+    match finding.code {
+        Code::ConflictingEvidence | Code::UnboundCitation => false,
+        Code::ChangedContext | Code::ChangedCheck | Code::ChangedRuling | Code::UnknownRuling => true,
+        code => code.is_about_gate() || finding.clause.is_some(),
+    }
+}
+
+/// The config exists only in memory, so a place in it would mislead.
+fn without_place_in_config(refusal: Refusal) -> Refusal {
+    Refusal { place: refusal.place.filter(|place| place.file().as_str() != files::CONFIG_FILE), ..refusal }
+}
+
+// What `init` saw, and what of that the new project does not read.
+
+/// More names than these would bury the rest of what `init` says.
+const MOST_NAMED: usize = 8;
+
+/// All that could have gone into the config.
+pub struct Discovered {
+    pub keywords: Keywords,
+    /// Empty if the standard was given, and so not searched for.
+    pub documents: Vec<Survey>,
+    pub registry_files: BTreeSet<FilePath>,
+    pub decision_folders: BTreeSet<FilePath>,
+}
+
+impl Discovered {
+    /// The notes for a repository in which no standard was found.
+    pub fn notes_without_project(&self) -> Vec<String> {
+        let all: Vec<&Survey> = self.documents.iter().collect();
+        [unread_documents(&all), headings(&all), self.shalls(&all)].into_iter().flatten().collect()
+    }
+
+    pub fn notes(&self, read: &Sources) -> Vec<String> {
+        let standards = &read.standards;
+        let survey = |document| Survey::of_document(document, standards, &self.keywords);
+        let taken: Vec<Survey> = standards.documents.iter().map(survey).collect();
+        let paths: HashSet<&FilePath> = taken.iter().map(|survey| &survey.path).collect();
+        let left: Vec<&Survey> =
+            self.documents.iter().filter(|survey| !paths.contains(&survey.path)).collect();
+        let all: Vec<&Survey> = taken.iter().chain(left.iter().copied()).collect();
+        let notes = [
+            unread_documents(&left),
+            headings(&all),
+            self.shalls(&all),
+            self.registries(read),
+            self.decisions(read),
+        ];
+        notes.into_iter().flatten().collect()
+    }
+
+    fn shalls(&self, documents: &[&Survey]) -> Option<String> {
+        let files = counted(documents, |survey| survey.untracked_shalls, "time")?;
+        let keywords: Vec<String> =
+            self.keywords.iter().map(ToString::to_string).chain(["shall".to_owned()]).collect();
+        Some(format!(
+            "lower-case \"shall\" is no keyword, but stands in {files}; to track it, add it to the standard's `keywords`, \
+             or start with `--keywords {}`",
+            keywords.join(",")
+        ))
+    }
+
+    fn registries(&self, read: &Sources) -> Option<String> {
+        let taken: HashSet<&FilePath> = read.registry.checks.iter().map(|check| check.place.file()).collect();
+        let sources = &read.registry.sources;
+        let left = self.registry_files.iter().filter(|path| !taken.contains(path) && !sources.contains(path));
+        let files = named(left.map(|path| format!("`{path}`")).collect())?;
+        Some(format!("left out the checks in {files}; to read them, add a `[[registry]]`"))
+    }
+
+    fn decisions(&self, read: &Sources) -> Option<String> {
+        let taken = &read.config.decisions.as_ref()?.path;
+        let left = self.decision_folders.iter().filter(|folder| !taken.matches(folder));
+        let folders = named(left.map(|folder| format!("`{folder}`")).collect())?;
+        Some(format!(
+            "left out the decisions in {folders}; to read them, make the `path` of `[decisions]` a glob"
+        ))
+    }
+}
+
+fn unread_documents(documents: &[&Survey]) -> Option<String> {
+    let files = counted(documents, |survey| survey.clauses, "clause")?;
+    Some(format!(
+        "left out {files}; to read a document, give it a `[[standard]]`, or name it to `mustcov init`"
+    ))
+}
+
+fn headings(documents: &[&Survey]) -> Option<String> {
+    let files = counted(documents, |survey| survey.keywords_in_headings, "keyword")?;
+    Some(format!(
+        "keywords in headings are no clauses, but stand in {files}; \
+         to track them, give the standard `include = [\"heading\"]`"
+    ))
+}
+
+/// The documents in which there is anything to count, those with the most first.
+fn counted(documents: &[&Survey], number: fn(&Survey) -> usize, noun: &str) -> Option<String> {
+    let mut documents: Vec<&Survey> = documents.iter().copied().filter(|survey| number(survey) > 0).collect();
+    documents.sort_by_key(|survey| Reverse(number(survey)));
+    named(
+        documents
+            .iter()
+            .map(|survey| format!("`{}` ({})", survey.path, count(number(survey), noun)))
+            .collect(),
+    )
+}
+
+pub fn named(names: Vec<String>) -> Option<String> {
+    match names.len() {
+        0 => None,
+        1..=MOST_NAMED => Some(list(names)),
+        all => Some(format!("{} and {} more", list(&names[..MOST_NAMED]), all - MOST_NAMED)),
+    }
+}

@@ -1,0 +1,168 @@
+//! A project, read and joined, and `check`. This is all that the drift guard needs, and where each command starts.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::base::finding::{Code, Finding, Level, Policy, Refusal, Result, apply_policy};
+use crate::base::path::FilePath;
+use crate::base::{ClauseIndex, Outcome};
+use crate::config::Config;
+use crate::coverage::results::{Outcomes, Refuted};
+use crate::coverage::rules::gate::Gate;
+use crate::coverage::{Coverage, Joined};
+use crate::files::{self, Disk, Files, Inputs, State};
+use crate::render::json::Report;
+use crate::render::pages::orphans::Outputs;
+use crate::render::pages::{self, Plan, links};
+use crate::sources::Sources;
+
+/// A project, read and joined.
+pub struct Project {
+    pub joined: Joined,
+    /// All but those about the pages and the results, at the levels that the config gives them.
+    pub findings: Vec<Finding>,
+    /// None unless results were given.
+    pub outcomes: Option<Outcomes>,
+    /// The first `unread-file`, even if the config allows those.
+    pub first_unread: Option<Finding>,
+    /// Of the files as they were read. An answer is for this state, and no other.
+    pub state: State,
+    pub inputs: Arc<Inputs>,
+}
+
+/// The folder of the nearest config, from `start` upward.
+pub fn locate(start: &Path) -> Result<Disk> {
+    let here = Disk::open(start)?;
+    here.nearest_with(files::CONFIG_FILE).ok_or_else(|| {
+        let message =
+            format!("there is no `{}` in `{}` or above it", files::CONFIG_FILE, here.root().display());
+        let help =
+            "run `mustcov init` to start one, or `mustcov extract FILE` to read a document without one";
+        Refusal::new(message, help)
+    })
+}
+
+impl Project {
+    pub fn open(disk: &Disk) -> Result<Self> {
+        Self::load(disk.clone())
+    }
+
+    pub fn load(files: impl Files + 'static) -> Result<Self> {
+        let mut inputs = Inputs::new(files);
+        Self::load_with(Config::load(&mut inputs)?, inputs)
+    }
+
+    pub fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
+        let (read, mut findings) = Sources::load(config, &inputs)?;
+        let (joined, of_join) = Joined::new(read);
+        findings.extend(of_join);
+        findings.extend(inputs.findings());
+        let config = &joined.read().config;
+        if config.policy(Code::BrokenLink) != Policy::Allow {
+            findings.extend(links::broken_in_sources(joined.read(), &inputs));
+        }
+        let first_unread = findings.iter().find(|finding| finding.code == Code::UnreadFile).cloned();
+        let mut findings = apply_policy(findings, |code| config.policy(code));
+        let of_gate = Gate::new(config, joined.coverage(), &findings).of_clauses();
+        findings.extend(apply_policy(of_gate, |code| config.policy(code)));
+        Ok(Self {
+            joined,
+            findings,
+            outcomes: None,
+            first_unread,
+            state: inputs.state(),
+            inputs: Arc::new(inputs),
+        })
+    }
+
+    pub fn read(&self) -> &Sources {
+        self.joined.read()
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.read().config
+    }
+
+    pub fn coverage(&self) -> &Coverage<'_> {
+        self.joined.coverage()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &FilePath> {
+        self.read().standards.documents.iter().map(|document| document.source.path())
+    }
+
+    pub fn report(&self) -> Report<'_> {
+        let findings = self.findings.iter().chain(self.findings_of_results());
+        Report::new(self.read(), self.coverage(), findings, self.outcomes.as_ref())
+    }
+
+    pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {
+        self.outcomes.as_ref()?.of(clause)
+    }
+
+    pub fn refuted(&self) -> Refuted {
+        Refuted::of(self.coverage(), self.outcomes.as_ref())
+    }
+
+    pub fn findings_of_results(&self) -> &[Finding] {
+        self.outcomes.as_ref().map_or(&[], |outcomes| &outcomes.findings)
+    }
+
+    /// What `check` and `update` both start from. The plan holds all of the project's findings.
+    pub fn plan(&self) -> Result<Plan> {
+        let Plan { writes, findings } = pages::plan(&self.joined, &self.findings, &self.inputs)?;
+        let mut findings = self.at_their_levels([self.findings.clone(), findings].concat());
+        findings.extend(self.at_their_levels(self.gate(&findings).of_findings()));
+        Ok(Plan { writes, findings })
+    }
+
+    pub fn gate<'a>(&'a self, findings: &'a [Finding]) -> Gate<'a> {
+        Gate::new(self.config(), self.coverage(), findings)
+    }
+
+    pub fn at_their_levels(&self, findings: Vec<Finding>) -> Vec<Finding> {
+        apply_policy(findings, |code| self.config().policy(code))
+    }
+}
+
+// `check`: every finding, and no file written.
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Strictness {
+    AsConfigured,
+    /// Every warning is an error, and `check` looks for orphans in the whole project.
+    Release,
+}
+
+impl Strictness {
+    pub fn apply(self, mut findings: Vec<Finding>) -> Vec<Finding> {
+        if self == Self::Release {
+            for finding in &mut findings {
+                finding.level = Level::Error;
+            }
+        }
+        findings
+    }
+}
+
+impl Project {
+    pub fn check(&self, strictness: Strictness) -> Result<Vec<Finding>> {
+        let mut findings = self.plan()?.findings;
+        if strictness == Strictness::Release {
+            let orphans = Outputs::new(self.config(), &self.inputs).orphans_anywhere(&findings)?;
+            findings.extend(self.at_their_levels(orphans));
+        }
+        findings.extend_from_slice(self.findings_of_results());
+        Ok(strictness.apply(findings))
+    }
+
+    /// Freeing a project takes a tenth of a check, and a process that is about to end need not wait for it.
+    pub fn discard(self) {
+        const FEWEST_FOR_A_THREAD: usize = 100;
+        let coverage = self.coverage();
+        if coverage.clauses.len() + coverage.citations.len() >= FEWEST_FOR_A_THREAD {
+            // If no thread can be started, it is freed here instead.
+            let _ = std::thread::Builder::new().spawn(move || drop(self));
+        }
+    }
+}
