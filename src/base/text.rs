@@ -1,4 +1,4 @@
-//! Plain text: its words, its white space, and the order of names.
+//! Plain text: its words, its white space, and spans of it.
 
 use std::ops::Range;
 
@@ -32,6 +32,35 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Source code, cut into words, strings with their quotes, and single characters. A quote that is not closed within
+/// `longest_string` bytes opens no string.
+pub fn code_tokens(mut rest: &str, longest_string: usize) -> impl Iterator<Item = &str> {
+    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
+    std::iter::from_fn(move || {
+        let length = match rest.chars().next()? {
+            '"' | '\'' => string_length(rest.as_bytes(), longest_string).unwrap_or(1),
+            first if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
+            other => other.len_utf8(),
+        };
+        let (token, after) = rest.split_at(length);
+        rest = after;
+        Some(token)
+    })
+}
+
+/// The text starts with a quote.
+fn string_length(text: &[u8], longest: usize) -> Option<usize> {
+    let mut at = 1;
+    while at < longest {
+        match *text.get(at)? {
+            b'\\' => at += 2,
+            byte if byte == text[0] => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+    None
+}
+
 /// Whether the offset lies in one of the spans, which are in order and do not overlap.
 pub fn is_within(spans: &[Range<usize>], offset: usize) -> bool {
     let ended = spans.partition_point(|span| span.end <= offset);
@@ -49,41 +78,14 @@ pub fn range_in(text: &str, part: &str) -> Range<usize> {
     start..text.len().min(start + part.len())
 }
 
-// The order in which a person expects names that hold numbers.
-
-/// A stretch of a name. A number of any size is compared without parsing it: by its length, and then by its digits.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Piece<'a> {
-    Number { length: usize, digits: &'a [u8] },
-    Other(&'a [u8]),
-}
-
-/// Puts `U2` before `U14`. Names that differ only in leading zeros are equal.
-pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
-    pieces(a).cmp(pieces(b))
-}
-
-fn pieces(name: &str) -> impl Iterator<Item = Piece<'_>> {
-    name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|bytes| {
-        if !bytes.iter().all(u8::is_ascii_digit) {
-            return Piece::Other(bytes);
-        }
-        let digits = &bytes[bytes.iter().take_while(|digit| **digit == b'0').count()..];
-        Piece::Number { length: digits.len(), digits }
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn numbers_count_by_their_value() {
-        let sorted =
-            ["9", "G1", "U", "U2", "U2.9", "U2.10", "U2a", "U003", "U14", "U100000000000000000000", "Ü1"];
-        let mut names = sorted;
-        names.reverse();
-        names.sort_by(|a, b| natural_order(a, b));
-        assert_eq!(names, sorted);
+    fn a_string_is_one_token_if_it_closes_in_time() {
+        let tokens = |longest| Vec::from_iter(code_tokens(r#"f("é\"", 'b)"#, longest));
+        assert_eq!(tokens(99), ["f", "(", r#""é\"""#, ",", " ", "'", "b", ")"]);
+        assert_eq!(tokens(3)[2..5], ["\"", "é", "\\"]);
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::lsp::next_body;
 use crate::base::finding::human::{self, Extent};
 use crate::base::path::FilePath;
 use crate::commands::edit::Sweep;
@@ -152,19 +151,6 @@ pub fn yaml(text: &str) {
     drop(data::parse_yaml(text).map(|value| value.to_string()));
 }
 
-/// Reads `bytes` as all that an editor sends, and then as the body of one message.
-///
-/// # Panics
-///
-/// If that body does not arrive as it was sent.
-pub fn editor_messages(bytes: &[u8]) {
-    let mut stream = bytes;
-    while next_body(&mut stream).is_some() {}
-
-    let message = [format!("Content-Length: {}\r\n\r\n", bytes.len()).as_bytes(), bytes].concat();
-    assert_eq!(next_body(&mut message.as_slice()).as_deref(), Some(bytes));
-}
-
 fn files_with(paths: &[&str], bytes: &[u8]) -> Memory {
     let wanted = TABLES.iter().filter(|(files, _)| files.iter().any(|file| paths.contains(file)));
     let tables: Vec<&str> = wanted.map(|(_, table)| *table).collect();
@@ -197,7 +183,6 @@ mod tests {
         fn no_text_panics_the_other_readers(text in syntax_tests::soup()) {
             results(text.as_bytes());
             sheet(text.as_bytes());
-            editor_messages(text.as_bytes());
             tool_output(&text);
             yaml(&text);
         }

@@ -11,7 +11,7 @@ use super::{Exit, Format, Session};
 use crate::base::finding::Result;
 use crate::base::phrase::{count, list, printable};
 use crate::base::text::fold;
-use crate::base::{ClauseIndex, Disposition, Text, diff};
+use crate::base::{ClauseIndex, Text, diff};
 use crate::coverage::pairing::Side;
 use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
 use crate::project::Project;
@@ -181,7 +181,7 @@ impl Facts {
         for cite in joined.evidence.shown() {
             facts.cite(cite);
         }
-        if joined.disposition == Some(Disposition::Gap) && joined.evidence.is_held_back() {
+        if joined.is_held_back() {
             facts.add("gap", "a to-do outweighs a test or an implementation");
         }
         facts

@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::Workspace;
 use super::edit::{Edit, Sweep};
 use crate::base::diff;
-use crate::base::finding::{Refusal, Result};
+use crate::base::finding::{Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
 use crate::config::{Bound, Config, Counted};
@@ -45,6 +45,21 @@ pub enum Bounds {
     Kept,
     /// Each is set to its count, as that is once the rest has been accepted.
     Renewed,
+}
+
+impl Acceptance {
+    /// What the fix accepts, which is nothing unless its command is `accept`.
+    pub fn of(fix: Fix) -> Self {
+        let nothing = Self::default();
+        match fix {
+            Fix::Accept(ids) => Self { ids, ..nothing },
+            Fix::AcceptNew => Self { sweeps: vec![Sweep::New], ..nothing },
+            Fix::AcceptMoved => Self { sweeps: vec![Sweep::Moved], ..nothing },
+            Fix::AcceptQuotes => Self { quotes: Quotes::Corrected, ..nothing },
+            Fix::AcceptGate => Self { bounds: Bounds::Renewed, ..nothing },
+            _ => nothing,
+        }
+    }
 }
 
 pub fn accept(

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::runner::signals::{self, Interruption};
+use super::runner::signals;
 use super::runner::{self, output, process};
 use crate::base::CheckId;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
@@ -92,7 +92,7 @@ fn on_file(path: &FilePath, old: &Stored) -> Result<Listing> {
 
 /// The output, as if it were the catalogue's file.
 fn printed(command: &CatalogueCommand, root: &Disk) -> Result<Arc<Source>> {
-    let text = run_command(command, root).map_err(|cause| {
+    let text = signals::watch(|| run_command(command, root))?.map_err(|cause| {
         failure(command, &cause, "run it by hand, and correct it, or its `from` or `timeout`")
     })?;
     Ok(Source::new(command.catalogue.clone(), unify_newlines(text)))
@@ -138,11 +138,7 @@ pub fn run_command(settings: &CatalogueCommand, root: &Disk) -> Result<String, S
     };
     let mut command = Command::new(program);
     command.args(&settings.arguments).current_dir(root.root()).env("PWD", root.root());
-    let interruption = Interruption::default();
-    let finished =
-        signals::watch(&interruption, || process::run(command, None, settings.timeout, &interruption))
-            .unwrap_or_else(|error| Err(error.into()))
-            .map_err(|failure| failure.to_string())?;
+    let finished = process::run(command, None, settings.timeout).map_err(|failure| failure.to_string())?;
     match output::exit_code(&finished)? {
         0 => match output::printed(&finished)? {
             Decoded { encoding: Encoding::Invalid(line), .. } => {

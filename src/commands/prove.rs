@@ -158,8 +158,7 @@ impl<'a> Runner<'a> {
             return Err(Unproved::NotRun(reason));
         };
         let invocation = Invocation::new(tool, check, &fixture.folder).map_err(Unproved::Error)?;
-        let found =
-            invocation.run(tool, &fixture.folder, &files, &self.interruption).map_err(Unproved::Error)?;
+        let found = invocation.run(tool, &fixture.folder, &files).map_err(Unproved::Error)?;
         Ok(Some(invocation::findings_for(check, tool, &found, &self.joined.read().registry)))
     }
 }

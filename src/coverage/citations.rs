@@ -76,11 +76,6 @@ impl<'a> Cited<'a> {
     pub fn shown(&self) -> impl Iterator<Item = &Cite<'a>> {
         self.all.iter().filter(|cite| cite.weight != Weight::Void)
     }
-
-    /// Whether it would be tested or implemented, were it not for a to-do.
-    pub fn is_held_back(&self) -> bool {
-        self.disposition == Some(Disposition::Gap) && self.shown().any(|cite| cite.annotation.kind.is_met())
-    }
 }
 
 impl Cite<'_> {

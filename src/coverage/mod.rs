@@ -294,6 +294,12 @@ impl<'a> JoinedClause<'a> {
         self.entry.filter(|_| self.standing != Standing::Ambiguous).map(|entry| &entry.verdict)
     }
 
+    /// Whether it is a gap because a to-do outweighs a test or an implementation.
+    pub fn is_held_back(&self) -> bool {
+        [&self.disposition, &self.evidence.disposition] == [&Some(Disposition::Gap); 2]
+            && self.evidence.shown().any(|cite| cite.annotation.kind.is_met())
+    }
+
     /// The checks that its verdict cites.
     pub fn checks(&self) -> &'a [CheckId] {
         self.verdict().map_or(&[], |verdict| &verdict.checks)

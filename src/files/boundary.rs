@@ -1,19 +1,18 @@
 //! What may be read. A branch can hold any link, include or config, so none of those is trusted to stay within bounds.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::{env, fs};
 
 use foldhash::HashMap;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::gitignore::{GIT, ignores};
 use super::{CONFIG_FILE, Disk, Glob, Ignored, Kind};
 use crate::base::finding::{Refusal, Result};
 use crate::base::path::FilePath;
 
 /// Further folders that may be read, ignored files included. It is a list like `PATH`.
 const ALLOW: &str = "MUSTCOV_ALLOW";
-const GIT: &str = ".git";
 
 /// All its paths are absolute, with links resolved.
 pub(super) struct Boundary {
@@ -170,7 +169,7 @@ impl Boundary {
     }
 
     fn is_ignored(&self, real: &Path) -> bool {
-        matches!(self.work_tree(), WorkTree::At(top) if ignores(top, real))
+        matches!(self.work_tree(), WorkTree::At(top) if ignores(top, real, Kind::File))
     }
 
     fn work_tree(&self) -> &WorkTree {
@@ -178,62 +177,11 @@ impl Boundary {
             let config = self.disk.root().join(CONFIG_FILE);
             let tops: Vec<&Path> =
                 self.disk.root().ancestors().filter(|folder| folder.join(GIT).exists()).collect();
-            match (tops.iter().rfind(|top| !ignores(top, &config)), tops.first()) {
+            match (tops.iter().rfind(|top| !ignores(top, &config, Kind::File)), tops.first()) {
                 (Some(outermost), _) => WorkTree::At(outermost.into()),
                 (None, Some(nearest)) => WorkTree::Ignoring(nearest.into()),
                 (None, None) => WorkTree::None,
             }
         })
-    }
-}
-
-/// Whether git ignores this file of the work tree at `top`. Inside a submodule, only that one's rules hold.
-fn ignores(top: &Path, file: &Path) -> bool {
-    let Ok(below) = file.strip_prefix(top) else { return false };
-    let below = FilePath::of(below);
-    let mut rules = Rules::default();
-    for folder in [FilePath::default()].into_iter().chain(below.folders_above()) {
-        let on_disk = top.join(folder.as_str());
-        if on_disk != top && on_disk.join(GIT).exists() {
-            return rules.ignore(&folder, Kind::Folder, &FilePath::default()) || ignores(&on_disk, file);
-        }
-        // git follows no link to its rules, and a pipe would never end.
-        let own = on_disk.join(GITIGNORE);
-        if own.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-            rules.add(folder, &encoding_rs::UTF_8.decode(&fs::read(own).unwrap_or_default()).0);
-        }
-    }
-    rules.ignore(&below, Kind::File, &FilePath::default())
-}
-
-// Whether `.gitignore` files name a path. A machine's own rules never count, or results would differ between machines.
-
-pub const GITIGNORE: &str = ".gitignore";
-
-/// The rules of some folders, the outermost first. All paths start from one folder.
-#[derive(Default)]
-pub struct Rules(Vec<(FilePath, Gitignore)>);
-
-impl Rules {
-    /// `text` is that of the folder's `.gitignore`.
-    pub fn add(&mut self, folder: FilePath, text: &str) {
-        let mut builder = GitignoreBuilder::new("");
-        // git passes over a line that is no pattern, too.
-        text.lines().for_each(|line| drop(builder.add_line(None, line)));
-        self.0.extend(builder.build().ok().map(|rules| (folder, rules)));
-    }
-
-    /// Whether they name the path, or a folder between `start` and it.
-    pub fn ignore(&self, path: &FilePath, kind: Kind, start: &FilePath) -> bool {
-        let mut folders = path.folders_above().filter(|folder| folder.below(start).is_some());
-        folders.any(|folder| self.name(&folder, Kind::Folder)) || self.name(path, kind)
-    }
-
-    /// The nearest rule that matches decides.
-    fn name(&self, path: &FilePath, kind: Kind) -> bool {
-        let nearest_first = self.0.iter().rev();
-        let mut verdicts = nearest_first
-            .filter_map(|(folder, rules)| Some(rules.matched(path.below(folder)?, kind == Kind::Folder)));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
 }

@@ -4,8 +4,11 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use walkdir::{DirEntry, WalkDir};
+
+use super::gitignore::{self, GIT, Rules};
 use super::store::{Content, Listed, SAMPLE_SIZE};
-use super::{Files, Glob, Ignored, Kind, SIZE_LIMIT, Walk};
+use super::{Files, Ignored, Kind, SIZE_LIMIT, Walk};
 use crate::base::finding::{Place, Refusal, Result};
 use crate::base::path::FilePath;
 
@@ -32,7 +35,7 @@ impl Disk {
 
     /// This folder's path within its git repository, which is empty if it is in none.
     pub fn within_repository(&self) -> FilePath {
-        self.nearest_with(".git").map(|repository| repository.name_of(&self.root)).unwrap_or_default()
+        self.nearest_with(GIT).map(|repository| repository.name_of(&self.root)).unwrap_or_default()
     }
 
     pub fn root(&self) -> &Path {
@@ -59,6 +62,11 @@ impl Disk {
     /// How mustcov spells a path that the user or the system gave.
     pub fn name_of(&self, path: &Path) -> FilePath {
         FilePath::of(path.strip_prefix(&self.root).unwrap_or(path))
+    }
+
+    /// Whether the `.gitignore` files in this folder name the path. It need not exist.
+    pub fn ignores(&self, path: &FilePath, kind: Kind) -> bool {
+        gitignore::ignores(&self.root, &self.full_path(path), kind)
     }
 
     /// What an entry is. None for a folder.
@@ -121,11 +129,48 @@ impl Files for Disk {
         if self.kind(folder) != Some(Kind::Folder) {
             return Ok(Vec::new());
         }
-        let start = Start::new(self, folder, walk.skip);
-        let entries = start.entries(walk, self)?;
-        let listed =
-            |(path, kind): &(PathBuf, FileType)| Some((start.name_of(path), self.classify(path, *kind)?));
-        Ok(entries.iter().filter_map(listed).collect())
+        let start = self.full_path(folder);
+        let name_of = |path: &Path| {
+            let rest = &path.as_os_str().as_encoded_bytes()[start.as_os_str().len()..];
+            folder.child(String::from_utf8_lossy(rest).trim_start_matches(std::path::is_separator))
+        };
+        // The rules go by where the folder really is, which its path may not show.
+        let real = if walk.ignored == Ignored::Skipped { dunce::canonicalize(&start).ok() } else { None };
+        let mut rules = Rules::default();
+        real.iter()
+            .flat_map(|real| Vec::from_iter(real.ancestors()))
+            .rev()
+            .for_each(|above| rules.enter(above));
+        let is_wanted = |entry: &DirEntry| {
+            let kind = if entry.file_type().is_dir() { Kind::Folder } else { Kind::File };
+            let is_skipped =
+                kind == Kind::Folder && walk.skip.iter().any(|glob| glob.covers(&name_of(entry.path())));
+            let real =
+                real.as_ref().zip(entry.path().strip_prefix(&start).ok()).map(|(real, rest)| real.join(rest));
+            if is_skipped
+                || entry.file_name() == GIT
+                || real.as_ref().is_some_and(|real| rules.name(real, kind))
+            {
+                return false;
+            }
+            real.filter(|_| kind == Kind::Folder).inspect(|folder| rules.enter(folder));
+            true
+        };
+        let mut listed = Vec::new();
+        for entry in
+            WalkDir::new(&start).min_depth(1).max_depth(walk.depth).into_iter().filter_entry(is_wanted)
+        {
+            let entry = entry.map_err(|error| {
+                Refusal::new(
+                    format!("cannot list `{folder}`: {error}"),
+                    "check the folder's permissions, or name it in `skip`",
+                )
+            })?;
+            listed.extend(
+                self.classify(entry.path(), entry.file_type()).map(|kind| (name_of(entry.path()), kind)),
+            );
+        }
+        Ok(listed)
     }
 
     fn resolve(&self, path: &FilePath) -> FilePath {
@@ -149,65 +194,4 @@ fn open_without_waiting(path: &Path) -> io::Result<File> {
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK);
     options.read(true).open(path)
-}
-
-// Walking a folder on disk, with or without what `.gitignore` names.
-
-/// The folder that is being listed.
-#[derive(Clone)]
-pub struct Start {
-    name: FilePath,
-    path: PathBuf,
-    skip: Vec<Glob>,
-}
-
-impl Start {
-    pub fn new(disk: &Disk, folder: &FilePath, skip: &[Glob]) -> Self {
-        Self { name: folder.clone(), path: disk.full_path(folder), skip: skip.to_vec() }
-    }
-
-    pub fn name_of(&self, path: &Path) -> FilePath {
-        let path = path.to_string_lossy();
-        let rest = path.get(self.path.to_string_lossy().len()..).unwrap_or("");
-        self.name.child(rest.trim_start_matches(std::path::is_separator))
-    }
-
-    fn admits(&self, path: &Path, kind: FileType) -> bool {
-        let is_skipped = kind.is_dir() && self.skip.iter().any(|glob| glob.covers(&self.name_of(path)));
-        !is_skipped && path.file_name().is_none_or(|name| name != ".git")
-    }
-
-    /// Only `.gitignore` files count: a machine's own ignore rules would make the pages differ between machines.
-    pub fn entries(&self, walk: Walk<'_>, disk: &Disk) -> Result<Vec<(PathBuf, FileType)>> {
-        let start = self.clone();
-        let respects_gitignore = walk.ignored == Ignored::Skipped;
-        let walk = ignore::WalkBuilder::new(&self.path)
-            .standard_filters(false)
-            .git_ignore(respects_gitignore)
-            .parents(respects_gitignore)
-            .require_git(disk.nearest_with(".git").is_some())
-            .max_depth(Some(walk.depth))
-            .filter_entry(move |entry| entry.file_type().is_some_and(|kind| start.admits(entry.path(), kind)))
-            .build();
-        let mut entries = Vec::new();
-        for entry in walk {
-            let entry = entry.map_err(|error| self.unlistable(&error))?;
-            if let Some(kind) = entry.file_type()
-                && entry.depth() > 0
-            {
-                entries.push((entry.into_path(), kind));
-            }
-        }
-        Ok(entries)
-    }
-
-    fn unlistable(&self, error: &ignore::Error) -> Refusal {
-        // No link is followed, so any other error is a line of a `.gitignore` above the folder.
-        let help = if error.is_io() {
-            "check the folder's permissions, or name it in `skip`"
-        } else {
-            "correct that line of `.gitignore`; a `\\` before a brace or a bracket makes it a plain character"
-        };
-        Refusal::new(format!("cannot list `{}`: {error}", self.name), help)
-    }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::boundary::{self, Rules};
+use super::gitignore::{GITIGNORE, Rules};
 use super::store::{Content, Listed, SAMPLE_SIZE};
 use super::{Disk, Files, Ignored, Kind, SIZE_LIMIT, Walk};
 use crate::base::finding::{Refusal, Result};
@@ -146,12 +146,11 @@ impl Revision {
     }
 
     fn ignore_rules(&self) -> Rules {
-        let mut files: Vec<_> =
-            self.files.iter().filter(|(path, _)| path.name() == boundary::GITIGNORE).collect();
+        let mut files: Vec<_> = self.files.iter().filter(|(path, _)| path.name() == GITIGNORE).collect();
         files.sort_by_key(|(path, _)| path.parts().count());
         let mut rules = Rules::default();
         for (path, blob) in files {
-            rules.add(path.folder(), &blob.text().unwrap_or_default());
+            rules.add(Path::new(path.folder().as_str()), &blob.text().unwrap_or_default());
         }
         rules
     }
@@ -178,9 +177,12 @@ impl Files for Revision {
         let Some(full) = self.follow(&self.project.join(folder.as_str())) else { return Ok(Vec::new()) };
         let rules = if walk.ignored == Ignored::Skipped { self.ignore_rules() } else { Rules::default() };
         // A walk on disk leaves out an ignored file even if git tracks it, so a revision has to as well.
-        let reached = self
-            .below(&full)
-            .filter(|path| walk.reaches(&full, path) && !rules.ignore(path, Kind::File, &full));
+        let is_named = |path: &FilePath, kind| rules.name(Path::new(path.as_str()), kind);
+        let is_ignored = |path: &FilePath| {
+            let mut folders = path.folders_above().filter(|folder| folder.below(&full).is_some());
+            folders.any(|folder| is_named(&folder, Kind::Folder)) || is_named(path, Kind::File)
+        };
+        let reached = self.below(&full).filter(|path| walk.reaches(&full, path) && !is_ignored(path));
         Ok(reached.filter_map(|path| Some((folder.child(path.below(&full)?), self.classify(path)))).collect())
     }
 

@@ -1,9 +1,10 @@
 //! The one door in, and the one guard out. Every file is read, decoded and listed here, within one boundary.
 
-pub mod boundary;
+mod boundary;
 mod decode;
 mod disk;
 mod git;
+mod gitignore;
 mod glob;
 pub mod output;
 pub mod parse;

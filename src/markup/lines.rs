@@ -1,8 +1,11 @@
-//! Markdown line by line, for formats that are defined by their lines. It knows only what is fenced code.
+//! Markdown line by line, for what is defined by its lines: check files, packs, playbooks and the markers of regions.
+//!
+//! CommonMark would misread those, since in them nothing nests. A fence counts at any indentation, nothing but a
+//! fence hides the lines after it, and a row needs no table around it.
 
 /// The indentation that makes a line code.
 pub(super) const CODE_INDENT: usize = 4;
-/// The fewest marks that make a fence.
+/// The fewest marks that make a fence or a rule.
 const FEWEST_MARKS: usize = 3;
 const DEEPEST_HEADING: usize = 6;
 
@@ -17,25 +20,26 @@ pub struct Line<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
     Prose,
-    /// A fence, or a line between two.
+    /// The fence that opens code.
+    Opener,
     Code,
+    Closer,
 }
 
 /// The lines of a text with any line endings.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut open: Option<&str> = None;
     plain_lines(text).map(move |(start, text)| {
-        let content = text.trim_start_matches([' ', '\t', '>']);
         let kind = match open {
-            Some(opener) if closes(opener, content) => {
+            Some(opener) if closes(opener, without_margin(text)) => {
                 open = None;
-                LineKind::Code
+                LineKind::Closer
             }
             Some(_) => LineKind::Code,
-            None => match fence(list_marker(content).map_or(content, |(_, rest)| rest)) {
+            None => match opening_fence(text) {
                 Some((opener, _)) => {
                     open = Some(opener);
-                    LineKind::Code
+                    LineKind::Opener
                 }
                 None => LineKind::Prose,
             },
@@ -62,6 +66,16 @@ pub fn fence(line: &str) -> Option<(&str, &str)> {
     let info = line.trim_start_matches(mark);
     let opener = &line[..line.len() - info.len()];
     (opener.len() >= FEWEST_MARKS && !(mark == '`' && info.contains('`'))).then(|| (opener, info.trim()))
+}
+
+/// The [`fence`] that a line opens, also in a quote or after a bullet.
+pub fn opening_fence(line: &str) -> Option<(&str, &str)> {
+    let content = without_margin(line);
+    fence(list_marker(content).map_or(content, |(_, item)| item))
+}
+
+fn without_margin(line: &str) -> &str {
+    line.trim_start_matches([' ', '\t', '>'])
 }
 
 pub fn closes(opener: &str, line: &str) -> bool {
@@ -125,6 +139,13 @@ impl<'a> Line<'a> {
 
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
+    }
+
+    /// Whether it is a rule, such as `---` or `* * *`.
+    pub fn is_rule(&self) -> bool {
+        let mut marks = self.text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+        let first = marks.next().filter(|first| self.is_prose() && b"-*_".contains(first));
+        marks.clone().count() + 1 >= FEWEST_MARKS && marks.all(|mark| Some(mark) == first)
     }
 
     /// Its [`heading`], unless it is code.

@@ -8,6 +8,7 @@ mod block;
 mod builder;
 mod compose;
 mod directions;
+pub mod entities;
 mod html;
 pub mod lines;
 mod mapped;

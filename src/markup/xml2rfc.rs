@@ -7,7 +7,8 @@ use foldhash::HashMap;
 use quick_xml::events::Event;
 use regex::Regex;
 
-use super::compose::{Composer, Content, Element, Inlines, Notation, Role, Span, closer_of, entity};
+use super::compose::{Composer, Content, Element, Inlines, Notation, Role, Span, closer_of};
+use super::entities::entity;
 use super::html::Attributes;
 use super::mapped::MappedText;
 use super::{BlockKind, CellSpan, Closure, Document, Inheritance, MarkKind, Numbering, Status};

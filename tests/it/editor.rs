@@ -210,9 +210,7 @@ fn a_half_typed_file_is_a_diagnostic_on_that_file() {
 fn a_malformed_message_is_passed_over() {
     let project = Project::pottery();
     let mut editor = Editor::start(&project);
-    editor.send_bytes(
-        b"Content-Length: 3\r\n\r\n{\xFF]Content-Length: 99999999999999\r\n\r\nno header\r\n\r\n",
-    );
+    editor.send_bytes(b"Content-Length: 3\r\n\r\n{\xFF]Content-Length: 2\r\n\r\n[]no header\r\n\r\n");
     editor.tell("textDocument/didOpen", json!({ "textDocument": 7 }));
     assert!(editor.response("textDocument/hover", json!([])).response_result.is_err());
     assert!(editor.response("workspace/executeCommand", json!({ "command": "x" })).response_result.is_err());

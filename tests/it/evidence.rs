@@ -58,11 +58,12 @@ fn mentions_binary_files_and_ignored_files_are_no_evidence() {
     assert_eq!((project.codes().len(), text(&project.json("report")["annotations"])), (0, "[]".to_owned()));
 }
 
+// mustcov: tests brace-gitignore-must-be-plain-character-d86a
 #[test]
-fn a_malformed_gitignore_is_named_as_the_cause() {
-    with_evidence("comments")
-        .write(".gitignore", "{{name\n")
-        .refuses("check", &["cannot list `src`", "line 1", "correct that line of `.gitignore`"]);
+fn a_brace_in_gitignore_is_a_plain_character() {
+    let project = with_evidence("comments");
+    project.write(".gitignore", "{{name\n*.{c,h}\n").write("src/a.c", "// mustcov: implements x");
+    assert_eq!(project.codes(), ["broken-annotation"]);
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn a_signal_ends_the_tools_and_removes_their_folders() {
     for signal in ["INT", "TERM", "HUP"] {
         let script = waiting_for("sleep 60", &format!("kill -{signal} $PPID"));
         let project = with_tool(&script, "run = [\"./tool\"]");
-        // So many files are read by a pool of threads, none of which may take the signal.
+        // So many files are read by a pool of threads, any of which may take the signal.
         project.configure("[[evidence]]\nkind = \"comments\"\npath = \"many/*\"");
         for number in 0..300 {
             project.write(&format!("many/{number}.rs"), "");
@@ -204,52 +204,24 @@ fn a_signal_ends_the_tools_and_removes_their_folders() {
     }
 }
 
-#[cfg(target_os = "linux")]
+// mustcov: tests signal-must-end-process-it-does-16b8
 #[test]
-fn a_tool_starts_with_no_signal_blocked() {
-    // No script stands between, since a shell may clear the mask itself.
-    let project = with_tool("", r#"run = ["grep", "-q", "^SigBlk:[[:space:]]*0*$", "/proc/self/status"]"#);
-    assert_eq!(project.json("audit cases --check P1")["results"][0]["status"], "pass");
-}
+fn after_the_tools_a_signal_ends_the_process_again() {
+    use std::os::unix::process::ExitStatusExt;
 
-// mustcov: tests call-library-must-not-leave-signal-24aa
-#[cfg(target_os = "linux")]
-#[test]
-fn a_call_of_the_library_leaves_the_signals_as_they_were() {
     const PROJECT: &str = "MUSTCOV_TEST_PROJECT";
+    const SIGTERM: i32 = 15;
     if let Ok(folder) = env::var(PROJECT) {
-        return act_as_host_program(&folder);
+        let _ = mustcov::run(["-C", &folder, "prove", "--check", "P1"]);
+        return rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::TERM)
+            .map(|()| std::thread::sleep(std::time::Duration::from_secs(30)))
+            .unwrap();
     }
     // Handlers belong to a whole process, so this test runs again in one of its own.
-    let project = with_tool("kill -TERM $PPID", "run = [\"./tool\"]");
+    let project = with_tool("true", "run = [\"./tool\"]");
     let mut host = command(env::current_exe().unwrap().to_str().unwrap(), &project.path(""));
-    host.args(["--exact", "runner::a_call_of_the_library_leaves_the_signals_as_they_were"]);
-    let run = Run::of(host.env(PROJECT, project.path("")));
-    assert_holds(&run.stdout, &["1 passed"]);
-}
-
-/// A program with a handler for SIGTERM, which it is sent during the call and again after it.
-#[cfg(target_os = "linux")]
-fn act_as_host_program(folder: &str) {
-    use signal_hook::consts::SIGTERM;
-    use signal_hook::iterator::Signals;
-
-    // The signals above these are the C library's, which takes one when it first starts a thread.
-    const STANDARD_SIGNALS: u64 = (1 << 31) - 1;
-    let masks = || {
-        let status = fs::read_to_string("/proc/thread-self/status").unwrap();
-        ["SigCgt:", "SigIgn:", "SigBlk:"].map(|name| {
-            let mask = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
-            u64::from_str_radix(mask.trim(), 16).unwrap() & STANDARD_SIGNALS
-        })
-    };
-    let mut handled = Signals::new([SIGTERM]).unwrap();
-    let before = masks();
-    let _ = mustcov::run(["-C", folder, "prove", "--check", "P1"]);
-    assert_eq!(masks(), before);
-    assert_eq!(handled.pending().collect::<Vec<_>>(), [SIGTERM]);
-    signal_hook::low_level::raise(SIGTERM).unwrap();
-    assert_eq!(handled.pending().collect::<Vec<_>>(), [SIGTERM]);
+    host.args(["--exact", "runner::after_the_tools_a_signal_ends_the_process_again"]);
+    assert_eq!(host.env(PROJECT, project.path("")).output().unwrap().status.signal(), Some(SIGTERM));
 }
 
 // mustcov: tests not-executable-must-not-hide-tool-caea

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::path::FilePath;
 use crate::base::phrase::argument;
 use crate::base::{ClauseId, RulingId};
 
 /// Something that mustcov can do to settle a finding. It displays as the command to paste.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fix {
     /// Accepts what has happened to the clauses, checks, rulings or sections with these names.
     Accept(Vec<String>),
@@ -32,7 +34,7 @@ pub enum Fix {
 }
 
 /// The verdict that a project's next clause is most likely to get.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Example {
     Checked,
     Gap,

@@ -20,10 +20,10 @@ use crate::base::Disposition;
 use crate::base::finding::{Code, Finding, Fix, Level, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::commands::Workspace;
-use crate::commands::accept::{self, Acceptance, Bounds, Quotes};
-use crate::commands::edit::{Patch, Sweep};
+use crate::commands::accept::{self, Acceptance};
+use crate::commands::edit::Patch;
 use crate::commands::set::{self, Omitted, Selection};
-use crate::commands::suggest::Kind;
+use crate::commands::suggest::{Kind, Subject};
 use crate::commands::update::{self, Catalogues, Orphans, Pages};
 use crate::coverage::{JoinedClause, Standing};
 use crate::files::{self, State};
@@ -101,24 +101,16 @@ pub struct Picked {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
 pub enum Action {
-    Accept(Vec<String>),
-    AcceptNew,
-    AcceptMoved,
-    AcceptQuotes,
-    AcceptGate,
-    CheckedBy {
+    Apply(Fix),
+    /// Gives a clause the verdict that this check or test enforces it.
+    Judge {
         clause: String,
-        check: String,
-    },
-    TestedBy {
-        clause: String,
-        test: String,
+        kind: Kind,
+        id: String,
     },
     /// Records the clause as unreviewed, for its verdict to be typed. The protocol cannot ask for a note.
     WriteVerdict(String),
-    Regenerate,
 }
 
 struct Offer<'a> {
@@ -137,18 +129,16 @@ pub fn code_actions(cursor: &Cursor<'_>, range: Range) -> Option<Vec<CodeAction>
             && lines().start.line <= range.end.line
             && range.start.line <= lines().end.line
     };
-    let mut offers = Vec::new();
-    for finding in findings.iter().filter(is_here) {
-        offers.extend(finding.fixes().filter_map(|fix| Offer::of_fix(fix, finding)));
-    }
+    let mut offers: Vec<_> = findings.iter().filter(is_here).flat_map(Offer::of_fixes).collect();
     if let Some(clause) = cursor.clause() {
         offers.extend(verdicts(&project.coverage().clauses[clause], project));
     }
     // A stale page is seldom open, so it is mended from where its cause is.
-    if (cursor.clause().is_some() || cursor.is_in_ledger())
-        && findings.iter().any(|finding| finding.code == Code::StalePage)
-    {
-        offers.push(Offer::regenerate());
+    if cursor.clause().is_some() || cursor.is_in_ledger() {
+        let stale = findings.iter().find(|finding| finding.code == Code::StalePage);
+        offers.extend(
+            stale.into_iter().flat_map(Offer::of_fixes).map(|offer| Offer { settles: None, ..offer }),
+        );
     }
     let mut seen = HashSet::default();
     offers.retain(|offer| seen.insert(offer.action.clone()));
@@ -165,19 +155,12 @@ fn verdicts(joined: &JoinedClause<'_>, project: &Project) -> Vec<Offer<'static>>
     let mut offers = Vec::new();
     if let Ok(index) = project.index() {
         for candidate in index.candidates(joined.clause, MOST_CANDIDATES) {
-            let id = candidate.subject.id.clone();
-            let title =
-                candidate.subject.title.as_ref().map_or_else(String::new, |title| format!(" ({title})"));
-            offers.push(match candidate.subject.kind {
-                Kind::Check => Offer::new(
-                    format!("Give the verdict: checked by {id}{title}"),
-                    Action::CheckedBy { clause: clause(), check: id },
-                ),
-                Kind::Test => Offer::new(
-                    format!("Give the verdict: tested by {id}"),
-                    Action::TestedBy { clause: clause(), test: id },
-                ),
-            });
+            let Subject { kind, id, title, .. } = candidate.subject;
+            let title = title.as_ref().map_or_else(String::new, |title| format!(" ({title})"));
+            offers.push(Offer::new(
+                format!("Give the verdict: {} by {id}{title}", kind.disposition()),
+                Action::Judge { clause: clause(), kind: *kind, id: id.clone() },
+            ));
         }
     }
     // Of a pending verdict, it would drop what the user may want to keep.
@@ -192,38 +175,14 @@ impl<'a> Offer<'a> {
         Self { title: title.into(), action, settles: None }
     }
 
-    fn regenerate() -> Self {
-        Self::new("Regenerate the pages", Action::Regenerate)
-    }
-
-    /// None for a fix that needs words, starts a tool or deletes a file.
-    fn of_fix(fix: &Fix, finding: &'a Finding) -> Option<Self> {
-        let offer = match fix {
-            Fix::Accept(names) => {
-                let what = match finding.code {
-                    Code::ChangedContext => "these surroundings",
-                    Code::StaleEntry | Code::AmbiguousTwin => "this removal",
-                    _ => "this change",
-                };
-                Self::new(format!("Accept {what} ({})", names.join(", ")), Action::Accept(names.clone()))
-            }
-            Fix::AcceptNew => {
-                Self::new("Accept all new clauses, as unreviewed, and all new exclusions", Action::AcceptNew)
-            }
-            Fix::AcceptMoved => Self::new("Accept all moved clauses", Action::AcceptMoved),
-            Fix::AcceptQuotes => {
-                Self::new("Correct all quotes that are one character off", Action::AcceptQuotes)
-            }
-            Fix::AcceptGate => Self::new("Set each ceiling and floor to today's count", Action::AcceptGate),
-            Fix::Regenerate(_) => Self::regenerate(),
-            Fix::Judge(..)
-            | Fix::Carry(_)
-            | Fix::MarkApplied(_)
-            | Fix::Review
-            | Fix::RenewCatalogues
-            | Fix::Prune(_) => return None,
-        };
-        Some(Self { settles: Some(finding), ..offer })
+    fn of_fixes(finding: &'a Finding) -> impl Iterator<Item = Self> {
+        finding.fixes().filter_map(|fix| {
+            Some(Self {
+                title: title(fix, finding.code)?,
+                action: Action::Apply(fix.clone()),
+                settles: Some(finding),
+            })
+        })
     }
 
     fn into_code_action(self, cursor: &Cursor<'_>, state: State) -> CodeAction {
@@ -239,37 +198,48 @@ impl<'a> Offer<'a> {
     }
 }
 
+/// None for a fix that needs words, starts a tool or deletes a file.
+fn title(fix: &Fix, code: Code) -> Option<String> {
+    Some(match fix {
+        Fix::Accept(names) => {
+            let what = match code {
+                Code::ChangedContext => "these surroundings",
+                Code::StaleEntry | Code::AmbiguousTwin => "this removal",
+                _ => "this change",
+            };
+            format!("Accept {what} ({})", names.join(", "))
+        }
+        Fix::AcceptNew => "Accept all new clauses, as unreviewed, and all new exclusions".to_owned(),
+        Fix::AcceptMoved => "Accept all moved clauses".to_owned(),
+        Fix::AcceptQuotes => "Correct all quotes that are one character off".to_owned(),
+        Fix::AcceptGate => "Set each ceiling and floor to today's count".to_owned(),
+        Fix::Regenerate(_) => "Regenerate the pages".to_owned(),
+        Fix::Judge(..)
+        | Fix::Carry(_)
+        | Fix::MarkApplied(_)
+        | Fix::Review
+        | Fix::RenewCatalogues
+        | Fix::Prune(_) => return None,
+    })
+}
+
 impl Action {
     /// Returns what it did, a line for each thing. `project` is the one for which it was offered.
     pub fn run(self, workspace: &Workspace, project: &Project) -> Result<Vec<String>> {
-        let nothing = Acceptance::default();
-        let accept = |acceptance| accept::accept(workspace, &acceptance);
-        let set = |clause, patch: Patch, rest| set::set(workspace, Selection::Names(&[clause]), &patch, rest);
-        let carried_over = |clause: &str, disposition| {
-            project
-                .carried_over(project.coverage().clause(clause).and_then(JoinedClause::verdict), disposition)
-        };
+        let set =
+            |clause, patch: Patch, omitted| set::set(workspace, Selection::Names(&[clause]), &patch, omitted);
         match self {
-            Self::Accept(ids) => accept(Acceptance { ids, ..nothing }),
-            Self::AcceptNew => accept(Acceptance { sweeps: vec![Sweep::New], ..nothing }),
-            Self::AcceptMoved => accept(Acceptance { sweeps: vec![Sweep::Moved], ..nothing }),
-            Self::AcceptQuotes => accept(Acceptance { quotes: Quotes::Corrected, ..nothing }),
-            Self::AcceptGate => accept(Acceptance { bounds: Bounds::Renewed, ..nothing }),
-            Self::CheckedBy { clause, check } => {
-                let patch =
-                    Patch { checks: Some(vec![check]), ..carried_over(&clause, Disposition::Checked) };
+            Self::Apply(Fix::Regenerate(_)) => regenerate(workspace),
+            Self::Apply(fix) => accept::accept(workspace, &Acceptance::of(fix)),
+            Self::Judge { clause, kind, id } => {
+                let earlier = project.coverage().clause(&clause).and_then(JoinedClause::verdict);
+                let patch = kind.verdict(id, |disposition| project.carried_over(earlier, disposition));
                 set(clause, patch, Omitted::Dropped)
             }
-            Self::TestedBy { clause, test } => {
-                let patch = Patch { tests: Some(vec![test]), ..carried_over(&clause, Disposition::Tested) };
-                set(clause, patch, Omitted::Dropped)
+            Self::WriteVerdict(clause) => {
+                let patch = Patch { disposition: Some(Disposition::Unreviewed), ..Patch::default() };
+                set(clause, patch, Omitted::Kept)
             }
-            Self::WriteVerdict(clause) => set(
-                clause,
-                Patch { disposition: Some(Disposition::Unreviewed), ..Patch::default() },
-                Omitted::Kept,
-            ),
-            Self::Regenerate => regenerate(workspace),
         }
     }
 }

@@ -6,7 +6,7 @@ mod places;
 mod projects;
 mod server;
 
-use std::io::{self, BufRead, Read};
+use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ use lsp_types::{LogMessageParams, MessageType, ShowMessageParams};
 use self::server::Server;
 use super::Exit;
 use crate::base::finding::{Refusal, Result};
-use crate::files::{POLL_INTERVAL, SIZE_LIMIT};
+use crate::files::POLL_INTERVAL;
 
 /// Keystrokes that follow each other more closely than this are checked once.
 const PAUSE: Duration = Duration::from_millis(10);
@@ -50,21 +50,18 @@ pub(super) fn run() -> Result<Exit> {
     }
 }
 
-// Messages on standard input and output.
-//
-// lsp-server's own reader stops at the first malformed message, and sets aside as much memory as a header asks for.
-
-const LENGTH_HEADER: &str = "content-length:";
-
 /// It ends when the input does.
-pub fn incoming() -> Result<Receiver<Message>> {
+fn incoming() -> Result<Receiver<Message>> {
     let (sender, receiver) = mpsc::channel();
     let read_all = move || {
         let mut input = io::stdin().lock();
-        while let Some(body) = next_body(&mut input) {
-            match serde_json::from_slice(&body) {
-                Ok(message) => drop(sender.send(message)),
-                Err(error) => log(format!("a malformed message is passed over: {error}")),
+        loop {
+            match Message::read(&mut input) {
+                Ok(Some(message)) => drop(sender.send(message)),
+                Err(error) if error.kind() == io::ErrorKind::InvalidData => {
+                    log(format!("a malformed message is passed over: {error}"))
+                }
+                Ok(None) | Err(_) => break,
             }
         }
     };
@@ -75,40 +72,24 @@ pub fn incoming() -> Result<Receiver<Message>> {
     Ok(receiver)
 }
 
-/// Whatever stands before the next usable length is passed over, so one bad message does not spoil those after it.
-pub fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
-    let mut length = None;
-    for line in input.by_ref().split(b'\n') {
-        let line = String::from_utf8_lossy(&line.ok()?).to_ascii_lowercase();
-        if let Some((_, number)) = line.rsplit_once(LENGTH_HEADER) {
-            length = number.trim().parse().ok().filter(|length| *length <= SIZE_LIMIT);
-        } else if line.trim().is_empty() && length.is_some() {
-            break;
-        }
-    }
-    let mut body = Vec::new();
-    input.take(length?).read_to_end(&mut body).ok()?;
-    Some(body)
-}
-
 /// If the editor has gone, the input ends too, and with it the server.
-pub fn send(message: impl Into<Message>) {
+fn send(message: impl Into<Message>) {
     let _ = message.into().write(&mut io::stdout().lock());
 }
 
-pub fn notify<N: lsp_types::notification::Notification>(params: N::Params) {
+fn notify<N: lsp_types::notification::Notification>(params: N::Params) {
     send(Notification::new(N::METHOD.to_owned(), params));
 }
 
 /// The editor's answer is not needed.
-pub fn ask<R: lsp_types::request::Request>(id: RequestId, params: R::Params) {
+fn ask<R: lsp_types::request::Request>(id: RequestId, params: R::Params) {
     send(Request::new(id, R::METHOD.to_owned(), params));
 }
 
-pub fn show(typ: MessageType, message: String) {
+fn show(typ: MessageType, message: String) {
     notify::<ShowMessage>(ShowMessageParams { typ, message });
 }
 
-pub fn log(message: String) {
+fn log(message: String) {
     notify::<LogMessage>(LogMessageParams { typ: MessageType::WARNING, message });
 }

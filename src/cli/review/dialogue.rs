@@ -60,11 +60,8 @@ impl Dialogue<'_> {
                 }
                 Some(Choice::Carry) => self.clause_name().map(Answer::CarriedBy),
                 Some(Choice::EnforcedBy(subject)) => {
-                    let names = Some(vec![subject.id.clone()]);
-                    Ok(Answer::Set(match subject.kind {
-                        Kind::Check => Patch { checks: names, ..self.carried_over(Disposition::Checked) },
-                        Kind::Test => Patch { tests: names, ..self.carried_over(Disposition::Tested) },
-                    }))
+                    let carried_over = |disposition| self.carried_over(disposition);
+                    Ok(Answer::Set(subject.kind.verdict(subject.id.clone(), carried_over)))
                 }
                 Some(Choice::Disposition(disposition)) => self.verdict(disposition, &menu),
                 Some(Choice::OtherDisposition) => {

@@ -123,8 +123,7 @@ impl<'a> Runner<'a> {
         }
         let has_run_any = plans.iter().any(Result::is_ok);
 
-        let make =
-            |run: &Run<'_, '_>| run.invocation.run(&run.tool, target.root(), &run.files, &self.interruption);
+        let make = |run: &Run<'_, '_>| run.invocation.run(&run.tool, target.root(), &run.files);
         let answers: TiVec<RunIndex, _> = self.each(&schedule.runs.raw, make)?.into();
 
         let mut checks = Vec::new();

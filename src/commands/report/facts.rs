@@ -23,7 +23,6 @@ use crate::sources::evidence::Claim;
 pub(super) struct Facts<'a> {
     /// Its disposition, or why it has none.
     standing: &'a str,
-    is_held_back: bool,
     /// The id of the section that it is counted in.
     topic: String,
     /// By their positions among all findings.
@@ -83,7 +82,6 @@ pub(super) fn of_clauses<'a>(
             let id_of = |section: &Section| id_in(clause.clause.document, &section.anchor);
             let facts = Facts {
                 standing: standing(clause),
-                is_held_back: clause.disposition == Some(Disposition::Gap) && clause.evidence.is_held_back(),
                 topic: id_of(figures::topic(clause)),
                 findings: std::mem::take(&mut said[index]),
                 runs: outcomes.map_or(&[], |outcomes| outcomes.runs(index)),

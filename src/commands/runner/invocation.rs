@@ -6,7 +6,6 @@ use std::process::Command;
 
 use foldhash::HashSet;
 
-use super::signals::Interruption;
 use super::{InstalledTool, ToolFinding, output, process};
 use crate::base::path::FilePath;
 use crate::config::{ToolArgument, ToolOutput};
@@ -51,7 +50,6 @@ impl<'a> Invocation<'a> {
         tool: &InstalledTool<'_>,
         folder: &Path,
         files: &[&FilePath],
-        interruption: &Interruption,
     ) -> Result<Vec<ToolFinding>, String> {
         let failed = |cause: String| format!("`{}` {cause}", tool.name);
         let mut found = Vec::new();
@@ -60,7 +58,7 @@ impl<'a> Invocation<'a> {
             let earlier: HashSet<ToolFinding> = found.iter().cloned().collect();
             for batch in batches(arguments, files) {
                 let command = command(tool, arguments, folder, batch);
-                let finished = process::run(command, self.input, tool.settings.timeout, interruption)
+                let finished = process::run(command, self.input, tool.settings.timeout)
                     .map_err(|failure| failed(failure.to_string()))?;
                 let answer = output::read(tool.settings, &finished, folder).map_err(failed)?;
                 found.extend(answer.into_iter().filter(|finding| !earlier.contains(finding)));

@@ -17,7 +17,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::Serialize;
 
-use self::signals::Interruption;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{parallel, spelling};
@@ -35,7 +34,6 @@ pub struct Runner<'a> {
     pub checks: Vec<&'a Check>,
     jobs: Option<NonZeroUsize>,
     progress: Progress<'a>,
-    pub interruption: Interruption,
 }
 
 /// What `prove` and `audit` run, and how.
@@ -77,8 +75,7 @@ impl<'a> Runner<'a> {
             return Err(Refusal::new(format!("the registry has no check `{unknown}`"), help));
         }
         let checks = registry.checks.iter().filter(|check| scope.includes(check)).collect();
-        let interruption = Interruption::default();
-        Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress, interruption })
+        Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress })
     }
 
     pub fn threads(&self) -> NonZeroUsize {
@@ -93,16 +90,9 @@ impl<'a> Runner<'a> {
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, items.len());
             result
         };
-        // The threads are started under the watch, so that they block the signals too.
-        let watched = signals::watch(&self.interruption, || {
+        signals::watch(|| {
             (self.progress)(0, items.len());
             parallel::map_on(self.threads(), items, work_and_count)
-        });
-        if self.interruption.has_happened() {
-            return Err(Refusal::new("interrupted", "the tools were ended, and nothing is left behind"));
-        }
-        watched.map_err(|error| {
-            Refusal::new(format!("cannot start a thread: {error}"), "end some other programs")
         })
     }
 }

@@ -1,5 +1,6 @@
 //! One run of a program: bounded in time and in output, and leaving no child behind.
 
+use std::fmt;
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver};
@@ -8,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::signals::Interruption;
+use super::signals;
 use super::unix;
 
 /// The pauses between two looks at a program grow, so that a quick one is not waited for and a slow one costs little.
@@ -22,14 +23,26 @@ pub struct Finished {
 }
 
 /// Each completes a sentence that starts with the tool's name.
-#[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    #[error("could not be run: {0}")]
-    Io(#[from] io::Error),
-    #[error("was ended after its timeout of {} s", .0.as_secs())]
+    Io(io::Error),
     Timeout(Duration),
-    #[error("was interrupted")]
     Interrupted,
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => write!(f, "could not be run: {error}"),
+            Self::Timeout(timeout) => write!(f, "was ended after its timeout of {} s", timeout.as_secs()),
+            Self::Interrupted => f.write_str("was interrupted"),
+        }
+    }
 }
 
 /// A program that has exited. Its children may still hold its streams open.
@@ -39,13 +52,8 @@ struct Exited {
     stderr: Stream,
 }
 
-pub fn run(
-    mut command: Command,
-    input: Option<&str>,
-    timeout: Duration,
-    interruption: &Interruption,
-) -> Result<Finished, Failure> {
-    if interruption.has_happened() {
+pub fn run(mut command: Command, input: Option<&str>, timeout: Duration) -> Result<Finished, Failure> {
+    if signals::has_arrived() {
         return Err(Failure::Interrupted);
     }
     let stdin = if input.is_some() { Stdio::piped() } else { Stdio::null() };
@@ -56,7 +64,7 @@ pub fn run(
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
     let mut child = command.spawn()?;
-    let exited = supervise(child.as_mut(), input, timeout, interruption);
+    let exited = supervise(child.as_mut(), input, timeout);
     #[cfg(unix)]
     if exited.is_err() {
         unix::end_descendants(child.id());
@@ -73,7 +81,6 @@ fn supervise(
     child: &mut dyn ChildWrapper,
     input: Option<&str>,
     timeout: Duration,
-    interruption: &Interruption,
 ) -> Result<Exited, Failure> {
     if let Some(input) = input
         && let Some(mut stdin) = child.stdin().take()
@@ -91,7 +98,7 @@ fn supervise(
         if let Some(status) = child.inner_mut().try_wait()? {
             return Ok(Exited { status, stdout, stderr });
         }
-        if interruption.has_happened() {
+        if signals::has_arrived() {
             return Err(Failure::Interrupted);
         }
         if started.elapsed() > timeout {

@@ -7,18 +7,18 @@ use std::path::Path;
 use nix::errno::Errno;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use process_wrap::std::{CommandWrap, ProcessGroup, ResetSigmask};
+use process_wrap::std::{CommandWrap, ProcessGroup};
 
 /// Every binary format has a NUL byte within so many bytes.
 const HEADER_SIZE: u64 = 128;
 
-/// Gives the program a process group of its own, and unblocks for it the signals that mustcov blocks.
+/// Gives the program a process group of its own.
 pub fn set_apart(command: &mut CommandWrap) -> io::Result<()> {
-    // With `ResetSigmask` the C library would hand such a file to a shell, and an empty one would pass every audit.
+    // Some C libraries would hand such a file to a shell, and an empty one would pass every audit.
     if is_text_without_interpreter(Path::new(command.command().get_program())) {
         return Err(Errno::ENOEXEC.into());
     }
-    command.wrap(ProcessGroup::leader()).wrap(ResetSigmask);
+    command.wrap(ProcessGroup::leader());
     Ok(())
 }
 

@@ -5,9 +5,11 @@ mod ranking;
 use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::ranking::{FULL_WEIGHT, Fit, Ranking, TextIndex, terms};
+use super::edit::Patch;
+use crate::base::Disposition;
 use crate::base::Text;
 use crate::base::finding::{Place, Result};
 use crate::base::index::TiVec;
@@ -104,11 +106,29 @@ pub struct Subject {
     pub line: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     Check,
     Test,
+}
+
+impl Kind {
+    pub fn disposition(self) -> Disposition {
+        match self {
+            Self::Check => Disposition::Checked,
+            Self::Test => Disposition::Tested,
+        }
+    }
+
+    /// The verdict that this check or test enforces a clause, with what `carried_over` keeps of an earlier one.
+    pub fn verdict(self, id: String, carried_over: impl FnOnce(Disposition) -> Patch) -> Patch {
+        let kept = carried_over(self.disposition());
+        match self {
+            Self::Check => Patch { checks: Some(vec![id]), ..kept },
+            Self::Test => Patch { tests: Some(vec![id]), ..kept },
+        }
+    }
 }
 
 #[derive(Serialize)]

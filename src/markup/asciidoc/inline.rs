@@ -2,7 +2,8 @@
 
 use crate::base::text::range_in;
 use crate::markup::MarkKind;
-use crate::markup::compose::{Content, Notation, Span, closer_of, entity, is_balanced};
+use crate::markup::compose::{Content, Notation, Span, closer_of, is_balanced};
+use crate::markup::entities::entity;
 
 /// The attributes that every document has.
 const CHARACTERS: [(&str, &str); 26] = [

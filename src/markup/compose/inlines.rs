@@ -2,13 +2,10 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::Event;
-
 use super::Composer;
 use crate::base::finding::{Result, Source};
 use crate::markup::MarkKind;
 use crate::markup::mapped::MappedText;
-use crate::markup::markdown::{entity_at, inline};
 
 /// How far a closer is looked for, in bytes and in false closers, so that stray openers cost little.
 const LONGEST_SPAN: usize = 4_000;
@@ -218,23 +215,6 @@ pub fn closer_of(text: &str, from: usize, closer: &str, accepts: impl Fn(usize) 
 /// Whether the text closes as many of these brackets as it opens.
 pub fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
     text.matches(open).count() <= text.matches(close).count()
-}
-
-/// The length and the text of the HTML entity or character reference that the text starts with.
-pub fn entity(text: &str) -> Option<(usize, String)> {
-    const USUAL: [(&str, &str); 5] =
-        [("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"), ("&quot;", "\""), ("&nbsp;", "\u{A0}")];
-    let written = entity_at(text)?;
-    if let Some((_, character)) = USUAL.iter().find(|(name, _)| *name == written) {
-        return Some((written.len(), (*character).to_owned()));
-    }
-    let mut decoded = String::new();
-    inline::each_event(written, |event, _| {
-        if let Event::Text(text) = event {
-            decoded.push_str(&text);
-        }
-    });
-    (decoded != written).then_some((written.len(), decoded))
 }
 
 // Values between separators, as slices that keep their place in the source.

@@ -17,9 +17,7 @@ use crate::base::text::range_in;
 use crate::base::{Text, shared_text};
 use crate::config::BuiltInExclusion;
 pub use elements::{Element, Role};
-pub use inlines::{
-    Content, Inlines, Notation, Span, closer_of, entity, is_balanced, passage, records, separated,
-};
+pub use inlines::{Content, Inlines, Notation, Span, closer_of, is_balanced, passage, records, separated};
 
 pub(super) struct Composer<'a> {
     pub source: &'a Arc<Source>,

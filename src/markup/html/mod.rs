@@ -11,7 +11,8 @@ use std::sync::Arc;
 use self::shorthands::Shorthands;
 use self::tag::{Form, Tag};
 use self::tree::Tree;
-use super::compose::{Composer, Inlines, Role, entity};
+use super::compose::{Composer, Inlines, Role};
+use super::entities::{decoded, entity};
 use super::mapped::MappedText;
 use super::{Closure, Document, Inheritance, MarkKind};
 use crate::base::finding::{Result, Source};
@@ -180,7 +181,7 @@ impl HtmlReader<'_> {
         let end = tag.end_tag_in(self.text).map_or(self.text.len(), |end_tag| end_tag.start);
         let content = &self.text[tag.source.end..end];
         if tag.name == "title" {
-            self.tree.composer.respelt(&tag::decoded(content), tag.source.end..end);
+            self.tree.composer.respelt(&decoded(content), tag.source.end..end);
             return end;
         }
         self.words(tag.source.end..end)

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::markup::compose::entity;
+use crate::markup::entities::decoded;
 
 pub struct Tag<'a> {
     /// In lower case.
@@ -96,17 +96,6 @@ impl<'a> Attributes<'a> {
     pub fn classes(&self) -> impl Iterator<Item = &'a str> {
         self.get("class").unwrap_or_default().split_ascii_whitespace()
     }
-}
-
-pub fn decoded(html: &str) -> String {
-    let mut text = String::new();
-    let mut rest = html;
-    while let Some(at) = rest.find('&') {
-        let (length, character) = entity(&rest[at..]).unwrap_or((1, "&".to_owned()));
-        text.extend([&rest[..at], &character]);
-        rest = &rest[at + length..];
-    }
-    text + rest
 }
 
 fn ends_name(c: char) -> bool {

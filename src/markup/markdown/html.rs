@@ -7,6 +7,7 @@ use super::tag::{Form, Role, Tag};
 use super::words::Destination;
 use super::{Built, MarkdownReader, inline};
 use crate::config::BuiltInExclusion;
+use crate::markup::entities::decoded;
 use crate::markup::lines::{indentation, plain_lines};
 use crate::markup::mapped::{MappedText, ZERO_WIDTH_SPACE};
 use crate::markup::{BlockKind, Closure, MarkKind, Numbering, TooDeep};
@@ -325,17 +326,6 @@ fn code_length(text: &str) -> usize {
 /// The text of a `<pre>`.
 fn preformatted(html: &str) -> String {
     decoded(&without_tags(html.strip_prefix('\n').unwrap_or(html)))
-}
-
-/// Of the entities it decodes those that escaping code or an attribute produces.
-pub(super) fn decoded(html: &str) -> String {
-    const ENTITIES: [(&str, &str); 5] =
-        [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#39;", "'"), ("&amp;", "&")];
-    let mut text = html.to_owned();
-    for (entity, character) in ENTITIES {
-        text = text.replace(entity, character);
-    }
-    text
 }
 
 fn without_tags(text: &str) -> String {

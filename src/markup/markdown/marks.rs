@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use pulldown_cmark::{BlockQuoteKind, Event, LinkType, Tag as Element, TagEnd};
 
-use super::html::decoded;
+use super::MarkdownReader;
 use super::tag::{Form, Role, Tag};
-use super::{MarkdownReader, inline};
 use crate::markup::MarkKind;
+use crate::markup::entities::{decoded, entity};
 
 impl MarkdownReader<'_> {
     pub(super) fn open_element_mark(&mut self, element: &Element<'_>, start: usize) {
@@ -98,8 +98,6 @@ fn image(target: &str) -> MarkKind {
 /// GitHub shows these tags as text.
 const FILTERED_TAGS: [&str; 9] =
     ["title", "textarea", "style", "xmp", "iframe", "noembed", "noframes", "script", "plaintext"];
-/// In bytes. No entity that HTML names is longer.
-const LONGEST_ENTITY: usize = 35;
 
 #[derive(Default)]
 pub(super) struct Shown {
@@ -145,17 +143,11 @@ impl Shown {
         {
             return tag.len;
         }
-        if let Some(entity) = entity_at(html) {
-            inline::each_event(entity, |event, _| self.add(&event));
-            return entity.len();
+        if let Some((length, meaning)) = entity(html) {
+            self.text.push_str(&meaning);
+            return length;
         }
         self.text.push_str(&html[..1]);
         1
     }
-}
-
-pub fn entity_at(html: &str) -> Option<&str> {
-    let name = html.strip_prefix('&')?.bytes().take(LONGEST_ENTITY);
-    let length = name.take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'#').count();
-    html.get(.."&;".len() + length).filter(|entity| entity.ends_with(';'))
 }

@@ -23,7 +23,6 @@ use super::{BlockKind, Closure, Document, MarkKind, Numbering, TextOffset, TooDe
 use crate::base::finding::Source;
 use crate::base::text::fold;
 use crate::config::BuiltInExclusion;
-pub use marks::entity_at;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)

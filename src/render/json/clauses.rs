@@ -77,6 +77,8 @@ pub struct ClauseView<'a> {
     /// Inline Markdown.
     note: Option<&'a str>,
     evidence: Vec<EvidenceView<'a>>,
+    /// Whether it is a gap because a to-do outweighs a test or an implementation.
+    held_back: bool,
     /// The worst result of its tests. Null without `--junit`, in a page, and if it has no test.
     outcome: Option<Outcome>,
     /// What each `[[implementation]]` says of it, by name.
@@ -155,6 +157,7 @@ impl<'a> ClauseView<'a> {
             tests: verdict.map_or(&[], |verdict| &verdict.tests),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
             evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
+            held_back: joined.is_held_back(),
             tags: &joined.tags,
             implementations: joined.implementations.iter().map(JudgementView::named).collect(),
             ..Self::alone(joined.source, joined.clause, &joined.id, joined.disposition.as_ref())
@@ -196,6 +199,7 @@ impl<'a> ClauseView<'a> {
             tests: &[],
             note: None,
             evidence: Vec::new(),
+            held_back: false,
             outcome: None,
             implementations: BTreeMap::new(),
         }

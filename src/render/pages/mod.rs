@@ -21,7 +21,7 @@ use super::template::links::Destination;
 use super::template::site::{self, Dialect};
 use super::template::{self, filters, loader, markdown};
 use crate::base::diff;
-use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
+use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::printable;
 use crate::base::text::fold;
@@ -183,7 +183,7 @@ fn render_page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) 
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
     let variables = context.with(context! { page => page_variable(page, config)? });
-    let text = template::render(environment, page.template.name(), variables, inputs)
+    let text = template::render(&environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
     with_front_matter(page, made_safe(text, page), config)
 }
@@ -218,7 +218,8 @@ fn with_front_matter(page: &PageConfig, text: String, config: &Config) -> Result
 fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
     let folder = page.output.folder();
     let config_file = FilePath::new(files::CONFIG_FILE);
-    let intro = intro_passages(page, config)?.into_iter();
+    let intro =
+        page.intro.as_ref().map(|intro| prose::passages(&prose::read(intro))).unwrap_or_default().into_iter();
     let links = page.links.iter().map(|link| {
         let url = Destination::of(&link.url, &config_file).seen_from(&folder);
         context! { title => link.title.as_str(), url }
@@ -243,13 +244,4 @@ fn page_variable(page: &PageConfig, config: &Config) -> Result<Value> {
         banner => format!("{BANNER}: run `{command}`."),
         regenerate,
     })
-}
-
-fn intro_passages(page: &PageConfig, config: &Config) -> Result<Vec<String>> {
-    let Some(intro) = &page.intro else { return Ok(Vec::new()) };
-    let source = Source::new(FilePath::default(), (**intro).clone());
-    // The reader's own refusal counts lines from the start of the string, not of the config.
-    let blocks = prose::read(&source)
-        .map_err(|_| Refusal::at(config.place(intro), "the intro nests too deeply", "flatten its lists"))?;
-    Ok(prose::passages(&blocks))
 }

@@ -1,11 +1,11 @@
 //! Finding a template or one of its parts by name: a built-in one, or a file of the project.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use minijinja::{Environment, Error, ErrorKind};
+use regex::Regex;
 
-use super::source::examine;
-use crate::base::finding::Result;
+use crate::base::finding::{Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::config::BuiltIn;
 use crate::files::{Inputs, Route};
@@ -63,9 +63,28 @@ fn load(inputs: &Inputs, name: &str) -> Result<String> {
     let path = FilePath::new(name);
     inputs.admit(&path, Route::Included)?;
     let source = inputs.required(&path)?;
-    examine(&source)?;
+    refuse_anchor(&source)?;
     let is_part = Part::ALL.iter().any(|part| part.own_path() == path);
     Ok(if is_part { body(source.text()) } else { source.text() }.to_owned())
+}
+
+/// `## Title {#anchor}` opens a comment, and would delete all up to the next `#}` without a word.
+fn refuse_anchor(source: &Arc<Source>) -> Result<()> {
+    /// An anchor, or else what may hold one harmlessly: a comment, a raw block or a tag with its strings.
+    static TAGS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let code = r#"(?:"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[^"'])*?"#;
+        let raw = r"\{%[-+]?\s*raw\b.*?\{%[-+]?\s*endraw";
+        Regex::new(&format!(r"(?s)(\{{#)[\w-]+\}}|\{{#.*?#\}}|{raw}|\{{\{{{code}\}}\}}|\{{%{code}%\}}")).ok()
+    });
+    let mut tags = TAGS.iter().flat_map(|tags| tags.captures_iter(source.text()));
+    match tags.find_map(|tag| tag.get(1)) {
+        Some(opener) => Err(Refusal::at(
+            source.place(opener.range()),
+            "this `{#` opens a comment, not an anchor",
+            "write it as `{{ \"{#\" }}`",
+        )),
+        None => Ok(()),
+    }
 }
 
 // The pieces that the built-in templates are made of. A project can replace each with a file of its own.
@@ -125,4 +144,26 @@ impl Part {
 /// A part starts with the line breaks that it needs, so the one that ends its file is dropped.
 pub(super) fn body(source: &str) -> &str {
     source.strip_suffix('\n').unwrap_or(source)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refused_line(template: &str) -> Option<usize> {
+        refuse_anchor(&Source::new(FilePath::new("t.j2"), template.to_owned())).err()?.place?.line()
+    }
+
+    #[test]
+    fn an_anchor_is_refused_only_where_it_opens_a_comment() {
+        for (before, after) in [
+            ("{# ", " #}"),
+            ("{%- raw %}", "{% endraw %}"),
+            ("{{ '}}\\'", "' }}"),
+            ("{% set a = \"", "\" %}"),
+        ] {
+            assert_eq!(refused_line(&format!("{before}{{#lids}}{after}")), None, "{before}");
+            assert_eq!(refused_line(&format!("{before}{after}\n# Lids {{#lids}}")), Some(2), "{before}");
+        }
+    }
 }

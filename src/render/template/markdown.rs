@@ -9,6 +9,7 @@ use super::links::{self, Destination};
 use crate::base::path::FilePath;
 use crate::base::text::fold;
 use crate::files::SIZE_LIMIT;
+use crate::markup::entities::entity_shape;
 use crate::markup::lines::lines;
 use crate::markup::markdown::inline::{self, code_span};
 
@@ -16,8 +17,6 @@ use crate::markup::markdown::inline::{self, code_span};
 const NARROWEST_COLUMN: usize = 3;
 /// One huge cell would otherwise make every row as wide.
 const WIDEST_PADDING: usize = 2_000;
-/// In bytes after its `&`. No entity that HTML names is longer.
-const LONGEST_ENTITY: usize = 34;
 /// Spare capacity, so that a few escapes need no second allocation.
 const ROOM_FOR_ESCAPES: usize = 16;
 
@@ -337,7 +336,7 @@ fn treatment(plain: &str, at: usize, urls: Urls) -> Treatment {
     match bytes[at] {
         b'\\' | b'*' | b'[' | b']' | b'<' | b'`' | b'~' | b'$' | b'|' => Treatment::Escape,
         b'_' if !is_in_word() => Treatment::Escape,
-        b'&' if is_entity(&bytes[at + 1..]) => Treatment::Escape,
+        b'&' if entity_shape(&plain[at..]).is_some() => Treatment::Escape,
         // `a@b` and `www.` would make a link of their word.
         b'@' if is_in_word() => Treatment::Escape,
         b'.' if plain[..at].ends_with("www") => Treatment::Escape,
@@ -349,11 +348,6 @@ fn treatment(plain: &str, at: usize, urls: Urls) -> Treatment {
         }
         _ => Treatment::Keep,
     }
-}
-
-fn is_entity(after_ampersand: &[u8]) -> bool {
-    let mut bytes = after_ampersand.iter().take(LONGEST_ENTITY);
-    bytes.find(|byte| !byte.is_ascii_alphanumeric() && **byte != b'#') == Some(&b';')
 }
 
 /// The offset of the mark that would start a list, a heading or a quote at the start of a line.

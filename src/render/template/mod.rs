@@ -6,16 +6,12 @@ pub mod links;
 pub mod loader;
 pub mod markdown;
 pub mod site;
-mod source;
 
 use std::error::Error as _;
 use std::io;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::value::ValueKind;
-use minijinja::{
-    AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value, escape_formatter,
-};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use self::context::Context;
 use self::loader::compiled_in;
@@ -25,15 +21,12 @@ use crate::base::phrase::{printable, shorten};
 use crate::base::{parallel, spelling};
 use crate::config::BuiltIn;
 use crate::files::{Inputs, SIZE_LIMIT};
-use crate::markup::NESTING_LIMIT;
 use crate::sources::Sources;
-
-// Running templates: strictly, with fuel, and with escaping only where a template asks for it.
 
 /// The steps that a template may take: far more than any needs that is linear in the project.
 const BASE_FUEL: u64 = 5_000_000;
 const FUEL_FOR_EACH_ITEM: u64 = 5_000;
-/// minijinja recurses to compile a template and to drop a value. Only what is used of this takes memory.
+/// A template that includes itself would overflow the stack of a test's thread. Only what is used takes memory.
 const STACK_SIZE: usize = 256 << 20;
 
 /// A page in the making, which cannot outgrow the limit for a file.
@@ -60,16 +53,15 @@ pub fn fuel(read: &Sources) -> u64 {
 
 /// Renders the template that the environment's loader gives for this name.
 pub fn render(
-    mut environment: Environment<'_>,
+    environment: &Environment<'_>,
     name: &str,
     variables: Value,
     inputs: &Inputs,
 ) -> Result<String> {
     match BuiltIn::named(name).filter(|_| loader::replaced_parts(inputs).is_empty()) {
-        Some(_) => render_here(&environment, name, variables, inputs),
+        Some(_) => render_here(environment, name, variables, inputs),
         None => {
-            charge_for_writing(&mut environment);
-            parallel::with_stack(STACK_SIZE, || render_here(&environment, name, variables.clone(), inputs))
+            parallel::with_stack(STACK_SIZE, || render_here(environment, name, variables.clone(), inputs))
         }
     }
 }
@@ -168,35 +160,4 @@ fn help(error: &Error, expression: Option<&str>) -> String {
         }
         _ => "correct the template at this place".to_owned(),
     }
-}
-
-// Charging for `{{ value }}` before the value is written.
-//
-// minijinja charges for a list or a map only afterwards. That is too late for one that holds itself, or that
-// holds the same list twice on each of sixty levels.
-
-fn charge_for_writing(environment: &mut Environment<'_>) {
-    environment.set_formatter(|out, state, value| {
-        pay_for_items(state, value, 0)?;
-        escape_formatter(out, state, value)
-    });
-}
-
-fn pay_for_items(state: &State<'_, '_>, value: &Value, depth: usize) -> Result<(), Error> {
-    if !matches!(value.kind(), ValueKind::Seq | ValueKind::Map | ValueKind::Iterable) {
-        return Ok(());
-    }
-    if depth >= NESTING_LIMIT {
-        let message = format!("a value holds itself, or nests deeper than the limit of {NESTING_LIMIT}");
-        return Err(Error::new(ErrorKind::InvalidOperation, message));
-    }
-    let Ok(items) = value.try_iter() else { return Ok(()) };
-    for item in items {
-        state.consume_fuel(1)?;
-        pay_for_items(state, &item, depth + 1)?;
-        if value.kind() == ValueKind::Map {
-            pay_for_items(state, &value.get_item(&item)?, depth + 1)?;
-        }
-    }
-    Ok(())
 }

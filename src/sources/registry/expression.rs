@@ -8,6 +8,7 @@ use minijinja::Environment;
 use super::probe::{FUNCTIONS, STACK_SIZE};
 use crate::base::parallel;
 use crate::base::spelling::Suggester;
+use crate::base::text::code_tokens;
 
 /// In bytes. It bounds how deep minijinja recurses.
 const LONGEST_EXPRESSION: usize = 4_000;
@@ -107,33 +108,8 @@ pub(super) fn span_of(name: &str, expression: &str) -> Option<Range<usize>> {
     None
 }
 
-/// A token is a word, a string with its quotes, or any other character.
-fn tokens(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    std::iter::from_fn(move || {
-        let length = match rest.chars().next()? {
-            quote @ ('"' | '\'') => string_length(rest, quote),
-            first if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
-            other => other.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
-    })
-}
-
-/// The text starts with the quote. A string that is not closed takes all of it.
-fn string_length(text: &str, quote: char) -> usize {
-    let mut characters = text.char_indices().skip(1);
-    while let Some((at, character)) = characters.next() {
-        if character == quote {
-            return at + 1;
-        }
-        if character == '\\' {
-            characters.next();
-        }
-    }
-    text.len()
+fn tokens(expression: &str) -> impl Iterator<Item = &str> {
+    code_tokens(expression, LONGEST_EXPRESSION)
 }
 
 fn is_space(token: &str) -> bool {
@@ -155,7 +131,7 @@ mod tests {
 
     #[test]
     fn strings_keep_their_layout_and_hold_no_name() {
-        assert_eq!(without_layout("a ~\n'b \\' c' ~ \"d e"), "a~'b \\' c'~\"d e");
+        assert_eq!(without_layout("a ~\n'b \\' c' ~ \"d e\""), "a~'b \\' c'~\"d e\"");
         assert_eq!(span_of("e", "read('e', e)"), Some(10..11));
     }
 }

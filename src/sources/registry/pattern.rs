@@ -46,7 +46,7 @@ impl RegistryReader<'_> {
             let message = format!("the pattern matches nothing in `{}`", *settings.path);
             return Err(Refusal::at(self.config.place(pattern), message, "correct the pattern or the path"));
         }
-        self.checks[first..].sort_by(|a, b| text::natural_order(a.id.as_str(), b.id.as_str()));
+        self.checks[first..].sort_by(|a, b| alphanumeric_sort::compare_str(a.id.as_str(), b.id.as_str()));
         self.lint_tools(first, &[]);
         Ok(())
     }
@@ -247,7 +247,7 @@ pub fn tokens<'a>(lines: impl Iterator<Item = &'a str>, layout: Layout) -> Vec<&
                 tokens.push(INDENT);
             }
         }
-        for token in tokens_of_line(line) {
+        for token in text::code_tokens(line, LONGEST_STRING).filter(|token| !token.trim().is_empty()) {
             match token {
                 "(" | "[" | "{" => open_brackets += 1,
                 ")" | "]" | "}" => {
@@ -261,35 +261,6 @@ pub fn tokens<'a>(lines: impl Iterator<Item = &'a str>, layout: Layout) -> Vec<&
     }
     tokens.pop_if(|last| *last == ",");
     tokens
-}
-
-/// A token is a word, a string with its quotes, or any other character but a space.
-fn tokens_of_line(mut rest: &str) -> impl Iterator<Item = &str> {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let length = match rest.chars().next()? {
-            '"' | '\'' => string_length(rest.as_bytes()).unwrap_or(1),
-            first if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
-            other => other.len_utf8(),
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
-    })
-}
-
-/// The text starts with a quote.
-fn string_length(text: &[u8]) -> Option<usize> {
-    let mut at = 1;
-    while at < LONGEST_STRING {
-        match *text.get(at)? {
-            b'\\' => at += 2,
-            byte if byte == text[0] => return Some(at + 1),
-            _ => at += 1,
-        }
-    }
-    None
 }
 
 #[cfg(test)]

@@ -130,11 +130,11 @@ struct ReadmeRow {
 }
 
 fn read_readme(source: &Arc<Source>) -> Result<Vec<ReadmeRow>> {
-    Ok(prose::read(source)?.iter().filter_map(|block| readme_row(source, block)).collect())
+    Ok(prose::read(source.text()).iter().filter_map(|block| readme_row(source, block)).collect())
 }
 
 fn read_playbook(source: &Arc<Source>, theme: Option<String>) -> Result<Playbook> {
-    let blocks = prose::read(source)?;
+    let blocks = prose::read(source.text());
     Ok(Playbook {
         name: source.path().stem().to_owned(),
         file: source.path().clone(),

@@ -1,14 +1,7 @@
 //! The Markdown of packs, playbooks and intros, as a flat list of blocks that keep their markup.
-//!
-//! [`Document`] finds the headings, fences and rules. All else is kept line by line, because a label, a bullet or
-//! a row counts on any line: three labels share a paragraph, and a row needs no table around it.
 
-use std::ops::Range;
-
-use crate::base::finding::{Result, Source};
-use crate::config::Syntax;
-use crate::markup::lines::{cells, fence, heading, indentation, list_marker, plain_lines};
-use crate::markup::{self, BlockKind, Closure, Document};
+use crate::markup::Closure;
+use crate::markup::lines::{LineKind, cells, heading, indentation, lines, list_marker, opening_fence};
 
 /// Every `&str` is a slice of the file, and so knows its place.
 pub enum Block<'a> {
@@ -35,26 +28,22 @@ pub struct Fence<'a> {
     closure: Closure,
 }
 
-/// A block, and the positions of the lines that it takes up.
-struct Found<'a> {
-    block: Block<'a>,
-    lines: Range<usize>,
-}
-
-pub fn read(source: &Source) -> Result<Vec<Block<'_>>> {
-    let lines: Vec<&str> = plain_lines(source.text()).map(|(_, line)| line).collect();
-    let commonmark: String = lines.iter().map(|line| as_commonmark(line) + "\n").collect();
-    let document = Document::parse(&Source::new(source.path().clone(), commonmark), Syntax::Markdown)?;
+pub fn read(text: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
-    let mut done = 0;
-    for found in document.blocks.iter().filter_map(|block| classify(&document, block, &lines)) {
-        let Some(before) = lines.get(done..found.lines.start) else { continue };
-        blocks.extend(before.iter().copied().map(Block::of_line));
-        blocks.push(found.block);
-        done = found.lines.end;
+    for line in lines(text) {
+        match (line.kind, blocks.last_mut()) {
+            (LineKind::Code, Some(Block::Fence(fence))) => fence.lines.push(line.text),
+            (LineKind::Closer, Some(Block::Fence(fence))) => fence.closure = Closure::Closed,
+            (LineKind::Opener, _) => blocks.push(Block::Fence(Fence {
+                opener: line.text,
+                lines: Vec::new(),
+                closure: Closure::Unclosed,
+            })),
+            _ if line.is_rule() => blocks.push(Block::Break),
+            _ => blocks.push(Heading::of_line(line.text).map_or(Block::of_line(line.text), Block::Heading)),
+        }
     }
-    blocks.extend(lines.iter().skip(done).copied().map(Block::of_line));
-    Ok(blocks)
+    blocks
 }
 
 /// The paragraphs, list items and headings of some blocks, each as one line of inline Markdown.
@@ -128,11 +117,11 @@ impl<'a> Heading<'a> {
 impl<'a> Fence<'a> {
     /// The first word after the opening fence, which may be empty.
     pub fn language(&self) -> &'a str {
-        let info = opening_info(self.opener).unwrap_or("");
+        let info = opening_fence(self.opener).map_or("", |(_, info)| info);
         info.split([' ', ',']).next().unwrap_or("")
     }
 
-    /// Its lines, less the opener's indentation. Unlike [`Document::code_content`] it keeps the marks of a quote
+    /// Its lines, less the opener's indentation. It keeps the marks of a quote
     /// and the inset of a list item, since ledgers have instructions on record with them.
     pub fn content(&self) -> String {
         let margin = indentation(self.opener);
@@ -153,64 +142,6 @@ impl<'a> Fence<'a> {
         }
         words
     }
-}
-
-/// Respells a line so that CommonMark reads it as these formats do. In them nothing nests: a fence or a rule
-/// counts at any indentation, and nothing but a fence hides the lines after it.
-fn as_commonmark(line: &str) -> String {
-    let content = without_margin(line).trim_end();
-    if fence(content).is_some() {
-        return content.to_owned();
-    }
-    if let Some((marker, item)) = list_marker(content)
-        && fence(item).is_some()
-    {
-        // With words after it, it can open a fence but close none.
-        return format!("{item} {marker}");
-    }
-    let line = line.trim();
-    if line.starts_with("---") {
-        // Dashes would make a heading of the text above them, or open front matter.
-        line.replace('-', "*")
-    } else if line.starts_with(['<', '{', '>', '+']) {
-        // These would open HTML, a shortcode, a quote or front matter in TOML.
-        format!("\\{line}")
-    } else {
-        line.to_owned()
-    }
-}
-
-/// A heading, a rule or a fence of the document, with its text taken from the lines as they are written.
-fn classify<'a>(document: &Document, block: &markup::Block, lines: &[&'a str]) -> Option<Found<'a>> {
-    let position = |offset| document.source.line(offset) - 1;
-    let first = position(block.source.start);
-    let line = *lines.get(first)?;
-    let alone = |block| Found { block, lines: first..first + 1 };
-    match block.kind {
-        BlockKind::Heading { .. } => Some(alone(Block::Heading(Heading::of_line(line)?))),
-        BlockKind::Rule => Some(alone(Block::Break)),
-        BlockKind::Code(_) if opening_info(line).is_some() => {
-            let closure = document.aside_at(block.source.start)?.closure;
-            let closer = match closure {
-                Closure::Closed => position(block.source.end),
-                Closure::Unclosed => lines.len(),
-            };
-            let fence = Fence { opener: line, lines: lines.get(first + 1..closer)?.to_vec(), closure };
-            Some(Found { block: Block::Fence(fence), lines: first..closer + 1 })
-        }
-        _ => None,
-    }
-}
-
-/// The info string of a line that opens a fence, also in a quote or after a bullet.
-fn opening_info(line: &str) -> Option<&str> {
-    let content = without_margin(line);
-    let (_, info) = fence(list_marker(content).map_or(content, |(_, item)| item))?;
-    Some(info)
-}
-
-fn without_margin(line: &str) -> &str {
-    line.trim_start_matches([' ', '\t', '>'])
 }
 
 fn unquoted(line: &str) -> &str {

@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 use super::functions::PathArgument;
 use crate::base::finding::Refusal;
 use crate::base::path::FilePath;
-use crate::files::boundary::{self, Rules};
 use crate::files::{Disk, Existing, Ignored, Inputs, Kind, Route, Walk, unify_newlines};
 
 /// The bytes of text that are kept for the next probe. Past that, files are read again.
 const MOST_KEPT: usize = 256 << 20;
 
 pub struct Repository {
+    folder: Disk,
     inputs: Inputs,
     /// Sorted, and without what `.gitignore` names.
     pub files: Vec<FilePath>,
@@ -44,6 +44,7 @@ impl Repository {
         let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
         let is_hidden = files.is_empty() && !inputs.list(&FilePath::default(), Walk::DEEP)?.is_empty();
         Ok(Self {
+            folder: folder.clone(),
             is_hidden,
             inputs,
             contents: vec![OnceLock::new(); files.len()],
@@ -104,14 +105,8 @@ impl Repository {
     /// By the `.gitignore` files on the way to it. It need not exist.
     pub fn ignores(&self, PathArgument { path, kind }: &PathArgument) -> Result<bool, Barred> {
         self.confine_folder_of(path)?;
-        let mut rules = Rules::default();
-        for folder in [FilePath::default()].into_iter().chain(path.folders_above()) {
-            if let Content::Text(text) = self.content(&folder.join(boundary::GITIGNORE))? {
-                rules.add(folder, &text);
-            }
-        }
         let kind = if self.inputs.kind(path) == Some(Kind::Folder) { Kind::Folder } else { *kind };
-        Ok(rules.ignore(path, kind, &FilePath::default()))
+        Ok(self.folder.ignores(path, kind))
     }
 
     fn confine(&self, path: &FilePath) -> Result<(), Barred> {

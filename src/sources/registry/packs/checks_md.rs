@@ -57,7 +57,7 @@ enum Elsewhere {
 
 impl<'a> ChecksMd<'a> {
     pub fn read(source: &'a Arc<Source>) -> Result<Self> {
-        let blocks = prose::read(source)?;
+        let blocks = prose::read(source.text());
         let parts = cut_into_parts(&blocks);
         let sections = sections(&parts);
         let last_value = |label| labelled(&parts, label).next_back().map(|(value, _)| value);
