@@ -19,10 +19,8 @@
 //! For anything else, serialize a [`Project`]'s report: its JSON is the data contract.
 //!
 //! The default feature `cli` holds `run` and all that only it needs. A drift guard builds faster without it.
-#![cfg_attr(
-    not(feature = "cli"),
-    expect(dead_code, unused_imports, reason = "the shared modules also serve the commands")
-)]
+// What the rooms below offer to the commands then has no caller. The default build still finds all dead code.
+#![cfg_attr(not(feature = "cli"), expect(dead_code, unused_imports))]
 
 mod base;
 #[cfg(feature = "cli")]

@@ -53,13 +53,13 @@ impl Project {
     }
 
     pub fn load_with(config: Config, inputs: Inputs) -> Result<Self> {
-        let (read, mut findings) = Sources::load(config, &inputs)?;
-        let (joined, of_join) = Joined::new(read);
+        let (sources, mut findings) = Sources::load(config, &inputs)?;
+        let (joined, of_join) = Joined::new(sources);
         findings.extend(of_join);
         findings.extend(inputs.findings());
-        let config = &joined.read().config;
+        let config = &joined.sources().config;
         if config.policy(Code::BrokenLink) != Policy::Allow {
-            findings.extend(links::broken_in_sources(joined.read(), &inputs));
+            findings.extend(links::broken_in_sources(joined.sources(), &inputs));
         }
         let first_unread = findings.iter().find(|finding| finding.code == Code::UnreadFile).cloned();
         let mut findings = apply_policy(findings, |code| config.policy(code));
@@ -75,12 +75,12 @@ impl Project {
         })
     }
 
-    pub fn read(&self) -> &Sources {
-        self.joined.read()
+    pub fn sources(&self) -> &Sources {
+        self.joined.sources()
     }
 
     pub fn config(&self) -> &Config {
-        &self.read().config
+        &self.sources().config
     }
 
     pub fn coverage(&self) -> &Coverage<'_> {
@@ -88,12 +88,12 @@ impl Project {
     }
 
     pub fn documents(&self) -> impl Iterator<Item = &FilePath> {
-        self.read().standards.documents.iter().map(|document| document.source.path())
+        self.sources().standards.documents.iter().map(|document| document.source.path())
     }
 
     pub fn report(&self) -> Report<'_> {
         let findings = self.findings.iter().chain(self.findings_of_results());
-        Report::new(self.read(), self.coverage(), findings, self.outcomes.as_ref())
+        Report::new(self.sources(), self.coverage(), findings, self.outcomes.as_ref())
     }
 
     pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {

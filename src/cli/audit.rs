@@ -12,9 +12,11 @@ use crate::base::finding::Result;
 use crate::base::finding::human::Extent;
 use crate::base::phrase::{count, printable};
 use crate::base::text::fold;
+use crate::commands::audit::report;
 use crate::commands::audit::report::{AuditFormat, AuditItem, AuditOutline};
 use crate::commands::audit::{Audit, Audited, CheckStatus, Conformance, Score};
 use crate::commands::report::Destination;
+use crate::commands::runner::Runner;
 use crate::commands::runner::Scope;
 use crate::files::Disk;
 use crate::project::{Project, Strictness};
@@ -54,12 +56,13 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let report_format = report_file.as_ref().map(AuditFormat::of).transpose()?;
     let progress = |done, total| output.progress("Auditing", done, total);
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
-    let audited = project.audit(&root, &target, &args.scope, strictness, &progress)?;
+    let audited = Runner::new(&project, &root, &args.scope, strictness, &progress)?.audit(&target)?;
     let audit = &audited.audit;
     let findings = audited.all_findings();
-    let outline = project.audit_outline(audit);
+    let outline = report::outline(&project, audit);
     if let Some((file, format)) = report_file.as_ref().zip(report_format) {
-        project.write_audit(
+        report::write(
+            &project,
             &outline,
             &target,
             format,

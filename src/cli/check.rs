@@ -8,6 +8,8 @@ use super::{Exit, Session};
 use crate::base::Strength;
 use crate::base::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::base::phrase::count;
+use crate::commands::catalogues;
+use crate::commands::results;
 use crate::commands::update::Catalogues;
 use crate::coverage::results::Tally;
 use crate::files::{Disk, POLL_INTERVAL, Watched};
@@ -58,8 +60,9 @@ fn watch(args: &Args, root: &Disk, session: &Session) -> Result<Exit> {
     loop {
         let inputs = Watched::new(root.clone(), root);
         let results = Watched::new(session.here.clone(), &session.here);
-        let project = Project::load(inputs.clone())
-            .and_then(|project| project.with_results(&args.results.globs(session), results.clone()));
+        let project = Project::load(inputs.clone()).and_then(|project| {
+            results::with_results(project, &args.results.globs(session), results.clone())
+        });
         if let Err(refusal) = project.and_then(|project| check(args, project, root, session)) {
             session.output.refusal(&refusal);
         }
@@ -75,13 +78,13 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let mut findings = project.check(strictness)?;
     if args.run {
-        findings.extend(strictness.apply(project.stale_catalogues(root)?));
+        findings.extend(strictness.apply(catalogues::stale(&project, root)?));
     }
     if args.release {
         let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
-        findings.extend(strictness.apply(project.unconfirmed(catalogues)));
+        findings.extend(strictness.apply(results::unconfirmed(&project, catalogues)));
     }
-    let standards = &project.read().standards;
+    let standards = &project.sources().standards;
     let json = || Checked {
         account: standards.account(),
         standards: StandardView::all(standards, project.coverage(), &project.refuted()),
@@ -100,17 +103,17 @@ fn closing_line(project: &Project, findings: &[Finding]) -> String {
     if Exit::after(findings) == Exit::Errors {
         return format!("The check failed: {}.{}", tally.unwrap_or_default(), about_tests(project));
     }
-    let read = project.read();
+    let sources = project.sources();
     let headline = Summary::headline(project.coverage(), &project.refuted());
-    let enforceable = match read.config.gate_level {
+    let enforceable = match sources.config.gate_level {
         Some(level) => count(headline.enforceable, Strength::noun_from(Some(level))),
         None => headline.enforceable.to_string(),
     };
     let state = match project.coverage().clauses.len() {
-        0 => count(read.registry.checks.len(), "check"),
+        0 => count(sources.registry.checks.len(), "check"),
         total => format!(
             "{} in {}, {} of {enforceable} enforced",
-            count(read.standards.account().in_clauses, "keyword"),
+            count(sources.standards.account().in_clauses, "keyword"),
             count(total, "clause"),
             headline.enforced,
         ),
@@ -133,7 +136,7 @@ fn about_pages(project: &Project, findings: &[Finding]) -> String {
 /// A further sentence, on how far `tested` could be confirmed.
 fn about_tests(project: &Project) -> String {
     let Some(outcomes) = &project.outcomes else {
-        return match project.unconfirmed_tests() {
+        return match results::unconfirmed_tests(project) {
             0 => String::new(),
             number => format!(" {} could not be confirmed without `--junit`.", count(number, "named test")),
         };

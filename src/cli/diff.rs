@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Exit, Session};
 use crate::base::finding::Result;
+use crate::commands::diff;
 use crate::commands::diff::Baseline;
 use crate::project::Project;
 
@@ -52,7 +53,7 @@ pub fn run(Args { since, format }: &Args, session: &Session) -> Result<Exit> {
         (None, None) => Baseline::Ledger,
     };
     let root = session.root()?;
-    let diff = Project::open(&root)?.diff(&root, &baseline)?;
+    let diff = diff::diff(&Project::open(&root)?, &root, &baseline)?;
     for note in &diff.notes {
         session.output.say(&format!("note: {note}"));
     }

@@ -5,6 +5,8 @@ use std::path::Path;
 use crate::base::finding::human::{self, Extent};
 use crate::base::path::FilePath;
 use crate::commands::edit::Sweep;
+use crate::commands::edit::{self, Edit};
+use crate::commands::results;
 use crate::commands::runner::probe::data;
 use crate::commands::runner::{output, sarif};
 use crate::commands::sheet::{self, Sheet};
@@ -94,9 +96,9 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
     if bytes.len().is_multiple_of(REPORT_EVERY) {
         assert!(crate::commands::report::html::report(&project.joined, &project.findings, None).is_ok());
     }
-    let mut edit = project.edit();
+    let mut edit = Edit::new(&project);
     edit.sweep(Sweep::New);
-    let Ok(ledger) = project.ledger_bytes(&edit) else { return };
+    let Ok(ledger) = edit::ledger_bytes(&project, &edit) else { return };
     let reread = Project::load(files.with(project.config().ledger.as_str(), ledger));
     let is_current =
         |project: Project| project.coverage().clauses.iter().all(|clause| clause.standing != Standing::New);
@@ -109,7 +111,7 @@ pub fn results(bytes: &[u8]) {
     let files = files_with(&[RESULTS], bytes)
         .with("src/a.rs", "// mustcov: tests lid-must-fit-e3f4\n#[test]\nfn fits() {}\n");
     let joined = Project::load(files.clone())
-        .and_then(|project| project.with_results(&[Glob::literal(FilePath::new(RESULTS))], files));
+        .and_then(|project| results::with_results(project, &[Glob::literal(FilePath::new(RESULTS))], files));
     if let Ok(findings) = joined.and_then(|project| project.check(Strictness::AsConfigured)) {
         drop(human::findings(&findings, Extent::FirstFew));
     }
@@ -128,14 +130,14 @@ pub fn sheet(bytes: &[u8]) {
     };
     let Ok(project) = Project::load(files.clone()) else { return };
     let sheet = Sheet::new(project.coverage());
-    let mut edit = project.edit();
+    let mut edit = Edit::new(&project);
     for (clause, verdict) in rows.iter().filter_map(|row| sheet.verdicts(row).ok()).flatten() {
         if let Some(verdict) = verdict {
             let guards = Guards::look_up([&verdict], &inputs);
             drop(edit.set(clause, verdict, &guards));
         }
     }
-    let Ok(ledger) = project.ledger_bytes(&edit) else { return };
+    let Ok(ledger) = edit::ledger_bytes(&project, &edit) else { return };
     assert!(Project::load(files.with(LEDGER, ledger)).is_ok());
 }
 

@@ -7,6 +7,7 @@ use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::base::finding::{Code, Finding, Fix, Result};
 use crate::base::phrase::{count, list, printable};
+use crate::commands::accept;
 use crate::commands::init::{Adoption, Recipe, adopt};
 use crate::config::Keywords;
 
@@ -60,25 +61,25 @@ fn findings_to_show(Adoption { project, written, ceilings, .. }: &Adoption) -> V
 }
 
 fn summary(Adoption { project, written, ceilings, .. }: &Adoption) -> String {
-    let read = project.read();
+    let sources = project.sources();
     let counts = [
-        (read.standards.clauses.len(), "clause"),
-        (read.registry.checks.len(), "check"),
-        (read.decisions.decisions.len(), "decision"),
-        (read.annotations.len(), "annotation"),
+        (sources.standards.clauses.len(), "clause"),
+        (sources.registry.checks.len(), "check"),
+        (sources.decisions.decisions.len(), "decision"),
+        (sources.annotations.len(), "annotation"),
     ];
     let found =
         list(counts.iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(*number, noun)));
-    let standards = read.standards.standards.iter().map(|standard| standard.name.clone());
-    let registries = read.registry.sources.iter().map(ToString::to_string);
+    let standards = sources.standards.standards.iter().map(|standard| standard.name.clone());
+    let registries = sources.registry.sources.iter().map(ToString::to_string);
     let names: Vec<String> = standards.chain(registries).collect();
     let names = if names.len() > MOST_NAMED {
-        count(read.standards.standards.len(), "standard")
+        count(sources.standards.standards.len(), "standard")
     } else {
         list(names)
     };
     let mut out = printable(&format!("Read {names}: {found}.\nWrote {}.\n", list(written))).into_owned();
-    let inexact = project.inexact_quotes().count();
+    let inexact = accept::inexact_quotes(project).count();
     if inexact > 0 {
         let quotes = count(inexact, "quote");
         let _ = writeln!(out, "`{}` corrects {quotes} with one character off.", Fix::AcceptQuotes);
@@ -96,7 +97,7 @@ fn summary(Adoption { project, written, ceilings, .. }: &Adoption) -> String {
 fn next_steps(Adoption { project, wiring, .. }: &Adoption) -> String {
     let command = wiring.command();
     let mut out = format!("`{command} check` now passes.");
-    if !project.read().standards.clauses.is_empty() {
+    if !project.sources().standards.clauses.is_empty() {
         let _ = write!(out, " Next, give the clauses their verdicts with `{command} review`.");
     }
     out.push('\n');

@@ -1,5 +1,4 @@
 //! The command line: one file for each command. Only this module prints, or picks an exit code.
-#![expect(clippy::disallowed_methods, reason = "this is the module that prints")]
 
 mod accept;
 mod audit;

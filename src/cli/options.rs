@@ -10,6 +10,8 @@ use super::Session;
 use super::list::{PENDING, disposition_name};
 use crate::base::finding::Result;
 use crate::base::{ClauseIndex, Disposition, Outcome, Strength};
+use crate::commands::results;
+use crate::commands::selection;
 use crate::commands::selection::{Scope, unknown_filter};
 use crate::config::{BuiltIn, BuiltInExclusion, SplitLists, Syntax};
 use crate::coverage::JoinedClause;
@@ -44,8 +46,8 @@ impl Filter {
 
     /// In the order of the standards.
     pub fn clauses(&self, project: &Project) -> Result<Vec<ClauseIndex>> {
-        self.refuse_unknown(project.read())?;
-        let mut clauses = project.clauses_in(&self.scope)?;
+        self.refuse_unknown(project.sources())?;
+        let mut clauses = selection::clauses_in(project, &self.scope)?;
         clauses.retain(|clause| self.selects(&project.coverage().clauses[*clause], project.outcome(*clause)));
         Ok(clauses)
     }
@@ -61,8 +63,8 @@ impl Filter {
     }
 
     /// A misspelt filter would otherwise pass for "there are none".
-    fn refuse_unknown(&self, read: &Sources) -> Result<()> {
-        let dispositions = &read.config.dispositions;
+    fn refuse_unknown(&self, sources: &Sources) -> Result<()> {
+        let dispositions = &sources.config.dispositions;
         if let Some(name) = &self.disposition
             && !name.eq_ignore_ascii_case(PENDING)
             && !dispositions.has(&name.as_str().into())
@@ -74,9 +76,9 @@ impl Filter {
             ));
         }
         if let Some(id) = &self.check
-            && read.registry.position(id).is_none()
+            && sources.registry.position(id).is_none()
         {
-            return Err(unknown_filter("check", id, read.registry.ids()));
+            return Err(unknown_filter("check", id, sources.registry.ids()));
         }
         Ok(())
     }
@@ -93,7 +95,7 @@ pub struct Results {
 
 impl Results {
     pub fn join(&self, project: Project, session: &Session) -> Result<Project> {
-        project.with_results(&self.globs(session), session.here.clone())
+        results::with_results(project, &self.globs(session), session.here.clone())
     }
 
     pub fn globs(&self, session: &Session) -> Vec<Glob> {

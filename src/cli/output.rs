@@ -1,4 +1,5 @@
 //! Printing. Results go to standard output, and chatter to standard error.
+#![expect(clippy::disallowed_methods, reason = "this is the module that prints")]
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 

@@ -9,6 +9,7 @@ use super::{Exit, Session};
 use crate::base::finding::Result;
 use crate::base::phrase::{count, printable};
 use crate::commands::prove::{Proof, ProofResult, Proofs};
+use crate::commands::runner::Runner;
 use crate::commands::runner::Scope;
 use crate::project::{Project, Strictness};
 
@@ -37,7 +38,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = Project::open(&root)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let progress = |done, total| output.progress("Proving", done, total);
-    let proofs = project.prove(&root, &args.scope, strictness, &progress)?;
+    let proofs = Runner::new(&project, &root, &args.scope, strictness, &progress)?.prove()?;
     output::print_findings(args.format, &proofs.findings, || as_json(&proofs), &root, output)?;
     if args.format == GateFormat::Human {
         output.styled(&as_text(&proofs))?;

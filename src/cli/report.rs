@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::Results;
 use super::{Exit, Session};
 use crate::base::finding::Result;
+use crate::commands::report;
 use crate::commands::report::{Destination, ReportFormat};
 use crate::project::Project;
 
@@ -34,9 +35,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         target.as_ref().and_then(|path| clap::ValueEnum::from_str(path.extension(), true).ok());
     match (args.format.or(by_extension).unwrap_or(ReportFormat::Json), target) {
         (ReportFormat::Json, None) => session.output.document(project.report())?,
-        (format, None) => session.output.raw(&project.report_text(format)?)?,
+        (format, None) => session.output.raw(&report::text(&project, format)?)?,
         (format, Some(target)) => {
-            project.write_report(format, Destination { root: &root, here: &session.here, file: &target })?;
+            report::write(&project, format, Destination { root: &root, here: &session.here, file: &target })?;
             session.output.say(&format!("Wrote {target}"));
         }
     }

@@ -11,7 +11,9 @@ use super::{Exit, Format, Session};
 use crate::base::finding::{Place, Refusal, Result};
 use crate::base::phrase::{count, printable, shorten};
 use crate::base::{ClauseId, ClauseIndex, Disposition, Text, parallel};
+use crate::commands::selection;
 use crate::commands::selection::Scope;
+use crate::commands::suggest;
 use crate::commands::suggest::{Candidate, Kind, Subject};
 use crate::project::Project;
 
@@ -50,7 +52,7 @@ const LONGEST_TITLE: usize = 70;
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = session.project()?;
     let clauses = wanted(args, &project)?;
-    let index = project.index()?;
+    let index = suggest::index(&project)?;
     if index.names(Kind::Check).chain(index.names(Kind::Test)).next().is_none() {
         let help = "add a `[[registry]]`, or an `[[evidence]]` whose `path` takes in the tests";
         return Err(Refusal::new("the project has no check and no test to suggest", help));
@@ -89,7 +91,7 @@ fn wanted(args: &Args, project: &Project) -> Result<Vec<ClauseIndex>> {
     if !args.clauses.is_empty() {
         return coverage.all_named(&args.clauses);
     }
-    let mut clauses = project.clauses_in(&args.scope)?;
+    let mut clauses = selection::clauses_in(project, &args.scope)?;
     clauses.retain(|clause| {
         matches!(coverage.clauses[*clause].disposition, None | Some(Disposition::Unreviewed))
     });

@@ -10,6 +10,7 @@ use crate::base::diff;
 use crate::base::finding::{Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
+use crate::commands::edit::{self};
 use crate::config::{Bound, Config, Counted};
 use crate::coverage::Citation;
 use crate::coverage::quotes::correction::{Correction, correction};
@@ -18,7 +19,6 @@ use crate::files::output::{Batch, Lock};
 use crate::files::{self, Memory, unify_newlines};
 use crate::project::Project;
 use crate::sources::evidence::Target;
-use crate::sources::ledger::Entry;
 
 /// What a person accepts. The default is nothing.
 #[derive(Default)]
@@ -67,9 +67,9 @@ pub fn accept(
     Acceptance { ids, sweeps, bounds, quotes }: &Acceptance,
 ) -> Result<Vec<String>> {
     let change = |project: &Project, edit: &mut Edit<'_>| {
-        project.refuse_blind_sweep(sweeps)?;
+        refuse_blind_sweep(project, sweeps)?;
         let named: HashSet<&str> = ids.iter().filter_map(|id| project.coverage().in_full(id).ok()).collect();
-        project.refuse_unread("this would drop", |entry| {
+        edit::refuse_unread(project, "this would drop", |entry| {
             sweeps.contains(&Sweep::Changed)
                 || (named.contains(entry.id.as_str()) && project.inputs.kind(&entry.file).is_some())
         })?;
@@ -99,13 +99,13 @@ fn edit_project(
 ) -> Result<Vec<String>> {
     let _lock = Lock::wait_for(&workspace.disk)?;
     let project = workspace.load()?;
-    let mut edit = project.edit();
+    let mut edit = Edit::new(&project);
     change(&project, &mut edit)?;
     let mut batch = workspace.batch();
     let mut edited = None;
     if !edit.done.is_empty() {
         let path = &project.config().ledger;
-        let bytes = project.ledger_bytes(&edit)?;
+        let bytes = edit::ledger_bytes(&project, &edit)?;
         batch.add(path, &bytes)?;
         if bounds == Bounds::Renewed {
             edited = Some(Project::load(workspace.files().with(path.as_str(), bytes))?);
@@ -113,94 +113,55 @@ fn edit_project(
     }
     let mut done = edit.done;
     if bounds == Bounds::Renewed {
-        done.extend(edited.as_ref().unwrap_or(&project).renew_bounds(&mut batch)?);
+        done.extend(renew_bounds(edited.as_ref().unwrap_or(&project), &mut batch)?);
     }
     if quotes == Quotes::Corrected {
-        done.extend(project.correct_quotes(workspace.files(), &mut batch)?);
+        done.extend(correct_quotes(&project, workspace.files(), &mut batch)?);
     }
     batch.commit()?;
     Ok(done)
 }
 
-impl Project {
-    pub fn edit(&self) -> Edit<'_> {
-        Edit::new(self.read(), self.coverage())
+fn renew_bounds(project: &Project, batch: &mut Batch<'_>) -> Result<Vec<String>> {
+    if project.config().bounds.is_empty() {
+        let help = "add a `[gate]` with `max = { gap = 0 }` or `min = { enforced = 0 }`, and run this again";
+        return Err(Refusal::at(
+            project.config().whole_file(),
+            "the config has no ceiling and no floor",
+            help,
+        ));
     }
-
-    /// The bytes of the edited ledger, with the byte-order mark and the line endings that the file has.
-    pub fn ledger_bytes(&self, edit: &Edit<'_>) -> Result<Vec<u8>> {
-        self.inputs.rewritten(&self.config().ledger, &edit.ledger_text()?)
-    }
-
-    fn renew_bounds(&self, batch: &mut Batch<'_>) -> Result<Vec<String>> {
-        if self.config().bounds.is_empty() {
-            let help =
-                "add a `[gate]` with `max = { gap = 0 }` or `min = { enforced = 0 }`, and run this again";
-            return Err(Refusal::at(
-                self.config().whole_file(),
-                "the config has no ceiling and no floor",
-                help,
-            ));
+    edit::refuse_broken_account(project, "accepted in bulk")?;
+    // Some findings come only with the pages, which are not made unless a ceiling counts findings.
+    let counts_findings =
+        project.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
+    let findings = if counts_findings { &project.plan()?.findings } else { &project.findings };
+    let gate = project.gate(findings);
+    let GateEdit { text, mut done } = GateEdit::new(project.config(), &gate);
+    let has_moved = text != project.config().text();
+    if let Some(clause) = gate.first_unsettled() {
+        let message = format!("the counts of clauses are not final while `{}` is pending", clause.id);
+        if !has_moved {
+            let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
+            return Err(Refusal::at(clause.place(), message, help));
         }
-        self.refuse_broken_account("accepted in bulk")?;
-        // Some findings come only with the pages, which are not made unless a ceiling counts findings.
-        let counts_findings =
-            self.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
-        let findings = if counts_findings { &self.plan()?.findings } else { &self.findings };
-        let gate = self.gate(findings);
-        let GateEdit { text, mut done } = GateEdit::new(self.config(), &gate);
-        let has_moved = text != self.config().text();
-        if let Some(clause) = gate.first_unsettled() {
-            let message = format!("the counts of clauses are not final while `{}` is pending", clause.id);
-            if !has_moved {
-                let help = "settle what `mustcov check` reports of it; for a new clause, `--new` does that";
-                return Err(Refusal::at(clause.place(), message, help));
-            }
-            done.push(format!("note: {message}, so their bounds stay"));
-        }
-        if has_moved {
-            let path = FilePath::new(files::CONFIG_FILE);
-            batch.add(&path, &self.inputs.rewritten(&path, &text)?)?;
-        }
-        Ok(done)
+        done.push(format!("note: {message}, so their bounds stay"));
     }
+    if has_moved {
+        let path = FilePath::new(files::CONFIG_FILE);
+        batch.add(&path, &project.inputs.rewritten(&path, &text)?)?;
+    }
+    Ok(done)
+}
 
-    /// The clauses of a file that was not read only seem to be gone. `harm` is what would befall the entries at stake.
-    pub(super) fn refuse_unread(&self, harm: &str, is_at_stake: impl Fn(&Entry) -> bool) -> Result<()> {
-        let Some(unread) = &self.first_unread else { return Ok(()) };
-        let read: HashSet<&FilePath> = self.documents().collect();
-        let Some(entry) = self
-            .coverage()
-            .stale_entries
-            .iter()
-            .find(|entry| !read.contains(&entry.file) && is_at_stake(entry))
-        else {
-            return Ok(());
-        };
-        let message =
-            format!("{harm} the entries of `{}`, which may only be unread: {}", entry.file, unread.message);
-        Err(Refusal::at(unread.place.clone(), message, unread.remedy()))
+/// While the standard is misread, a clause that seems to be gone may only be hidden, as by a stray fence.
+fn refuse_blind_sweep(project: &Project, sweeps: &[Sweep]) -> Result<()> {
+    let coverage = project.coverage();
+    if sweeps.contains(&Sweep::Changed) && coverage.clauses.is_empty() && !coverage.stale_entries.is_empty() {
+        let message = "the standard has no clause now, so this would drop every entry";
+        return Err(Refusal::new(message, "restore the standard; to start again, delete the ledger"));
     }
-
-    /// While the standard is misread, a clause that seems to be gone may only be hidden, as by a stray fence.
-    fn refuse_blind_sweep(&self, sweeps: &[Sweep]) -> Result<()> {
-        let coverage = self.coverage();
-        if sweeps.contains(&Sweep::Changed)
-            && coverage.clauses.is_empty()
-            && !coverage.stale_entries.is_empty()
-        {
-            let message = "the standard has no clause now, so this would drop every entry";
-            return Err(Refusal::new(message, "restore the standard; to start again, delete the ledger"));
-        }
-        if sweeps.is_empty() { Ok(()) } else { self.refuse_broken_account("accepted in bulk") }
-    }
-
-    /// `undone` is what is not done, such as "migrated".
-    pub(super) fn refuse_broken_account(&self, undone: &str) -> Result<()> {
-        let Some(error) = self.findings.iter().find(|finding| finding.code.is_fixed()) else { return Ok(()) };
-        let message = format!("nothing is {undone} while the account has an error: {}", error.message);
-        Err(Refusal::at(error.place.clone(), message, error.remedy()))
-    }
+    if sweeps.is_empty() { Ok(()) } else { edit::refuse_broken_account(project, "accepted in bulk") }
 }
 
 // The next version of the config, in which each ceiling and floor is today's count.
@@ -248,66 +209,58 @@ impl GateEdit {
 
 // `accept --quotes`: rewriting the quotes that are one character off.
 
-impl Project {
-    /// Stages the corrected files, and returns a line for each quote. `files` are those that it was read from.
-    pub(super) fn correct_quotes(&self, mut files: Memory, batch: &mut Batch<'_>) -> Result<Vec<String>> {
-        let mut by_file: BTreeMap<&FilePath, Vec<&Citation<'_>>> = BTreeMap::new();
-        for citation in self.inexact_quotes() {
-            by_file.entry(citation.annotation.place.file()).or_default().push(citation);
-        }
-        if by_file.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut done = Vec::new();
-        for (path, citations) in by_file {
-            let stored = self.inputs.consult(path)?.into_text(path)?;
-            let text = corrected(&stored.text, &citations, &mut done);
-            if text != stored.text {
-                let bytes = stored.encode(&text)?;
-                batch.add(path, &bytes)?;
-                files = files.with(path.as_str(), bytes);
-            }
-        }
-        let by_hand = |refusal: Refusal| Refusal {
-            message: format!("with its quotes rewritten, {}", refusal.message),
-            help: "correct them by hand in this file".to_owned(),
-            ..refusal
-        };
-        let after = Self::load(files).map_err(by_hand)?;
-        self.refuse_other_citations(&after)?;
-        let left = after.inexact_quotes().count();
-        done.push(format!(
-            "{} rewritten",
-            count(self.inexact_quotes().count().saturating_sub(left), "quote")
-        ));
-        if left > 0 {
-            done.push(format!(
-                "{} left to correct by hand; `mustcov check` shows where",
-                count(left, "quote")
-            ));
-        }
-        Ok(done)
+/// Stages the corrected files, and returns a line for each quote. `files` are those that it was read from.
+pub(super) fn correct_quotes(
+    project: &Project,
+    mut files: Memory,
+    batch: &mut Batch<'_>,
+) -> Result<Vec<String>> {
+    let mut by_file: BTreeMap<&FilePath, Vec<&Citation<'_>>> = BTreeMap::new();
+    for citation in inexact_quotes(project) {
+        by_file.entry(citation.annotation.place.file()).or_default().push(citation);
     }
+    if by_file.is_empty() {
+        return Ok(Vec::new());
+    }
+    let mut done = Vec::new();
+    for (path, citations) in by_file {
+        let stored = project.inputs.consult(path)?.into_text(path)?;
+        let text = corrected(&stored.text, &citations, &mut done);
+        if text != stored.text {
+            let bytes = stored.encode(&text)?;
+            batch.add(path, &bytes)?;
+            files = files.with(path.as_str(), bytes);
+        }
+    }
+    let by_hand = |refusal: Refusal| Refusal {
+        message: format!("with its quotes rewritten, {}", refusal.message),
+        help: "correct them by hand in this file".to_owned(),
+        ..refusal
+    };
+    let after = Project::load(files).map_err(by_hand)?;
+    refuse_other_citations(project, &after)?;
+    let left = inexact_quotes(&after).count();
+    done.push(format!("{} rewritten", count(inexact_quotes(project).count().saturating_sub(left), "quote")));
+    if left > 0 {
+        done.push(format!("{} left to correct by hand; `mustcov check` shows where", count(left, "quote")));
+    }
+    Ok(done)
+}
 
-    pub fn inexact_quotes(&self) -> impl Iterator<Item = &Citation<'_>> {
-        self.coverage().citations.iter().filter(|citation| citation.correct_words.is_some())
-    }
+pub fn inexact_quotes(project: &Project) -> impl Iterator<Item = &Citation<'_>> {
+    project.coverage().citations.iter().filter(|citation| citation.correct_words.is_some())
+}
 
-    /// A new character could end a comment or a string, so the files are tried before they are written.
-    fn refuse_other_citations(&self, after: &Self) -> Result<()> {
-        let mut now = after.coverage().citations.iter();
-        for before in &self.coverage().citations {
-            if now.next().is_none_or(|now| now.clauses.len() < before.clauses.len()) {
-                let message = "rewriting the quotes would change what this annotation cites";
-                return Err(Refusal::at(
-                    before.annotation.place.clone(),
-                    message,
-                    "correct its quote by hand",
-                ));
-            }
+/// A new character could end a comment or a string, so the files are tried before they are written.
+fn refuse_other_citations(project: &Project, after: &Project) -> Result<()> {
+    let mut now = after.coverage().citations.iter();
+    for before in &project.coverage().citations {
+        if now.next().is_none_or(|now| now.clauses.len() < before.clauses.len()) {
+            let message = "rewriting the quotes would change what this annotation cites";
+            return Err(Refusal::at(before.annotation.place.clone(), message, "correct its quote by hand"));
         }
-        Ok(())
     }
+    Ok(())
 }
 
 /// `text` has the file's own line endings, and keeps them. The citations are in order.

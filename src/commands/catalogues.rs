@@ -1,19 +1,18 @@
 //! `--run`: comparing each catalogue that comes `from` a command with what that command prints today.
 
-use std::process::Command;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
 use super::runner::signals;
-use super::runner::{self, output, process};
+use super::runner::{self};
 use crate::base::CheckId;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{argument, count, list, shorten};
 use crate::base::text::fold;
 use crate::config::{CatalogueCommand, Config, RegistryConfig};
-use crate::files::{Decoded, Disk, Encoding, Inputs, Stored, unify_newlines};
+use crate::files::{Disk, Inputs, Stored, unify_newlines};
 use crate::project::Project;
 use crate::sources::registry::catalogue::{Catalogue, Keys};
 
@@ -57,25 +56,23 @@ impl Renewal {
     }
 }
 
-impl Project {
-    pub fn stale_catalogues(&self, root: &Disk) -> Result<Vec<Finding>> {
-        let renewals = renewals(self.config(), &self.inputs, root)?;
-        Ok(self.at_their_levels(renewals.iter().map(|renewal| self.stale_catalogue(renewal)).collect()))
-    }
+pub fn stale(project: &Project, root: &Disk) -> Result<Vec<Finding>> {
+    let renewals = renewals(project.config(), &project.inputs, root)?;
+    Ok(project.at_their_levels(renewals.iter().map(|renewal| stale_catalogue(project, renewal)).collect()))
+}
 
-    fn stale_catalogue(&self, Renewal { path, difference, .. }: &Renewal) -> Finding {
-        let gone: Vec<_> =
-            difference.gone.iter().filter_map(|id| self.coverage().check(id.as_str())).collect();
-        let place = gone.first().map_or(Place::File(path.clone()), |gone| gone.check.place.clone());
-        let mut finding =
-            Finding::new(Code::StaleRegistry, place, format!("`{path}` is not what its command prints"))
-                .with_notes(difference.notes());
-        for cited in gone.iter().filter(|gone| !gone.clauses.is_empty()) {
-            let note = format!("`{}` is cited by {}", cited.check.id, count(cited.clauses.len(), "clause"));
-            finding = finding.note("note", note);
-        }
-        finding.help(Remedy::offer("run", Fix::RenewCatalogues))
+fn stale_catalogue(project: &Project, Renewal { path, difference, .. }: &Renewal) -> Finding {
+    let gone: Vec<_> =
+        difference.gone.iter().filter_map(|id| project.coverage().check(id.as_str())).collect();
+    let place = gone.first().map_or(Place::File(path.clone()), |gone| gone.check.place.clone());
+    let mut finding =
+        Finding::new(Code::StaleRegistry, place, format!("`{path}` is not what its command prints"))
+            .with_notes(difference.notes());
+    for cited in gone.iter().filter(|gone| !gone.clauses.is_empty()) {
+        let note = format!("`{}` is cited by {}", cited.check.id, count(cited.clauses.len(), "clause"));
+        finding = finding.note("note", note);
     }
+    finding.help(Remedy::offer("run", Fix::RenewCatalogues))
 }
 
 /// Only an empty file or a catalogue may be replaced, since a mistaken `path` could name anything.
@@ -92,7 +89,7 @@ fn on_file(path: &FilePath, old: &Stored) -> Result<Listing> {
 
 /// The output, as if it were the catalogue's file.
 fn printed(command: &CatalogueCommand, root: &Disk) -> Result<Arc<Source>> {
-    let text = signals::watch(|| run_command(command, root))?.map_err(|cause| {
+    let text = signals::watch(|| runner::printed_by(command, root))?.map_err(|cause| {
         failure(command, &cause, "run it by hand, and correct it, or its `from` or `timeout`")
     })?;
     Ok(Source::new(command.catalogue.clone(), unify_newlines(text)))
@@ -127,27 +124,6 @@ fn failure(command: &CatalogueCommand, cause: &str, help: &str) -> Refusal {
     let words: Vec<_> =
         [&command.program].into_iter().chain(&command.arguments).map(|word| argument(word)).collect();
     Refusal::at(command.place.clone(), format!("`{}` {cause}", words.join(" ")), help)
-}
-
-// Running the command that prints a catalogue.
-
-/// What the command prints in the project's folder. An error completes a sentence that starts with the command.
-pub fn run_command(settings: &CatalogueCommand, root: &Disk) -> Result<String, String> {
-    let Some(program) = runner::locate(&settings.program, root) else {
-        return Err(format!("could not be run: `{}` is not installed", settings.program));
-    };
-    let mut command = Command::new(program);
-    command.args(&settings.arguments).current_dir(root.root()).env("PWD", root.root());
-    let finished = process::run(command, None, settings.timeout).map_err(|failure| failure.to_string())?;
-    match output::exit_code(&finished)? {
-        0 => match output::printed(&finished)? {
-            Decoded { encoding: Encoding::Invalid(line), .. } => {
-                Err(format!("printed a line {line} that is not valid UTF-8"))
-            }
-            Decoded { text, .. } => Ok(text),
-        },
-        code => Err(output::with_its_words(format!("exited with {code}"), &finished)),
-    }
 }
 
 // What a catalogue says, apart from its layout, so that the file can be compared with what its command prints.

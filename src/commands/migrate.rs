@@ -10,6 +10,7 @@ use super::edit::{Edit, Sweep};
 use super::update::{Catalogues, Orphans, Updated, update_locked};
 use crate::base::finding::{Code, Policy, Result, Source};
 use crate::base::path::FilePath;
+use crate::commands::edit::{self};
 use crate::config::{self, Config};
 use crate::files::output::Lock;
 use crate::files::{self, Inputs, Memory};
@@ -51,9 +52,9 @@ pub fn migrate(workspace: &Workspace) -> Result<Migration> {
         return Ok(Migration::NotNeeded);
     }
     let project = Project::load(files)?;
-    project.refuse_broken_account("migrated")?;
-    project.refuse_unread("nothing is migrated without the clauses for", |_| true)?;
-    let mut edit = project.edit();
+    edit::refuse_broken_account(&project, "migrated")?;
+    edit::refuse_unread(&project, "nothing is migrated without the clauses for", |_| true)?;
+    let mut edit = Edit::new(&project);
     edit.sweep(Sweep::New);
     if ledger == Some(OldFormat::One) {
         edit.complete_records();
@@ -144,8 +145,8 @@ impl Edit<'_> {
     pub fn complete_records(&mut self) {
         let mut checks = 0;
         for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
-            if let Some(check) = self.read.registry.get(record.id.as_str()) {
-                record.digests = Some(check.digests(&self.read.config));
+            if let Some(check) = self.sources.registry.get(record.id.as_str()) {
+                record.digests = Some(check.digests(&self.sources.config));
                 checks += 1;
             }
         }
@@ -156,11 +157,14 @@ impl Edit<'_> {
             decisions += usize::from(record.digest.is_some());
         }
         self.sweep(Sweep::Moved);
-        let watch = &self.coverage.watch;
-        self.accept_changes(watch);
+        self.accept_changes();
         let taken = "recorded unchecked, since the old ledger";
         self.report(checks, "cited check", &format!("{taken} held only five fields of a check"));
         self.report(decisions, "cited decision", &format!("{taken} held only a part of a decision"));
-        self.report(watch.changes.len(), "section", &format!("{taken} held no text around a clause"));
+        self.report(
+            self.coverage.changed_surroundings.len(),
+            "section",
+            &format!("{taken} held no text around a clause"),
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 pub mod accept;
 pub mod audit;
-mod catalogues;
+pub mod catalogues;
 pub mod diff;
 pub mod edit;
 pub mod extract;
@@ -11,7 +11,7 @@ pub mod migrate;
 pub mod new;
 pub mod prove;
 pub mod report;
-mod results;
+pub mod results;
 pub mod review;
 pub mod runner;
 pub mod selection;

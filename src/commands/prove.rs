@@ -61,7 +61,7 @@ impl<'a> Runner<'a> {
         let mut findings: Vec<Finding> =
             proofs.iter().zip(&self.checks).filter_map(|(proof, check)| proof.finding(check)).collect();
         if proofs.iter().all(|proof| proof.result == ProofResult::NotRun) {
-            let place = self.joined.read().config.whole_file();
+            let place = self.project.sources().config.whole_file();
             findings.push(Finding::new(Code::NothingRan, place, "no check ran, so nothing is proved"));
         }
         let proved: HashSet<&CheckId> = proofs
@@ -70,13 +70,13 @@ impl<'a> Runner<'a> {
             .map(|proof| proof.check)
             .collect();
         let is_proved = |clause: &&JoinedClause<'_>| clause.checks().iter().all(|id| proved.contains(id));
-        let clauses = self.joined.coverage().clauses.iter();
+        let clauses = self.project.coverage().clauses.iter();
         let checked = clauses.filter(|clause| clause.disposition == Some(Disposition::Checked));
         Ok(Proofs {
             checked_clauses: checked.clone().count(),
             proved_clauses: checked.filter(is_proved).count(),
             proofs,
-            findings,
+            findings: self.with_doubts(findings),
         })
     }
 
@@ -122,7 +122,7 @@ impl<'a> Runner<'a> {
         case: Case,
     ) -> Result<Vec<Trial>, Unproved> {
         let kind = case.name();
-        let laid_out = Fixture::lay_out(fixtures, case, self.inputs, self.root)
+        let laid_out = Fixture::lay_out(fixtures, case, &self.project.inputs, self.root)
             .map_err(|error| Unproved::Error(format!("its {kind} fixture cannot be laid out: {error}")))?;
         if laid_out.is_empty() {
             return Err(Unproved::NotRun(format!("it has no {kind} fixture")));
@@ -159,7 +159,7 @@ impl<'a> Runner<'a> {
         };
         let invocation = Invocation::new(tool, check, &fixture.folder).map_err(Unproved::Error)?;
         let found = invocation.run(tool, &fixture.folder, &files).map_err(Unproved::Error)?;
-        Ok(Some(invocation::findings_for(check, tool, &found, &self.joined.read().registry)))
+        Ok(Some(invocation::findings_for(check, tool, &found, &self.project.sources().registry)))
     }
 }
 

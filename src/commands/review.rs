@@ -8,6 +8,8 @@ use super::set::Omitted;
 use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{ClauseId, ClauseIndex, Disposition, ExclusionIndex};
+use crate::commands::edit::{self};
+use crate::commands::set;
 use crate::coverage::{JoinedClause, JoinedRuling, Standing};
 use crate::files::output::{Batch, Lock};
 use crate::files::{Disk, Existing, Inputs};
@@ -39,12 +41,12 @@ pub struct Saved {
 pub fn save_answer(root: &Disk, project: &Project, question: Question<'_>, answer: &Answer) -> Result<Saved> {
     let _lock = Lock::wait_for(root)?;
     let today = Workspace { shown: Some(project.state), ..root.clone().into() }.load()?;
-    let mut edit = today.edit();
-    today.apply(&mut edit, question, answer)?;
+    let mut edit = Edit::new(&today);
+    apply(&today, &mut edit, question, answer)?;
     let ledger = today.config().ledger.clone();
     let saved = Saved {
         before: bytes_of(&ledger, root)?,
-        after: today.ledger_bytes(&edit)?,
+        after: edit::ledger_bytes(&today, &edit)?,
         done: edit.done,
         ledger,
     };
@@ -63,37 +65,36 @@ impl Saved {
     }
 }
 
-impl Project {
-    fn apply(&self, edit: &mut Edit<'_>, question: Question<'_>, answer: &Answer) -> Result<()> {
-        match (question, answer) {
-            (Question::Clause(index, _), Answer::Set(patch)) => {
-                self.patch(edit, index, patch, Omitted::Dropped)
-            }
-            (Question::Clause(_, joined), _) => edit.accept(&[joined.id.to_string()]),
-            (Question::Removal(entry), _) => edit.accept(&[entry.id.to_string()]),
-            (Question::Change(name, _), _) => edit.accept(&[name.to_owned()]),
-            (Question::Exclusion(index, _), _) => {
-                edit.accept_exclusion(index);
-                Ok(())
-            }
-            (Question::Uncarried(joined), Answer::CarriedBy(name)) => {
-                let coverage = self.coverage();
-                coverage.all_named(std::slice::from_ref(name))?.into_iter().try_for_each(|clause| {
-                    let carried =
-                        coverage.clauses[clause].verdict().into_iter().flat_map(|verdict| &verdict.rulings);
-                    let rulings = carried.chain([&joined.ruling.id]).map(ToString::to_string).collect();
-                    self.patch(
-                        edit,
-                        clause,
-                        &Patch { rulings: Some(rulings), ..Patch::default() },
-                        Omitted::Kept,
-                    )
-                })
-            }
-            (Question::Uncarried(joined), answer) => {
-                let note = if let Answer::Applied(note) = answer { note.as_str() } else { "" };
-                self.mark_applied(edit, joined.ruling.id.as_str(), note)
-            }
+fn apply(project: &Project, edit: &mut Edit<'_>, question: Question<'_>, answer: &Answer) -> Result<()> {
+    match (question, answer) {
+        (Question::Clause(index, _), Answer::Set(patch)) => {
+            set::patch_verdict(project, edit, index, patch, Omitted::Dropped)
+        }
+        (Question::Clause(_, joined), _) => edit.accept(&[joined.id.to_string()]),
+        (Question::Removal(entry), _) => edit.accept(&[entry.id.to_string()]),
+        (Question::Change(name, _), _) => edit.accept(&[name.to_owned()]),
+        (Question::Exclusion(index, _), _) => {
+            edit.accept_exclusion(index);
+            Ok(())
+        }
+        (Question::Uncarried(joined), Answer::CarriedBy(name)) => {
+            let coverage = project.coverage();
+            coverage.all_named(std::slice::from_ref(name))?.into_iter().try_for_each(|clause| {
+                let carried =
+                    coverage.clauses[clause].verdict().into_iter().flat_map(|verdict| &verdict.rulings);
+                let rulings = carried.chain([&joined.ruling.id]).map(ToString::to_string).collect();
+                set::patch_verdict(
+                    project,
+                    edit,
+                    clause,
+                    &Patch { rulings: Some(rulings), ..Patch::default() },
+                    Omitted::Kept,
+                )
+            })
+        }
+        (Question::Uncarried(joined), answer) => {
+            let note = if let Answer::Applied(note) = answer { note.as_str() } else { "" };
+            set::mark_ruling_applied(project, edit, joined.ruling.id.as_str(), note)
         }
     }
 }
@@ -146,50 +147,45 @@ const FAULTS_OF_A_VERDICT: [Code; 7] = [
     Code::MissingTest,
 ];
 
-impl Project {
-    /// What fails the gate comes first, then what is merely unreviewed. A ruling may be carried by any of those.
-    pub fn questions(&self) -> Vec<Question<'_>> {
-        let coverage = self.coverage();
-        let faults = self.faults_of_verdicts();
-        let mut questions = Vec::new();
-        let mut unreviewed = Vec::new();
-        for (index, clause) in coverage.clauses.iter_enumerated() {
-            if clause.standing != Standing::Current || faults.contains_key(&clause.id) {
-                questions.push(Question::Clause(index, clause));
-            } else if clause.disposition == Some(Disposition::Unreviewed) {
-                unreviewed.push(Question::Clause(index, clause));
-            }
+/// What fails the gate comes first, then what is merely unreviewed. A ruling may be carried by any of those.
+pub fn questions(project: &Project) -> Vec<Question<'_>> {
+    let coverage = project.coverage();
+    let faults = faults_of_verdicts(project);
+    let mut questions = Vec::new();
+    let mut unreviewed = Vec::new();
+    for (index, clause) in coverage.clauses.iter_enumerated() {
+        if clause.standing != Standing::Current || faults.contains_key(&clause.id) {
+            questions.push(Question::Clause(index, clause));
+        } else if clause.disposition == Some(Disposition::Unreviewed) {
+            unreviewed.push(Question::Clause(index, clause));
         }
-        let exclusions = &self.read().standards.exclusions;
-        questions.extend(coverage.stale_entries.iter().copied().map(Question::Removal));
-        questions.extend(
-            coverage.new_exclusions.iter().map(|index| Question::Exclusion(*index, &exclusions[*index])),
-        );
-        let fixes = self.findings.iter().flat_map(|finding| finding.fixes().map(move |fix| (finding, fix)));
-        let mut uncarried = Vec::new();
-        for (finding, fix) in fixes {
-            match fix {
-                Fix::Accept(names) if finding.clause.is_none() => {
-                    questions.extend(names.first().map(|name| Question::Change(name, finding)));
-                }
-                Fix::MarkApplied(id) => {
-                    uncarried.extend(coverage.ruling(id.as_str()).map(Question::Uncarried))
-                }
-                _ => {}
-            }
-        }
-        [questions, unreviewed, uncarried].concat()
     }
+    let exclusions = &project.sources().standards.exclusions;
+    questions.extend(coverage.stale_entries.iter().copied().map(Question::Removal));
+    questions
+        .extend(coverage.new_exclusions.iter().map(|index| Question::Exclusion(*index, &exclusions[*index])));
+    let fixes = project.findings.iter().flat_map(|finding| finding.fixes().map(move |fix| (finding, fix)));
+    let mut uncarried = Vec::new();
+    for (finding, fix) in fixes {
+        match fix {
+            Fix::Accept(names) if finding.clause.is_none() => {
+                questions.extend(names.first().map(|name| Question::Change(name, finding)));
+            }
+            Fix::MarkApplied(id) => uncarried.extend(coverage.ruling(id.as_str()).map(Question::Uncarried)),
+            _ => {}
+        }
+    }
+    [questions, unreviewed, uncarried].concat()
+}
 
-    pub fn faults_of_verdicts(&self) -> HashMap<&ClauseId, Vec<&Finding>> {
-        let mut faults: HashMap<&ClauseId, Vec<&Finding>> = HashMap::default();
-        for finding in self.findings.iter().filter(|finding| FAULTS_OF_A_VERDICT.contains(&finding.code)) {
-            if let Some(clause) = &finding.clause {
-                faults.entry(clause).or_default().push(finding);
-            }
+pub fn faults_of_verdicts(project: &Project) -> HashMap<&ClauseId, Vec<&Finding>> {
+    let mut faults: HashMap<&ClauseId, Vec<&Finding>> = HashMap::default();
+    for finding in project.findings.iter().filter(|finding| FAULTS_OF_A_VERDICT.contains(&finding.code)) {
+        if let Some(clause) = &finding.clause {
+            faults.entry(clause).or_default().push(finding);
         }
-        faults
     }
+    faults
 }
 
 impl Question<'_> {

@@ -33,56 +33,50 @@ pub struct Scope {
     tag: Option<String>,
 }
 
-impl Project {
-    /// A misspelt filter is refused, since it would otherwise pass for "there are none".
-    pub fn clauses_in(&self, scope: &Scope) -> Result<Vec<ClauseIndex>> {
-        let standards = &self.read().standards;
-        let file = scope.file.as_deref().map(|file| Glob::or_literal(FilePath::new(file)));
-        self.refuse_unknown(scope, file.as_ref())?;
-        let holds = |JoinedClause { clause, source, tags, .. }: &JoinedClause<'_>| {
-            let is_in = |name: &String| clause.section.lineage().any(|section| is_section(section, name));
-            let is_of = |name: &String| is_standard(standards.standard_of(clause.document), standards, name);
-            scope.level.is_none_or(|level| level == clause.strength)
-                && scope.tag.as_deref().is_none_or(|tag| tags.contains(&tag))
-                && file.as_ref().is_none_or(|glob| glob.matches(source.path()))
-                && scope.standard.as_ref().is_none_or(is_of)
-                && scope.section.as_ref().is_none_or(is_in)
-        };
-        let clauses = &self.coverage().clauses;
-        Ok(clauses.keys().filter(|clause| holds(&clauses[*clause])).collect())
-    }
+/// A misspelt filter is refused, since it would otherwise pass for "there are none".
+pub fn clauses_in(project: &Project, scope: &Scope) -> Result<Vec<ClauseIndex>> {
+    let standards = &project.sources().standards;
+    let file = scope.file.as_deref().map(|file| Glob::or_literal(FilePath::new(file)));
+    refuse_unknown(project, scope, file.as_ref())?;
+    let holds = |JoinedClause { clause, source, tags, .. }: &JoinedClause<'_>| {
+        let is_in = |name: &String| clause.section.lineage().any(|section| is_section(section, name));
+        let is_of = |name: &String| is_standard(standards.standard_of(clause.document), standards, name);
+        scope.level.is_none_or(|level| level == clause.strength)
+            && scope.tag.as_deref().is_none_or(|tag| tags.contains(&tag))
+            && file.as_ref().is_none_or(|glob| glob.matches(source.path()))
+            && scope.standard.as_ref().is_none_or(is_of)
+            && scope.section.as_ref().is_none_or(is_in)
+    };
+    let clauses = &project.coverage().clauses;
+    Ok(clauses.keys().filter(|clause| holds(&clauses[*clause])).collect())
+}
 
-    fn refuse_unknown(&self, scope: &Scope, file: Option<&Glob>) -> Result<()> {
-        let standards = &self.read().standards;
-        let sections = standards.documents.iter().flat_map(|document| &document.content.sections);
-        if let Some(name) = &scope.section
-            && !sections.clone().any(|section| is_section(section, name))
-        {
-            return Err(unknown_filter("section", name, sections.map(|section| &*section.title)));
-        }
-        if let Some(name) = &scope.standard
-            && !standards.standards.iter().any(|standard| is_standard(standard, standards, name))
-        {
-            return Err(unknown_filter(
-                "standard",
-                name,
-                standards.standards.iter().map(|known| &*known.name),
-            ));
-        }
-        let paths = standards.documents.iter().map(|document| document.source.path());
-        if let Some(glob) = file
-            && !paths.clone().any(|path| glob.matches(path))
-        {
-            return Err(unknown_filter("document", glob.as_path().as_str(), paths.map(FilePath::as_str)));
-        }
-        let tags = self.config().tag.iter().map(|tag| tag.name.as_str());
-        if let Some(name) = &scope.tag
-            && !tags.clone().any(|tag| tag == name)
-        {
-            return Err(unknown_filter("tag", name, tags));
-        }
-        Ok(())
+fn refuse_unknown(project: &Project, scope: &Scope, file: Option<&Glob>) -> Result<()> {
+    let standards = &project.sources().standards;
+    let sections = standards.documents.iter().flat_map(|document| &document.content.sections);
+    if let Some(name) = &scope.section
+        && !sections.clone().any(|section| is_section(section, name))
+    {
+        return Err(unknown_filter("section", name, sections.map(|section| &*section.title)));
     }
+    if let Some(name) = &scope.standard
+        && !standards.standards.iter().any(|standard| is_standard(standard, standards, name))
+    {
+        return Err(unknown_filter("standard", name, standards.standards.iter().map(|known| &*known.name)));
+    }
+    let paths = standards.documents.iter().map(|document| document.source.path());
+    if let Some(glob) = file
+        && !paths.clone().any(|path| glob.matches(path))
+    {
+        return Err(unknown_filter("document", glob.as_path().as_str(), paths.map(FilePath::as_str)));
+    }
+    let tags = project.config().tag.iter().map(|tag| tag.name.as_str());
+    if let Some(name) = &scope.tag
+        && !tags.clone().any(|tag| tag == name)
+    {
+        return Err(unknown_filter("tag", name, tags));
+    }
+    Ok(())
 }
 
 pub fn unknown_filter<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Refusal {

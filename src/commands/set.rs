@@ -13,6 +13,7 @@ use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::phrase::count;
 use crate::base::text::fold;
 use crate::base::{ClauseIndex, Disposition};
+use crate::commands::selection;
 use crate::project::Project;
 use crate::sources::Guards;
 use crate::sources::ledger::Verdict;
@@ -39,7 +40,7 @@ pub fn set(
         let coverage = project.coverage();
         let clauses = match selection {
             Selection::Names(names) => coverage.all_named(names)?,
-            Selection::Scope(scope) => coverage.without_stems(&project.clauses_in(scope)?),
+            Selection::Scope(scope) => coverage.without_stems(&selection::clauses_in(project, scope)?),
         };
         if clauses.is_empty() {
             return Err(Refusal::new(
@@ -47,13 +48,15 @@ pub fn set(
                 "`mustcov list` takes the same, and shows what they pick",
             ));
         }
-        clauses.into_iter().try_for_each(|clause| project.patch(edit, clause, patch, rest))
+        clauses.into_iter().try_for_each(|clause| patch_verdict(project, edit, clause, patch, rest))
     })
 }
 
 /// `note` says how the ruling was carried out.
 pub fn mark_applied(workspace: &Workspace, ids: &[String], note: &str) -> Result<Vec<String>> {
-    edit_ledger(workspace, |project, edit| ids.iter().try_for_each(|id| project.mark_applied(edit, id, note)))
+    edit_ledger(workspace, |project, edit| {
+        ids.iter().try_for_each(|id| mark_ruling_applied(project, edit, id, note))
+    })
 }
 
 /// It is all or nothing.
@@ -105,7 +108,7 @@ impl Import<'_> {
                 None => self.seen.insert(clause, (row.place.clone(), verdict.clone())),
             };
             if let Some(verdict) = verdict {
-                self.project.set(edit, clause, verdict)?;
+                set_verdict(self.project, edit, clause, verdict)?;
             }
         }
         if edit.done.len() > done_before {
@@ -115,52 +118,55 @@ impl Import<'_> {
     }
 }
 
-impl Project {
-    /// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
-    pub fn carried_over(&self, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
-        let in_force = |id: &&str| self.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
-        let rulings =
-            earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
-        Patch {
-            disposition: Some(disposition),
-            rulings: Some(rulings.map(str::to_owned).collect()),
-            note: earlier.and_then(|verdict| verdict.note.clone()),
-            ..Patch::default()
-        }
+/// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
+pub fn carried_over(project: &Project, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
+    let in_force = |id: &&str| project.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
+    let rulings =
+        earlier.into_iter().flat_map(|verdict| &verdict.rulings).map(|id| id.as_str()).filter(in_force);
+    Patch {
+        disposition: Some(disposition),
+        rulings: Some(rulings.map(str::to_owned).collect()),
+        note: earlier.and_then(|verdict| verdict.note.clone()),
+        ..Patch::default()
     }
+}
 
-    pub(super) fn patch(
-        &self,
-        edit: &mut Edit<'_>,
-        clause: ClauseIndex,
-        patch: &Patch,
-        rest: Omitted,
-    ) -> Result<()> {
-        let joined = &self.coverage().clauses[clause];
-        if patch.disposition.is_none() {
-            joined.refuse_if_pending()?;
-        }
-        let kept = joined.verdict().filter(|_| rest == Omitted::Kept).cloned().unwrap_or_default();
-        self.set(edit, clause, patch.applied_to(kept))
+pub(super) fn patch_verdict(
+    project: &Project,
+    edit: &mut Edit<'_>,
+    clause: ClauseIndex,
+    patch: &Patch,
+    rest: Omitted,
+) -> Result<()> {
+    let joined = &project.coverage().clauses[clause];
+    if patch.disposition.is_none() {
+        joined.refuse_if_pending()?;
     }
+    let kept = joined.verdict().filter(|_| rest == Omitted::Kept).cloned().unwrap_or_default();
+    set_verdict(project, edit, clause, patch.applied_to(kept))
+}
 
-    fn set(&self, edit: &mut Edit<'_>, clause: ClauseIndex, verdict: Verdict) -> Result<()> {
-        let guards = Guards::look_up([&verdict], &self.inputs);
-        edit.set(clause, verdict, &guards)
-    }
+fn set_verdict(project: &Project, edit: &mut Edit<'_>, clause: ClauseIndex, verdict: Verdict) -> Result<()> {
+    let guards = Guards::look_up([&verdict], &project.inputs);
+    edit.set(clause, verdict, &guards)
+}
 
-    pub(super) fn mark_applied(&self, edit: &mut Edit<'_>, id: &str, note: &str) -> Result<()> {
-        let coverage = self.coverage();
-        let Some(ruling) = self.read().decisions.find(id) else {
-            if coverage.named(id).is_empty() {
-                return Err(coverage.unknown_id(id));
-            }
-            return Err(Refusal::new(format!("`{id}` is no ruling"), "only a ruling can be `--applied`"));
-        };
-        if note.trim().is_empty() {
-            return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
+pub(super) fn mark_ruling_applied(
+    project: &Project,
+    edit: &mut Edit<'_>,
+    id: &str,
+    note: &str,
+) -> Result<()> {
+    let coverage = project.coverage();
+    let Some(ruling) = project.sources().decisions.find(id) else {
+        if coverage.named(id).is_empty() {
+            return Err(coverage.unknown_id(id));
         }
-        edit.mark_applied(ruling, note);
-        Ok(())
+        return Err(Refusal::new(format!("`{id}` is no ruling"), "only a ruling can be `--applied`"));
+    };
+    if note.trim().is_empty() {
+        return Err(Refusal::new("the note is empty", "say how the ruling was carried out"));
     }
+    edit.mark_applied(ruling, note);
+    Ok(())
 }

@@ -38,17 +38,17 @@ pub type Demotions<'a> = HashMap<&'a ClauseId, Demotion>;
 struct KeywordWords(HashSet<String>);
 
 /// The standards are read again only if some entry is stale.
-pub fn find<'a>(read: &Sources, stale: &[&'a Entry]) -> Demotions<'a> {
+pub fn find<'a>(sources: &Sources, stale: &[&'a Entry]) -> Demotions<'a> {
     if stale.is_empty() {
         return Demotions::default();
     }
     // More keywords can take a standard past a limit. That costs only the explanation.
-    let Ok(mut untracked) = read.standards.widened() else { return Demotions::default() };
+    let Ok(mut untracked) = sources.standards.widened() else { return Demotions::default() };
     let tracked: HashSet<_> =
-        read.standards.clauses.iter().map(|clause| (clause.document, clause.span.start)).collect();
+        sources.standards.clauses.iter().map(|clause| (clause.document, clause.span.start)).collect();
     untracked.clauses.retain(|clause| !tracked.contains(&(clause.document, clause.span.start)));
 
-    let keywords = KeywordWords::of(&read.config);
+    let keywords = KeywordWords::of(&sources.config);
     let mut demotions = sure(stale, &untracked, &keywords);
     let left: TiVec<EntryIndex, &Entry> =
         stale.iter().copied().filter(|entry| !demotions.contains_key(&entry.id)).collect();

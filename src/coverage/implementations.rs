@@ -23,14 +23,14 @@ pub struct Judgement<'a> {
 }
 
 /// For each clause, what each implementation says, in the order of the config.
-pub fn join<'a>(read: &'a Sources, findings: &mut Vec<Finding>) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
-    let clauses = &read.standards.clauses;
+pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> TiVec<ClauseIndex, Vec<Judgement<'a>>> {
+    let clauses = &sources.standards.clauses;
     let mut judgements: TiVec<ClauseIndex, Vec<Judgement<'a>>> = vec![Vec::new(); clauses.len()].into();
-    for implementation in &read.implementations {
+    for implementation in &sources.implementations {
         let theirs = &implementation.clauses;
         let sides: TiVec<ReportedIndex, Side<'_>> = theirs.iter().map(side).collect();
         let are_alike = |a: ReportedIndex, b: ReportedIndex| theirs[a].disposition == theirs[b].disposition;
-        let partners = pairing::pair(&sides, &read.standards, &are_alike).partners;
+        let partners = pairing::pair(&sides, &sources.standards, &are_alike).partners;
         findings.extend(foreign(implementation, partners.iter().flatten().count(), clauses.len()));
         for (index, partner) in partners.iter_enumerated() {
             let known = partner.filter(|partner| partner.how != Match::Ambiguous);

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashSet};
 use super::pairing::{self, Match, Pairing, Partner, Side};
 use super::quotes::{Covered, Coverer, Location, Locator};
 use super::rules::clauses::{self, CitedLabels};
-use super::surroundings::{EarlierClauses, Past, Surroundings};
+use super::surroundings::{Change, EarlierClauses, Past, Surroundings};
 use super::{
-    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing, Watch,
-    Weight, implementations,
+    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing, Weight,
+    implementations,
 };
 use crate::base::finding::{Code, Finding};
 use crate::base::index::{TiSlice, TiVec};
@@ -36,7 +36,7 @@ type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
 
 /// What each clause is joined from.
 struct ClauseJoiner<'a, 'p> {
-    read: &'a Sources,
+    sources: &'a Sources,
     pairing: &'p Pairing<EntryIndex>,
     standings: TiVec<ClauseIndex, Standing>,
     cited_labels: CitedLabels<'a>,
@@ -44,84 +44,88 @@ struct ClauseJoiner<'a, 'p> {
 }
 
 /// The findings are about what could not be joined: annotations, reports and selectors.
-pub fn join<'a>(read: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
-    let pairing = pair_entries(read);
-    let ids = ids(read, &pairing);
-    let names = Names::new(&ids, &read.standards.clauses);
-    let citations = citations(read, &ids, &names, findings);
-    let surroundings = surroundings(read, &pairing);
-    let standings = standings(read, &pairing, &surroundings);
+pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
+    let pairing = pair_entries(sources);
+    let ids = ids(sources, &pairing);
+    let names = Names::new(&ids, &sources.standards.clauses);
+    let citations = citations(sources, &ids, &names, findings);
+    let surroundings = surroundings(sources, &pairing);
+    let standings = standings(sources, &pairing, &surroundings);
     let joiner = ClauseJoiner {
-        read,
+        sources,
         pairing: &pairing,
         standings,
-        cited_labels: CitedLabels::new(&read.annotations, &names),
+        cited_labels: CitedLabels::new(&sources.annotations, &names),
         citations: by_clause(&citations, ids.len()),
     };
-    let judged = ids.into_iter_enumerated().zip(implementations::join(read, findings));
+    let judged = ids.into_iter_enumerated().zip(implementations::join(sources, findings));
     let clauses: TiVec<_, _> =
         judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
-    findings.extend(unused_selections(&read.config, &clauses.raw));
-    let (recorded_exclusions, new_exclusions) = pair_exclusions(read);
+    findings.extend(unused_selections(&sources.config, &clauses.raw));
+    let (recorded_exclusions, new_exclusions) = pair_exclusions(sources);
     Coverage {
-        checks: checks(read, &clauses),
-        rulings: rulings(read, &clauses),
-        watch: watch(&read.config, surroundings, &clauses),
+        checks: checks(sources, &clauses),
+        rulings: rulings(sources, &clauses),
+        changed_surroundings: changed_surroundings(&sources.config, &surroundings, &clauses),
+        surroundings,
         clauses,
         citations,
-        stale_entries: pairing.gone.iter().map(|entry| &read.ledger.entries[*entry]).collect(),
+        stale_entries: pairing.gone.iter().map(|entry| &sources.ledger.entries[*entry]).collect(),
         recorded_exclusions,
         new_exclusions,
         pairing,
         names,
-        config: &read.config,
-        registry: &read.registry,
-        decisions: &read.decisions,
+        config: &sources.config,
+        registry: &sources.registry,
+        decisions: &sources.decisions,
     }
 }
 
-fn pair_entries(read: &Sources) -> Pairing<EntryIndex> {
-    let entries = &read.ledger.entries;
+fn pair_entries(sources: &Sources) -> Pairing<EntryIndex> {
+    let entries = &sources.ledger.entries;
     // A comment cites an entry by its id, so such an entry is not like its twin even if their verdicts are.
     let commented: HashSet<&ClauseId> =
-        read.annotations.iter().filter_map(|annotation| annotation.target.id()).collect();
+        sources.annotations.iter().filter_map(|annotation| annotation.target.id()).collect();
     let are_alike = |a: EntryIndex, b: EntryIndex| {
         entries[a].verdict == entries[b].verdict
             && !commented.contains(&entries[a].id)
             && !commented.contains(&entries[b].id)
     };
     let old: TiVec<EntryIndex, Side<'_>> = entries.iter().map(Side::of_entry).collect();
-    pairing::pair(&old, &read.standards, &are_alike)
+    pairing::pair(&old, &sources.standards, &are_alike)
 }
 
-fn surroundings<'a>(read: &'a Sources, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
-    let ledger = &read.ledger;
+fn surroundings<'a>(sources: &'a Sources, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
+    let ledger = &sources.ledger;
     let past = Past::new(&ledger.surroundings, pairing, |entry| Side::of_entry(&ledger.entries[entry]));
-    Surroundings::new(&read.standards, past)
+    Surroundings::new(&sources.standards, past)
 }
 
 fn standings(
-    read: &Sources,
+    sources: &Sources,
     pairing: &Pairing<EntryIndex>,
     surroundings: &Surroundings<'_>,
 ) -> TiVec<ClauseIndex, Standing> {
     // Only the records of the sections say which headings were already there.
-    let recorded = Some(surroundings).filter(|_| !read.ledger.surroundings.is_empty());
+    let recorded = Some(surroundings).filter(|_| !sources.ledger.surroundings.is_empty());
     let has_other_label = |old: EntryIndex, clause: ClauseIndex| {
-        read.ledger.entries[old].label != read.standards.clauses[clause].label
+        sources.ledger.entries[old].label != sources.standards.clauses[clause].label
     };
     let standing = |(clause, partner): (ClauseIndex, &Option<Partner<EntryIndex>>)| match partner {
         None => Standing::New,
         Some(Partner { how: Match::Ambiguous, .. }) => Standing::Ambiguous,
-        Some(Partner { old, .. }) if read.ledger.entries[*old].is_misjoined() => Standing::Changed,
-        Some(Partner { old, how: Match::Changed }) if is_only_renumbered(read, *old, clause) => {
+        Some(Partner { old, .. }) if sources.ledger.entries[*old].is_misjoined() => Standing::Changed,
+        Some(Partner { old, how: Match::Changed }) if is_only_renumbered(sources, *old, clause) => {
             Standing::Moved
         }
         Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
         Some(Partner { old, how: Match::Same }) if has_other_label(*old, clause) => Standing::Moved,
         Some(Partner { how: Match::Same, .. }) => Standing::Current,
         Some(Partner { old, .. })
-            if clauses::is_only_labelled(&read.ledger.entries[*old], &read.standards.clauses[clause]) =>
+            if clauses::is_only_labelled(
+                &sources.ledger.entries[*old],
+                &sources.standards.clauses[clause],
+            ) =>
         {
             Standing::Moved
         }
@@ -132,15 +136,19 @@ fn standings(
 }
 
 /// Whether a clause that holds its own label has stayed where it was, and has no other new word.
-fn is_only_renumbered(read: &Sources, old: EntryIndex, index: ClauseIndex) -> bool {
-    let entry = &read.ledger.entries[old];
-    let clause = &read.standards.clauses[index];
-    let pattern = &read.standards.standard_of(clause.document).settings.label;
-    Side::of_entry(entry).location == Side::of(clause, read.standards.file_of(clause)).location
+fn is_only_renumbered(sources: &Sources, old: EntryIndex, index: ClauseIndex) -> bool {
+    let entry = &sources.ledger.entries[old];
+    let clause = &sources.standards.clauses[index];
+    let pattern = &sources.standards.standard_of(clause.document).settings.label;
+    Side::of_entry(entry).location == Side::of(clause, sources.standards.file_of(clause)).location
         && pattern.as_ref().is_some_and(|pattern| clauses::is_only_renumbered(entry, clause, pattern))
 }
 
-fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<'a>) -> Watch<'a> {
+fn changed_surroundings(
+    config: &Config,
+    surroundings: &Surroundings<'_>,
+    clauses: &Clauses<'_>,
+) -> Vec<Change> {
     // A pending clause has no disposition, but may get its old one back.
     let has_verdict = |index: ClauseIndex| {
         let clause = &clauses[index];
@@ -150,41 +158,40 @@ fn watch<'a>(config: &Config, surroundings: Surroundings<'a>, clauses: &Clauses<
                 .is_some_and(|given| given.is_verdict())
     };
     let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
-    let changes =
-        surroundings.changes(&EarlierClauses { has_verdict: &has_verdict, needs_line: &needs_line });
-    Watch { surroundings, changes }
+    surroundings.changes(&EarlierClauses { has_verdict: &has_verdict, needs_line: &needs_line })
 }
 
 /// A clause has the id of its entry, or else a fresh one.
-fn ids(read: &Sources, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, ClauseId> {
-    let entries = &read.ledger.entries;
+fn ids(sources: &Sources, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, ClauseId> {
+    let entries = &sources.ledger.entries;
     let recorded =
         pairing.partners.iter().map(|partner| partner.map(|partner| entries[partner.old].id.clone()));
-    standard::ids(&read.standards.clauses, recorded.collect(), entries.iter().map(|entry| &entry.id))
+    standard::ids(&sources.standards.clauses, recorded.collect(), entries.iter().map(|entry| &entry.id))
 }
 
 fn citations<'a>(
-    read: &'a Sources,
+    sources: &'a Sources,
     ids: &TiSlice<ClauseIndex, ClauseId>,
     names: &Names,
     findings: &mut Vec<Finding>,
 ) -> Vec<Citation<'a>> {
-    let locator = Locator::new(&read.standards);
-    let targets = parallel::map(&read.annotations, MANY_ANNOTATIONS, |annotation| match &annotation.target {
-        Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
-        Target::Id(name) => LocatedTarget::Id(name.as_str()),
-    });
-    let mut quotes = Coverer::new(&read.standards);
+    let locator = Locator::new(&sources.standards);
+    let targets =
+        parallel::map(&sources.annotations, MANY_ANNOTATIONS, |annotation| match &annotation.target {
+            Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
+            Target::Id(name) => LocatedTarget::Id(name.as_str()),
+        });
+    let mut quotes = Coverer::new(&sources.standards);
     let mut suggester = Suggester::default();
     let mut citations = Vec::new();
-    for (annotation, target) in read.annotations.iter().zip(targets) {
+    for (annotation, target) in sources.annotations.iter().zip(targets) {
         let covered = match target {
             LocatedTarget::Quote(quote, location) => {
                 quotes.cover(quote, location, &annotation.place, &mut suggester)
             }
             LocatedTarget::Id(name) => match names.clauses(name) {
                 [] => {
-                    let labels = read.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
+                    let labels = sources.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
                     let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
                     let help = suggester.suggest(name, known, "`mustcov list` shows the ids");
@@ -231,7 +238,7 @@ impl<'a> ClauseJoiner<'a, '_> {
         id: ClauseId,
         implementations: Vec<Judgement<'a>>,
     ) -> JoinedClause<'a> {
-        let Sources { config, standards, ledger, .. } = self.read;
+        let Sources { config, standards, ledger, .. } = self.sources;
         let evidence = Cited::new(&self.citations[index], index, standards);
         let clause = &standards.clauses[index];
         let source = standards.source(clause.document);
@@ -286,8 +293,8 @@ fn disposition(
     candidate.classification(config).map(|rule| &*rule.disposition).or(recorded).cloned()
 }
 
-fn checks<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {
-    let registry = &read.registry;
+fn checks<'a>(sources: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, JoinedCheck<'a>> {
+    let registry = &sources.registry;
     let mut citing: TiVec<CheckIndex, Vec<ClauseIndex>> = vec![Vec::new(); registry.checks.len()].into();
     for (index, clause) in clauses.iter_enumerated() {
         for check in clause.checks().iter().filter_map(|id| registry.position(id.as_str())) {
@@ -295,7 +302,7 @@ fn checks<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, Joi
         }
     }
     let mut records: TiVec<CheckIndex, Vec<_>> = vec![Vec::new(); registry.checks.len()].into();
-    for record in &read.ledger.checks {
+    for record in &sources.ledger.checks {
         if let Some(check) = registry.position(record.id.as_str()) {
             records[check].push(record);
         }
@@ -304,8 +311,8 @@ fn checks<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, Joi
     parts.map(|((check, clauses), records)| JoinedCheck { check, clauses, records }).collect()
 }
 
-fn rulings<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {
-    let decisions = &read.decisions;
+fn rulings<'a>(sources: &'a Sources, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {
+    let decisions = &sources.decisions;
     let mut carrying: TiVec<RulingIndex, Vec<ClauseIndex>> = vec![Vec::new(); decisions.rulings.len()].into();
     for (index, clause) in clauses.iter_enumerated() {
         let Some(verdict) = clause.verdict() else { continue };
@@ -314,7 +321,7 @@ fn rulings<'a>(read: &'a Sources, clauses: &Clauses<'a>) -> TiVec<RulingIndex, J
         }
     }
     let mut records: TiVec<RulingIndex, Vec<_>> = vec![Vec::new(); decisions.rulings.len()].into();
-    for record in &read.ledger.rulings {
+    for record in &sources.ledger.rulings {
         if let Some(ruling) = decisions.find(record.id.as_str()) {
             records[ruling].push(record);
         }
@@ -334,12 +341,12 @@ fn push_once(clauses: &mut Vec<ClauseIndex>, clause: ClauseIndex) {
 
 /// Each record stands for one exclusion with its reason and text, in whatever file that now is. Returns each
 /// record's exclusion, and the exclusions that have no record.
-fn pair_exclusions(read: &Sources) -> (Vec<Option<ExclusionIndex>>, Vec<ExclusionIndex>) {
+fn pair_exclusions(sources: &Sources) -> (Vec<Option<ExclusionIndex>>, Vec<ExclusionIndex>) {
     let mut unrecorded = HashMap::<(&str, &str), Vec<ExclusionIndex>>::default();
-    for (index, exclusion) in read.standards.exclusions.iter_enumerated().rev() {
+    for (index, exclusion) in sources.standards.exclusions.iter_enumerated().rev() {
         unrecorded.entry((exclusion.reason.name(), &exclusion.text)).or_default().push(index);
     }
-    let records = read.ledger.exclusions.iter();
+    let records = sources.ledger.exclusions.iter();
     let recorded =
         records.map(|record| unrecorded.get_mut(&(&*record.reason, &*record.text))?.pop()).collect();
     let mut new: Vec<ExclusionIndex> = unrecorded.into_values().flatten().collect();

@@ -47,17 +47,13 @@ pub struct Coverage<'a> {
     pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
     pub new_exclusions: Vec<ExclusionIndex>,
     pub pairing: Pairing<EntryIndex>,
-    pub watch: Watch<'a>,
+    pub surroundings: Surroundings<'a>,
+    /// Those that put a verdict at stake.
+    pub changed_surroundings: Vec<Change>,
     names: Names,
     config: &'a Config,
     registry: &'a Registry,
     decisions: &'a Decisions,
-}
-
-pub struct Watch<'a> {
-    pub surroundings: Surroundings<'a>,
-    /// Those that put a verdict at stake.
-    pub changes: Vec<Change>,
 }
 
 pub struct JoinedClause<'a> {
@@ -142,18 +138,18 @@ pub struct Joined(Arc<Cell>);
 
 impl Joined {
     /// Joins the readings, and holds the result to the [`rules`], but for those of the gate.
-    pub fn new(read: Sources) -> (Self, Vec<Finding>) {
+    pub fn new(sources: Sources) -> (Self, Vec<Finding>) {
         let mut findings = Vec::new();
-        let cell = Cell::new(read, |read| {
-            let mut coverage = join::join(read, &mut findings);
-            findings.extend(rules::all(read, &coverage));
+        let cell = Cell::new(sources, |sources| {
+            let mut coverage = join::join(sources, &mut findings);
+            findings.extend(rules::all(sources, &coverage));
             coverage.withhold(&findings);
             coverage
         });
         (Self(Arc::new(cell)), findings)
     }
 
-    pub fn read(&self) -> &Sources {
+    pub fn sources(&self) -> &Sources {
         self.0.borrow_owner()
     }
 

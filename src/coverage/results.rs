@@ -56,7 +56,7 @@ pub struct Tally {
 }
 
 struct Joiner<'a> {
-    read: &'a Sources,
+    sources: &'a Sources,
     results: &'a TestResults,
     names: Names<'a>,
     /// How many tests have each name.
@@ -67,16 +67,22 @@ struct Joiner<'a> {
 
 impl Outcomes {
     /// `declared` are the tests of the evidence files. They are needed only if a result has nothing but a name.
-    pub fn new(read: &Sources, coverage: &Coverage<'_>, results: &TestResults, declared: &[Test]) -> Self {
+    pub fn new(sources: &Sources, coverage: &Coverage<'_>, results: &TestResults, declared: &[Test]) -> Self {
         let mut namesakes = HashMap::<&str, usize>::default();
         for test in declared {
             *namesakes.entry(&test.name).or_default() += 1;
         }
         let names = Names::new(&results.names);
-        let mut joiner =
-            Joiner { read, results, names, namesakes, suggester: Suggester::default(), findings: Vec::new() };
+        let mut joiner = Joiner {
+            sources,
+            results,
+            names,
+            namesakes,
+            suggester: Suggester::default(),
+            findings: Vec::new(),
+        };
         let runs = coverage.clauses.iter().map(|clause| joiner.runs(clause)).collect();
-        Self { runs, findings: apply_policy(joiner.findings, |code| read.config.policy(code)) }
+        Self { runs, findings: apply_policy(joiner.findings, |code| sources.config.policy(code)) }
     }
 
     /// Its named tests, and then those that its citations are bound to.
@@ -108,7 +114,7 @@ impl Joiner<'_> {
             for name in &entry.verdict.tests {
                 let run = TestRun { name: name.clone(), outcome: self.worst(&self.names.of_named(name)) };
                 if run.outcome != Outcome::Passed {
-                    self.report(&run, self.read.ledger.place(entry.origin, "tests"), clause);
+                    self.report(&run, self.sources.ledger.place(entry.origin, "tests"), clause);
                 }
                 runs.push(run);
             }

@@ -1,4 +1,5 @@
 //! The files under a folder on disk, and walking them with or without what `.gitignore` names.
+#![expect(clippy::disallowed_types, reason = "it opens files")]
 
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};

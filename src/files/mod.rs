@@ -1,4 +1,5 @@
 //! The one door in, and the one guard out. Every file is read, decoded and listed here, within one boundary.
+#![expect(clippy::disallowed_methods, reason = "this is the room that touches the disk")]
 
 mod boundary;
 mod decode;

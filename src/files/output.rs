@@ -1,4 +1,5 @@
 //! The one guard out: what may be replaced, and writing it so that each file stays whole.
+#![expect(clippy::disallowed_types, reason = "it opens files")]
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -1,6 +1,10 @@
 //! The product from outside: each test builds a throwaway project and runs the real binary in it.
 #![expect(clippy::unwrap_used, reason = "a test's helpers fail by panicking")]
-#![expect(clippy::disallowed_types, reason = "these tests run the binary")]
+#![expect(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    reason = "these tests write projects, and run the binary"
+)]
 
 mod adoption;
 mod anchors;

@@ -1,6 +1,10 @@
 //! This repository's chores, run as `cargo xtask TASK`.
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "these are a person's chores at a terminal")]
-#![expect(clippy::disallowed_types, reason = "chores start programs, and the benchmark times them")]
+#![expect(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    reason = "chores write files, and run and time programs"
+)]
 
 mod bench;
 mod dist;

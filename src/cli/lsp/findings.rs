@@ -23,6 +23,7 @@ use crate::commands::Workspace;
 use crate::commands::accept::{self, Acceptance};
 use crate::commands::edit::Patch;
 use crate::commands::set::{self, Omitted, Selection};
+use crate::commands::suggest;
 use crate::commands::suggest::{Kind, Subject};
 use crate::commands::update::{self, Catalogues, Orphans, Pages};
 use crate::coverage::{JoinedClause, Standing};
@@ -153,7 +154,7 @@ fn verdicts(joined: &JoinedClause<'_>, project: &Project) -> Vec<Offer<'static>>
     }
     let clause = || joined.id.to_string();
     let mut offers = Vec::new();
-    if let Ok(index) = project.index() {
+    if let Ok(index) = suggest::index(project) {
         for candidate in index.candidates(joined.clause, MOST_CANDIDATES) {
             let Subject { kind, id, title, .. } = candidate.subject;
             let title = title.as_ref().map_or_else(String::new, |title| format!(" ({title})"));
@@ -233,7 +234,7 @@ impl Action {
             Self::Apply(fix) => accept::accept(workspace, &Acceptance::of(fix)),
             Self::Judge { clause, kind, id } => {
                 let earlier = project.coverage().clause(&clause).and_then(JoinedClause::verdict);
-                let patch = kind.verdict(id, |disposition| project.carried_over(earlier, disposition));
+                let patch = kind.verdict(id, |disposition| set::carried_over(project, earlier, disposition));
                 set(clause, patch, Omitted::Dropped)
             }
             Self::WriteVerdict(clause) => {

@@ -87,7 +87,7 @@ pub fn references(cursor: &Cursor<'_>) -> Vec<Location> {
 
 /// The line of the ledger that holds its verdict.
 pub fn entry(joined: &JoinedClause<'_>, project: &Project) -> Option<Place> {
-    Some(project.read().ledger.place(joined.entry?.origin, "disposition"))
+    Some(project.sources().ledger.place(joined.entry?.origin, "disposition"))
 }
 
 fn definition(named: Named, project: &Project) -> Place {
@@ -187,21 +187,21 @@ fn in_ledger(cursor: &Cursor<'_>, opening: &str) -> Option<Vec<Choice>> {
     let above = || cursor.source.text()[..cursor.offset].lines().rev().map(str::trim);
     let (key, _) = above().find_map(|line| line.split_once('='))?;
     let table = above().find(|line| line.starts_with("[["))?;
-    let read = cursor.project.read();
+    let sources = cursor.project.sources();
     Some(match (table, key.trim()) {
         ("[[clause]]", "id") => cursor.project.coverage().clauses.iter().map(Choice::of_clause).collect(),
         ("[[check]]", "id") | (_, "checks") => {
-            let checks = read.registry.checks.iter();
+            let checks = sources.registry.checks.iter();
             checks.map(|check| Choice::new(check.id.as_str(), check.details.title.as_deref())).collect()
         }
-        ("[[ruling]]", "id") | (_, "rulings") => read
+        ("[[ruling]]", "id") | (_, "rulings") => sources
             .decisions
             .rulings
             .iter()
             .map(|ruling| Choice::new(ruling.id.as_str(), Some(&ruling.text)))
             .collect(),
         (_, "disposition") => {
-            let dispositions = &read.config.dispositions;
+            let dispositions = &sources.config.dispositions;
             let given = dispositions.all().into_iter().filter(|each| !each.is_structural());
             given.map(|each| Choice::new(each.name(), dispositions.meaning(&each))).collect()
         }

@@ -73,6 +73,7 @@ fn incoming() -> Result<Receiver<Message>> {
 }
 
 /// If the editor has gone, the input ends too, and with it the server.
+#[expect(clippy::disallowed_methods, reason = "the editor reads standard output")]
 fn send(message: impl Into<Message>) {
     let _ = message.into().write(&mut io::stdout().lock());
 }

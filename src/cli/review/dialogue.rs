@@ -10,6 +10,7 @@ use crate::cli::review;
 use crate::cli::suggest::describe;
 use crate::commands::edit::Patch;
 use crate::commands::review::{Answer, Question};
+use crate::commands::set;
 use crate::commands::suggest::{Candidate, Index, Kind, Subject};
 use crate::coverage::Standing;
 use crate::project::Project;
@@ -101,7 +102,7 @@ impl Dialogue<'_> {
                 }
                 Need::Rulings => {
                     let rulings =
-                        self.project.read().decisions.rulings.iter().map(|ruling| ruling.id.to_string());
+                        self.project.sources().decisions.rulings.iter().map(|ruling| ruling.id.to_string());
                     patch
                         .rulings
                         .get_or_insert_default()
@@ -147,7 +148,7 @@ impl Dialogue<'_> {
 
     fn carried_over(&self, disposition: Disposition) -> Patch {
         let earlier = if let Question::Clause(_, clause) = self.question { clause.verdict() } else { None };
-        self.project.carried_over(earlier, disposition)
+        set::carried_over(self.project, earlier, disposition)
     }
 }
 

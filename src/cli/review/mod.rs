@@ -18,6 +18,7 @@ use crate::base::finding::human::{self, Extent};
 use crate::base::finding::{Code, Fix, Refusal, Result};
 use crate::base::phrase::{count, printable, shorten};
 use crate::commands::review::{self, Question, Saved, Topic};
+use crate::commands::suggest;
 use crate::coverage::JoinedClause;
 use crate::coverage::demotions::{self, Certainty};
 use crate::files::Disk;
@@ -46,6 +47,7 @@ struct Step {
     saved: Option<Saved>,
 }
 
+#[expect(clippy::disallowed_methods, reason = "it asks where its questions would be shown")]
 pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
     let in_a_script = "in a script, use `mustcov suggest`, `mustcov set` and `mustcov accept`";
     if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
@@ -56,7 +58,7 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
     let root = session.root()?;
     let mut project = filter.open(session)?;
-    let index = project.index()?;
+    let index = suggest::index(&project)?;
     let mut steps: Vec<Step> = Vec::new();
     loop {
         let waiting = waiting(&project, filter, &steps)?;
@@ -89,7 +91,7 @@ fn waiting<'a>(project: &'a Project, filter: &Filter, steps: &[Step]) -> Result<
     let mut questions = if filter.looks_at_verdicts() {
         selected.iter().map(|index| Question::Clause(*index, &clauses[*index])).collect()
     } else {
-        project.questions()
+        review::questions(project)
     };
     if selected.len() < clauses.len() {
         questions.retain(|question| {
@@ -115,7 +117,7 @@ fn go_back(steps: &mut Vec<Step>, root: &Disk, output: Output) {
 fn closing_line(steps: &[Step], project: &Project) -> String {
     let answered = steps.iter().filter(|step| step.saved.is_some()).count();
     let mut line = format!("\n{} saved. ", count(answered, "answer"));
-    line += &match project.questions().len() {
+    line += &match review::questions(project).len() {
         0 => "Nothing is left to review.".to_owned(),
         left => format!("{left} left; `mustcov review` goes on from there."),
     };
@@ -192,7 +194,7 @@ pub fn fitted(lines: &[String], room: usize) -> String {
 
 fn clause(joined: &JoinedClause<'_>, project: &Project) -> String {
     let clause = joined.clause;
-    let document = &project.read().standards.documents[clause.document].content;
+    let document = &project.sources().standards.documents[clause.document].content;
     let paragraph = document.block_at(clause.span.start).map_or("", |block| document.text_of(block));
     let (before, after) = paragraph.split_once(&*clause.wording.text).unwrap_or_default();
     let before = last_words(before);
@@ -202,7 +204,7 @@ fn clause(joined: &JoinedClause<'_>, project: &Project) -> String {
     let text =
         paint(FAINT, before) + &paint(BOLD, &clause.wording.text) + &paint(FAINT, shorten(after, AROUND));
     let mut screen = show::clause(joined, project.coverage(), &context, &text);
-    for fault in project.faults_of_verdicts().get(&joined.id).into_iter().flatten() {
+    for fault in review::faults_of_verdicts(project).get(&joined.id).into_iter().flatten() {
         let _ = writeln!(screen, "  {}", paint(BAD, &fault.message));
     }
     screen
@@ -214,7 +216,7 @@ fn last_words(text: &str) -> String {
 }
 
 fn removal(entry: &Entry, project: &Project) -> String {
-    let demotions = demotions::find(project.read(), &project.coverage().stale_entries);
+    let demotions = demotions::find(project.sources(), &project.coverage().stale_entries);
     let demotion = demotions.get(&entry.id);
     let fate = match demotion.map(|demotion| demotion.certainty) {
         Some(Certainty::Sure) => "demoted",
@@ -230,7 +232,7 @@ fn removal(entry: &Entry, project: &Project) -> String {
 }
 
 fn exclusion(Exclusion { document, span, reason, text, .. }: &Exclusion, project: &Project) -> String {
-    let place = project.read().standards.source(*document).place(span.clone());
+    let place = project.sources().standards.source(*document).place(span.clone());
     format!(
         "{}\n{}\n\n  {}\n\n  If it is a rule, skip it, and move it into the standard's prose.\n",
         paint(DOUBTFUL, format_args!("excluded as `{}`", reason.name())),

@@ -2,14 +2,13 @@
 
 pub mod report;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::Serialize;
 
-use super::prove::Proofs;
 use super::runner::invocation::{self, Invocation};
 use super::runner::probe::Prober;
-use super::runner::{InstalledTool, Progress, Runner, Scope, ToolFinding, failure};
-use crate::base::finding::{Code, Finding, Place, Refusal, Result};
+use super::runner::{InstalledTool, Runner, ToolFinding, failure};
+use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::index::{TiVec, index_type};
 use crate::base::path::FilePath;
 use crate::base::{CheckId, ClauseId, ClauseIndex, Disposition, parallel};
@@ -17,6 +16,19 @@ use crate::coverage::JoinedClause;
 use crate::files::Disk;
 use crate::project::{Project, Strictness};
 use crate::sources::registry::Check;
+
+/// All findings in it are at the levels that the config gives them.
+pub struct Audited<'a> {
+    pub audit: Audit<'a>,
+    pub violations: Vec<Violation<'a>>,
+}
+
+/// Something that a tool found in the repository, and the check that it is filed under.
+pub struct Violation<'a> {
+    pub check: &'a Check,
+    pub severity: Option<&'a str>,
+    pub finding: Finding,
+}
 
 pub struct Audit<'a> {
     pub checks: Vec<CheckResult<'a>>,
@@ -109,8 +121,14 @@ enum Plan<Run> {
 }
 
 impl<'a> Runner<'a> {
-    pub fn audit(&self, target: &Disk) -> Result<Audit<'a>, Refusal> {
-        let config = &self.joined.read().config;
+    pub fn audit(&self, target: &Disk) -> Result<Audited<'a>> {
+        let audit = self.examine(target)?;
+        let violations = violations(self.project, &audit, self.strictness);
+        Ok(Audited { audit: Audit { findings: self.with_doubts(audit.findings), ..audit }, violations })
+    }
+
+    fn examine(&self, target: &Disk) -> Result<Audit<'a>> {
+        let config = &self.project.sources().config;
         let prober = Prober::new(target)?;
         let mut schedule = Schedule::default();
         let mut plans = Vec::new();
@@ -146,7 +164,7 @@ impl<'a> Runner<'a> {
         }
         let statuses = checks.iter().map(|result| (result.check, result.status)).collect();
         let clauses =
-            self.joined.coverage().clauses.iter().map(|clause| ClauseResult::new(clause, &statuses));
+            self.project.coverage().clauses.iter().map(|clause| ClauseResult::new(clause, &statuses));
         Ok(Audit { clauses: clauses.collect(), checks, findings, front_file: front_file(prober.files()) })
     }
 
@@ -157,7 +175,7 @@ impl<'a> Runner<'a> {
         target: &Disk,
     ) -> Result<Plan<Run<'a, 'f>>, NoAnswer> {
         for condition in &check.applies_when {
-            if !prober.meets(condition, &self.joined.read().config).map_err(NoAnswer::Error)? {
+            if !prober.meets(condition, &self.project.sources().config).map_err(NoAnswer::Error)? {
                 return Err(NoAnswer::NotApplicable(format!("`{}` does not hold", condition.name())));
             }
         }
@@ -186,7 +204,7 @@ impl<'a> Runner<'a> {
         answer: &Result<Vec<ToolFinding>, String>,
     ) -> CheckResult<'a> {
         let for_this_check = match answer {
-            Ok(found) => Ok(invocation::findings_for(check, tool, found, &self.joined.read().registry)),
+            Ok(found) => Ok(invocation::findings_for(check, tool, found, &self.project.sources().registry)),
             Err(reason) => Err(NoAnswer::Error(reason.clone())),
         };
         CheckResult::new(check, Some(tool.name), for_this_check)
@@ -290,77 +308,22 @@ impl<'a> ClauseResult<'a> {
     }
 }
 
-// `prove` and `audit`: the operations that run the checks' tools.
-
-/// All findings in it are at the levels that the config gives them.
-pub struct Audited<'a> {
-    pub audit: Audit<'a>,
-    pub violations: Vec<Violation<'a>>,
-}
-
-/// Something that a tool found in the repository, and the check that it is filed under.
-pub struct Violation<'a> {
-    pub check: &'a Check,
-    pub severity: Option<&'a str>,
-    pub finding: Finding,
-}
-
-impl Project {
-    pub fn prove<'a>(
-        &'a self,
-        root: &'a Disk,
-        scope: &Scope,
-        strictness: Strictness,
-        progress: Progress<'a>,
-    ) -> Result<Proofs<'a>> {
-        let proofs = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.prove()?;
-        Ok(Proofs { findings: self.with_doubts(proofs.findings, scope, strictness), ..proofs })
-    }
-
-    pub fn audit<'a>(
-        &'a self,
-        root: &'a Disk,
-        target: &Disk,
-        scope: &Scope,
-        strictness: Strictness,
-        progress: Progress<'a>,
-    ) -> Result<Audited<'a>> {
-        let audit = Runner::new(&self.joined, &self.inputs, root, scope, progress)?.audit(target)?;
-        let violations = self.violations(&audit, strictness);
-        let findings = self.with_doubts(audit.findings, scope, strictness);
-        Ok(Audited { audit: Audit { findings, ..audit }, violations })
-    }
-
-    /// A run's own findings, and those of `check` that make its result mean less: a cited check that
-    /// is gone did not run, and one that takes the findings of others may have fired for their sake.
-    fn with_doubts(&self, own: Vec<Finding>, scope: &Scope, strictness: Strictness) -> Vec<Finding> {
-        let run = self.read().registry.checks.iter().filter(|check| scope.includes(check));
-        let places: HashSet<_> = run.map(|check| (check.place.file(), check.place.span())).collect();
-        let doubts = self.findings.iter().filter(|Finding { code, place, .. }| match code {
-            Code::UnknownCheck => true,
-            Code::SharedRule => places.contains(&(place.file(), place.span())),
-            _ => false,
-        });
-        strictness.apply(doubts.cloned().chain(self.at_their_levels(own)).collect())
-    }
-
-    /// They get their level together, since a ceiling counts those of all checks.
-    fn violations<'a>(&'a self, audit: &Audit<'a>, strictness: Strictness) -> Vec<Violation<'a>> {
-        let found =
-            audit.checks.iter().flat_map(|result| result.findings.iter().map(move |found| (result, found)));
-        let findings = found.clone().map(|(result, found)| {
-            Finding::new(Code::Violation, found.place(), format!("{}: {}", result.check, found.message))
-        });
-        let findings = strictness.apply(self.at_their_levels(findings.collect()));
-        found
-            .zip(findings)
-            .map(|((result, _), finding)| Violation {
-                check: result.declared,
-                severity: result.severity,
-                finding,
-            })
-            .collect()
-    }
+/// They get their level together, since a ceiling counts those of all checks.
+fn violations<'a>(project: &'a Project, audit: &Audit<'a>, strictness: Strictness) -> Vec<Violation<'a>> {
+    let found =
+        audit.checks.iter().flat_map(|result| result.findings.iter().map(move |found| (result, found)));
+    let findings = found.clone().map(|(result, found)| {
+        Finding::new(Code::Violation, found.place(), format!("{}: {}", result.check, found.message))
+    });
+    let findings = strictness.apply(project.at_their_levels(findings.collect()));
+    found
+        .zip(findings)
+        .map(|((result, _), finding)| Violation {
+            check: result.declared,
+            severity: result.severity,
+            finding,
+        })
+        .collect()
 }
 
 impl Audited<'_> {

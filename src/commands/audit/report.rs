@@ -9,6 +9,7 @@ use super::{Audit, CheckResult, CheckStatus, Score};
 use crate::base::Disposition;
 use crate::base::finding::{Refusal, Result};
 use crate::base::path::FilePath;
+use crate::commands::report;
 use crate::commands::report::{Destination, html};
 use crate::coverage::JoinedClause;
 use crate::files::Disk;
@@ -76,93 +77,89 @@ pub enum AuditFormat {
     Html,
 }
 
-impl Project {
-    pub fn audit_outline<'a>(&'a self, audit: &'a Audit<'a>) -> AuditOutline<'a> {
-        let registry = &self.read().registry;
-        let playbooks: HashMap<&str, &Playbook> =
-            registry.playbooks.iter().map(|playbook| (playbook.name.as_str(), playbook)).collect();
-        let severities = Masters::new(self.config(), registry).severities;
-        let gravity = |item: &AuditItem<'_>| {
-            severities.iter().position(|tally| Some(tally.name.as_str()) == item.result.severity)
-        };
-        let mut items: Vec<AuditItem<'a>> =
-            audit.checks.iter().map(|result| self.item(result, &playbooks)).collect();
-        items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX)));
+pub fn outline<'a>(project: &'a Project, audit: &'a Audit<'a>) -> AuditOutline<'a> {
+    let registry = &project.sources().registry;
+    let playbooks: HashMap<&str, &Playbook> =
+        registry.playbooks.iter().map(|playbook| (playbook.name.as_str(), playbook)).collect();
+    let severities = Masters::new(project.config(), registry).severities;
+    let gravity = |item: &AuditItem<'_>| {
+        severities.iter().position(|tally| Some(tally.name.as_str()) == item.result.severity)
+    };
+    let mut items: Vec<AuditItem<'a>> =
+        audit.checks.iter().map(|result| item(project, result, &playbooks)).collect();
+    items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX)));
 
-        let configured =
-            self.config().area.iter().map(|area| (Some(area.name.as_str()), area.question.as_deref()));
-        let areas = configured.chain([(None, None)]).filter_map(|(name, question)| {
-            let results: Vec<_> =
-                items.iter().filter(|item| item.area == name).map(|item| item.result).collect();
-            (!results.is_empty()).then(|| Area { name, question, score: Score::of(results) })
-        });
-        let failed = items.iter().filter(|item| item.result.status == CheckStatus::Fail);
-        let mut seen = HashSet::default();
-        let needed = failed.flat_map(|item| &item.remedies).filter(|remedy| seen.insert(remedy.playbook));
-        let manual =
-            self.coverage().clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Manual));
-        AuditOutline {
-            score: Score::of(&audit.checks),
-            areas: areas.collect(),
-            manual: manual.map(AuditedClause::new).collect(),
-            playbooks: needed.filter_map(|remedy| playbooks.get(remedy.playbook).copied()).collect(),
-            items,
-        }
+    let configured =
+        project.config().area.iter().map(|area| (Some(area.name.as_str()), area.question.as_deref()));
+    let areas = configured.chain([(None, None)]).filter_map(|(name, question)| {
+        let results: Vec<_> = items.iter().filter(|item| item.area == name).map(|item| item.result).collect();
+        (!results.is_empty()).then(|| Area { name, question, score: Score::of(results) })
+    });
+    let failed = items.iter().filter(|item| item.result.status == CheckStatus::Fail);
+    let mut seen = HashSet::default();
+    let needed = failed.flat_map(|item| &item.remedies).filter(|remedy| seen.insert(remedy.playbook));
+    let manual =
+        project.coverage().clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Manual));
+    AuditOutline {
+        score: Score::of(&audit.checks),
+        areas: areas.collect(),
+        manual: manual.map(AuditedClause::new).collect(),
+        playbooks: needed.filter_map(|remedy| playbooks.get(remedy.playbook).copied()).collect(),
+        items,
     }
+}
 
-    pub fn write_audit(
-        &self,
-        outline: &AuditOutline<'_>,
-        audited: &Disk,
-        format: AuditFormat,
-        destination: Destination<'_>,
-    ) -> Result<()> {
-        let setting = Setting {
-            name: FilePath::of(audited.root()).name().to_owned(),
-            project: FilePath::of(destination.root.root()),
-            folder: FilePath::of(&destination.here.full_path(destination.file)).folder(),
-        };
-        let markdown = markdown(of(outline), &setting)?;
-        let text = match format {
-            AuditFormat::Markdown => markdown,
-            AuditFormat::Html => html::around_markdown(&format!("Audit of {}", setting.name), &markdown)?,
-        };
-        self.write_in_place_of_report(&text, "", destination)
-    }
+pub fn write(
+    project: &Project,
+    outline: &AuditOutline<'_>,
+    audited: &Disk,
+    format: AuditFormat,
+    destination: Destination<'_>,
+) -> Result<()> {
+    let setting = Setting {
+        name: FilePath::of(audited.root()).name().to_owned(),
+        project: FilePath::of(destination.root.root()),
+        folder: FilePath::of(&destination.here.full_path(destination.file)).folder(),
+    };
+    let markdown = markdown(of(outline), &setting)?;
+    let text = match format {
+        AuditFormat::Markdown => markdown,
+        AuditFormat::Html => html::around_markdown(&format!("Audit of {}", setting.name), &markdown)?,
+    };
+    report::write_in_place_of_report(project, &text, "", destination)
+}
 
-    fn item<'a>(
-        &'a self,
-        result: &'a CheckResult<'a>,
-        playbooks: &HashMap<&str, &'a Playbook>,
-    ) -> AuditItem<'a> {
-        let check = result.declared;
-        let coverage = self.coverage();
-        let area = self
-            .config()
-            .area
-            .iter()
-            .find(|area| area.families.iter().any(|family| family.as_str() == check.family));
-        let citing = coverage.check(check.id.as_str()).into_iter().flat_map(|joined| &joined.clauses);
-        let remedy = |name: &'a String| {
-            let playbook = playbooks.get(name.as_str());
-            let step =
-                playbook.and_then(|playbook| playbook.steps.iter().find(|step| step.check == check.id));
-            PlaybookStep {
-                playbook: name,
-                file: playbook.map(|playbook| &playbook.file),
-                step: step.map(|step| step.text.as_str()).filter(|text| !text.is_empty()),
-            }
-        };
-        AuditItem {
-            result,
-            title: check.details.title.as_deref(),
-            passes: check.details.passes.as_deref(),
-            why: check.details.why.as_deref(),
-            file: check.prose.file(),
-            area: area.map(|area| area.name.as_str()),
-            rules: citing.map(|clause| AuditedClause::new(&coverage.clauses[*clause])).collect(),
-            remedies: check.details.playbooks.iter().map(remedy).collect(),
+fn item<'a>(
+    project: &'a Project,
+    result: &'a CheckResult<'a>,
+    playbooks: &HashMap<&str, &'a Playbook>,
+) -> AuditItem<'a> {
+    let check = result.declared;
+    let coverage = project.coverage();
+    let area = project
+        .config()
+        .area
+        .iter()
+        .find(|area| area.families.iter().any(|family| family.as_str() == check.family));
+    let citing = coverage.check(check.id.as_str()).into_iter().flat_map(|joined| &joined.clauses);
+    let remedy = |name: &'a String| {
+        let playbook = playbooks.get(name.as_str());
+        let step = playbook.and_then(|playbook| playbook.steps.iter().find(|step| step.check == check.id));
+        PlaybookStep {
+            playbook: name,
+            file: playbook.map(|playbook| &playbook.file),
+            step: step.map(|step| step.text.as_str()).filter(|text| !text.is_empty()),
         }
+    };
+    AuditItem {
+        result,
+        title: check.details.title.as_deref(),
+        passes: check.details.passes.as_deref(),
+        why: check.details.why.as_deref(),
+        file: check.prose.file(),
+        area: area.map(|area| area.name.as_str()),
+        rules: citing.map(|clause| AuditedClause::new(&coverage.clauses[*clause])).collect(),
+        remedies: check.details.playbooks.iter().map(remedy).collect(),
     }
 }
 

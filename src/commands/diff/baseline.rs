@@ -21,55 +21,52 @@ use crate::sources::Sources;
 use crate::sources::ledger::Entry;
 use crate::sources::standard::{Clause, Shape, StandardDocument, Standards, gather};
 
-impl Project {
-    pub(super) fn at_revision(&self, root: &Disk, name: &str) -> Result<Earlier> {
-        let revision = Revision::open(root, name)?;
-        let dated = |refusal: Refusal| Refusal {
-            message: format!("at the revision `{name}`, {}", refusal.message),
-            ..refusal
-        };
-        for document in &self.read().standards.documents {
-            revision.refuse_unreadable(document.source.path()).map_err(dated)?;
-        }
-        let config = FilePath::new(files::CONFIG_FILE);
-        if revision.kind(&config).is_some() {
-            let files = Converted::of(Memory::over(revision)).map_err(dated)?.files;
-            let project = Self::load_committed(Inputs::new(files)).map_err(dated)?;
-            return Ok(Earlier { project, notes: Vec::new() });
-        }
-        let files = Memory::over(revision).with(files::CONFIG_FILE, self.inputs.required(&config)?.text());
-        Self::load_standards(Inputs::new(files), name).map_err(dated)
+pub(super) fn at_revision(project: &Project, root: &Disk, name: &str) -> Result<Earlier> {
+    let revision = Revision::open(root, name)?;
+    let dated = |refusal: Refusal| Refusal {
+        message: format!("at the revision `{name}`, {}", refusal.message),
+        ..refusal
+    };
+    for document in &project.sources().standards.documents {
+        revision.refuse_unreadable(document.source.path()).map_err(dated)?;
     }
+    let config = FilePath::new(files::CONFIG_FILE);
+    if revision.kind(&config).is_some() {
+        let files = Converted::of(Memory::over(revision)).map_err(dated)?.files;
+        let project = load_committed(Inputs::new(files)).map_err(dated)?;
+        return Ok(Earlier { project, notes: Vec::new() });
+    }
+    let files = Memory::over(revision).with(files::CONFIG_FILE, project.inputs.required(&config)?.text());
+    load_standards(Inputs::new(files), name).map_err(dated)
+}
 
-    fn load_committed(mut inputs: Inputs) -> Result<Self> {
-        let config = Config::load(&mut inputs)?;
-        if let Some(absent) = config.standard.iter().find(|standard| !exists(&standard.path, &inputs)) {
-            let message = format!("the standard `{}` matches no file: git does not hold it", *absent.path);
-            let help =
-                "commit it, or compare without git: `mustcov diff --ledger`, or `mustcov diff --from PATH`";
-            return Err(Refusal::new(message, help));
-        }
-        Self::load_with(config, inputs)
+fn load_committed(mut inputs: Inputs) -> Result<Project> {
+    let config = Config::load(&mut inputs)?;
+    if let Some(absent) = config.standard.iter().find(|standard| !exists(&standard.path, &inputs)) {
+        let message = format!("the standard `{}` matches no file: git does not hold it", *absent.path);
+        let help =
+            "commit it, or compare without git: `mustcov diff --ledger`, or `mustcov diff --from PATH`";
+        return Err(Refusal::new(message, help));
     }
+    Project::load_with(config, inputs)
+}
 
-    /// The revision is from before mustcov was adopted, so only those of today's standards that it has are read.
-    fn load_standards(mut inputs: Inputs, name: &str) -> Result<Earlier> {
-        let config = Config::load(&mut inputs)?;
-        let mut notes = vec![format!(
-            "`{name}` has no `{}` here, so its standards are read with today's",
-            files::CONFIG_FILE
-        )];
-        for absent in
-            config.standard.iter().filter(|standard| standard.track && !exists(&standard.path, &inputs))
-        {
-            notes.push(format!(
-                "`{name}` lacks the standard `{}`, so all its clauses count as added",
-                *absent.path
-            ));
-        }
-        let config = config.only_standards(|path| exists(path, &inputs));
-        Ok(Earlier { project: Self::load_with(config, inputs)?, notes })
+/// The revision is from before mustcov was adopted, so only those of today's standards that it has are read.
+fn load_standards(mut inputs: Inputs, name: &str) -> Result<Earlier> {
+    let config = Config::load(&mut inputs)?;
+    let mut notes = vec![format!(
+        "`{name}` has no `{}` here, so its standards are read with today's",
+        files::CONFIG_FILE
+    )];
+    for absent in config.standard.iter().filter(|standard| standard.track && !exists(&standard.path, &inputs))
+    {
+        notes.push(format!(
+            "`{name}` lacks the standard `{}`, so all its clauses count as added",
+            *absent.path
+        ));
     }
+    let config = config.only_standards(|path| exists(path, &inputs));
+    Ok(Earlier { project: Project::load_with(config, inputs)?, notes })
 }
 
 fn exists(path: &Glob, inputs: &Inputs) -> bool {
@@ -87,128 +84,126 @@ struct Counterparts<'a> {
     sources: Vec<Arc<Source>>,
 }
 
-impl Project {
-    pub(super) fn with_copy(&self, root: &Disk, path: &Path, name: &str) -> Result<Earlier> {
-        let is_folder = path.is_dir();
-        let folder = Disk::open(if is_folder { path } else { path.parent().unwrap_or(path) })?;
-        let copy = Inputs::new(folder);
-        let mut files = Memory::over(root.clone());
-        let mut notes = Vec::new();
-        let mut counterparts = Vec::new();
-        if is_folder {
-            for settings in self.config().standard.iter().filter(|settings| settings.track) {
-                let Some(found) = self.counterparts(settings, &copy)? else {
-                    notes.push(format!(
-                        "`{name}` lacks the standard `{}`, so that is not compared",
-                        *settings.path
-                    ));
-                    continue;
-                };
-                files = self.documents().filter(|own| settings.matches(own)).fold(files, Memory::hiding);
-                counterparts.push(found);
-            }
-        } else {
-            let theirs = FilePath::new(&path.file_name().unwrap_or_default().to_string_lossy());
-            counterparts.extend(self.only_counterpart(&copy.required(&theirs)?));
+pub(super) fn with_copy(project: &Project, root: &Disk, path: &Path, name: &str) -> Result<Earlier> {
+    let is_folder = path.is_dir();
+    let folder = Disk::open(if is_folder { path } else { path.parent().unwrap_or(path) })?;
+    let copy = Inputs::new(folder);
+    let mut files = Memory::over(root.clone());
+    let mut notes = Vec::new();
+    let mut counterparts = Vec::new();
+    if is_folder {
+        for settings in project.config().standard.iter().filter(|settings| settings.track) {
+            let Some(found) = counterparts_in(project, settings, &copy)? else {
+                notes.push(format!(
+                    "`{name}` lacks the standard `{}`, so that is not compared",
+                    *settings.path
+                ));
+                continue;
+            };
+            files = project.documents().filter(|own| settings.matches(own)).fold(files, Memory::hiding);
+            counterparts.push(found);
         }
-        if counterparts.is_empty() {
-            let help = "name a file that is called like one of its documents, or a folder that holds them as this one does";
-            return Err(Refusal::new(format!("`{name}` is no copy of a standard of this project"), help));
-        }
-        for Counterparts { settings, folder, sources } in counterparts {
-            // An include that is not taken from the copy would be today's file, and so seem unchanged.
-            let mut findings = Vec::new();
-            for part in gather(&sources, settings, &copy, &mut findings)? {
-                files = files.with(folder.child(part.source.path().as_str()).as_str(), part.source.text());
-            }
-            for unread in findings.iter().filter(|finding| finding.code == Code::UnreadFile) {
-                notes.push(format!("in `{name}`, {}; so that is not compared", unread.message));
-            }
-        }
-        Ok(Earlier { project: Self::load(files)?, notes })
+    } else {
+        let theirs = FilePath::new(&path.file_name().unwrap_or_default().to_string_lossy());
+        counterparts.extend(only_counterpart(project, &copy.required(&theirs)?));
     }
+    if counterparts.is_empty() {
+        let help = "name a file that is called like one of its documents, or a folder that holds them as this one does";
+        return Err(Refusal::new(format!("`{name}` is no copy of a standard of this project"), help));
+    }
+    for Counterparts { settings, folder, sources } in counterparts {
+        // An include that is not taken from the copy would be today's file, and so seem unchanged.
+        let mut findings = Vec::new();
+        for part in gather(&sources, settings, &copy, &mut findings)? {
+            files = files.with(folder.child(part.source.path().as_str()).as_str(), part.source.text());
+        }
+        for unread in findings.iter().filter(|finding| finding.code == Code::UnreadFile) {
+            notes.push(format!("in `{name}`, {}; so that is not compared", unread.message));
+        }
+    }
+    Ok(Earlier { project: Project::load(files)?, notes })
+}
 
-    /// The copy may be the whole project, or any folder on the way to the standard's documents.
-    fn counterparts<'a>(
-        &self,
-        settings: &'a StandardConfig,
-        copy: &Inputs,
-    ) -> Result<Option<Counterparts<'a>>> {
-        let own: HashSet<&FilePath> = self.documents().collect();
-        let pattern = settings.path.as_path();
-        let base = settings.path.base();
-        let folders = [FilePath::default()].into_iter().chain(base.folders_above()).chain([base.clone()]);
-        for folder in folders {
-            let ours = |theirs: &FilePath| folder.child(theirs.as_str());
-            let rest = Glob::or_literal(FilePath::new(pattern.below(&folder).unwrap_or_default()));
-            let mut found = copy.find(&rest, Ignored::Listed)?;
-            found.retain(|theirs| settings.matches(&ours(theirs)));
-            if found.iter().any(|theirs| own.contains(&ours(theirs))) {
-                let sources = found.iter().map(|theirs| copy.required(theirs)).collect::<Result<_>>()?;
-                return Ok(Some(Counterparts { settings, folder, sources }));
-            }
+/// The copy may be the whole project, or any folder on the way to the standard's documents.
+fn counterparts_in<'a>(
+    project: &Project,
+    settings: &'a StandardConfig,
+    copy: &Inputs,
+) -> Result<Option<Counterparts<'a>>> {
+    let own: HashSet<&FilePath> = project.documents().collect();
+    let pattern = settings.path.as_path();
+    let base = settings.path.base();
+    let folders = [FilePath::default()].into_iter().chain(base.folders_above()).chain([base.clone()]);
+    for folder in folders {
+        let ours = |theirs: &FilePath| folder.child(theirs.as_str());
+        let rest = Glob::or_literal(FilePath::new(pattern.below(&folder).unwrap_or_default()));
+        let mut found = copy.find(&rest, Ignored::Listed)?;
+        found.retain(|theirs| settings.matches(&ours(theirs)));
+        if found.iter().any(|theirs| own.contains(&ours(theirs))) {
+            let sources = found.iter().map(|theirs| copy.required(theirs)).collect::<Result<_>>()?;
+            return Ok(Some(Counterparts { settings, folder, sources }));
         }
-        Ok(None)
     }
+    Ok(None)
+}
 
-    /// A single file stands for the project's only document, or else for its only one of this name.
-    fn only_counterpart(&self, theirs: &Arc<Source>) -> Option<Counterparts<'_>> {
-        let standards = &self.read().standards;
-        let is_alone = standards.documents.len() == 1;
-        let documents = standards.documents.iter_enumerated().map(|(index, own)| (index, own.source.path()));
-        let alike: Vec<_> =
-            documents.filter(|(_, own)| is_alone || own.name() == theirs.path().name()).collect();
-        let [(document, ours)] = alike[..] else { return None };
-        Some(Counterparts {
-            settings: &standards.standard_of(document).settings,
-            folder: ours.folder(),
-            sources: vec![Source::new(FilePath::new(ours.name()), theirs.text().to_owned())],
-        })
-    }
+/// A single file stands for the project's only document, or else for its only one of this name.
+fn only_counterpart<'a>(project: &'a Project, theirs: &Arc<Source>) -> Option<Counterparts<'a>> {
+    let standards = &project.sources().standards;
+    let is_alone = standards.documents.len() == 1;
+    let documents = standards.documents.iter_enumerated().map(|(index, own)| (index, own.source.path()));
+    let alike: Vec<_> = documents.filter(|(_, own)| is_alone || own.name() == theirs.path().name()).collect();
+    let [(document, ours)] = alike[..] else { return None };
+    Some(Counterparts {
+        settings: &standards.standard_of(document).settings,
+        folder: ours.folder(),
+        sources: vec![Source::new(FilePath::new(ours.name()), theirs.text().to_owned())],
+    })
 }
 
 // The standards as the ledger has them: wordings and their places, without the documents around them.
 
 /// It has one clause for each entry, in their order.
 pub struct OnRecord<'a> {
-    read: &'a Sources,
+    sources: &'a Sources,
     standards: Standards,
 }
 
 impl<'a> OnRecord<'a> {
-    pub fn of(read: &'a Sources) -> Result<Self> {
+    pub fn of(sources: &'a Sources) -> Result<Self> {
         let mut standards = Standards::default();
         let mut documents = HashMap::default();
         let default_keywords = Keywords::default().widened();
-        for entry in &read.ledger.entries {
+        for entry in &sources.ledger.entries {
             if !documents.contains_key(&entry.file) {
                 documents.insert(&entry.file, standards.documents.push_and_get_key(empty_document(entry)?));
             }
-            let settings = read.config.standard.iter().find(|settings| settings.matches(&entry.file));
+            let settings = sources.config.standard.iter().find(|settings| settings.matches(&entry.file));
             let keywords = settings.map_or(&default_keywords, |settings| &settings.keywords);
             let position = standards.clauses.len();
             standards.clauses.push(clause(entry, documents[&entry.file], position, keywords));
         }
-        Ok(Self { read, standards })
+        Ok(Self { sources, standards })
     }
 
     pub fn clauses(&self) -> TiVec<ClauseIndex, JoinedClause<'_>> {
-        let joined = self.read.ledger.entries.iter().zip(&self.standards.clauses).map(|(entry, clause)| {
-            JoinedClause {
-                id: entry.id.clone(),
-                clause,
-                source: self.standards.source(clause.document),
-                standing: Standing::Current,
-                entry: Some(entry),
-                disposition: Some(entry.verdict.disposition.clone()),
-                given: Some(entry.verdict.disposition.clone()),
-                doubts: Vec::new(),
-                evidence: Cited::default(),
-                tags: Vec::new(),
-                doubted_citation: None,
-                implementations: Vec::new(),
-            }
-        });
+        let joined =
+            self.sources.ledger.entries.iter().zip(&self.standards.clauses).map(|(entry, clause)| {
+                JoinedClause {
+                    id: entry.id.clone(),
+                    clause,
+                    source: self.standards.source(clause.document),
+                    standing: Standing::Current,
+                    entry: Some(entry),
+                    disposition: Some(entry.verdict.disposition.clone()),
+                    given: Some(entry.verdict.disposition.clone()),
+                    doubts: Vec::new(),
+                    evidence: Cited::default(),
+                    tags: Vec::new(),
+                    doubted_citation: None,
+                    implementations: Vec::new(),
+                }
+            });
         joined.collect()
     }
 

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::changelog::{self, Compared};
-use super::changes::{Change, ChangeKind, ContextChange, Shift};
+use super::changes::{Change, ChangeKind, Shift, SurroundingsChange};
 use crate::base::diff::WordChange;
 use crate::base::finding::Source;
 use crate::base::{ClauseId, Text};
@@ -61,7 +61,7 @@ struct Line<'a> {
 
 /// One edit of the surroundings. Its strings are Markdown.
 #[derive(Serialize)]
-pub struct ContextBullet {
+pub struct SurroundingsBullet {
     text: String,
     link: String,
     heading: Option<String>,
@@ -90,8 +90,11 @@ pub fn groups<'a>(changes: &[Change<'a>], today: &'a Standards) -> Vec<Group<'a>
     under_headings.into_iter().map(group).collect()
 }
 
-pub fn of_context(change: &ContextChange, compared: Compared) -> impl Iterator<Item = ContextBullet> {
-    change.edits.iter().map(move |edit| ContextBullet {
+pub fn of_surroundings(
+    change: &SurroundingsChange,
+    compared: Compared,
+) -> impl Iterator<Item = SurroundingsBullet> {
+    change.edits.iter().map(move |edit| SurroundingsBullet {
         text: match compared {
             // The ledger has only the opening words of a block, so a word diff would show the rest as new.
             Compared::Record if edit.before != edit.after => replaced(&edit.before, &edit.after),

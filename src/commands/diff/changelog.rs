@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use serde::Serialize;
 
 use super::bullets;
-use super::changes::{self, Change, ChangeKind, ContextChange, Shift, Version};
+use super::changes::{self, Change, ChangeKind, Shift, SurroundingsChange, Version};
 use crate::base::Wording;
 use crate::base::diff::{self, WordChange};
 use crate::base::finding::{Result, Source};
@@ -23,7 +23,7 @@ use crate::sources::standard::Standards;
 
 pub struct Changelog<'a> {
     changes: Vec<Change<'a>>,
-    context: Vec<ContextChange>,
+    surroundings: Vec<SurroundingsChange>,
     compared: Compared,
     today: &'a Standards,
     before: Summary,
@@ -43,7 +43,7 @@ pub enum Compared {
 #[derive(Serialize)]
 pub struct ChangeView<'a> {
     kind: ChangeKind,
-    /// A clause's id or, for a change of context, `FILE#ANCHOR`.
+    /// A clause's id or, for a change of surroundings, `FILE#ANCHOR`.
     id: &'a str,
     shift: Option<Shift>,
     before: Option<ClauseView<'a>>,
@@ -56,7 +56,7 @@ impl<'a> Changelog<'a> {
     pub fn between(
         old: Version<'a>,
         new: Version<'a>,
-        context: Vec<ContextChange>,
+        surroundings: Vec<SurroundingsChange>,
         compared: Compared,
     ) -> Self {
         let mut changes = changes::between(old, new);
@@ -65,7 +65,7 @@ impl<'a> Changelog<'a> {
         }
         Self {
             changes,
-            context,
+            surroundings,
             compared,
             today: new.standards,
             before: Summary::of(old.clauses, &Refuted::default()),
@@ -75,7 +75,7 @@ impl<'a> Changelog<'a> {
 
     pub fn views(&self) -> Vec<ChangeView<'_>> {
         let of_clauses = self.changes.iter().filter_map(ChangeView::new);
-        of_clauses.chain(self.context.iter().map(ChangeView::of_context)).collect()
+        of_clauses.chain(self.surroundings.iter().map(ChangeView::of_surroundings)).collect()
     }
 
     /// `since` names the old side, in Markdown.
@@ -87,7 +87,7 @@ impl<'a> Changelog<'a> {
             since,
             has_verdicts => self.compared == Compared::Revision,
             groups => of(bullets::groups(&self.changes, self.today)),
-            surroundings => of(self.context.iter().flat_map(|change| bullets::of_context(change, self.compared)).collect::<Vec<_>>()),
+            surroundings => of(self.surroundings.iter().flat_map(|change| bullets::of_surroundings(change, self.compared)).collect::<Vec<_>>()),
             before => of(&self.before),
             after => of(&self.after),
         };
@@ -96,7 +96,7 @@ impl<'a> Changelog<'a> {
 }
 
 impl<'a> ChangeView<'a> {
-    fn of_context(change: &'a ContextChange) -> Self {
+    fn of_surroundings(change: &'a SurroundingsChange) -> Self {
         let edits: Vec<String> =
             change.edits.iter().map(|edit| whole_diff(&edit.before, &edit.after)).collect();
         let markdown = edits.join(" … ");

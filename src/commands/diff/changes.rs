@@ -196,15 +196,15 @@ impl Version<'_> {
 // How the surroundings of the clauses differ between two revisions, whether or not any has a verdict.
 
 /// All that changed around the clauses of one section.
-pub struct ContextChange {
+pub struct SurroundingsChange {
     /// `FILE#ANCHOR`
     pub section: String,
     pub source: Arc<Source>,
-    pub edits: Vec<ContextEdit>,
+    pub edits: Vec<SurroundingsEdit>,
 }
 
 /// The words are the same if only their place or their indentation changed.
-pub struct ContextEdit {
+pub struct SurroundingsEdit {
     /// In today's source.
     pub start: usize,
     /// None before the first heading.
@@ -218,14 +218,14 @@ pub fn surroundings_between(
     old: &Standards,
     records: &TiSlice<RecordIndex, SurroundingsRecord>,
     new: &Standards,
-) -> Vec<ContextChange> {
+) -> Vec<SurroundingsChange> {
     let sides = Side::of_all(old);
     let past = Past::new(records, &pair(old, new), |clause| sides[clause]);
     let surroundings = Surroundings::new(new, past);
     let changes = surroundings.changes(&EarlierClauses { has_verdict: &|_| true, needs_line: &|_| false });
     let described = changes.into_iter().map(|change| {
         let section = &surroundings.outline.sections[change.owner];
-        ContextChange {
+        SurroundingsChange {
             section: section.name(),
             source: Arc::clone(new.source(section.document)),
             edits: change
@@ -253,10 +253,10 @@ pub fn records_of(standards: &Standards) -> TiVec<RecordIndex, SurroundingsRecor
     records.collect()
 }
 
-fn edit(hunk: &Hunk, section: &OutlineSection<'_>, document: &Document) -> ContextEdit {
+fn edit(hunk: &Hunk, section: &OutlineSection<'_>, document: &Document) -> SurroundingsEdit {
     let start = hunk.came.first().map_or(section.start(), |first| first.source.start);
     let own = document.section_at(start).filter(|own| own.label.is_some());
-    ContextEdit {
+    SurroundingsEdit {
         start,
         heading: own.map(|own| &**own).or(section.headings.first().copied()).map(|own| own.heading.clone()),
         before: joined(hunk.gone.iter()),

@@ -48,51 +48,52 @@ struct Earlier {
 
 type Records = TiSlice<RecordIndex, SurroundingsRecord>;
 
-impl Project {
-    pub fn diff(&self, root: &Disk, baseline: &Baseline) -> Result<Diff> {
-        let Earlier { project, notes } = match baseline {
-            Baseline::Revision(name) => self.at_revision(root, name)?,
-            Baseline::Copy { path, name } => self.with_copy(root, path, name)?,
-            Baseline::Ledger => return self.diff_from_ledger(),
-        };
-        let standards = &project.read().standards;
-        let widened = standards.widened()?;
-        Ok(Diff {
-            notes,
-            ..self.diff_from(project.version(&widened), &changes::records_of(standards), baseline)?
-        })
-    }
+pub fn diff(project: &Project, root: &Disk, baseline: &Baseline) -> Result<Diff> {
+    let Earlier { project, notes } = match baseline {
+        Baseline::Revision(name) => baseline::at_revision(project, root, name)?,
+        Baseline::Copy { path, name } => baseline::with_copy(project, root, path, name)?,
+        Baseline::Ledger => return diff_from_ledger(project),
+    };
+    let standards = &project.sources().standards;
+    let widened = standards.widened()?;
+    Ok(Diff {
+        notes,
+        ..diff_from(&project, version(&project, &widened), &changes::records_of(standards), baseline)?
+    })
+}
 
-    fn diff_from_ledger(&self) -> Result<Diff> {
-        let ledger = &self.read().ledger;
-        if ledger.entries.is_empty() {
-            let message = format!("`{}` has no clause on record", ledger.path());
-            return Err(Refusal::new(message, "record today's wording with `mustcov accept --new`"));
-        }
-        let on_record = OnRecord::of(self.read())?;
-        self.diff_from(on_record.version(&on_record.clauses()), &ledger.surroundings, &Baseline::Ledger)
+fn diff_from_ledger(project: &Project) -> Result<Diff> {
+    let ledger = &project.sources().ledger;
+    if ledger.entries.is_empty() {
+        let message = format!("`{}` has no clause on record", ledger.path());
+        return Err(Refusal::new(message, "record today's wording with `mustcov accept --new`"));
     }
+    let on_record = OnRecord::of(project.sources())?;
+    diff_from(project, on_record.version(&on_record.clauses()), &ledger.surroundings, &Baseline::Ledger)
+}
 
-    fn diff_from(&self, old: Version<'_>, surroundings: &Records, baseline: &Baseline) -> Result<Diff> {
-        let standards = &self.read().standards;
-        let widened = standards.widened()?;
-        let context = changes::surroundings_between(old.standards, surroundings, standards);
-        let (since, revision, compared) = match baseline {
-            Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
-            Baseline::Copy { name, .. } => {
-                (format!("the copy {}", markdown::code(name)), None, Compared::Copy)
-            }
-            Baseline::Ledger => ("the wording on record".to_owned(), None, Compared::Record),
-        };
-        let changelog = Changelog::between(old, self.version(&widened), context, compared);
-        Ok(Diff {
-            markdown: changelog.markdown(&since)?,
-            json: json!({ "revision": revision, "changes": changelog.views() }),
-            notes: Vec::new(),
-        })
-    }
+fn diff_from(
+    project: &Project,
+    old: Version<'_>,
+    surroundings: &Records,
+    baseline: &Baseline,
+) -> Result<Diff> {
+    let standards = &project.sources().standards;
+    let widened = standards.widened()?;
+    let changed = changes::surroundings_between(old.standards, surroundings, standards);
+    let (since, revision, compared) = match baseline {
+        Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
+        Baseline::Copy { name, .. } => (format!("the copy {}", markdown::code(name)), None, Compared::Copy),
+        Baseline::Ledger => ("the wording on record".to_owned(), None, Compared::Record),
+    };
+    let changelog = Changelog::between(old, version(project, &widened), changed, compared);
+    Ok(Diff {
+        markdown: changelog.markdown(&since)?,
+        json: json!({ "revision": revision, "changes": changelog.views() }),
+        notes: Vec::new(),
+    })
+}
 
-    fn version<'a>(&'a self, widened: &'a Standards) -> Version<'a> {
-        Version { standards: &self.read().standards, clauses: &self.coverage().clauses, widened }
-    }
+fn version<'a>(project: &'a Project, widened: &'a Standards) -> Version<'a> {
+    Version { standards: &project.sources().standards, clauses: &project.coverage().clauses, widened }
 }

@@ -16,7 +16,7 @@ impl Edit<'_> {
     /// Accepts whatever has happened to the clauses, checks, rulings and sections with these names.
     pub fn accept(&mut self, ids: &[String]) -> Result<()> {
         let mut entries_by_id = HashMap::<&str, Vec<EntryIndex>>::default();
-        for (index, entry) in self.read.ledger.entries.iter_enumerated() {
+        for (index, entry) in self.sources.ledger.entries.iter_enumerated() {
             entries_by_id.entry(entry.id.as_str()).or_default().push(index);
         }
         for id in ids {
@@ -69,8 +69,8 @@ impl Edit<'_> {
 
     /// The ledger keeps no record of any other check.
     fn is_cited(&self, check: CheckIndex) -> bool {
-        let id = &self.read.registry.checks[check].id;
-        self.read.ledger.entries.iter().any(|entry| entry.verdict.checks.contains(id))
+        let id = &self.sources.registry.checks[check].id;
+        self.sources.ledger.entries.iter().any(|entry| entry.verdict.checks.contains(id))
     }
 
     fn accept_clause(&mut self, clause: ClauseIndex) -> &'static str {
@@ -118,7 +118,7 @@ pub enum Sweep {
     /// Changes and removals of clauses. No verdict survives it.
     Changed,
     /// Changes of the surroundings. Every verdict survives it, so no other sweep implies it.
-    Context,
+    Surroundings,
 }
 
 impl Edit<'_> {
@@ -130,7 +130,7 @@ impl Edit<'_> {
             }
             Sweep::Moved => self.sweep_moves(),
             Sweep::Changed => self.sweep_changes(),
-            Sweep::Context => self.accept_all_context(),
+            Sweep::Surroundings => self.accept_all_surroundings(),
         }
     }
 
@@ -162,7 +162,7 @@ impl Edit<'_> {
         let stale = coverage.pairing.gone.iter().filter_map(|entry| self.unattached[*entry].as_ref());
         let bereft: HashSet<Location<'_>> = stale.map(|entry| self.todays_location(entry)).collect();
         let known_labels: HashSet<&Label> =
-            self.read.ledger.entries.iter().filter_map(|entry| entry.label.as_ref()).collect();
+            self.sources.ledger.entries.iter().filter_map(|entry| entry.label.as_ref()).collect();
         let mut new = self.clauses_that_are(Standing::New);
         new.retain(|index| {
             let clause = &coverage.clauses[*index];
@@ -177,7 +177,7 @@ impl Edit<'_> {
     /// Where an entry's section is now, if it is known to have been renamed.
     fn todays_location<'s>(&'s self, entry: &'s Entry) -> Location<'s> {
         let old = Side::of_entry(entry).location;
-        let surroundings = &self.coverage.watch.surroundings;
+        let surroundings = &self.coverage.surroundings;
         let section = surroundings.following.find(&surroundings.outline, old);
         section.map_or(old, |section| surroundings.outline.sections[section].location)
     }
@@ -197,7 +197,7 @@ impl Edit<'_> {
         let doubted: HashSet<Location<'_>> =
             self.doubtful_clauses().iter().map(|clause| coverage.clauses[*clause].side().location).collect();
         let mut gone = coverage.pairing.gone.clone();
-        gone.retain(|entry| !doubted.contains(&self.todays_location(&self.read.ledger.entries[*entry])));
+        gone.retain(|entry| !doubted.contains(&self.todays_location(&self.sources.ledger.entries[*entry])));
         let dropped = self.drop_unattached(&gone);
         self.report(dropped, "stale entry", "dropped");
         let ambiguous = self.clauses_that_are(Standing::Ambiguous).len();

@@ -42,15 +42,15 @@ impl Edit<'_> {
         }
         rows.sort_by_key(|(position, _)| *position);
         let rows: Vec<Row<'_>> = rows.into_iter().map(|(_, row)| row).collect();
-        self.read.ledger.rewrite(&rows, READER)
+        self.sources.ledger.rewrite(&rows, READER)
     }
 
     fn landmarks(&self) -> Vec<(Position, Row<'_>)> {
         let mut landmarks = Vec::new();
-        for (document, read) in self.read.standards.documents.iter_enumerated() {
+        for (document, sources) in self.sources.standards.documents.iter_enumerated() {
             landmarks
-                .push((Position::At { document, offset: 0 }, Row::Landmark(read.source.path().as_str())));
-            for section in &read.content.sections {
+                .push((Position::At { document, offset: 0 }, Row::Landmark(sources.source.path().as_str())));
+            for section in &sources.content.sections {
                 landmarks
                     .push((Position::At { document, offset: section.start }, Row::Landmark(&section.title)));
             }
@@ -59,19 +59,20 @@ impl Edit<'_> {
     }
 
     fn row_at_heading<'r>(&self, next: &'r NextRecord) -> Option<(Position, Row<'r>)> {
-        let section = &self.coverage.watch.surroundings.outline.sections[next.section?];
+        let section = &self.coverage.surroundings.outline.sections[next.section?];
         let position = Position::At { document: section.document, offset: section.start() };
         Some((position, Row::Surroundings(&next.record)))
     }
 
     /// Every entry that stays, with the position of its clause if it has one.
     fn kept_entries(&self) -> impl Iterator<Item = (&Entry, Option<Position>)> {
-        let attached = self.entries.iter().zip(&self.read.standards.clauses).filter_map(|(entry, clause)| {
-            Some((
-                entry.as_ref()?,
-                Some(Position::At { document: clause.document, offset: clause.span.start }),
-            ))
-        });
+        let attached =
+            self.entries.iter().zip(&self.sources.standards.clauses).filter_map(|(entry, clause)| {
+                Some((
+                    entry.as_ref()?,
+                    Some(Position::At { document: clause.document, offset: clause.span.start }),
+                ))
+            });
         attached.chain(self.unattached.iter().flatten().map(|entry| (entry, None)))
     }
 
@@ -85,7 +86,7 @@ impl Edit<'_> {
 
     fn exclusion_tables(&self) -> impl Iterator<Item = Table<'_>> {
         self.exclusions.iter().map(|recorded| {
-            let today = recorded.today.map(|index| &self.read.standards.exclusions[index]);
+            let today = recorded.today.map(|index| &self.sources.standards.exclusions[index]);
             Table {
                 row: Row::Exclusion(&recorded.record),
                 position: today

@@ -1,4 +1,4 @@
-//! The next version of the ledger, as `set` and `accept` make it. Nothing here reads or writes a file.
+//! The next version of the ledger, as `set` and `accept` make it. Nothing here writes a file.
 
 mod accept;
 mod layout;
@@ -9,19 +9,22 @@ pub mod write;
 use foldhash::HashSet;
 
 use self::accept::TwinIndex;
+use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiVec;
+use crate::base::path::FilePath;
 use crate::base::phrase::count;
 use crate::base::{CheckIndex, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex};
 use crate::coverage::Coverage;
 use crate::coverage::rules::check_record;
 use crate::coverage::surroundings::OutlineIndex;
+use crate::project::Project;
 use crate::sources::Sources;
 use crate::sources::ledger::{CheckRecord, Entry, ExclusionRecord, RulingRecord};
 pub use accept::Sweep;
 pub use set::Patch;
 
 pub struct Edit<'a> {
-    pub read: &'a Sources,
+    pub sources: &'a Sources,
     pub coverage: &'a Coverage<'a>,
     twins: TwinIndex<'a>,
     /// For each clause, its entry.
@@ -44,15 +47,16 @@ struct RecordedExclusion {
 }
 
 impl<'a> Edit<'a> {
-    pub fn new(read: &'a Sources, coverage: &'a Coverage<'a>) -> Self {
-        let ledger = &read.ledger;
+    pub fn new(project: &'a Project) -> Self {
+        let (sources, coverage) = (project.sources(), project.coverage());
+        let ledger = &sources.ledger;
         let mut unattached: TiVec<EntryIndex, Option<Entry>> =
             ledger.entries.iter().cloned().map(Some).collect();
         let partners = coverage.pairing.partners.iter();
         let entries = partners.map(|partner| unattached[partner.as_ref()?.old].take()).collect();
         let exclusions = ledger.exclusions.iter().cloned().zip(&coverage.recorded_exclusions);
         Self {
-            read,
+            sources,
             coverage,
             twins: TwinIndex::new(coverage),
             entries,
@@ -103,12 +107,45 @@ impl<'a> Edit<'a> {
     }
 }
 
+/// The bytes of the edited ledger, with the byte-order mark and the line endings that the file has.
+pub fn ledger_bytes(project: &Project, edit: &Edit<'_>) -> Result<Vec<u8>> {
+    project.inputs.rewritten(&project.config().ledger, &edit.ledger_text()?)
+}
+
+/// The clauses of a file that was not read only seem to be gone. `harm` is what would befall the entries at stake.
+pub(super) fn refuse_unread(
+    project: &Project,
+    harm: &str,
+    is_at_stake: impl Fn(&Entry) -> bool,
+) -> Result<()> {
+    let Some(unread) = &project.first_unread else { return Ok(()) };
+    let read: HashSet<&FilePath> = project.documents().collect();
+    let Some(entry) = project
+        .coverage()
+        .stale_entries
+        .iter()
+        .find(|entry| !read.contains(&entry.file) && is_at_stake(entry))
+    else {
+        return Ok(());
+    };
+    let message =
+        format!("{harm} the entries of `{}`, which may only be unread: {}", entry.file, unread.message);
+    Err(Refusal::at(unread.place.clone(), message, unread.remedy()))
+}
+
+/// `undone` is what is not done, such as "migrated".
+pub(super) fn refuse_broken_account(project: &Project, undone: &str) -> Result<()> {
+    let Some(error) = project.findings.iter().find(|finding| finding.code.is_fixed()) else { return Ok(()) };
+    let message = format!("nothing is {undone} while the account has an error: {}", error.message);
+    Err(Refusal::at(error.place.clone(), message, error.remedy()))
+}
+
 // Putting checks, rulings and exclusions on record as they stand.
 
 impl Edit<'_> {
     /// Returns what it recorded.
     pub(super) fn record_check(&mut self, check: CheckIndex) -> CheckRecord {
-        let today = check_record(&self.read.registry.checks[check], &self.read.config);
+        let today = check_record(&self.sources.registry.checks[check], &self.sources.config);
         let old: Vec<CheckRecord> = self.checks.extract_if(.., |record| record.id == today.id).collect();
         self.checks
             .push(CheckRecord { origin: old.iter().find_map(|record| record.origin), ..today.clone() });
@@ -117,7 +154,7 @@ impl Edit<'_> {
 
     /// `applied` is the note on how it was carried out. Without one, that stays as it was.
     pub(super) fn record_ruling(&mut self, index: RulingIndex, applied: Option<&str>) {
-        let decisions = &self.read.decisions;
+        let decisions = &self.sources.decisions;
         let is_its = |record: &mut RulingRecord| decisions.find(record.id.as_str()) == Some(index);
         let old: Vec<RulingRecord> = self.rulings.extract_if(.., is_its).collect();
         self.rulings.push(RulingRecord {
@@ -157,7 +194,7 @@ impl Edit<'_> {
     }
 
     fn exclusion_record(&self, index: ExclusionIndex) -> ExclusionRecord {
-        let standards = &self.read.standards;
+        let standards = &self.sources.standards;
         let exclusion = &standards.exclusions[index];
         ExclusionRecord {
             file: standards.source(exclusion.document).path().clone(),

@@ -17,9 +17,9 @@ impl Edit<'_> {
     pub fn set(&mut self, index: ClauseIndex, verdict: Verdict, guards: &Guards) -> Result<()> {
         let clause = &self.coverage.clauses[index];
         let verdict =
-            Verdict { disposition: self.read.config.dispositions.spelt(verdict.disposition), ..verdict };
+            Verdict { disposition: self.sources.config.dispositions.spelt(verdict.disposition), ..verdict };
         for Fault { code, message, help, .. } in
-            Validator::new(self.read, self.coverage, guards).faults(clause, &verdict)
+            Validator::new(self.sources, self.coverage, guards).faults(clause, &verdict)
         {
             // A decision may be accepted in the same change, so this one is left to `check`.
             if code != Code::InactiveRuling {
@@ -40,11 +40,11 @@ impl Edit<'_> {
 
     pub fn mark_applied(&mut self, ruling: RulingIndex, note: &str) {
         self.record_ruling(ruling, Some(note));
-        self.done.push(format!("`{}` is now applied", self.read.decisions.rulings[ruling].id));
+        self.done.push(format!("`{}` is now applied", self.sources.decisions.rulings[ruling].id));
     }
 
     fn cite_check(&mut self, id: &CheckId, citing: ClauseIndex) {
-        let Some(index) = self.read.registry.position(id.as_str()) else { return };
+        let Some(index) = self.sources.registry.position(id.as_str()) else { return };
         let check = &self.coverage.checks[index];
         if check.records.is_empty() || is_only(citing, &check.clauses) {
             let today = self.record_check(index);
@@ -56,7 +56,7 @@ impl Edit<'_> {
 
     /// Returns the ruling's own id, by whichever name it was cited.
     fn cite_ruling(&mut self, id: &RulingId, citing: ClauseIndex) -> RulingId {
-        let Some(index) = self.read.decisions.find(id.as_str()) else { return id.clone() };
+        let Some(index) = self.sources.decisions.find(id.as_str()) else { return id.clone() };
         let joined = &self.coverage.rulings[index];
         if joined.records.is_empty() || (is_only(citing, &joined.clauses) && joined.applied().is_none()) {
             self.record_ruling(index, None);

@@ -10,7 +10,7 @@ use crate::base::text::fold;
 use crate::base::{Digest, RecordIndex, spelling};
 use crate::coverage::pairing::{Location, Side};
 use crate::coverage::surroundings::{Change, OutlineIndex, OutlineSection, SectionLine, Surroundings};
-use crate::coverage::{Standing, Watch};
+use crate::coverage::{Coverage, Standing};
 use crate::sources::ledger::{Line, SurroundingsRecord};
 
 /// In characters: enough to know a block by.
@@ -33,31 +33,35 @@ struct DisplacedEntries<'a> {
 }
 
 impl Edit<'_> {
-    pub fn accept_all_context(&mut self) {
-        let watch = &self.coverage.watch;
-        self.accept_changes(watch);
-        self.report(watch.changes.len(), "section", "recorded with today's surroundings");
+    pub fn accept_all_surroundings(&mut self) {
+        self.accept_changes();
+        self.report(
+            self.coverage.changed_surroundings.len(),
+            "section",
+            "recorded with today's surroundings",
+        );
     }
 
-    pub fn accept_changes(&mut self, watch: &Watch<'_>) {
-        for change in &watch.changes {
-            self.accept_change(watch, change);
+    pub fn accept_changes(&mut self) {
+        for change in &self.coverage.changed_surroundings {
+            self.accept_change(change);
         }
     }
 
     /// Accepts the surroundings of the section that `FILE#ANCHOR` names, if it names one. Returns what it did.
     pub fn accept_section(&mut self, name: &str) -> Option<&'static str> {
-        let watch = &self.coverage.watch;
-        let section = watch.surroundings.outline.named(name)?;
+        let section = self.coverage.surroundings.outline.named(name)?;
         let is_its = |change: &&Change| change.owner == section || change.sections.contains(&section);
-        let Some(change) = watch.changes.iter().find(is_its) else { return Some("nothing to accept") };
-        self.accept_change(watch, change);
+        let Some(change) = self.coverage.changed_surroundings.iter().find(is_its) else {
+            return Some("nothing to accept");
+        };
+        self.accept_change(change);
         Some("recorded with today's surroundings")
     }
 
     pub fn no_such_section(&self, name: &str) -> Refusal {
         let names: Vec<String> =
-            self.coverage.watch.surroundings.outline.sections.iter().map(OutlineSection::name).collect();
+            self.coverage.surroundings.outline.sections.iter().map(OutlineSection::name).collect();
         let help = spelling::suggest(
             name,
             names.iter().map(String::as_str),
@@ -66,18 +70,18 @@ impl Edit<'_> {
         Refusal::new(format!("no section is called `{name}`"), help)
     }
 
-    fn accept_change(&mut self, watch: &Watch<'_>, change: &Change) {
+    fn accept_change(&mut self, change: &Change) {
         self.accepted_sections.insert(change.owner);
         // Once a new heading is on record, a clause that has yet to move under it would count as changed.
-        if watch.surroundings.following.records[change.owner].is_empty() {
-            let mut moved = watch.surroundings.outline.sections[change.owner].clauses.clone();
+        if self.coverage.surroundings.following.records[change.owner].is_empty() {
+            let mut moved = self.coverage.surroundings.outline.sections[change.owner].clauses.clone();
             moved.retain(|clause| self.coverage.clauses[*clause].standing == Standing::Moved);
             self.record_each(&moved);
         }
     }
 
     pub fn surroundings_records(&self) -> Vec<NextRecord> {
-        let Watch { surroundings, changes } = &self.coverage.watch;
+        let Coverage { surroundings, changed_surroundings: changes, .. } = self.coverage;
         let (accepted, open): (Vec<&Change>, Vec<&Change>) =
             changes.iter().partition(|change| self.accepted_sections.contains(&change.owner));
         let lagging = self.lagging(surroundings);
@@ -155,7 +159,7 @@ impl Edit<'_> {
                 return Some(line);
             }
             let wording = &self.entries[clause].as_ref()?.wording;
-            if *wording == self.read.standards.clauses[clause].wording {
+            if *wording == self.sources.standards.clauses[clause].wording {
                 return Some(line);
             }
             by_wording.get(&wording.digest()).copied().cloned()
@@ -193,7 +197,7 @@ mod tests {
     use proptest::sample::{Index, select};
 
     use crate::base::finding::Code;
-    use crate::commands::edit::Sweep;
+    use crate::commands::edit::{Edit, Sweep};
     use crate::files::Memory;
     use crate::project::Project;
 
@@ -234,7 +238,7 @@ mod tests {
 
     fn swept(standard: &str, ledger: &str, sweeps: &[Sweep]) -> String {
         let project = load(standard, ledger);
-        let mut edit = project.edit();
+        let mut edit = Edit::new(&project);
         for sweep in sweeps {
             edit.sweep(*sweep);
         }

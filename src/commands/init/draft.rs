@@ -113,8 +113,8 @@ impl Draft {
     }
 
     /// All that the user should know about what the project does not read.
-    pub fn all_notes(&self, read: &Sources) -> Vec<String> {
-        [self.notes.clone(), self.seen.notes(read)].concat()
+    pub fn all_notes(&self, sources: &Sources) -> Vec<String> {
+        [self.notes.clone(), self.seen.notes(sources)].concat()
     }
 
     pub fn standard_paths(&self) -> Vec<&str> {

@@ -16,6 +16,7 @@ use crate::base::Disposition;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::{count, list};
+use crate::commands::edit::{self, Edit};
 use crate::config::{BoundKind, Counted, Keywords};
 use crate::files::output::{Batch, Lock};
 use crate::files::{self, Disk, Glob, Inputs, Memory, NamedBy};
@@ -49,8 +50,8 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
     let first_config = draft.config(&Baseline::default())?;
     let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
-    let histories = draft::histories(&unrecorded.read().standards, &draft.standard_paths());
-    let mut notes = draft.all_notes(unrecorded.read());
+    let histories = draft::histories(&unrecorded.sources().standards, &draft.standard_paths());
+    let mut notes = draft.all_notes(unrecorded.sources());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
         return Ok(Adoption {
             project: unrecorded,
@@ -87,12 +88,12 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
 /// None if there is nothing to record.
 fn first_ledger(project: &Project) -> Result<Option<Write>> {
-    let mut edit = project.edit();
+    let mut edit = Edit::new(project);
     edit.sweep(Sweep::New);
     if edit.done.is_empty() {
         return Ok(None);
     }
-    Ok(Some(Write { path: project.config().ledger.clone(), bytes: project.ledger_bytes(&edit)? }))
+    Ok(Some(Write { path: project.config().ledger.clone(), bytes: edit::ledger_bytes(project, &edit)? }))
 }
 
 fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
@@ -139,8 +140,8 @@ impl Discovered {
         [unread_documents(&all), headings(&all), self.shalls(&all)].into_iter().flatten().collect()
     }
 
-    pub fn notes(&self, read: &Sources) -> Vec<String> {
-        let standards = &read.standards;
+    pub fn notes(&self, sources: &Sources) -> Vec<String> {
+        let standards = &sources.standards;
         let survey = |document| Survey::of_document(document, standards, &self.keywords);
         let taken: Vec<Survey> = standards.documents.iter().map(survey).collect();
         let paths: HashSet<&FilePath> = taken.iter().map(|survey| &survey.path).collect();
@@ -151,8 +152,8 @@ impl Discovered {
             unread_documents(&left),
             headings(&all),
             self.shalls(&all),
-            self.registries(read),
-            self.decisions(read),
+            self.registries(sources),
+            self.decisions(sources),
         ];
         notes.into_iter().flatten().collect()
     }
@@ -168,16 +169,17 @@ impl Discovered {
         ))
     }
 
-    fn registries(&self, read: &Sources) -> Option<String> {
-        let taken: HashSet<&FilePath> = read.registry.checks.iter().map(|check| check.place.file()).collect();
-        let sources = &read.registry.sources;
+    fn registries(&self, sources: &Sources) -> Option<String> {
+        let taken: HashSet<&FilePath> =
+            sources.registry.checks.iter().map(|check| check.place.file()).collect();
+        let sources = &sources.registry.sources;
         let left = self.registry_files.iter().filter(|path| !taken.contains(path) && !sources.contains(path));
         let files = named(left.map(|path| format!("`{path}`")).collect())?;
         Some(format!("left out the checks in {files}; to read them, add a `[[registry]]`"))
     }
 
-    fn decisions(&self, read: &Sources) -> Option<String> {
-        let taken = &read.config.decisions.as_ref()?.path;
+    fn decisions(&self, sources: &Sources) -> Option<String> {
+        let taken = &sources.config.decisions.as_ref()?.path;
         let left = self.decision_folders.iter().filter(|folder| !taken.matches(folder));
         let folders = named(left.map(|folder| format!("`{folder}`")).collect())?;
         Some(format!(

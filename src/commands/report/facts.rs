@@ -76,7 +76,7 @@ pub(super) fn of_clauses<'a>(
     let coverage = joined.coverage();
     let mut said = findings_by_clause(coverage, findings);
     let mut all = HashMap::default();
-    for standard in &joined.read().standards.standards {
+    for standard in &joined.sources().standards.standards {
         for index in each(standard.clauses.clone()) {
             let clause = &coverage.clauses[index];
             let id_of = |section: &Section| id_in(clause.clause.document, &section.anchor);
@@ -124,7 +124,7 @@ pub(super) fn doubts(facts: &HashMap<&str, Facts<'_>>) -> Vec<DoubtCount> {
 pub(super) fn outline(joined: &Joined) -> Vec<Heading<'_>> {
     let mut outline = Vec::new();
     let mut seen = HashSet::default();
-    for standard in &joined.read().standards.standards {
+    for standard in &joined.sources().standards.standards {
         for JoinedClause { clause, source, .. } in &joined.coverage().clauses[standard.clauses.clone()] {
             let lineage: Vec<&Section> = clause.section.lineage().collect();
             for (depth, section) in lineage.into_iter().rev().enumerate() {

@@ -36,7 +36,7 @@ pub(super) enum HighlightKind {
 }
 
 pub(super) fn all_in(joined: &Joined, document: &StandardDocument) -> Highlights {
-    let standards = &joined.read().standards;
+    let standards = &joined.sources().standards;
     let mut highlights: Highlights =
         each(document.clauses.clone()).map(|clause| of_clause(joined, clause)).collect();
     for token in &standards.tokens[document.tokens.clone()] {
@@ -63,7 +63,7 @@ fn of_clause(joined: &Joined, clause: ClauseIndex) -> Highlight {
     let number = usize::from(clause);
     Highlight {
         kind: HighlightKind::Clause,
-        source: joined.read().standards.clauses[clause].span.clone(),
+        source: joined.sources().standards.clauses[clause].span.clone(),
         opener: format!("<mark class=\"{class}\" data-c=\"{number}\">"),
         label: format!("<a class=\"label {class}\" data-c=\"{number}\" href=\"#{id}\">{name}</a>"),
     }

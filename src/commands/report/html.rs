@@ -51,7 +51,7 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
         doubts => of(facts::doubts(&facts)),
         facts => of(facts),
         outline => of(facts::outline(joined)),
-        steps => steps(&joined.read().registry.playbooks),
+        steps => steps(&joined.sources().registry.playbooks),
         results => outcomes.map(|outcomes| context! { tally => of(outcomes.tally(joined.coverage())) }),
         script => Value::from_safe_string(SCRIPT.to_owned()),
     };
@@ -109,7 +109,7 @@ fn environment(context: &Arc<Context>) -> Environment<'static> {
 }
 
 fn documents(joined: &Joined) -> Value {
-    let standards = &joined.read().standards;
+    let standards = &joined.sources().standards;
     let shown = Shown::of(standards);
     let documents = standards.documents.iter_enumerated().map(|(index, document)| {
         let path = document.source.path();

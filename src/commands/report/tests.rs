@@ -31,7 +31,7 @@ fn view(path: &str, settings: &str, files: &[(&str, &str)]) -> View {
     let report = super::html::report(&project.joined, &project.findings, None).unwrap();
     let start = report.find("<section class=\"part\">").unwrap_or(0);
     let end = report.find("</div>\n</div>\n<div class=\"view\" id=\"view:clauses\"").unwrap_or(0);
-    View { html: report[start..end].to_owned(), clauses: project.read().standards.clauses.len() }
+    View { html: report[start..end].to_owned(), clauses: project.sources().standards.clauses.len() }
 }
 
 /// The HTML with `{…}` for a clause's mark, `{{…}` for a keyword's, `@` for a label and `(reason)` for a reason.

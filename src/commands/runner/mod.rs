@@ -1,5 +1,9 @@
 //! Running the checks' probes and tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
-#![expect(clippy::disallowed_types, reason = "this module starts tools, and times them")]
+#![expect(
+    clippy::disallowed_types,
+    clippy::disallowed_methods,
+    reason = "it lays out fixtures, starts tools and times them"
+)]
 
 pub mod fixture;
 pub mod invocation;
@@ -13,25 +17,27 @@ mod unix;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{parallel, spelling};
-use crate::config::{Tool, ToolArgument};
-use crate::coverage::Joined;
-use crate::files::{Disk, Inputs};
+use crate::config::{CatalogueCommand, Tool, ToolArgument};
+use crate::files::{Decoded, Disk, Encoding};
+use crate::project::{Project, Strictness};
 use crate::sources::registry::{Check, MODEL};
 
 pub struct Runner<'a> {
-    pub joined: &'a Joined,
-    pub inputs: &'a Inputs,
+    pub project: &'a Project,
     /// The project's folder.
     pub root: &'a Disk,
     /// Those to run.
     pub checks: Vec<&'a Check>,
+    pub strictness: Strictness,
     jobs: Option<NonZeroUsize>,
     progress: Progress<'a>,
 }
@@ -63,19 +69,32 @@ pub struct ToolFinding {
 
 impl<'a> Runner<'a> {
     pub fn new(
-        joined: &'a Joined,
-        inputs: &'a Inputs,
+        project: &'a Project,
         root: &'a Disk,
         scope: &Scope,
+        strictness: Strictness,
         progress: Progress<'a>,
     ) -> Result<Self> {
-        let registry = &joined.read().registry;
+        let registry = &project.sources().registry;
         if let Some(unknown) = scope.checks.iter().find(|id| registry.position(id).is_none()) {
             let help = spelling::suggest(unknown, registry.ids(), "name a check of the registry");
             return Err(Refusal::new(format!("the registry has no check `{unknown}`"), help));
         }
         let checks = registry.checks.iter().filter(|check| scope.includes(check)).collect();
-        Ok(Self { joined, inputs, root, checks, jobs: scope.jobs, progress })
+        Ok(Self { project, root, checks, strictness, jobs: scope.jobs, progress })
+    }
+
+    /// A run's own findings, and those of `check` that make its result mean less: a cited check that
+    /// is gone did not run, and one that takes the findings of others may have fired for their sake.
+    pub fn with_doubts(&self, own: Vec<Finding>) -> Vec<Finding> {
+        let places: HashSet<_> =
+            self.checks.iter().map(|check| (check.place.file(), check.place.span())).collect();
+        let doubts = self.project.findings.iter().filter(|Finding { code, place, .. }| match code {
+            Code::UnknownCheck => true,
+            Code::SharedRule => places.contains(&(place.file(), place.span())),
+            _ => false,
+        });
+        self.strictness.apply(doubts.cloned().chain(self.project.at_their_levels(own)).collect())
     }
 
     pub fn threads(&self) -> NonZeroUsize {
@@ -94,6 +113,25 @@ impl<'a> Runner<'a> {
             (self.progress)(0, items.len());
             parallel::map_on(self.threads(), items, work_and_count)
         })
+    }
+}
+
+/// What the command prints in the project's folder. An error completes a sentence that starts with the command.
+pub fn printed_by(settings: &CatalogueCommand, root: &Disk) -> Result<String, String> {
+    let Some(program) = locate(&settings.program, root) else {
+        return Err(format!("could not be run: `{}` is not installed", settings.program));
+    };
+    let mut command = Command::new(program);
+    command.args(&settings.arguments).current_dir(root.root()).env("PWD", root.root());
+    let finished = process::run(command, None, settings.timeout).map_err(|failure| failure.to_string())?;
+    match output::exit_code(&finished)? {
+        0 => match output::printed(&finished)? {
+            Decoded { encoding: Encoding::Invalid(line), .. } => {
+                Err(format!("printed a line {line} that is not valid UTF-8"))
+            }
+            Decoded { text, .. } => Ok(text),
+        },
+        code => Err(output::with_its_words(format!("exited with {code}"), &finished)),
     }
 }
 
@@ -143,7 +181,7 @@ impl<'a> Runner<'a> {
     }
 
     fn installed(&self, name: &'a str, check: &Check) -> Result<InstalledTool<'a>, String> {
-        let Some(settings) = self.joined.read().config.tools.get(name) else {
+        let Some(settings) = self.project.sources().config.tools.get(name) else {
             return Err(format!("`[tools.{name}]` is not configured"));
         };
         if name == MODEL && check.details.instruction.is_none() {

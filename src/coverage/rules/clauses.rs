@@ -21,7 +21,7 @@ const TWIN_SEARCH: usize = 50;
 /// In characters.
 const LONGEST_NOTE_SHOWN: usize = 120;
 
-pub(super) fn standings(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn standings(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut edits = Edits::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
@@ -29,28 +29,29 @@ pub(super) fn standings(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding>
             findings.push(relabelled(clause, entry, citation).about(&clause.id));
         }
         let finding = match (clause.standing, clause.entry) {
-            (Standing::New, _) => unmapped(read, coverage, index),
+            (Standing::New, _) => unmapped(sources, coverage, index),
             (Standing::Moved, Some(entry)) if clause.doubted_citation.is_none() => moved(clause, entry),
             (Standing::Changed, Some(entry)) => {
                 let merged = coverage.pairing.merged.get(&index).into_iter().flatten();
-                changed(clause, entry, merged.map(|merged| &read.ledger.entries[*merged]))
+                changed(clause, entry, merged.map(|merged| &sources.ledger.entries[*merged]))
                     .caused_by(cause_of_change(clause, entry, &mut edits))
             }
             _ => continue,
         };
         findings.push(finding.about(&clause.id));
     }
-    findings.extend(coverage.pairing.ambiguous.iter().map(|twins| ambiguous(&read.ledger, coverage, twins)));
+    findings
+        .extend(coverage.pairing.ambiguous.iter().map(|twins| ambiguous(&sources.ledger, coverage, twins)));
     findings
 }
 
-fn unmapped(read: &Sources, coverage: &Coverage<'_>, index: ClauseIndex) -> Finding {
+fn unmapped(sources: &Sources, coverage: &Coverage<'_>, index: ClauseIndex) -> Finding {
     let clause = &coverage.clauses[index];
     let finding =
         Finding::new(Code::UnmappedClause, clause.place(), "this clause has no entry in the ledger")
-            .help(how_to_record(read, clause));
+            .help(how_to_record(sources, clause));
     if let Some(whole) = coverage.pairing.split.get(&index) {
-        let entry = &read.ledger.entries[*whole];
+        let entry = &sources.ledger.entries[*whole];
         return finding
             .note("note", format!("it may be split from `{}`, {}", entry.id, recorded(&entry.verdict)));
     }
@@ -67,18 +68,18 @@ fn unmapped(read: &Sources, coverage: &Coverage<'_>, index: ClauseIndex) -> Find
     finding
 }
 
-fn how_to_record(read: &Sources, clause: &JoinedClause<'_>) -> Remedy {
+fn how_to_record(sources: &Sources, clause: &JoinedClause<'_>) -> Remedy {
     if let Some(derived) = &clause.disposition {
         return Remedy::offer(
             format!("it is `{derived}` already; put its wording on record with"),
             Fix::AcceptNew,
         );
     }
-    let example = if read.registry.checks.is_empty() { Example::Gap } else { Example::Checked };
+    let example = if sources.registry.checks.is_empty() { Example::Gap } else { Example::Checked };
     let remedy = Remedy::offer("judge it, as in", Fix::Judge(clause.id.clone(), example))
         .and_offer(",\nor leave it for later with", Fix::AcceptNew);
     let unreviewed = Counted::With(Disposition::Unreviewed);
-    let has_ceiling = read
+    let has_ceiling = sources
         .config
         .bounds
         .iter()
@@ -192,8 +193,8 @@ fn ambiguous(ledger: &Ledger, coverage: &Coverage<'_>, twins: &Twins<EntryIndex>
     finding
 }
 
-pub(super) fn stale_entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let demotions = demotions::find(read, &coverage.stale_entries);
+pub(super) fn stale_entries(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let demotions = demotions::find(sources, &coverage.stale_entries);
     let mut edits = Edits::new();
     let mut findings = Vec::new();
     for entry in &coverage.stale_entries {
@@ -212,7 +213,7 @@ pub(super) fn stale_entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Find
             Some(demotion) => edit_of(edits.shown_by(&entry.id, &entry.wording, &demotion.wording)),
             None => format!("a removal from {location}"),
         };
-        let mut finding = Finding::new(Code::StaleEntry, read.ledger.place(entry.origin, "text"), message)
+        let mut finding = Finding::new(Code::StaleEntry, sources.ledger.place(entry.origin, "text"), message)
             .about(&entry.id)
             .note("note", format!("it stood under {location}, {}", recorded(&entry.verdict)))
             .caused_by(cause)

@@ -12,19 +12,19 @@ use crate::sources::Sources;
 pub use records::check_record;
 pub use verdicts::{Fault, Validator};
 
-pub fn all(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let mut findings = clauses::standings(read, coverage);
-    findings.extend(clauses::stale_entries(read, coverage));
-    findings.extend(clauses::new_exclusions(&read.standards, coverage));
-    findings.extend(surroundings::changes(read, coverage));
-    findings.extend(verdicts::duplicates(&read.ledger, coverage));
-    findings.extend(verdicts::entries(read, coverage));
-    findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &read.config)));
-    findings.extend(records::rulings(read, coverage));
-    findings.extend(records::vanished_rulings(read));
+pub fn all(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut findings = clauses::standings(sources, coverage);
+    findings.extend(clauses::stale_entries(sources, coverage));
+    findings.extend(clauses::new_exclusions(&sources.standards, coverage));
+    findings.extend(surroundings::changes(sources, coverage));
+    findings.extend(verdicts::duplicates(&sources.ledger, coverage));
+    findings.extend(verdicts::entries(sources, coverage));
+    findings.extend(coverage.checks.iter().filter_map(|check| records::check(check, &sources.config)));
+    findings.extend(records::rulings(sources, coverage));
+    findings.extend(records::vanished_rulings(sources));
     findings.extend(verdicts::conflicting_evidence(coverage));
-    findings.extend(verdicts::missing_tests(read, coverage));
-    findings.extend(records::unclear_statuses(read, coverage));
-    findings.extend(gate::unreviewed(&read.config, coverage));
+    findings.extend(verdicts::missing_tests(sources, coverage));
+    findings.extend(records::unclear_statuses(sources, coverage));
+    findings.extend(gate::unreviewed(&sources.config, coverage));
     findings
 }

@@ -85,10 +85,10 @@ fn changed_parts(old: &CheckDigests, new: &CheckDigests) -> Vec<(&'static str, S
     all.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(what, parts)| (what, list(parts))).collect()
 }
 
-pub(super) fn rulings(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn rulings(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     // An entry whose clause has gone still carries its rulings until it is dropped.
-    let cited = read.ledger.entries.iter().flat_map(|entry| &entry.verdict.rulings);
-    let carried: HashSet<RulingIndex> = cited.filter_map(|id| read.decisions.find(id.as_str())).collect();
+    let cited = sources.ledger.entries.iter().flat_map(|entry| &entry.verdict.rulings);
+    let carried: HashSet<RulingIndex> = cited.filter_map(|id| sources.decisions.find(id.as_str())).collect();
     let mut findings = Vec::new();
     for (index, joined) in coverage.rulings.iter_enumerated().filter(|(_, joined)| joined.is_in_force()) {
         if carried.contains(&index) || joined.applied().is_some() {
@@ -129,12 +129,12 @@ fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
 }
 
 /// The rulings that are on record as applied, but that no decision holds any more.
-pub(super) fn vanished_rulings(read: &Sources) -> impl Iterator<Item = Finding> {
-    let applied = read.ledger.rulings.iter().filter(|record| record.applied);
-    applied.filter(|record| read.decisions.find(record.id.as_str()).is_none()).map(|record| {
+pub(super) fn vanished_rulings(sources: &Sources) -> impl Iterator<Item = Finding> {
+    let applied = sources.ledger.rulings.iter().filter(|record| record.applied);
+    applied.filter(|record| sources.decisions.find(record.id.as_str()).is_none()).map(|record| {
         let message = format!("no decision holds the applied ruling `{}`", record.id);
         let remedy = Remedy::offer("restore it, or drop the record with", Fix::accept(record.id.as_str()));
-        Finding::new(Code::UnknownRuling, read.ledger.place(record.origin, "id"), message).help(remedy)
+        Finding::new(Code::UnknownRuling, sources.ledger.place(record.origin, "id"), message).help(remedy)
     })
 }
 
@@ -143,7 +143,7 @@ pub(super) fn vanished_rulings(read: &Sources) -> impl Iterator<Item = Finding> 
 /// In characters.
 const LONGEST_STATUS_SHOWN: usize = 60;
 
-pub(super) fn unclear_statuses(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+pub(super) fn unclear_statuses(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     // For each decision that matters, the clauses that cite it or one of its rulings.
     let mut relied_on = BTreeMap::<DecisionIndex, Vec<ClauseIndex>>::new();
     for joined in &coverage.rulings {
@@ -155,7 +155,7 @@ pub(super) fn unclear_statuses(read: &Sources, coverage: &Coverage<'_>) -> Vec<F
     for (index, mut citing) in relied_on {
         citing.sort_unstable();
         citing.dedup();
-        let decision = &read.decisions.decisions[index];
+        let decision = &sources.decisions.decisions[index];
         let of_successors = decision.unclear_successors.iter().map(|newer| of_successor(decision, newer));
         findings.extend(
             of_status(decision).into_iter().chain(of_successors).map(|finding| finding.doubting(&citing)),

@@ -4,7 +4,7 @@ use crate::base::finding::{Code, Finding, Fix, Remedy, Source};
 use crate::base::phrase::{count, list, shorten};
 use crate::base::text::fold;
 use crate::coverage::surroundings::{Change, Hunk, SectionLine};
-use crate::coverage::{Coverage, JoinedClause, Watch};
+use crate::coverage::{Coverage, JoinedClause};
 use crate::sources::Sources;
 
 /// A finding names no more verdicts, lines or blocks than this.
@@ -12,23 +12,22 @@ const MOST_NAMED: usize = 5;
 /// In characters.
 const LONGEST_BLOCK_SHOWN: usize = 80;
 
-pub(super) fn changes(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let watch = &coverage.watch;
-    watch.changes.iter().map(|change| changed(read, coverage, watch, change)).collect()
+pub(super) fn changes(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    coverage.changed_surroundings.iter().map(|change| changed(sources, coverage, change)).collect()
 }
 
-fn changed(read: &Sources, coverage: &Coverage<'_>, watch: &Watch<'_>, change: &Change) -> Finding {
-    let section = &watch.surroundings.outline.sections[change.owner];
-    let source = read.standards.source(section.document);
+fn changed(sources: &Sources, coverage: &Coverage<'_>, change: &Change) -> Finding {
+    let section = &coverage.surroundings.outline.sections[change.owner];
+    let source = sources.standards.source(section.document);
     let came: Vec<&SectionLine> = change.hunks.iter().flat_map(|hunk| &hunk.came).collect();
     let place = match came.first() {
         Some(first) => source.place(first.source.clone()),
         None => source.line_place(section.start()),
     };
     // The headings of labelled rules share one title, which says little.
-    let own = came
-        .first()
-        .and_then(|first| read.standards.documents[section.document].content.section_at(first.source.start));
+    let own = came.first().and_then(|first| {
+        sources.standards.documents[section.document].content.section_at(first.source.start)
+    });
     let labelled = own.filter(|own| own.label.is_some()).map(|own| &own.heading);
     let name = match labelled.or(section.location.title()) {
         Some(title) => format!("\"{title}\""),

@@ -23,7 +23,7 @@ pub struct Fault {
 
 /// Holds verdicts against what exists.
 pub struct Validator<'a> {
-    read: &'a Sources,
+    sources: &'a Sources,
     coverage: &'a Coverage<'a>,
     guards: &'a Guards,
     suggester: Suggester,
@@ -52,13 +52,13 @@ pub(super) fn duplicates(ledger: &Ledger, coverage: &Coverage<'_>) -> Vec<Findin
     findings
 }
 
-pub(super) fn entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let mut validator = Validator::new(read, coverage, &read.guards);
+pub(super) fn entries(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let mut validator = Validator::new(sources, coverage, &sources.guards);
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let Some(entry) = clause.entry else { continue };
         for Fault { code, key, message, help } in validator.faults(clause, &entry.verdict) {
-            let finding = Finding::new(code, read.ledger.place(entry.origin, key), &message);
+            let finding = Finding::new(code, sources.ledger.place(entry.origin, key), &message);
             findings.push(finding.about(&entry.id).doubting(&[index]).help(help).caused_by(message));
         }
     }
@@ -66,8 +66,8 @@ pub(super) fn entries(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(read: &'a Sources, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
-        Self { read, coverage, guards, suggester: Suggester::default() }
+    pub fn new(sources: &'a Sources, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
+        Self { sources, coverage, guards, suggester: Suggester::default() }
     }
 
     pub fn faults(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
@@ -87,7 +87,7 @@ impl<'a> Validator<'a> {
 
     fn of_disposition(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
         let disposition = &verdict.disposition;
-        let dispositions = &self.read.config.dispositions;
+        let dispositions = &self.sources.config.dispositions;
         if !dispositions.has(disposition) {
             return vec![self.unknown_disposition(disposition)];
         }
@@ -108,7 +108,7 @@ impl<'a> Validator<'a> {
     }
 
     fn unknown_disposition(&mut self, disposition: &Disposition) -> Fault {
-        let known = self.read.config.dispositions.all();
+        let known = self.sources.config.dispositions.all();
         let choices = list(known.iter().filter(|known| !known.is_structural()));
         let otherwise = format!("use one of {choices}, or declare it under `[dispositions]`");
         Fault {
@@ -120,7 +120,7 @@ impl<'a> Validator<'a> {
     }
 
     fn of_check(&mut self, id: &CheckId) -> Option<Fault> {
-        let registry = &self.read.registry;
+        let registry = &self.sources.registry;
         registry.position(id.as_str()).is_none().then(|| Fault {
             code: Code::UnknownCheck,
             key: "checks",
@@ -138,7 +138,7 @@ impl<'a> Validator<'a> {
             Some(ruling) if ruling.is_in_force() => None,
             Some(ruling) => Some(self.inactive(ruling)),
             None => {
-                let known = self.read.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
+                let known = self.sources.decisions.rulings.iter().map(|ruling| ruling.id.as_str());
                 let otherwise = "cite `DECISION: clause cell`, or a whole decision by its id";
                 Some(Fault {
                     code: Code::UnknownRuling,
@@ -151,7 +151,7 @@ impl<'a> Validator<'a> {
     }
 
     fn inactive(&self, JoinedRuling { ruling, decision, .. }: &JoinedRuling<'_>) -> Fault {
-        let successors = self.read.decisions.live_successors(ruling.decision);
+        let successors = self.sources.decisions.live_successors(ruling.decision);
         let instead = if successors.is_empty() {
             String::new()
         } else {
@@ -227,15 +227,15 @@ pub(super) fn conflicting_evidence(coverage: &Coverage<'_>) -> impl Iterator<Ite
     })
 }
 
-pub(super) fn missing_tests(read: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let inventory = &read.inventory;
+pub(super) fn missing_tests(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
+    let inventory = &sources.inventory;
     let mut suggester = Suggester::default();
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let Some(entry) = clause.entry else { continue };
         for test in &entry.verdict.tests {
             let missing = |what: &str| {
-                let place = read.ledger.place(entry.origin, "tests");
+                let place = sources.ledger.place(entry.origin, "tests");
                 Finding::new(Code::MissingTest, place, format!("the test `{test}` {what}"))
                     .about(&entry.id)
                     .doubting(&[index])

@@ -116,8 +116,8 @@ impl Summary {
 }
 
 /// The sections that have clauses.
-pub fn sections(read: &Sources, coverage: &Coverage<'_>, refuted: &Refuted) -> Vec<SectionOverview> {
-    let mut headings = Headings::beside(&FIXED_HEADINGS, &read.config);
+pub fn sections(sources: &Sources, coverage: &Coverage<'_>, refuted: &Refuted) -> Vec<SectionOverview> {
+    let mut headings = Headings::beside(&FIXED_HEADINGS, &sources.config);
     let mut overviews = Vec::new();
     let mut start = 0;
     for clauses in coverage
@@ -128,7 +128,7 @@ pub fn sections(read: &Sources, coverage: &Coverage<'_>, refuted: &Refuted) -> V
         let section = topic(&clauses[0]);
         let file = clauses[0].source.path();
         let prefix =
-            if read.standards.documents.len() > 1 { format!("{}: ", file.stem()) } else { String::new() };
+            if sources.standards.documents.len() > 1 { format!("{}: ", file.stem()) } else { String::new() };
         let own = if section.heading.is_empty() {
             format!("Start of {}", file.name())
         } else {
@@ -219,11 +219,11 @@ pub struct ImplementationOverview<'a> {
     stale: usize,
 }
 
-pub fn implementations<'a>(read: &'a Sources, coverage: &Coverage<'_>) -> Vec<ImplementationOverview<'a>> {
+pub fn implementations<'a>(sources: &'a Sources, coverage: &Coverage<'_>) -> Vec<ImplementationOverview<'a>> {
     let musts = coverage.clauses.iter().filter(|joined| {
         joined.clause.strength == Strength::Must && joined.clause.shape.disposition().is_none()
     });
-    let overviews = read.implementations.iter().enumerate().map(|(position, implementation)| {
+    let overviews = sources.implementations.iter().enumerate().map(|(position, implementation)| {
         let judgements = musts.clone().map(|joined| joined.implementations[position]);
         let count = |holds: fn(&Judgement<'_>) -> bool| judgements.clone().filter(holds).count();
         ImplementationOverview {

@@ -42,12 +42,12 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn new(
-        read: &'a Sources,
+        sources: &'a Sources,
         coverage: &'a Coverage<'a>,
         findings: impl Iterator<Item = &'a Finding>,
         outcomes: Option<&Outcomes>,
     ) -> Self {
-        let standards = &read.standards;
+        let standards = &sources.standards;
         let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
         let clauses = coverage.clauses.iter_enumerated();
         Self {
@@ -62,9 +62,9 @@ impl<'a> Report<'a> {
                 .collect(),
             exclusions: ExclusionView::all(standards),
             checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),
-            families: &read.registry.families,
-            playbooks: &read.registry.playbooks,
-            decisions: DecisionView::all(&read.decisions),
+            families: &sources.registry.families,
+            playbooks: &sources.registry.playbooks,
+            decisions: DecisionView::all(&sources.decisions),
             rulings: RulingView::all(coverage),
             annotations: AnnotationView::all(coverage),
             findings: findings.map(Finding::view).collect(),

@@ -23,7 +23,7 @@ use crate::sources::ledger::Ledger;
 use crate::sources::registry::Registry;
 
 pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context: &Arc<Context>) {
-    let config = &context.read().config;
+    let config = &context.sources().config;
     add_markdown_filter(environment, page, config);
     add_file_links(environment, page);
 
@@ -96,11 +96,11 @@ pub(super) struct LinkChecker<'a> {
 }
 
 /// The broken links in every text that a page may copy.
-pub fn broken_in_sources(read: &Sources, inputs: &Inputs) -> Vec<Finding> {
-    let config = &read.config;
+pub fn broken_in_sources(sources: &Sources, inputs: &Inputs) -> Vec<Finding> {
+    let config = &sources.config;
     let mut checker = LinkChecker::new(config, inputs);
-    checker.ledger(&read.ledger);
-    checker.registry(&read.registry);
+    checker.ledger(&sources.ledger);
+    checker.registry(&sources.registry);
     for page in &config.page {
         if let Some(intro) = &page.intro {
             checker.markdown([&**intro], || config.place(intro));

@@ -63,7 +63,7 @@ struct Planner<'a> {
 
 /// `findings` are those of the join.
 pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Result<Plan> {
-    let config = &joined.read().config;
+    let config = &joined.sources().config;
     let context = Context::new(joined, findings, Refuted::default());
     // All are rendered first, since only then are their templates on record as inputs.
     let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
@@ -174,9 +174,9 @@ fn out_of_date(output: &FilePath, old: &str, new: &str) -> Finding {
 // Rendering one page.
 
 fn render_page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) -> Result<String> {
-    let config = &context.read().config;
+    let config = &context.sources().config;
     let mut environment = template::environment();
-    environment.set_fuel(Some(template::fuel(context.read())));
+    environment.set_fuel(Some(template::fuel(context.sources())));
     context.add_lookups(&mut environment);
     loader::add(&mut environment, inputs);
     filters::add_for_text(&mut environment, dialect_of(page));

@@ -46,30 +46,30 @@ type Make = fn(&Context) -> Value;
 
 const VARIABLES: [(&str, Make); 24] = [
     ("format", |_| FORMAT.into()),
-    ("account", |context| of(context.read().standards.account())),
+    ("account", |context| of(context.sources().standards.account())),
     ("standards", |context| {
-        of(StandardView::all(&context.read().standards, context.coverage(), &context.refuted))
+        of(StandardView::all(&context.sources().standards, context.coverage(), &context.refuted))
     }),
-    ("tokens", |context| context.list(0.into()..context.read().standards.tokens.next_key(), token)),
+    ("tokens", |context| context.list(0.into()..context.sources().standards.tokens.next_key(), token)),
     ("clauses", |context| context.list(0.into()..context.coverage().clauses.next_key(), clause)),
-    ("exclusions", |context| of(ExclusionView::all(&context.read().standards))),
+    ("exclusions", |context| of(ExclusionView::all(&context.sources().standards))),
     ("checks", |context| context.checks.keys().map(|check| context.check(check)).collect()),
-    ("families", |context| of(&context.read().registry.families)),
-    ("playbooks", |context| of(&context.read().registry.playbooks)),
-    ("decisions", |context| of(DecisionView::all(&context.read().decisions))),
+    ("families", |context| of(&context.sources().registry.families)),
+    ("playbooks", |context| of(&context.sources().registry.playbooks)),
+    ("decisions", |context| of(DecisionView::all(&context.sources().decisions))),
     ("rulings", |context| of(RulingView::all(context.coverage()))),
     ("annotations", |context| of(AnnotationView::all(context.coverage()))),
     ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
     ("summary", |context| of(Summary::of_all(context.coverage(), &context.refuted))),
     ("headline", |context| of(Summary::headline(context.coverage(), &context.refuted))),
-    ("headline_noun", |context| Strength::noun_from(context.read().config.gate_level).into()),
-    ("implementations", |context| of(figures::implementations(context.read(), context.coverage()))),
+    ("headline_noun", |context| Strength::noun_from(context.sources().config.gate_level).into()),
+    ("implementations", |context| of(figures::implementations(context.sources(), context.coverage()))),
     ("sections", Context::sections),
-    ("reasons", |context| of(figures::reasons(&context.read().standards))),
+    ("reasons", |context| of(figures::reasons(&context.sources().standards))),
     ("registry", |context| of(context.masters())),
-    ("ledger", |context| context.read().ledger.path().as_str().into()),
-    ("methods", |context| of(&context.read().config.methods)),
-    ("severities", |context| of(&context.read().config.severity)),
+    ("ledger", |context| context.sources().ledger.path().as_str().into()),
+    ("methods", |context| of(&context.sources().config.methods)),
+    ("severities", |context| of(&context.sources().config.severity)),
     ("meanings", Context::meanings),
 ];
 
@@ -82,7 +82,7 @@ fn clause(joined: &Joined, index: ClauseIndex) -> Value {
 }
 
 fn token(joined: &Joined, index: TokenIndex) -> Value {
-    let standards = &joined.read().standards;
+    let standards = &joined.sources().standards;
     of(TokenView::new(standards, &standards.tokens[index], |clause| &joined.coverage().clauses[clause].id))
 }
 
@@ -104,8 +104,8 @@ impl Context {
         VARIABLES.iter().map(|(name, _)| *name)
     }
 
-    pub fn read(&self) -> &Sources {
-        self.joined.read()
+    pub fn sources(&self) -> &Sources {
+        self.joined.sources()
     }
 
     /// These variables, and some of one page's own.
@@ -114,7 +114,7 @@ impl Context {
     }
 
     pub fn masters(&self) -> &Masters {
-        self.masters.get_or_init(|| Masters::new(&self.read().config, &self.read().registry))
+        self.masters.get_or_init(|| Masters::new(&self.sources().config, &self.sources().registry))
     }
 
     /// Adds the functions that look something up by its name. Each gives none for what it does not know.
@@ -124,12 +124,12 @@ impl Context {
             environment.add_function(name, move |id: &str| Value::from(look_up(&context, id)));
         };
         add("issue_link", |context, issue| {
-            links::to_issue(&context.read().config.links, issue).map(Value::from)
+            links::to_issue(&context.sources().config.links, issue).map(Value::from)
         });
         add("clause_by_id", |context, id| Some(clause(&context.joined, context.coverage().position(id)?)));
-        add("check_by_id", |context, id| Some(context.check(context.read().registry.position(id)?)));
-        add("ruling_by_id", |context, id| Some(context.ruling(context.read().decisions.find(id)?)));
-        let addresses = self.read().config.links.clone();
+        add("check_by_id", |context, id| Some(context.check(context.sources().registry.position(id)?)));
+        add("ruling_by_id", |context, id| Some(context.ruling(context.sources().decisions.find(id)?)));
+        let addresses = self.sources().config.links.clone();
         environment.add_function("code_link", move |file: &str, line: Option<usize>| {
             Value::from(links::to_code(&addresses, file, line))
         });
@@ -150,13 +150,13 @@ impl Context {
     }
 
     fn meanings(&self) -> Value {
-        let dispositions = &self.read().config.dispositions;
+        let dispositions = &self.sources().config.dispositions;
         let all = dispositions.all();
         Value::from_pairs(all.iter().filter_map(|known| Some((known.name(), dispositions.meaning(known)?))))
     }
 
     fn sections(&self) -> Value {
-        figures::sections(self.read(), self.coverage(), &self.refuted)
+        figures::sections(self.sources(), self.coverage(), &self.refuted)
             .iter()
             .map(|section| self.section(section))
             .collect()

@@ -42,12 +42,12 @@ pub fn environment() -> Environment<'static> {
     environment
 }
 
-pub fn fuel(read: &Sources) -> u64 {
-    let items = read.standards.tokens.len()
-        + read.standards.clauses.len()
-        + read.registry.checks.len()
-        + read.annotations.len()
-        + read.decisions.rulings.len();
+pub fn fuel(sources: &Sources) -> u64 {
+    let items = sources.standards.tokens.len()
+        + sources.standards.clauses.len()
+        + sources.registry.checks.len()
+        + sources.annotations.len()
+        + sources.decisions.rulings.len();
     BASE_FUEL + FUEL_FOR_EACH_ITEM * items as u64
 }
 

@@ -1,4 +1,5 @@
 //! The benchmark's floor: a process that only parses a Markdown file.
+#![expect(clippy::disallowed_methods, reason = "it reads its one file")]
 
 use pulldown_cmark::{Options, Parser};
 
