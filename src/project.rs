@@ -125,8 +125,6 @@ impl Project {
     }
 }
 
-// `check`: every finding, and no file written.
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
     AsConfigured,

@@ -149,8 +149,6 @@ impl<'de> Deserialize<'de> for Disposition {
     }
 }
 
-// What became of a test in a run.
-
 /// The worst is last.
 #[derive(
     Clone,

@@ -84,8 +84,6 @@ impl Filter {
     }
 }
 
-// `--junit`, which several commands take.
-
 #[derive(clap::Args)]
 pub struct Results {
     /// Test results as JUnit XML: a file, a folder or a glob; repeatable

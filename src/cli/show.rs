@@ -163,8 +163,6 @@ impl Card {
     }
 }
 
-// What a person is told of a clause, a check or a ruling, by `show` and in an editor.
-
 /// Labels, each with its plain text.
 #[derive(Default)]
 pub struct Facts(pub Vec<(&'static str, String)>);

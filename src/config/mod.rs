@@ -257,3 +257,114 @@ fn refuse_retired_keys(source: &Arc<Source>) -> Option<Refusal> {
         Some(Refusal::unmigrated(source.place(written.span()), cause))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use snapbox::{IntoData, assert_data_eq, str};
+
+    use super::*;
+    use crate::files::Memory;
+
+    /// `more` goes on from a `[[standard]]`, and so starts at line 3.
+    fn load(more: &str) -> Result<Config> {
+        let files = Memory::default().with(CONFIG_FILE, format!("[[standard]]\npath = 'S.md'\n{more}"));
+        Config::load(&mut Inputs::new(files))
+    }
+
+    fn refusals(configs: &[&str]) -> String {
+        configs.iter().map(|more| format!("{}\n", load(more).unwrap_err())).collect()
+    }
+
+    #[test]
+    fn a_standard_alone_is_a_config() {
+        let config = load("").unwrap();
+        assert_eq!(
+            (config.ledger.as_str(), config.regenerate.as_str()),
+            (DEFAULT_LEDGER, DEFAULT_REGENERATE)
+        );
+        assert!(Code::ALL.iter().all(|code| config.policy(*code) == code.default_policy()));
+    }
+
+    #[test]
+    fn a_finding_has_one_level_or_one_ceiling() {
+        let config = load("[findings]\nunused-check = 'error'\n[gate]\nmax = { missing-test = 2 }").unwrap();
+        assert_eq!(config.policy(Code::UnusedCheck), Policy::Error);
+        assert_eq!(config.policy(Code::MissingTest), Policy::Ceiling(2));
+        let configs = [
+            "[findings]\nmissing-test = 'warn'\n[gate]\nmax = { missing-test = 2 }",
+            "[findings]\nunreconciled-token = 'warn'",
+            "[gate]\nmin = { missing-test = 2 }",
+        ];
+        assert_data_eq!(
+            refusals(&configs),
+            str![[r#"
+mustcov.toml:4: `missing-test` has a ceiling in `gate.max` too; remove this line
+mustcov.toml:4: `unreconciled-token` is an error of the account, which cannot be lowered; remove this line
+mustcov.toml:4: `missing-test` can have a ceiling, but no floor; move it to `max`
+
+"#]]
+        );
+    }
+
+    #[test]
+    fn a_misspelt_name_gets_a_guess() {
+        let configs = [
+            "split-list = 'never'",
+            "syntax = 'asciidok'",
+            "[[page]]\ntemplate = 'standard-coverag'\noutput = 'a.md'",
+            "[[classify]]\ntext = 'lid'\ndisposition = 'not-aplicable'",
+            "[[tag]]\nname = 'server'\ntext = 'server'\n[[classify]]\ntag = 'servr'\ndisposition = 'manual'",
+        ];
+        assert_data_eq!(
+            refusals(&configs),
+            str![[r#"
+mustcov.toml:3: `mustcov.toml` has the unknown key `split-list`; did you mean `split-lists`? Otherwise use one of: path, skip, name, version, label, track, separate, keywords, split-semicolons, split-lists, include, url, syntax, exclude
+mustcov.toml:3: `mustcov.toml` has the unknown value `asciidok`; did you mean `asciidoc`? Otherwise use one of: markdown, ietf, text, html, bikeshed, xml2rfc, asciidoc, rst
+mustcov.toml:4: `mustcov.toml` is malformed: no template is called `standard-coverag`; did you mean `standard-coverage`? Otherwise give the path of a .j2 file, or one of: standard-coverage, audit-master, implement-master, summary, badge, matrix; correct the file at this place
+mustcov.toml:5: no disposition is called `not-aplicable`; did you mean `not-applicable`? Otherwise declare it under `[dispositions]`
+mustcov.toml:7: no tag is called `servr`; did you mean `server`? Otherwise declare it as a `[[tag]]`
+
+"#]]
+        );
+    }
+
+    #[test]
+    fn a_table_that_could_not_work_is_refused_at_its_line() {
+        let configs = [
+            "[[registry]]\nkind = 'pattern'\npath = 'a.js'",
+            "[[registry]]\nkind = 'pattern'\npath = 'a.js'\npattern = 'id: .*'",
+            "[[evidence]]\nkind = 'comments'\npath = 'src'\npattern = '(?<id>.)'",
+            "[[tag]]\nname = 'server'",
+            "[tools.lint]\nrun = []",
+            "[tools.lint]\nrun = ['lint']\noutput = 'sarif'\nexits = [1]",
+            "[[page]]\ntemplate = 'summary'\noutput = 'a.md'\n[[page]]\ntemplate = 'badge'\noutput = 'a.md'",
+            "[links]\nfile = 'example.org/{path}'",
+        ];
+        assert_data_eq!(
+            refusals(&configs),
+            str![[r#"
+mustcov.toml:5: this registry has no `pattern`; give a `pattern` with a group such as `(?<id>\w+)`
+mustcov.toml:6: the pattern has no group `id`; give a `pattern` with a group such as `(?<id>\w+)`
+mustcov.toml:6: `pattern` has a meaning only with `kind = "pattern"`; remove it
+mustcov.toml:4: this tag has no selector; add `text`, `context`, `section`, `file` or `level`
+mustcov.toml:4: `run` names no program; give the program, then its arguments
+mustcov.toml:6: `exits` lacks 0, so no check could pass; add 0 to the list
+mustcov.toml:8: two pages write to `a.md`; give each its own `output`, or its own `region`
+mustcov.toml:4: this is no web address; start it with `https://`
+
+"#]]
+            .raw()
+        );
+    }
+
+    #[test]
+    fn a_key_of_an_earlier_release_calls_for_a_migration() {
+        assert_data_eq!(
+            refusals(&["[findings]\nwrong-syntax = 'warn'"]),
+            str![[r#"
+mustcov.toml:4: `mustcov.toml` has the key `wrong-syntax`, which only an earlier mustcov took; run `mustcov migrate`, which keeps every id, verdict, note and comment
+
+"#]]
+        );
+    }
+}

@@ -124,7 +124,7 @@ pub enum Named {
 }
 
 self_cell::self_cell! {
-    /// The readings and their join as one value, for a template, which cannot borrow.
+    /// The sources and their join as one value, for a template, which cannot borrow.
     struct Cell {
         owner: Sources,
         #[covariant]
@@ -132,12 +132,12 @@ self_cell::self_cell! {
     }
 }
 
-/// A handle on some readings and their join, which is cheap to clone.
+/// A handle on some sources and their join, which is cheap to clone.
 #[derive(Clone)]
 pub struct Joined(Arc<Cell>);
 
 impl Joined {
-    /// Joins the readings, and holds the result to the [`rules`], but for those of the gate.
+    /// Joins the sources, and holds the result to the [`rules`], but for those of the gate.
     pub fn new(sources: Sources) -> (Self, Vec<Finding>) {
         let mut findings = Vec::new();
         let cell = Cell::new(sources, |sources| {
@@ -147,6 +147,17 @@ impl Joined {
             coverage
         });
         (Self(Arc::new(cell)), findings)
+    }
+
+    /// The join of some files in memory, with its findings.
+    #[cfg(test)]
+    pub fn of(files: &[(&str, &str)]) -> (Self, Vec<Finding>, crate::files::Inputs) {
+        let files =
+            files.iter().fold(crate::files::Memory::default(), |files, (path, text)| files.with(path, *text));
+        let mut inputs = crate::files::Inputs::new(files);
+        let (sources, _) = Sources::load(Config::load(&mut inputs).unwrap(), &inputs).unwrap();
+        let (joined, findings) = Self::new(sources);
+        (joined, findings, inputs)
     }
 
     pub fn sources(&self) -> &Sources {

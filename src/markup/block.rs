@@ -122,8 +122,6 @@ impl Within {
     }
 }
 
-// Blocks of code.
-
 index_type! {
     /// A code block's position among those of its document.
     CodeIndex

@@ -2,6 +2,22 @@
 //!
 //! There are two kinds of offset. A `usize` counts bytes of the file, which is called the source. A
 //! [`TextOffset`] counts bytes of the [`PlainText`]. [`Document::source_of`] leads from the text to the source.
+//!
+//! In `- A **lid** MUST fit.` the keyword is at 12 in the source, and at 6 in the plain text `A lid MUST fit.`
+//!
+//! The tree is one list in reading order. A block comes before its descendants, and knows the index past the last of
+//! them. Only paragraphs and terms have words of their own. What a file holds besides prose, such as a comment or a
+//! link's address, is an [`Aside`].
+//!
+//! ```text
+//! # Lids                    0 Heading
+//!                           1 List         ends at 4
+//! - A **lid** MUST fit.     2   Item       ends at 4
+//!                           3     Paragraph  "A lid MUST fit."
+//! ```
+//!
+//! Markdown and plain text feed `builder` themselves. The other syntaxes reach it through `compose`, which holds what
+//! they share: informative parts, ids, conditions, expansions and inline spans.
 
 mod asciidoc;
 mod block;

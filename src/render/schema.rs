@@ -35,8 +35,6 @@ impl SchemaName {
     }
 }
 
-// The schemas, made from the very types that read and write the files.
-
 fn schema_text(name: SchemaName) -> String {
     let for_toml = || SchemaSettings::draft07().with_transform(RecursiveTransform(drop_null_default));
     match name {

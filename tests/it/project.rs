@@ -7,6 +7,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use serde_json::Value;
+pub use snapbox::{IntoData, assert_data_eq, str};
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_mustcov");
@@ -168,12 +169,19 @@ impl Project {
         self.exits(0, line)
     }
 
-    /// The command has to exit with 2, say all of these words, and change no file.
+    /// What a command says that has to exit with 2, and change no file.
+    #[track_caller]
+    pub fn refusal(&self, line: &str) -> String {
+        let before = self.files();
+        let said = self.exits(2, line);
+        assert!(self.files() == before, "`{line}` changed a file");
+        said
+    }
+
+    /// Its [`refusal`](Self::refusal) has to hold all of these words.
     #[track_caller]
     pub fn refuses(&self, line: &str, words: &[&str]) {
-        let before = self.files();
-        assert_holds(&self.exits(2, line), words);
-        assert!(self.files() == before, "`{line}` changed a file");
+        assert_holds(&self.refusal(line), words);
     }
 
     #[track_caller]

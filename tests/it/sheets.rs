@@ -60,7 +60,16 @@ fn an_edited_row_is_taken_unless_it_would_undo_a_later_verdict() {
     project.ok("set --from v.csv");
     assert_eq!(project.clause("lead")["note"], "Seen.");
     project.ok("set glaze --disposition gap --note Later.");
-    project.refuses("set --from v.csv", &["v.csv:4", "since this sheet was written", "`exported`"]);
+    assert_data_eq!(
+        project.refusal("set --from v.csv"),
+        str![[r#"
+error: nothing was changed, since `v.csv` has 1 bad row
+ |
+ = help: correct or remove each:
+         v.csv:4: the wording or the verdict of `glaze-must-be-free-lead-7273` has changed since this sheet was written; look at `mustcov show glaze-must-be-free-lead-7273`; if the row is to replace that, empty its cell `exported`
+
+"#]]
+    );
 }
 
 // mustcov: tests column-stamps-must-not-replace-verdict-33f3
@@ -74,7 +83,16 @@ fn an_export_without_its_stamps_replaces_a_verdict_only_on_request() {
     project.ok("set --from v.csv");
     assert_eq!(project.dispositions(), ["checked"; 3]);
     project.ok("set glaze --disposition gap --note Later.");
-    project.refuses("set --from v.csv", &["v.csv:4", "may be newer", "`exported`"]);
+    assert_data_eq!(
+        project.refusal("set --from v.csv"),
+        str![[r#"
+error: nothing was changed, since `v.csv` has 1 bad row
+ |
+ = help: correct or remove each:
+         v.csv:4: `glaze-must-be-free-lead-7273` has another verdict, which may be newer than this sheet; if the sheet is to replace such verdicts, add an empty column `exported`
+
+"#]]
+    );
     project.edit("v.csv", ",note\n", ",note,exported\n").ok("set --from v.csv");
     assert_eq!(project.dispositions(), ["checked"; 3]);
 }

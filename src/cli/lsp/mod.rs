@@ -1,4 +1,7 @@
 //! `mustcov lsp`: the findings, the join and the fixes, for the text that an editor shows.
+//!
+//! It has no rule of its own. At each pause in typing it loads the project anew, with the editor's unsaved texts in
+//! front of the disk. A few times a second it asks whether any file that a load read has changed.
 
 mod findings;
 mod lookup;

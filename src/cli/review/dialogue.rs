@@ -156,8 +156,6 @@ fn listed(line: &str) -> Vec<String> {
     line.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-// The keys that a question offers, and what each means.
-
 const DISPOSITION_KEYS: [(char, Disposition); 9] = [
     ('c', Disposition::Checked),
     ('p', Disposition::Partial),

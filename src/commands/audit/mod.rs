@@ -61,7 +61,7 @@ pub struct Score {
     pub of: usize,
 }
 
-/// In the order in which a person is told of them.
+/// In the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum CheckStatus {

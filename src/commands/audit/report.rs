@@ -186,8 +186,6 @@ impl AuditFormat {
     }
 }
 
-// The report of an audit, as Markdown.
-
 pub struct Setting {
     /// Of the folder that was audited.
     pub name: String,

@@ -127,7 +127,7 @@ impl<'a> ChangeView<'a> {
     }
 }
 
-// The pieces of Markdown that a change is told with.
+// The pieces of Markdown that describe a change.
 
 /// How many words are kept at each end of a long stretch that did not change.
 const CONTEXT_WORDS: usize = 8;

@@ -273,7 +273,7 @@ fn joined<'a>(lines: impl Iterator<Item = &'a Line>) -> String {
 /// Each old keyword is held against each new one, so only so many of a clause are looked at.
 const MOST_KEYWORDS: usize = 64;
 
-/// Of several in one clause, the first in this order is told.
+/// Of several in one clause, the first in this order is shown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shift {
@@ -345,4 +345,74 @@ pub fn duties<'a>(text: &'a str, keywords: &Keywords) -> Vec<Duty<'a>> {
         }
     });
     duties.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::coverage::Joined;
+
+    fn joined(standard: &str) -> Joined {
+        Joined::of(&[("mustcov.toml", "[[standard]]\npath = 'S.md'"), ("S.md", standard)]).0
+    }
+
+    /// The kind of each change, with its shift if it has one.
+    #[track_caller]
+    fn check(old: &str, new: &str, expected: &[&str]) {
+        let sides = [old, new].map(joined);
+        let widened = sides.each_ref().map(|side| side.sources().standards.widened().unwrap());
+        let [old, new] = [0, 1].map(|side| Version {
+            standards: &sides[side].sources().standards,
+            clauses: &sides[side].coverage().clauses,
+            widened: &widened[side],
+        });
+        let named = |change: &Change<'_>| {
+            let names = [json!(change.kind), json!(change.shift)];
+            Vec::from_iter(names.iter().filter_map(|name| name.as_str())).join(", ")
+        };
+        assert_eq!(Vec::from_iter(between(old, new).iter().map(named)), expected);
+    }
+
+    #[test]
+    fn a_clause_is_added_removed_changed_or_moved() {
+        let lid = "# Pots\n\nA lid MUST fit the pot well.\n";
+        check(lid, &lid.replace(" the ", "\nthe "), &[]);
+        check(lid, &format!("{lid}\nEach jug MUST pour.\n"), &["added"]);
+        check(lid, "# Pots\n\nEach jug MUST pour.\n", &["added", "removed"]);
+        check(lid, &lid.replace("well", "tightly"), &["changed"]);
+        check(lid, &lid.replace("Pots", "Jars"), &["moved"]);
+    }
+
+    #[test]
+    fn a_shift_is_seen_even_if_one_side_is_not_tracked() {
+        let with = |keyword: &str| format!("Each jug MUST pour.\n\nA lid {keyword} fit the pot well.\n");
+        check(&with("MUST"), &with("MUST NOT"), &["changed, reversed"]);
+        check(&with("MUST"), &with("SHOULD"), &["removed, weakened"]);
+        check(&with("MAY"), &with("MUST"), &["added, strengthened"]);
+    }
+
+    #[test]
+    fn a_keyword_is_held_against_the_one_that_governs_the_same_words() {
+        let old = "A lid MUST fit the pot well and MAY shine.";
+        check(old, "A lid MAY shine and MUST fit the pot well.", &["changed"]);
+        check(old, "A lid MAY fit the pot well and MUST shine.", &["changed, weakened"]);
+    }
+
+    #[test]
+    fn an_edit_beside_a_clause_is_one_of_its_surroundings() {
+        let [old, new] = ["clay", "glass"]
+            .map(|stuff| joined(&format!("# Pots\n\nA pot is of {stuff}.\n\nA lid MUST fit.\n")));
+        let (old, new) = (&old.sources().standards, &new.sources().standards);
+        assert!(surroundings_between(old, &records_of(old), old).is_empty());
+        let [change] = &surroundings_between(old, &records_of(old), new)[..] else {
+            panic!("not one change")
+        };
+        let edits = Vec::from_iter(change.edits.iter().map(|edit| (&*edit.before, &*edit.after)));
+        assert_eq!(
+            (&*change.section, edits),
+            ("S.md#pots", vec![("A pot is of clay.", "A pot is of glass.")])
+        );
+    }
 }

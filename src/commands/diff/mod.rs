@@ -49,16 +49,16 @@ struct Earlier {
 type Records = TiSlice<RecordIndex, SurroundingsRecord>;
 
 pub fn diff(project: &Project, root: &Disk, baseline: &Baseline) -> Result<Diff> {
-    let Earlier { project, notes } = match baseline {
+    let Earlier { project: earlier, notes } = match baseline {
         Baseline::Revision(name) => baseline::at_revision(project, root, name)?,
         Baseline::Copy { path, name } => baseline::with_copy(project, root, path, name)?,
         Baseline::Ledger => return diff_from_ledger(project),
     };
-    let standards = &project.sources().standards;
+    let standards = &earlier.sources().standards;
     let widened = standards.widened()?;
     Ok(Diff {
         notes,
-        ..diff_from(&project, version(&project, &widened), &changes::records_of(standards), baseline)?
+        ..diff_from(project, version(&earlier, &widened), &changes::records_of(standards), baseline)?
     })
 }
 

@@ -22,8 +22,8 @@ pub struct NextRecord {
     pub section: Option<OutlineIndex>,
 }
 
-/// The entries that this edit leaves at another place than their clauses. A record stays with them, since they
-/// are what it is followed by.
+/// The entries that this edit leaves under an old heading, as when a section is renamed and `accept --moved` has not
+/// run. The section's record keeps the old name too, since the next run finds it through those entries.
 #[derive(Default)]
 struct DisplacedEntries<'a> {
     /// Where they stand, and all around that.

@@ -183,7 +183,7 @@ impl Doubt {
     }
 }
 
-// The findings, with all that the terminal tells of each.
+// The findings, with all that the terminal shows of each.
 
 /// In characters.
 const LONGEST_EXCERPT: usize = 600;

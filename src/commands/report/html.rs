@@ -2,6 +2,9 @@
 //!
 //! Each document of the standard is drawn from its model as tags and text. Its clauses and excluded keywords are
 //! then found in that drawing by their source, and painted as it is written out.
+//!
+//! The script keeps the view, the filters and the selection in the address alone. `actions.js` changes the address, and
+//! `render.js` shows what it says, so history, reloading and shared links need no code of their own.
 
 use std::sync::Arc;
 

@@ -53,7 +53,7 @@ pub struct Scope {
     pub jobs: Option<NonZeroUsize>,
 }
 
-/// Is told how many runs are done, and how many there are.
+/// It is called with the runs that are done, and the number of all.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Something that a tool found.

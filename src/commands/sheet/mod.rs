@@ -320,3 +320,92 @@ fn plain(text: &str) -> String {
 fn whole_if_number(word: &str) -> String {
     if word.contains(char::is_numeric) { format!("<{word}>") } else { word.to_owned() }
 }
+
+#[cfg(test)]
+mod tests {
+    use snapbox::{assert_data_eq, str};
+
+    use super::*;
+    use crate::base::finding::Source;
+    use crate::base::path::FilePath;
+    use crate::coverage::Joined;
+
+    const STANDARD: &str =
+        "A lid MUST hold 10 grams.\n\nA lid MUST hold 100 grams.\n\nEach *jug* MUST pour [well](a.md).\n";
+
+    /// The lines of the clauses that the first row judges, with their verdicts.
+    fn judged(sheet: &str) -> Result<Vec<(usize, Verdict)>> {
+        let (joined, ..) = Joined::of(&[("mustcov.toml", "[[standard]]\npath = 'S.md'"), ("S.md", STANDARD)]);
+        let rows = rows(&Source::new(FilePath::new("v.csv"), sheet.to_owned()))?;
+        let line = |clause: ClauseIndex| joined.coverage().clauses[clause].place().line().unwrap();
+        let verdicts = Sheet::new(joined.coverage()).verdicts(&rows[0])?;
+        Ok(verdicts.into_iter().map(|(clause, verdict)| (line(clause), verdict.unwrap())).collect())
+    }
+
+    fn lines_quoted_by(text: &str) -> Result<Vec<usize>> {
+        Ok(judged(&format!("text,disposition\n{text},gap\n"))?.into_iter().map(|(line, _)| line).collect())
+    }
+
+    #[test]
+    fn a_row_finds_its_clauses_by_their_words_whatever_the_markup() {
+        for (text, lines) in [
+            ("each JUG must pour well", &[5][..]),
+            ("A lid … 100 grams", &[3]),
+            ("hold 10", &[1]),
+            ("A lid MUST hold 10 grams. Each jug MUST pour well.", &[1, 5]),
+        ] {
+            assert_eq!(lines_quoted_by(text).unwrap(), lines, "{text}");
+        }
+    }
+
+    #[test]
+    fn words_that_fit_no_clause_or_several_are_refused() {
+        assert_data_eq!(
+            lines_quoted_by("A cup MUST stand").unwrap_err().to_string(),
+            str![[
+                r#"no clause has the words "A cup MUST stand"; quote today's wording, with `…` for what you leave out; or give its `id`"#
+            ]]
+        );
+        assert_data_eq!(
+            lines_quoted_by("A lid MUST hold").unwrap_err().to_string(),
+            str![
+                "its text fits 2 clauses, such as `lid-must-hold-10-grams-ec81` at S.md:1, `lid-must-hold-100-grams-2179` at S.md:3; quote more words, or give its `line` or its `id`"
+            ]
+        );
+    }
+
+    #[test]
+    fn a_sheet_may_have_a_title_another_separator_and_any_letter_case() {
+        let [(5, verdict)] =
+            &judged("Our review\n\nText;Disposition;Tests\njug;Not applicable;a, b\n").unwrap()[..]
+        else {
+            panic!("not the jug alone");
+        };
+        assert_eq!(
+            (&verdict.disposition, &verdict.tests),
+            (&Disposition::NotApplicable, &vec!["a".to_owned(), "b".to_owned()])
+        );
+    }
+
+    #[test]
+    fn a_malformed_sheet_is_refused_with_its_cause() {
+        let sheets = [
+            "text,note\njug,No.\n",
+            "text,disposition,Text\n",
+            "text,disposition\n\"jug,gap\nlid,gap\n",
+            "text,disposition\njug,gap,No.\n",
+        ];
+        let refusals: String =
+            sheets.iter().map(|sheet| format!("{}\n", judged(sheet).unwrap_err())).collect();
+        assert_data_eq!(
+            refusals,
+            str![[r#"
+v.csv:1: `v.csv` has no header with the column `disposition`, and `id` or `text`; name the columns so, and save the sheet as CSV with commas, semicolons or tabs
+v.csv:1: the column `Text` stands twice; rename or remove one
+v.csv:2: a quotation mark in this row is not closed, so it runs into the rows below; close it, and write a quotation mark inside a cell as `""`
+it has more cells than the header; put a text that holds the separator in quotes
+
+"#]]
+        );
+    }
+}

@@ -76,8 +76,6 @@ fn test_entry(Declared { test, line, text }: Declared<'_>) -> Option<(Subject, C
     ))
 }
 
-// The checks and tests that are likely to enforce a clause, for a person or an agent to choose from.
-
 /// What a word counts for in a clause's stems, its items and its nearest heading, where one of its text counts 1.
 const SURROUNDING_WEIGHT: f64 = 0.5;
 /// A candidate is confident if its title and the clause say the same: the clause has this much of the title, the title

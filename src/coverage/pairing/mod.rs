@@ -1,5 +1,21 @@
 //! Which of yesterday's clauses is which of today's. `Old` is the index of a ledger's entry, or of a clause
 //! in an earlier revision.
+//!
+//! Each pass looks only at what is still unpaired.
+//!
+//! | Pass | Pairs those with                              | Finds                           |
+//! | ---- | --------------------------------------------- | ------------------------------- |
+//! | 1    | The same wording, file and headings           | What did not change             |
+//! | 2    | The same wording and headings                 | A renamed file                  |
+//! | 3    | The same wording, file and nearest heading    | A renamed heading further up    |
+//! | 4    | The same wording                              | Any other move                  |
+//! | 5    | Enough words in common, the likest pair first | A rewording, a split or a merge |
+//!
+//! A pair from passes 2 to 4 has moved if its old section is gone, and keeps its verdict. If that section is still
+//! there, the clause has left the place where it was judged, so it has changed, as has every pair from pass 5.
+//!
+//! Identical clauses, called twins, pair in their order. Passes 2 and 3 take them only if there are equally many on
+//! both sides. If one has gone and their verdicts differed, nobody can know which, so the rest are ambiguous.
 
 mod reword;
 #[cfg(test)]

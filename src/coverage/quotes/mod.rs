@@ -1,7 +1,6 @@
 //! From the words that an annotation quotes to the clauses that they cover.
 
 pub mod correction;
-mod index;
 mod locate;
 mod search;
 

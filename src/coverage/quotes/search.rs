@@ -4,8 +4,8 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use foldhash::HashSet;
+use memchr::memmem::find_iter;
 
-use super::index::IndexedText;
 use crate::base::index::each;
 use crate::base::phrase::shorten;
 use crate::base::text::{is_within, range_in, words};
@@ -14,7 +14,7 @@ use crate::markup::{Document, Inline, Origin};
 
 /// A section without its white space, page headers and footers.
 pub struct Squeezed {
-    text: IndexedText,
+    text: String,
     words: Vec<WordStart>,
 }
 
@@ -50,7 +50,7 @@ impl Squeezed {
                 text.push_str(word);
             }
         }
-        Self { text: IndexedText::new(text), words }
+        Self { text, words }
     }
 
     /// The words that a reader sees in a section, without the backticks of code.
@@ -74,20 +74,19 @@ impl Squeezed {
                 text.push_str(word);
             }
         }
-        Self { text: IndexedText::new(text), words }
+        Self { text, words }
     }
 
     /// The first span of the source that equals the quote or, failing that, is one character from it.
     pub fn find(&self, quote: &str) -> Option<(Range<usize>, Fit)> {
         let quote: String = quote.split_whitespace().collect();
         let mut spans =
-            self.text.occurrences(&quote).map(|start| self.source_span(start..start + quote.len()));
+            occurrences(&self.text, &quote).map(|start| self.source_span(start..start + quote.len()));
         if let Some(first) = spans.next() {
             return Some((first?, spans.next().flatten().map_or(Fit::Exact, Fit::Twice)));
         }
         let span = find_slip(&self.text, &quote)?;
-        let again =
-            self.text.occurrences(&self.text.as_str()[span.clone()]).find(|start| *start > span.start);
+        let again = occurrences(&self.text, &self.text[span.clone()]).find(|start| *start > span.start);
         let again = again.and_then(|start| self.source_span(start..start + span.len()));
         let words = self.with_spaces(self.to_the_ends(span.clone(), &quote))?;
         Some((self.source_span(span)?, Fit::OneCharacterOff(words, again)))
@@ -114,7 +113,7 @@ impl Squeezed {
         let breaks = onward.iter().map(|word| word.squeezed).take_while(|start| *start < span.end);
         let bounds: Vec<usize> = [span.start].into_iter().chain(breaks).chain([span.end]).collect();
         let words: Option<Vec<&str>> =
-            bounds.windows(2).map(|word| self.text.as_str().get(word[0]..word[1])).collect();
+            bounds.windows(2).map(|word| self.text.get(word[0]..word[1])).collect();
         Some(words?.join(" "))
     }
 
@@ -132,6 +131,10 @@ impl Squeezed {
     }
 }
 
+fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> {
+    find_iter(text.as_bytes(), needle)
+}
+
 // Finding a quotation that is one character off.
 
 /// How many occurrences of each half of a quote are tried. It bounds the work in a repetitive section.
@@ -146,33 +149,32 @@ enum Slip {
 }
 
 /// The first span that is one slip from the quote.
-pub fn find_slip(indexed: &IndexedText, quote: &str) -> Option<Range<usize>> {
-    if needs_two_slips(indexed, quote) { None } else { find_by_halves(indexed, quote) }
+fn find_slip(text: &str, quote: &str) -> Option<Range<usize>> {
+    if needs_two_slips(text, quote) { None } else { find_by_halves(text, quote) }
 }
 
 /// Rules out most stale quotes, which saves trying each occurrence of a half that many sentences share.
 /// The first slip comes at the latest after the longest start of the quote that the text has.
-fn needs_two_slips(indexed: &IndexedText, quote: &str) -> bool {
-    let occurs = |piece: &str| indexed.occurrences(piece).next().is_some();
+fn needs_two_slips(text: &str, quote: &str) -> bool {
+    let occurs = |piece: &str| occurrences(text, piece).next().is_some();
     let ends: Vec<usize> = quote.char_indices().map(|(start, c)| start + c.len_utf8()).collect();
     let latest_slip = ends.partition_point(|end| occurs(&quote[..*end]));
     ends.get(latest_slip).is_some_and(|after_slip| !occurs(&quote[*after_slip..]))
 }
 
 /// A single slip leaves one half of the quote intact.
-pub fn find_by_halves(indexed: &IndexedText, quote: &str) -> Option<Range<usize>> {
+fn find_by_halves(text: &str, quote: &str) -> Option<Range<usize>> {
     let (middle, _) = quote.char_indices().nth(quote.chars().count() / 2)?;
     let (head, tail) = quote.split_at(middle);
     if head.is_empty() {
         return None;
     }
-    let text = indexed.as_str();
-    let by_head = indexed.occurrences(head).take(MOST_TRIED).find_map(|start| {
+    let by_head = occurrences(text, head).take(MOST_TRIED).find_map(|start| {
         let middle = start + head.len();
         let length = matched_length(text[middle..].chars(), tail.chars())?;
         Some(start..middle + length)
     });
-    let by_tail = indexed.occurrences(tail).take(MOST_TRIED).find_map(|middle| {
+    let by_tail = occurrences(text, tail).take(MOST_TRIED).find_map(|middle| {
         let length = matched_length(text[..middle].chars().rev(), head.chars().rev())?;
         Some(middle - length..middle + tail.len())
     });
@@ -255,7 +257,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::coverage::quotes::index::SCANS_BEFORE_INDEX;
 
     fn find(quote: &str) -> Option<(&'static str, bool)> {
         let source = "A café door MUST\n   lock, and a lid MUST fit.";
@@ -317,28 +318,7 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn the_index_finds_what_a_naive_search_does((text, quote) in text_and_quote()) {
-            prop_assume!(!quote.is_empty());
-            let naive: Vec<usize> = text.match_indices(&quote).map(|(at, _)| at).collect();
-            let indexed = IndexedText::new(text);
-            for _ in 0..=SCANS_BEFORE_INDEX {
-                drop(indexed.occurrences(&quote));
-            }
-            prop_assert_eq!(indexed.occurrences(&quote).collect::<Vec<_>>(), naive);
-        }
-
-        #[test]
-        fn an_answer_does_not_depend_on_earlier_searches((text, quote) in text_and_quote()) {
-            let squeezed = Squeezed::new(&text, 0..text.len(), &[]);
-            let scanned = squeezed.find(&quote);
-            for _ in 0..=SCANS_BEFORE_INDEX {
-                prop_assert_eq!(&squeezed.find(&quote), &scanned);
-            }
-        }
-
-        #[test]
         fn no_quote_with_one_slip_is_ruled_out((text, quote) in text_and_quote()) {
-            let text = IndexedText::new(text);
             prop_assert_eq!(find_slip(&text, &quote), find_by_halves(&text, &quote));
         }
 

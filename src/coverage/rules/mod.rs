@@ -4,6 +4,8 @@ pub mod clauses;
 pub mod gate;
 mod records;
 mod surroundings;
+#[cfg(test)]
+mod tests;
 mod verdicts;
 
 use super::Coverage;

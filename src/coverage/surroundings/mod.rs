@@ -1,4 +1,12 @@
 //! All that a reader sees in a section besides the wording of its clauses, and how that differs from a record of it.
+//!
+//! `view` cuts the wording of all clauses and exclusions out of a document, and makes a line of each block that has
+//! words left, and of each clause. `follow` finds each record's section, by its path or else by where its clauses went.
+//! `compare` diffs the two lists of lines, but only for sections with a verdict at stake.
+//!
+//! An edit of a clause can move words in or out of its wording, as when a new bullet makes a stem of the sentence
+//! above. So a block that differs is also tried as it would be cut without that edit, and counts as unchanged if that
+//! is on record.
 
 mod compare;
 mod cuts;

@@ -131,8 +131,15 @@ fn template_refusal(outer: &Error, name: &str, inputs: &Inputs) -> Refusal {
     if let Some(refusal) = causes().find_map(|cause| cause.downcast_ref::<Refusal>()) {
         return Refusal { place: refusal.place.clone().or(place), ..refusal.clone() };
     }
+    // Where a filter meets an undefined value, minijinja points at the filter's name.
+    let is_filter = |expression: &str| {
+        source
+            .as_ref()
+            .is_some_and(|source| source.text()[..source.offset_of(expression)].trim_end().ends_with('|'))
+    };
+    let help = help(error, expression.filter(|expression| !is_filter(expression)));
     let message = format!("the template `{path}` failed: {}", cause(error, expression));
-    Refusal::at(place.unwrap_or(Place::File(path)), message, help(error, expression))
+    Refusal::at(place.unwrap_or(Place::File(path)), message, help)
 }
 
 fn cause(error: &Error, expression: Option<&str>) -> String {

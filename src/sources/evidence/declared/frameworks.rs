@@ -1,4 +1,4 @@
-//! How each framework declares a test, as patterns over a [`Mask`](super::Mask).
+//! How each framework declares a test, as patterns over a [`Mask`].
 //!
 //! A pattern has a group `name`, and may have a group `suite`. In a pattern, `IDENTIFIER` stands for one, `STRING`
 //! for a string literal, and `TITLE` for a string literal or an expression, followed by a comma or a bracket.
