@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::signals;
-use super::unix;
 
 /// The pauses between two looks at a program grow, so that a quick one is not waited for and a slow one costs little.
 const FIRST_PAUSE: Duration = Duration::from_micros(50);
@@ -60,14 +59,14 @@ pub fn run(mut command: Command, input: Option<&str>, timeout: Duration) -> Resu
     command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    unix::set_apart(&mut command)?;
+    super::unix::set_apart(&mut command)?;
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
     let mut child = command.spawn()?;
     let exited = supervise(child.as_mut(), input, timeout);
     #[cfg(unix)]
     if exited.is_err() {
-        unix::end_descendants(child.id());
+        super::unix::end_descendants(child.id());
     }
     // Ending the group fails if it is empty, as it also is once the program has moved to another.
     let _ = child.start_kill();
