@@ -150,6 +150,13 @@ impl Project {
             let orphans = Outputs::new(self.config(), &self.inputs).orphans_anywhere(&findings)?;
             findings.extend(self.at_their_levels(orphans));
         }
+        // The pages follow from the ledger, so they are stale for as long as that is.
+        if findings.iter().any(|finding| {
+            finding.is_error()
+                && (finding.code.is_change() || finding.clause.is_some() || !finding.at_stake.is_empty())
+        }) {
+            findings.retain(|finding| finding.code != Code::StalePage);
+        }
         findings.extend_from_slice(self.findings_of_results());
         Ok(strictness.apply(findings))
     }

@@ -1,31 +1,52 @@
-//! The fingerprints that the ledger holds in place of texts.
+//! What stands for a text where the text itself is not kept. Both kinds are the same on every machine.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::hash::Hasher;
 
-use schemars::JsonSchema;
 use serde::Deserialize;
+use sha2::{Digest as _, Sha256};
 
 use super::stable_hash;
 
-/// The same on every machine and in every release. It shows an edit, but is no defence against a forger.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Digest(u32);
+/// The first 80 bits of a SHA-256. A verdict rests on these, so nobody must be able to fit a text to one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Digest([u8; DIGEST_BYTES]);
 
-const DIGITS: usize = 8;
+/// 32 bits of FNV. It shows an edit where nothing depends on that, and is no defence against a forger.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Checksum(u32);
+
+const DIGEST_BYTES: usize = 10;
 
 impl Digest {
+    pub fn of<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> Self {
+        let mut hasher = Sha256::new();
+        for part in parts {
+            hasher.update((part.as_ref().len() as u64).to_le_bytes());
+            hasher.update(part);
+        }
+        let hash = hasher.finalize();
+        Self(std::array::from_fn(|position| hash[position]))
+    }
+
+    /// A digest of this one and then the other.
+    pub fn and(self, other: Self) -> Self {
+        Self::of([self, other])
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let bytes = parse_hex(text, DIGEST_BYTES)?.to_be_bytes();
+        bytes.last_chunk().copied().map(Self)
+    }
+}
+
+impl Checksum {
     pub fn of<'a>(parts: impl IntoIterator<Item = &'a str>) -> Self {
         Self::folded(stable_hash(parts))
     }
 
-    /// Of a tag or of front matter, which a formatter may wrap, and whose quotes and commas it may change.
-    pub fn of_markup(written: &str) -> Self {
-        Self::of([written.replace(|c: char| c.is_whitespace() || matches!(c, '"' | '\'' | ','), "").as_str()])
-    }
-
-    /// A digest of this one and then the other.
+    /// A checksum of this one and then the other.
     pub fn and(self, other: Self) -> Self {
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(&self.0.to_le_bytes());
@@ -38,8 +59,12 @@ impl Digest {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let is_whole = text.len() == DIGITS && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        u32::from_str_radix(text, 16).ok().filter(|_| is_whole).map(Self)
+        parse_hex(text, size_of::<u32>())?.try_into().ok().map(Self)
+    }
+
+    /// Its last 16 bits.
+    pub fn shortened(self) -> u16 {
+        self.0 as u16
     }
 
     fn folded(hash: u64) -> Self {
@@ -47,44 +72,47 @@ impl Digest {
     }
 }
 
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:0DIGITS$x}", self.0)
+fn parse_hex(text: &str, bytes: usize) -> Option<u128> {
+    let is_whole = text.len() == 2 * bytes && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    u128::from_str_radix(text, 16).ok().filter(|_| is_whole)
+}
+
+impl TryFrom<String> for Digest {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text).ok_or("this is no digest that mustcov wrote; delete its line")
     }
 }
 
-// What the ledger records of a check, besides the fields that it spells out.
-
-/// A short digest for each part that a check has, by the part's name.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub struct CheckDigests(BTreeMap<String, String>);
-
-impl CheckDigests {
-    /// A part without pieces is one that the check does not have. Ledgers hold the result, so it is fixed.
-    pub fn add<T: AsRef<str>>(&mut self, part: &str, pieces: impl IntoIterator<Item = T>) {
-        let pieces: Vec<T> = pieces.into_iter().collect();
-        if !pieces.is_empty() {
-            self.0.insert(part.to_owned(), Digest::of(pieces.iter().map(AsRef::as_ref)).to_string());
-        }
+impl AsRef<[u8]> for Digest {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
     }
+}
 
-    pub fn append(&mut self, mut more: Self) {
-        self.0.append(&mut more.0);
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
     }
+}
 
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(part, digest)| (part.as_str(), digest.as_str()))
+impl fmt::Display for Checksum {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:08x}", self.0)
     }
+}
 
-    /// The parts that both have, with different digests.
-    pub fn differing_from<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
-        let differs =
-            |(part, digest): &(&str, &str)| other.0.get(*part).is_some_and(|theirs| theirs != digest);
-        self.iter().filter(differs).map(|(part, _)| part).collect()
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    pub fn missing_from<'a>(&'a self, other: &'a Self) -> Vec<&'a str> {
-        self.iter().map(|(part, _)| part).filter(|part| !other.0.contains_key(*part)).collect()
+    /// Ledgers hold these, so they cannot change. The value is that of `printf '\3\0\0\0\0\0\0\0lid' | sha256sum`.
+    #[test]
+    fn a_digest_is_the_start_of_a_sha_256() {
+        let digest = Digest::of(["lid"]);
+        assert_eq!(digest.to_string(), "0da167acc5fb58fa722b");
+        assert_eq!(Digest::parse(&digest.to_string()), Some(digest));
+        assert_ne!(Digest::of(["li", "d"]), digest);
     }
 }

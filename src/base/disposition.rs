@@ -85,7 +85,9 @@ impl Disposition {
         Some(match self {
             Self::Checked => ("A named check enforces it.", &[Need::Checks]),
             Self::Tested => ("A test cites it.", &[Need::Tests]),
-            Self::House => ("A guard in this repository enforces it, outside the registry.", &[Need::Note]),
+            Self::House => {
+                ("A guard in this repository enforces it, outside the registry.", &[Need::Guards, Need::Note])
+            }
             Self::Partial => (
                 "A check or a test enforces part of it. The note says what is left.",
                 &[Need::ChecksOrTests, Need::Note],

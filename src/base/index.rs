@@ -59,10 +59,6 @@ index_type! {
     EntryIndex
 }
 index_type! {
-    /// A record of one section's surroundings.
-    RecordIndex
-}
-index_type! {
     /// A check of the registry.
     CheckIndex
 }

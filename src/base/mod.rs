@@ -13,11 +13,11 @@ pub mod spelling;
 pub mod text;
 mod wording;
 
-pub use digest::{CheckDigests, Digest};
+pub use digest::{Checksum, Digest};
 pub use disposition::{Disposition, Need, Outcome};
 pub use id::{CheckId, ClauseId, DecisionId, Label, RulingId};
 pub use index::{
-    CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RecordIndex,
-    RulingIndex, TokenIndex,
+    CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RulingIndex,
+    TokenIndex,
 };
 pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};

@@ -22,6 +22,14 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+/// `a, b and 3 more`.
+pub fn first_few<T: Display>(items: impl ExactSizeIterator<Item = T>, most: usize) -> String {
+    match items.len().saturating_sub(most) {
+        0 => list(items),
+        more => format!("{} and {more} more", list(items.take(most))),
+    }
+}
+
 /// The first `most` characters of the text, with an ellipsis if there were more.
 pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
     match text.char_indices().nth(most) {

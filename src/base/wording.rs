@@ -52,7 +52,7 @@ impl Wording {
     }
 
     pub fn digest(&self) -> Digest {
-        Digest::of(self.parts()).and_number(self.context.len())
+        Digest::of(self.parts().chain([&*self.context.len().to_string()]))
     }
 
     /// The whole wording on one line, with its three kinds of part kept apart.

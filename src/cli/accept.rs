@@ -49,7 +49,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
         sweeps.push(Sweep::Changed);
     }
     if args.context {
-        sweeps.push(Sweep::Surroundings);
+        sweeps.push(Sweep::Context);
     }
     let bounds = if args.gate { Bounds::Renewed } else { Bounds::Kept };
     let quotes = if args.quotes { Quotes::Corrected } else { Quotes::Kept };

@@ -13,7 +13,6 @@ use crate::commands::sheet::{self, Sheet};
 use crate::coverage::Standing;
 use crate::files::{CONFIG_FILE, Glob, Inputs, Memory};
 use crate::project::{Project, Strictness};
-use crate::sources::Guards;
 
 const LEDGER: &str = "mustcov.ledger.toml";
 const RESULTS: &str = "junit.xml";
@@ -133,8 +132,7 @@ pub fn sheet(bytes: &[u8]) {
     let mut edit = Edit::new(&project);
     for (clause, verdict) in rows.iter().filter_map(|row| sheet.verdicts(row).ok()).flatten() {
         if let Some(verdict) = verdict {
-            let guards = Guards::look_up([&verdict], &inputs);
-            drop(edit.set(clause, verdict, &guards));
+            drop(edit.set(clause, verdict));
         }
     }
     let Ok(ledger) = edit::ledger_bytes(&project, &edit) else { return };

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::base::Digest;
+use crate::base::Checksum;
 use crate::base::finding::{Code, Finding, Place};
 use crate::base::path::FilePath;
 use crate::sources::registry::Check;
@@ -63,7 +63,7 @@ pub fn log(results: &[(Rule<'_>, &Finding)], project: &FilePath) -> Value {
             "help": { "text": rule.help },
         })
     });
-    let mut occurrences: HashMap<Digest, usize> = HashMap::default();
+    let mut occurrences: HashMap<Checksum, usize> = HashMap::default();
     let results = results.iter().map(|(rule, finding)| {
         let digest = digest(rule, finding);
         let occurrence = occurrences.entry(digest).or_default();
@@ -103,9 +103,9 @@ fn uri(path: &str) -> String {
 }
 
 /// What stays the same when lines move, so that an alert is not closed and opened anew.
-fn digest(rule: &Rule<'_>, finding: &Finding) -> Digest {
+fn digest(rule: &Rule<'_>, finding: &Finding) -> Checksum {
     let subject = finding.clause.as_ref().map_or(finding.message.as_str(), |clause| clause.as_str());
-    Digest::of([rule.id, finding.place.file().as_str(), subject])
+    Checksum::of([rule.id, finding.place.file().as_str(), subject])
 }
 
 fn result(rule: &Rule<'_>, finding: &Finding, project: &FilePath, fingerprint: &str) -> Value {

@@ -13,12 +13,13 @@ use crate::files::Inputs;
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("clauses").required(true).multiple(true)
     .args(["names", "from", "section", "level", "standard", "file", "tag"])))]
-#[command(after_help = "It replaces each clause's whole entry, at today's wording, and says what that drops.
+#[command(
+    after_help = "It replaces each clause's whole entry, on today's wording and basis, and says what that drops.
 
 Dispositions and what they need:
   checked         --check         partial         --check or --test, and --note
   ruled           --ruling        tested          --test, or a comment that cites it
-  gap             --note          house           --note, and perhaps --guard
+  gap             --note          house           --guard and --note
   manual          --note          not-applicable  --note
   grader-facing                   unreviewed
 
@@ -27,7 +28,8 @@ Examples:
   mustcov set shelf-must --amend --note 'Only the top shelf.'
   mustcov set --section 7 --disposition not-applicable --note 'We have no gas kiln.'
   mustcov set --from verdicts.csv
-  mustcov set '0002: shelves' --applied --note 'Demoted in 1.1.'")]
+  mustcov set '0002: shelves' --applied --note 'Demoted in 1.1.'"
+)]
 pub struct Args {
     /// Ids, their unique starts, labels or FILE:LINE; with --applied, rulings
     #[arg(value_name = "CLAUSE", conflicts_with = "Scope")]
@@ -41,7 +43,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["names", "Scope", "VerdictArgs", "amend", "applied"])]
     from: Option<PathBuf>,
     /// Record that this ruling has been carried out
-    #[arg(long, requires = "note", conflicts_with_all = ["Scope", "amend", "disposition", "checks", "rulings", "guards", "tests"])]
+    #[arg(long, requires = "note", conflicts_with_all = ["Scope", "amend", "disposition", "checks", "rulings", "guards", "tests", "depends"])]
     applied: bool,
     #[command(flatten)]
     scope: Scope,
@@ -58,12 +60,15 @@ struct VerdictArgs {
     /// A ruling that it carries; repeatable
     #[arg(long = "ruling", value_name = "ID")]
     rulings: Option<Vec<String>>,
-    /// A file that enforces it, relative to the config; repeatable
+    /// A file that enforces it, relative to the config, or its lines with some words: FILE#WORDS; repeatable
     #[arg(long = "guard", value_name = "PATH")]
     guards: Option<Vec<String>>,
     /// A test that `check --junit` looks for; repeatable
     #[arg(long = "test", value_name = "NAME")]
     tests: Option<Vec<String>>,
+    /// Another section, as FILE#ANCHOR, or a file that the verdict rests on; repeatable
+    #[arg(long, value_name = "NAME")]
+    depends: Option<Vec<String>>,
     /// Inline Markdown, shown on the pages
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     note: Option<String>,
@@ -71,7 +76,7 @@ struct VerdictArgs {
 
 pub fn run(args: Args, session: &Session) -> Result<Exit> {
     let workspace = session.root()?.into();
-    let VerdictArgs { disposition, checks, rulings, guards, tests, note } = args.verdict;
+    let VerdictArgs { disposition, checks, rulings, guards, tests, depends, note } = args.verdict;
     let done = if let Some(file) = &args.from {
         let inputs = Inputs::users_own(session.files_with_input(std::slice::from_ref(file))?);
         set::import(&workspace, &inputs.required(&session.here.name_of(file))?)?
@@ -86,6 +91,7 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
             rulings,
             guards,
             tests,
+            depends,
             note,
         };
         set::set(&workspace, selection, &patch, if args.amend { Omitted::Kept } else { Omitted::Dropped })?

@@ -12,8 +12,11 @@ use crate::base::finding::Result;
 use crate::base::phrase::{count, list, printable};
 use crate::base::text::fold;
 use crate::base::{ClauseIndex, Text, diff};
+use crate::commands::diff::History;
+use crate::coverage::basis::{Change, State};
 use crate::coverage::pairing::Side;
 use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Named, Standing};
+use crate::files::Disk;
 use crate::project::Project;
 use crate::render::json::{CheckView, ClauseView, RulingView};
 use crate::sources::ledger::Verdict;
@@ -57,7 +60,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
             session.output.json(fields)?;
         }
         Format::Human => {
-            let cards: Vec<String> = named.iter().map(|one| as_text(*one, &project)).collect();
+            let root = session.root()?;
+            let cards: Vec<String> = named
+                .iter()
+                .map(|one| as_text(*one, &project) + &edits_under(*one, &project, &root))
+                .collect();
             session.output.styled(&cards.join("\n"))?;
         }
     }
@@ -89,6 +96,31 @@ fn as_text(named: Named, project: &Project) -> String {
         Named::Check(index) => check(&coverage.checks[index], project),
         Named::Ruling(index) => ruling(&coverage.rulings[index], project),
     }
+}
+
+/// How each changed part of its basis has changed.
+fn edits_under(named: Named, project: &Project, root: &Disk) -> String {
+    let coverage = project.coverage();
+    let is_its = |change: &&Change<'_>| match named {
+        Named::Clause(index) => change.at_stake.contains(&index),
+        Named::Check(index) => *change.name == *coverage.checks[index].check.id.as_str(),
+        Named::Ruling(index) => *change.name == *coverage.rulings[index].ruling.id.as_str(),
+    };
+    edits(coverage.changes.iter().filter(is_its), project, root)
+}
+
+/// A word diff of each, as far as git or the ledger has the old words.
+pub fn edits<'c>(changes: impl Iterator<Item = &'c Change<'c>>, project: &'c Project, root: &Disk) -> String {
+    let mut history = History::new(project, root);
+    let mut card = Card(String::new());
+    for change in changes {
+        for edit in history.edits(change) {
+            card.0.push('\n');
+            card.field("changed", &format!("{}  {}", change.name, edit.place));
+            card.line(&printable(&diff::words(&edit.before, &edit.after)));
+        }
+    }
+    card.0
 }
 
 /// `text` is its own, in styles, and `context` is what to show above that.
@@ -181,6 +213,15 @@ impl Facts {
         }
         if joined.is_held_back() {
             facts.add("gap", "a to-do outweighs a test or an implementation");
+        }
+        for held in joined.basis.iter().filter(|held| held.is_shown()) {
+            let state = match held.state {
+                State::Changed if held.is_in_basis => "  (changed)",
+                State::Changed => "  (gone)",
+                State::NewCitation => "  (new)",
+                State::Unjudged | State::Confirmed | State::Unread => "",
+            };
+            facts.add("rests on", format_args!("{} {}{state}", held.name().kind.shown(), held.name().name));
         }
         facts
     }

@@ -65,7 +65,7 @@ fn tested_without_results(project: &Project) -> Option<Finding> {
 
 /// How many of the tests that the ledger names neither results nor the source could confirm.
 pub fn unconfirmed_tests(project: &Project) -> usize {
-    if project.outcomes.is_some() || project.sources().inventory.was_searched {
+    if project.outcomes.is_some() || project.sources().attachments.tests.was_searched {
         return 0;
     }
     let verdicts = project.coverage().clauses.iter().filter_map(|clause| clause.verdict());

@@ -15,7 +15,6 @@ use crate::base::text::fold;
 use crate::base::{ClauseIndex, Disposition};
 use crate::commands::selection;
 use crate::project::Project;
-use crate::sources::Guards;
 use crate::sources::ledger::Verdict;
 
 pub enum Selection<'a> {
@@ -108,7 +107,7 @@ impl Import<'_> {
                 None => self.seen.insert(clause, (row.place.clone(), verdict.clone())),
             };
             if let Some(verdict) = verdict {
-                set_verdict(self.project, edit, clause, verdict)?;
+                edit.set(clause, verdict)?;
             }
         }
         if edit.done.len() > done_before {
@@ -118,7 +117,7 @@ impl Import<'_> {
     }
 }
 
-/// What outlasts a change of disposition: rulings are carried whatever it is, and a note is a person's own words.
+/// What outlasts a change of disposition: rulings and `depends` hold whatever it is, and a note is a person's own words.
 pub fn carried_over(project: &Project, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
     let in_force = |id: &&str| project.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
     let rulings =
@@ -126,6 +125,7 @@ pub fn carried_over(project: &Project, earlier: Option<&Verdict>, disposition: D
     Patch {
         disposition: Some(disposition),
         rulings: Some(rulings.map(str::to_owned).collect()),
+        depends: earlier.map(|verdict| verdict.depends.iter().map(ToString::to_string).collect()),
         note: earlier.and_then(|verdict| verdict.note.clone()),
         ..Patch::default()
     }
@@ -143,12 +143,7 @@ pub(super) fn patch_verdict(
         joined.refuse_if_pending()?;
     }
     let kept = joined.verdict().filter(|_| rest == Omitted::Kept).cloned().unwrap_or_default();
-    set_verdict(project, edit, clause, patch.applied_to(kept))
-}
-
-fn set_verdict(project: &Project, edit: &mut Edit<'_>, clause: ClauseIndex, verdict: Verdict) -> Result<()> {
-    let guards = Guards::look_up([&verdict], &project.inputs);
-    edit.set(clause, verdict, &guards)
+    edit.set(clause, patch.applied_to(kept))
 }
 
 pub(super) fn mark_ruling_applied(

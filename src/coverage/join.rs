@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::basis::{self, Basis, Comparer, Held};
 use super::pairing::{self, Match, Pairing, Partner, Side};
 use super::quotes::{Covered, Coverer, Location, Locator};
 use super::rules::clauses::{self, CitedLabels};
-use super::surroundings::{Change, EarlierClauses, Past, Surroundings};
 use super::{
-    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing, Weight,
+    Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing,
     implementations,
 };
 use crate::base::finding::{Code, Finding};
@@ -20,7 +20,7 @@ use crate::base::{
 use crate::config::{Classify, Config, Selectors};
 use crate::sources::Sources;
 use crate::sources::evidence::{Quote, Target};
-use crate::sources::ledger::Entry;
+use crate::sources::ledger::{Entry, PartKind, Verdict};
 use crate::sources::standard::{self, Clause};
 
 /// From this many annotations on, their quotes are sought side by side.
@@ -49,8 +49,7 @@ pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'
     let ids = ids(sources, &pairing);
     let names = Names::new(&ids, &sources.standards.clauses);
     let citations = citations(sources, &ids, &names, findings);
-    let surroundings = surroundings(sources, &pairing);
-    let standings = standings(sources, &pairing, &surroundings);
+    let standings = standings(sources, &pairing);
     let joiner = ClauseJoiner {
         sources,
         pairing: &pairing,
@@ -59,15 +58,18 @@ pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'
         citations: by_clause(&citations, ids.len()),
     };
     let judged = ids.into_iter_enumerated().zip(implementations::join(sources, findings));
-    let clauses: TiVec<_, _> =
+    let mut clauses: TiVec<_, _> =
         judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
+    let basis = Basis::new(sources, &pairing);
+    hold_bases(sources, &basis, &mut clauses);
+    let rulings = rulings(sources, &clauses);
     findings.extend(unused_selections(&sources.config, &clauses.raw));
     let (recorded_exclusions, new_exclusions) = pair_exclusions(sources);
     Coverage {
         checks: checks(sources, &clauses),
-        rulings: rulings(sources, &clauses),
-        changed_surroundings: changed_surroundings(&sources.config, &surroundings, &clauses),
-        surroundings,
+        changes: basis::changes(&basis, &sources.ledger, &clauses, &rulings),
+        rulings,
+        basis,
         clauses,
         citations,
         stale_entries: pairing.gone.iter().map(|entry| &sources.ledger.entries[*entry]).collect(),
@@ -95,41 +97,25 @@ fn pair_entries(sources: &Sources) -> Pairing<EntryIndex> {
     pairing::pair(&old, &sources.standards, &are_alike)
 }
 
-fn surroundings<'a>(sources: &'a Sources, pairing: &Pairing<EntryIndex>) -> Surroundings<'a> {
-    let ledger = &sources.ledger;
-    let past = Past::new(&ledger.surroundings, pairing, |entry| Side::of_entry(&ledger.entries[entry]));
-    Surroundings::new(&sources.standards, past)
-}
-
-fn standings(
-    sources: &Sources,
-    pairing: &Pairing<EntryIndex>,
-    surroundings: &Surroundings<'_>,
-) -> TiVec<ClauseIndex, Standing> {
-    // Only the records of the sections say which headings were already there.
-    let recorded = Some(surroundings).filter(|_| !sources.ledger.surroundings.is_empty());
+fn standings(sources: &Sources, pairing: &Pairing<EntryIndex>) -> TiVec<ClauseIndex, Standing> {
     let has_other_label = |old: EntryIndex, clause: ClauseIndex| {
         sources.ledger.entries[old].label != sources.standards.clauses[clause].label
     };
     let standing = |(clause, partner): (ClauseIndex, &Option<Partner<EntryIndex>>)| match partner {
         None => Standing::New,
         Some(Partner { how: Match::Ambiguous, .. }) => Standing::Ambiguous,
-        Some(Partner { old, .. }) if sources.ledger.entries[*old].is_misjoined() => Standing::Changed,
+        Some(Partner { old, .. })
+            if sources.ledger.entries[*old].is_misjoined()
+                || sources.ledger.entries[*old].is_unconfirmed() =>
+        {
+            Standing::Changed
+        }
         Some(Partner { old, how: Match::Changed }) if is_only_renumbered(sources, *old, clause) => {
             Standing::Moved
         }
         Some(Partner { how: Match::Changed, .. }) => Standing::Changed,
         Some(Partner { old, how: Match::Same }) if has_other_label(*old, clause) => Standing::Moved,
         Some(Partner { how: Match::Same, .. }) => Standing::Current,
-        Some(Partner { old, .. })
-            if clauses::is_only_labelled(
-                &sources.ledger.entries[*old],
-                &sources.standards.clauses[clause],
-            ) =>
-        {
-            Standing::Moved
-        }
-        Some(_) if recorded.is_some_and(|recorded| recorded.is_displaced(clause)) => Standing::Changed,
         Some(Partner { how: Match::Moved, .. }) => Standing::Moved,
     };
     pairing.partners.iter_enumerated().map(standing).collect()
@@ -144,21 +130,25 @@ fn is_only_renumbered(sources: &Sources, old: EntryIndex, index: ClauseIndex) ->
         && pattern.as_ref().is_some_and(|pattern| clauses::is_only_renumbered(entry, clause, pattern))
 }
 
-fn changed_surroundings(
-    config: &Config,
-    surroundings: &Surroundings<'_>,
-    clauses: &Clauses<'_>,
-) -> Vec<Change> {
-    // A pending clause has no disposition, but may get its old one back.
-    let has_verdict = |index: ClauseIndex| {
-        let clause = &clauses[index];
-        // A citation in doubt gives its verdict again as soon as it is mended.
-        clause.evidence.all.iter().any(|cite| cite.weight == Weight::Void)
-            || disposition(config, clause.candidate(), clause.entry, &clause.evidence)
-                .is_some_and(|given| given.is_verdict())
-    };
-    let needs_line = |index: ClauseIndex| clauses[index].entry.is_some_and(|entry| entry.judged.is_some());
-    surroundings.changes(&EarlierClauses { has_verdict: &has_verdict, needs_line: &needs_line })
+/// Finds each clause's basis, and holds it against the entry if a verdict rests on it.
+fn hold_bases<'a>(sources: &'a Sources, basis: &Basis<'a>, clauses: &mut Clauses<'a>) {
+    let mut comparer = Comparer::new(basis);
+    let no_verdict = Verdict::default();
+    for (index, clause) in clauses.iter_mut_enumerated() {
+        let parts = basis.parts(
+            index,
+            clause.verdict().unwrap_or(&no_verdict),
+            &clause.evidence,
+            &sources.attachments,
+        );
+        let gives_verdict = |entry: &&Entry| {
+            clause.disposition_with(entry, &sources.config).is_some_and(|given| given.is_verdict())
+        };
+        clause.basis = match clause.verdict().and(clause.entry).filter(gives_verdict) {
+            Some(entry) => comparer.compare(index, parts, entry),
+            None => parts.into_iter().map(Held::unjudged).collect(),
+        };
+    }
 }
 
 /// A clause has the id of its entry, or else a fresh one.
@@ -183,6 +173,7 @@ fn citations<'a>(
         });
     let mut quotes = Coverer::new(&sources.standards);
     let mut suggester = Suggester::default();
+    let recorded: HashSet<&str> = sources.ledger.entries.iter().map(|entry| entry.id.as_str()).collect();
     let mut citations = Vec::new();
     for (annotation, target) in sources.annotations.iter().zip(targets) {
         let covered = match target {
@@ -194,7 +185,12 @@ fn citations<'a>(
                     let labels = sources.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
                     let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
-                    let help = suggester.suggest(name, known, "`mustcov list` shows the ids");
+                    // A citation of a rule that has gone is no slip of the pen, and must not be sent to another.
+                    let help = if recorded.contains(name) {
+                        "its rule has left the standard: remove the citation, or cite the rule that this tests today".to_owned()
+                    } else {
+                        suggester.suggest(name, known, "`mustcov list` shows the ids")
+                    };
                     let message = format!("no clause has the {noun} `{name}`");
                     Covered::by_nothing(
                         Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
@@ -266,6 +262,7 @@ impl<'a> ClauseJoiner<'a, '_> {
             given,
             doubts: doubt.into_iter().collect(),
             evidence,
+            basis: Vec::new(),
             tags,
             doubted_citation,
             implementations,
@@ -274,7 +271,7 @@ impl<'a> ClauseJoiner<'a, '_> {
 }
 
 /// The first that applies: an authored verdict, structure, evidence, `[[classify]]`, an unreviewed entry.
-fn disposition(
+pub(super) fn disposition(
     config: &Config,
     candidate: Candidate<'_>,
     entry: Option<&Entry>,
@@ -301,14 +298,11 @@ fn checks<'a>(sources: &'a Sources, clauses: &Clauses<'a>) -> TiVec<CheckIndex, 
             push_once(&mut citing[check], index);
         }
     }
-    let mut records: TiVec<CheckIndex, Vec<_>> = vec![Vec::new(); registry.checks.len()].into();
-    for record in &sources.ledger.checks {
-        if let Some(check) = registry.position(record.id.as_str()) {
-            records[check].push(record);
-        }
-    }
-    let parts = registry.checks.iter().zip(citing).zip(records);
-    parts.map(|((check, clauses), records)| JoinedCheck { check, clauses, records }).collect()
+    let joined = registry.checks.iter().zip(citing).map(|(check, clauses)| {
+        let is_known = sources.ledger.part(&PartKind::Check.named(check.id.as_str())).is_some();
+        JoinedCheck { check, clauses, is_known }
+    });
+    joined.collect()
 }
 
 fn rulings<'a>(sources: &'a Sources, clauses: &Clauses<'a>) -> TiVec<RulingIndex, JoinedRuling<'a>> {

@@ -1,6 +1,7 @@
 //! The join: today's clauses, matched to the ledger's entries, the checks, the rulings and the evidence.
 //! It borrows what was read, and reads nothing itself.
 
+pub mod basis;
 mod citations;
 pub mod demotions;
 mod implementations;
@@ -9,16 +10,15 @@ pub mod pairing;
 pub mod quotes;
 pub mod results;
 pub mod rules;
-pub mod surroundings;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use self::basis::{Basis, Change, Held, State};
 use self::join::Candidate;
 use self::pairing::{Pairing, Side};
-use self::surroundings::{Change, Surroundings};
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
 use crate::base::index::{TiSlice, TiVec};
 use crate::base::text::words;
@@ -30,7 +30,7 @@ use crate::config::{BoundKind, Config, Counted};
 use crate::sources::Sources;
 use crate::sources::decisions::{Decision, Decisions, Ruling, Status};
 use crate::sources::evidence::Annotation;
-use crate::sources::ledger::{CheckRecord, Entry, RulingRecord, Verdict};
+use crate::sources::ledger::{Entry, PartKind, RulingRecord, Verdict};
 use crate::sources::registry::{Check, Registry};
 use crate::sources::standard::Clause;
 pub use citations::{Cite, Cited, Weight};
@@ -47,9 +47,9 @@ pub struct Coverage<'a> {
     pub recorded_exclusions: Vec<Option<ExclusionIndex>>,
     pub new_exclusions: Vec<ExclusionIndex>,
     pub pairing: Pairing<EntryIndex>,
-    pub surroundings: Surroundings<'a>,
-    /// Those that put a verdict at stake.
-    pub changed_surroundings: Vec<Change>,
+    pub basis: Basis<'a>,
+    /// What has changed under the verdicts.
+    pub changes: Vec<Change<'a>>,
     names: Names,
     config: &'a Config,
     registry: &'a Registry,
@@ -70,6 +70,8 @@ pub struct JoinedClause<'a> {
     /// The codes of the findings that keep it pending.
     pub doubts: Vec<Code>,
     pub evidence: Cited<'a>,
+    /// All that a verdict on it rests on, besides its wording.
+    pub basis: Vec<Held<'a>>,
     pub tags: Vec<&'a str>,
     /// If its label has changed, a citation of the old or the new one.
     pub doubted_citation: Option<&'a Annotation>,
@@ -91,8 +93,8 @@ pub struct JoinedCheck<'a> {
     pub check: &'a Check,
     /// Those that cite it.
     pub clauses: Vec<ClauseIndex>,
-    /// A merge can leave more than one.
-    pub records: Vec<&'a CheckRecord>,
+    /// Whether the ledger has seen it.
+    pub is_known: bool,
 }
 
 pub struct JoinedRuling<'a> {
@@ -100,7 +102,7 @@ pub struct JoinedRuling<'a> {
     pub decision: &'a Decision,
     /// Those that carry it.
     pub clauses: Vec<ClauseIndex>,
-    /// A merge can leave more than one.
+    /// Of its being applied. A merge can leave more than one.
     pub records: Vec<&'a RulingRecord>,
 }
 
@@ -237,6 +239,12 @@ impl<'a> Coverage<'a> {
         clauses.chain(check).chain(ruling).collect()
     }
 
+    /// Whether `accept` would know a part by this name, had it changed.
+    pub fn has_part(&self, name: &str) -> bool {
+        self.basis.section_named(name).is_some()
+            || self.clauses.iter().flat_map(|clause| &clause.basis).any(|held| held.name().answers_to(name))
+    }
+
     /// The refusal of an id that names nothing.
     pub fn unknown_id(&self, id: &str) -> Refusal {
         let stale = self.stale_entries.iter().map(|entry| entry.id.as_str());
@@ -262,7 +270,7 @@ impl<'a> JoinedClause<'a> {
         self.given.is_none() && self.standing != Standing::New
     }
 
-    /// Changing a part of its verdict would confirm the rest for words, a check or a ruling that nobody has judged.
+    /// Changing a part of its verdict would confirm the rest for a basis that nobody has judged.
     pub fn refuse_if_pending(&self) -> Result<(), Refusal> {
         let or_accept = "give it a disposition too; or, if its verdict holds, first run";
         if self.has_pending_wording() {
@@ -272,8 +280,8 @@ impl<'a> JoinedClause<'a> {
                 help.to_string(),
             ));
         }
-        if self.doubts.iter().any(|code| matches!(code, Code::ChangedCheck | Code::ChangedRuling)) {
-            let message = format!("what `{}` cites has changed since it was judged", self.id);
+        if self.basis.iter().any(|held| held.state == State::Changed) {
+            let message = format!("what `{}` rests on has changed since it was judged", self.id);
             return Err(Refusal::new(
                 message,
                 format!("{or_accept} the `accept` that `mustcov check` names"),
@@ -307,6 +315,19 @@ impl<'a> JoinedClause<'a> {
             && self.evidence.shown().any(|cite| cite.annotation.kind.is_met())
     }
 
+    /// The names of the checks, tests and guards in its basis.
+    pub fn enforcers(&self) -> Vec<&str> {
+        let names = self.basis.iter().map(Held::name);
+        let enforcing =
+            names.filter(|name| matches!(name.kind, PartKind::Check | PartKind::Test | PartKind::Guard));
+        enforcing.map(|name| name.name.rsplit("::").next().unwrap_or(&name.name)).collect()
+    }
+
+    /// The disposition that it would have with this entry, if nothing were in doubt.
+    pub fn disposition_with(&self, entry: &Entry, config: &Config) -> Option<Disposition> {
+        join::disposition(config, self.candidate(), Some(entry), &self.evidence)
+    }
+
     /// The checks that its verdict cites.
     pub fn checks(&self) -> &'a [CheckId] {
         self.verdict().map_or(&[], |verdict| &verdict.checks)
@@ -318,15 +339,9 @@ impl<'a> JoinedRuling<'a> {
         self.decision.status == Status::Accepted
     }
 
-    /// Whether it says something else than this record does. A digest that either lacks is no difference.
-    pub fn differs_from(&self, record: &RulingRecord) -> bool {
-        let digests = record.digest.as_ref().zip(self.ruling.digest.as_ref());
-        record.text != self.ruling.text || digests.is_some_and(|(old, new)| old != new)
-    }
-
     /// The note on how it was carried out, if it was.
     pub fn applied(&self) -> Option<&'a str> {
-        let record = self.records.iter().find(|record| record.applied)?;
+        let record = self.records.first()?;
         Some(record.note.as_deref().unwrap_or(""))
     }
 }

@@ -172,11 +172,6 @@ impl Markers {
         Self::new(&[])
     }
 
-    /// Where the last of them starts.
-    pub fn last_in(&self, text: &str) -> Option<usize> {
-        self.utf8.iter().filter_map(|marker| marker.find_iter(text.as_bytes()).last()).max()
-    }
-
     pub(super) fn are_in(&self, bytes: &[u8]) -> bool {
         self.utf8.is_empty() || self.utf8.iter().chain(&self.utf16).any(|marker| marker.find(bytes).is_some())
     }

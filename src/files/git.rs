@@ -203,6 +203,13 @@ const NAME_A_COMMIT: &str =
 /// All that `git rev-parse --verify` says of a name that it does not know.
 const UNKNOWN: &str = "fatal: Needed a single revision";
 
+/// The last commits that changed a file, the latest first. There are none where git cannot say.
+pub fn commits_of(disk: &Disk, path: &FilePath, most: usize) -> Vec<String> {
+    let arguments = ["rev-list", &format!("--max-count={most}"), "HEAD", "--", path.as_str()];
+    let listing = Repository::at(disk.root()).ask(&arguments).ok().and_then(Result::ok);
+    listing.unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
 /// `REV...` is the commit at which `HEAD` left `REV`.
 pub fn commit_named(repository: &Repository, revision: &str) -> Result<String> {
     let refusal =

@@ -30,7 +30,7 @@ pub use decode::{
     BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
 };
 pub use disk::Disk;
-pub use git::Revision;
+pub use git::{Revision, commits_of};
 pub use glob::Glob;
 pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};
 pub use watched::{POLL_INTERVAL, Watched};
@@ -47,6 +47,13 @@ pub struct Inputs {
 pub struct Candidate {
     pub source: Arc<Source>,
     size: usize,
+}
+
+/// All of a file that a verdict rests on.
+pub enum Whole {
+    Text(Arc<Source>),
+    /// It is no valid text.
+    Binary(Vec<u8>),
 }
 
 impl Inputs {
@@ -133,6 +140,20 @@ impl Inputs {
             None if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
             None => Ok(None),
         }
+    }
+
+    /// None for a file that is absent or out of reach.
+    pub fn whole(&self, path: &FilePath, route: Route) -> Option<Whole> {
+        self.admit(path, route).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
+        let bytes = self.bytes(path, Purpose::Consulted).ok()??;
+        Some(match decode(&bytes).filter(|decoded| !matches!(decoded.encoding, Encoding::Invalid(_))) {
+            Some(decoded) => {
+                let source = Source::new(path.clone(), unify_newlines(decoded.text));
+                self.record().add_text(&source);
+                Whole::Text(source)
+            }
+            None => Whole::Binary(bytes),
+        })
     }
 
     /// Records that something in a searched file counts.

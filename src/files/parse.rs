@@ -41,17 +41,13 @@ pub fn json<'a, T: Deserialize<'a>>(source: &'a Arc<Source>, part: &'a str) -> R
 }
 
 /// Refuses a file in which a merge left its markers.
-fn refuse_conflict(source: &Arc<Source>) -> Result<()> {
+pub fn refuse_conflict(source: &Arc<Source>, help: &str) -> Result<()> {
     let text = source.text();
     let starts_line = |at: &usize| *at == 0 || text.as_bytes()[at - 1] == b'\n';
     let marker = |marker: &str| memchr::memmem::find_iter(text.as_bytes(), marker).find(starts_line);
     let Some(at) = marker("<<<<<<<").or_else(|| marker(">>>>>>>")) else { return Ok(()) };
     let message = format!("`{}` holds an unresolved merge conflict", source.path());
-    Err(Refusal::at(
-        source.line_place(at),
-        message,
-        "keep what is right of both sides, and delete the marker lines",
-    ))
+    Err(Refusal::at(source.line_place(at), message, help))
 }
 
 /// Refuses a file written by a later mustcov. It is asked first, since such a file may fail to parse for that reason.
@@ -79,7 +75,9 @@ pub fn refuse_unknown_version(source: &Arc<Source>, key: &str, latest: i64) -> R
 }
 
 fn malformed(source: &Arc<Source>, place: Place, cause: &str) -> Refusal {
-    if let Err(conflict) = refuse_conflict(source) {
+    if let Err(conflict) =
+        refuse_conflict(source, "keep what is right of both sides, and delete the marker lines")
+    {
         return conflict;
     }
     let path = source.path();

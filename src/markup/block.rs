@@ -97,6 +97,10 @@ impl BlockKind {
         matches!(self, Self::Code(_))
     }
 
+    pub fn is_heading(self) -> bool {
+        matches!(self, Self::Heading { .. })
+    }
+
     pub fn is_cell(self) -> bool {
         matches!(self, Self::Cell | Self::HeaderCell)
     }

@@ -92,6 +92,8 @@ impl Builder {
             syntax: Syntax::Markdown,
             directions: Directions::default(),
             inherited_conditions: Vec::new(),
+            inherited_definitions: Arc::default(),
+            unread: Default::default(),
             stated_title: self.stated_title,
         }
     }

@@ -55,6 +55,8 @@ pub enum Included {
     Document,
     /// A table's cells, as CSV. No reader takes them, but they may state rules.
     Cells,
+    /// What is shown as it stands, and states no rules.
+    Code,
 }
 
 /// What a document takes over from the others of its standard.
@@ -97,6 +99,19 @@ impl Status {
     }
 }
 
+/// A target with AsciiDoc's `{name}` put in, as far as that is defined.
+pub fn with_attributes<'d>(target: &str, definition: impl Fn(&str) -> Option<&'d Text>) -> String {
+    let mut parts = target.split('{');
+    let mut done = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        match part.split_once('}').and_then(|(name, rest)| Some((definition(name)?, rest))) {
+            Some((value, rest)) => done.extend([&**value, rest]),
+            None => done.extend(["{", part]),
+        }
+    }
+    done
+}
+
 // Stretches of the source that each have a name, such as an element's id or the condition of a branch.
 
 /// In the order in which they start.
@@ -126,9 +141,9 @@ impl Regions {
         self.positions_around(offset).map(|position| &self.0[position].name)
     }
 
-    /// Where each starts, and its name.
-    pub fn starts(&self) -> impl DoubleEndedIterator<Item = (usize, &Text)> {
-        self.0.iter().map(|region| (region.source.start, &region.name))
+    /// The source of each, and its name.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Range<usize>, &Text)> {
+        self.0.iter().map(|region| (region.source.clone(), &region.name))
     }
 
     fn positions_around(&self, offset: usize) -> impl Iterator<Item = usize> {

@@ -36,22 +36,25 @@ mod section;
 #[cfg(test)]
 mod tests;
 mod text;
+mod unread;
 mod xml2rfc;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::directions::Directions;
 use crate::base::Text;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
+use crate::base::text::boundary_up_to;
 use crate::config::{BuiltInExclusion, Syntax};
 pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Within};
-pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status};
+pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status, with_attributes};
 pub use mark::{Inline, Mark, MarkIndex, MarkKind};
 pub use plain::{CodeSpans, Origin, Piece, PlainText, Run, TextOffset, TextSpan};
 pub use section::{Anchors, Section, SectionIndex, labels_in};
+pub use unread::{Unread, UnreadRole, abridged};
 
 /// The deepest that blocks may nest.
 pub const NESTING_LIMIT: usize = 200;
@@ -82,6 +85,8 @@ pub struct Document {
     pub directions: Directions,
     /// Those under which it is included, the outermost first.
     inherited_conditions: Vec<Text>,
+    inherited_definitions: Arc<Definitions>,
+    unread: OnceLock<Vec<Unread>>,
     /// What its metadata calls it.
     stated_title: Option<Text>,
 }
@@ -132,7 +137,13 @@ impl Document {
             self.directions.informative = vec![whole];
         }
         self.inherited_conditions.clone_from(&inheritance.conditions);
+        self.inherited_definitions = Arc::clone(&inheritance.definitions);
         self
+    }
+
+    /// The value of an attribute or the like: its own, or else another document's.
+    pub fn definition(&self, name: &str) -> Option<&Text> {
+        self.directions.definitions.get(name).or_else(|| self.inherited_definitions.get(name))
     }
 
     /// The conditions under which this offset of the source is part of the standard, the outermost first.
@@ -200,6 +211,27 @@ impl Document {
         let last = later.iter().take_while(|run| run.text.start < span.end).last().unwrap_or(first);
         let start = first.source_nearest(span.start);
         start..last.source_nearest(span.end).max(start)
+    }
+
+    /// The plain text that came from a stretch of the source.
+    pub fn text_from(&self, source: Range<usize>) -> TextSpan {
+        let at = |offset: usize| {
+            let Some(run) = self.runs.get(self.runs.partition_point(|run| run.source().end < offset)) else {
+                return self.text.end();
+            };
+            run.text.start + boundary_up_to(&self.text[run.text], offset.saturating_sub(run.source().start))
+        };
+        let start = at(source.start);
+        start.to(at(source.end).max(start))
+    }
+
+    /// The marks of a block that start in some bytes of its text, or at their end.
+    pub fn marks_in(&self, block: BlockIndex, bytes: &Range<usize>) -> &[Mark] {
+        let block = &self.blocks[block];
+        let offset_of = |mark: &Mark| mark.text.start.max(block.text.start) - block.text.start;
+        let marks = &self.marks[block.marks.clone()].raw;
+        let onward = &marks[marks.partition_point(|mark| offset_of(mark) < bytes.start)..];
+        &onward[..onward.partition_point(|mark| offset_of(mark) <= bytes.end)]
     }
 
     /// The section that holds this offset of the source.

@@ -11,7 +11,7 @@ use super::compose::{Composer, Content, Element, Inlines, Notation, Role, Span, 
 use super::entities::entity;
 use super::html::Attributes;
 use super::mapped::MappedText;
-use super::{BlockKind, CellSpan, Closure, Document, Inheritance, MarkKind, Numbering, Status};
+use super::{BlockKind, CellSpan, Closure, Document, Included, Inheritance, MarkKind, Numbering, Status};
 use crate::base::Text;
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::boundary_up_to;
@@ -141,6 +141,13 @@ impl<'a> Xml2rfcReader<'a> {
             "vspace" => self.composer.end_paragraph(),
             "sup" => self.composer.respelt("^", source.start..source.start),
             "contact" => self.composer.name(&attributes.text("fullname").unwrap_or_default(), source.clone()),
+            "artwork" | "sourcecode" => {
+                self.composer.include_as(
+                    Included::Code,
+                    attributes.get("src").unwrap_or_default(),
+                    source.clone(),
+                );
+            }
             "xi:include" => self.include(attributes.get("href").unwrap_or_default(), source.clone()),
             _ => {}
         }
@@ -225,6 +232,8 @@ impl<'a> Xml2rfcReader<'a> {
             self.composer.directive(source.clone());
             self.composer.include(target, source);
             self.numbers.lose_count();
+        } else if !self.composer.is_prose() {
+            self.composer.include_as(Included::Code, target, source);
         }
     }
 }

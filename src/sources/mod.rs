@@ -1,5 +1,6 @@
 //! All that the join is made from, each from files to values. Once this is loaded, the join needs no file.
 
+pub mod attachments;
 pub mod decisions;
 pub mod evidence;
 pub mod implementations;
@@ -7,19 +8,18 @@ pub mod ledger;
 pub mod registry;
 pub mod standard;
 
-use foldhash::HashSet;
-
+use self::attachments::Attachments;
 use self::decisions::Decisions;
-use self::evidence::{Annotation, Evidence, Inventory};
+use self::evidence::{Annotation, Evidence};
 use self::implementations::Implementation;
-use self::ledger::{Ledger, Verdict};
+use self::ledger::Ledger;
 use self::registry::Registry;
 use self::standard::{READER, Standards};
 use crate::base::finding::{Finding, Result};
 use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::config::Config;
-use crate::files::{Inputs, Route};
+use crate::files::Inputs;
 
 pub struct Sources {
     pub config: Config,
@@ -29,14 +29,10 @@ pub struct Sources {
     pub annotations: Vec<Annotation>,
     pub implementations: Vec<Implementation>,
     pub ledger: Ledger,
-    pub guards: Guards,
-    pub inventory: Inventory,
+    pub attachments: Attachments,
     /// All that the evidence globs take in.
     pub evidence_files: Vec<FilePath>,
 }
-
-/// The files that verdicts name as their guards, less those that do not exist within the boundary.
-pub struct Guards(HashSet<FilePath>);
 
 impl Sources {
     pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
@@ -58,9 +54,8 @@ impl Sources {
         let (Evidence { annotations, files }, of_evidence) = evidence?;
         let ledger = ledger?;
         let implementations = implementations::load(&config, inputs)?;
-        let guards = Guards::look_up(ledger.entries.iter().map(|entry| &entry.verdict), inputs);
-        let named_tests = ledger.entries.iter().flat_map(|entry| &entry.verdict.tests);
-        let inventory = Inventory::look_up(named_tests, &files, inputs)?;
+        let verdicts = ledger.entries.iter().map(|entry| &entry.verdict);
+        let attachments = Attachments::load(verdicts, (&config, &standards, &registry), &files, inputs)?;
         let findings = [of_standards, of_registry, of_decisions, of_evidence].into_iter().flatten().collect();
         Ok((
             Self {
@@ -71,27 +66,10 @@ impl Sources {
                 annotations,
                 implementations,
                 ledger,
-                guards,
-                inventory,
+                attachments,
                 evidence_files: files,
             },
             findings,
         ))
-    }
-}
-
-impl Guards {
-    pub fn look_up<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>, inputs: &Inputs) -> Self {
-        let named: HashSet<&FilePath> = verdicts.into_iter().flat_map(|verdict| &verdict.guards).collect();
-        let exists = |guard: &&FilePath| {
-            !guard.as_str().is_empty()
-                && inputs.admit(guard, Route::Direct).is_ok()
-                && inputs.kind(guard).is_some()
-        };
-        Self(named.into_iter().filter(exists).cloned().collect())
-    }
-
-    pub fn has(&self, guard: &FilePath) -> bool {
-        self.0.contains(guard)
     }
 }

@@ -80,8 +80,14 @@ codes! {
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
     ChangedClause "changed-clause" Error "A clause changed since it was reviewed"
         "if its verdict still holds, run `mustcov accept ID`; otherwise `mustcov set ID --disposition …`";
-    ChangedContext "changed-context" Error "The text around a verdict changed"
-        "if the section's verdicts still hold, run `mustcov accept FILE#ANCHOR`; `mustcov accept --context` takes all";
+    ChangedContext "changed-context" Error "Text or a file that a verdict rests on changed"
+        "if its verdicts still hold, run `mustcov accept FILE#ANCHOR` or `mustcov accept FILE`; `mustcov accept --context` takes all";
+    ChangedTest "changed-test" Error "A test changed since a verdict came to rest on it"
+        "if it still tests its clauses, run `mustcov accept NAME`, or `mustcov accept FILE` for all of a file";
+    ChangedGuard "changed-guard" Error "A guard changed since a verdict came to rest on it"
+        "if it still enforces its clauses, run `mustcov accept FILE`";
+    NewCitation "new-citation" Error "A test cites a clause, and is not on record for it"
+        "if it tests that rule, run `mustcov accept --new`";
     MovedClause "moved-clause" Warn "A clause's section or file was renamed"
         "run `mustcov accept --moved`";
     RelabelledClause "relabelled-clause" Error "A clause has another label, and a citation has the old or the new one"
@@ -102,6 +108,8 @@ codes! {
         "restore the check, or judge the clause again with `mustcov set`";
     ChangedCheck "changed-check" Error "A cited check changed since it was cited"
         "if it still enforces its clauses, run `mustcov accept CHECK`";
+    NewCheck "new-check" Error "The ledger has never seen a check, which may close a gap"
+        "cite it with `mustcov set ID --disposition checked --check CHECK`, or record it with `mustcov accept --new`";
     UnusedCheck "unused-check" Allow "No clause cites a check"
         "cite it with `mustcov set ID --disposition checked --check CHECK`, or retire it";
     MissingGuard "missing-guard" Error "An entry's guard does not exist"
@@ -234,6 +242,19 @@ impl Code {
                 | Self::NotRun
                 | Self::NothingRan
                 | Self::Violation
+        )
+    }
+
+    /// Whether something that a verdict rests on has changed.
+    pub fn is_change(self) -> bool {
+        matches!(
+            self,
+            Self::ChangedClause
+                | Self::ChangedContext
+                | Self::ChangedTest
+                | Self::ChangedGuard
+                | Self::ChangedCheck
+                | Self::ChangedRuling
         )
     }
 

@@ -50,7 +50,9 @@ const LONGEST_AFTER_MARK: usize = 160;
 /// Warnings first, so that the errors are what remains on the screen.
 pub fn findings(findings: &[Finding], extent: Extent) -> String {
     let mut causes = by_cause(findings);
-    causes.sort_by_key(|SameCause { first, .. }| (first.level, first.code.is_drift(), first.code));
+    causes.sort_by_key(|SameCause { first, .. }| {
+        (first.level, first.code.is_drift(), !first.code.is_change(), first.code)
+    });
     let is_only_drift = findings.iter().all(|finding| finding.code.is_drift() || !finding.is_error());
     let diff_lines = extent.limit(if is_only_drift { FEW_DIFF_LINES } else { DIFF_LINES_BESIDE_ERRORS });
     let mut out = String::new();
@@ -158,6 +160,7 @@ impl SameCause<'_> {
 
     fn list_of_others(&self, cause: &str, extent: Extent) -> String {
         let shown = extent.limit(FEW_OF_A_CAUSE);
+        let cause = cause.lines().next().unwrap_or(cause);
         let mut list = format!("{} more with the same cause ({cause}):", self.others.len());
         for other in self.others.iter().take(shown) {
             let clause = other.clause.as_ref().map(|clause| clause.as_str());

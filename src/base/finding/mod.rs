@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::path::FilePath;
-use super::{ClauseId, ClauseIndex, diff};
+use super::{ClauseId, ClauseIndex, Digest, diff};
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use remedy::{Example, Fix, Remedy};
@@ -31,7 +31,8 @@ pub struct Finding {
     pub notes: Vec<Note>,
     /// A unified diff, for a page.
     pub diff: Option<String>,
-    /// The edit that it goes back to. A person is shown the findings of one code and cause together.
+    /// The edit that it goes back to. A person is shown the findings of one code and cause together, and
+    /// only its first line.
     pub cause: Option<String>,
     remedy: Option<Remedy>,
 }
@@ -105,6 +106,11 @@ impl Finding {
     pub fn caused_by(mut self, cause: impl Into<String>) -> Self {
         self.cause = Some(cause.into());
         self
+    }
+
+    /// Its cause is an edit with these words, wherever else that was made too.
+    pub fn caused_by_same_edit<'w>(self, words: impl IntoIterator<Item = &'w str>) -> Self {
+        self.caused_by(format!("the same edit\n{}", Digest::of(words)))
     }
 
     pub fn with_diff(mut self, diff: String) -> Self {

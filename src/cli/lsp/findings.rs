@@ -204,13 +204,13 @@ fn title(fix: &Fix, code: Code) -> Option<String> {
     Some(match fix {
         Fix::Accept(names) => {
             let what = match code {
-                Code::ChangedContext => "these surroundings",
+                Code::ChangedContext => "this text",
                 Code::StaleEntry | Code::AmbiguousTwin => "this removal",
                 _ => "this change",
             };
             format!("Accept {what} ({})", names.join(", "))
         }
-        Fix::AcceptNew => "Accept all new clauses, as unreviewed, and all new exclusions".to_owned(),
+        Fix::AcceptNew => "Record all new clauses, exclusions, citations and checks".to_owned(),
         Fix::AcceptMoved => "Accept all moved clauses".to_owned(),
         Fix::AcceptQuotes => "Correct all quotes that are one character off".to_owned(),
         Fix::AcceptGate => "Set each ceiling and floor to today's count".to_owned(),

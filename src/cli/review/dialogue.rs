@@ -13,6 +13,7 @@ use crate::commands::review::{Answer, Question};
 use crate::commands::set;
 use crate::commands::suggest::{Candidate, Index, Kind, Subject};
 use crate::coverage::Standing;
+use crate::files::Disk;
 use crate::project::Project;
 
 /// Besides the question and its menu: the last answer, the progress, two blank lines and the prompt.
@@ -21,6 +22,7 @@ const OTHER_LINES: usize = 5;
 pub struct Dialogue<'a> {
     pub keyboard: &'a mut Keyboard,
     pub output: Output,
+    pub root: &'a Disk,
     pub project: &'a Project,
     pub index: &'a Index,
     pub question: Question<'a>,
@@ -38,7 +40,8 @@ impl Dialogue<'_> {
         let size = Size::of_terminal();
         let menu = Menu::new(self.index, self.question);
         let keys = menu.text(size.columns);
-        let lines = review::wrapped(&review::question_text(self.project, self.question), size.columns);
+        let lines =
+            review::wrapped(&review::question_text(self.project, self.root, self.question), size.columns);
         let room = size.rows.saturating_sub(review::wrapped(&keys, size.columns).len() + OTHER_LINES);
         self.output.chatter(&format!("{}\n\n{keys}", review::fitted(&lines, room)));
         loop {

@@ -64,7 +64,15 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
         let waiting = waiting(&project, filter, &steps)?;
         let Some(question) = waiting.first().copied() else { break };
         output.chatter(&progress(steps.len(), waiting.len()));
-        match (Dialogue { keyboard: &mut keyboard, output, project: &project, index: &index, question }).ask()
+        match (Dialogue {
+            keyboard: &mut keyboard,
+            output,
+            root: &root,
+            project: &project,
+            index: &index,
+            question,
+        })
+        .ask()
         {
             Reply::Answer(answer) => match review::save_answer(&root, &project, question, &answer) {
                 Ok(saved) => {
@@ -145,15 +153,22 @@ pub fn progress(done: usize, waiting: usize) -> String {
     format!("\n{bar} {}\n", paint(BOLD, format_args!("{} of {}", done + 1, done + waiting)))
 }
 
-pub fn question_text(project: &Project, question: Question<'_>) -> String {
+pub fn question_text(project: &Project, root: &Disk, question: Question<'_>) -> String {
     match question {
         Question::Clause(_, joined) => clause(joined, project),
         Question::Removal(entry) => removal(entry, project),
         Question::Exclusion(_, excluded) => exclusion(excluded, project),
-        Question::Change(_, finding) => {
+        Question::Change(name, finding) => {
+            let changes = project
+                .coverage()
+                .changes
+                .iter()
+                .filter(|change| (change.code, &*change.name) == (finding.code, name));
             let at_stake = question.clauses_at_stake();
             let rows = list::rows(&at_stake[..at_stake.len().min(MOST_AT_STAKE)], project, "  ");
-            human::findings(std::slice::from_ref(finding), Extent::FirstFew) + &rows
+            human::findings(std::slice::from_ref(finding), Extent::FirstFew)
+                + &rows
+                + &show::edits(changes, project, root)
         }
         Question::Uncarried(joined) => show::ruling(joined, project),
     }

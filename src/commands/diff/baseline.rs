@@ -32,8 +32,9 @@ pub(super) fn at_revision(project: &Project, root: &Disk, name: &str) -> Result<
     }
     let config = FilePath::new(files::CONFIG_FILE);
     if revision.kind(&config).is_some() {
-        let files = Converted::of(Memory::over(revision)).map_err(dated)?.files;
-        let project = load_committed(Inputs::new(files)).map_err(dated)?;
+        let project = Converted::of(Memory::over(revision))
+            .and_then(|files| files.project(load_committed))
+            .map_err(dated)?;
         return Ok(Earlier { project, notes: Vec::new() });
     }
     let files = Memory::over(revision).with(files::CONFIG_FILE, project.inputs.required(&config)?.text());
@@ -199,6 +200,7 @@ impl<'a> OnRecord<'a> {
                     given: Some(entry.verdict.disposition.clone()),
                     doubts: Vec::new(),
                     evidence: Cited::default(),
+                    basis: Vec::new(),
                     tags: Vec::new(),
                     doubted_citation: None,
                     implementations: Vec::new(),

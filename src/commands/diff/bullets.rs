@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::changelog::{self, Compared};
-use super::changes::{Change, ChangeKind, Shift, SurroundingsChange};
+use super::changes::{Change, ChangeKind, Shift};
+use super::parts::PartChange;
 use crate::base::diff::WordChange;
-use crate::base::finding::Source;
+use crate::base::finding::{Place, Source};
 use crate::base::{ClauseId, Text};
 use crate::coverage::JoinedClause;
 use crate::coverage::pairing::{Edits, Location, Relocation};
@@ -59,9 +60,9 @@ struct Line<'a> {
     moved: Option<String>,
 }
 
-/// One edit of the surroundings. Its strings are Markdown.
+/// One edit of a section or another part. Its strings are Markdown.
 #[derive(Serialize)]
-pub struct SurroundingsBullet {
+pub struct PartBullet {
     text: String,
     link: String,
     heading: Option<String>,
@@ -90,18 +91,18 @@ pub fn groups<'a>(changes: &[Change<'a>], today: &'a Standards) -> Vec<Group<'a>
     under_headings.into_iter().map(group).collect()
 }
 
-pub fn of_surroundings(
-    change: &SurroundingsChange,
-    compared: Compared,
-) -> impl Iterator<Item = SurroundingsBullet> {
-    change.edits.iter().map(move |edit| SurroundingsBullet {
+pub fn of_part(change: &PartChange, compared: Compared) -> impl Iterator<Item = PartBullet> {
+    change.edits.iter().map(move |edit| PartBullet {
         text: match compared {
             // The ledger has only the opening words of a block, so a word diff would show the rest as new.
             Compared::Record if edit.before != edit.after => replaced(&edit.before, &edit.after),
             _ => changelog::trimmed_diff(&edit.before, &edit.after),
         },
-        link: changelog::link(&change.source, edit.start),
-        heading: edit.heading.as_deref().map(changelog::inline),
+        link: match &edit.place {
+            Place::Span(source, span) => changelog::link(source, span.start),
+            other => changelog::text(&other.to_string()),
+        },
+        heading: change.title.as_deref().map(changelog::inline),
         has_same_words: edit.before == edit.after,
     })
 }

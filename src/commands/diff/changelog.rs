@@ -8,7 +8,8 @@ use regex::{Captures, Regex};
 use serde::Serialize;
 
 use super::bullets;
-use super::changes::{self, Change, ChangeKind, Shift, SurroundingsChange, Version};
+use super::changes::{self, Change, ChangeKind, Shift, Version};
+use super::parts::PartChange;
 use crate::base::Wording;
 use crate::base::diff::{self, WordChange};
 use crate::base::finding::{Result, Source};
@@ -23,7 +24,7 @@ use crate::sources::standard::Standards;
 
 pub struct Changelog<'a> {
     changes: Vec<Change<'a>>,
-    surroundings: Vec<SurroundingsChange>,
+    parts: Vec<PartChange>,
     compared: Compared,
     today: &'a Standards,
     before: Summary,
@@ -43,7 +44,7 @@ pub enum Compared {
 #[derive(Serialize)]
 pub struct ChangeView<'a> {
     kind: ChangeKind,
-    /// A clause's id or, for a change of surroundings, `FILE#ANCHOR`.
+    /// A clause's id or, for a change of its basis, what `accept` calls the part.
     id: &'a str,
     shift: Option<Shift>,
     before: Option<ClauseView<'a>>,
@@ -53,19 +54,14 @@ pub struct ChangeView<'a> {
 }
 
 impl<'a> Changelog<'a> {
-    pub fn between(
-        old: Version<'a>,
-        new: Version<'a>,
-        surroundings: Vec<SurroundingsChange>,
-        compared: Compared,
-    ) -> Self {
+    pub fn between(old: Version<'a>, new: Version<'a>, parts: Vec<PartChange>, compared: Compared) -> Self {
         let mut changes = changes::between(old, new);
         if compared != Compared::Revision {
             changes.retain(|change| change.kind != ChangeKind::Disposition);
         }
         Self {
             changes,
-            surroundings,
+            parts,
             compared,
             today: new.standards,
             before: Summary::of(old.clauses, &Refuted::default()),
@@ -75,7 +71,9 @@ impl<'a> Changelog<'a> {
 
     pub fn views(&self) -> Vec<ChangeView<'_>> {
         let of_clauses = self.changes.iter().filter_map(ChangeView::new);
-        of_clauses.chain(self.surroundings.iter().map(ChangeView::of_surroundings)).collect()
+        of_clauses
+            .chain(self.parts.iter().filter(|change| change.is_in_basis).map(ChangeView::of_part))
+            .collect()
     }
 
     /// `since` names the old side, in Markdown.
@@ -83,11 +81,14 @@ impl<'a> Changelog<'a> {
         let mut environment = template::environment();
         environment.add_filter("text", |value: &Value| filters::with_text(value, text));
         environment.add_filter("inline", |value: &Value| filters::with_text(value, inline));
+        let (in_basis, elsewhere): (Vec<_>, Vec<_>) =
+            self.parts.iter().partition(|change| change.is_in_basis);
         let variables = context! {
             since,
             has_verdicts => self.compared == Compared::Revision,
             groups => of(bullets::groups(&self.changes, self.today)),
-            surroundings => of(self.surroundings.iter().flat_map(|change| bullets::of_surroundings(change, self.compared)).collect::<Vec<_>>()),
+            surroundings => of(in_basis.iter().flat_map(|change| bullets::of_part(change, self.compared)).collect::<Vec<_>>()),
+            elsewhere => of(elsewhere.iter().flat_map(|change| bullets::of_part(change, self.compared).next()).collect::<Vec<_>>()),
             before => of(&self.before),
             after => of(&self.after),
         };
@@ -96,18 +97,11 @@ impl<'a> Changelog<'a> {
 }
 
 impl<'a> ChangeView<'a> {
-    fn of_surroundings(change: &'a SurroundingsChange) -> Self {
+    fn of_part(change: &'a PartChange) -> Self {
         let edits: Vec<String> =
             change.edits.iter().map(|edit| whole_diff(&edit.before, &edit.after)).collect();
         let markdown = edits.join(" … ");
-        Self {
-            kind: ChangeKind::Context,
-            id: &change.section,
-            shift: None,
-            before: None,
-            after: None,
-            markdown,
-        }
+        Self { kind: ChangeKind::Context, id: &change.name, shift: None, before: None, after: None, markdown }
     }
 
     fn new(change: &Change<'a>) -> Option<Self> {

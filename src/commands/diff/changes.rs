@@ -8,15 +8,12 @@ use foldhash::HashSet;
 use serde::Serialize;
 
 use crate::base::finding::Source;
-use crate::base::index::{TiSlice, TiVec};
-use crate::base::text::{fold, words};
-use crate::base::{ClauseIndex, Disposition, DocumentIndex, RecordIndex, Text, Wording};
+use crate::base::index::TiSlice;
+use crate::base::text::words;
+use crate::base::{ClauseIndex, Disposition, DocumentIndex, Wording};
 use crate::config::Keywords;
 use crate::coverage::JoinedClause;
 use crate::coverage::pairing::{self, Match, Pairing, Partner, Side};
-use crate::coverage::surroundings::{EarlierClauses, Hunk, OutlineSection, Past, Surroundings};
-use crate::markup::Document;
-use crate::sources::ledger::{Line, SurroundingsRecord};
 use crate::sources::standard::keywords::{self, Force};
 use crate::sources::standard::{Clause, Standards};
 
@@ -178,7 +175,7 @@ fn within<'a>(clause: &Clause, regraded: &BTreeMap<Start, Regrading<'a>>) -> Opt
     (*found < (clause.document, clause.span.end)).then_some(*other)
 }
 
-fn pair(old: &Standards, new: &Standards) -> Pairing<ClauseIndex> {
+pub fn pair(old: &Standards, new: &Standards) -> Pairing<ClauseIndex> {
     pairing::pair(&Side::of_all(old), new, &|_, _| true)
 }
 
@@ -191,81 +188,6 @@ impl Version<'_> {
     fn keywords(&self, clause: &Clause) -> &Keywords {
         &self.widened.standard_of(clause.document).settings.keywords
     }
-}
-
-// How the surroundings of the clauses differ between two revisions, whether or not any has a verdict.
-
-/// All that changed around the clauses of one section.
-pub struct SurroundingsChange {
-    /// `FILE#ANCHOR`
-    pub section: String,
-    pub source: Arc<Source>,
-    pub edits: Vec<SurroundingsEdit>,
-}
-
-/// The words are the same if only their place or their indentation changed.
-pub struct SurroundingsEdit {
-    /// In today's source.
-    pub start: usize,
-    /// None before the first heading.
-    pub heading: Option<Text>,
-    pub before: String,
-    pub after: String,
-}
-
-/// `records` are of the old version's surroundings.
-pub fn surroundings_between(
-    old: &Standards,
-    records: &TiSlice<RecordIndex, SurroundingsRecord>,
-    new: &Standards,
-) -> Vec<SurroundingsChange> {
-    let sides = Side::of_all(old);
-    let past = Past::new(records, &pair(old, new), |clause| sides[clause]);
-    let surroundings = Surroundings::new(new, past);
-    let changes = surroundings.changes(&EarlierClauses { has_verdict: &|_| true, needs_line: &|_| false });
-    let described = changes.into_iter().map(|change| {
-        let section = &surroundings.outline.sections[change.owner];
-        SurroundingsChange {
-            section: section.name(),
-            source: Arc::clone(new.source(section.document)),
-            edits: change
-                .hunks
-                .iter()
-                .map(|hunk| edit(hunk, section, &new.documents[section.document].content))
-                .collect(),
-        }
-    });
-    described.collect()
-}
-
-/// What a ledger would hold of a revision, but with all the words of each block.
-pub fn records_of(standards: &Standards) -> TiVec<RecordIndex, SurroundingsRecord> {
-    let surroundings = Surroundings::new(standards, Past::none(standards));
-    let owners = surroundings.outline.owners(|_| true);
-    let mut viewer = surroundings.viewer();
-    let sections = surroundings.outline.sections.iter_enumerated();
-    let records = sections.map(|(index, section)| SurroundingsRecord {
-        file: section.location.file.clone(),
-        section: section.location.section.to_vec(),
-        blocks: owners[index].map(|_| viewer.lines(index).into_iter().map(|seen| seen.line).collect()),
-        origin: None,
-    });
-    records.collect()
-}
-
-fn edit(hunk: &Hunk, section: &OutlineSection<'_>, document: &Document) -> SurroundingsEdit {
-    let start = hunk.came.first().map_or(section.start(), |first| first.source.start);
-    let own = document.section_at(start).filter(|own| own.label.is_some());
-    SurroundingsEdit {
-        start,
-        heading: own.map(|own| &**own).or(section.headings.first().copied()).map(|own| own.heading.clone()),
-        before: joined(hunk.gone.iter()),
-        after: joined(hunk.came.iter().map(|seen| &seen.line)),
-    }
-}
-
-fn joined<'a>(lines: impl Iterator<Item = &'a Line>) -> String {
-    lines.map(|line| fold(&line.words)).collect::<Vec<_>>().join(" ¶ ")
 }
 
 // Whether an edit made a clause stronger or weaker. That is judged keyword by keyword.
@@ -398,21 +320,5 @@ mod tests {
         let old = "A lid MUST fit the pot well and MAY shine.";
         check(old, "A lid MAY shine and MUST fit the pot well.", &["changed"]);
         check(old, "A lid MAY fit the pot well and MUST shine.", &["changed, weakened"]);
-    }
-
-    #[test]
-    fn an_edit_beside_a_clause_is_one_of_its_surroundings() {
-        let [old, new] = ["clay", "glass"]
-            .map(|stuff| joined(&format!("# Pots\n\nA pot is of {stuff}.\n\nA lid MUST fit.\n")));
-        let (old, new) = (&old.sources().standards, &new.sources().standards);
-        assert!(surroundings_between(old, &records_of(old), old).is_empty());
-        let [change] = &surroundings_between(old, &records_of(old), new)[..] else {
-            panic!("not one change")
-        };
-        let edits = Vec::from_iter(change.edits.iter().map(|edit| (&*edit.before, &*edit.after)));
-        assert_eq!(
-            (&*change.section, edits),
-            ("S.md#pots", vec![("A pot is of clay.", "A pot is of glass.")])
-        );
     }
 }

@@ -4,6 +4,8 @@ mod baseline;
 mod bullets;
 mod changelog;
 mod changes;
+mod history;
+mod parts;
 
 use std::path::PathBuf;
 
@@ -12,14 +14,13 @@ use serde_json::{Value, json};
 use self::baseline::OnRecord;
 use self::changelog::{Changelog, Compared};
 use self::changes::Version;
-use crate::base::RecordIndex;
+use self::parts::PartChange;
 use crate::base::finding::{Refusal, Result};
-use crate::base::index::TiSlice;
 use crate::files::Disk;
 use crate::project::Project;
 use crate::render::template::markdown;
-use crate::sources::ledger::SurroundingsRecord;
 use crate::sources::standard::Standards;
+pub use history::History;
 
 /// What today's files are compared with.
 pub enum Baseline {
@@ -46,8 +47,6 @@ struct Earlier {
     notes: Vec<String>,
 }
 
-type Records = TiSlice<RecordIndex, SurroundingsRecord>;
-
 pub fn diff(project: &Project, root: &Disk, baseline: &Baseline) -> Result<Diff> {
     let Earlier { project: earlier, notes } = match baseline {
         Baseline::Revision(name) => baseline::at_revision(project, root, name)?,
@@ -58,7 +57,7 @@ pub fn diff(project: &Project, root: &Disk, baseline: &Baseline) -> Result<Diff>
     let widened = standards.widened()?;
     Ok(Diff {
         notes,
-        ..diff_from(project, version(&earlier, &widened), &changes::records_of(standards), baseline)?
+        ..diff_from(project, version(&earlier, &widened), parts::between(&earlier, project), baseline)?
     })
 }
 
@@ -69,18 +68,22 @@ fn diff_from_ledger(project: &Project) -> Result<Diff> {
         return Err(Refusal::new(message, "record today's wording with `mustcov accept --new`"));
     }
     let on_record = OnRecord::of(project.sources())?;
-    diff_from(project, on_record.version(&on_record.clauses()), &ledger.surroundings, &Baseline::Ledger)
+    diff_from(
+        project,
+        on_record.version(&on_record.clauses()),
+        parts::since_record(project),
+        &Baseline::Ledger,
+    )
 }
 
 fn diff_from(
     project: &Project,
     old: Version<'_>,
-    surroundings: &Records,
+    changed: Vec<PartChange>,
     baseline: &Baseline,
 ) -> Result<Diff> {
     let standards = &project.sources().standards;
     let widened = standards.widened()?;
-    let changed = changes::surroundings_between(old.standards, surroundings, standards);
     let (since, revision, compared) = match baseline {
         Baseline::Revision(name) => (markdown::code(name), Some(name), Compared::Revision),
         Baseline::Copy { name, .. } => (format!("the copy {}", markdown::code(name)), None, Compared::Copy),

@@ -7,13 +7,14 @@ use foldhash::{HashMap, HashSet};
 use super::Edit;
 use crate::base::finding::{Refusal, Result};
 use crate::base::phrase::count;
-use crate::base::{CheckIndex, ClauseIndex, EntryIndex, Label};
+use crate::base::{ClauseIndex, EntryIndex, Label, spelling};
+use crate::coverage::basis::{Held, State};
 use crate::coverage::pairing::{Location, Side, Twins};
 use crate::coverage::{Coverage, Named, Standing};
 use crate::sources::ledger::{Entry, RulingRecord, Verdict};
 
 impl Edit<'_> {
-    /// Accepts whatever has happened to the clauses, checks, rulings and sections with these names.
+    /// Accepts whatever has happened to the clauses and the parts with these names.
     pub fn accept(&mut self, ids: &[String]) -> Result<()> {
         let mut entries_by_id = HashMap::<&str, Vec<EntryIndex>>::default();
         for (index, entry) in self.sources.ledger.entries.iter_enumerated() {
@@ -22,17 +23,23 @@ impl Edit<'_> {
         for id in ids {
             let id = self.coverage.in_full(id)?;
             let named = self.coverage.named(id);
+            let mut done: Vec<String> = Vec::new();
             for one in &named {
-                let what = self.accept_named(*one);
-                self.done.push(format!("`{id}`: {what}"));
+                if let Named::Clause(clause) = one {
+                    done.push(self.accept_clause(*clause).to_owned());
+                }
             }
+            let own_id = self.coverage.ruling(id).map_or(id, |joined| joined.ruling.id.as_str());
+            done.extend(self.accept_changes_named(own_id));
             let entries = entries_by_id.get(id).map_or(&[][..], Vec::as_slice);
             if self.drop_unattached(entries) + self.drop_vanished_ruling(id) > 0 {
-                self.done.push(format!("`{id}`: dropped from the ledger"));
-            } else if named.is_empty() {
-                let what = self.accept_section(id).ok_or_else(|| self.nothing_to_accept(id))?;
-                self.done.push(format!("`{id}`: {what}"));
+                done.push("dropped from the ledger".to_owned());
             }
+            if done.is_empty() && named.is_empty() && !self.coverage.has_part(id) {
+                return Err(self.nothing_to_accept(id));
+            }
+            done.extend(done.is_empty().then(|| "nothing to accept".to_owned()));
+            self.done.extend(done.iter().map(|what| format!("`{id}`: {what}")));
         }
         Ok(())
     }
@@ -47,48 +54,28 @@ impl Edit<'_> {
         if self.coverage.ruling(id).is_some() {
             return 0;
         }
-        let is_its = |record: &mut RulingRecord| record.applied && record.id.as_str() == id;
+        let is_its = |record: &mut RulingRecord| record.id.as_str() == id;
         self.rulings.extract_if(.., is_its).count()
     }
 
     /// Returns what it did.
-    fn accept_named(&mut self, named: Named) -> &'static str {
-        match named {
-            Named::Clause(clause) => self.accept_clause(clause),
-            Named::Check(check) if !self.is_cited(check) => "nothing to accept, since no clause cites it",
-            Named::Check(check) => {
-                self.record_check(check);
-                "recorded the check as it stands"
-            }
-            Named::Ruling(ruling) => {
-                self.record_ruling(ruling, None);
-                "recorded the ruling as it stands"
-            }
-        }
-    }
-
-    /// The ledger keeps no record of any other check.
-    fn is_cited(&self, check: CheckIndex) -> bool {
-        let id = &self.sources.registry.checks[check].id;
-        self.sources.ledger.entries.iter().any(|entry| entry.verdict.checks.contains(id))
-    }
-
-    fn accept_clause(&mut self, clause: ClauseIndex) -> &'static str {
-        match self.coverage.clauses[clause].standing {
-            Standing::Current if self.coverage.clauses[clause].doubts.is_empty() => {
-                return "nothing to accept";
-            }
+    fn accept_clause(&mut self, index: ClauseIndex) -> &'static str {
+        let clause = &self.coverage.clauses[index];
+        let is_open = |held: &Held<'_>| matches!(held.state, State::Changed | State::NewCitation);
+        match clause.standing {
+            Standing::Current if clause.basis.iter().any(is_open) => {}
+            Standing::Current if clause.doubts.is_empty() => return "nothing to accept",
             Standing::Current => {
-                return "its wording has not changed; `mustcov check` shows what keeps it pending";
+                return "its basis has not changed; `mustcov check` shows what keeps it pending";
             }
             Standing::Ambiguous => {
-                self.drop_twin(clause);
+                self.drop_twin(index);
                 return "dropped, as the twin that has gone";
             }
-            Standing::New => self.settle_twins(clause),
+            Standing::New => self.settle_twins(index),
             Standing::Moved | Standing::Changed => {}
         }
-        self.record(clause);
+        self.confirm(index);
         "recorded as it stands"
     }
 
@@ -98,7 +85,15 @@ impl Edit<'_> {
                 || verdict.rulings.iter().any(|ruling| ruling.as_str() == id)
         };
         match self.entries.iter().flatten().filter(|entry| cites(&entry.verdict)).count() {
-            0 if id.contains('#') => self.no_such_section(id),
+            0 if id.contains(['#', '/']) || id.contains("::") => {
+                let sections = self.coverage.basis.outline.sections.iter().map(|section| &*section.name);
+                let known = self.coverage.changes.iter().map(|change| &*change.name).chain(sections);
+                let help = spelling::suggest(id, known, "`mustcov check` names those that changed");
+                Refusal::new(
+                    format!("no section, file or test that a verdict rests on is called `{id}`"),
+                    help,
+                )
+            }
             0 => self.coverage.unknown_id(id),
             citing => {
                 let message = format!("`{id}` is gone, but is still cited by {}", count(citing, "clause"));
@@ -117,20 +112,21 @@ pub enum Sweep {
     Moved,
     /// Changes and removals of clauses. No verdict survives it.
     Changed,
-    /// Changes of the surroundings. Every verdict survives it, so no other sweep implies it.
-    Surroundings,
+    /// Changes of the text that verdicts rest on. Every verdict survives it, so no other sweep implies it.
+    Context,
 }
 
-impl Edit<'_> {
+impl<'a> Edit<'a> {
     pub fn sweep(&mut self, sweep: Sweep) {
         match sweep {
             Sweep::New => {
                 self.sweep_new();
                 self.record_exclusions();
+                self.accept_new_parts();
             }
             Sweep::Moved => self.sweep_moves(),
             Sweep::Changed => self.sweep_changes(),
-            Sweep::Surroundings => self.accept_all_surroundings(),
+            Sweep::Context => self.accept_all_text(),
         }
     }
 
@@ -160,7 +156,8 @@ impl Edit<'_> {
     fn doubtful_clauses(&self) -> Vec<ClauseIndex> {
         let coverage = self.coverage;
         let stale = coverage.pairing.gone.iter().filter_map(|entry| self.unattached[*entry].as_ref());
-        let bereft: HashSet<Location<'_>> = stale.map(|entry| self.todays_location(entry)).collect();
+        let relocations = self.relocations();
+        let bereft: HashSet<Location<'_>> = stale.map(|entry| todays_location(entry, &relocations)).collect();
         let known_labels: HashSet<&Label> =
             self.sources.ledger.entries.iter().filter_map(|entry| entry.label.as_ref()).collect();
         let mut new = self.clauses_that_are(Standing::New);
@@ -174,20 +171,29 @@ impl Edit<'_> {
         new
     }
 
-    /// Where an entry's section is now, if it is known to have been renamed.
-    fn todays_location<'s>(&'s self, entry: &'s Entry) -> Location<'s> {
-        let old = Side::of_entry(entry).location;
-        let surroundings = &self.coverage.surroundings;
-        let section = surroundings.following.find(&surroundings.outline, old);
-        section.map_or(old, |section| surroundings.outline.sections[section].location)
+    /// Where each section on record is now, going by the clauses that stood in it.
+    fn relocations(&self) -> HashMap<Location<'a>, Location<'a>> {
+        let pairs = self
+            .coverage
+            .clauses
+            .iter()
+            .filter_map(|clause| Some((Side::of_entry(clause.entry?).location, clause.side().location)));
+        pairs.filter(|(old, _)| self.coverage.basis.outline.find(*old).is_none()).collect()
     }
 
     fn sweep_changes(&mut self) {
         let coverage = self.coverage;
-        let open =
-            self.clauses_that_are(Standing::Changed).into_iter().filter(|clause| !self.is_on_record(*clause));
+        let mut open = self.clauses_that_are(Standing::Changed);
+        open.retain(|clause| !self.is_on_record(*clause));
+        // Nothing has changed under a verdict that was written by hand, so it is not thrown away.
+        let is_handwritten = |clause: &mut ClauseIndex| {
+            let clause = &coverage.clauses[*clause];
+            clause.entry.is_some_and(|entry| entry.wording == clause.clause.wording && entry.is_unconfirmed())
+        };
+        let handwritten = open.extract_if(.., is_handwritten).count();
+        self.report(handwritten, "verdict", "left for `mustcov accept ID`, since each was written by hand");
         // Evidence would give a verdict straight back, so that takes a person's `accept ID`.
-        let (uncited, cited): (Vec<_>, Vec<_>) = open.partition(|clause| {
+        let (uncited, cited): (Vec<_>, Vec<_>) = open.into_iter().partition(|clause| {
             let clause = &coverage.clauses[*clause];
             clause.evidence.all.is_empty() && clause.doubted_citation.is_none()
         });
@@ -197,7 +203,10 @@ impl Edit<'_> {
         let doubted: HashSet<Location<'_>> =
             self.doubtful_clauses().iter().map(|clause| coverage.clauses[*clause].side().location).collect();
         let mut gone = coverage.pairing.gone.clone();
-        gone.retain(|entry| !doubted.contains(&self.todays_location(&self.sources.ledger.entries[*entry])));
+        let relocations = self.relocations();
+        gone.retain(|entry| {
+            !doubted.contains(&todays_location(&self.sources.ledger.entries[*entry], &relocations))
+        });
         let dropped = self.drop_unattached(&gone);
         self.report(dropped, "stale entry", "dropped");
         let ambiguous = self.clauses_that_are(Standing::Ambiguous).len();
@@ -215,9 +224,14 @@ impl Edit<'_> {
         self.entries[clause].as_ref().is_some_and(|entry| {
             Side::of_entry(entry) == today.side()
                 && entry.label == today.clause.label
-                && !entry.is_misjoined()
+                && (today.standing == Standing::Moved || self.confirmed.clauses.contains(&clause))
         })
     }
+}
+
+fn todays_location<'a>(entry: &'a Entry, relocations: &HashMap<Location<'a>, Location<'a>>) -> Location<'a> {
+    let old = Side::of_entry(entry).location;
+    relocations.get(&old).copied().unwrap_or(old)
 }
 
 // Identical clauses pair with their entries by order, so an edit of one has to leave that order whole.

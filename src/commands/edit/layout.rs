@@ -1,13 +1,13 @@
 //! The order of the ledger's tables. It follows the standard, so that edits in different sections lie apart.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::Edit;
-use super::surroundings::NextRecord;
+use super::basis::Sealed;
 use super::write::Row;
+use crate::base::DocumentIndex;
 use crate::base::finding::Result;
-use crate::base::{DocumentIndex, RulingId};
-use crate::sources::ledger::{Entry, Origin};
+use crate::sources::ledger::{Entry, Origin, PartKind, PartName, PartRecord};
 use crate::sources::standard::READER;
 
 /// Where in the standards a table belongs.
@@ -27,14 +27,24 @@ struct Table<'a> {
 impl Edit<'_> {
     /// The text of the new ledger.
     pub fn ledger_text(&self) -> Result<String> {
-        let surroundings = self.surroundings_records();
-        let mut tables: Vec<Table<'_>> = self.entry_tables().chain(self.exclusion_tables()).collect();
-        tables.extend(self.check_tables());
+        let sealed = self.sealed()?;
+        let entries = self.kept_entries(&sealed).map(|(entry, position)| Table {
+            row: Row::Entry(entry),
+            position,
+            origin: entry.origin,
+        });
+        let mut tables: Vec<Table<'_>> = entries.chain(self.exclusion_tables()).collect();
         tables.extend(self.ruling_tables());
-        tables.extend(surroundings.iter().filter_map(Table::of_vanished));
+        let mut at_headings = Vec::new();
+        for (record, first_use) in self.parts_in_order(&sealed) {
+            match self.heading_of(&record.name) {
+                Some(heading) => at_headings.push((heading, Row::Part(record))),
+                None => tables.push(Table::of_record(Row::Part(record), record.origin, first_use)),
+            }
+        }
         tables.sort_by_key(|table| table.origin.map_or(usize::MAX, |origin| origin.offset));
         let mut rows = self.landmarks();
-        rows.extend(surroundings.iter().filter_map(|next| self.row_at_heading(next)));
+        rows.extend(at_headings);
         let mut position = Position::At { document: 0.into(), offset: 0 };
         for table in tables {
             position = table.position.unwrap_or(position);
@@ -58,30 +68,23 @@ impl Edit<'_> {
         landmarks
     }
 
-    fn row_at_heading<'r>(&self, next: &'r NextRecord) -> Option<(Position, Row<'r>)> {
-        let section = &self.coverage.surroundings.outline.sections[next.section?];
-        let position = Position::At { document: section.document, offset: section.start() };
-        Some((position, Row::Surroundings(&next.record)))
+    fn heading_of(&self, PartName { kind, name }: &PartName) -> Option<Position> {
+        let basis = &self.coverage.basis;
+        let is_section = matches!(kind, PartKind::Section | PartKind::Reference);
+        let section = &basis.outline.sections[is_section.then(|| basis.section_named(name))??];
+        Some(Position::At { document: section.document, offset: section.start() })
     }
 
     /// Every entry that stays, with the position of its clause if it has one.
-    fn kept_entries(&self) -> impl Iterator<Item = (&Entry, Option<Position>)> {
+    fn kept_entries<'s>(&'s self, sealed: &'s Sealed) -> impl Iterator<Item = (&'s Entry, Option<Position>)> {
         let attached =
-            self.entries.iter().zip(&self.sources.standards.clauses).filter_map(|(entry, clause)| {
+            sealed.entries.iter().zip(&self.sources.standards.clauses).filter_map(|(entry, clause)| {
                 Some((
                     entry.as_ref()?,
                     Some(Position::At { document: clause.document, offset: clause.span.start }),
                 ))
             });
         attached.chain(self.unattached.iter().flatten().map(|entry| (entry, None)))
-    }
-
-    fn entry_tables(&self) -> impl Iterator<Item = Table<'_>> {
-        self.kept_entries().map(|(entry, position)| Table {
-            row: Row::Entry(entry),
-            position,
-            origin: entry.origin,
-        })
     }
 
     fn exclusion_tables(&self) -> impl Iterator<Item = Table<'_>> {
@@ -96,66 +99,30 @@ impl Edit<'_> {
         })
     }
 
-    /// The records of the checks that are still cited, once each.
-    fn check_tables(&self) -> Vec<Table<'_>> {
-        let mut first_citations = HashMap::default();
-        for (entry, position) in self.kept_entries() {
-            for id in &entry.verdict.checks {
-                first_citations.entry(id).or_insert(position.unwrap_or(Position::End));
-            }
-        }
+    /// Each with the position of the first entry that rests on it. Those of no entry come last, by their names.
+    fn parts_in_order<'s>(&'s self, sealed: &'s Sealed) -> Vec<(&'s PartRecord, Position)> {
+        let used = self
+            .kept_entries(sealed)
+            .flat_map(|(entry, position)| entry.basis.iter().map(move |stamp| (&stamp.part, position)));
+        let mut names: Vec<&PartName> = sealed.parts.keys().collect();
+        names.sort_unstable();
         let mut seen = HashSet::default();
-        let mut tables = Vec::new();
-        for record in &self.checks {
-            if let Some(first) = first_citations.get(&record.id)
-                && seen.insert((&record.id, record.fields(), &record.digests))
-            {
-                tables.push(Table::of_record(Row::Check(record), record.origin, *first));
-            }
-        }
-        tables
+        let all =
+            used.chain(names.into_iter().map(|name| (name, None))).filter(|(name, _)| seen.insert(*name));
+        all.filter_map(|(name, position)| Some((sealed.parts.get(name)?, position.unwrap_or(Position::End))))
+            .collect()
     }
 
-    /// The records of the rulings that are still cited or are applied, once each.
-    fn ruling_tables(&self) -> Vec<Table<'_>> {
-        let mut first_citations = HashMap::default();
-        for (entry, position) in self.kept_entries() {
-            for id in &entry.verdict.rulings {
-                first_citations.entry(self.own_id(id)).or_insert(position.unwrap_or(Position::End));
-            }
-        }
+    /// Once each, since a merge can leave several.
+    fn ruling_tables(&self) -> impl Iterator<Item = Table<'_>> {
         let mut seen = HashSet::default();
-        let mut tables = Vec::new();
-        for record in &self.rulings {
-            let first = first_citations.get(self.own_id(&record.id)).copied();
-            if (first.is_some() || record.applied)
-                && seen.insert((&record.id, &record.text, &record.digest, record.applied, &record.note))
-            {
-                tables.push(Table::of_record(
-                    Row::Ruling(record),
-                    record.origin,
-                    first.unwrap_or(Position::End),
-                ));
-            }
-        }
-        tables
-    }
-
-    /// A ruling can be cited by more than one name.
-    fn own_id<'a>(&'a self, cited: &'a RulingId) -> &'a RulingId {
-        self.coverage.ruling(cited.as_str()).map_or(cited, |joined| &joined.ruling.id)
+        let distinct =
+            self.rulings.iter().filter(move |record| seen.insert((&record.id, record.digest, &record.note)));
+        distinct.map(|record| Table::of_record(Row::Ruling(record), record.origin, Position::End))
     }
 }
 
 impl<'a> Table<'a> {
-    fn of_vanished(NextRecord { record, section }: &'a NextRecord) -> Option<Self> {
-        section.is_none().then_some(Self {
-            row: Row::Surroundings(record),
-            position: None,
-            origin: record.origin,
-        })
-    }
-
     /// A new record goes behind the first entry that cites it. An old one stays where it is.
     fn of_record(row: Row<'a>, origin: Option<Origin>, first_citation: Position) -> Self {
         Self { row, position: if origin.is_none() { Some(first_citation) } else { None }, origin }

@@ -1,41 +1,40 @@
 //! The next version of the ledger, as `set` and `accept` make it. Nothing here writes a file.
 
 mod accept;
+mod basis;
 mod layout;
 mod set;
-mod surroundings;
 pub mod write;
 
 use foldhash::HashSet;
 
 use self::accept::TwinIndex;
+use self::basis::Confirmed;
 use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
-use crate::base::{CheckIndex, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex};
+use crate::base::{ClauseIndex, Disposition, EntryIndex, ExclusionIndex, RulingIndex};
 use crate::coverage::Coverage;
-use crate::coverage::rules::check_record;
-use crate::coverage::surroundings::OutlineIndex;
+use crate::files::Inputs;
 use crate::project::Project;
 use crate::sources::Sources;
-use crate::sources::ledger::{CheckRecord, Entry, ExclusionRecord, RulingRecord};
+use crate::sources::ledger::{Entry, ExclusionRecord, RulingRecord, Seal};
 pub use accept::Sweep;
 pub use set::Patch;
 
 pub struct Edit<'a> {
     pub sources: &'a Sources,
     pub coverage: &'a Coverage<'a>,
+    inputs: &'a Inputs,
     twins: TwinIndex<'a>,
     /// For each clause, its entry.
     entries: TiVec<ClauseIndex, Option<Entry>>,
     /// The entries that belong to no clause: stale ones, and those of twins that have gone.
     unattached: TiVec<EntryIndex, Option<Entry>>,
     exclusions: Vec<RecordedExclusion>,
-    pub checks: Vec<CheckRecord>,
     pub rulings: Vec<RulingRecord>,
-    /// The sections whose changed surroundings a person has accepted.
-    accepted_sections: HashSet<OutlineIndex>,
+    confirmed: Confirmed,
     /// What was done, a line each, for the user.
     pub done: Vec<String>,
 }
@@ -64,27 +63,36 @@ impl<'a> Edit<'a> {
             exclusions: exclusions
                 .map(|(record, today)| RecordedExclusion { record, today: *today })
                 .collect(),
-            checks: ledger.checks.clone(),
+            inputs: &project.inputs,
             rulings: ledger.rulings.clone(),
-            accepted_sections: HashSet::default(),
+            confirmed: Confirmed::nothing(project),
             done: Vec::new(),
         }
     }
 
-    /// Puts today's wording and location into the clause's entry, which is made if need be.
+    /// Puts today's wording and location into the clause's entry, which is made if need be. That confirms no part of
+    /// its basis.
     fn record(&mut self, index: ClauseIndex) -> &mut Entry {
         let joined = &self.coverage.clauses[index];
         let old = self.entries[index].take();
+        let wording = joined.clause.wording.digest();
         self.entries[index].insert(Entry {
             id: joined.id.clone(),
             file: joined.source.path().clone(),
             section: joined.clause.section.path.clone(),
             label: joined.clause.label.clone(),
             wording: joined.clause.wording.clone(),
-            judged: None,
+            judged: old.as_ref().and_then(|old| old.judged).map(|seal| Seal { wording, ..seal }),
+            basis: old.as_ref().map(|old| old.basis.clone()).unwrap_or_default(),
             origin: old.as_ref().and_then(|old| old.origin),
             verdict: old.map(|old| old.verdict).unwrap_or_default(),
         })
+    }
+
+    /// Records the clause, with its whole basis as it is today.
+    fn confirm(&mut self, index: ClauseIndex) -> &mut Entry {
+        self.confirmed.clauses.insert(index);
+        self.record(index)
     }
 
     fn record_each(&mut self, clauses: &[ClauseIndex]) {
@@ -96,7 +104,7 @@ impl<'a> Edit<'a> {
     /// Records the clauses without their dispositions. Their checks and notes stay, as hints for the next reviewer.
     fn reopen_each(&mut self, clauses: &[ClauseIndex]) {
         for clause in clauses {
-            self.record(*clause).verdict.disposition = Disposition::Unreviewed;
+            self.confirm(*clause).verdict.disposition = Disposition::Unreviewed;
         }
     }
 
@@ -140,29 +148,18 @@ pub(super) fn refuse_broken_account(project: &Project, undone: &str) -> Result<(
     Err(Refusal::at(error.place.clone(), message, error.remedy()))
 }
 
-// Putting checks, rulings and exclusions on record as they stand.
+// Putting applied rulings and exclusions on record as they stand.
 
 impl Edit<'_> {
-    /// Returns what it recorded.
-    pub(super) fn record_check(&mut self, check: CheckIndex) -> CheckRecord {
-        let today = check_record(&self.sources.registry.checks[check], &self.sources.config);
-        let old: Vec<CheckRecord> = self.checks.extract_if(.., |record| record.id == today.id).collect();
-        self.checks
-            .push(CheckRecord { origin: old.iter().find_map(|record| record.origin), ..today.clone() });
-        today
-    }
-
-    /// `applied` is the note on how it was carried out. Without one, that stays as it was.
-    pub(super) fn record_ruling(&mut self, index: RulingIndex, applied: Option<&str>) {
-        let decisions = &self.sources.decisions;
+    /// `note` says how it was carried out. Without one, that stays as it was.
+    pub fn record_applied(&mut self, index: RulingIndex, note: Option<&str>) {
+        let (decisions, basis) = (&self.sources.decisions, &self.coverage.basis);
         let is_its = |record: &mut RulingRecord| decisions.find(record.id.as_str()) == Some(index);
         let old: Vec<RulingRecord> = self.rulings.extract_if(.., is_its).collect();
         self.rulings.push(RulingRecord {
             id: decisions.rulings[index].id.clone(),
-            text: decisions.rulings[index].text.clone(),
-            digest: decisions.rulings[index].digest.clone(),
-            applied: applied.is_some() || old.iter().any(|record| record.applied),
-            note: applied.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
+            digest: Some(basis.digest(&basis.ruling(index))),
+            note: note.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
             origin: old.first().and_then(|record| record.origin),
         });
     }

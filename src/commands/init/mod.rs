@@ -109,8 +109,8 @@ fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
 fn is_about_ledger(finding: &Finding) -> bool {
     match finding.code {
         Code::ConflictingEvidence | Code::UnboundCitation => false,
-        Code::ChangedContext | Code::ChangedCheck | Code::ChangedRuling | Code::UnknownRuling => true,
-        code => code.is_about_gate() || finding.clause.is_some(),
+        Code::UnknownRuling => true,
+        code => code.is_change() || code.is_about_gate() || finding.clause.is_some(),
     }
 }
 

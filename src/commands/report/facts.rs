@@ -47,7 +47,7 @@ struct Facets<'a> {
 enum Doubt {
     New,
     Changed,
-    Surroundings,
+    Basis,
     Other,
 }
 
@@ -105,14 +105,16 @@ pub(super) fn standing<'a>(clause: &'a JoinedClause<'_>) -> &'a str {
         (Some(disposition), _) => disposition.name(),
         (None, Standing::New) if clause.given.is_none() => Doubt::New.name(),
         (None, _) if clause.has_pending_wording() => Doubt::Changed.name(),
-        (None, _) if clause.doubts == [Code::ChangedContext] => Doubt::Surroundings.name(),
+        (None, _) if clause.basis.iter().any(|held| held.state == crate::coverage::basis::State::Changed) => {
+            Doubt::Basis.name()
+        }
         (None, _) => Doubt::Other.name(),
     }
 }
 
 /// Those that some clause has.
 pub(super) fn doubts(facts: &HashMap<&str, Facts<'_>>) -> Vec<DoubtCount> {
-    let counted = [Doubt::New, Doubt::Changed, Doubt::Surroundings, Doubt::Other].map(|doubt| DoubtCount {
+    let counted = [Doubt::New, Doubt::Changed, Doubt::Basis, Doubt::Other].map(|doubt| DoubtCount {
         name: doubt.name(),
         meaning: doubt.meaning(),
         count: facts.values().filter(|facts| facts.facets.disposition.contains(&doubt.name())).count(),
@@ -168,7 +170,7 @@ impl Doubt {
         match self {
             Self::New => "new",
             Self::Changed => "changed",
-            Self::Surroundings => "surroundings changed",
+            Self::Basis => "basis changed",
             Self::Other => "in doubt",
         }
     }
@@ -177,7 +179,7 @@ impl Doubt {
         match self {
             Self::New => "It is new in the standard, and has no verdict yet.",
             Self::Changed => "It has changed since it was judged, so its verdict does not count.",
-            Self::Surroundings => "The text around it has changed, so its verdict does not count.",
+            Self::Basis => "Text or code that it rests on has changed, so its verdict does not count.",
             Self::Other => "What its verdict cites has changed or is missing, so the verdict does not count.",
         }
     }

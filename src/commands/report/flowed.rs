@@ -36,7 +36,7 @@ pub(super) fn draw<'a>(
         wordless_paragraphs: &document.wordless_paragraphs,
         excerpts,
         ids: HashSet::default(),
-        element_ids: document.directions.ids.starts().rev().collect(),
+        element_ids: document.directions.ids.iter().rev().map(|(source, id)| (source.start, id)).collect(),
     };
     drawer.blocks(document.all_blocks(), None);
     drawer.between_blocks(document.marks.next_key(), document.source.text().len(), None);

@@ -180,12 +180,13 @@ pub fn csv_text(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     let extras = Extra::of(coverage, outcomes);
+    let checksums = crate::commands::sheet::own::checksums(coverage);
     let header = HEADER.into_iter().chain(extras.iter().map(|extra| extra.name())).chain([STAMP_COLUMN]);
     writer.write_record(header).map_err(|error| failed(&error))?;
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let more = extras.iter().map(|extra| extra.cell(index, clause));
         let mut cells: Vec<String> = row(clause).into_iter().chain(more).map(|cell| defused(&cell)).collect();
-        cells.push(Stamp::new(clause, &cells).to_string());
+        cells.push(Stamp::new(clause, checksums[index], &cells).to_string());
         writer.write_record(cells).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))

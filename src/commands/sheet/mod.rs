@@ -28,11 +28,19 @@ pub struct Sheet<'a> {
     coverage: &'a Coverage<'a>,
     /// Made for the first row that is matched by its text.
     wordings: OnceCell<TiVec<ClauseIndex, Plain>>,
+    checksums: OnceCell<TiVec<ClauseIndex, crate::base::Checksum>>,
+}
+
+/// Whether a row's clause is as it was when the sheet was written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Age {
+    Current,
+    Outdated,
 }
 
 impl<'a> Sheet<'a> {
     pub fn new(coverage: &'a Coverage<'a>) -> Self {
-        Self { coverage, wordings: OnceCell::new() }
+        Self { coverage, wordings: OnceCell::new(), checksums: OnceCell::new() }
     }
 
     /// The verdict that the row gives each of its clauses. It is None where that is so already.
@@ -55,11 +63,21 @@ impl<'a> Sheet<'a> {
         let mut verdicts = Vec::new();
         for clause in clauses {
             let joined = &self.coverage.clauses[clause];
-            if !unedited.is_some_and(|stamp| has_changed_since(stamp, joined)) {
-                verdicts.push((clause, new_verdict(joined, &patch, row)?));
+            let age = match row.stamp() {
+                Some(stamp) if self.has_changed_since(stamp, clause) => Age::Outdated,
+                _ => Age::Current,
+            };
+            if unedited.is_none() || age == Age::Current {
+                verdicts.push((clause, new_verdict(joined, &patch, row, age)?));
             }
         }
         Ok(verdicts)
+    }
+
+    fn has_changed_since(&self, stamp: Stamp, clause: ClauseIndex) -> bool {
+        let joined = &self.coverage.clauses[clause];
+        stamp.wording != self.checksums.get_or_init(|| own::checksums(self.coverage))[clause]
+            || (is_judged(joined) && stamp.verdict != own::verdict_digest(joined))
     }
 
     fn clauses(&self, row: &Row) -> Result<Vec<ClauseIndex>> {
@@ -140,6 +158,7 @@ impl<'a> Sheet<'a> {
             rulings: row.cell(Column::Rulings).map(|cell| names(cell, is_ruling)),
             guards: row.cell(Column::Guards).map(|cell| names(cell, |_| false)),
             tests: row.cell(Column::Tests).map(|cell| names(cell, is_one_test)),
+            depends: None,
             note: row.cell(Column::Note).map(str::to_owned),
         }
     }
@@ -168,7 +187,7 @@ fn names(cell: &str, is_one_name: impl Fn(&str) -> bool) -> Vec<String> {
     cell.lines().flat_map(of_line).collect()
 }
 
-fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Option<Verdict>> {
+fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row, age: Age) -> Result<Option<Verdict>> {
     let old = joined.verdict().cloned().unwrap_or_default();
     let new = patch.applied_to(old.clone());
     let has_same_details = Verdict { disposition: old.disposition.clone(), ..new.clone() }.is_like(&old);
@@ -187,9 +206,11 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Op
         Some(excerpt) => refuse_other_wording(joined, &excerpt)?,
         None => refuse_unseen_wording(joined, row)?,
     }
-    if row.stamp().is_some_and(|stamp| has_changed_since(stamp, joined)) {
-        let message =
-            format!("the wording or the verdict of `{}` has changed since this sheet was written", joined.id);
+    if age == Age::Outdated {
+        let message = format!(
+            "the wording, the basis or the verdict of `{}` has changed since this sheet was written",
+            joined.id
+        );
         let help = format!(
             "look at `mustcov show {}`; if the row is to replace that, empty its cell `{STAMP_COLUMN}`",
             joined.id
@@ -207,11 +228,6 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row) -> Result<Op
 /// An empty verdict is nobody's work, so any row may fill it.
 fn is_judged(joined: &JoinedClause<'_>) -> bool {
     joined.verdict().is_some_and(|verdict| *verdict != Verdict::default())
-}
-
-fn has_changed_since(stamp: Stamp, joined: &JoinedClause<'_>) -> bool {
-    stamp.wording != joined.clause.wording.digest()
-        || (is_judged(joined) && stamp.verdict != own::verdict_digest(joined))
 }
 
 /// A row without `text` does not show which words were judged. A new clause's whole id does, since it ends in their hash.

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use crate::base::Digest;
+use crate::base::index::TiVec;
 use crate::base::phrase::printable;
 use crate::base::text::fold;
+use crate::base::{Checksum, ClauseIndex, Digest};
+use crate::coverage::Coverage;
 use crate::coverage::JoinedClause;
+use crate::coverage::basis::Comparer;
 use crate::files::unify_newlines;
 use crate::render::pages::signature::CSV_HEADER;
 use crate::sources::ledger::Verdict;
@@ -19,24 +22,25 @@ const BREAKS: [char; 3] = [';', '\t', '\n'];
 /// Digests of a row as it was written.
 #[derive(Clone, Copy)]
 pub struct Stamp {
-    pub(super) wording: Digest,
-    pub(super) verdict: Digest,
+    /// Of its wording and its basis.
+    pub(super) wording: Checksum,
+    pub(super) verdict: Checksum,
     /// Of all its other cells.
-    row: Digest,
+    row: Checksum,
 }
 
 impl Stamp {
     /// `cells` are as they stand in the file.
-    pub fn new(joined: &JoinedClause<'_>, cells: &[String]) -> Self {
+    pub fn new(joined: &JoinedClause<'_>, basis: Checksum, cells: &[String]) -> Self {
         Self {
-            wording: joined.clause.wording.digest(),
+            wording: basis,
             verdict: verdict_digest(joined),
-            row: Digest::of(cells.iter().map(String::as_str)),
+            row: Checksum::of(cells.iter().map(String::as_str)),
         }
     }
 
     pub(super) fn parse(cell: &str) -> Option<Self> {
-        let mut digests = cell.trim().strip_prefix('v')?.split('-').map(Digest::parse);
+        let mut digests = cell.trim().strip_prefix('v')?.split('-').map(Checksum::parse);
         Some(Self { wording: digests.next()??, verdict: digests.next()??, row: digests.next()?? })
     }
 }
@@ -48,13 +52,25 @@ impl fmt::Display for Stamp {
     }
 }
 
+/// For each clause, of its wording and its basis as they are today.
+pub fn checksums(coverage: &Coverage<'_>) -> TiVec<ClauseIndex, Checksum> {
+    let mut comparer = Comparer::new(&coverage.basis);
+    let of_clause = |(index, clause): (ClauseIndex, &JoinedClause<'_>)| {
+        let parts = clause.basis.iter().filter(|held| held.is_in_basis).filter_map(|held| held.part.as_ref());
+        let digests =
+            parts.filter_map(|part| comparer.stamp(index, part, Digest::default())).map(|stamp| stamp.digest);
+        Checksum::of([&*digests.fold(clause.clause.wording.digest(), Digest::and).to_string()])
+    };
+    coverage.clauses.iter_enumerated().map(of_clause).collect()
+}
+
 /// Whether the text is one of mustcov's sheets, and has a cell that mustcov may not have written.
 pub fn is_edited(text: &str) -> bool {
     let text = unify_newlines(text.to_owned());
     let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
     let is_as_written = |record: csv::StringRecord| {
         let mut cells = record.iter();
-        cells.next_back().and_then(Stamp::parse).is_some_and(|stamp| stamp.row == Digest::of(cells))
+        cells.next_back().and_then(Stamp::parse).is_some_and(|stamp| stamp.row == Checksum::of(cells))
     };
     text.starts_with(CSV_HEADER)
         && !(reader.headers().is_ok_and(|header| header.iter().next_back() == Some(STAMP_COLUMN))
@@ -69,12 +85,12 @@ pub fn verdict_cells(joined: &JoinedClause<'_>) -> [String; 6] {
 }
 
 /// Of the verdict's cells as they would be read back.
-pub(super) fn verdict_digest(joined: &JoinedClause<'_>) -> Digest {
+pub(super) fn verdict_digest(joined: &JoinedClause<'_>) -> Checksum {
     digest(verdict_cells(joined).map(|cell| content(&defused(&cell))).iter().map(String::as_str))
 }
 
-pub(super) fn digest<'a>(contents: impl Iterator<Item = &'a str>) -> Digest {
-    Digest::of(contents.map(fold).collect::<Vec<_>>().iter().map(String::as_str))
+pub(super) fn digest<'a>(contents: impl Iterator<Item = &'a str>) -> Checksum {
+    Checksum::of(contents.map(fold).collect::<Vec<_>>().iter().map(String::as_str))
 }
 
 /// Several values share a cell, one to a line.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use csv::{ReaderBuilder, StringRecord};
 
 use super::own::{self, STAMP_COLUMN, Stamp, content};
-use crate::base::Digest;
+use crate::base::Checksum;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::render::pages::signature::CSV_HEADER;
 
@@ -65,7 +65,7 @@ impl Row {
         Stamp::parse(self.cell(Column::Stamp)?)
     }
 
-    pub(super) fn verdict_digest(&self) -> Digest {
+    pub(super) fn verdict_digest(&self) -> Checksum {
         let columns = [
             Column::Disposition,
             Column::Checks,

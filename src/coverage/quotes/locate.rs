@@ -52,7 +52,7 @@ impl<'a> Locator<'a> {
             documents.insert(address(document.source.path().as_str()), vec![Arc::clone(&searchable)]);
             if let Some(url) = &document.url {
                 let sharing = documents.entry(address(url)).or_default();
-                if !document.is_included {
+                if document.included_at.is_empty() {
                     sharing.clear();
                 }
                 sharing.push(searchable);

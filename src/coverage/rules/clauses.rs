@@ -3,8 +3,7 @@
 use foldhash::HashMap;
 
 use crate::base::finding::{Code, Example, Finding, Fix, Remedy};
-use crate::base::phrase::{count, list, shorten};
-use crate::base::text::words;
+use crate::base::phrase::{count, first_few, list, shorten};
 use crate::base::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label, Wording, index};
 use crate::config::{BoundKind, Counted, Pattern};
 use crate::coverage::demotions::{self, Certainty};
@@ -20,6 +19,7 @@ use crate::sources::standard::{Clause, Standards};
 const TWIN_SEARCH: usize = 50;
 /// In characters.
 const LONGEST_NOTE_SHOWN: usize = 120;
+const MOST_NAMED: usize = 5;
 
 pub(super) fn standings(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -128,6 +128,12 @@ fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<I
         let note = "a merge has joined one branch's verdict to another's wording, or the entry's words were edited by hand";
         Finding::new(Code::ChangedClause, clause.place(), "its verdict was given for other wording")
             .note("note", note)
+    } else if entry.is_unconfirmed() && was.wording == now.wording {
+        Finding::new(
+            Code::ChangedClause,
+            clause.place(),
+            "its verdict was written by hand, and nobody has confirmed it",
+        )
     } else if was.wording == now.wording {
         Finding::new(
             Code::ChangedClause,
@@ -149,10 +155,10 @@ fn changed<'a>(clause: &JoinedClause<'_>, entry: &Entry, merged: impl Iterator<I
         let note = format!("it also has the words of `{}`, {}", other.id, recorded(&other.verdict));
         finding = finding.note("note", note);
     }
-    let condition = match entry.verdict.checks.as_slice() {
+    let condition = match clause.enforcers().as_slice() {
         [] => "if that still holds, run".to_owned(),
         [check] => format!("if {check} still enforces it, run"),
-        checks => format!("if {} still enforce it, run", list(checks)),
+        checks => format!("if {} still enforce it, run", first_few(checks.iter(), MOST_NAMED)),
     };
     finding.help(Remedy::offer(condition, Fix::accept(entry.id.as_str())))
 }
@@ -165,7 +171,8 @@ fn cause_of_change<'a>(
     let was = Side::of_entry(entry);
     let now = clause.side();
     if was == now {
-        return "a verdict that was given for other wording".to_owned();
+        let how = if entry.is_misjoined() { "given for other wording" } else { "written by hand" };
+        return format!("a verdict that was {how}");
     }
     if was.wording == now.wording {
         return format!("the move from {} to {}", was.location, now.location);
@@ -277,17 +284,6 @@ impl<'a> CitedLabels<'a> {
 pub fn is_only_renumbered(entry: &Entry, clause: &Clause, pattern: &Pattern) -> bool {
     let (Some(old), Some(new)) = (&entry.label, &clause.label) else { return false };
     old != new && without(&entry.wording, old, pattern) == without(&clause.wording, new, pattern)
-}
-
-/// Whether the clause's heading differs from that on record only because a new `label` pattern takes its label out.
-pub fn is_only_labelled(entry: &Entry, clause: &Clause) -> bool {
-    let (None, Some(label), Some(old_title)) = (&entry.label, &clause.section.label, entry.section.last())
-    else {
-        return false;
-    };
-    let Some((before, after)) = old_title.split_once(label.as_str()) else { return false };
-    entry.section.len() == clause.section.path.len()
-        && words(before).chain(words(after)).eq(words(&clause.section.title))
 }
 
 fn without(wording: &Wording, own: &Label, pattern: &Pattern) -> Vec<String> {

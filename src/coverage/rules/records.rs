@@ -1,88 +1,26 @@
-//! What a cited check or ruling says has to be what it said when it was cited; and every ruling needs a clause.
+//! A check has to be cited and to have its source, and every ruling needs a clause and a clear status.
 
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
 use crate::base::finding::{Code, Finding, Fix, Remedy};
-use crate::base::phrase::{count, list, shorten};
-use crate::base::text::fold;
-use crate::base::{CheckDigests, ClauseIndex, DecisionIndex, RulingIndex};
-use crate::config::Config;
-use crate::coverage::{Coverage, JoinedCheck, JoinedRuling};
+use crate::base::phrase::shorten;
+use crate::base::{ClauseIndex, DecisionIndex, RulingIndex};
+use crate::coverage::{Coverage, JoinedCheck};
 use crate::sources::Sources;
 use crate::sources::decisions::{Decision, Doubt, Extent, Ruling, UnclearSuccessor};
-use crate::sources::ledger::CheckRecord;
-use crate::sources::registry::Check;
 
-/// In characters.
-const LONGEST_RULING_SHOWN: usize = 400;
-
-/// What the ledger would record of a check today.
-pub fn check_record(check: &Check, config: &Config) -> CheckRecord {
-    let details = &check.details;
-    CheckRecord {
-        id: check.id.clone(),
-        severity: details.severity.as_deref().map(fold),
-        tool: details.tool.as_deref().map(fold),
-        rule: details.rule.as_deref().map(fold),
-        passes: details.passes.as_deref().map(fold),
-        instruction: details.instruction.as_deref().map(fold),
-        digests: Some(check.digests(config)),
-        origin: None,
-    }
-}
-
-pub(super) fn check(
-    JoinedCheck { check, clauses, records }: &JoinedCheck<'_>,
-    config: &Config,
-) -> Option<Finding> {
+pub(super) fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, sources: &Sources) -> Vec<Finding> {
     let id = &check.id;
-    if clauses.is_empty() {
-        return Some(Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`")));
-    }
-    let changed = |message: String| {
-        let condition = format!("if it still enforces {}, run", count(clauses.len(), "clause"));
-        let remedy = Remedy::offer(condition, Fix::accept(id.as_str()));
-        Finding::new(Code::ChangedCheck, check.place.clone(), message).doubting(clauses).help(remedy)
-    };
-    if records.is_empty() {
-        return Some(
-            changed(format!("what `{id}` says is not on record")).caused_by("it is cited, but not on record"),
-        );
-    }
-    let today = check_record(check, config);
-    if let Some(outdated) = records.iter().find(|record| record.differs_from(&today)) {
-        return Some(with_changes(changed(format!("`{id}` changed since it was cited")), outdated, &today));
-    }
-    let is_partial = records.iter().any(|record| record.digests.is_none());
-    is_partial.then(|| {
-        changed(format!("what `{id}` says is not on record whole")).caused_by("its record has no `digests`")
-    })
-}
-
-fn with_changes(mut finding: Finding, old: &CheckRecord, new: &CheckRecord) -> Finding {
-    for ((name, old), (_, new)) in old.fields().into_iter().zip(new.fields()) {
-        if old != new {
-            finding = finding.edit(name, old.unwrap_or(""), new.unwrap_or(""));
-        }
-    }
-    let Some((before, after)) = old.digests.as_ref().zip(new.digests.as_ref()) else { return finding };
-    let notes = changed_parts(before, after);
-    // One edit of a tool, a condition or a source file reopens many checks alike.
-    if old.fields() == new.fields() {
-        finding = finding.caused_by(list(notes.iter().map(|(what, parts)| format!("{what}: {parts}"))));
-    }
-    finding.with_notes(notes)
-}
-
-fn changed_parts(old: &CheckDigests, new: &CheckDigests) -> Vec<(&'static str, String)> {
-    let all = [
-        ("changed", old.differing_from(new)),
-        ("added", new.missing_from(old)),
-        ("removed", old.missing_from(new)),
-    ];
-    all.into_iter().filter(|(_, parts)| !parts.is_empty()).map(|(what, parts)| (what, list(parts))).collect()
+    let absent = check.source_files.iter().filter(|file| sources.attachments.get(file).is_none());
+    let incomplete = absent.map(|file| {
+        let message = format!("the `source` of `{id}` is `{file}`, which does not exist in the project");
+        let finding = Finding::new(Code::IncompleteCheck, check.place.clone(), message);
+        finding.doubting(clauses).help("name a file of the project, relative to `mustcov.toml`")
+    });
+    let unused = || Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`"));
+    incomplete.chain(clauses.is_empty().then(unused)).collect()
 }
 
 pub(super) fn rulings(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
@@ -91,9 +29,7 @@ pub(super) fn rulings(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding
     let carried: HashSet<RulingIndex> = cited.filter_map(|id| sources.decisions.find(id.as_str())).collect();
     let mut findings = Vec::new();
     for (index, joined) in coverage.rulings.iter_enumerated().filter(|(_, joined)| joined.is_in_force()) {
-        if carried.contains(&index) || joined.applied().is_some() {
-            findings.extend(changed_ruling(joined));
-        } else if joined.ruling.extent == Extent::Row {
+        if !carried.contains(&index) && joined.applied().is_none() && joined.ruling.extent == Extent::Row {
             findings.push(uncarried(joined.ruling));
         }
     }
@@ -107,30 +43,9 @@ fn uncarried(Ruling { id, place, .. }: &Ruling) -> Finding {
         .help(remedy)
 }
 
-fn changed_ruling(joined: &JoinedRuling<'_>) -> Option<Finding> {
-    let Ruling { id, place, text, digest, .. } = joined.ruling;
-    let changed = |message: String| {
-        let remedy = Remedy::offer("if its clauses' verdicts still hold, run", Fix::accept(id.as_str()));
-        Finding::new(Code::ChangedRuling, place.clone(), message).doubting(&joined.clauses).help(remedy)
-    };
-    if let Some(outdated) = joined.records.iter().find(|record| joined.differs_from(record)) {
-        let finding = changed(format!("the ruling `{id}` changed since it was cited"));
-        return Some(if outdated.text == *text {
-            finding.note("where", "outside the text on record; it is cited whole, so all of the file counts")
-        } else {
-            finding.edit("was", &outdated.text, text)
-        });
-    }
-    let lacks_digest = digest.is_some() && joined.records.iter().any(|record| record.digest.is_none());
-    (joined.records.is_empty() || lacks_digest).then(|| {
-        changed(format!("what the ruling `{id}` says is not on record"))
-            .note("says", shorten(text, LONGEST_RULING_SHOWN))
-    })
-}
-
 /// The rulings that are on record as applied, but that no decision holds any more.
 pub(super) fn vanished_rulings(sources: &Sources) -> impl Iterator<Item = Finding> {
-    let applied = sources.ledger.rulings.iter().filter(|record| record.applied);
+    let applied = sources.ledger.rulings.iter();
     applied.filter(|record| sources.decisions.find(record.id.as_str()).is_none()).map(|record| {
         let message = format!("no decision holds the applied ruling `{}`", record.id);
         let remedy = Remedy::offer("restore it, or drop the record with", Fix::accept(record.id.as_str()));

@@ -3,14 +3,15 @@
 use foldhash::HashMap;
 
 use crate::base::finding::{Code, Finding};
+use crate::base::path::FilePath;
 use crate::base::phrase::list;
 use crate::base::spelling::Suggester;
 use crate::base::{CheckId, Disposition, Need, RulingId};
 use crate::coverage::{Coverage, JoinedClause, JoinedRuling};
+use crate::sources::Sources;
 use crate::sources::decisions::Status;
 use crate::sources::evidence::{Claim, Presence};
 use crate::sources::ledger::{Ledger, Verdict};
-use crate::sources::{Guards, Sources};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
 pub struct Fault {
@@ -25,7 +26,8 @@ pub struct Fault {
 pub struct Validator<'a> {
     sources: &'a Sources,
     coverage: &'a Coverage<'a>,
-    guards: &'a Guards,
+    /// Whether a guard or a `depends` finds anything.
+    exists: &'a dyn Fn(&FilePath) -> bool,
     suggester: Suggester,
 }
 
@@ -53,7 +55,8 @@ pub(super) fn duplicates(ledger: &Ledger, coverage: &Coverage<'_>) -> Vec<Findin
 }
 
 pub(super) fn entries(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let mut validator = Validator::new(sources, coverage, &sources.guards);
+    let exists = |name: &FilePath| sources.attachments.get(name).is_some();
+    let mut validator = Validator::new(sources, coverage, &exists);
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let Some(entry) = clause.entry else { continue };
@@ -66,22 +69,27 @@ pub(super) fn entries(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding
 }
 
 impl<'a> Validator<'a> {
-    pub fn new(sources: &'a Sources, coverage: &'a Coverage<'a>, guards: &'a Guards) -> Self {
-        Self { sources, coverage, guards, suggester: Suggester::default() }
+    pub fn new(
+        sources: &'a Sources,
+        coverage: &'a Coverage<'a>,
+        exists: &'a dyn Fn(&FilePath) -> bool,
+    ) -> Self {
+        Self { sources, coverage, exists, suggester: Suggester::default() }
     }
 
     pub fn faults(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
         let mut faults = self.of_disposition(clause, verdict);
         faults.extend(verdict.checks.iter().filter_map(|id| self.of_check(id)));
         faults.extend(verdict.rulings.iter().filter_map(|id| self.of_ruling(id)));
-        for guard in verdict.guards.iter().filter(|guard| !self.guards.has(guard)) {
+        for guard in verdict.guards.iter().filter(|guard| !(self.exists)(guard)) {
             faults.push(Fault {
                 code: Code::MissingGuard,
                 key: "guards",
                 message: format!("the guard `{guard}` does not exist in the project"),
-                help: "name a file of the project, relative to `mustcov.toml`".to_owned(),
+                help: "name a file of the project, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`".to_owned(),
             });
         }
+        faults.extend(verdict.depends.iter().filter_map(|name| self.of_dependency(name)));
         faults
     }
 
@@ -117,6 +125,25 @@ impl<'a> Validator<'a> {
             message: format!("no disposition is called `{disposition}`"),
             help: self.suggester.suggest(disposition.name(), known.iter().map(Disposition::name), &otherwise),
         }
+    }
+
+    fn of_dependency(&mut self, name: &FilePath) -> Option<Fault> {
+        let basis = &self.coverage.basis;
+        let is_found = if basis.is_in_standards(name) {
+            basis.section_named(name.as_str()).is_some()
+        } else {
+            (self.exists)(name)
+        };
+        let sections = basis.outline.sections.iter().map(|section| &*section.name);
+        let otherwise = "name a section as `FILE#ANCHOR`, or a file relative to `mustcov.toml`";
+        (!is_found).then(|| Fault {
+            code: Code::IncompleteEntry,
+            key: "depends",
+            message: format!(
+                "the verdict depends on `{name}`, which is no section and no file of the project"
+            ),
+            help: self.suggester.suggest(name.as_str(), sections, otherwise),
+        })
     }
 
     fn of_check(&mut self, id: &CheckId) -> Option<Fault> {
@@ -228,7 +255,7 @@ pub(super) fn conflicting_evidence(coverage: &Coverage<'_>) -> impl Iterator<Ite
 }
 
 pub(super) fn missing_tests(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let inventory = &sources.inventory;
+    let inventory = &sources.attachments.tests;
     let mut suggester = Suggester::default();
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {

@@ -125,7 +125,20 @@ impl<'a> AsciidocReader<'a> {
         };
         let whole = self.composer.range_of(lines[0]).start..self.end_of(&lines[..taken]);
         match attributes.kind_of(kind) {
-            Delimited::Code => self.composer.code_lines(whole, inner, closure),
+            Delimited::Code => {
+                for line in inner {
+                    if let Some((target, _)) =
+                        line.strip_prefix("include::").and_then(|rest| rest.split_once('['))
+                    {
+                        self.composer.include_as(
+                            crate::markup::Included::Code,
+                            target,
+                            self.composer.range_of(line),
+                        );
+                    }
+                }
+                self.composer.code_lines(whole, inner, closure);
+            }
             Delimited::Comment => self.composer.hide_with(whole, BuiltInExclusion::Comment, closure),
             Delimited::Table => self.table(lines[0], attributes, inner)?,
             Delimited::Quote => {

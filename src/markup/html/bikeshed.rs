@@ -288,6 +288,9 @@ impl HtmlReader<'_> {
                     composer.define(name, value);
                 }
                 ("include", "path") => composer.include(value, whole.clone()),
+                ("include-code" | "include-raw", "path") => {
+                    composer.include_as(crate::markup::Included::Code, value, whole.clone())
+                }
                 _ => {}
             }
         }

@@ -14,7 +14,7 @@ use self::tree::Tree;
 use super::compose::{Composer, Inlines, Role};
 use super::entities::{decoded, entity};
 use super::mapped::MappedText;
-use super::{Closure, Document, Inheritance, MarkKind};
+use super::{Closure, Document, Included, Inheritance, MarkKind};
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
 pub use tag::Attributes;
@@ -165,9 +165,9 @@ impl HtmlReader<'_> {
         }
         if let Some(target) = tag.attributes.text("data-include") {
             composer.directive(tag.source.clone());
-            if !is_code && tag.attributes.get("data-include-format") != Some("text") {
-                composer.include(&target, tag.source.clone());
-            }
+            let is_shown = is_code || tag.attributes.get("data-include-format") == Some("text");
+            let content = if is_shown { Included::Code } else { Included::Document };
+            composer.include_as(content, &target, tag.source.clone());
         }
         if tag.form == Form::Empty || tree::is_void(&tag.name) {
             self.tree.end(&tag.name, tag.source.end..tag.source.end);

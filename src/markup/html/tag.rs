@@ -88,6 +88,10 @@ impl<'a> Attributes<'a> {
         self.0.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| *value)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0.iter().copied()
+    }
+
     /// With its entities decoded.
     pub fn text(&self, name: &str) -> Option<String> {
         self.get(name).map(decoded)

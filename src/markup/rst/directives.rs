@@ -133,10 +133,16 @@ impl<'a> RstReader<'a> {
         }
         match kind {
             Kind::Code => self.code(body),
-            Kind::Setting => self.composer.hide(whole.clone(), BuiltInExclusion::Markup),
-            Kind::Include
-                if options.get("literal").or(options.get("code")).is_some()
-                    || first_argument.starts_with('<') => {}
+            Kind::Setting => {
+                self.composer.hide(whole.clone(), BuiltInExclusion::Markup);
+                if name == "literalinclude" {
+                    self.composer.include_as(Included::Code, first_argument, whole.clone());
+                }
+            }
+            Kind::Include if first_argument.starts_with('<') => {}
+            Kind::Include if options.get("literal").or(options.get("code")).is_some() => {
+                self.composer.include_as(Included::Code, first_argument, whole.clone());
+            }
             Kind::Include => self.composer.include(first_argument, whole.clone()),
             Kind::Contents => self.contents(body),
             Kind::ListTable => self.list_table(&options, body)?,

@@ -12,6 +12,7 @@ use crate::base::path::FilePath;
 use crate::base::{
     CheckId, ClauseId, ClauseIndex, Disposition, Label, Outcome, RulingId, Strength, Text, index,
 };
+use crate::coverage::basis::{Held, State};
 use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, JoinedClause, Judgement};
 use crate::markup::Section;
@@ -74,6 +75,9 @@ pub struct ClauseView<'a> {
     rulings: &'a [RulingId],
     guards: &'a [FilePath],
     tests: &'a [String],
+    depends: &'a [FilePath],
+    /// All that a verdict on it rests on, besides its wording.
+    basis: Vec<PartView<'a>>,
     /// Inline Markdown.
     note: Option<&'a str>,
     evidence: Vec<EvidenceView<'a>>,
@@ -92,6 +96,17 @@ struct SectionView<'a> {
     title: &'a str,
     anchor: &'a str,
     path: &'a [Text],
+}
+
+/// One thing that a verdict rests on.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Part")]
+pub struct PartView<'a> {
+    /// `section`, `term`, `file`, `check`, `test`, `guard` or `ruling`.
+    kind: &'static str,
+    name: &'a str,
+    /// Whether it differs from what the verdict was confirmed on.
+    changed: bool,
 }
 
 /// An excluded sentence or, outside prose, an excluded line.
@@ -119,6 +134,16 @@ impl<'a> StandardView<'a> {
             levels: Levels::of(&coverage.clauses[standard.clauses.clone()].raw, refuted),
         });
         views.collect()
+    }
+}
+
+impl<'a> PartView<'a> {
+    fn new(held: &'a Held<'a>) -> Self {
+        Self {
+            kind: held.name().kind.shown(),
+            name: &held.name().name,
+            changed: held.state == State::Changed,
+        }
     }
 }
 
@@ -155,6 +180,8 @@ impl<'a> ClauseView<'a> {
             rulings: verdict.map_or(&[], |verdict| &verdict.rulings),
             guards: verdict.map_or(&[], |verdict| &verdict.guards),
             tests: verdict.map_or(&[], |verdict| &verdict.tests),
+            depends: verdict.map_or(&[], |verdict| &verdict.depends),
+            basis: joined.basis.iter().filter(|held| held.is_shown()).map(PartView::new).collect(),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
             evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
             held_back: joined.is_held_back(),
@@ -197,6 +224,8 @@ impl<'a> ClauseView<'a> {
             rulings: &[],
             guards: &[],
             tests: &[],
+            depends: &[],
+            basis: Vec::new(),
             note: None,
             evidence: Vec::new(),
             held_back: false,

@@ -1,6 +1,5 @@
 //! Decision records, and the rulings in their tables.
 
-mod digest;
 mod fields;
 mod id;
 mod lexicon;
@@ -51,6 +50,7 @@ pub struct Decision {
     /// Those of its successors that exist.
     successors: Vec<DecisionIndex>,
     pub unclear_successors: Vec<UnclearSuccessor>,
+    pub document: Document,
 }
 
 /// A decision that says it supersedes an accepted one, while its own status is in doubt.
@@ -68,8 +68,6 @@ pub struct Ruling {
     pub place: Place,
     /// All that it says, as plain text.
     pub text: String,
-    /// Of all that a reader sees in a whole decision. A row has none.
-    pub digest: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +85,7 @@ struct Record<'a> {
     stated: Stated,
     rows: Vec<Row>,
     outcome: Option<String>,
-    digest: String,
+    document: Document,
     unread: Vec<Finding>,
 }
 
@@ -107,11 +105,12 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Decisions, Vec<Finding>
     let names = TiVec::from(names);
     let successors = references::successors(&records, &names, &Directory::new(&files, &root));
     let mut decisions = Decisions::default();
-    for ((record, names), successors) in records.into_iter().zip(names).zip(successors) {
-        let status = decisions.add(&record, names, successors);
+    for ((mut record, names), successors) in records.into_iter().zip(names).zip(successors) {
+        let unread = std::mem::take(&mut record.unread);
+        let status = decisions.add(record, names, successors);
         // Nobody will edit a decision that has ended, and its rulings would not count.
         if matches!(status, Status::Proposed | Status::Accepted | Status::Other) {
-            findings.extend(record.unread);
+            findings.extend(unread);
         }
     }
     // Opening a file can fail, which must not stop a project that does not ask about it.
@@ -140,7 +139,7 @@ impl Decisions {
     }
 
     /// Returns its status, which a successor overrides.
-    fn add(&mut self, record: &Record<'_>, names: Names, successors: Successors) -> Status {
+    fn add(&mut self, record: Record<'_>, names: Names, successors: Successors) -> Status {
         let decision = self.decisions.next_key();
         for Row { clause, place, text } in &record.rows {
             let id = |name: &String| RulingId::from(format!("{name}: {clause}").as_str());
@@ -150,7 +149,6 @@ impl Decisions {
                 extent: Extent::Row,
                 place: place.clone(),
                 text: text.clone(),
-                digest: None,
             };
             self.add_ruling(ruling, names.others.iter().map(id));
         }
@@ -160,7 +158,6 @@ impl Decisions {
             extent: Extent::WholeDecision,
             place: record.source.line_place(record.title_offset),
             text: record.outcome.as_ref().unwrap_or(&record.title).clone(),
-            digest: Some(record.digest.clone()),
         };
         self.add_ruling(whole, names.others.iter().map(|name| name.as_str().into()));
         let stated = &record.stated;
@@ -174,6 +171,7 @@ impl Decisions {
             superseded_by: successors.ids,
             successors: successors.existing,
             unclear_successors: successors.unclear,
+            document: record.document,
         });
         status
     }
@@ -203,8 +201,8 @@ impl<'a> Record<'a> {
             stated: status::read(&document, lexicon),
             rows: rulings::rows(&document),
             outcome: rulings::outcome(&document, lexicon),
-            digest: digest::of(&document),
             unread: rulings::unread_in_decision(&document),
+            document,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lexicon::Lexicon;
 use super::references::Reference;
-use super::{Doubt, digest, rulings, status};
+use super::{Doubt, rulings, status};
 use crate::base::finding::Source;
 use crate::base::path::FilePath;
 use crate::config::{DecisionWords, Syntax};
@@ -198,41 +198,6 @@ fn predecessors() {
         "Supersedes 2 earlier drafts",
     ] {
         check_section(&format!("Accepted\n\n{partly}"), "accepted");
-    }
-}
-
-#[test]
-fn the_digest_sees_what_a_reader_sees() {
-    let record = "---\nscope: 'kilns'\n---\n# A\n\nUse *one* [lid](a.md), ~~not~~ two.\n\n- a\n- b\n\n![plan](a.png)\n\n\
-                  | a | b |\n|-|-|\n| 1 | |\n\n```\nif x:\n  y\n```\n";
-    let is_change = |old: &str, new: &str| {
-        assert!(record.contains(old), "{old}");
-        digest::of(&parse(record)) != digest::of(&parse(&record.replacen(old, new, 1)))
-    };
-    for (old, new) in [
-        ("'kilns'", "\"kilns\""),
-        ("# A", "A\n="),
-        ("Use *one*", "Use\n**one**"),
-        ("- b", "* b"),
-        ("two.", "two. <!-- Ask. -->\n\n<!-- Why? -->"),
-        ("| 1 | |", "|   1   |   |"),
-        ("|-|-|", "| --- | --- |"),
-        ("```\nif x:\n  y\n```", "~~~\nif x:\n  y\n~~~"),
-    ] {
-        assert!(!is_change(old, new), "{new}");
-    }
-    for (old, new) in [
-        ("kilns", "wheels"),
-        ("# A", "# B"),
-        ("a.md", "b.md"),
-        ("~~not~~", "not"),
-        ("- b", "  - b"),
-        ("a.png", "b.png"),
-        ("plan", "sketch"),
-        ("| 1 | |", "| | 1 |"),
-        ("  y", "y"),
-    ] {
-        assert!(is_change(old, new), "{new}");
     }
 }
 

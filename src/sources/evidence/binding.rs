@@ -48,10 +48,10 @@ impl Binding {
     }
 }
 
-/// The annotations are those of one file, in order. The mask reaches at least past the last of them.
+/// The annotations are those of one file, in order.
 pub(super) fn bind(
     annotations: &mut [Annotation],
-    source: &Source,
+    source: &Arc<Source>,
     language: Language,
     mask: &Mask,
     suites: Suites,
@@ -69,11 +69,6 @@ pub(super) fn bind(
                 None => Binding::Nothing,
             };
         }
-    }
-    // The rest of the file may show that it is a test program.
-    let is_unbound = |annotation: &Annotation| matches!(annotation.binding, Binding::Nothing);
-    if !mask.is_whole(source.text()) && annotations.iter().any(is_unbound) {
-        bind(annotations, source, language, &Mask::new(source.text(), language), suites);
     }
 }
 
@@ -113,7 +108,7 @@ pub struct Inventory {
     pub tests: Vec<Test>,
     /// Whether some file is in a language whose tests can be found.
     pub was_searched: bool,
-    by_name: HashMap<String, Presence>,
+    by_name: HashMap<String, Vec<usize>>,
 }
 
 /// The best comes last.
@@ -130,19 +125,20 @@ impl Inventory {
         files: &[FilePath],
         inputs: &Inputs,
     ) -> Result<Self> {
-        let named: Vec<FullName> =
-            named.map(|name| FullName { name: name.trim().to_owned(), ..FullName::default() }).collect();
+        let distinct: foldhash::HashSet<&str> = named.map(|name| name.trim()).collect();
+        let named: Vec<FullName> = distinct
+            .into_iter()
+            .map(|name| FullName { name: name.to_owned(), ..FullName::default() })
+            .collect();
         if named.is_empty() {
             return Ok(Self::default());
         }
         let tests = map_tests(files, inputs, |declared| declared.test)?;
         let names = Names::new(&named);
-        let mut by_name = HashMap::<String, Presence>::default();
-        for test in &tests {
-            let presence = if test.is_skipped { Presence::Skipped } else { Presence::Present };
+        let mut by_name = HashMap::<String, Vec<usize>>::default();
+        for (index, test) in tests.iter().enumerate() {
             for position in names.that_may_mean(test) {
-                let best = by_name.entry(named[position].name.clone()).or_insert(presence);
-                *best = presence.max(*best);
+                by_name.entry(named[position].name.clone()).or_default().push(index);
             }
         }
         let was_searched = files.iter().any(|path| Language::of(path) != Language::Other);
@@ -151,12 +147,19 @@ impl Inventory {
 
     /// None if no file could have shown it.
     pub fn presence(&self, name: &str) -> Option<Presence> {
-        self.was_searched.then(|| self.by_name.get(name.trim()).copied().unwrap_or(Presence::Missing))
+        let presences =
+            self.named(name).map(|test| if test.is_skipped { Presence::Skipped } else { Presence::Present });
+        self.was_searched.then(|| presences.max().unwrap_or(Presence::Missing))
+    }
+
+    /// The tests that a name in the ledger may mean.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = &Test> + use<'_> {
+        self.by_name.get(name.trim()).into_iter().flatten().map(|index| &self.tests[*index])
     }
 }
 
 /// The comments, the declaration and the body of the test that this offset stands above, or else in.
-pub fn test_text_at(source: &Source, offset: usize) -> Option<String> {
+pub fn test_text_at(source: &Arc<Source>, offset: usize) -> Option<String> {
     let language = Some(Language::of(source.path())).filter(|language| *language != Language::Other)?;
     let mask = Mask::new(source.text(), language);
     TestFile::new(source, language, &mask).text_at(offset).map(str::to_owned)

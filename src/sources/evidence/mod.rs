@@ -15,14 +15,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::binding::Suites;
-use self::declared::{Language, Mask};
 use crate::base::finding::{Code, Finding, Place, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::files::{Ignored, Inputs, Markers};
 pub use binding::{Binding, Inventory, Presence, map_tests, test_text_at};
-pub use declared::{Declared, Test};
+pub use declared::{Declared, Language, Mask, Paint, Test};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -130,7 +129,7 @@ fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &I
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet::TOML_MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
-    let mut found = read_source(&candidate.source, kind, markers);
+    let mut found = read_source(&candidate.source, kind);
     found.let_go_of(&candidate.source);
     if has_tables {
         duvet::read_toml(&candidate.source, &mut found)?;
@@ -141,10 +140,9 @@ fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &I
     Ok(found)
 }
 
-fn read_source(source: &Arc<Source>, kind: &EvidenceKind, markers: &Markers) -> Found {
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind) -> Found {
     let language = Language::of(source.path());
-    let last_marker = || markers.last_in(source.text()).unwrap_or(source.text().len());
-    let mask = LazyCell::new(|| Mask::through_item_at(source.text(), language, last_marker()));
+    let mask = LazyCell::new(|| Mask::new(source.text(), language));
     let mut found = Found::default();
     match kind {
         EvidenceKind::Comments => comments::read(source, &|| &*mask, &mut found),

@@ -319,6 +319,7 @@ mod tests {
             is_reported_with_file: Language::of(&file).reports_file(&file),
             file,
             is_skipped: false,
+            code: Vec::new(),
         };
         assert_eq!(Names::new(&results(cases)).of_declared(&test), expected, "{path} among {cases:?}");
     }

@@ -1,22 +1,23 @@
 //! The ledger: for each clause, the wording on record and its verdict.
 
+mod basis;
 mod records;
-mod surroundings;
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::records::WrittenEntry;
+use crate::base::EntryIndex;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
-use crate::base::{EntryIndex, RecordIndex};
 use crate::config::{At, Config};
 use crate::files::{Inputs, parse};
-pub use records::{CheckRecord, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
-pub use surroundings::{Fingerprint, Line, Order, SurroundingsRecord};
+pub use basis::{Hint, PartKind, PartName, PartRecord, Seal, Stamp};
+pub use records::{Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
 
 /// The version of how a ledger is stored.
 pub const FORMAT: i64 = 3;
@@ -27,9 +28,9 @@ pub struct Ledger {
     pub source: Arc<Source>,
     pub entries: TiVec<EntryIndex, Entry>,
     pub exclusions: Vec<ExclusionRecord>,
-    pub checks: Vec<CheckRecord>,
     pub rulings: Vec<RulingRecord>,
-    pub surroundings: TiVec<RecordIndex, SurroundingsRecord>,
+    /// Of two with one name, which a merge can leave, it has the last.
+    pub parts: HashMap<PartName, PartRecord>,
 }
 
 /// The verdicts on a standard's clauses, and the wording that they were given for.
@@ -45,9 +46,8 @@ pub struct LedgerFile {
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,
-    check: Vec<At<CheckRecord>>,
-    ruling: Vec<At<RulingRecord>>,
-    surroundings: Vec<At<SurroundingsRecord>>,
+    applied: Vec<At<RulingRecord>>,
+    part: Vec<At<PartRecord>>,
 }
 
 impl Ledger {
@@ -61,33 +61,29 @@ impl Ledger {
     pub fn parse(source: Arc<Source>, reader: i64) -> Result<Self> {
         parse::refuse_unknown_version(&source, "format", FORMAT)?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
-        let parts = parse_ledger(&source)?;
-        let format = parts.first().and_then(|part| part.tables.format);
-        if format != Some(FORMAT) && !source.text().trim().is_empty() {
-            let message =
-                format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
-            return Err(Refusal::unmigrated(Place::File(source.path().clone()), message));
-        }
-        let mut entries = Vec::with_capacity(parts.iter().map(|part| part.tables.clause.len()).sum());
+        refuse_earlier_format(&source)?;
+        let chunks = parse_ledger(&source)?;
+        let mut entries = Vec::with_capacity(chunks.iter().map(|chunk| chunk.tables.clause.len()).sum());
         let mut exclusions = Vec::new();
-        let mut checks = Vec::new();
         let mut rulings = Vec::new();
-        let mut surroundings = Vec::new();
-        for Part { offset, tables } in parts {
+        let mut records = Vec::new();
+        for Chunk { offset, tables } in chunks {
             append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
             append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
-            append(&mut checks, tables.check, offset, CheckRecord::with_origin);
-            append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
-            append(&mut surroundings, tables.surroundings, offset, SurroundingsRecord::with_origin);
+            append(&mut rulings, tables.applied, offset, RulingRecord::with_origin);
+            append(&mut records, tables.part, offset, PartRecord::with_origin);
         }
         Ok(Self {
             source,
             entries: entries.into(),
             exclusions,
-            checks,
             rulings,
-            surroundings: surroundings.into(),
+            parts: records.into_iter().map(|record| (record.name.clone(), record)).collect(),
         })
+    }
+
+    pub fn part(&self, name: &PartName) -> Option<&PartRecord> {
+        self.parts.get(name)
     }
 
     pub fn path(&self) -> &FilePath {
@@ -107,27 +103,46 @@ impl Ledger {
     }
 }
 
+/// It is asked before the tables are read, since those of an earlier format are others.
+fn refuse_earlier_format(source: &Arc<Source>) -> Result<()> {
+    let text = source.text();
+    let head = if text.starts_with("[[") { "" } else { &text[..next_header(text, 0).unwrap_or(text.len())] };
+    match head.parse::<toml::Table>() {
+        Ok(keys) if keys.get("format") != Some(&FORMAT.into()) && !text.trim().is_empty() => {
+            let message =
+                format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
+            Err(Refusal::unmigrated(Place::File(source.path().clone()), message))
+        }
+        _ => Ok(()),
+    }
+}
+
 // Parsing a ledger a few tables at a time. One tree of the whole file would take many times its size.
 
 /// Some whole tables of the file.
-pub struct Part {
-    /// Where the part starts. The spans of its tables count from here.
+pub struct Chunk {
+    /// Where it starts. The spans of its tables count from here.
     pub offset: usize,
     pub tables: LedgerFile,
 }
 
-/// A part ends at the first header after this many bytes, which keeps its tree small.
-const SHORTEST_PART: usize = 16 * 1024;
+/// A chunk ends at the first header after this many bytes, which keeps its tree small.
+const SHORTEST_CHUNK: usize = 16 * 1024;
 
-pub fn parse_ledger(source: &Arc<Source>) -> Result<Vec<Part>> {
-    match parse_in_parts(source.text()) {
-        Some(parts) => Ok(parts),
+pub fn parse_ledger(source: &Arc<Source>) -> Result<Vec<Chunk>> {
+    match parse_in_chunks(source.text()) {
+        Some(chunks) => Ok(chunks),
         // A cut inside a multi-line string fails too, so only the whole file can say what is wrong.
-        None => Ok(vec![Part { offset: 0, tables: parse::toml(source)? }]),
+        None => {
+            let help = "keep either side, and delete the marker lines; `mustcov check` then shows each verdict that has to be confirmed again";
+            let tables = parse::toml(source)
+                .or_else(|refusal| parse::refuse_conflict(source, help).and(Err(refusal)))?;
+            Ok(vec![Chunk { offset: 0, tables }])
+        }
     }
 }
 
-/// Adds one part's tables of one kind to `all`. `finish` gives each its origin in the whole file.
+/// Adds one chunk's tables of one kind to `all`. `finish` gives each its origin in the whole file.
 pub fn append<T, U>(
     all: &mut Vec<U>,
     tables: Vec<At<T>>,
@@ -140,15 +155,15 @@ pub fn append<T, U>(
     }
 }
 
-fn parse_in_parts(text: &str) -> Option<Vec<Part>> {
-    let mut parts = Vec::new();
+fn parse_in_chunks(text: &str) -> Option<Vec<Chunk>> {
+    let mut chunks = Vec::new();
     let mut offset = 0;
     while offset < text.len() {
-        let end = next_header(text, offset + SHORTEST_PART).unwrap_or(text.len());
-        parts.push(Part { offset, tables: toml::from_str(&text[offset..end]).ok()? });
+        let end = next_header(text, offset + SHORTEST_CHUNK).unwrap_or(text.len());
+        chunks.push(Chunk { offset, tables: toml::from_str(&text[offset..end]).ok()? });
         offset = end;
     }
-    Some(parts)
+    Some(chunks)
 }
 
 /// The start of the first line after `from` that opens with `[[`.

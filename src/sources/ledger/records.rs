@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::{Seal, Stamp};
 use crate::base::path::FilePath;
-use crate::base::{CheckDigests, CheckId, ClauseId, Digest, Disposition, Label, RulingId, Text, Wording};
+use crate::base::{CheckId, ClauseId, Digest, Disposition, Label, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +25,9 @@ pub struct Entry {
     pub label: Option<Label>,
     pub wording: Wording,
     pub verdict: Verdict,
-    /// The wording that the verdict says it was given for. One that was written by hand does not say.
-    pub judged: Option<Digest>,
+    /// None if no verdict was confirmed, as when it was written by hand.
+    pub judged: Option<Seal>,
+    pub basis: Vec<Stamp>,
     pub origin: Option<Origin>,
 }
 
@@ -37,6 +39,7 @@ pub struct Verdict {
     pub rulings: Vec<RulingId>,
     pub guards: Vec<FilePath>,
     pub tests: Vec<String>,
+    pub depends: Vec<FilePath>,
     pub note: Option<String>,
 }
 
@@ -72,11 +75,18 @@ pub struct WrittenEntry {
     /// Tests as JUnit names them: `name` or `classname::name`.
     #[serde(default)]
     tests: Vec<String>,
+    /// Other sections, as `FILE#ANCHOR`, and files that the verdict rests on.
+    #[serde(default)]
+    depends: Vec<FilePath>,
     /// Inline Markdown.
     note: Option<String>,
     /// Written by mustcov: digests of the wording that the verdict was given for, and of the verdict.
     #[schemars(with = "Option<String>")]
     judged: Option<Seal>,
+    /// Written by mustcov: a line for each part that the verdict rests on.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    basis: Vec<Stamp>,
 }
 
 /// A sentence or line whose keywords are excluded.
@@ -90,33 +100,14 @@ pub struct ExclusionRecord {
     pub origin: Option<Origin>,
 }
 
-/// What a cited check said when it was cited.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CheckRecord {
-    pub id: CheckId,
-    pub severity: Option<String>,
-    pub tool: Option<String>,
-    pub rule: Option<String>,
-    pub passes: Option<String>,
-    pub instruction: Option<String>,
-    /// A digest of each other part of the check, by name.
-    pub digests: Option<CheckDigests>,
-    #[serde(skip)]
-    pub origin: Option<Origin>,
-}
-
-/// What a cited or applied ruling said when it was recorded.
+/// A ruling that has been carried out, so that no clause need carry it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RulingRecord {
     pub id: RulingId,
-    pub text: String,
-    /// Of all that a reader sees in a decision that is cited whole.
-    pub digest: Option<String>,
-    /// Whether it has been carried out, so that no clause need carry it.
-    #[serde(default)]
-    pub applied: bool,
+    /// Written by mustcov: a digest of what it said then.
+    #[schemars(with = "Option<String>")]
+    pub digest: Option<Digest>,
     /// How it was carried out.
     pub note: Option<String>,
     #[serde(skip)]
@@ -138,39 +129,27 @@ impl WrittenEntry {
             rulings,
             guards,
             tests,
+            depends,
             note,
             judged,
+            basis,
         } = self;
-        let verdict = Verdict { disposition, checks, rulings, guards, tests, note };
-        let judged = judged.map(|Seal(wording)| wording);
-        Entry { id, file, section, label, wording: Wording { context, text, items }, verdict, judged, origin }
+        let verdict = Verdict { disposition, checks, rulings, guards, tests, depends, note };
+        Entry {
+            id,
+            file,
+            section,
+            label,
+            wording: Wording { context, text, items },
+            verdict,
+            judged,
+            basis,
+            origin,
+        }
     }
 }
 
 impl ExclusionRecord {
-    pub fn with_origin(self, origin: Option<Origin>) -> Self {
-        Self { origin, ..self }
-    }
-}
-
-impl CheckRecord {
-    /// Whether anything that both records hold differs.
-    pub fn differs_from(&self, other: &Self) -> bool {
-        let digests = self.digests.as_ref().zip(other.digests.as_ref());
-        self.fields() != other.fields() || digests.is_some_and(|(ours, theirs)| ours != theirs)
-    }
-
-    /// The fields that are spelt out, by name.
-    pub fn fields(&self) -> [(&'static str, Option<&str>); 5] {
-        [
-            ("severity", self.severity.as_deref()),
-            ("tool", self.tool.as_deref()),
-            ("rule", self.rule.as_deref()),
-            ("passes", self.passes.as_deref()),
-            ("instruction", self.instruction.as_deref()),
-        ]
-    }
-
     pub fn with_origin(self, origin: Option<Origin>) -> Self {
         Self { origin, ..self }
     }
@@ -182,43 +161,22 @@ impl RulingRecord {
     }
 }
 
-// The line by which a verdict names the wording that it was given for.
-
-/// The value of `judged`: a digest of the wording, and one of the verdict.
-///
-/// Only the first is read, since a verdict may be edited by hand. The second makes every new verdict change this
-/// line too, so that git cannot merge it with another branch's new wording.
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-pub struct Seal(pub Digest);
-
-impl TryFrom<String> for Seal {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let wording = text.split(' ').next().and_then(Digest::parse);
-        wording.map(Self).ok_or("this is no value that mustcov wrote; delete the line if the verdict holds")
-    }
-}
-
 impl Entry {
     /// Whether its verdict was given for other wording than it holds, as a merge can bring about.
     pub fn is_misjoined(&self) -> bool {
-        self.verdict.is_authored() && self.judged.is_some_and(|judged| judged != self.wording.digest())
+        self.judged.is_some_and(|seal| seal.wording != self.wording.digest())
     }
 
-    /// An entry that was written by hand is taken at its word, and sealed with the wording that it holds.
-    pub fn seal(&self) -> Option<String> {
-        let wording = self.judged.unwrap_or_else(|| self.wording.digest());
-        self.verdict.is_authored().then(|| format!("{wording} {}", self.verdict.digest()))
+    /// Whether its verdict was written by hand, or edited by hand to one that raises the enforced share.
+    pub fn is_unconfirmed(&self) -> bool {
+        let disposition = &self.verdict.disposition;
+        let raises_share = disposition.is_enforced() || !disposition.is_enforceable();
+        disposition.is_verdict()
+            && self.judged.is_none_or(|seal| raises_share && seal.verdict != self.verdict.digest(disposition))
     }
 }
 
 impl Verdict {
-    fn is_authored(&self) -> bool {
-        self.disposition != Disposition::Unreviewed
-    }
-
     /// Whether it says the same. A sheet loses the white space around a note.
     pub fn is_like(&self, other: &Self) -> bool {
         let trimmed = |verdict: &Self| Self {
@@ -228,12 +186,17 @@ impl Verdict {
         trimmed(self) == trimmed(other)
     }
 
-    fn digest(&self) -> Digest {
-        let Self { disposition, checks, rulings, guards, tests, note } = self;
-        Digest::of([disposition.name(), note.as_deref().unwrap_or_default()])
-            .and(Digest::of(checks.iter().map(|check| check.as_str())))
-            .and(Digest::of(rulings.iter().map(|ruling| ruling.as_str())))
-            .and(Digest::of(guards.iter().map(|guard| guard.as_str())))
-            .and(Digest::of(tests.iter().map(String::as_str)))
+    /// Of all but its note. `given` is its disposition, or the one that is derived in its place.
+    pub fn digest(&self, given: &Disposition) -> Digest {
+        let Self { disposition: _, checks, rulings, guards, tests, depends, note: _ } = self;
+        let lists: [Vec<&str>; 6] = [
+            vec![given.name()],
+            checks.iter().map(CheckId::as_str).collect(),
+            rulings.iter().map(RulingId::as_str).collect(),
+            guards.iter().map(FilePath::as_str).collect(),
+            tests.iter().map(String::as_str).collect(),
+            depends.iter().map(FilePath::as_str).collect(),
+        ];
+        Digest::of(lists.map(|list| list.join("\0")))
     }
 }

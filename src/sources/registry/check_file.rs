@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use super::catalogue::Declaration;
 use super::reader::RegistryReader;
 use super::{Check, Details, Family};
-use crate::base::CheckDigests;
 use crate::base::finding::{Code, Finding, Place, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::text::fold;
@@ -223,10 +222,8 @@ impl RegistryReader<'_> {
             passes: described.passes.or(declared.passes),
             ..declared
         };
-        let mut text_digests = CheckDigests::default();
-        text_digests.add("section", [described.rest]);
         let check = self.undescribed_check(Declaration { details, ..declaration }, settings);
-        Check { prose: described.place, text_digests, ..check }
+        Check { prose: described.place, rest_of_section: Some(described.rest), ..check }
     }
 
     fn compare_section(&mut self, declaration: &Declaration, described: &Described) {

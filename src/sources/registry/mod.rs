@@ -3,8 +3,8 @@
 pub mod catalogue;
 pub mod check_file;
 pub mod condition;
-mod digests;
 mod expression;
+mod fields;
 mod packs;
 mod pattern;
 mod playbooks;
@@ -14,6 +14,7 @@ mod reader;
 mod rules;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use schemars::JsonSchema;
@@ -26,7 +27,7 @@ use self::rules::Rules;
 use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
-use crate::base::{CheckDigests, CheckId, CheckIndex};
+use crate::base::{CheckId, CheckIndex};
 use crate::config::Config;
 use crate::files::Inputs;
 
@@ -66,8 +67,12 @@ pub struct Check {
     pub rated: Option<String>,
     /// Its own source code, in a `pattern` registry.
     pub source: Option<Place>,
-    /// Those of its text that no field holds: its source code, or the rest of its section in a check file.
-    text_digests: CheckDigests,
+    /// What its file holds besides its checks, and so may bear on any of them.
+    pub shared_source: Arc<[Place]>,
+    /// The files that its catalogue names as its `source`.
+    pub source_files: Vec<FilePath>,
+    /// What its section in a check file says besides its fields.
+    rest_of_section: Option<String>,
 }
 
 /// What a registry may say about a check.

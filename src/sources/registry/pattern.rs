@@ -10,8 +10,6 @@ use super::Check;
 use super::catalogue::{Declaration, Entry};
 use super::reader::RegistryReader;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
-use crate::base::path::FilePath;
-use crate::base::{CheckDigests, text};
 use crate::config::{At, Pattern, RegistryConfig};
 use crate::files::Ignored;
 use crate::markup::lines::{indentation, plain_lines};
@@ -29,14 +27,16 @@ impl RegistryReader<'_> {
             }
             has_matched = true;
             let spans: Vec<_> = matches.iter().map(|groups| groups.get_match().range()).collect();
-            for (groups, OwnText { span, digests }) in matches.iter().zip(own_texts(&source, &spans)) {
+            let Division { own, shared } = divide(source.text(), &spans);
+            let shared_source: Arc<[Place]> = shared.into_iter().map(|span| source.place(span)).collect();
+            for (groups, span) in matches.iter().zip(own) {
                 if let Some(declaration) = self.declare_match(pattern, groups, &source)
                     && self.claim_id(&declaration)
                 {
                     let check = self.undescribed_check(declaration, settings);
                     self.checks.push(Check {
                         source: Some(source.place(span)),
-                        text_digests: digests,
+                        shared_source: Arc::clone(&shared_source),
                         ..check
                     });
                 }
@@ -105,37 +105,29 @@ struct Declared {
     matches: usize,
 }
 
-/// The source text of one check.
-#[derive(Clone)]
-pub struct OwnText {
-    /// The whole file, if that holds no other check.
-    pub span: Range<usize>,
-    pub digests: CheckDigests,
+struct Division {
+    /// For each match. It is the whole file if that holds no other.
+    own: Vec<Range<usize>>,
+    shared: Vec<Range<usize>>,
 }
 
-/// One for each match. The matches are in order.
-pub fn own_texts(source: &Source, matches: &[Range<usize>]) -> Vec<OwnText> {
-    let lines = filled_lines(source.text());
+/// The matches are in order.
+fn divide(text: &str, matches: &[Range<usize>]) -> Division {
+    let lines = filled_lines(text);
     let declared = declared(&lines, matches);
     let blocks = blocks(&lines, &declared);
-    let layout = Layout::of(source.path());
-    let digest = |part, lines: &mut dyn Iterator<Item = &Line<'_>>| {
-        let mut digests = CheckDigests::default();
-        digests.add(part, tokens(lines.map(|line| line.text), layout));
-        digests
+    let span = |block: &Range<usize>| {
+        let (first, last) = lines[block.clone()].first().zip(lines[block.clone()].last())?;
+        Some(first.end - first.text.len()..last.end)
     };
-    let shared = digest("shared_source", &mut between(&blocks, lines.len()).flat_map(|gap| &lines[gap]));
-    let mut all = Vec::new();
-    for (block, declared) in blocks.iter().zip(&declared) {
-        let mut digests = digest("source", &mut lines[block.clone()].iter());
-        digests.append(shared.clone());
-        let span = match &lines[block.clone()] {
-            own @ [first, ..] if matches.len() > 1 => first.end - first.text.len()..own[own.len() - 1].end,
-            _ => 0..source.text().len(),
-        };
-        all.extend(std::iter::repeat_n(OwnText { span, digests }, declared.matches));
+    let own = blocks
+        .iter()
+        .zip(&declared)
+        .flat_map(|(block, declared)| std::iter::repeat_n(span(block).unwrap_or_default(), declared.matches));
+    Division {
+        own: own.collect(),
+        shared: between(&blocks, lines.len()).filter_map(|gap| span(&gap)).collect(),
     }
-    all
 }
 
 fn filled_lines(text: &str) -> Vec<Line<'_>> {
@@ -207,92 +199,31 @@ fn between(blocks: &[Range<usize>], end: usize) -> impl Iterator<Item = Range<us
     starts.zip(ends).map(|(start, end)| start..end)
 }
 
-// Source code in any language as a list of tokens, which wrapping and indenting leave as it is.
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    Free,
-    /// Indentation says which block a line is in.
-    Indented,
-}
-
-const INDENTED_LANGUAGES: [&str; 12] =
-    ["py", "pyi", "bzl", "star", "yaml", "yml", "hs", "elm", "fs", "nim", "coffee", "gd"];
-/// In bytes. A quote that is not closed within them opens no string, which keeps a long line from being read often.
-const LONGEST_STRING: usize = 1_000;
-/// No token of the code holds a line break.
-const INDENT: &str = "\n>";
-const DEDENT: &str = "\n<";
-
-impl Layout {
-    pub fn of(path: &FilePath) -> Self {
-        let is_indented = INDENTED_LANGUAGES.iter().any(|extension| path.has_extension(extension));
-        if is_indented { Self::Indented } else { Self::Free }
-    }
-}
-
-/// The lines are not blank. A comma that ends a list is left out, since wrapping the list adds one.
-pub fn tokens<'a>(lines: impl Iterator<Item = &'a str>, layout: Layout) -> Vec<&'a str> {
-    let mut tokens = Vec::new();
-    let mut open_brackets = 0_usize;
-    let mut indents = Vec::new();
-    for line in lines {
-        if layout == Layout::Indented && open_brackets == 0 {
-            let indent = indentation(line);
-            while indents.pop_if(|open| *open > indent).is_some() {
-                tokens.push(DEDENT);
-            }
-            if indents.last() != Some(&indent) {
-                indents.push(indent);
-                tokens.push(INDENT);
-            }
-        }
-        for token in text::code_tokens(line, LONGEST_STRING).filter(|token| !token.trim().is_empty()) {
-            match token {
-                "(" | "[" | "{" => open_brackets += 1,
-                ")" | "]" | "}" => {
-                    open_brackets = open_brackets.saturating_sub(1);
-                    tokens.pop_if(|last| *last == ",");
-                }
-                _ => {}
-            }
-            tokens.push(token);
-        }
-    }
-    tokens.pop_if(|last| *last == ",");
-    tokens
-}
-
 #[cfg(test)]
 mod tests {
-    use super::own_texts;
     use proptest::prelude::*;
     use regex::Regex;
 
-    use crate::base::CheckDigests;
-    use crate::base::finding::Source;
-    use crate::base::path::FilePath;
+    use super::{Division, divide};
 
-    /// Each check's id, which is a capital in quotes, and its digests.
-    fn read(name: &str, text: &str) -> Vec<(String, CheckDigests)> {
+    /// Each check's id, which is a capital in quotes, and the text that it rests on.
+    fn read(text: &str) -> Vec<(String, String)> {
         let matches: Vec<_> = Regex::new("\"[A-Z]\"").unwrap().find_iter(text).collect();
-        let spans: Vec<_> = matches.iter().map(regex::Match::range).collect();
-        let ids = matches.iter().map(|found| found.as_str().replace('"', ""));
-        let texts = own_texts(&Source::new(FilePath::new(name), text.to_owned()), &spans);
-        ids.zip(texts.into_iter().map(|own| own.digests)).collect()
+        let Division { own, shared } = divide(text, &Vec::from_iter(matches.iter().map(regex::Match::range)));
+        let shared: String = shared.into_iter().map(|span| &text[span]).collect();
+        let texts = own.into_iter().map(|span| [text[span].trim_end_matches(','), &shared].concat());
+        matches.iter().map(|found| found.as_str().replace('"', "")).zip(texts).collect()
     }
 
     /// The ids of the checks that an edit reopens.
     #[track_caller]
-    fn reopened((name, text): (&str, &str), old: &str, new: &str) -> String {
+    fn reopened(text: &str, old: &str, new: &str) -> String {
         assert!(text.contains(old));
-        let after = read(name, &text.replace(old, new));
-        read(name, text).into_iter().filter(|check| !after.contains(check)).map(|(id, _)| id).collect()
+        let after = read(&text.replace(old, new));
+        read(text).into_iter().filter(|check| !after.contains(check)).map(|(id, _)| id).collect()
     }
 
-    const LIST: (&str, &str) = (
-        "a.js",
-        r#"const LIMIT = 3;
+    const LIST: &str = r#"const LIMIT = 3;
 export const checks = [
   {
     run: (pot) => fits(pot, LIMIT),
@@ -303,12 +234,9 @@ export const checks = [
     id: "B",
   }
 ];
-"#,
-    );
+"#;
 
-    const DECORATED: (&str, &str) = (
-        "a.py",
-        r#"import re
+    const DECORATED: &str = r#"import re
 
 @rule("A")
 def dry(pot):
@@ -324,8 +252,7 @@ def helper():
 @rule("B")
 def level(shelf):
     return shelf.tilt < 2
-"#,
-    );
+"#;
 
     #[test]
     fn an_edit_in_a_block_reopens_only_its_check() {
@@ -340,9 +267,9 @@ def level(shelf):
     fn an_edit_outside_the_blocks_reopens_all() {
         assert_eq!(reopened(LIST, "= 3", "= 30"), "AB");
         assert_eq!(reopened(DECORATED, "return 7", "return 8"), "AB");
-        let apart = ("a.js", "const a = 1;\n\nadd(\"A\", a);\n\nconst b = 2;\n\nadd(\"B\", b);\n");
+        let apart = "const a = 1;\n\nadd(\"A\", a);\n\nconst b = 2;\n\nadd(\"B\", b);\n";
         assert_eq!(reopened(apart, "= 2", "= 0"), "AB");
-        assert_eq!(reopened(("a.js", "add([\"A\", \"B\"], 1)"), "1", "2"), "AB");
+        assert_eq!(reopened("add([\"A\", \"B\"], 1)", "1", "2"), "AB");
     }
 
     #[test]
@@ -350,14 +277,6 @@ def level(shelf):
         assert_eq!(reopened(LIST, "  }\n]", "  },\n  { id: \"C\" },\n]"), "");
         assert_eq!(reopened(LIST, "= [\n", "= [\n  { id: \"C\" },\n"), "");
         assert_eq!(reopened(DECORATED, "@slow", "@rule(\"C\")\ndef more():\n    pass\n\n@slow"), "");
-    }
-
-    #[test]
-    fn wrapping_and_indenting_reopen_none() {
-        assert_eq!(reopened(LIST, "(pot, LIMIT)", "(\n      pot,\n      LIMIT,\n    )"), "");
-        assert_eq!(reopened(LIST, "  ", "\t"), "");
-        assert_eq!(reopened(DECORATED, "(pot, 1)", "(\n            pot,\n            1,\n        )"), "");
-        assert_eq!(reopened(DECORATED, "    ", "  "), "");
     }
 
     proptest! {
@@ -369,13 +288,13 @@ def level(shelf):
             after in r#"(\n|\n\n|  |"B"|\{|\}|é){0,20}"#,
         ) {
             let text = format!("{before} old {after}\"C\"");
-            prop_assert_ne!(reopened(("a.py", &text), "old", "new"), "");
+            prop_assert_ne!(reopened(&text, "old", "new"), "");
         }
 
         #[test]
-        fn every_match_gets_digests(text in "[a \n]{0,12}", pattern in prop::sample::select(&["", "\\s+", "a\\s*", "\n"])) {
+        fn every_match_gets_a_span(text in "[a \n]{0,12}", pattern in prop::sample::select(&["", "\\s+", "a\\s*", "\n"])) {
             let spans: Vec<_> = Regex::new(pattern).unwrap().find_iter(&text).map(|found| found.range()).collect();
-            prop_assert_eq!(own_texts(&Source::new(FilePath::new("a"), text), &spans).len(), spans.len());
+            prop_assert_eq!(divide(&text, &spans).own.len(), spans.len());
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::phrase::list;
 use crate::base::spelling::Suggester;
-use crate::base::{CheckDigests, CheckId, CheckIndex};
+use crate::base::{CheckId, CheckIndex};
 use crate::config::{At, Config, RegistryConfig, RegistryKind};
 use crate::files::{Inputs, Kind, Walk};
 
@@ -114,11 +114,13 @@ impl<'a> RegistryReader<'a> {
             prose: place.clone(),
             place,
             family,
+            source_files: source_files(&details),
             details: Details { severity: self.spelt_as_configured(details.severity), ..details },
             applies_when,
             rated: None,
             source: None,
-            text_digests: CheckDigests::default(),
+            shared_source: Default::default(),
+            rest_of_section: None,
         }
     }
 
@@ -199,4 +201,11 @@ impl RegistryReader<'_> {
             }
         }
     }
+}
+
+/// `source` is one name or a list of them. An address on the web names no file.
+fn source_files(details: &Details) -> Vec<FilePath> {
+    let values = details.extra.get("source").into_iter();
+    let names = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+    names.filter_map(|name| name.as_str()).filter(|name| !name.contains("://")).map(FilePath::new).collect()
 }

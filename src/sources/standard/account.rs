@@ -57,7 +57,7 @@ impl Standards {
         findings.extend(self.tokens[first_token..].iter().filter_map(|token| token_finding(&source, token)));
         self.documents.push(StandardDocument {
             url: url_of(settings, source.path()),
-            is_included: part.is_included,
+            included_at: part.included_at.clone(),
             source,
             content,
             clauses: first_clause..self.clauses.next_key(),

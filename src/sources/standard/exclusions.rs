@@ -6,9 +6,13 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::Reason;
+use super::WHOLE;
 use super::keywords::negation_length;
+use super::sentence::sentences;
 use crate::base::text::{is_within, range_in, words};
+use crate::config::ExcludeRule;
 use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
+use crate::markup::BlockIndex;
 use crate::markup::{Document, Section, TextSpan, Within};
 
 /// One standard's rules of exclusion.
@@ -74,6 +78,30 @@ impl<'a> Excluder<'a> {
         };
         self.applies(reason).then_some(Reason::BuiltIn(reason))
     }
+}
+
+// What the configured exclusions select, with or without a keyword.
+
+/// An exclusion covers the sentences that it selects, whether or not they have a keyword.
+pub fn excluded(document: &Document, index: BlockIndex, rules: &[ExcludeRule]) -> Vec<Range<usize>> {
+    let block = &document.blocks[index];
+    let selected: Vec<_> =
+        rules.iter().filter(|rule| selects(rule, document, block.within, block.source.start)).collect();
+    if selected.iter().any(|rule| rule.text.is_none()) {
+        return vec![WHOLE];
+    }
+    if selected.is_empty() || !block.kind.is_prose() {
+        return Vec::new();
+    }
+    let is_covered =
+        |sentence: &TextSpan| selected.iter().any(|rule| rule.selects_text(&document.text[*sentence]));
+    let covered = sentences(document, block.text).into_iter().filter(is_covered);
+    covered.map(|sentence| sentence.bytes_in(block.text)).collect()
+}
+
+pub fn selects(rule: &ExcludeRule, document: &Document, within: Within, offset: usize) -> bool {
+    let sections = document.section_at(offset).into_iter().flat_map(|section| section.lineage());
+    rule.selects_place(|container| within.holds(container), sections.map(|section| &*section.heading))
 }
 
 // Telling a keyword that is talked about from one that is used.

@@ -21,7 +21,8 @@ pub struct Part {
     pub source: Arc<Source>,
     pub syntax: Syntax,
     pub inheritance: Inheritance,
-    pub is_included: bool,
+    /// Each file that includes it, with the offset at which that does.
+    pub included_at: Vec<(FilePath, usize)>,
 }
 
 /// One walk through the includes.
@@ -42,7 +43,11 @@ impl Part {
     /// A file on its own, whose includes are not followed.
     pub fn alone(source: Arc<Source>, settings: &StandardConfig) -> Result<Self> {
         let syntax = settings.syntax.map_or_else(|| markup::syntax_of(&source), Ok)?;
-        Ok(Self { source, syntax, inheritance: Inheritance::default(), is_included: false })
+        Ok(Self { source, syntax, inheritance: Inheritance::default(), included_at: Vec::new() })
+    }
+
+    pub fn is_included(&self) -> bool {
+        !self.included_at.is_empty()
     }
 
     fn is_informative(&self) -> bool {
@@ -132,8 +137,13 @@ impl<'a> Walk<'a> {
         let resolved = self.inputs.resolve(part.source.path());
         match self.positions.get(&resolved).and_then(|position| self.parts.get_mut(*position)) {
             // A file that is included twice states rules if it does so in either place.
-            Some(earlier) if earlier.is_informative() && !part.is_informative() => *earlier = part.clone(),
-            Some(_) => return Ok(()),
+            Some(earlier) => {
+                earlier.included_at.extend(part.included_at.iter().cloned());
+                if !earlier.is_informative() || part.is_informative() {
+                    return Ok(());
+                }
+                earlier.inheritance = part.inheritance.clone();
+            }
             None => {
                 self.positions.insert(resolved.clone(), self.parts.len());
                 self.parts.push(part.clone());
@@ -147,7 +157,8 @@ impl<'a> Walk<'a> {
             self.definitions.entry(name.clone()).or_insert_with(|| value.clone());
         }
         self.chain.push(resolved);
-        for include in &document.directions.includes {
+        for include in document.directions.includes.iter().filter(|include| include.content != Included::Code)
+        {
             let place = part.source.place(include.source.clone());
             for source in self.sources_of(include, &part, home, &place)? {
                 let is_informative = is_within(&document.directions.informative, include.source.start);
@@ -160,7 +171,8 @@ impl<'a> Walk<'a> {
                     (Syntax::Html, Some(Syntax::Markdown)) => Syntax::Markdown,
                     (syntax, _) => syntax,
                 };
-                self.visit(Part { source, syntax, inheritance, is_included: true }, home)?;
+                let included_at = vec![(part.source.path().clone(), include.source.start)];
+                self.visit(Part { source, syntax, inheritance, included_at }, home)?;
             }
         }
         self.chain.pop();
@@ -175,7 +187,7 @@ impl<'a> Walk<'a> {
         home: &FilePath,
         place: &Place,
     ) -> Result<Vec<Arc<Source>>> {
-        let target = self.with_attributes(&include.target);
+        let target = markup::with_attributes(&include.target, |name| self.definitions.get(name));
         let path = match target.strip_prefix('/') {
             Some(from_the_top) if from.syntax == Syntax::Rst => home.join(from_the_top),
             _ => from.source.path().folder().join(&target),
@@ -237,19 +249,6 @@ impl<'a> Walk<'a> {
 
     fn is_skipped(&self, path: &FilePath) -> bool {
         self.settings.skip.iter().any(|skip| skip.matches(path))
-    }
-
-    /// AsciiDoc's `{name}`, as far as it is defined by now.
-    fn with_attributes(&self, target: &str) -> String {
-        let mut parts = target.split('{');
-        let mut done = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            match part.split_once('}').and_then(|(name, rest)| Some((self.definitions.get(name)?, rest))) {
-                Some((value, rest)) => done.extend([&**value, rest]),
-                None => done.extend(["{", part]),
-            }
-        }
-        done
     }
 }
 

@@ -5,14 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashSet;
 
-use super::{Account, Part, Standard, StandardDocument, Standards, gather, reading, refuse_foreign, url_of};
+use super::{
+    Account, Part, Standard, StandardDocument, Standards, excluded, gather, reading, refuse_foreign, url_of,
+};
 use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{count, list};
 use crate::base::text::words;
 use crate::base::{Text, parallel};
-use crate::config::{Config, StandardConfig};
+use crate::config::{Config, ExcludeRule, StandardConfig};
 use crate::files::{Ignored, Inputs};
+use crate::markup::Document;
 
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>)> {
     let mut standards = Standards::default();
@@ -31,9 +34,14 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
                 "leave it out of one with `skip`",
             ));
         }
-        let first = standards.standards.len();
+        let (first, first_document) = (standards.standards.len(), standards.documents.len());
         let used = standards.add(settings, &parts, &mut findings)?;
-        findings.extend(unused_exclusions(config, settings, &used));
+        findings.extend(unused_exclusions(
+            config,
+            settings,
+            &used,
+            &standards.documents.raw[first_document..],
+        ));
         findings.extend(missing_version(config, settings, &standards.standards[first..]));
         findings.extend(missing_labels(config, settings, &standards, &standards.standards[first..]));
     }
@@ -61,17 +69,32 @@ fn untracked(settings: &StandardConfig, parts: &[Part]) -> Result<Vec<StandardDo
     let document = |part: &Part| {
         Ok(StandardDocument {
             url: url_of(settings, part.source.path()),
-            is_included: part.is_included,
+            included_at: part.included_at.clone(),
             ..StandardDocument::untracked(reading::parse(part, settings)?)
         })
     };
     parallel::map(parts, reading::FEWEST_FOR_THREADS, document).into_iter().collect()
 }
 
-fn unused_exclusions(config: &Config, settings: &StandardConfig, used: &HashSet<usize>) -> Vec<Finding> {
-    let unused = settings.exclude.iter().enumerate().filter(|(index, _)| !used.contains(index));
+/// `used` are those that select a keyword. One may also select prose without any, to mute it.
+fn unused_exclusions(
+    config: &Config,
+    settings: &StandardConfig,
+    used: &HashSet<usize>,
+    documents: &[StandardDocument],
+) -> Vec<Finding> {
+    let mutes = |rule: &ExcludeRule, document: &Document| {
+        let mut with_words = document
+            .blocks
+            .keys()
+            .filter(|block| document.kind(*block).is_prose() || document.kind(*block).is_code());
+        with_words.any(|block| !excluded(document, block, std::slice::from_ref(rule)).is_empty())
+    };
+    let unused = settings.exclude.iter().enumerate().filter(|(index, rule)| {
+        !used.contains(index) && !documents.iter().any(|document| mutes(rule, &document.content))
+    });
     let findings = unused.map(|(_, rule)| {
-        let message = format!("the exclusion `{}` matches no keyword", *rule.reason);
+        let message = format!("the exclusion `{}` matches nothing", *rule.reason);
         Finding::new(Code::UnusedExclusion, config.place(&rule.reason), message)
     });
     findings.collect()

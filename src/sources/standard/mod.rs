@@ -6,6 +6,7 @@ mod exclusions;
 mod id;
 mod includes;
 pub mod keywords;
+mod links;
 mod load;
 #[cfg(test)]
 pub mod property_tests;
@@ -31,9 +32,11 @@ use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
 use crate::config::{BuiltInExclusion, StandardConfig};
-use crate::markup::{BlockIndex, Document, Section, TextSpan};
+use crate::markup::{Document, Section};
+pub use exclusions::{excluded, selects};
 pub use id::{fresh_ids, ids};
 pub use includes::{Part, gather, refuse_foreign};
+pub use links::{Footprint, Link, Stretch, WHOLE};
 pub use load::load;
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
@@ -71,7 +74,8 @@ pub struct StandardDocument {
     pub content: Document,
     /// The address by which annotations may name it.
     pub url: Option<String>,
-    pub is_included: bool,
+    /// Each file that includes it, with the offset at which that does.
+    pub included_at: Vec<(FilePath, usize)>,
     pub clauses: Range<ClauseIndex>,
     pub tokens: Range<TokenIndex>,
 }
@@ -156,7 +160,7 @@ impl Standards {
         let mut used = HashSet::default();
         let shared = Arc::new(settings.clone());
         let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
-        for parts in parts.chunk_by(|_, next| next.is_included || !settings.separate) {
+        for parts in parts.chunk_by(|_, next| next.is_included() || !settings.separate) {
             let sources: Vec<_> = parts.iter().map(|part| Arc::clone(&part.source)).collect();
             let first_document = self.documents.next_key();
             let first_clause = self.clauses.next_key();
@@ -219,7 +223,7 @@ impl StandardDocument {
             source: Arc::clone(&content.source),
             content,
             url: None,
-            is_included: false,
+            included_at: Vec::new(),
             clauses: 0.into()..0.into(),
             tokens: 0.into()..0.into(),
         }
@@ -268,7 +272,7 @@ impl Account {
 
 /// Several documents have the title of the one that opens them, if there is such a one.
 fn name_of(settings: &StandardConfig, documents: &[StandardDocument], parts: &[Part]) -> String {
-    let documents = if parts.iter().skip(1).all(|part| part.is_included) {
+    let documents = if parts.iter().skip(1).all(|part| part.is_included()) {
         documents.get(..1).unwrap_or_default()
     } else {
         documents
@@ -301,22 +305,6 @@ fn version_of(settings: &StandardConfig, sources: &[Arc<Source>]) -> Option<Stri
     let pattern = settings.version.as_ref()?;
     let found = sources.iter().find_map(|source| pattern.captures(source.text()))?;
     Some(found.get(1).or(found.get(0))?.as_str().to_owned())
-}
-
-// Where in its document a clause's wording stands.
-
-pub struct Footprint {
-    /// Its text.
-    pub own: TextSpan,
-    /// Its context and its items, which other clauses may share.
-    pub borrowed: Vec<Stretch>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Stretch {
-    Text(TextSpan),
-    /// Whole blocks, with any code in them.
-    Blocks(Range<BlockIndex>),
 }
 
 // The standards with the sentences that a clause can be demoted to, or promoted from.

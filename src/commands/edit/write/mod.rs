@@ -9,9 +9,7 @@ use std::collections::BTreeMap;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Key, Table, TomlError, Value};
 
 use crate::base::finding::{Place, Refusal, Result};
-use crate::sources::ledger::{
-    CheckRecord, Entry, ExclusionRecord, FORMAT, Ledger, Line, Origin, RulingRecord, SurroundingsRecord,
-};
+use crate::sources::ledger::{Entry, ExclusionRecord, FORMAT, Ledger, Origin, PartRecord, RulingRecord};
 
 /// One thing in the ledger's next version.
 pub enum Row<'a> {
@@ -20,13 +18,12 @@ pub enum Row<'a> {
     Landmark(&'a str),
     Entry(&'a Entry),
     Exclusion(&'a ExclusionRecord),
-    Check(&'a CheckRecord),
     Ruling(&'a RulingRecord),
-    Surroundings(&'a SurroundingsRecord),
+    Part(&'a PartRecord),
 }
 
-const HEAD: &str = "# The verdict on each clause, and the wording that it was given for.\n\
-                    # Edit it with `mustcov set` and `mustcov accept`, or by hand. Your comments are kept.\n";
+const HEAD: &str = "# The verdict on each clause, and what it rests on.\n\
+                    # Edit it with `mustcov set` and `mustcov accept`, and check it in. Your comments are kept.\n";
 
 impl Ledger {
     /// The text of a ledger that holds exactly these rows, in this order.
@@ -50,11 +47,8 @@ impl Ledger {
                 }
                 Row::Entry(entry) => (Kind::Clause, entry.origin, fields_of_entry(entry)),
                 Row::Exclusion(record) => (Kind::Excluded, record.origin, fields_of_exclusion(record)),
-                Row::Check(record) => (Kind::Check, record.origin, fields_of_check(record)),
                 Row::Ruling(record) => (Kind::Ruling, record.origin, fields_of_ruling(record)),
-                Row::Surroundings(record) => {
-                    (Kind::Surroundings, record.origin, fields_of_surroundings(record))
-                }
+                Row::Part(record) => (Kind::Part, record.origin, fields_of_part(record)),
             };
             let mut table = old.take(kind, origin).unwrap_or_default();
             fill(&mut table, fields);
@@ -97,9 +91,8 @@ impl Ledger {
 pub enum Kind {
     Clause,
     Excluded,
-    Check,
     Ruling,
-    Surroundings,
+    Part,
 }
 
 /// The tables of the file that no row has taken yet, by kind and by `Origin::index`.
@@ -114,16 +107,15 @@ pub struct NewTable {
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] = [Self::Clause, Self::Excluded, Self::Check, Self::Ruling, Self::Surroundings];
+    pub const ALL: [Self; 4] = [Self::Clause, Self::Excluded, Self::Ruling, Self::Part];
 
     /// The name in the table's header.
     pub fn key(self) -> &'static str {
         match self {
             Self::Clause => "clause",
             Self::Excluded => "excluded",
-            Self::Check => "check",
-            Self::Ruling => "ruling",
-            Self::Surroundings => "surroundings",
+            Self::Ruling => "applied",
+            Self::Part => "part",
         }
     }
 }
@@ -184,7 +176,7 @@ const WIDEST_ARRAY_ON_ONE_LINE: usize = 100;
 const WIDTH_AROUND_ITEM: usize = 4;
 
 pub fn fields_of_entry(entry: &Entry) -> Fields {
-    let Entry { id, file, section, label, wording, verdict, .. } = entry;
+    let Entry { id, file, section, label, wording, verdict, judged, basis, .. } = entry;
     vec![
         ("id", string(id.as_str())),
         ("file", string(file.as_str())),
@@ -194,45 +186,30 @@ pub fn fields_of_entry(entry: &Entry) -> Fields {
         ("text", string(&wording.text)),
         ("items", array(wording.items.iter().map(|item| &**item))),
         // Not last, where adding it to a hand-written entry would conflict with a branch that adds the next one.
-        ("judged", entry.seal().as_deref().and_then(string)),
+        ("judged", judged.and_then(|seal| string(&seal.to_string()))),
         ("disposition", string(verdict.disposition.name())),
         ("checks", array(verdict.checks.iter().map(|check| check.as_str()))),
         ("rulings", array(verdict.rulings.iter().map(|ruling| ruling.as_str()))),
         ("guards", array(verdict.guards.iter().map(|guard| guard.as_str()))),
         ("tests", array(verdict.tests.iter().map(String::as_str))),
+        ("depends", array(verdict.depends.iter().map(|name| name.as_str()))),
         ("note", verdict.note.as_deref().and_then(string)),
+        ("basis", spaced_array(basis)),
     ]
 }
 
-pub fn fields_of_surroundings(
-    SurroundingsRecord { file, section, blocks, .. }: &SurroundingsRecord,
-) -> Fields {
-    vec![
-        ("file", string(file.as_str())),
-        ("section", array(section.iter().map(|title| &**title))),
-        ("blocks", blocks.as_deref().map(spaced_array)),
-    ]
+pub fn fields_of_part(PartRecord { name, lines, .. }: &PartRecord) -> Fields {
+    vec![("name", string(&name.to_string())), ("lines", spaced_array(lines))]
 }
 
 pub fn fields_of_exclusion(ExclusionRecord { file, reason, text, .. }: &ExclusionRecord) -> Fields {
     vec![("file", string(file.as_str())), ("reason", string(reason)), ("text", string(text))]
 }
 
-pub fn fields_of_check(record: &CheckRecord) -> Fields {
-    let mut fields = vec![("id", string(record.id.as_str()))];
-    for (key, text) in record.fields() {
-        fields.push((key, text.and_then(string)));
-    }
-    fields.push(("digests", record.digests.as_ref().map(|digests| Value::from_iter(digests.iter()))));
-    fields
-}
-
-pub fn fields_of_ruling(RulingRecord { id, text, digest, applied, note, .. }: &RulingRecord) -> Fields {
+pub fn fields_of_ruling(RulingRecord { id, digest, note, .. }: &RulingRecord) -> Fields {
     vec![
         ("id", string(id.as_str())),
-        ("text", string(text)),
-        ("digest", digest.as_deref().and_then(string)),
-        ("applied", flag(*applied)),
+        ("digest", digest.and_then(|digest| string(&digest.to_string()))),
         ("note", note.as_deref().and_then(string)),
     ]
 }
@@ -268,7 +245,7 @@ pub fn set(table: &mut Table, key: &str, mut new: Value) {
     comments::add_above(table, &displaced);
 }
 
-fn remove(table: &mut Table, key: &str) {
+pub fn remove(table: &mut Table, key: &str) {
     if let Some((key, Item::Value(old))) = table.remove_entry(key) {
         comments::add_above(table, &comments::comments_of_field(&key, &old));
     }
@@ -278,14 +255,9 @@ fn remove(table: &mut Table, key: &str) {
 fn is_same(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::String(old), Value::String(new)) => old.value() == new.value(),
-        (Value::Boolean(old), Value::Boolean(new)) => old.value() == new.value(),
         (Value::Integer(old), Value::Integer(new)) => old.value() == new.value(),
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))
-        }
-        (Value::InlineTable(old), Value::InlineTable(new)) => {
-            old.len() == new.len()
-                && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_same(old, new)))
         }
         _ => false,
     }
@@ -295,22 +267,15 @@ fn string(text: &str) -> Option<Value> {
     Some(text.into())
 }
 
-/// `false` is left out.
-fn flag(is_set: bool) -> Option<Value> {
-    if is_set { Some(true.into()) } else { None }
-}
-
-/// Git cannot merge edits of adjacent lines, so these have a blank one between them, as the blocks themselves do.
-fn spaced_array(lines: &[Line]) -> Value {
-    let mut array: Array = lines.iter().map(Line::to_string).collect();
+/// Git cannot merge edits of adjacent lines, so these have a blank one between them. An empty array is left out.
+fn spaced_array(lines: &[impl ToString]) -> Option<Value> {
+    let mut array: Array = lines.iter().map(ToString::to_string).collect();
     for (position, item) in array.iter_mut().enumerate() {
         item.decor_mut().set_prefix(if position == 0 { "\n  " } else { "\n\n  " });
     }
-    if !array.is_empty() {
-        array.set_trailing("\n");
-        array.set_trailing_comma(true);
-    }
-    array.into()
+    array.set_trailing("\n");
+    array.set_trailing_comma(true);
+    (!array.is_empty()).then(|| array.into())
 }
 
 /// An empty array is left out.

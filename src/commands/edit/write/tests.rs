@@ -17,24 +17,24 @@ fn rows(ledger: &Ledger) -> Vec<Row<'_>> {
     let mut rows: Vec<(Option<Origin>, Row<'_>)> = Vec::new();
     rows.extend(ledger.entries.iter().map(|entry| (entry.origin, Row::Entry(entry))));
     rows.extend(ledger.exclusions.iter().map(|record| (record.origin, Row::Exclusion(record))));
-    rows.extend(ledger.checks.iter().map(|record| (record.origin, Row::Check(record))));
+    rows.extend(ledger.parts.values().map(|record| (record.origin, Row::Part(record))));
     rows.extend(ledger.rulings.iter().map(|record| (record.origin, Row::Ruling(record))));
     rows.sort_by_key(|(origin, _)| origin.map_or(usize::MAX, |origin| origin.offset));
     rows.into_iter().map(|(_, row)| row).collect()
 }
 
-/// Rewrites a ledger without its checks named `gone`, and without each `rule` of `gone`. In both texts, `@x`
-/// stands for the header and the id of the check `x`.
+/// Rewrites a ledger without its applied rulings named `gone`, and without each `note` of `gone`. In both texts, `@x`
+/// stands for the header and the id of the ruling `x`.
 #[track_caller]
 fn check(input: &str, expected: &str) {
     let expand = |text: &str| {
-        let headed = regex::Regex::new(r"@(\w+)").unwrap().replace_all(text, "[[check]]\nid = '$1'");
+        let headed = regex::Regex::new(r"@(\w+)").unwrap().replace_all(text, "[[applied]]\nid = '$1'");
         format!("{VERSIONS}{headed}")
     };
     let mut ledger = parse(&expand(input));
-    ledger.checks.retain(|record| record.id.as_str() != "gone");
-    for record in &mut ledger.checks {
-        record.rule.take_if(|rule| rule == "gone");
+    ledger.rulings.retain(|record| record.id.as_str() != "gone");
+    for record in &mut ledger.rulings {
+        record.note.take_if(|note| note == "gone");
     }
     assert_eq!(ledger.rewrite(&rows(&ledger), READER).unwrap(), expand(expected));
 }
@@ -89,7 +89,7 @@ fn inline_tables_get_headers_and_their_comments_go_to_the_end() {
 
 #[test]
 fn keys_keep_their_order_until_one_is_added() {
-    check("[[check]]\ntool='t'\nid='a'\n", "\n[[check]]\ntool='t'\nid='a'\n");
+    check("[[applied]]\ntool='t'\nid='a'\n", "\n[[applied]]\ntool='t'\nid='a'\n");
     check(
         "[[clause]]\ntext='t'\nid='a'\nfile='f'\n",
         "\n[[clause]]\nid='a'\nfile='f'\ntext='t'\ndisposition = \"unreviewed\"\n",
@@ -110,7 +110,7 @@ const HEADED: [&str; 5] = [
     "¶[[clause]]§¶id = 'ID'§¶file = 'f'§¶text   = '''KEPT'''§¶checks = [§¶'a'§,§¶'b',§¶]§",
     "¶[[clause]]§¶note = 'n'§¶text   = '''KEPT'''§id = 'ID'§file = 'f'§¶tests = [§]§",
     "¶[[excluded]]§¶file = 'f'§reason = 'ID'§¶text   = '''KEPT'''§",
-    "¶[[check]]§¶id = 'ID'§¶passes   = '''KEPT'''§",
+    "¶[[applied]]§¶id = 'ID'§¶passes   = '''KEPT'''§",
     "¶[[ruling]]§¶id = 'ID'§text   = '''KEPT'''§¶applied = false§",
 ];
 const INLINE: &str = "¶clause = [§¶{§¶id = 'ID',§file = 'f'§, text = '''KEPT''', checks = [§'a'§],§¶}§,§¶]§";
@@ -209,9 +209,8 @@ fn contents(rows: &[Row<'_>]) -> Vec<String> {
         Row::Landmark(_) => None,
         Row::Entry(entry) => Some(format!("{entry:?}")),
         Row::Exclusion(record) => Some(format!("{record:?}")),
-        Row::Check(record) => Some(format!("{record:?}")),
         Row::Ruling(record) => Some(format!("{record:?}")),
-        Row::Surroundings(record) => Some(format!("{record:?}")),
+        Row::Part(record) => Some(format!("{record:?}")),
     });
     shown.map(|row| row.rsplit_once("origin: ").unwrap().0.to_owned()).collect()
 }

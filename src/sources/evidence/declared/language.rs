@@ -109,23 +109,20 @@ const STRING: u8 = 0x01;
 /// Its offsets are those of the source. A comment or a string of several lines becomes part of one line.
 pub struct Mask(Vec<u8>);
 
+#[derive(Clone, Copy)]
+pub enum Paint {
+    Code,
+    Comment,
+    String,
+}
+
 impl Mask {
     pub fn new(text: &str, language: Language) -> Self {
-        Self::through_item_at(text, language, text.len())
-    }
-
-    /// It ends with the outermost item that is at `offset`, since painting is most of the cost of finding a test.
-    pub fn through_item_at(text: &str, language: Language, offset: usize) -> Self {
         static PATTERNS: [OnceLock<Regex>; Language::COUNT] = [const { OnceLock::new() }; Language::COUNT];
         let pattern =
             PATTERNS[language as usize].get_or_init(|| compile(&language.comments_and_strings().join("|")));
         let mut bytes = text.as_bytes().to_vec();
-        let mut item_starts = item_starts_after(text, offset).peekable();
         for found in pattern.find_iter(text.as_bytes()) {
-            if item_starts.peek().is_some_and(|start| *start <= found.start()) {
-                break;
-            }
-            while item_starts.next_if(|start| *start < found.end()).is_some() {}
             let token = found.as_bytes().trim_ascii_start();
             let start = found.end() - token.len();
             let is_docstring = language == Language::Python && is_docstring(token, &bytes[..start]);
@@ -136,12 +133,28 @@ impl Mask {
                 bytes[start + 1..found.end() - 1].fill(STRING);
             }
         }
-        bytes.truncate(item_starts.next().unwrap_or(text.len()));
         Self(bytes)
     }
 
-    pub fn is_whole(&self, text: &str) -> bool {
-        self.0.len() == text.len()
+    /// All of the text, in order. A string has its quotation marks.
+    pub fn stretches(&self) -> Vec<(Range<usize>, Paint)> {
+        let mut stretches = Vec::new();
+        let mut done = 0;
+        while let Some(start) = memchr::memchr2(COMMENT, STRING, &self.0[done..]).map(|at| done + at) {
+            let end = start + self.0[start..].iter().take_while(|byte| **byte == self.0[start]).count();
+            let is_quoted =
+                start > done && self.0[start - 1].is_ascii() && self.0.get(end).is_some_and(u8::is_ascii);
+            let (span, paint) = match self.0[start] {
+                COMMENT => (start..end, Paint::Comment),
+                _ if is_quoted => (start - 1..end + 1, Paint::String),
+                _ => (start..end, Paint::String),
+            };
+            stretches.push((done..span.start, Paint::Code));
+            done = span.end;
+            stretches.push((span, paint));
+        }
+        stretches.push((done..self.0.len(), Paint::Code));
+        stretches
     }
 
     pub fn is_in_string(&self, offset: usize) -> bool {
@@ -163,15 +176,6 @@ impl Mask {
 #[expect(clippy::expect_used, reason = "the patterns are mustcov's own, and a test compiles each")]
 pub fn compile(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).multi_line(true).build().expect("a valid pattern")
-}
-
-/// The lines that follow a blank one and are not indented. Some may lie in a comment or a string.
-fn item_starts_after(text: &str, offset: usize) -> impl Iterator<Item = usize> {
-    let rest = text.as_bytes().get(offset..).unwrap_or_default();
-    let after_blanks = memchr::memchr_iter(b'\n', rest).filter(|at| rest[..*at].ends_with(b"\n"));
-    after_blanks
-        .filter(|at| rest.get(at + 1).is_some_and(u8::is_ascii_graphic))
-        .map(move |at| offset + at + 1)
 }
 
 fn is_comment(token: &[u8]) -> bool {

@@ -1,18 +1,21 @@
 //! The tests that a source file declares, and the test that a place in it belongs to.
 
 mod frameworks;
+mod helpers;
 mod language;
 #[cfg(test)]
 mod tests;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
 use self::frameworks::{Declaration, Kind, Patterns};
+use self::helpers::Helpers;
 use self::language::COMMENT;
-use crate::base::finding::Source;
+use crate::base::finding::{Place, Source};
 use crate::base::path::FilePath;
-pub use language::{Language, Mask, compile};
+pub use language::{Language, Mask, Paint, compile};
 
 /// Suites that are further out tell no two tests apart.
 const MOST_SUITES: usize = 8;
@@ -32,6 +35,8 @@ pub struct Test {
     pub is_reported_with_file: bool,
     /// Whether it, or one of its suites, is marked as skipped or as a to-do.
     pub is_skipped: bool,
+    /// Its own, with its attributes, and then that of what it names in its file.
+    pub code: Vec<Place>,
 }
 
 pub struct Declared<'a> {
@@ -48,21 +53,22 @@ impl Test {
 }
 
 pub struct TestFile<'a> {
-    source: &'a Source,
+    source: &'a Arc<Source>,
     language: Language,
     mask: &'a Mask,
     lines: Lines<'a>,
     declarations: Vec<Declaration>,
     /// One for each declaration.
     extents: Vec<Extent>,
+    helpers: OnceCell<Helpers<'a>>,
 }
 
 impl<'a> TestFile<'a> {
-    pub fn new(source: &'a Source, language: Language, mask: &'a Mask) -> Self {
+    pub fn new(source: &'a Arc<Source>, language: Language, mask: &'a Mask) -> Self {
         let declarations = declarations(source.text(), language, mask);
         let lines = Lines::of(mask);
         let extents = lines.extents(&declarations, language);
-        Self { source, language, mask, lines, declarations, extents }
+        Self { source, language, mask, lines, declarations, extents, helpers: OnceCell::new() }
     }
 
     pub fn declared(&self) -> impl Iterator<Item = Declared<'a>> {
@@ -135,7 +141,18 @@ impl<'a> TestFile<'a> {
             file: self.source.path().clone(),
             is_reported_with_file: self.language.reports_file(self.source.path()),
             is_skipped: self.is_skipped(position) || around.iter().any(|outer| self.is_skipped(*outer)),
+            code: self.code(position),
         }
+    }
+
+    fn code(&self, position: usize) -> Vec<Place> {
+        let helpers = self.helpers.get_or_init(|| {
+            Helpers::of(&self.lines, self.extents.iter().map(|extent| extent.head.start), self.language)
+        });
+        let extent = &self.extents[position];
+        let own = extent.head.start..self.lines.end_of_code(extent);
+        let named = helpers.named_by(own.clone(), self.lines.position(extent.head.start), self.mask.bytes());
+        [own].into_iter().chain(named).map(|span| self.source.place(span)).collect()
     }
 
     /// A file with a `main` and no test is one test, unless it is the product itself.
@@ -145,7 +162,7 @@ impl<'a> TestFile<'a> {
             let is_among_sources = path.stem() == "main" || path.parts().any(|part| part == "src");
             is_among_sources && !path.as_str().to_lowercase().contains("test")
         };
-        let has_no_test = self.declarations.is_empty() && self.mask.is_whole(self.source.text());
+        let has_no_test = self.declarations.is_empty();
         let is_program = has_no_test && !is_product() && frameworks::has_own_main(self.mask);
         is_program.then(|| Test {
             name: path.stem().to_owned(),
@@ -154,6 +171,7 @@ impl<'a> TestFile<'a> {
             file: path.clone(),
             is_reported_with_file: false,
             is_skipped: false,
+            code: vec![self.source.place(0..self.source.text().len())],
         })
     }
 
@@ -239,6 +257,19 @@ impl<'a> Lines<'a> {
         statements.next().map_or(extent.head.end, Line::end)
     }
 
+    /// Past its body and the line that closes that. Of several tests on one line, each ends where the next starts.
+    pub fn end_of_code(&self, extent: &Extent) -> usize {
+        if extent.head.end < self.0[self.position(extent.head.end)].end() {
+            return extent.head.end;
+        }
+        let next = &self.0[self.position(extent.end)];
+        if extent.end == next.start && next.ends_what_is_at(extent.indent) {
+            next.start.max(extent.head.end)
+        } else {
+            next.end()
+        }
+    }
+
     /// One for each of the declarations, which are in order and do not overlap.
     pub fn extents(&self, declarations: &[Declaration], language: Language) -> Vec<Extent> {
         let mut extents: Vec<Extent> = Vec::new();
@@ -316,6 +347,12 @@ impl Line<'_> {
     /// True of a blank line too.
     fn is_comment(&self) -> bool {
         self.rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace())
+    }
+
+    /// A line that closes a block still belongs to it.
+    fn ends_what_is_at(&self, indent: usize) -> bool {
+        let closes = self.starts_with("}") || self.rest.trim_ascii_end() == b"end";
+        self.opens_statement() && (self.indent < indent || (self.indent == indent && !closes))
     }
 
     fn opens_statement(&self) -> bool {

@@ -37,14 +37,6 @@ fn a_test_in_a_comment_or_a_string_is_none() {
 }
 
 #[test]
-fn a_mask_ends_with_an_item_but_never_in_a_string() {
-    let text = "def test_a():\n    \"\"\"It fits.\n\nTruly.\"\"\"\n\n    pytest.skip()\n\n# the next\ndef test_b(): pass\n";
-    let length = |offset| Mask::through_item_at(text, Language::Python, offset).bytes().len();
-    assert_eq!(Some(length(0)), text.find("# the next"));
-    assert_eq!(length(length(0)), text.len());
-}
-
-#[test]
 fn rust() {
     let text = "mod door {\n    // CITE\n    #[tokio::test(flavor = \"a\")]\n    async fn locks() {}\n    \
                 // CITE\n    #[ignore = \"slow\"]\n    #[rstest]\n    #[case(\n        1\n    )]\n    fn heats() {}\n    \

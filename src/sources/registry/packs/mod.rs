@@ -16,7 +16,6 @@ use self::json::{Manifest, Rating, Rubric};
 use super::catalogue::Declaration;
 use super::reader::RegistryReader;
 use super::{Check, Details, Family, Fixtures, Rationale};
-use crate::base::CheckDigests;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::config::{At, RegistryConfig};
@@ -115,7 +114,9 @@ impl RegistryReader<'_> {
             applies_when,
             rated: rating.and_then(|rating| rating.severity.clone()),
             source: None,
-            text_digests: CheckDigests::default(),
+            shared_source: Default::default(),
+            source_files: Vec::new(),
+            rest_of_section: None,
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A digest of each part of a check, in which layout makes no difference. Ledgers hold them, so these rules are fixed.
+//! Each field of a check, in a form in which layout makes no difference. Ledgers hold digests of these, so these rules
+//! are fixed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,28 +9,41 @@ use super::condition::Condition;
 use super::expression::without_layout;
 use super::probe::{Expression, Probe};
 use super::{Check, Details, Detection, Fixtures};
-use crate::base::CheckDigests;
 use crate::base::phrase::list;
 use crate::base::text::fold;
 use crate::config::{Config, Tool, ToolArgument, ToolOutput};
 
+/// The name of each field that a check has, with its texts.
+#[derive(Default)]
+pub struct Fields(pub Vec<(String, Vec<String>)>);
+
+impl Fields {
+    fn add<T: AsRef<str>>(&mut self, name: &str, texts: impl IntoIterator<Item = T>) {
+        let texts: Vec<String> = texts.into_iter().map(|text| text.as_ref().to_owned()).collect();
+        if !texts.is_empty() {
+            self.0.push((name.to_owned(), texts));
+        }
+    }
+}
+
 impl Check {
-    /// Those of every part that the ledger does not spell out.
-    pub fn digests(&self, config: &Config) -> CheckDigests {
-        let mut digests = self.text_digests.clone();
-        add_details(&mut digests, &self.details);
-        digests.add(
+    /// All that it says, besides its source code.
+    pub fn fields(&self, config: &Config) -> Fields {
+        let mut fields = Fields::default();
+        add_details(&mut fields, &self.details);
+        fields.add("section", &self.rest_of_section);
+        fields.add(
             "family",
             Some(&self.family).filter(|family| *family != Self::default_family(self.id.as_str())),
         );
-        digests.add("rubric", &self.rated);
-        digests.add("applies_when", conditions(&self.applies_when, config));
+        fields.add("rubric", &self.rated);
+        fields.add("applies_when", conditions(&self.applies_when, config));
         match &self.fixtures {
             Some(Fixtures::Inline { name, positive, negative }) => {
-                digests.add("fixtures", [name, positive, negative].map(|text| fold(text)));
+                fields.add("fixtures", [name, positive, negative].map(|text| fold(text)));
             }
             Some(Fixtures::Tables { positive, negative }) => {
-                digests.add("fixtures", [positive, negative].map(|tables| canonical(&json!(tables))));
+                fields.add("fixtures", [positive, negative].map(|tables| canonical(&json!(tables))));
             }
             Some(Fixtures::Folder(_)) | None => {}
         }
@@ -37,23 +51,23 @@ impl Check {
             [("command", self.tool_name()), ("fallback_command", self.details.fallback.as_deref())]
         {
             if let Some(tool) = name.and_then(|name| config.tools.get(name)) {
-                digests.add(part, command(tool));
+                fields.add(part, command(tool));
             }
         }
-        digests
+        fields
     }
 }
 
-fn add_details(digests: &mut CheckDigests, details: &Details) {
+fn add_details(fields: &mut Fields, details: &Details) {
     // Every field is named, so that a new one cannot go unwatched by oversight.
     let Details {
-        severity: _,
-        tool: _,
-        rule: _,
+        severity,
+        tool,
+        rule,
         // They follow from `rule` and `wiring`.
         rules: _,
-        passes: _,
-        instruction: _,
+        passes,
+        instruction,
         title,
         method,
         scored,
@@ -71,6 +85,11 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
     } = details;
     for (part, text) in [
         ("title", title),
+        ("severity", severity),
+        ("tool", tool),
+        ("rule", rule),
+        ("passes", passes),
+        ("instruction", instruction),
         ("method", method),
         ("why", why),
         ("confidence", confidence),
@@ -79,17 +98,17 @@ fn add_details(digests: &mut CheckDigests, details: &Details) {
         ("confidence_rationale", confidence_rationale),
         ("wiring", wiring),
     ] {
-        digests.add(part, text.as_deref().map(fold));
+        fields.add(part, text.as_deref().map(fold));
     }
-    digests.add("scored", scored.map(|scored| scored.to_string()));
-    digests.add("detection", detection.map(Detection::name));
-    digests.add("playbooks", playbooks.iter().collect::<BTreeSet<_>>());
-    digests.add("description", description.iter().map(|paragraph| fold(paragraph)));
+    fields.add("scored", scored.map(|scored| scored.to_string()));
+    fields.add("detection", detection.map(Detection::name));
+    fields.add("playbooks", playbooks.iter().collect::<BTreeSet<_>>());
+    fields.add("description", description.iter().map(|paragraph| fold(paragraph)));
     for (part, expression) in [("when", when), ("require", require), ("forbid", forbid)] {
-        digests.add(part, expression.iter().flat_map(Expression::texts).map(without_layout));
+        fields.add(part, expression.iter().flat_map(Expression::texts).map(without_layout));
     }
     for (key, value) in extra {
-        digests.add(&format!("extra.{key}"), [canonical(value)]);
+        fields.add(&format!("extra.{key}"), [canonical(value)]);
     }
 }
 

@@ -1,9 +1,13 @@
 //! `migrate`: from the config and the ledger of an earlier release to today's. It runs no old reader.
 
+mod earlier;
+mod ledger;
+
 use std::sync::Arc;
 
 use toml_edit::{DocumentMut, Item, TableLike};
 
+use self::earlier::Earlier;
 use super::Workspace;
 use super::edit::write::comments;
 use super::edit::{Edit, Sweep};
@@ -15,7 +19,6 @@ use crate::config::{self, Config};
 use crate::files::output::Lock;
 use crate::files::{self, Inputs, Memory};
 use crate::project::Project;
-use crate::sources::ledger::FORMAT;
 
 pub enum Migration {
     NotNeeded,
@@ -31,18 +34,11 @@ pub enum Migration {
 
 /// A project's files, with its config and its ledger as today's mustcov reads them. Nothing is put on record yet.
 pub(super) struct Converted {
-    pub files: Memory,
+    files: Memory,
     /// None if the config needs no change.
     config: Option<String>,
     /// None if there is no ledger, or if it has today's format.
-    ledger: Option<OldFormat>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum OldFormat {
-    /// It has no surroundings, no seals, and no digests of checks and decisions.
-    One,
-    Two,
+    ledger: Option<Earlier>,
 }
 
 pub fn migrate(workspace: &Workspace) -> Result<Migration> {
@@ -55,9 +51,9 @@ pub fn migrate(workspace: &Workspace) -> Result<Migration> {
     edit::refuse_broken_account(&project, "migrated")?;
     edit::refuse_unread(&project, "nothing is migrated without the clauses for", |_| true)?;
     let mut edit = Edit::new(&project);
-    edit.sweep(Sweep::New);
-    if ledger == Some(OldFormat::One) {
-        edit.complete_records();
+    match &ledger {
+        Some(earlier) => earlier.carry_over(&mut edit),
+        None => edit.sweep(Sweep::New),
     }
     // After a kill between the two, the project is still refused, and a second run completes it.
     let as_stored = Inputs::new(workspace.files());
@@ -91,11 +87,21 @@ impl Converted {
         }
         let mut inputs = Inputs::new(files.clone());
         let path = Config::load(&mut inputs)?.ledger;
-        let Some((ledger, text)) = inputs.optional(&path)?.and_then(|source| in_todays_format(&source))
+        let Some((ledger, text)) =
+            inputs.optional(&path)?.and_then(|source| ledger::in_todays_format(&source))
         else {
             return Ok(Self { files, config, ledger: None });
         };
         Ok(Self { files: files.with(path.as_str(), text), config, ledger: Some(ledger) })
+    }
+
+    /// The project as `migrate` would leave it, as `load` reads it.
+    pub fn project(self, load: impl Fn(Inputs) -> Result<Project>) -> Result<Project> {
+        let project = load(Inputs::new(self.files.clone()))?;
+        let Some(earlier) = self.ledger else { return Ok(project) };
+        let mut edit = Edit::new(&project);
+        earlier.carry_over(&mut edit);
+        load(Inputs::new(self.files.with(project.config().ledger.as_str(), edit.ledger_text()?)))
     }
 }
 
@@ -116,55 +122,4 @@ fn without_retired_keys(config: &Arc<Source>) -> Option<String> {
         }
     }
     has_changed.then(|| comments + &document.to_string())
-}
-
-/// The ledger's format, and its text with nothing changed but that. None unless it is of an earlier one.
-fn in_todays_format(ledger: &Arc<Source>) -> Option<(OldFormat, String)> {
-    let text = Some(ledger.text()).filter(|text| !text.trim().is_empty())?;
-    let document = toml_edit::Document::parse(text).ok()?;
-    let Some(format) = document.get("format") else {
-        // Editors look for a `#:schema` line at the very top.
-        let is_directive = |line: &&str| line.starts_with("#:") && line.ends_with('\n');
-        let (above, rest) =
-            text.split_at(text.split_inclusive('\n').take_while(is_directive).map(str::len).sum());
-        return Some((OldFormat::One, format!("{above}format = {FORMAT}\n{rest}")));
-    };
-    let old = match format.as_integer()? {
-        1 => OldFormat::One,
-        2 => OldFormat::Two,
-        _ => return None,
-    };
-    let span = format.span()?;
-    Some((old, format!("{}{FORMAT}{}", &text[..span.start], &text[span.end..])))
-}
-
-// Putting on record what a ledger of format 1 says nothing about.
-
-impl Edit<'_> {
-    /// What such a ledger does hold stays, so a check's field or a ruling's text that has changed is still reported.
-    pub fn complete_records(&mut self) {
-        let mut checks = 0;
-        for record in self.checks.iter_mut().filter(|record| record.digests.is_none()) {
-            if let Some(check) = self.sources.registry.get(record.id.as_str()) {
-                record.digests = Some(check.digests(&self.sources.config));
-                checks += 1;
-            }
-        }
-        let mut decisions = 0;
-        for record in self.rulings.iter_mut().filter(|record| record.digest.is_none()) {
-            record.digest =
-                self.coverage.ruling(record.id.as_str()).and_then(|joined| joined.ruling.digest.clone());
-            decisions += usize::from(record.digest.is_some());
-        }
-        self.sweep(Sweep::Moved);
-        self.accept_changes();
-        let taken = "recorded unchecked, since the old ledger";
-        self.report(checks, "cited check", &format!("{taken} held only five fields of a check"));
-        self.report(decisions, "cited decision", &format!("{taken} held only a part of a decision"));
-        self.report(
-            self.coverage.changed_surroundings.len(),
-            "section",
-            &format!("{taken} held no text around a clause"),
-        );
-    }
 }
