@@ -159,6 +159,7 @@ impl Edit<'_> {
         self.rulings.push(RulingRecord {
             id: decisions.rulings[index].id.clone(),
             digest: Some(basis.digest(&basis.ruling(index))),
+            applied: true,
             note: note.map(str::to_owned).or_else(|| old.iter().find_map(|record| record.note.clone())),
             origin: old.first().and_then(|record| record.origin),
         });

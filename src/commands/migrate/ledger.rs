@@ -42,13 +42,13 @@ pub fn in_todays_format(ledger: &Arc<Source>) -> Option<(Earlier, String)> {
     );
     clauses.iter_mut().for_each(|clause| remove(clause, "judged"));
     for ruling in &mut applied {
-        ["text", "digest", "applied"].into_iter().for_each(|key| remove(ruling, key));
+        ["text", "digest"].into_iter().for_each(|key| remove(ruling, key));
     }
     let closing = comments::hand_on(
         dropped.iter(),
         [&mut clauses, &mut exclusions, &mut applied].into_iter().flatten(),
     );
-    for (key, tables) in [("clause", clauses), ("excluded", exclusions), ("applied", applied)] {
+    for (key, tables) in [("clause", clauses), ("excluded", exclusions), ("ruling", applied)] {
         let apart = tables.into_iter().map(|mut table| {
             let prefix = format!("\n{}", comments::above(&table));
             table.decor_mut().set_prefix(prefix);

@@ -158,16 +158,6 @@ impl<'a> Location<'a> {
     pub fn parent(self) -> Option<Self> {
         self.section.split_last().map(|(_, above)| Self { section: above, ..self })
     }
-
-    /// This location and those around it, from the inside out.
-    pub fn lineage(self) -> impl Iterator<Item = Self> {
-        std::iter::successors(Some(self), |location| location.parent())
-    }
-
-    /// Whether the other is this one, or lies below it.
-    pub fn holds(self, other: Location<'_>) -> bool {
-        self.file == other.file && other.section.starts_with(self.section)
-    }
 }
 
 /// `STANDARD.md › Kilns › Lids`

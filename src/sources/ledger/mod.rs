@@ -46,7 +46,7 @@ pub struct LedgerFile {
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,
-    applied: Vec<At<RulingRecord>>,
+    ruling: Vec<At<RulingRecord>>,
     part: Vec<At<PartRecord>>,
 }
 
@@ -70,9 +70,10 @@ impl Ledger {
         for Chunk { offset, tables } in chunks {
             append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
             append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
-            append(&mut rulings, tables.applied, offset, RulingRecord::with_origin);
+            append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
             append(&mut records, tables.part, offset, PartRecord::with_origin);
         }
+        rulings.retain(|record| record.applied);
         Ok(Self {
             source,
             entries: entries.into(),

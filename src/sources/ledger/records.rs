@@ -108,6 +108,9 @@ pub struct RulingRecord {
     /// Written by mustcov: a digest of what it said then.
     #[schemars(with = "Option<String>")]
     pub digest: Option<Digest>,
+    /// Without it, the table says nothing.
+    #[serde(default)]
+    pub applied: bool,
     /// How it was carried out.
     pub note: Option<String>,
     #[serde(skip)]

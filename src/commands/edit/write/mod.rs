@@ -114,7 +114,7 @@ impl Kind {
         match self {
             Self::Clause => "clause",
             Self::Excluded => "excluded",
-            Self::Ruling => "applied",
+            Self::Ruling => "ruling",
             Self::Part => "part",
         }
     }
@@ -210,6 +210,7 @@ pub fn fields_of_ruling(RulingRecord { id, digest, note, .. }: &RulingRecord) ->
     vec![
         ("id", string(id.as_str())),
         ("digest", digest.and_then(|digest| string(&digest.to_string()))),
+        ("applied", Some(true.into())),
         ("note", note.as_deref().and_then(string)),
     ]
 }
@@ -255,6 +256,7 @@ pub fn remove(table: &mut Table, key: &str) {
 fn is_same(old: &Value, new: &Value) -> bool {
     match (old, new) {
         (Value::String(old), Value::String(new)) => old.value() == new.value(),
+        (Value::Boolean(old), Value::Boolean(new)) => old.value() == new.value(),
         (Value::Integer(old), Value::Integer(new)) => old.value() == new.value(),
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))

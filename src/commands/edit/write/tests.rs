@@ -28,7 +28,8 @@ fn rows(ledger: &Ledger) -> Vec<Row<'_>> {
 #[track_caller]
 fn check(input: &str, expected: &str) {
     let expand = |text: &str| {
-        let headed = regex::Regex::new(r"@(\w+)").unwrap().replace_all(text, "[[applied]]\nid = '$1'");
+        let headed =
+            regex::Regex::new(r"@(\w+)").unwrap().replace_all(text, "[[ruling]]\nid = '$1'\napplied = true");
         format!("{VERSIONS}{headed}")
     };
     let mut ledger = parse(&expand(input));
@@ -106,12 +107,11 @@ fn a_wide_array_gets_a_line_for_each_item() {
 }
 
 /// Tables as a person might write them. `¶` is where comment lines may stand, and `§` the end of a line.
-const HEADED: [&str; 5] = [
+const HEADED: [&str; 4] = [
     "¶[[clause]]§¶id = 'ID'§¶file = 'f'§¶text   = '''KEPT'''§¶checks = [§¶'a'§,§¶'b',§¶]§",
     "¶[[clause]]§¶note = 'n'§¶text   = '''KEPT'''§id = 'ID'§file = 'f'§¶tests = [§]§",
     "¶[[excluded]]§¶file = 'f'§reason = 'ID'§¶text   = '''KEPT'''§",
-    "¶[[applied]]§¶id = 'ID'§¶passes   = '''KEPT'''§",
-    "¶[[ruling]]§¶id = 'ID'§text   = '''KEPT'''§¶applied = false§",
+    "¶[[ruling]]§¶id = 'ID'§note   = '''KEPT'''§¶applied = true§",
 ];
 const INLINE: &str = "¶clause = [§¶{§¶id = 'ID',§file = 'f'§, text = '''KEPT''', checks = [§'a'§],§¶}§,§¶]§";
 const COMMENT_LINES: [&str; 7] = ["", "", "\n", "#C\n", "#C\n\n", "\n  #C\n#C\n", "# mustcov › Old\n\n"];

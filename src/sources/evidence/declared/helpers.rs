@@ -34,11 +34,10 @@ pub(super) struct Helpers<'a> {
 }
 
 impl<'a> Helpers<'a> {
-    /// Only what stands in one of the lines `around` the tests, or at the top, can be named by a test.
+    /// `tests` are the positions of their lines. A test can name only what stands at the top, or in a line around it.
     pub fn of(lines: &Lines<'a>, tests: impl Iterator<Item = usize>, language: Language) -> Self {
         let (parents, ends) = nesting(&lines.0);
-        let around =
-            |test: usize| std::iter::successors(parents[lines.position(test)], |inner| parents[*inner]);
+        let around = |test: usize| std::iter::successors(parents[test], |inner| parents[*inner]);
         let scopes: HashSet<usize> = tests.flat_map(around).collect();
         let mut definitions = HashMap::<_, Vec<_>>::default();
         for (position, line) in lines.0.iter().enumerate().filter(|(_, line)| line.opens_statement()) {

@@ -147,11 +147,15 @@ impl<'a> TestFile<'a> {
 
     fn code(&self, position: usize) -> Vec<Place> {
         let helpers = self.helpers.get_or_init(|| {
-            Helpers::of(&self.lines, self.extents.iter().map(|extent| extent.head.start), self.language)
+            Helpers::of(
+                &self.lines,
+                self.extents.iter().map(|extent| self.lines.first_statement(extent)),
+                self.language,
+            )
         });
         let extent = &self.extents[position];
         let own = extent.head.start..self.lines.end_of_code(extent);
-        let named = helpers.named_by(own.clone(), self.lines.position(extent.head.start), self.mask.bytes());
+        let named = helpers.named_by(own.clone(), self.lines.first_statement(extent), self.mask.bytes());
         [own].into_iter().chain(named).map(|span| self.source.place(span)).collect()
     }
 
@@ -255,6 +259,12 @@ impl<'a> Lines<'a> {
         let mut statements =
             body.take_while(|line| line.start < extent.end).filter(|line| line.opens_statement());
         statements.next().map_or(extent.head.end, Line::end)
+    }
+
+    /// The position of the first line of its head that is no comment.
+    pub fn first_statement(&self, extent: &Extent) -> usize {
+        let start = self.position(extent.head.start);
+        start + self.0[start..].iter().position(|line| !line.is_comment()).unwrap_or(0)
     }
 
     /// Past its body and the line that closes that. Of several tests on one line, each ends where the next starts.
