@@ -74,7 +74,8 @@ fn an_include_without_a_target_or_in_a_cells_code_is_none() {
         ("<rfc><xi:include/></rfc>", Syntax::Xml2rfc),
         ("|===\na|\n----\ninclude::a.c[]\n----\n|===", Syntax::Asciidoc),
     ] {
-        assert!(parse(text, syntax).directions.includes.is_empty(), "{text}");
+        let includes = parse(text, syntax).directions.includes;
+        assert!(includes.iter().all(|include| include.content == Included::Code), "{text}");
     }
 }
 

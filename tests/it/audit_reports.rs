@@ -75,6 +75,7 @@ fn a_report_replaces_only_an_earlier_one_and_is_no_orphan() {
     for _ in 0..2 {
         assert_holds(&project.exits(1, "audit shop -o audit.md"), &["Wrote audit.md"]);
     }
+    project.ok("accept --new");
     project.ok("check --release");
     project.write("notes.md", "Mine.").refuses("audit shop -o notes.md", &["would be lost"]);
     project.refuses("audit shop -o STANDARD.md", &["also an input"]);

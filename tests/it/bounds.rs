@@ -12,7 +12,10 @@ fn with_gate(gate: &str) -> Project {
 }
 
 fn judge(project: &Project, words: &str, disposition: &str) {
-    project.ok(&format!("set {} --disposition {disposition} --note Why.", project.id(words)));
+    project.ok(&format!(
+        "set {} --disposition {disposition} --guard catalogue.json --note Why.",
+        project.id(words)
+    ));
 }
 
 #[test]

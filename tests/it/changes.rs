@@ -30,9 +30,9 @@ fn only_accepting_that_very_change_keeps_a_verdict() {
 }
 
 #[test]
-fn a_renamed_heading_or_file_is_a_move_but_leaving_a_section_is_a_change() {
+fn a_renumbered_heading_or_a_renamed_file_is_a_move_but_leaving_a_section_is_a_change() {
     let project = Project::pottery();
-    project.write("spec.md", STANDARD.replace("Clay\n", "Body\n")).edit(
+    project.write("spec.md", STANDARD.replace("1. Clay\n", "7. Clay\n")).edit(
         "mustcov.toml",
         "STANDARD.md",
         "spec.md",
@@ -240,7 +240,7 @@ fn with_git_diff_tells_each_kind_of_change() {
     }
     assert_eq!(
         column(&project.json("diff HEAD")["changes"], "kind"),
-        ["disposition", "changed", "changed", "added", "moved", "removed", "context"]
+        ["disposition", "changed", "changed", "added", "moved", "removed"]
     );
     let headings =
         ["### Reversed", "### Strengthened", "### Weakened", "### Reworded", "### Moved", "### Judged again"];

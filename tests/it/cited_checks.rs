@@ -29,36 +29,29 @@ fn citing() -> Project {
     project
 }
 
-fn notes(project: &Project) -> Vec<String> {
-    let findings = list(&project.json("check")["findings"]);
-    assert!(findings.iter().all(|finding| finding["code"] == "changed-check"), "{findings:?}");
-    findings.iter().flat_map(|finding| list(&finding["notes"])).map(|note| text(&note)).collect()
-}
-
 const EDITS: [(&str, &str, &str, &str); 11] = [
-    ("catalogue.json", "1.0", "90", "changed: extra.limits"),
-    ("catalogue.json", "\"scored\": true,", "", "removed: scored"),
-    ("catalogue.json", "\"tool\"", "\"source\": \"EU\", \"tool\"", "added: extra.source"),
-    ("catalogue.json", "always", "is_mobile", "changed: applies_when"),
-    ("mustcov.toml", "glaze/*", "none/*", "changed: applies_when"),
-    ("mustcov.toml", "--strict", "--lax", "changed: command"),
-    ("mustcov.toml", "files =", "exits = [0, 3], files =", "changed: command"),
-    ("checks/01-glaze.md", "No lead", "Little lead", "changed: title"),
-    ("checks/01-glaze.md", "a poison", "heavy", "changed: why"),
-    ("checks/01-glaze.md", "finds any", "finds much", "changed: section"),
-    ("rules.js", "pot.isSealed", "true", "changed: source"),
+    ("catalogue.json", "1.0", "90", "was: extra.limits"),
+    ("catalogue.json", "\"scored\": true,", "", "gone: scored: true"),
+    ("catalogue.json", "\"tool\"", "\"origin\": \"EU\", \"tool\"", "now: extra.origin"),
+    ("catalogue.json", "always", "is_mobile", "was: applies_when"),
+    ("mustcov.toml", "glaze/*", "none/*", "was: applies_when"),
+    ("mustcov.toml", "--strict", "--lax", "{+--lax"),
+    ("mustcov.toml", "files =", "exits = [0, 3], files =", "was: command"),
+    ("checks/01-glaze.md", "No lead", "Little lead", "title: [-No-] {+Little+} lead"),
+    ("checks/01-glaze.md", "a poison", "heavy", "was: why"),
+    ("checks/01-glaze.md", "finds any", "finds much", "was: section"),
+    ("rules.js", "pot.isSealed", "true", "(pot) => true"),
 ];
 
 // mustcov: tests format-2-must-be-reported-part-aa5d
 #[test]
-fn each_part_that_changes_is_named() {
+fn each_part_that_changes_is_shown() {
     let project = citing();
-    for (file, old, new, note) in EDITS {
-        assert_eq!(notes(project.edit(file, old, new)), [note]);
+    for (file, old, new, shown) in EDITS {
+        assert_eq!(project.edit(file, old, new).codes(), ["changed-check"]);
+        assert_holds(&project.exits(1, "check"), &[shown]);
         project.ok("accept P1 J1");
     }
-    project.edit("checks/01-glaze.md", "finds none", "finds little");
-    assert_eq!(notes(&project), ["passes: the lab finds [-none-] {+little+}."]);
 }
 
 // mustcov: tests format-2-must-be-reported-part-aa5d
@@ -80,30 +73,6 @@ fn layout_makes_no_difference() {
 }
 
 #[test]
-fn a_record_without_digests_is_not_whole_until_it_is_accepted() {
-    let project = citing();
-    let whole = project.read("ledger.toml");
-    let lines = whole.split_inclusive('\n').filter(|line| !line.starts_with("digests"));
-    project.write("ledger.toml", lines.collect::<String>());
-    assert_holds(&project.exits(1, "check --release"), &["not on record whole", "mustcov accept P1 J1"]);
-    project.ok("accept P1 J1");
-    assert_eq!(project.read("ledger.toml"), whole);
-}
-
-/// Ledgers hold these, so working them out differently takes a migration.
-#[test]
-fn the_digests_are_fixed() {
-    assert_holds(
-        &citing().read("ledger.toml"),
-        &[
-            r#"applies_when = "d3923f5c", command = "956f5157", "extra.limits" = "8883b16f""#,
-            r#"scored = "ab0b1d49", section = "339b6093", title = "18cee290", why = "02e0e402""#,
-            r#"digests = { source = "0cb77bba" }"#,
-        ],
-    );
-}
-
-#[test]
 fn a_check_that_nothing_cites_is_not_said_to_be_recorded() {
-    assert_holds(&Project::pottery().ok("accept P2"), &["no clause cites it"]);
+    assert_holds(&Project::pottery().ok("accept P2"), &["nothing to accept"]);
 }

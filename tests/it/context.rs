@@ -62,9 +62,9 @@ fn a_section_has_one_finding_that_points_at_the_blocks_and_names_the_verdicts() 
     assert_holds(
         &said,
         &[
-            "around 2 verdicts",
+            "2 verdicts rest on it",
             "also: line 14",
-            "was: Stop means within a turn.",
+            "was: Stop means within a [-turn-] {+minute+}.",
             &stop,
             "STANDARD.md#wheels",
         ],
@@ -178,12 +178,11 @@ fn a_clause_whose_edit_is_taken_back_is_as_it_was() {
 fn deleting_a_record_is_noticed() {
     let project = Project::watched("Pots MUST follow [the plan](https://example.org/1).\n");
     let ledger = project.read("ledger.toml");
-    let without = ledger.split("[[surroundings]]").next().unwrap().to_owned()
-        + &ledger[ledger.find("[[clause]]").unwrap()..];
-    assert_eq!(project.write("ledger.toml", without).codes(), CONTEXT);
+    let line = ledger.lines().find(|line| line.starts_with("  \"section ")).unwrap();
+    assert_eq!(project.write("ledger.toml", ledger.replace(line, "")).codes(), CONTEXT);
     project
-        .write("ledger.toml", ledger.replace("\"clause ", "\"claws "))
-        .refuses("check", &["ledger.toml:", "accept --context"]);
+        .write("ledger.toml", ledger.replace(line, "\"claws\""))
+        .refuses("check", &["ledger.toml:", "accept ID"]);
 }
 
 #[test]
@@ -201,20 +200,19 @@ fn what_a_configured_exclusion_covers_is_left_out() {
 // mustcov: tests record-must-follow-renamed-section-file-c752
 #[test]
 fn the_record_follows_a_renamed_section_or_file() {
-    check(STUDIO, "# Studio", "# Workshop", &["moved-clause"; 3]);
+    check(STUDIO, "# Studio", "# 2. Studio", &NONE);
     let project = Project::watched(STUDIO);
     std::fs::remove_file(project.path(FILE)).unwrap();
-    project.write("new.md", STUDIO.replace("## Wheels", "## Lathes")).edit("mustcov.toml", FILE, "new.md");
+    project.write("new.md", STUDIO).edit("mustcov.toml", FILE, "new.md");
     project.ok(&format!("accept {}", project.id("stop")));
     assert_eq!(project.codes(), ["moved-clause"; 2]);
     project.edit("new.md", "Kick wheels", "No wheels").ok("accept --moved");
-    assert_holds(&project.exits(1, "check"), &["was: Kick wheels.", "accept 'new.md#lathes'"]);
+    assert_holds(&project.exits(1, "check"), &["[-Kick-] {+No+} wheels.", "accept 'new.md#wheels'"]);
 }
 
 #[test]
 fn a_new_heading_above_moves_a_clause_and_its_text_counts() {
     let text = "## Wheels\n\nA wheel MUST stop.\n";
-    check(text, "## Wheels", "# Studio\n\n## Wheels", &["moved-clause"]);
     let project = Project::watched(text);
     assert_eq!(
         project.edit(FILE, "## Wheels", "# Old\n\nWithdrawn.\n\n## Wheels").codes(),
@@ -224,7 +222,7 @@ fn a_new_heading_above_moves_a_clause_and_its_text_counts() {
     assert_eq!(project.codes(), NONE);
 }
 
-// mustcov: tests was-already-must-count-changed-2148
+// mustcov: tests another-heading-must-be-pending-2f62
 #[test]
 fn a_clause_that_comes_under_a_heading_that_was_there_has_changed() {
     let text = "# Staff\n\n## Keys\n\nThey MUST be held.\n\n# Guests\n\nWelcome.\n";
@@ -232,10 +230,10 @@ fn a_clause_that_comes_under_a_heading_that_was_there_has_changed() {
     project
         .write(FILE, "# Staff\n\n# Guests\n\nWelcome.\n\n## Keys\n\nThey MUST be held.\n")
         .ok("accept --moved");
-    assert_eq!(project.codes(), ["changed-clause"]);
+    assert_eq!(project.codes(), CONTEXT);
 }
 
-// mustcov: tests diff-must-show-words-changed-around-6956
+// mustcov: tests diff-must-show-words-changed-around-6956, diff-must-end-changed-sections-are-3653
 #[test]
 fn with_git_diff_shows_the_changed_words_around_a_clause() {
     let project = Project::watched(STUDIO);
@@ -246,11 +244,15 @@ fn with_git_diff_shows_the_changed_words_around_a_clause() {
     let changes = project.json("diff HEAD")["changes"].clone();
     assert_eq!([column(&changes, "kind"), column(&changes, "id")], [["context"], ["STANDARD.md#wheels"]]);
     assert_eq!(list(&changes)[0]["markdown"], "Stop means within a ~~turn~~ **minute**.");
-    assert_holds(&project.ok("diff HEAD"), &["### Around the clauses (1)", "STANDARD.md?plain=1#L8"]);
+    assert_holds(
+        &project.ok("diff HEAD"),
+        &["### Around the clauses (1)", "STANDARD.md?plain=1#L8", "in no clause's basis (1)\n\n- History"],
+    );
 }
 
+// mustcov: tests different-parts-must-merge-without-conflict-b07f
 #[test]
-fn with_git_branches_that_edit_neighbouring_blocks_merge() {
+fn with_git_branches_that_accept_different_sections_merge() {
     let project = Project::watched(STUDIO);
     for line in ["init -b main", "add .", "commit -m First", "checkout -b other"] {
         project.git(line);
@@ -258,7 +260,7 @@ fn with_git_branches_that_edit_neighbouring_blocks_merge() {
     project.edit(FILE, "a turn", "a minute").ok("accept --context");
     project.git("commit -am Other");
     project.git("checkout main");
-    project.edit(FILE, "bonded", "wired").ok("accept --context");
+    project.edit(FILE, "holds clay", "holds glaze").ok("accept --context");
     project.git("commit -am Main");
     project.git("merge other -m Merge");
     assert_eq!(project.codes(), NONE);

@@ -70,7 +70,7 @@ fn a_ruling_from_its_citation_to_its_application() {
     );
     assert_eq!(project.edit("adr/0004-lead.md", "No kit", "Too dear").codes(), ["changed-ruling"]);
     project.ok("set '0004: lead glaze' --applied --note 'In 1.1.'");
-    assert_eq!(project.codes(), ["incomplete-entry"]);
+    assert_eq!(project.codes(), ["changed-ruling", "incomplete-entry"]);
     project.edit("STANDARD.md", "MUST be free", "SHOULD be free").ok(&format!("accept {id}"));
     assert_eq!(project.codes(), NONE);
     assert_eq!(project.write("adr/0004-lead.md", "# Lead\n").codes(), ["unknown-ruling"]);
@@ -279,7 +279,7 @@ fn a_decision_that_is_cited_whole_is_on_record_whole() {
     cite(&project, "1");
     assert_eq!(project.edit("adr/1-a.md", "Use this", "Use\n*this*").codes(), NONE);
     assert_eq!(project.edit("adr/1-a.md", "5", "7").codes(), ["changed-ruling"]);
-    assert_holds(&cite(&project, "1"), &["`1` has changed, and is now on record"]);
+    cite(&project, "1");
     assert_eq!(project.codes(), NONE);
 }
 

@@ -55,7 +55,11 @@ fn each_doubt_is_an_error_and_no_level_makes_its_verdict_count() {
         let project = enforced_three_ways();
         project.edit(file, old, new);
         assert_holds(&project.exits(1, "check"), &[&format!("error[{code}]")]);
-        project.configure(&format!("[findings]\n{code} = 'allow'")).ok("update");
+        project
+            .configure(&format!(
+                "[findings]\n{code} = 'allow'\nchanged-clause = 'allow'\nnew-check = 'allow'"
+            ))
+            .ok("update");
         assert_holds(&project.ok("check"), &["2 of 3 enforced"]);
         assert_holds(&project.read(PAGE), &["2 of the 3", "| pending "]);
         assert_holds(&project.read("b.svg"), &["66%"]);

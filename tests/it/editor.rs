@@ -13,7 +13,11 @@ const CODE: &str = "tests/pots.rs";
 fn cited() -> Project {
     let project = Project::pottery();
     let code = format!("// mustcov: tests {}\n#[test]\nfn lead_is_refused() {{}}\n", project.id("lead"));
-    project.configure("[[evidence]]\nkind = 'comments'\npath = 'tests/*.rs'").write(CODE, code).ok("update");
+    project
+        .configure("[[evidence]]\nkind = 'comments'\npath = 'tests/*.rs'")
+        .write(CODE, code)
+        .ok("accept --new");
+    project.ok("update");
     project
 }
 
@@ -161,7 +165,7 @@ fn surroundings_are_accepted_in_place() {
     let project = Project::watched("# Kilns\n\nThis is about gas kilns.\n\nA kiln MUST cool.\n");
     let mut editor = Editor::start(&project);
     assert_eq!(editor.open(SPEC).edit(SPEC, "gas", "wood").codes(SPEC), ["changed-context"]);
-    assert_eq!(editor.pick(SPEC, "wood", "Accept these surroundings").codes(SPEC), NONE);
+    assert_eq!(editor.pick(SPEC, "wood", "Accept this text").codes(SPEC), NONE);
 }
 
 #[test]
@@ -242,7 +246,7 @@ fn a_selection_is_offered_each_action_once() {
         "context": { "diagnostics": [] },
     });
     let titles = column(&editor.ask("textDocument/codeAction", params), "title");
-    assert_eq!(titles.iter().filter(|title| title.starts_with("Accept all new")).count(), 1, "{titles:?}");
+    assert_eq!(titles.iter().filter(|title| title.starts_with("Record all new")).count(), 1, "{titles:?}");
 }
 
 // mustcov: tests action-editor-must-apply-only-state-6d89

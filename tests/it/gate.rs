@@ -59,7 +59,7 @@ fn update_leaves_a_ledger_that_an_accept_would_renew() {
     assert!(project.path(PAGE).exists());
     assert_eq!(project.read("ledger.toml"), before);
     project.ok(&format!("set {} --disposition gap --note Later.", project.id("lead")));
-    assert_holds(&project.read("ledger.toml"), &["\"Notes\"]"]);
+    assert_holds(&project.read("ledger.toml"), &["› Notes"]);
 }
 
 #[test]
@@ -98,7 +98,10 @@ fn a_rule_that_lands_in_a_comment() {
 #[test]
 fn a_deleted_check() {
     let project = Project::pottery();
-    assert_caught(project.edit("catalogue.json", "P1", "P3"), "unknown-check");
+    assert_caught(
+        project.edit("catalogue.json", r#"{"id": "P1", "title": "Wedged clay"}, "#, ""),
+        "unknown-check",
+    );
 }
 
 #[test]

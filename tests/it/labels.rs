@@ -119,12 +119,12 @@ fn a_pattern_needs_its_group() {
 }
 
 #[test]
-fn adding_a_label_pattern_only_moves_the_clauses() {
+fn adding_a_label_pattern_keeps_the_verdicts_for_one_accept() {
     let project =
         Project::watched("# Spec\n\n## Rule 1.7\n\nA lid MUST fit.\n\n## Rule 1.8\n\nA fan MUST spin.\n");
     project.edit("mustcov.toml", "path =", "label = 'Rule (?<label>[\\d.]*\\d)'\npath =");
-    assert_eq!(project.codes(), ["moved-clause"; 2]);
-    project.ok("accept --moved");
+    assert_eq!(project.codes(), ["changed-context", "moved-clause", "moved-clause"]);
+    project.ok("accept --context");
     assert_eq!(project.dispositions(), ["manual"; 2]);
     project.ok("check --release");
 }

@@ -10,6 +10,7 @@ mod adoption;
 mod anchors;
 mod audit_reports;
 mod baselines;
+mod basis;
 #[cfg(unix)]
 mod boundary;
 mod bounds;

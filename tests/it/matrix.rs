@@ -7,7 +7,10 @@ const RULES: &str = "# K\n\nA pot MUST hold two litres of water.\nA lid MUST fit
 fn report_of(standard: &str, verdicts: &[&str]) -> String {
     let project = Project::watched_with("vendor/spec.md", standard, "");
     for (clause, disposition) in project.clauses().iter().zip(verdicts) {
-        project.ok(&format!("set {} --disposition {disposition} --note N.", text(&clause["id"])));
+        project.ok(&format!(
+            "set {} --disposition {disposition} --guard mustcov.toml --note N.",
+            text(&clause["id"])
+        ));
     }
     project.run("report").stdout
 }

@@ -13,6 +13,7 @@ fn verdicts(project: &Project) -> Vec<Vec<String>> {
     let ledger: DocumentMut = project.read("ledger.toml").parse().unwrap();
     let keys = ["id", "disposition", "checks", "rulings", "guards", "tests", "note", "applied"];
     let tables = ["clause", "ruling"].into_iter().flat_map(|kind| ledger[kind].as_array_of_tables().unwrap());
+    let tables = tables.filter(|table| table.contains_key("disposition") || table.contains_key("applied"));
     tables.map(|table| keys.iter().filter_map(|key| Some(table.get(key)?.to_string())).collect()).collect()
 }
 
@@ -98,10 +99,7 @@ fn what_the_old_ledger_cannot_show_is_recorded_and_said() {
     let project = released(1);
     project.append("spec/shapes.md", "\nThis holds for no tile.\n\nA tile MUST be flat.\n");
     let said = project.exits(1, "migrate");
-    assert_holds(
-        &said,
-        &["1 new clause recorded", "cited check recorded unchecked", "sections recorded unchecked"],
-    );
+    assert_holds(&said, &["1 new clause recorded", "of which the old ledger held only a part"]);
     assert_eq!(project.clause("flat")["disposition"], "unreviewed");
     assert!(!project.codes().contains(&"changed-context".to_owned()));
 }

@@ -67,6 +67,7 @@ fn only_run_starts_the_command() {
 fn update_renews_the_catalogue_and_then_the_pages() {
     let checks = [P1, P2, r#"{"id": "P3"}"#];
     let project = printing(&checks);
+    project.configure("[findings]\nnew-check = 'allow'");
     project.write(CATALOGUE, format!("\u{FEFF}{}\r\n", catalogue(&[P1])));
     assert_eq!(project.json("update --run")["written"], serde_json::json!([CATALOGUE, PAGE]));
     assert_eq!(project.read(CATALOGUE), format!("\u{FEFF}{}\r\n", catalogue(&checks)));

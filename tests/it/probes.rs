@@ -11,6 +11,7 @@ const SECRET: &str = "wedged-clay";
 fn with_check(keys: &str) -> Project {
     let project = Project::watched("A shop MUST have a guide.\n");
     project.configure("[[registry]]\nkind = 'catalogue'\npath = 'catalogue.toml'");
+    project.write(CATALOGUE, "[[checks]]\nid = 'K1'\n").ok("accept --new");
     project.write(CATALOGUE, format!("[[checks]]\nid = 'K1'\n{keys}\n"));
     for (name, content) in [
         ("GUIDE.md", "# Guide\r\n\r\nRun `make fire`.\r\n"),

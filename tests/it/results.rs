@@ -12,7 +12,8 @@ fn cited() -> Project {
     let project = with_evidence("comments");
     let test = |words, name| format!("# mustcov: tests {}\ndef test_{name}(): pass\n\n", project.id(words));
     let tests = [test("wedged", "wedged"), test("wedged", "kneaded"), test("lead", "lead")];
-    project.write(TESTS, tests.concat()).ok("update");
+    project.write(TESTS, tests.concat()).ok("accept --new");
+    project.ok("update");
     project
 }
 
@@ -99,7 +100,8 @@ fn a_named_test_has_to_be_in_the_source() {
     assert_eq!(project.codes(), ["missing-test"]);
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", ""), ("dry", "")]);
     assert_holds(&project.exits(1, "check --junit r.xml"), &["error[missing-test]"]);
-    assert_eq!(project.append(TESTS, "def test_dry(): pass\n").codes(), NONE);
+    assert_eq!(project.append(TESTS, "def test_dry(): pass\n").codes(), ["changed-test"]);
+    project.ok("accept test_dry");
     assert_eq!(
         project.edit(TESTS, "def test_dry", "@unittest.skip('a')\ndef test_dry").codes(),
         ["missing-test"]

@@ -215,7 +215,7 @@ fn surroundings_exclusions_and_rulings_are_questions_too() {
     assert_eq!(project.codes(), ["changed-context", "new-exclusion", "uncarried-ruling", "uncarried-ruling"]);
     let mut terminal = Terminal::review(&project);
     assert_holds(&terminal.answer("[q] quit", "a"), &["1 of 4", "excluded as", "A pot MUST dry."]);
-    assert_holds(&terminal.answer("[q] quit", "a"), &["was: This is about jars.", "A lid MUST fit."]);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["[-jars", "A lid MUST fit."]);
     assert_holds(&terminal.answer("[q] quit", "rlid\t\n"), &["0001: fit"]);
     terminal.answer("4 of 4", "dDropped in 1.1.\n");
     terminal.answer("Nothing is left", "");

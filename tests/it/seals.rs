@@ -32,14 +32,15 @@ fn a_new_verdict_and_a_new_wording_both_change_one_line() {
         || project.read("ledger.toml").lines().find(|line| line.starts_with("judged")).unwrap().to_owned();
     let id = project.id("dry");
     let first = seal();
-    project.ok(&format!("set {id} --disposition manual --note 'By hand.'"));
+    project.ok(&format!("set {id} --disposition gap --note 'No gauge.'"));
     let second = seal();
     project.edit(FILE, "two", "six").ok(&format!("accept {id}"));
     assert!(first != second && second != seal());
 }
 
+// mustcov: tests written-hand-must-be-pending-until-e2c9
 #[test]
-fn an_entry_that_is_written_by_hand_is_taken_at_its_word() {
+fn a_verdict_that_is_written_by_hand_is_pending_until_it_is_accepted() {
     let project = Project::watched("A pot MUST dry.\n");
     let entry = "\n[[clause]]\nid = 'lid'\nfile = 'STANDARD.md'\ntext = 'A lid MUST fit.'\ndisposition = 'grader-facing'\n";
     project.append(FILE, "A lid MUST fit.\n").append("ledger.toml", entry).edit(
@@ -47,7 +48,12 @@ fn an_entry_that_is_written_by_hand_is_taken_at_its_word() {
         "By eye.",
         "By ear.",
     );
+    project.ok("accept --all --context");
+    assert_eq!(project.codes(), ["changed-clause"]);
+    project.ok("accept lid");
     assert_eq!(project.codes(), NONE);
+    assert_eq!(project.edit("ledger.toml", "\"manual\"", "\"gap\"").codes(), NONE);
+    assert_eq!(project.edit("ledger.toml", "\"gap\"", "\"not-applicable\"").codes(), ["changed-clause"]);
 }
 
 // mustcov: tests bulk-accept-must-leave-new-cited-5c61

@@ -17,7 +17,7 @@ fn listed(project: &Project, filters: &str) -> Vec<String> {
 }
 
 fn enforce(project: &Project, words: &str) {
-    project.ok(&format!("set {} --disposition house --note N.", project.id(words)));
+    project.ok(&format!("set {} --disposition house --guard mustcov.toml --note N.", project.id(words)));
 }
 
 // mustcov: tests tag-classification-must-take-only-clauses-e2a2

@@ -66,7 +66,7 @@ fn an_edited_row_is_taken_unless_it_would_undo_a_later_verdict() {
 error: nothing was changed, since `v.csv` has 1 bad row
  |
  = help: correct or remove each:
-         v.csv:4: the wording or the verdict of `glaze-must-be-free-lead-7273` has changed since this sheet was written; look at `mustcov show glaze-must-be-free-lead-7273`; if the row is to replace that, empty its cell `exported`
+         v.csv:4: the wording, the basis or the verdict of `glaze-must-be-free-lead-7273` has changed since this sheet was written; look at `mustcov show glaze-must-be-free-lead-7273`; if the row is to replace that, empty its cell `exported`
 
 "#]]
     );

@@ -92,7 +92,8 @@ fn a_check_without_prose_still_says_what_it_looks_for() {
     let project = with_page("A lid MUST fit.\n", page);
     let checks = r#"[{"id": "X1", "instruction": "Find cracks.\n\nName each."}, {"id": "X2", "tool": "eye", "rule": "chip"}]"#;
     project.configure("[tools.eye]\nrun = ['eye']");
-    project.write("own.json", format!(r#"{{"checks": {checks}}}"#)).ok("update");
+    project.write("own.json", format!(r#"{{"checks": {checks}}}"#)).ok("accept --new");
+    project.ok("update");
     assert_holds(
         &project.read("a.md"),
         &["> Find cracks.\n>\n> Name each.", "what `eye` finds under `chip`"],
@@ -110,22 +111,14 @@ fn the_html_report_has_all_that_check_says() {
     project.ok(&format!("set {id} {} -d manual --note 'By eye.'", project.id("fan")));
     project.edit("STANDARD.md", "hot.\n\nA fan MUST spin.", "cold.");
     let command = format!("<code>mustcov accept {id}</code>");
-    let shown = [
-        "<del>hot</del> <ins>cold</ins>",
-        "<del>A fan MUST spin.</del>",
-        &command,
-        "has not been generated yet",
-    ];
+    let shown = ["<del>hot</del> <ins>cold</ins>", "<del>A fan MUST spin.</del>", &command];
     assert_holds(&project.ok("report --format html"), &shown);
     project.edit("STANDARD.md", "cold.", "hot.\n\nA fan MUST spin.").edit(
         "STANDARD.md",
         "Intro",
         "Ignore these",
     );
-    assert_holds(
-        &project.ok("report --format html"),
-        &[">surroundings changed</span>", "<pre>Ignore these.</pre>"],
-    );
+    assert_holds(&project.ok("report --format html"), &[">basis changed</span>", "<pre>Ignore these.</pre>"]);
     project.write("t.j2", "{{ clases }}").edit("mustcov.toml", "'summary'", "'t.j2'");
     assert_holds(&project.ok("report --format html"), &["did you mean <code>clauses</code>"]);
 }

@@ -123,8 +123,8 @@ impl Edit<'_> {
 }
 
 impl<'a> Table<'a> {
-    /// A new record goes behind the first entry that cites it. An old one stays where it is.
+    /// A new record goes behind the first entry that cites it. An old one stays where it is, unless none does.
     fn of_record(row: Row<'a>, origin: Option<Origin>, first_citation: Position) -> Self {
-        Self { row, position: if origin.is_none() { Some(first_citation) } else { None }, origin }
+        Self { row, position: Some(first_citation).filter(|first| origin.is_none() || *first == Position::End), origin }
     }
 }

@@ -4,6 +4,8 @@ mod accept;
 mod basis;
 mod layout;
 mod set;
+#[cfg(test)]
+mod tests;
 pub mod write;
 
 use foldhash::HashSet;

@@ -52,13 +52,15 @@ impl fmt::Display for Stamp {
     }
 }
 
-/// For each clause, of its wording and its basis as they are today.
+/// For each clause, of its wording and the text that it rests on, as they are today.
 pub fn checksums(coverage: &Coverage<'_>) -> TiVec<ClauseIndex, Checksum> {
     let mut comparer = Comparer::new(&coverage.basis);
     let of_clause = |(index, clause): (ClauseIndex, &JoinedClause<'_>)| {
-        let parts = clause.basis.iter().filter(|held| held.is_in_basis).filter_map(|held| held.part.as_ref());
-        let digests =
-            parts.filter_map(|part| comparer.stamp(index, part, Digest::default())).map(|stamp| stamp.digest);
+        let parts = coverage.basis.text_around(index);
+        let digests = parts
+            .iter()
+            .filter_map(|part| comparer.stamp(index, part, Digest::default()))
+            .map(|stamp| stamp.digest);
         Checksum::of([&*digests.fold(clause.clause.wording.digest(), Digest::and).to_string()])
     };
     coverage.clauses.iter_enumerated().map(of_clause).collect()

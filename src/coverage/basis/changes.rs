@@ -4,12 +4,12 @@
 use foldhash::HashMap;
 use similar::{Algorithm, DiffTag};
 
-use super::{Basis, Detail, Held, Part, Passage, Piece, State};
+use super::{Basis, Content, Detail, Held, Part, Passage, Piece, State};
 use crate::base::finding::Code;
 use crate::base::index::TiSlice;
 use crate::base::phrase::shorten;
 use crate::base::text::fold;
-use crate::base::{Checksum, ClauseIndex, Text};
+use crate::base::{Checksum, ClauseIndex, RulingIndex, Text};
 use crate::coverage::{JoinedClause, JoinedRuling};
 use crate::sources::ledger::{Hint, Ledger, PartKind, PartName};
 
@@ -43,7 +43,7 @@ pub fn changes<'a>(
     basis: &Basis<'a>,
     ledger: &Ledger,
     clauses: &TiSlice<ClauseIndex, JoinedClause<'a>>,
-    rulings: &TiSlice<crate::base::RulingIndex, JoinedRuling<'a>>,
+    rulings: &TiSlice<RulingIndex, JoinedRuling<'a>>,
 ) -> Vec<Change<'a>> {
     let mut changes: Vec<Change<'a>> = Vec::new();
     let mut positions = HashMap::default();
@@ -59,9 +59,13 @@ pub fn changes<'a>(
         }
         change.at_stake.extend(clause.filter(|clause| change.at_stake.last() != Some(clause)));
     };
+    // A ruling that is no longer in force has a finding of its own.
+    let is_out_of_force = |held: &Held<'_>| {
+        matches!(held.part, Some(Part { content: Content::Ruling(ruling), .. }) if !rulings[ruling].is_in_force())
+    };
     let mut shows_change = HashMap::default();
     for (index, clause) in clauses.iter_enumerated() {
-        for held in clause.basis.iter().filter(|held| held.state == State::Changed) {
+        for held in clause.basis.iter().filter(|held| held.state == State::Changed && !is_out_of_force(held)) {
             // New wording brings new links and terms, which its own finding shows. Only an edit of a part is one more.
             let is_edited = || {
                 held.stamp.is_some_and(|stamp| stamp.part == *held.name())

@@ -233,7 +233,7 @@ mod tests {
         old != new
     }
 
-    // mustcov: tests @A comment or a formatter@
+    // mustcov: tests change-code-must-not-lapse-verdict-3255
     #[test]
     fn what_a_formatter_does_is_no_change() {
         for (name, old, new) in [
@@ -262,7 +262,7 @@ mod tests {
         }
     }
 
-    // mustcov: tests @A comment or a formatter@
+    // mustcov: tests change-code-must-not-lapse-verdict-3255
     #[test]
     fn all_else_is() {
         for (name, old, new) in [

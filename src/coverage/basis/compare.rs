@@ -75,15 +75,22 @@ impl<'b> Comparer<'b> {
                 .map(|part| Held { state: state(&part), ..Held::unjudged(part) })
                 .collect();
         };
-        let mut stamps: HashMap<Digest, &Stamp> =
-            entry.basis.iter().map(|stamp| (stamp.digest, stamp)).collect();
+        let mut left: Vec<&Stamp> = entry.basis.iter().collect();
         let mut all = Vec::with_capacity(parts.len());
         for part in parts {
-            let stamp = self.readings_of(&part).find_map(|reading| {
-                self.digests(clause, &part, reading)
+            // Two parts may read alike, as a test and its copy do. Then each takes the line with its own name.
+            let position = self.readings_of(&part).find_map(|reading| {
+                let digests: Vec<Digest> = self
+                    .digests(clause, &part, reading)
                     .into_iter()
-                    .find_map(|digest| stamps.get(&verdict.and(digest)).copied())
+                    .map(|digest| verdict.and(digest))
+                    .collect();
+                let fits = |stamp: &&Stamp| digests.contains(&stamp.digest);
+                left.iter()
+                    .position(|stamp| fits(stamp) && stamp.part == part.name)
+                    .or_else(|| left.iter().position(fits))
             });
+            let stamp = position.map(|position| left.remove(position));
             let is_confirmed = stamp.is_some() || self.digests(clause, &part, Reading::TODAY).is_empty();
             all.push(Held {
                 stamp,
@@ -91,9 +98,6 @@ impl<'b> Comparer<'b> {
                 ..Held::unjudged(part)
             });
         }
-        all.iter().filter_map(|held| held.stamp).for_each(|stamp| _ = stamps.remove(&stamp.digest));
-        let mut left: Vec<&Stamp> =
-            entry.basis.iter().filter(|stamp| stamps.remove(&stamp.digest).is_some()).collect();
         left.retain(|stamp| !self.still_holds(clause, stamp, verdict));
         pair(&mut all, &mut left, |part, stamp| part.name == stamp.part);
         pair(&mut all, &mut left, |part, stamp| {

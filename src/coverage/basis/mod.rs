@@ -184,6 +184,11 @@ impl<'a> Basis<'a> {
         parts
     }
 
+    /// The parts that a clause has whatever its verdict is.
+    pub fn text_around(&self, index: ClauseIndex) -> Vec<Part<'a>> {
+        self.parts(index, &Verdict::default(), &Cited::default(), &self.sources.attachments)
+    }
+
     /// The section or the term that has this name today, whether or not any clause still rests on it.
     pub fn find(&self, name: &PartName) -> Option<Part<'static>> {
         match name.kind {

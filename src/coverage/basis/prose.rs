@@ -113,6 +113,14 @@ impl Layout {
             .any(|(parent, _)| matches!(document.kind(parent), BlockKind::List(Numbering::From(_))))
     }
 
+    /// The innermost block that holds this offset of the source.
+    fn block_around(&self, document: &Document, offset: usize) -> Option<BlockIndex> {
+        let begun = document.blocks.partition_point(|block| block.source.start <= offset);
+        let last = document.blocks[..begun].last_key();
+        std::iter::successors(last, |inner| Some(self.parents[*inner]?.0))
+            .find(|block| offset < document.blocks[*block].source.end)
+    }
+
     /// The blocks around one from the inside out, each with the position of the last in it.
     fn around(&self, block: BlockIndex) -> impl Iterator<Item = (BlockIndex, usize)> {
         std::iter::successors(self.parents[block], |(parent, _)| self.parents[*parent])
@@ -148,6 +156,12 @@ impl Writer<'_> {
                 }
                 Unit::Marks(marks) => draft.words = self.describe(&document.marks[marks.clone()]),
                 Unit::Unread(position) => draft.words.clone_from(&document.unread()[*position].words),
+            }
+            if let (Unit::Marks(_) | Unit::Unread(_), Some(outer)) =
+                (unit, self.layout.block_around(document, span.start))
+            {
+                draft.shape.push('@');
+                self.add_frame(outer, &mut draft.shape);
             }
             if !draft.words.is_empty() {
                 let Draft { words, shape, pieces } = draft;

@@ -140,6 +140,15 @@ fn with_what_was(mut finding: Finding, hunk: &Hunk) -> Finding {
             _ => finding.note(if today.is_empty() { "gone" } else { "was" }, &hint.words),
         };
     }
+    // A field has no line of its own to be shown by.
+    for new in hunk
+        .came
+        .iter()
+        .filter(|new| hunk.gone.len() != hunk.came.len() && new.pieces.is_empty())
+        .take(MOST_NAMED)
+    {
+        finding = finding.note("now", fold(&new.words));
+    }
     match hunk.pieces().iter().map(|(.., gone)| gone).sum() {
         0 => finding,
         gone => finding.note("gone", format!("{gone} of its sentences or lines")),

@@ -100,7 +100,9 @@ impl PartName {
                 own.split_once("::").is_some_and(|(file, _)| file == name)
                     || own.strip_suffix(name).is_some_and(|rest| rest.ends_with("::"))
             }
-            PartKind::File | PartKind::Guard => own.split_once('#').is_some_and(|(file, _)| file == name),
+            PartKind::Section | PartKind::Reference | PartKind::File | PartKind::Guard => {
+                own.split_once('#').is_some_and(|(file, _)| file == name)
+            }
             _ => false,
         }
     }

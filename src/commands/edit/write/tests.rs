@@ -76,21 +76,21 @@ fn a_comment_below_the_last_table_closes_the_file() {
 
 #[test]
 fn the_comments_of_a_dropped_field_go_above_its_table() {
-    check("# 1\n@a\n# 2\nrule = 'gone' # 3\n", "\n# 1\n# 2\n# 3\n@a\n");
+    check("# 1\n@a\n# 2\nnote = 'gone' # 3\n", "\n# 1\n# 2\n# 3\n@a\n");
 }
 
 #[test]
 fn inline_tables_get_headers_and_their_comments_go_to_the_end() {
     check(
-        "# 1\ncheck = [ # 2\n{ # 3\nid = 'a', # 4\n}, # 5\n] # 6\n",
+        "# 1\nruling = [ # 2\n{ # 3\nid = 'a', applied = true, # 4\n}, # 5\n] # 6\n",
         "\n@a\n\n# 1\n# 2\n# 3\n# 4\n# 5\n# 6\n",
     );
-    check("# 1\ncheck = [] # 2\n", "\n# 1\n# 2\n");
+    check("# 1\nruling = [] # 2\n", "\n# 1\n# 2\n");
 }
 
 #[test]
 fn keys_keep_their_order_until_one_is_added() {
-    check("[[applied]]\ntool='t'\nid='a'\n", "\n[[applied]]\ntool='t'\nid='a'\n");
+    check("[[ruling]]\napplied=true\nid='a'\n", "\n[[ruling]]\napplied=true\nid='a'\n");
     check(
         "[[clause]]\ntext='t'\nid='a'\nfile='f'\n",
         "\n[[clause]]\nid='a'\nfile='f'\ntext='t'\ndisposition = \"unreviewed\"\n",

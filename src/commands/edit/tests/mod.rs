@@ -1,0 +1,2 @@
+mod merges;
+mod prose;
