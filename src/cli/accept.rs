@@ -8,16 +8,17 @@ use crate::commands::edit::Sweep;
 #[derive(clap::Args)]
 #[group(required = true, multiple = true)]
 #[command(after_help = "Examples:
-  mustcov accept shelf-must-be-level-3f9a    Its verdict holds for the new wording too
+  mustcov accept shelf-must-be-level-3f9a    Its verdict holds on its whole basis as that is now
   mustcov accept K1 '0002: shelves'          A check and a ruling, as they now stand
-  mustcov accept STANDARD.md#doors           The section's verdicts hold in its new surroundings
+  mustcov accept STANDARD.md#doors           The verdicts that rest on this section still hold
+  mustcov accept test_locks schema.json      So do those that rest on a test, or on a file
   mustcov accept --new --moved
   mustcov accept --gate                      Each ceiling and floor becomes today's count")]
 pub struct Args {
-    /// Clauses, checks, rulings or sections (FILE#ANCHOR) whose change is accepted; ids and verdicts stay
+    /// Clauses, sections (FILE#ANCHOR), files, tests, checks or rulings whose change is accepted; ids and verdicts stay
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// Record new clauses, as unreviewed, and new exclusions
+    /// Record new clauses, as unreviewed, and new exclusions, citations and checks
     #[arg(long)]
     new: bool,
     /// Record the clauses whose section or file was renamed
@@ -26,7 +27,7 @@ pub struct Args {
     /// Both, and every change and removal of a clause; a changed clause goes back to unreviewed
     #[arg(long)]
     all: bool,
-    /// Confirm that every verdict holds in its changed surroundings; `--all` does not
+    /// Confirm all changed text that verdicts rest on; `--all` does not
     #[arg(long)]
     context: bool,
     /// Set each ceiling and floor in the config to today's count, but raise none on findings; `--all` does not

@@ -83,7 +83,7 @@ enum Command {
     Check(check::Args),
     /// Give clauses their verdicts, also from a sheet, or record that a ruling is applied
     Set(set::Args),
-    /// Accept changes to clauses, their surroundings, checks, rulings or counts
+    /// Accept changes to clauses, to what their verdicts rest on, or to counts
     Accept(accept::Args),
     /// Settle the open questions one by one, at a terminal
     Review(review::Args),

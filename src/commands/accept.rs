@@ -23,7 +23,7 @@ use crate::sources::evidence::Target;
 /// What a person accepts. The default is nothing.
 #[derive(Default)]
 pub struct Acceptance {
-    /// Of clauses, checks, rulings and sections.
+    /// Of clauses, and of the parts of their bases.
     pub ids: Vec<String>,
     pub sweeps: Vec<Sweep>,
     pub bounds: Bounds,

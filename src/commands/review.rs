@@ -123,7 +123,7 @@ pub enum Question<'a> {
     Clause(ClauseIndex, &'a JoinedClause<'a>),
     Removal(&'a Entry),
     Exclusion(ExclusionIndex, &'a Exclusion),
-    /// Of a section's surroundings, a check or a ruling, which `accept` takes by this name.
+    /// Of a part of some verdicts' basis, which `accept` takes by this name.
     Change(&'a str, &'a Finding),
     Uncarried(&'a JoinedRuling<'a>),
 }

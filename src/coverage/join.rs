@@ -25,6 +25,9 @@ use crate::sources::standard::{self, Clause};
 
 /// From this many annotations on, their quotes are sought side by side.
 const MANY_ANNOTATIONS: usize = 256;
+/// Runs of clauses are compared side by side. Each reads anew the parts that it shares with another, so they are few.
+const SHORTEST_RUN: usize = 32;
+const MOST_RUNS: usize = 8;
 
 /// What an annotation cites, once its quote has been sought.
 enum LocatedTarget<'a> {
@@ -132,23 +135,31 @@ fn is_only_renumbered(sources: &Sources, old: EntryIndex, index: ClauseIndex) ->
 
 /// Finds each clause's basis, and holds it against the entry if a verdict rests on it.
 fn hold_bases<'a>(sources: &'a Sources, basis: &Basis<'a>, clauses: &mut Clauses<'a>) {
-    let mut comparer = Comparer::new(basis);
     let no_verdict = Verdict::default();
-    for (index, clause) in clauses.iter_mut_enumerated() {
-        let parts = basis.parts(
-            index,
-            clause.verdict().unwrap_or(&no_verdict),
-            &clause.evidence,
-            &sources.attachments,
-        );
-        let gives_verdict = |entry: &&Entry| {
-            clause.disposition_with(entry, &sources.config).is_some_and(|given| given.is_verdict())
+    let of_run = |run: &&[ClauseIndex]| {
+        let mut comparer = Comparer::new(basis);
+        let of_clause = |&index: &ClauseIndex| {
+            let clause = &clauses[index];
+            let parts = basis.parts(
+                index,
+                clause.verdict().unwrap_or(&no_verdict),
+                &clause.evidence,
+                &sources.attachments,
+            );
+            let gives_verdict = |entry: &&Entry| {
+                clause.disposition_with(entry, &sources.config).is_some_and(|given| given.is_verdict())
+            };
+            match clause.verdict().and(clause.entry).filter(gives_verdict) {
+                Some(entry) => comparer.compare(index, parts, entry),
+                None => parts.into_iter().map(Held::unjudged).collect(),
+            }
         };
-        clause.basis = match clause.verdict().and(clause.entry).filter(gives_verdict) {
-            Some(entry) => comparer.compare(index, parts, entry),
-            None => parts.into_iter().map(Held::unjudged).collect(),
-        };
-    }
+        run.iter().map(of_clause).collect::<Vec<_>>()
+    };
+    let all: Vec<ClauseIndex> = clauses.keys().collect();
+    let runs: Vec<&[ClauseIndex]> = all.chunks(SHORTEST_RUN.max(all.len() / MOST_RUNS)).collect();
+    let bases = parallel::map(&runs, 2, of_run);
+    clauses.iter_mut().zip(bases.into_iter().flatten()).for_each(|(clause, basis)| clause.basis = basis);
 }
 
 /// A clause has the id of its entry, or else a fresh one.

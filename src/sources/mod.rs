@@ -37,14 +37,13 @@ pub struct Sources {
 impl Sources {
     pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
         // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
-        let (standards, (ledger, evidence, registry, decisions)) = parallel::both(
-            || standard::load(&config, inputs),
+        let ((standards, decisions), (ledger, evidence, registry)) = parallel::both(
+            || (standard::load(&config, inputs), decisions::load(&config, inputs)),
             || {
                 (
                     Ledger::load(&config, inputs, READER),
                     evidence::load(&config, inputs),
                     registry::load(&config, inputs),
-                    decisions::load(&config, inputs),
                 )
             },
         );

@@ -190,7 +190,7 @@ fn in_ledger(cursor: &Cursor<'_>, opening: &str) -> Option<Vec<Choice>> {
     let sources = cursor.project.sources();
     Some(match (table, key.trim()) {
         ("[[clause]]", "id") => cursor.project.coverage().clauses.iter().map(Choice::of_clause).collect(),
-        ("[[check]]", "id") | (_, "checks") => {
+        (_, "checks") => {
             let checks = sources.registry.checks.iter();
             checks.map(|check| Choice::new(check.id.as_str(), check.details.title.as_deref())).collect()
         }

@@ -125,6 +125,10 @@ impl Edit<'_> {
 impl<'a> Table<'a> {
     /// A new record goes behind the first entry that cites it. An old one stays where it is, unless none does.
     fn of_record(row: Row<'a>, origin: Option<Origin>, first_citation: Position) -> Self {
-        Self { row, position: Some(first_citation).filter(|first| origin.is_none() || *first == Position::End), origin }
+        Self {
+            row,
+            position: Some(first_citation).filter(|first| origin.is_none() || *first == Position::End),
+            origin,
+        }
     }
 }

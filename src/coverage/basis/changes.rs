@@ -60,12 +60,11 @@ pub fn changes<'a>(
         change.at_stake.extend(clause.filter(|clause| change.at_stake.last() != Some(clause)));
     };
     // A ruling that is no longer in force has a finding of its own.
-    let is_out_of_force = |held: &Held<'_>| {
-        matches!(held.part, Some(Part { content: Content::Ruling(ruling), .. }) if !rulings[ruling].is_in_force())
-    };
+    let is_out_of_force = |held: &Held<'_>| matches!(held.part, Some(Part { content: Content::Ruling(ruling), .. }) if !rulings[ruling].is_in_force());
     let mut shows_change = HashMap::default();
     for (index, clause) in clauses.iter_enumerated() {
-        for held in clause.basis.iter().filter(|held| held.state == State::Changed && !is_out_of_force(held)) {
+        for held in clause.basis.iter().filter(|held| held.state == State::Changed && !is_out_of_force(held))
+        {
             // New wording brings new links and terms, which its own finding shows. Only an edit of a part is one more.
             let is_edited = || {
                 held.stamp.is_some_and(|stamp| stamp.part == *held.name())

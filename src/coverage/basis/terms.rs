@@ -72,18 +72,23 @@ impl Terms {
     /// Those in the clause's wording, the longest first at each word. `around` are the sections that it stands in.
     pub fn used_by(&self, clause: &Clause, around: &[OutlineIndex], standards: &Standards) -> Vec<TermIndex> {
         let mut used = Vec::new();
+        let mut first = String::new();
         for part in clause.wording.parts().filter(|_| !self.all.is_empty()) {
-            let words: Vec<String> = words(part).map(singular).collect();
+            let words: Vec<&str> = words(part).collect();
             let mut rest = &words[..];
-            while let Some(first) = rest.first() {
-                let lengths =
-                    (1..=self.longest.get(first).map_or(0, |longest| rest.len().min(*longest))).rev();
-                let mut found =
-                    lengths.filter_map(|length| Some((length, self.by_spelling.get(&rest[..length])?)));
-                let (length, defined) =
-                    found.next().map_or((1, &[][..]), |(length, defined)| (length, defined));
-                used.extend(self.nearest(defined, clause, around, standards));
-                rest = &rest[length..];
+            while let Some(word) = rest.first() {
+                write_singular(word, &mut first);
+                let longest = self.longest.get(&first).map_or(0, |longest| rest.len().min(*longest));
+                let spelling: Vec<String> = rest[..longest].iter().copied().map(singular).collect();
+                let found = (1..=longest)
+                    .rev()
+                    .find_map(|length| Some((length, self.by_spelling.get(&spelling[..length])?)));
+                used.extend(
+                    found
+                        .into_iter()
+                        .flat_map(|(_, defined)| self.nearest(defined, clause, around, standards)),
+                );
+                rest = &rest[found.map_or(1, |(length, _)| length)..];
             }
         }
         used
@@ -145,18 +150,23 @@ impl Terms {
     }
 }
 
-/// In lower case. It need not be a word, so long as the singular and the plural give the same.
 fn singular(word: &str) -> String {
-    let mut word = word.to_lowercase();
-    if word.len() > "ids".len() - 1 && !word.ends_with("ss") {
-        word.truncate(word.strip_suffix('s').map_or(word.len(), str::len));
+    let mut singular = String::new();
+    write_singular(word, &mut singular);
+    singular
+}
+
+/// In lower case. It need not be a word, so long as the singular and the plural give the same.
+fn write_singular(word: &str, singular: &mut String) {
+    singular.clear();
+    singular.extend(word.chars().flat_map(char::to_lowercase));
+    if singular.len() >= "ids".len() && singular.ends_with('s') && !singular.ends_with("ss") {
+        singular.pop();
     }
-    match word.strip_suffix("ie") {
-        Some(stem) => format!("{stem}y"),
-        None if ["sse", "xe", "che", "she"].iter().any(|ending| word.ends_with(ending)) => {
-            word[..word.len() - 1].to_owned()
-        }
-        None => word,
+    if singular.ends_with("ie") {
+        singular.replace_range(singular.len() - "ie".len().., "y");
+    } else if ["sse", "xe", "che", "she"].iter().any(|ending| singular.ends_with(ending)) {
+        singular.pop();
     }
 }
 

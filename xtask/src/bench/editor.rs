@@ -8,7 +8,7 @@ use std::time::Instant;
 use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
-use super::set_up;
+use super::set_up_judged;
 use super::timing::median;
 use crate::{Result, built};
 
@@ -32,7 +32,7 @@ pub fn run() -> Result {
     for (name, scale, sources) in CASES {
         let scratch = tempfile::tempdir()?;
         super::inputs::write(scratch.path(), scale, sources)?;
-        set_up(scratch.path())?;
+        set_up_judged(scratch.path())?;
         println!("| {name} | {} |", measure(scratch.path())?);
     }
     Ok(())

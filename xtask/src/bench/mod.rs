@@ -82,6 +82,12 @@ fn set_up(folder: &Path) -> Result {
     Contender::mustcov("update")?.run(folder)
 }
 
+/// The same, with a verdict on every clause, so that `check` has each one's basis to compare.
+fn set_up_judged(folder: &Path) -> Result {
+    Contender::mustcov("set --file STANDARD.md --disposition manual --note Read.")?.run(folder)?;
+    set_up(folder)
+}
+
 fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
     let scratch = tempfile::tempdir()?;
     let folder = scratch.path();
@@ -89,7 +95,7 @@ fn measure(case: &Case, sample: Option<&str>, with_duvet: bool) -> Result {
     if let Some(sample) = sample {
         std::fs::write(folder.join("STANDARD.md"), inputs::copies(sample, case.scale))?;
     }
-    set_up(folder)?;
+    set_up_judged(folder)?;
     let mut mustcov = Contender::mustcov("check")?;
     let mut floor = Contender::new(built("release", "floor")?, "STANDARD.md");
     let mut duvet = with_duvet.then(|| Contender::new("duvet", "report --ci"));
