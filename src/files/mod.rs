@@ -142,9 +142,9 @@ impl Inputs {
         }
     }
 
-    /// None for a file that is absent or out of reach.
-    pub fn whole(&self, path: &FilePath, route: Route) -> Option<Whole> {
-        self.admit(path, route).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
+    /// None for a file that is absent or out of reach. Findings quote from it, so one that git ignores is out of reach.
+    pub fn whole(&self, path: &FilePath) -> Option<Whole> {
+        self.admit(path, Route::Included).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
         let bytes = self.bytes(path, Purpose::Consulted).ok()??;
         Some(match decode(&bytes).filter(|decoded| !matches!(decoded.encoding, Encoding::Invalid(_))) {
             Some(decoded) => {

@@ -14,7 +14,7 @@ use crate::base::Digest;
 use crate::base::finding::{Place, Result, Source};
 use crate::base::path::FilePath;
 use crate::config::{Config, Syntax};
-use crate::files::{Glob, Ignored, Inputs, Route, Whole};
+use crate::files::{Glob, Ignored, Inputs, Whole};
 use crate::markup::lines::{indentation, plain_lines};
 use crate::markup::{self, Document};
 
@@ -55,7 +55,7 @@ impl Attachments {
         let own: foldhash::HashSet<_> =
             standards.documents.iter().map(|document| document.source.path()).collect();
         for path in standards.linked_files().into_iter().filter(|path| !own.contains(path)) {
-            files.entry(path).or_insert_with_key(|path| Vec::from_iter(reader.whole(path, Route::Included)));
+            files.entry(path).or_insert_with_key(|path| Vec::from_iter(reader.whole(path)));
         }
         files.retain(|_, attached| !attached.is_empty());
         Ok(Self {
@@ -80,11 +80,11 @@ impl Reader<'_> {
         if name.as_str().is_empty() {
             return Vec::new();
         }
-        if let Some(whole) = self.whole(name, Route::Direct) {
+        if let Some(whole) = self.whole(name) {
             return vec![whole];
         }
         if let Some((path, words)) = name.as_str().split_once('#') {
-            let Some(Whole::Text(source)) = self.inputs.whole(&FilePath::new(path), Route::Direct) else {
+            let Some(Whole::Text(source)) = self.inputs.whole(&FilePath::new(path)) else {
                 return Vec::new();
             };
             return lines_with(words, &source)
@@ -93,14 +93,14 @@ impl Reader<'_> {
                 .collect();
         }
         let found = self.inputs.find(&Glob::or_literal(name.clone()), Ignored::Skipped).unwrap_or_default();
-        found.iter().filter_map(|path| self.whole(path, Route::Direct)).collect()
+        found.iter().filter_map(|path| self.whole(path)).collect()
     }
 
-    fn whole(&self, path: &FilePath, route: Route) -> Option<Attachment> {
+    fn whole(&self, path: &FilePath) -> Option<Attachment> {
         if *path == self.config.ledger || self.config.page.iter().any(|page| *page.output == *path) {
             return Some(Attachment::Generated);
         }
-        Some(match self.inputs.whole(path, route)? {
+        Some(match self.inputs.whole(path)? {
             Whole::Binary(bytes) => Attachment::Binary(path.clone(), Digest::of([bytes])),
             Whole::Text(source) => match as_document(&source) {
                 Some(document) => Attachment::Document(document.into()),

@@ -211,3 +211,16 @@ fn with_git_show_has_the_old_words_and_check_marks_the_sentence() {
     assert_eq!(column(&project.json("check")["findings"], "line"), ["6"]);
     assert_holds(&project.ok("show lid"), &["section STANDARD.md#  (changed)", "[-included-] {+left out+}"]);
 }
+
+#[test]
+fn with_git_no_verdict_rests_on_the_words_of_an_ignored_file() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project.git("init");
+    project.write(".gitignore", ".env\n").write(".env", "KEY=slip\n").edit(FILE, "fit", "fit [this](.env)");
+    for flags in ["--guard .env", "--guard .env#KEY", "--guard *env", "--depends .env"] {
+        project.refuses(&format!("set lid --disposition manual --note So. {flags}"), &["of the project"]);
+    }
+    project.ok("set lid --disposition manual --note So.");
+    assert!(!project.read("ledger.toml").contains("slip"));
+    assert_eq!(project.write(".env", "KEY=glaze\n").codes(), NONE);
+}

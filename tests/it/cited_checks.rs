@@ -32,7 +32,7 @@ fn citing() -> Project {
 const EDITS: [(&str, &str, &str, &str); 11] = [
     ("catalogue.json", "1.0", "90", "was: extra.limits"),
     ("catalogue.json", "\"scored\": true,", "", "gone: scored: true"),
-    ("catalogue.json", "\"tool\"", "\"origin\": \"EU\", \"tool\"", "now: extra.origin"),
+    ("catalogue.json", "\"tool\"", "\"origin\": \"EU\", \"tool\"", "new: extra.origin"),
     ("catalogue.json", "always", "is_mobile", "was: applies_when"),
     ("mustcov.toml", "glaze/*", "none/*", "was: applies_when"),
     ("mustcov.toml", "--strict", "--lax", "{+--lax"),

@@ -126,6 +126,21 @@ fn a_subsection_without_clauses_belongs_to_the_section_above() {
 }
 
 #[test]
+fn such_a_subsection_bears_only_on_the_clauses_directly_above() {
+    let project = Project::watched(&STUDIO.replace("# Studio\n", "# Studio\n\nAll MUST comply.\n"));
+    project.edit(FILE, "a stable", "a barn");
+    assert_holds(&project.exits(1, "check"), &["\"Studio\" changed, and 1 verdict rests on it"]);
+}
+
+#[test]
+fn another_spelling_of_a_links_target_is_no_change() {
+    let text = "Pots MUST dry; see [a](https://example.org/a) and [b](./x/../b.md#1-c).\n";
+    check(text, "org/a", "org/a/", &NONE);
+    check(text, "./x/../b.md#1-c", "b.md#2-c", &NONE);
+    check(text, "1-c", "1-d", &CONTEXT);
+}
+
+#[test]
 fn places_count_where_words_stay_the_same() {
     check("Pots MUST dry:\n\n| | a | b |\n|-|-|-|\n| x | 1 | |\n", "| 1 | |", "| | 1 |", &CONTEXT);
     check(

@@ -55,7 +55,7 @@ pub fn between(old: &Project, new: &Project) -> Vec<PartChange> {
     let mut in_basis: HashSet<OutlineIndex> = HashSet::default();
     let mut others = Vec::new();
     for (name, part) in &new_parts {
-        if matches!(name.kind, PartKind::Section | PartKind::Reference) {
+        if name.kind.is_section() {
             in_basis.extend(after.basis.sections_of(part));
         } else if let Some(was) =
             old_parts.get(name).filter(|was| before.basis.digest(was) != after.basis.digest(part))

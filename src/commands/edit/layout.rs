@@ -7,7 +7,7 @@ use super::basis::Sealed;
 use super::write::Row;
 use crate::base::DocumentIndex;
 use crate::base::finding::Result;
-use crate::sources::ledger::{Entry, Origin, PartKind, PartName, PartRecord};
+use crate::sources::ledger::{Entry, Origin, PartName, PartRecord};
 use crate::sources::standard::READER;
 
 /// Where in the standards a table belongs.
@@ -70,8 +70,7 @@ impl Edit<'_> {
 
     fn heading_of(&self, PartName { kind, name }: &PartName) -> Option<Position> {
         let basis = &self.coverage.basis;
-        let is_section = matches!(kind, PartKind::Section | PartKind::Reference);
-        let section = &basis.outline.sections[is_section.then(|| basis.section_named(name))??];
+        let section = &basis.outline.sections[kind.is_section().then(|| basis.section_named(name))??];
         Some(Position::At { document: section.document, offset: section.start() })
     }
 

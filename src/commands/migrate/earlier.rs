@@ -80,7 +80,7 @@ impl Earlier {
         for part in parts.filter(|part| seen.insert(&part.name)) {
             let name = &*part.name.name;
             let has_changed = match part.name.kind {
-                PartKind::Section => {
+                PartKind::Section | PartKind::Subsections => {
                     coverage.basis.sections_of(part).iter().any(|section| changed_sections.contains(section))
                 }
                 PartKind::Check => checks

@@ -93,7 +93,11 @@ impl Basis<'_> {
     pub fn change_of(&self, held: &Held<'_>) -> (Code, Text) {
         let PartName { kind, name } = held.name();
         let code = match kind {
-            PartKind::Section | PartKind::Reference | PartKind::Term | PartKind::File => Code::ChangedContext,
+            PartKind::Section
+            | PartKind::Subsections
+            | PartKind::Reference
+            | PartKind::Term
+            | PartKind::File => Code::ChangedContext,
             PartKind::Check => Code::ChangedCheck,
             PartKind::Test => Code::ChangedTest,
             PartKind::Guard => Code::ChangedGuard,
@@ -123,10 +127,15 @@ impl Change<'_> {
 }
 
 impl Held<'_> {
-    /// The top of a document is in every basis, but is worth naming only if something stands there.
+    /// The top of a document is in every basis, but is worth naming only if something stands there. Subsections go
+    /// by the name of their section.
     pub fn is_shown(&self) -> bool {
         let is_top = self.name().kind == PartKind::Section && self.name().name.ends_with('#');
-        self.state != State::Unread && (!is_top || self.stamp.is_some() || self.state == State::Changed)
+        match self.state {
+            State::Changed => true,
+            State::Unread => false,
+            _ => self.name().kind != PartKind::Subsections && (!is_top || self.stamp.is_some()),
+        }
     }
 
     /// Today's name, or else the one on record.
@@ -137,11 +146,13 @@ impl Held<'_> {
 
     /// How it differs from what the ledger shows of it. It is empty if the ledger shows nothing.
     pub fn hunks(&self, basis: &Basis<'_>, ledger: &Ledger) -> Vec<Hunk> {
-        let Some(record) = ledger.part(self.stamp.map_or(self.name(), |stamp| &stamp.part)) else {
-            return Vec::new();
+        let lines = match ledger.part(self.stamp.map_or(self.name(), |stamp| &stamp.part)) {
+            Some(record) => &record.lines[..],
+            None if self.name().kind == PartKind::Subsections => &[],
+            None => return Vec::new(),
         };
         let today = self.part.as_ref().map(|part| basis.passages(part, Detail::Pieces)).unwrap_or_default();
-        hunks(&record.lines, &today)
+        hunks(lines, &today)
     }
 }
 

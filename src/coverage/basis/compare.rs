@@ -39,6 +39,7 @@ pub struct Comparer<'b> {
     digests: HashMap<PartKey, Digest>,
     /// The digest is None for a section with no heading and no text. The prose has only its positions.
     surroundings: HashMap<(OutlineIndex, Reading), (Option<Digest>, Prose)>,
+    subsections: HashMap<(OutlineIndex, Reading), Option<Digest>>,
 }
 
 impl<'a> Held<'a> {
@@ -49,7 +50,12 @@ impl<'a> Held<'a> {
 
 impl<'b> Comparer<'b> {
     pub fn new(basis: &'b Basis<'b>) -> Self {
-        Self { basis, digests: HashMap::default(), surroundings: HashMap::default() }
+        Self {
+            basis,
+            digests: HashMap::default(),
+            surroundings: HashMap::default(),
+            subsections: HashMap::default(),
+        }
     }
 
     /// The line for a part as it is today, under the verdict with this digest. An empty section needs none.
@@ -91,7 +97,8 @@ impl<'b> Comparer<'b> {
                     .or_else(|| left.iter().position(fits))
             });
             let stamp = position.map(|position| left.remove(position));
-            let is_confirmed = stamp.is_some() || self.digests(clause, &part, Reading::TODAY).is_empty();
+            let is_confirmed = stamp.is_some()
+                || self.readings_of(&part).any(|reading| self.digests(clause, &part, reading).is_empty());
             all.push(Held {
                 stamp,
                 state: if is_confirmed { State::Confirmed } else { State::Changed },
@@ -135,7 +142,7 @@ impl<'b> Comparer<'b> {
             PartKind::Reference | PartKind::File => {
                 verdict.depends.iter().any(|name| name.as_str() == &*stamp.part.name)
             }
-            PartKind::Section | PartKind::Term => false,
+            PartKind::Section | PartKind::Subsections | PartKind::Term => false,
         }
     }
 
@@ -148,12 +155,20 @@ impl<'b> Comparer<'b> {
     }
 
     fn readings_of(&self, part: &Part<'_>) -> impl Iterator<Item = Reading> + use<> {
-        self.basis.readings().take(if part.name.kind == PartKind::Section { usize::MAX } else { 1 })
+        let is_cut = matches!(part.name.kind, PartKind::Section | PartKind::Subsections);
+        self.basis.readings().take(if is_cut { usize::MAX } else { 1 })
     }
 
     /// Any of them confirms the part, and the first is today's. There is none for an empty section.
     fn digests(&mut self, clause: ClauseIndex, part: &Part<'_>, reading: Reading) -> Vec<Digest> {
         let basis = self.basis;
+        if let Content::Subsections(section) = part.content {
+            let digest = self.subsections.entry((section, reading)).or_insert_with(|| {
+                let passages = basis.prose_below(section, reading, Detail::Whole);
+                (!passages.is_empty()).then(|| digest_of(PartKind::Subsections, &passages))
+            });
+            return Vec::from_iter(*digest);
+        }
         let Content::Surroundings(section) = part.content else {
             return vec![*self.digests.entry(part.key()).or_insert_with(|| basis.digest(part))];
         };

@@ -52,6 +52,7 @@ pub struct Part<'a> {
 #[derive(Clone, Copy)]
 enum Content<'a> {
     Surroundings(OutlineIndex),
+    Subsections(OutlineIndex),
     Reference(OutlineIndex),
     Term(TermIndex),
     /// None for a linked file that is absent or out of reach.
@@ -137,6 +138,10 @@ impl<'a> Basis<'a> {
         let around = self.outline.lineage(own);
         let mut parts: Vec<Part<'p>> = around.iter().map(|section| self.surroundings(*section)).collect();
 
+        let has_members =
+            |home: &&OutlineIndex| self.readings().any(|reading| !self.members(**home, reading).is_empty());
+        parts.extend(around.first().filter(has_members).map(|home| self.subsections(*home)));
+
         let document = &standards.documents[clause.document].content;
         let links = clause.stretches().flat_map(|stretch: Stretch| stretch.links(document));
         let linked = links.filter_map(|link| self.anchors.follow(&link, clause.document));
@@ -193,6 +198,7 @@ impl<'a> Basis<'a> {
     pub fn find(&self, name: &PartName) -> Option<Part<'static>> {
         match name.kind {
             PartKind::Section => Some(self.surroundings(self.section_named(&name.name)?)),
+            PartKind::Subsections => Some(self.subsections(self.section_named(&name.name)?)),
             PartKind::Reference => Some(self.reference(self.section_named(&name.name)?)),
             PartKind::Term => Some(self.term(self.terms.all.position(|term| term.name == name.name)?)),
             _ => None,
@@ -208,10 +214,15 @@ impl<'a> Basis<'a> {
         name.as_str().rsplit_once('#').is_some_and(|(file, _)| self.anchors.is_document(&FilePath::new(file)))
     }
 
-    /// The sections whose text a part holds, the one that it is named after first.
+    /// The sections whose text a part holds.
     pub fn sections_of(&self, part: &Part<'_>) -> Vec<OutlineIndex> {
+        let with_included =
+            |section: &OutlineIndex| self.outline.with_descendants(*section, |child| child.is_included());
         match part.content {
-            Content::Surroundings(section) => self.with_members(section, Reading::TODAY),
+            Content::Surroundings(section) => with_included(&section),
+            Content::Subsections(section) => {
+                self.members(section, Reading::TODAY).iter().flat_map(with_included).collect()
+            }
             Content::Reference(section) => self.referred_to(section),
             Content::Term(term) => vec![self.terms.all[term].section],
             Content::File(_) | Content::Check(..) | Content::Test(_) | Content::Ruling(_) => Vec::new(),
@@ -222,7 +233,7 @@ impl<'a> Basis<'a> {
     pub fn place(&self, part: &Part<'_>) -> Option<Place> {
         let Sources { standards, registry, decisions, .. } = self.sources;
         Some(match part.content {
-            Content::Surroundings(section) | Content::Reference(section) => {
+            Content::Surroundings(section) | Content::Subsections(section) | Content::Reference(section) => {
                 let section = &self.outline.sections[section];
                 standards.source(section.document).line_place(section.start())
             }
@@ -245,6 +256,7 @@ impl<'a> Basis<'a> {
             Content::Surroundings(section) => {
                 self.surrounding_prose(section, Reading::TODAY, detail).passages
             }
+            Content::Subsections(section) => self.prose_below(section, Reading::TODAY, detail),
             Content::Reference(section) => self.referred_prose(section, detail),
             Content::Term(term) => self.definition(&self.terms.all[term], detail),
             Content::File(attachments) => attachments
@@ -316,6 +328,13 @@ impl<'a> Basis<'a> {
         Part {
             name: PartKind::Section.named(self.outline.sections[section].name.clone()),
             content: Content::Surroundings(section),
+        }
+    }
+
+    fn subsections(&self, section: OutlineIndex) -> Part<'static> {
+        Part {
+            name: PartKind::Subsections.named(self.outline.sections[section].name.clone()),
+            content: Content::Subsections(section),
         }
     }
 

@@ -9,6 +9,7 @@ use foldhash::HashMap;
 use super::cuts::{Cut, Cuts, Cutting};
 use super::{Detail, Passage, Piece};
 use crate::base::index::{TiVec, each};
+use crate::base::path::FilePath;
 use crate::base::text::fold;
 use crate::base::{ClauseIndex, composed_text};
 use crate::config::Container;
@@ -288,7 +289,9 @@ impl Writer<'_> {
             let _ = match &mark.kind {
                 // An address reads the same with and without its angle brackets.
                 MarkKind::Link { target } if document.text[mark.text] == **target => Ok(()),
-                MarkKind::Link { target } => write!(words, " <{}> ", without_number(target)),
+                MarkKind::Link { target } => {
+                    write!(words, " <{}> ", plain_target(target, document.source.path()))
+                }
                 MarkKind::Image { target } => write!(words, " !<{target}> "),
                 MarkKind::Struck => write!(words, " ~~ "),
                 MarkKind::FootnoteReference { name } => {
@@ -331,12 +334,24 @@ impl Prose {
     }
 }
 
-/// `#42-lids` is `#lids`, since renumbering a heading renumbers the links to it.
-fn without_number(target: &str) -> &str {
-    let numbered = target.strip_prefix('#').and_then(|anchor| anchor.split_once('-'));
-    numbered
-        .filter(|(number, _)| number.bytes().all(|byte| byte.is_ascii_digit()))
-        .map_or(target, |(_, title)| title)
+/// One spelling for the targets that lead to one place. `#42-lids` is `#lids`, since renumbering a heading renumbers the
+/// links to it.
+fn plain_target(target: &str, from: &FilePath) -> String {
+    let (path, anchor) = target.split_once('#').unwrap_or((target, ""));
+    let numbered =
+        anchor.split_once('-').filter(|(number, _)| number.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_local = !path.contains(':') && !path.starts_with('/');
+    let (path, anchor) = match numbered {
+        Some((_, title)) if is_local => (path, title),
+        _ => (path, anchor),
+    };
+    let folder = from.folder();
+    let path = if is_local && !path.is_empty() {
+        &folder.join(path).seen_from(&folder)
+    } else {
+        path.trim_end_matches('/')
+    };
+    if anchor.is_empty() { path.to_owned() } else { format!("{path}#{anchor}") }
 }
 
 fn letters(text: &str) -> usize {

@@ -1,9 +1,6 @@
 //! The sections and files that a clause refers to: by a link, by a section's number, or in kramdown's braces.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
-use regex::Regex;
 
 use super::outline::{Outline, OutlineIndex};
 use crate::base::DocumentIndex;
@@ -13,15 +10,12 @@ use crate::config::Syntax;
 use crate::markup::{Document, MarkKind};
 use crate::sources::standard::{Clause, Link, Standards};
 
-/// "Section 4.2" or "Sections 4 and 5", with any other document that is named before or after it.
-static NUMBERS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let number = r"(?:[0-9]+|[A-Z])(?:\.[0-9]+)*(?-u:\b)";
-    let noun =
-        r"(?:(?i-u:\b(?:sections?|secs?\.?|chapters?|clauses?|appendix|appendices|annex(?:es)?)) |§§? ?)";
-    let (before, after) =
-        (r"(?<before>(?:\]`?|RFC ?[0-9]+),? )?", r"(?<after>,? (?:of|in) (?:the )?(?:[`\[A-Z]))?");
-    Regex::new(&format!(r"{before}{noun}(?<numbers>{number}(?:(?:,? and |,? or |, ){number})*){after}")).ok()
-});
+/// The words that a section's number may follow.
+#[rustfmt::skip]
+const NOUNS: &[&str] = &[
+    "annex", "annexes", "appendices", "appendix", "chapter", "chapters", "clause", "clauses", "sec", "sec.", "secs",
+    "secs.", "section", "sections",
+];
 
 /// What a reference leads to.
 #[derive(Clone, PartialEq, Eq)]
@@ -67,19 +61,8 @@ impl<'a> Anchors<'a> {
     pub fn named_by(&self, clause: &Clause) -> Vec<Target> {
         let mut targets = Vec::new();
         for part in clause.wording.parts() {
-            let has_number = part.contains(|c: char| c.is_ascii_digit())
-                || part.contains("ppendi")
-                || part.contains("nnex");
-            for found in NUMBERS.iter().filter(|_| has_number).flat_map(|numbers| numbers.captures_iter(part))
-            {
-                if found.name("before").or(found.name("after")).is_none() {
-                    let numbers = found["numbers"].split([' ', ',']);
-                    targets.extend(
-                        numbers
-                            .filter_map(|number| self.nearest(self.by_number.get(number)?, clause.document)),
-                    );
-                }
-            }
+            let numbered = section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number));
+            targets.extend(numbered.filter_map(|sections| self.nearest(sections, clause.document)));
             let braced = part.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
             targets.extend(braced.filter_map(|anchor| {
                 self.anchored(anchor.trim_start_matches(['<', '!', '?']), clause.document)
@@ -194,5 +177,79 @@ impl<'a> Anchors<'a> {
         }
         let title = document.sections.first().filter(|first| document.title() == Some(&first.heading));
         self.openings.push(title.map_or(outline.top_of(index), |title| outline.at(index, title.start)));
+    }
+}
+
+/// Those of "Section 4.2" or "§§ 4 and 5", unless another document is named before or after them.
+fn section_numbers(text: &str) -> Vec<&str> {
+    let words: Vec<&str> = text.split(' ').collect();
+    let mut all = Vec::new();
+    for (position, word) in words.iter().enumerate() {
+        let bare = word.trim_start_matches(['(', '[', '"', '“']);
+        let after_sign = bare.strip_prefix('§').map(|rest| rest.trim_start_matches('§'));
+        if after_sign.is_none() && !NOUNS.iter().any(|noun| bare.eq_ignore_ascii_case(noun)) {
+            continue;
+        }
+        let mut onward = after_sign
+            .filter(|rest| !rest.is_empty())
+            .into_iter()
+            .chain(words[position + 1..].iter().copied())
+            .peekable();
+        let mut numbers = Vec::new();
+        let mut goes_on = true;
+        while goes_on && let Some((number, ending)) = onward.peek().and_then(|word| split_number(word)) {
+            numbers.push(number);
+            onward.next();
+            goes_on = matches!(ending, "" | ",")
+                && (onward.next_if(|word| matches!(*word, "and" | "or")).is_some() || ending == ",");
+        }
+        let is_of_another = onward.next_if(|word| matches!(*word, "of" | "in")).is_some()
+            && onward
+                .find(|word| *word != "the")
+                .is_some_and(|name| name.starts_with(|c: char| c.is_uppercase() || "`[".contains(c)));
+        if !is_of_another && !ends_with_citation(&words[..position]) {
+            all.append(&mut numbers);
+        }
+    }
+    all
+}
+
+/// `4.2` or `A.1`, and what follows it in its word.
+fn split_number(word: &str) -> Option<(&str, &str)> {
+    let length = word.find(|c: char| !c.is_ascii_alphanumeric() && c != '.').unwrap_or(word.len());
+    let number = word[..length].trim_end_matches('.');
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let mut parts = number.split('.');
+    let opens_well =
+        parts.next().is_some_and(|first| is_digits(first) || matches!(first.as_bytes(), [b'A'..=b'Z']));
+    (opens_well && parts.all(is_digits)).then(|| word.split_at(number.len()))
+}
+
+/// `[QUIC]`, `RFC9000` or `RFC 9000`.
+fn ends_with_citation(words: &[&str]) -> bool {
+    let [before, last] =
+        [2, 1].map(|back| words.len().checked_sub(back).map_or("", |position| words[position]));
+    let last = last.trim_end_matches([',', '`']);
+    let name = last.trim_end_matches(|c: char| c.is_ascii_digit());
+    last.ends_with(']')
+        || (name.len() < last.len() && if name.is_empty() { before } else { name }.ends_with("RFC"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::section_numbers;
+
+    #[test]
+    fn a_number_counts_unless_it_is_another_documents() {
+        for (text, numbers) in [
+            ("see Section 4.2.", "4.2"),
+            ("(Sections 4, 5, and A.1) apply", "4 5 A.1"),
+            ("as in §3 of this standard, or sec. 7", "3 7"),
+            ("Section 4 of RFC 9000, or Appendix B in the [QUIC] text", ""),
+            ("[QUIC], Section 4 and RFC 9000, Section 5", ""),
+            ("this section is 4 pages, and Section 2. 3 lids fit", "2"),
+        ] {
+            assert_eq!(section_numbers(text).join(" "), numbers, "{text}");
+        }
     }
 }

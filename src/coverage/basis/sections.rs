@@ -118,22 +118,33 @@ impl Basis<'_> {
         members.flat_map(move |members| cuts.clone().map(move |cuts| Reading { cuts, members }))
     }
 
-    /// A section's heading and its prose, and then those of its subsections without clauses.
+    /// A section's heading and its prose, as the surroundings of its clauses.
     pub(super) fn surrounding_prose(&self, section: OutlineIndex, reading: Reading, detail: Detail) -> Prose {
-        let cutting = match reading.cuts {
+        self.own_prose(section, self.cutting(reading), detail)
+    }
+
+    /// The headings and the prose of its subsections without clauses.
+    pub(super) fn prose_below(
+        &self,
+        section: OutlineIndex,
+        reading: Reading,
+        detail: Detail,
+    ) -> Vec<Passage> {
+        let members = self.members(section, reading).iter();
+        let mut all: Vec<_> =
+            members.map(|member| self.own_prose(*member, self.cutting(reading), detail).passages).collect();
+        // A heading with nothing below it says nothing, and nor does the order of sections.
+        all.retain(|passages| passages.len() > 1);
+        all.sort_by(|a, b| a[0].compared.cmp(&b[0].compared));
+        all.concat()
+    }
+
+    fn cutting(&self, reading: Reading) -> Cutting<'_> {
+        match reading.cuts {
             CutsAs::Today => Cutting::Clauses,
             CutsAs::BeforeBorrowing => Cutting::ButNotNewlyBorrowed,
             CutsAs::BeforeReleasing => Cutting::AlsoReleased(&self.edits.released),
-        };
-        let mut prose = self.own_prose(section, cutting, detail);
-        let members = self.edits.members[reading.members as usize][section].iter();
-        let mut others: Vec<_> =
-            members.map(|member| self.own_prose(*member, cutting, detail).passages).collect();
-        // A heading with nothing below it says nothing, and nor does the order of sections.
-        others.retain(|passages| passages.len() > 1);
-        others.sort_by(|a, b| a[0].compared.cmp(&b[0].compared));
-        prose.passages.extend(others.into_iter().flatten());
-        prose
+        }
     }
 
     /// A section's heading and its prose, without the clauses and the subsections.
@@ -141,13 +152,8 @@ impl Basis<'_> {
         self.own_prose(section, Cutting::Clauses, Detail::Pieces).passages
     }
 
-    pub(super) fn with_members(&self, section: OutlineIndex, reading: Reading) -> Vec<OutlineIndex> {
-        let members = [section]
-            .into_iter()
-            .chain(self.edits.members[reading.members as usize][section].iter().copied());
-        members
-            .flat_map(|member| self.outline.with_descendants(member, |child| child.is_included()))
-            .collect()
+    pub(super) fn members(&self, section: OutlineIndex, reading: Reading) -> &[OutlineIndex] {
+        &self.edits.members[reading.members as usize][section]
     }
 
     /// A section takes in its subsections only if it has no text of its own. A document's opening never does.

@@ -1,10 +1,8 @@
 //! The terms that a standard defines, and those that a clause uses.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use regex::Regex;
 
 use super::outline::{Outline, OutlineIndex};
 use crate::base::index::{TiVec, each, index_type};
@@ -27,10 +25,15 @@ const LONGEST_GLOSSARY_TITLE: usize = 5;
 const LONGEST_TERM: usize = 6;
 const ARTICLES: [&str; 4] = ["a", "an", "the", "term"];
 
-/// `Kiln: an oven`, or `A wide gap is one of 1 mm`.
-static OPENING: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    Regex::new(r#"^["“]([^"”]+)["”]|^([^.:,]+?)(?::| [-–—] | (?:is|are|means|refers? to|denotes)\b)"#).ok()
-});
+/// What follows a term that opens its definition, as in `Kiln: an oven` or `A wide gap is one of 1 mm`.
+const LINKS: [&str; 10] =
+    [":", " - ", " – ", " — ", " is ", " are ", " means ", " refers to ", " refer to ", " denotes "];
+/// No term opens with one of these, though a paragraph or a heading of a glossary may.
+#[rustfmt::skip]
+const NO_TERMS: &[&str] = &[
+    "example", "for", "if", "in", "it", "note", "rationale", "requirement", "see", "that", "there", "these", "they", "this",
+    "we", "when", "which",
+];
 
 pub struct Term {
     pub name: Text,
@@ -133,11 +136,14 @@ impl Terms {
     /// `Transport layer security (TLS)` has two spellings.
     fn add(&mut self, term: Term) {
         let index = self.all.next_key();
-        for spelling in term.name.split(['(', ')', ',']) {
+        let bracketed = term.name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+        let abbreviation = bracketed.map(|(_, inner)| inner).filter(|inner| !inner.contains(' '));
+        for spelling in [bracketed.map_or(&*term.name, |(name, _)| name)].into_iter().chain(abbreviation) {
             let words: Vec<String> = words(spelling).map(singular).collect();
             let words = &words[words.iter().take_while(|word| ARTICLES.contains(&word.as_str())).count()..];
             let [first, ..] = words else { continue };
             if words.len() <= LONGEST_TERM
+                && !NO_TERMS.iter().any(|word| singular(word) == *first)
                 && !Keywords::is_rfc_2119(&first.to_ascii_uppercase())
                 && words.concat().contains(char::is_alphabetic)
             {
@@ -177,6 +183,8 @@ fn definitions(document: &Document) -> Vec<(String, Range<usize>, bool)> {
     let mut found = Vec::new();
     let mut next = BlockIndex::from(0);
     let mut is_in_glossary = is_glossary_file;
+    // Its sentences are about that term, whatever they open with.
+    let mut is_under_term = false;
     while let Some(block) = document.blocks.get(next) {
         let index = next;
         next = index.next();
@@ -188,7 +196,8 @@ fn definitions(document: &Document) -> Vec<(String, Range<usize>, bool)> {
                     .iter()
                     .nth(1)
                     .map_or(document.source.text().len(), |next| next.start);
-                if is_in_glossary && !is_glossary(own) {
+                is_under_term = is_in_glossary && !is_glossary(own);
+                if is_under_term {
                     found.push((own.title.to_string(), own.start..end, false));
                 }
             }
@@ -200,15 +209,19 @@ fn definitions(document: &Document) -> Vec<(String, Range<usize>, bool)> {
             BlockKind::Row if is_in_glossary => {
                 let first =
                     document.children(index).next().filter(|cell| document.kind(*cell) == BlockKind::Cell);
-                found.extend(
-                    first.map(|cell| (document.text_of(cell).to_owned(), block.source.clone(), false)),
-                );
+                // One word in a table is often a value, such as `Unknown`.
+                let is_local = |name: &str| !is_glossary_file && words(name).count() == 1;
+                let name = first.map(|cell| document.text_of(cell));
+                found.extend(name.map(|name| (name.to_owned(), block.source.clone(), is_local(name))));
                 next = block.end;
             }
-            BlockKind::Paragraph if is_in_glossary => found.extend(
-                opening_term(document, index)
-                    .map(|term| (term, with_what_it_introduces(document, index), false)),
-            ),
+            BlockKind::Paragraph if is_in_glossary => {
+                let term = marked_term(document, index)
+                    .or_else(|| plain_term(document.text_of(index), is_under_term));
+                found.extend(
+                    term.map(|term| (term.to_owned(), with_what_it_introduces(document, index), false)),
+                );
+            }
             _ => {}
         }
     }
@@ -230,28 +243,31 @@ fn is_glossary_title(title: &str) -> bool {
     words(title).any(is_telling) && words(title).count() <= LONGEST_GLOSSARY_TITLE
 }
 
-/// The words that open a paragraph in emphasis, in code or in quotes, perhaps after an article; or else those before a
-/// colon or a word such as "is".
-fn opening_term(document: &Document, index: BlockIndex) -> Option<String> {
+fn is_article(word: &str) -> bool {
+    ARTICLES.iter().any(|article| word.eq_ignore_ascii_case(article))
+}
+
+/// The words that open a paragraph in emphasis or in code, perhaps after an article.
+fn marked_term(document: &Document, index: BlockIndex) -> Option<&str> {
     let block = &document.blocks[index];
-    let text = document.text_of(index);
-    let is_article = |word: &str| ARTICLES.iter().any(|article| word.eq_ignore_ascii_case(article));
-    let marked = document.marks[block.marks.clone()]
-        .iter()
-        .find(|mark| matches!(mark.kind, MarkKind::Emphasis | MarkKind::Strong | MarkKind::Code));
-    if let Some(mark) = marked.filter(|mark| {
-        words(&document.text[block.text.start.to(mark.text.start.max(block.text.start))]).all(is_article)
-    }) {
-        return Some(document.text[mark.text].trim_end_matches([':', '.']).to_owned());
+    let mut marks = document.marks[block.marks.clone()].iter();
+    let mark =
+        marks.find(|mark| matches!(mark.kind, MarkKind::Emphasis | MarkKind::Strong | MarkKind::Code))?;
+    let before = &document.text[block.text.start.to(mark.text.start.max(block.text.start))];
+    words(before).all(is_article).then(|| document.text[mark.text].trim_end_matches([':', '.']))
+}
+
+/// The words that open it in quotes, or before a colon or a word such as "is".
+fn plain_term(text: &str, is_under_term: bool) -> Option<&str> {
+    let text =
+        &text[text.split_inclusive(' ').take_while(|word| is_article(word.trim_end())).map(str::len).sum()..];
+    if let Some(quoted) = text.strip_prefix(['"', '“']) {
+        return Some(quoted.split_once(['"', '”'])?.0);
     }
-    let after_articles =
-        text.split_inclusive(' ').take_while(|word| is_article(word.trim_end())).map(str::len).sum::<usize>();
-    let opening = OPENING.as_ref()?.captures(&text[after_articles..])?;
-    let term = opening.iter().skip(1).flatten().next()?.as_str();
-    let is_pronoun = ["it", "this", "these", "there", "they", "note", "that"]
-        .iter()
-        .any(|word| term.eq_ignore_ascii_case(word));
-    (!is_pronoun).then(|| term.to_owned())
+    let links = LINKS.iter().filter(|link| !is_under_term || !link.contains(char::is_alphabetic));
+    let term = &text[..links.filter_map(|link| text.find(link)).min()?];
+    (!term.contains(['.', ',', '(']) && !words(term).any(|word| matches!(word, "that" | "which")))
+        .then_some(term)
 }
 
 /// A term, any further ones directly below it, and their definitions.
@@ -288,4 +304,39 @@ fn dfns(document: &Document) -> impl Iterator<Item = (String, usize)> {
                 .0;
         Some((document.text[document.text_from(start..end)].to_owned(), start))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coverage::Joined;
+    use crate::sources::ledger::PartKind;
+
+    /// The terms in the basis of a rule with these words.
+    fn used(glossary: &str, rule: &str) -> String {
+        let standard = format!("# K\n\n## Glossary\n\n{glossary}\n\n## Lids\n\nIt MUST {rule}.\n");
+        let (joined, ..) =
+            Joined::of(&[("mustcov.toml", "standard = [{ path = 'S.md' }]"), ("S.md", &standard)]);
+        let names = joined.coverage().clauses.raw[0].basis.iter().map(|held| held.name());
+        crate::base::phrase::list(names.filter(|name| name.kind == PartKind::Term).map(|name| &name.name))
+    }
+
+    #[test]
+    fn each_way_to_define_a_term() {
+        assert_eq!(
+            used("A wide gap is 1 mm.\n\nBody: clay.", "have no bodies with wide gaps"),
+            "Body, wide gap"
+        );
+        assert_eq!(used("### Kiln log (KL)\n\nA book.", "keep a KL"), "Kiln log (KL)");
+        assert_eq!(
+            used("| Term | Is |\n|-|-|\n| Slip | Wet |\n\nThe \"foot\" holds it.", "have slip on its foot"),
+            "Slip, foot"
+        );
+    }
+
+    #[test]
+    fn a_word_that_only_opens_a_sentence_is_no_term() {
+        let glossary = "A value (that is known) is 5.\n\nExample: `a`.\n\n- _See also: lids, pots_\n\n\
+                        ### `map<string, any>`\n\nPottery is old.\n\n### Requirements\n\nSome.";
+        assert_eq!(used(glossary, "meet any requirement that pottery has, for example on pots"), "");
+    }
 }

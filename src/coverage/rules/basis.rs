@@ -1,12 +1,12 @@
 //! Every part of a verdict's basis has to be as it was, and every cited test and every check has to be on record.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use crate::base::finding::{Code, Finding, Fix, Place, Remedy};
-use crate::base::phrase::{count, first_few, list};
+use crate::base::phrase::{count, first_few, list, shorten};
 use crate::base::text::{fold, words};
-use crate::base::{ClauseIndex, Disposition};
-use crate::coverage::basis::{Change, Held, Hunk, State};
+use crate::base::{ClauseIndex, Disposition, diff};
+use crate::coverage::basis::{Change, Held, Hunk, Passage, Piece, State};
 use crate::coverage::{Coverage, JoinedClause};
 use crate::sources::Sources;
 use crate::sources::ledger::{PartKind, PartName};
@@ -14,6 +14,8 @@ use crate::sources::registry::Check;
 
 /// A finding names no more verdicts, lines or passages than this.
 const MOST_NAMED: usize = 5;
+/// In characters.
+const LONGEST_SHOWN: usize = 200;
 /// In letters. Shorter words are in every sentence.
 const SHORTEST_TELLING_WORD: usize = 4;
 /// Only so many new checks are held against all the gaps.
@@ -24,8 +26,11 @@ pub(super) fn changes(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding
 }
 
 fn changed(sources: &Sources, coverage: &Coverage<'_>, change: &Change<'_>) -> Finding {
-    let hunks: Vec<Hunk> =
+    let mut hunks: Vec<Hunk> =
         change.parts.iter().flat_map(|held| held.hunks(&coverage.basis, &sources.ledger)).collect();
+    // A section that is both around some clauses and referred to by others shows each edit twice.
+    let mut seen = HashSet::default();
+    hunks.retain(|hunk| seen.insert(Vec::from_iter(places_of(hunk).iter().map(Place::to_string))));
     let first_clause = change.at_stake.first().map(|clause| &coverage.clauses[*clause]);
     let held = &change.parts[0];
     let is_in_clause = hunks.is_empty()
@@ -33,7 +38,8 @@ fn changed(sources: &Sources, coverage: &Coverage<'_>, change: &Change<'_>) -> F
         && held.stamp.is_some()
         && sources.ledger.part(held.name()).is_some();
     let mut places: Vec<Place> = hunks.iter().flat_map(places_of).collect();
-    places.dedup_by_key(|place| (place.file().clone(), place.line()));
+    let mut seen = HashSet::default();
+    places.retain(|place| seen.insert(place.to_string()));
     let of_part = || held.part.as_ref().filter(|_| !is_in_clause).and_then(|part| coverage.basis.place(part));
     let place = places.first().cloned().or_else(of_part).or(first_clause.map(JoinedClause::place));
 
@@ -64,10 +70,8 @@ fn changed(sources: &Sources, coverage: &Coverage<'_>, change: &Change<'_>) -> F
         finding = finding.note("also", first_few(others.iter().map(spelt), MOST_NAMED));
     }
     if !hunks.is_empty() {
-        // The same words, come and gone, are the same edit.
-        let gone = hunks.iter().flat_map(|hunk| &hunk.gone).map(|hint| hint.words.as_str());
-        let came = hunks.iter().flat_map(|hunk| &hunk.came).map(|passage| passage.words.as_str());
-        finding = finding.caused_by_same_edit(gone.chain(came));
+        let edits: Vec<String> = hunks.iter().flat_map(words_of_edit).collect();
+        finding = finding.caused_by_same_edit(edits.iter().map(String::as_str));
     }
     let at_stake = change.at_stake.iter().map(|clause| with_verdict(&coverage.clauses[*clause]));
     if !change.at_stake.is_empty() {
@@ -81,10 +85,13 @@ fn changed(sources: &Sources, coverage: &Coverage<'_>, change: &Change<'_>) -> F
 fn message(Change { name, parts, at_stake, .. }: &Change<'_>, coverage: &Coverage<'_>) -> String {
     let held = &parts[0];
     let PartName { kind, name: own } = held.name();
-    let title = coverage
-        .basis
-        .section_named(name)
-        .and_then(|section| coverage.basis.outline.sections[section].location.title());
+    // A deep heading, such as "Rationale", is often one of many.
+    let title = coverage.basis.section_named(name).and_then(|section| {
+        match coverage.basis.outline.sections[section].location.section {
+            [_, .., parent, own] => Some(format!("{parent} › {own}")),
+            titles => titles.last().map(ToString::to_string),
+        }
+    });
     let what = match (kind, title) {
         (PartKind::Term, _) if parts.iter().all(|other| other.name().kind == PartKind::Term) => {
             format!(
@@ -92,11 +99,15 @@ fn message(Change { name, parts, at_stake, .. }: &Change<'_>, coverage: &Coverag
                 first_few(parts.iter().map(|term| format!("\"{}\"", term.name().name)), MOST_NAMED)
             )
         }
-        (PartKind::Section | PartKind::Reference | PartKind::Term, Some(title)) => format!("\"{title}\""),
-        (PartKind::Section | PartKind::Reference | PartKind::Term, None) => match name.strip_suffix('#') {
-            Some(file) => format!("the start of `{file}`"),
-            None => format!("`{name}`"),
-        },
+        (PartKind::Section | PartKind::Subsections | PartKind::Reference | PartKind::Term, Some(title)) => {
+            format!("\"{title}\"")
+        }
+        (PartKind::Section | PartKind::Subsections | PartKind::Reference | PartKind::Term, None) => {
+            match name.strip_suffix('#') {
+                Some(file) => format!("the start of `{file}`"),
+                None => format!("`{name}`"),
+            }
+        }
         (PartKind::File, _) => format!("`{own}`"),
         _ => format!("the {} `{own}`", <&str>::from(kind)),
     };
@@ -105,7 +116,7 @@ fn message(Change { name, parts, at_stake, .. }: &Change<'_>, coverage: &Coverag
     match held {
         _ if at_stake.is_empty() => format!("{what} changed since it was applied"),
         Held { part: None, .. } => format!("{what} is gone, and {verdicts} rested on it"),
-        _ if parts.iter().all(|held| held.stamp.is_none()) => {
+        _ if parts.iter().all(|held| held.stamp.is_none() && held.name().kind != PartKind::Subsections) => {
             format!("{what} is not on record, and {verdicts} {rest} on it")
         }
         _ => format!("{what} changed, and {verdicts} {rest} on it"),
@@ -114,42 +125,59 @@ fn message(Change { name, parts, at_stake, .. }: &Change<'_>, coverage: &Coverag
 
 /// Where it is: its changed sentences or lines, or else its passages, or else the one beside it.
 fn places_of(hunk: &Hunk) -> Vec<Place> {
-    let in_passage =
-        |(passage, piece, _): (&crate::coverage::basis::Passage, &crate::coverage::basis::Piece, _)| {
-            match &passage.place {
-                Place::Span(source, _) => source.place(piece.source.clone()),
-                other => other.clone(),
-            }
-        };
+    let in_passage = |(passage, piece, _): (&Passage, &Piece, _)| match &passage.place {
+        Place::Span(source, _) => source.place(piece.source.clone()),
+        other => other.clone(),
+    };
     let pieces: Vec<Place> = hunk.pieces().into_iter().map(in_passage).collect();
     let passages = if hunk.came.is_empty() { hunk.beside.as_slice() } else { &hunk.came };
     if pieces.is_empty() { passages.iter().map(|passage| passage.place.clone()).collect() } else { pieces }
 }
 
-/// A word diff where the ledger has the whole of a passage, and else its opening words if those have changed.
+/// The passage as it was and as it is, if it is one and the ledger has all its words.
+fn as_whole(hunk: &Hunk) -> Option<(&str, String)> {
+    let ([old], [new]) = (&hunk.gone[..], &hunk.came[..]) else { return None };
+    (!old.words.ends_with('…')).then(|| (&*old.words, fold(&new.words)))
+}
+
+/// What tells an edit from others, wherever it was made: the words that differ, or else the sentences or passages.
+fn words_of_edit(hunk: &Hunk) -> Vec<String> {
+    if let Some((old, new)) = as_whole(hunk).filter(|(old, new)| old != new) {
+        let [old, new] = [old, &new].map(|text| Vec::from_iter(text.split(' ')));
+        return diff::differing(&old, &new).into_iter().map(|(_, word)| (*word).to_owned()).collect();
+    }
+    let pieces: Vec<String> = hunk.pieces().into_iter().map(|(_, piece, _)| piece.words.clone()).collect();
+    let passages =
+        hunk.gone.iter().map(|hint| &hint.words).chain(hunk.came.iter().map(|passage| &passage.words));
+    if pieces.is_empty() { passages.cloned().collect() } else { pieces }
+}
+
+/// A word diff where the ledger has the whole of a passage. Otherwise it names what went by its opening words, and
+/// quotes what came.
 fn with_what_was(mut finding: Finding, hunk: &Hunk) -> Finding {
+    match as_whole(hunk) {
+        Some((old, new)) if old == new => {
+            return finding.note("note", "the same words stand in another place or layout");
+        }
+        Some((old, new)) => return finding.edit("was", old, &new),
+        None => {}
+    }
     let today: Vec<String> = hunk.came.iter().map(|passage| fold(&passage.words)).collect();
-    for (position, hint) in hunk.gone.iter().take(MOST_NAMED).enumerate() {
-        let partner = today.get(position).filter(|_| today.len() == hunk.gone.len());
-        finding = match (hint.words.strip_suffix('…'), partner) {
-            (None, Some(now)) if *now == hint.words => {
-                finding.note("note", "the same words stand in another place or layout")
-            }
-            (None, Some(now)) => finding.edit("was", &hint.words, now),
-            (Some(opening), _) if today.iter().any(|now| now.starts_with(opening.trim_end())) => finding,
-            _ => finding.note(if today.is_empty() { "gone" } else { "was" }, &hint.words),
-        };
+    let still_opens = |words: &str| {
+        words.strip_suffix('…').is_some_and(|opening| today.iter().any(|now| now.starts_with(opening)))
+    };
+    for hint in hunk.gone.iter().filter(|hint| !still_opens(&hint.words)).take(MOST_NAMED) {
+        finding = finding.note(if today.is_empty() { "gone" } else { "was" }, &hint.words);
     }
-    // A field has no line of its own to be shown by.
-    for new in hunk
-        .came
-        .iter()
-        .filter(|new| hunk.gone.len() != hunk.came.len() && new.pieces.is_empty())
-        .take(MOST_NAMED)
-    {
-        finding = finding.note("now", fold(&new.words));
+    let pieces = hunk.pieces();
+    let sentences = pieces.iter().filter(|(.., gone)| *gone == 0).map(|(_, piece, _)| &piece.words);
+    let unpieced =
+        hunk.came.iter().zip(&today).filter(|(passage, _)| passage.pieces.is_empty()).map(|(_, words)| words);
+    for words in unpieced.chain(sentences).take(MOST_NAMED) {
+        finding =
+            finding.note(if hunk.gone.is_empty() { "new" } else { "now" }, shorten(words, LONGEST_SHOWN));
     }
-    match hunk.pieces().iter().map(|(.., gone)| gone).sum() {
+    match pieces.iter().map(|(.., gone)| gone).sum() {
         0 => finding,
         gone => finding.note("gone", format!("{gone} of its sentences or lines")),
     }

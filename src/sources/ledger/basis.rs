@@ -14,6 +14,8 @@ use crate::base::{Digest, Text};
 pub enum PartKind {
     /// One that the clause stands in or below, less the wording of its clauses.
     Section,
+    /// The subsections without clauses of the section that directly holds the clause.
+    Subsections,
     /// A section that the clause refers to, with its clauses.
     Reference,
     Term,
@@ -80,9 +82,14 @@ const FOREIGN_LINE: &str =
 const MARK_DIGITS: usize = 4;
 
 impl PartKind {
+    /// Whether it is named `FILE#ANCHOR`.
+    pub fn is_section(self) -> bool {
+        matches!(self, Self::Section | Self::Subsections | Self::Reference)
+    }
+
     /// To a reader, a section is a section however it came into the basis.
     pub fn shown(self) -> &'static str {
-        if self == Self::Reference { Self::Section } else { self }.into()
+        if self.is_section() { Self::Section } else { self }.into()
     }
 
     pub fn named(self, name: impl Into<Text>) -> PartName {
@@ -100,7 +107,7 @@ impl PartName {
                 own.split_once("::").is_some_and(|(file, _)| file == name)
                     || own.strip_suffix(name).is_some_and(|rest| rest.ends_with("::"))
             }
-            PartKind::Section | PartKind::Reference | PartKind::File | PartKind::Guard => {
+            kind if kind.is_section() || matches!(kind, PartKind::File | PartKind::Guard) => {
                 own.split_once('#').is_some_and(|(file, _)| file == name)
             }
             _ => false,
