@@ -14,9 +14,9 @@ const INDENTED_LANGUAGES: [&str; 12] =
     ["py", "pyi", "bzl", "star", "yaml", "yml", "hs", "elm", "fs", "nim", "coffee", "gd"];
 /// In bytes. In a language that is not known, a quote that is not closed within them opens no string.
 const LONGEST_STRING: usize = 1_000;
-/// After these, parentheses around a whole expression only serve to wrap it.
-const BEFORE_EXPRESSION: [&str; 10] =
-    ["=", ">", ",", "assert", "elif", "if", "in", "return", "while", "with"];
+/// An expression follows these, so a parenthesis after one opens no call.
+const KEYWORDS: [&str; 5] = ["async", "if", "in", "return", "while"];
+const PYTHON_KEYWORDS: [&str; 3] = ["assert", "elif", "with"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Token<'a> {
@@ -35,7 +35,15 @@ type Placed<'a> = (usize, Token<'a>);
 struct Open {
     position: usize,
     has_comma: bool,
-    has_semicolon: bool,
+    /// Where its last statement starts.
+    statement: usize,
+}
+
+/// Tells which tokens a formatter may add or take away.
+struct Formatting<'t> {
+    tokens: &'t [Placed<'t>],
+    language: Language,
+    open: Vec<Open>,
 }
 
 /// One passage, whose pieces are its lines.
@@ -120,59 +128,33 @@ fn with_statements<'a>(tokens: Vec<Placed<'a>>, text: &'a str) -> Vec<Placed<'a>
     all
 }
 
-/// Leaves out what a formatter adds when it wraps a line: a last comma, and brackets around a whole expression.
+/// Leaves out what a formatter adds when it wraps a line: a last comma or semicolon, and brackets around a whole expression.
 fn without_formatting(tokens: Vec<Placed<'_>>, language: Language) -> Vec<Placed<'_>> {
-    let plain = |position: Option<usize>| match position.and_then(|position| tokens.get(position)) {
-        Some((_, Token::Plain(written))) => *written,
-        Some((_, Token::String(_))) => "\"",
-        Some((_, Token::Statement(_))) | None => "",
-    };
+    let mut formatting = Formatting { tokens: &tokens, language, open: Vec::new() };
     let mut is_kept = vec![true; tokens.len()];
-    let mut open: Vec<Open> = Vec::new();
     for position in 0..tokens.len() {
-        let (before, after) = (plain(position.checked_sub(1)), plain(Some(position + 1)));
-        match plain(Some(position)) {
-            "(" | "[" | "{" => open.push(Open { position, has_comma: false, has_semicolon: false }),
+        match formatting.plain(position) {
+            "(" | "[" | "{" => {
+                formatting.open.push(Open { position, has_comma: false, statement: position + 1 })
+            }
             "," => {
-                let is_last =
-                    matches!(after, ")" | "]" | "}" | "") && (after != "" || position + 1 == tokens.len());
-                // `(1,)` is a tuple, but `f(1,)` is `f(1)`.
-                let makes_tuple = after == ")"
-                    && open.last().is_some_and(|open| {
-                        !open.has_comma && !is_callee(plain(open.position.checked_sub(1)))
-                    });
-                is_kept[position] = makes_tuple
-                    || !(is_last
-                        || language == Language::Rust
-                            && open.last().is_some_and(|open| plain(Some(open.position)) == "{"));
-                open.last_mut().into_iter().for_each(|open| open.has_comma = true);
+                is_kept[position] = formatting.needs_comma(position);
+                formatting.open.last_mut().into_iter().for_each(|open| open.has_comma = true);
             }
             ";" => {
-                is_kept[position] = language != Language::JavaScript
-                    || open.last().is_some_and(|open| plain(Some(open.position)) == "(");
-                open.last_mut().into_iter().for_each(|open| open.has_semicolon = true);
+                is_kept[position] = formatting.needs_semicolon(position);
+                formatting
+                    .open
+                    .last_mut()
+                    .filter(|_| is_kept[position])
+                    .into_iter()
+                    .for_each(|open| open.statement = position + 1);
             }
-            closer @ (")" | "]" | "}") => {
-                let Some(Open { position: opener, has_comma, has_semicolon }) = open.pop() else { continue };
-                let lead = plain(opener.checked_sub(1));
-                let only_wraps = match (closer, language) {
-                    ("}", Language::Rust) => {
-                        !has_semicolon
-                            && (lead == "|" || (lead == ">" && plain(opener.checked_sub(2)) == "="))
-                    }
-                    (")", Language::JavaScript) if after == "=" => {
-                        !has_comma && !is_callee(lead) && before != "("
-                    }
-                    (")", Language::Python | Language::JavaScript) => {
-                        !has_comma
-                            && before != "("
-                            && BEFORE_EXPRESSION.contains(&lead)
-                            && matches!(after, "" | "," | ":" | ";" | ")")
-                    }
-                    _ => false,
-                };
-                is_kept[opener] = !only_wraps;
-                is_kept[position] = !only_wraps;
+            ")" | "]" | "}" => {
+                if let Some(open) = formatting.open.pop().filter(|open| formatting.only_wraps(open, position))
+                {
+                    (is_kept[open.position], is_kept[position]) = (false, false);
+                }
             }
             _ => {}
         }
@@ -180,9 +162,80 @@ fn without_formatting(tokens: Vec<Placed<'_>>, language: Language) -> Vec<Placed
     tokens.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(token, _)| *token).collect()
 }
 
-fn is_callee(token: &str) -> bool {
-    token.ends_with(|c: char| c.is_alphanumeric() || "_)]!>".contains(c))
-        && !BEFORE_EXPRESSION[..].iter().chain(&["async"]).any(|word| *word == token && token != ">")
+impl<'t> Formatting<'t> {
+    /// It is empty between statements, and past either end.
+    fn plain(&self, position: usize) -> &'t str {
+        match self.tokens.get(position) {
+            Some((_, Token::Plain(written))) => written,
+            Some((_, Token::String(_))) => "\"",
+            Some((_, Token::Statement(_))) | None => "",
+        }
+    }
+
+    /// The two tokens before a position.
+    fn lead(&self, position: usize) -> [&'t str; 2] {
+        [2, 1].map(|back| position.checked_sub(back).map_or("", |before| self.plain(before)))
+    }
+
+    fn is_keyword(&self, token: &str) -> bool {
+        KEYWORDS.contains(&token) || (self.language == Language::Python && PYTHON_KEYWORDS.contains(&token))
+    }
+
+    fn opens_call(&self, open: &Open) -> bool {
+        let [before, last] = self.lead(open.position);
+        last.ends_with(|c: char| c.is_alphanumeric() || "_)]!>".contains(c))
+            && !self.is_keyword(last)
+            && [before, last] != ["=", ">"]
+    }
+
+    /// `(1,)` is a tuple, but `f(1,)` is `f(1)`. In Rust, an arm of a `match` has a comma only if it has no braces.
+    fn needs_comma(&self, position: usize) -> bool {
+        match (self.plain(position + 1), self.open.last()) {
+            (")", Some(open)) => {
+                !open.has_comma && !self.opens_call(open) && self.language != Language::JavaScript
+            }
+            (")" | "]" | "}", _) => false,
+            (_, Some(open)) if self.language == Language::Rust => self.plain(open.position) != "{",
+            _ => position + 1 < self.tokens.len(),
+        }
+    }
+
+    fn needs_semicolon(&self, position: usize) -> bool {
+        let leaves_block =
+            |open: &Open| matches!(self.plain(open.statement), "return" | "break" | "continue");
+        match self.language {
+            Language::JavaScript => self.open.last().is_some_and(|open| self.plain(open.position) == "("),
+            Language::Rust => {
+                !(self.plain(position + 1) == "}" && self.open.last().is_some_and(leaves_block))
+            }
+            _ => true,
+        }
+    }
+
+    /// Whether a pair of brackets holds a whole expression, and so could go.
+    fn only_wraps(&self, open: &Open, closer: usize) -> bool {
+        let [before, last] = self.lead(open.position);
+        let after = self.plain(closer + 1);
+        let is_arrow = [before, last] == ["=", ">"];
+        // `a == (b or c)` needs its brackets.
+        let is_assigned = last == "=" && !matches!(before, "=" | "!" | "<" | ">");
+        match (self.language, self.plain(closer)) {
+            (Language::Rust, "}") => open.statement == open.position + 1 && (last == "|" || is_arrow),
+            (_, _) if closer == open.position + 1 => false,
+            (Language::JavaScript, ")") if after == "=" => !open.has_comma && !self.opens_call(open),
+            (Language::Python, ")") if open.has_comma => {
+                (is_assigned || last == "return") && after.is_empty() && self.open.is_empty()
+            }
+            (Language::Python | Language::JavaScript, ")") => {
+                let opens_expression = is_arrow
+                    || is_assigned
+                    || matches!(last, "," | ":")
+                    || (self.is_keyword(last) && last != "in");
+                !open.has_comma && opens_expression && matches!(after, "" | "," | ":" | ";" | ")" | "]" | "}")
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A NUL ends each token, since no text holds one.
@@ -192,6 +245,14 @@ fn spelt(tokens: &[Placed<'_>]) -> String {
         match token {
             Token::Plain("'") => spelt.push('"'),
             Token::Plain(written) => spelt.push_str(written),
+            // What a template string holds in `${…}` is code, whose quotes a formatter changes too.
+            Token::String(template) if template.starts_with('`') => {
+                let mut parts = template.split("${");
+                spelt.extend(parts.next());
+                for (code, text) in parts.map(|part| part.split_at(part.find('}').unwrap_or(0))) {
+                    spelt.extend(["${", &code.replace('\'', "\""), text]);
+                }
+            }
             Token::String(written) => {
                 spelt.push('"');
                 spelt.push_str(&content(written).replace("\\\"", "\"").replace("\\'", "'"));
@@ -255,6 +316,14 @@ mod tests {
             ),
             ("a.py", "x = a + \\\n  f(b)", "x = a + f(\n    b,\n)"),
             ("a.js", "it('a', x => { f(x, '') })", "it(\"a\", (x) => {\n  f(x, \"\");\n});"),
+            (
+                "a.rs",
+                "let Some(a) = with(b) else { return };",
+                "let Some(a) = with(\n    b,\n) else {\n    return;\n};",
+            ),
+            ("a.py", "a, b = c, d", "a, b = (\n    c,\n    d,\n)"),
+            ("a.js", "match(a, /it's/)", "match(\n  a,\n  /it's/,\n);"),
+            ("a.js", "f(`a ${b('c')}`)", "f(`a ${b(\"c\")}`)"),
             ("a.json", "{\"a\": [1, 2]}", "{\n  \"a\": [\n    1,\n    2\n  ]\n}"),
             ("a.yml", "a:\n  b: 'c'", "a:\n    b: \"c\""),
         ] {
@@ -271,6 +340,9 @@ mod tests {
             ("a.rs", "let a = (1,);", "let a = (1);"),
             ("a.py", "if a:\n    b()\n    c()", "if a:\n    b()\nc()"),
             ("a.py", "x = (a + b) * c", "x = a + b * c"),
+            ("a.py", "assert a == (b or c)", "assert a == b or c"),
+            ("a.js", "ok(a > (b || c))", "ok(a > b || c)"),
+            ("a.js", "f(`'a' ${b}`)", "f(`\"a\" ${b}`)"),
             ("a.py", "assert a, m", "assert (a, m)"),
             ("a.py", "f(a\n, b)\ng()", "f(a, b) g()"),
             ("a.js", "f(a, (b, c))", "f(a, b, c)"),

@@ -182,8 +182,12 @@ impl<'a> Anchors<'a> {
 
 /// Those of "Section 4.2" or "§§ 4 and 5", unless another document is named before or after them.
 fn section_numbers(text: &str) -> Vec<&str> {
-    let words: Vec<&str> = text.split(' ').collect();
     let mut all = Vec::new();
+    // Few clauses have a number at all, and an appendix is the only thing with a letter for one.
+    if !text.bytes().any(|byte| byte.is_ascii_digit()) && !text.contains("ppendi") && !text.contains("nnex") {
+        return all;
+    }
+    let words: Vec<&str> = text.split(' ').collect();
     for (position, word) in words.iter().enumerate() {
         let bare = word.trim_start_matches(['(', '[', '"', '“']);
         let after_sign = bare.strip_prefix('§').map(|rest| rest.trim_start_matches('§'));

@@ -165,8 +165,9 @@ impl Basis<'_> {
             let top = self.outline.top_of(own.document);
             return if top == section { vec![top] } else { vec![section, top] };
         }
-        let has_text = self.own_prose(section, Cutting::Nothing, Detail::Whole).passages.len() > 1;
-        self.outline.with_descendants(section, |child| !has_text && !child.is_included())
+        let stands_alone = own.children.is_empty()
+            || self.own_prose(section, Cutting::Nothing, Detail::Whole).passages.len() > 1;
+        self.outline.with_descendants(section, |child| !stands_alone && !child.is_included())
     }
 
     pub(super) fn referred_prose(&self, section: OutlineIndex, detail: Detail) -> Vec<Passage> {

@@ -165,7 +165,12 @@ fn singular(word: &str) -> String {
 /// In lower case. It need not be a word, so long as the singular and the plural give the same.
 fn write_singular(word: &str, singular: &mut String) {
     singular.clear();
-    singular.extend(word.chars().flat_map(char::to_lowercase));
+    if word.is_ascii() {
+        singular.push_str(word);
+        singular.make_ascii_lowercase();
+    } else {
+        singular.push_str(&word.to_lowercase());
+    }
     if singular.len() >= "ids".len() && singular.ends_with('s') && !singular.ends_with("ss") {
         singular.pop();
     }

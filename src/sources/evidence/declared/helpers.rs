@@ -26,9 +26,11 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
     compile(&format!(r"\A(?:{})", patterns.join("|")))
 });
 
+/// A name, after the position of the line that it stands in. That is None at the top of the file.
+type Scoped<'a> = (Option<usize>, &'a [u8]);
+
 pub(super) struct Helpers<'a> {
-    /// By where the line starts that they stand in, which is None at the top of the file, and by their names.
-    definitions: HashMap<(Option<usize>, &'a [u8]), Vec<Range<usize>>>,
+    definitions: HashMap<Scoped<'a>, Vec<Range<usize>>>,
     /// For each line, the position of the one that it stands in.
     parents: Vec<Option<usize>>,
 }

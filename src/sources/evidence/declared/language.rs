@@ -37,7 +37,7 @@ const RUST_STRINGS: &str = concat!(
 );
 const TEMPLATE_STRING: &str = r"`(?:[^`\\]|\\(?s:.))*`";
 /// Only what precedes it tells a regular expression from a division.
-const REGEX_LITERAL: &str = r"[(,=:] */(?:[^/*\\\n]|\\.)(?:[^/\\\n]|\\.)*/";
+const REGEX_LITERAL: &str = r"[(,=:]\s*/(?:[^/*\\\n]|\\.)(?:[^/\\\n]|\\.)*/";
 /// A directive stands at the margin wherever it is, so it must not be taken for the end of a test.
 const DIRECTIVE: &str = r"^[ \t]*#if (?:0|false)\b(?s:.*?)#(?:endif|else)|^[ \t]*#.*";
 
@@ -123,7 +123,11 @@ impl Mask {
             PATTERNS[language as usize].get_or_init(|| compile(&language.comments_and_strings().join("|")));
         let mut bytes = text.as_bytes().to_vec();
         for found in pattern.find_iter(text.as_bytes()) {
-            let token = found.as_bytes().trim_ascii_start();
+            // The sign before a regular expression is code.
+            let is_lead = |byte: &&u8| {
+                byte.is_ascii_whitespace() || (language == Language::JavaScript && b"(,=:".contains(byte))
+            };
+            let token = &found.as_bytes()[found.as_bytes().iter().take_while(is_lead).count()..];
             let start = found.end() - token.len();
             let is_docstring = language == Language::Python && is_docstring(token, &bytes[..start]);
             if is_comment(token) || is_docstring || language == Language::Other {
