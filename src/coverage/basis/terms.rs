@@ -38,6 +38,8 @@ const NO_TERMS: &[&str] = &[
 pub struct Term {
     pub name: Text,
     pub section: OutlineIndex,
+    /// The titles of that section and those above it, from the top.
+    headings: Vec<Text>,
     pub document: DocumentIndex,
     /// Of its definition.
     pub source: Range<usize>,
@@ -63,6 +65,7 @@ impl Terms {
                 terms.add(Term {
                     name: fold(&name.replace('`', "")).into(),
                     section,
+                    headings: outline.sections[section].location.section.to_vec(),
                     document: index,
                     source,
                     is_local,
@@ -105,7 +108,7 @@ impl Terms {
             .filter(|last| self.all[*last].document == document && offset < self.all[*last].source.end)
     }
 
-    /// Of several definitions, those of the clause's own document hold. One that stands around the clause is in its
+    /// Of several definitions, those of the clause's own document hold, and there those of its own chapter. One that stands around the clause is in its
     /// surroundings already.
     fn nearest(
         &self,
@@ -130,7 +133,18 @@ impl Terms {
                 .filter(|local| local.len() == 1)
                 .unwrap_or_default(),
         ];
-        candidates.into_iter().find(|terms| !terms.is_empty()).unwrap_or_default()
+        let mut terms = candidates.into_iter().find(|terms| !terms.is_empty()).unwrap_or_default();
+        let shared_headings = |term: &TermIndex| {
+            self.all[*term]
+                .headings
+                .iter()
+                .zip(&clause.section.path)
+                .take_while(|(own, other)| own == other)
+                .count()
+        };
+        let most = terms.iter().map(shared_headings).max();
+        terms.retain(|term| Some(shared_headings(term)) == most);
+        terms
     }
 
     /// `Transport layer security (TLS)` has two spellings.
@@ -336,6 +350,11 @@ mod tests {
             used("| Term | Is |\n|-|-|\n| Slip | Wet |\n\nThe \"foot\" holds it.", "have slip on its foot"),
             "Slip, foot"
         );
+    }
+
+    #[test]
+    fn a_chapters_own_definition_outweighs_anothers() {
+        assert_eq!(used("Gap: 1 mm.\n\n# Pots\n\n## Terms\n\ngap: 2 mm.", "leave no gap"), "gap");
     }
 
     #[test]

@@ -3,28 +3,19 @@
 //! As for the tests themselves, indentation says how far a definition reaches and what it stands in.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
-use regex::bytes::Regex;
 
-use super::{Language, Line, Lines, compile};
+use super::{Language, Line, Lines};
 
-/// The start of a line that defines something, with its name: after a word such as `def`, or before a `=` or a `(`.
-static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    let keyword = r"(?:class|const|def|enum|fn|fun|func|function\*?|interface|let|macro_rules!|static|struct|trait|type|va[lr])";
-    let modifiers = r"(?:[\w@]+(?:\([\w :]*\))? +)*?";
-    let patterns = [
-        format!(
-            r"{modifiers}{keyword} +(?:\([^)]*\) *)?(?:(?:mut|fn|final|self\.) *)?\b(\w+) *(?:[(<:=;{{\[!]|$|extends|implements|struct)"
-        ),
-        r"impl(?:<[^{]*?>)? +(?:[^{]* for +)?(\w+)".to_owned(),
-        r"let!?\(:(\w+)".to_owned(),
-        r"(?:[\w<>\[\],*&?.:]+ +)*[*&$@]*(\w+)(?:\[\w*\])* *(?::[^=]*)?=(?:[^=]|$)".to_owned(),
-        r"(?:[\w<>\[\],*&?.:]+ +)+[*&]*(\w+) *\(".to_owned(),
-    ];
-    compile(&format!(r"\A(?:{})", patterns.join("|")))
-});
+/// A definition's name follows these.
+#[rustfmt::skip]
+const DEFINERS: &[&str] = &[
+    "class", "const", "def", "enum", "final", "fn", "fun", "func", "function", "impl", "interface", "let", "macro_rules",
+    "mut", "self", "struct", "trait", "type", "val", "var",
+];
+/// A line that opens with one of these defines nothing of its own.
+const USERS: [&str; 7] = ["assert ", "await ", "from ", "import ", "return ", "use ", "using "];
 
 /// A name, after the position of the line that it stands in. That is None at the top of the file.
 type Scoped<'a> = (Option<usize>, &'a [u8]);
@@ -47,7 +38,7 @@ impl<'a> Helpers<'a> {
             // What the tests stand in, such as their class, would take in every other test.
             if is_in_reach
                 && !scopes.contains(&position)
-                && let Some(name) = defined_by(line)
+                && let Some(name) = defined_by(line.rest)
             {
                 let start = lines.start_of_head(position, 0, language);
                 definitions.entry((parents[position], name)).or_default().push(start..ends[position]);
@@ -58,8 +49,7 @@ impl<'a> Helpers<'a> {
 
     /// The source of what the test's code names, in order. `line` is the position of its declaration.
     pub fn named_by(&self, test: Range<usize>, line: usize, mask: &'a [u8]) -> Vec<Range<usize>> {
-        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let names: HashSet<&[u8]> = mask[test.clone()].split(|byte| !is_in_name(byte)).collect();
+        let names: HashSet<&[u8]> = names(&mask[test.clone()]).collect();
         let scopes =
             std::iter::successors(Some(self.parents[line]), |inner| inner.map(|inner| self.parents[inner]));
         let keys = scopes.flat_map(|scope| names.iter().map(move |name| (scope, *name)));
@@ -94,9 +84,74 @@ fn nesting(lines: &[Line<'_>]) -> (Vec<Option<usize>>, Vec<usize>) {
     (parents, ends)
 }
 
-fn defined_by<'a>(line: &Line<'a>) -> Option<&'a [u8]> {
-    if ["import ", "from ", "use ", "using ", "return "].iter().any(|opener| line.starts_with(opener)) {
+fn names(code: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|name| !name.is_empty())
+}
+
+/// The name after a word such as `def`, or else the one before a `=`, or after a type and before a `(`.
+fn defined_by(line: &[u8]) -> Option<&[u8]> {
+    let after = |opener: &str, closer: u8| {
+        let rest = line.strip_prefix(opener.as_bytes())?;
+        Some(&rest[memchr::memchr(closer, rest)? + 1..])
+    };
+    // RSpec's, and a method of Go.
+    if let Some(rest) = after("let(", b':').or_else(|| after("let!(", b':')).or_else(|| after("func (", b')'))
+    {
+        return names(rest).next();
+    }
+    if USERS.iter().any(|opener| line.starts_with(opener.as_bytes())) {
         return None;
     }
-    DEFINITION.captures(line.rest)?.iter().skip(1).flatten().next().map(|name| name.as_bytes())
+    let line = after("pub(", b')').unwrap_or(line);
+    let (head, rest) =
+        line.split_at(line.iter().position(|byte| b"(={;".contains(byte)).unwrap_or(line.len()));
+    let is_definer = |name: &&[u8]| DEFINERS.iter().any(|definer| definer.as_bytes() == *name);
+    let is_assignment = rest.starts_with(b"=") && !rest.starts_with(b"==");
+    let without_type = &head[..memchr::memmem::find(head, b": ").unwrap_or(head.len())];
+    match names(without_type).skip_while(|name| !is_definer(name)).find(|name| !is_definer(name)) {
+        // `impl<T> Fit for Lid<T>` belongs to `Lid`.
+        Some(_) if head.starts_with(b"impl") => {
+            let mut outside =
+                head.split(|byte| *byte == b'>').filter_map(|part| part.split(|byte| *byte == b'<').next());
+            outside.rfind(|part| names(part).next().is_some()).and_then(|part| names(part).next_back())
+        }
+        // In Java, a type stands between the two.
+        Some(name) if !names(head).any(|name| name == b"final") || !is_assignment => Some(name),
+        _ if is_assignment => names(without_type).rfind(|name| !name[0].is_ascii_digit()),
+        _ => names(head)
+            .next_back()
+            .filter(|_| rest.starts_with(b"(") && head.trim_ascii_end().contains(&b' ')),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::defined_by;
+
+    #[test]
+    fn each_language_has_its_way_to_define_a_name() {
+        for line in [
+            "pub(crate) const fn lid<T>(a: u8) {",
+            "static mut lid: [u8; 2] = [",
+            "impl<T> Fit for lid<T> {",
+            "macro_rules! lid {",
+            "lid: list[int] = [",
+            "lid=1",
+            "async def lid(self):",
+            "class lid(Base):",
+            "func (k *Kiln) lid(a int) {",
+            "export const lid = (a) => {",
+            "function* lid() {",
+            "private static final Map<String, int[]> lid = of(",
+            "static std::string lid(int a) {",
+            "int lid[3] = {",
+            "let(:lid) { 1 }",
+            "def self.lid",
+        ] {
+            assert_eq!(defined_by(line.as_bytes()), Some(&b"lid"[..]), "{line}");
+        }
+        for line in ["lid(1)", "import lid", "await lid()", "lid == 2"] {
+            assert_eq!(defined_by(line.as_bytes()), None, "{line}");
+        }
+    }
 }
