@@ -40,7 +40,7 @@ pub enum ChangeKind {
     Changed,
     Moved,
     Disposition,
-    /// Of the surroundings, and so of no one clause.
+    /// Of a part of some basis, and so of no one clause.
     Context,
 }
 

@@ -7,6 +7,7 @@ mod changes;
 mod code;
 mod compare;
 mod cuts;
+mod diagram;
 mod outline;
 mod prose;
 mod references;
