@@ -42,6 +42,8 @@ use self::base::finding;
 use self::base::finding::human::{self, Extent};
 use self::base::phrase;
 use self::project::Strictness;
+#[cfg(fuzzing)]
+pub use cli::fuzz;
 #[cfg(feature = "cli")]
 pub use cli::run;
 

@@ -7,7 +7,7 @@ mod diff;
 mod explain;
 mod extract;
 #[cfg(any(fuzzing, test))]
-mod fuzz;
+pub mod fuzz;
 mod github;
 mod init;
 mod list;
