@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use self::basis::{Basis, Change, Held, State};
+use self::basis::{Basis, Change, Held, Part, State};
 use self::join::Candidate;
 use self::pairing::{Pairing, Side};
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
@@ -94,7 +94,7 @@ pub struct JoinedCheck<'a> {
     /// Those that cite it.
     pub clauses: Vec<ClauseIndex>,
     /// Whether the ledger has seen it.
-    pub is_known: bool,
+    is_known: bool,
 }
 
 pub struct JoinedRuling<'a> {
@@ -239,6 +239,11 @@ impl<'a> Coverage<'a> {
         clauses.chain(check).chain(ruling).collect()
     }
 
+    /// The parts of every clause's basis. One that several rest on comes once for each.
+    pub fn parts(&self) -> impl Iterator<Item = &Part<'a>> {
+        self.clauses.iter().flat_map(|clause| &clause.basis).filter_map(|held| held.part.as_ref())
+    }
+
     /// Whether `accept` would know a part by this name, had it changed.
     pub fn has_part(&self, name: &str) -> bool {
         self.basis.section_named(name).is_some()
@@ -331,6 +336,13 @@ impl<'a> JoinedClause<'a> {
     /// The checks that its verdict cites.
     pub fn checks(&self) -> &'a [CheckId] {
         self.verdict().map_or(&[], |verdict| &verdict.checks)
+    }
+}
+
+impl JoinedCheck<'_> {
+    /// Whether no clause cites it and the ledger has never seen it.
+    pub fn is_new(&self) -> bool {
+        self.clauses.is_empty() && !self.is_known
     }
 }
 

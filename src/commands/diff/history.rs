@@ -3,7 +3,7 @@
 use super::baseline;
 use super::parts::{self, PartEdit};
 use crate::base::finding::Place;
-use crate::coverage::basis::{Change, Detail, Held, Passage};
+use crate::coverage::basis::{Change, Detail, Held, Passage, hunks};
 use crate::files::{self, Disk};
 use crate::project::Project;
 
@@ -30,8 +30,7 @@ impl<'a> History<'a> {
         let mut edits = Vec::new();
         for held in &change.parts {
             let Some(old) = self.as_on_record(held) else { continue };
-            let today =
-                held.part.as_ref().map(|part| basis.passages(part, Detail::Pieces)).unwrap_or_default();
+            let today = held.passages(basis);
             edits.extend(parts::hunks_between(&old, &today).iter().map(|hunk| parts::edit(hunk, &fallback)));
         }
         edits.dedup_by(|a, b| (&a.before, &a.after) == (&b.before, &b.after));
@@ -42,17 +41,11 @@ impl<'a> History<'a> {
         let record = self.project.sources().ledger.part(&held.stamp?.part)?;
         for position in 0.. {
             let coverage = self.revision(position)?.coverage();
-            let mut parts = coverage
-                .clauses
-                .iter()
-                .flat_map(|clause| &clause.basis)
-                .filter_map(|held| held.part.as_ref());
-            let passages = parts
+            let passages = coverage
+                .parts()
                 .find(|part| part.name == record.name)
                 .map(|part| coverage.basis.passages(part, Detail::Pieces));
-            if let Some(passages) =
-                passages.filter(|passages| crate::coverage::basis::hunks(&record.lines, passages).is_empty())
-            {
+            if let Some(passages) = passages.filter(|passages| hunks(&record.lines, passages).is_empty()) {
                 return Some(passages);
             }
         }

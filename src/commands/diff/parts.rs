@@ -171,9 +171,7 @@ fn earlier_sections(old: &Project, new: &Project) -> HashMap<OutlineIndex, Outli
 }
 
 fn parts_of<'c>(coverage: &'c Coverage<'c>) -> BTreeMap<&'c PartName, &'c Part<'c>> {
-    let parts =
-        coverage.clauses.iter().flat_map(|clause| &clause.basis).filter_map(|held| held.part.as_ref());
-    parts.map(|part| (&part.name, part)).collect()
+    coverage.parts().map(|part| (&part.name, part)).collect()
 }
 
 /// None before the first heading.

@@ -132,7 +132,7 @@ impl Edit<'_> {
         self.report(citations, "new citation", "recorded");
         self.report(derived, "derived verdict", "recorded");
         self.report(removed, "removed citation", "dropped");
-        let checks = self.coverage.checks.iter().filter(|check| !check.is_known && check.clauses.is_empty());
+        let checks = self.coverage.checks.iter().filter(|check| check.is_new());
         self.report(if self.watches_new_checks() { checks.count() } else { 0 }, "new check", "recorded");
     }
 
@@ -206,15 +206,9 @@ impl<'s> Sealer<'s> {
         if clause.standing == Standing::Ambiguous || !is_sealable {
             return self.kept(entry);
         }
-        let is_settled = |held: &&Held<'_>| self.is_settled(index, held);
         let is_all_settled =
-            clause.basis.iter().all(|held| is_settled(&held)) && !clause.has_pending_wording();
-        let seal = match entry.judged {
-            Some(_) if is_all_settled => today,
-            Some(seal) => seal,
-            None if clause.basis.iter().all(|held| is_settled(&held)) => today,
-            None => return entry,
-        };
+            !clause.has_pending_wording() && clause.basis.iter().all(|held| self.is_settled(index, held));
+        let Some(seal) = (if is_all_settled { Some(today) } else { entry.judged }) else { return entry };
         let mut basis = Vec::new();
         for held in &clause.basis {
             basis.extend(match (&held.part, held.stamp) {
@@ -278,10 +272,10 @@ impl<'s> Sealer<'s> {
             let origin = sources.ledger.part(name).and_then(|old| old.origin);
             (name.clone(), PartRecord { name: name.clone(), lines, origin })
         };
-        let is_known = |check: &&crate::coverage::JoinedCheck<'_>| {
-            check.is_known || confirmed.takes_new || !check.clauses.is_empty()
-        };
-        let known = coverage.checks.iter().filter(|check| self.edit.watches_new_checks() && is_known(check));
+        let known = coverage
+            .checks
+            .iter()
+            .filter(|check| self.edit.watches_new_checks() && (confirmed.takes_new || !check.is_new()));
         let mut records: HashMap<_, _> = known
             .map(|joined| record(&PartKind::Check.named(joined.check.id.as_str()), Vec::new()))
             .collect();

@@ -75,9 +75,7 @@ impl Earlier {
             |ruling| rulings.get(&Some(ruling)) == Some(&&sources.decisions.rulings[ruling].text);
         let mut seen = HashSet::default();
         let mut changed: HashSet<PartName> = HashSet::default();
-        let parts =
-            coverage.clauses.iter().flat_map(|clause| &clause.basis).filter_map(|held| held.part.as_ref());
-        for part in parts.filter(|part| seen.insert(&part.name)) {
+        for part in coverage.parts().filter(|part| seen.insert(&part.name)) {
             let name = &*part.name.name;
             let has_changed = match part.name.kind {
                 PartKind::Section | PartKind::Subsections => {

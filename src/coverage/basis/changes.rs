@@ -151,8 +151,12 @@ impl Held<'_> {
             None if self.name().kind == PartKind::Subsections => &[],
             None => return Vec::new(),
         };
-        let today = self.part.as_ref().map(|part| basis.passages(part, Detail::Pieces)).unwrap_or_default();
-        hunks(lines, &today)
+        hunks(lines, &self.passages(basis))
+    }
+
+    /// As it reads today, sentence by sentence. One that is gone has none.
+    pub fn passages(&self, basis: &Basis<'_>) -> Vec<Passage> {
+        self.part.as_ref().map(|part| basis.passages(part, Detail::Pieces)).unwrap_or_default()
     }
 }
 

@@ -223,7 +223,7 @@ pub(super) fn new_checks(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Find
             Some(Disposition::Gap | Disposition::Partial | Disposition::Manual | Disposition::Ruled)
         )
     };
-    let new = coverage.checks.iter().filter(|joined| joined.clauses.is_empty() && !joined.is_known);
+    let new = coverage.checks.iter().filter(|joined| joined.is_new());
     let mut gaps = None;
     let mut findings = Vec::new();
     for (position, joined) in new.enumerate() {
