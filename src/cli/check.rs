@@ -9,7 +9,7 @@ use crate::base::Strength;
 use crate::base::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::base::phrase::count;
 use crate::commands::catalogues;
-use crate::commands::results;
+use crate::commands::results::{self, Run, Tests};
 use crate::commands::update::Catalogues;
 use crate::coverage::results::Tally;
 use crate::files::{Disk, POLL_INTERVAL, Watched};
@@ -22,13 +22,14 @@ use crate::sources::standard::Account;
 #[command(after_help = "Examples:
   mustcov check
   mustcov check --watch
+  mustcov check --release --run
   mustcov check --release --junit target/nextest/ci/junit.xml
   mustcov check --format sarif > mustcov.sarif")]
 pub struct Args {
     /// Fail on warnings too, and on what only `--junit` or `--run` could confirm
     #[arg(long)]
     release: bool,
-    /// Compare each catalogue that comes `from` a command with what that prints; this starts what the config names
+    /// Start what the config names: the tests that clauses rely on, and each catalogue's `from`
     #[arg(long)]
     run: bool,
     /// Check again whenever an input changes, until interrupted
@@ -52,7 +53,9 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     if args.watch {
         return watch(args, &root, session);
     }
-    check(args, args.results.join(Project::open(&root)?, session)?, &root, session)
+    let tests = if args.run { Tests::Started } else { Tests::LeftAlone };
+    let run = Run { tests, ..args.results.run(&root, session) };
+    check(args, results::with_results(Project::open(&root)?, &run, session.here.clone())?, &root, session)
 }
 
 /// A refusal does not end it, since a file is often half written for a moment.
@@ -61,7 +64,7 @@ fn watch(args: &Args, root: &Disk, session: &Session) -> Result<Exit> {
         let inputs = Watched::new(root.clone(), root);
         let results = Watched::new(session.here.clone(), &session.here);
         let project = Project::load(inputs.clone()).and_then(|project| {
-            results::with_results(project, &args.results.globs(session), results.clone())
+            results::with_results(project, &args.results.run(root, session), results.clone())
         });
         if let Err(refusal) = project.and_then(|project| check(args, project, root, session)) {
             session.output.refusal(&refusal);
@@ -135,15 +138,8 @@ fn about_pages(project: &Project, findings: &[Finding]) -> String {
 
 /// A further sentence, on how far `tested` could be confirmed.
 fn about_tests(project: &Project) -> String {
-    let Some(outcomes) = &project.outcomes else {
-        return match results::unconfirmed_tests(project) {
-            0 => String::new(),
-            number => format!(" {} could not be confirmed without `--junit`.", count(number, "named test")),
-        };
-    };
-    let Tally { tested, passed, without_test } = outcomes.tally(project.coverage());
+    let tally = project.outcomes.as_ref().and_then(|outcomes| outcomes.tally(project.coverage()));
+    let Some(Tally { tested, passed }) = tally else { return String::new() };
     let verb = if passed == 1 || tested == 1 { "has" } else { "have" };
-    let rest =
-        if without_test > 0 { format!("; for {without_test}, no test is known") } else { String::new() };
-    format!(" {passed} of {} {verb} a passing test{rest}.", count(tested, "tested clause"))
+    format!(" {passed} of {} {verb} a passing test.", count(tested, "tested clause"))
 }

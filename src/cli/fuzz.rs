@@ -6,7 +6,7 @@ use crate::base::finding::human::{self, Extent};
 use crate::base::path::FilePath;
 use crate::commands::edit::Sweep;
 use crate::commands::edit::{self, Edit};
-use crate::commands::results;
+use crate::commands::results::{self, Run};
 use crate::commands::runner::probe::data;
 use crate::commands::runner::{output, sarif};
 use crate::commands::sheet::{self, Sheet};
@@ -105,12 +105,20 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
     assert!(paths.contains(&CONFIG_FILE) || reread.is_ok_and(is_current));
 }
 
-/// Joins `bytes`, as a JUnit file, to a project whose clause cites a test.
+/// Joins `bytes`, as a JUnit file or as line coverage, to a project whose clause cites a test.
 pub fn results(bytes: &[u8]) {
     let files = files_with(&[RESULTS], bytes)
-        .with("src/a.rs", "// mustcov: tests lid-must-fit-e3f4\n#[test]\nfn fits() {}\n");
-    let joined = Project::load(files.clone())
-        .and_then(|project| results::with_results(project, &[Glob::literal(FilePath::new(RESULTS))], files));
+        .with("src/a.rs", "// mustcov: tests lid-must-fit-e3f4\n#[test]\nfn fits() {}\n// mustcov: implements lid-must-fit-e3f4\nfn fit() {}\n");
+    let joined = Project::load(files.clone()).and_then(|project| {
+        let globs = vec![Glob::literal(FilePath::new(RESULTS))];
+        let is_junit = bytes.windows(5).any(|window| window == b"<test");
+        let run = if is_junit {
+            Run { junit: globs, ..Run::default() }
+        } else {
+            Run { coverage: globs, ..Run::default() }
+        };
+        results::with_results(project, &run, files)
+    });
     if let Ok(findings) = joined.and_then(|project| project.check(Strictness::AsConfigured)) {
         drop(human::findings(&findings, Extent::FirstFew));
     }

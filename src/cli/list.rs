@@ -38,7 +38,8 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let clauses = args.filter.clauses(&project)?;
     match args.format {
         Format::Json => {
-            let view = |clause| ClauseView::new(&all[clause]).with_outcome(project.outcome(clause));
+            let view =
+                |clause| ClauseView::new(&all[clause]).with_outcomes(clause, project.outcomes.as_ref());
             let views: Vec<ClauseView<'_>> = clauses.into_iter().map(view).collect();
             session.output.json(json!({ "clauses": views }))?;
         }
@@ -77,7 +78,9 @@ pub fn rows(clauses: &[ClauseIndex], project: &Project, indent: &str) -> String 
 
 /// Nothing without results.
 fn outcome_column(project: &Project, clause: ClauseIndex) -> String {
-    let Some(outcomes) = &project.outcomes else { return String::new() };
+    let Some(outcomes) = project.outcomes.as_ref().filter(|outcomes| outcomes.has_results()) else {
+        return String::new();
+    };
     let width = Outcome::Skipped.name().len();
     let (style, name) =
         outcomes.of(clause).map_or((FAINT, "-"), |outcome| (outcome_style(outcome), outcome.name()));

@@ -10,12 +10,12 @@ use super::Session;
 use super::list::{PENDING, disposition_name};
 use crate::base::finding::Result;
 use crate::base::{ClauseIndex, Disposition, Outcome, Strength};
-use crate::commands::results;
+use crate::commands::results::{self, Run, Tests};
 use crate::commands::selection;
 use crate::commands::selection::{Scope, unknown_filter};
 use crate::config::{BuiltIn, BuiltInExclusion, SplitLists, Syntax};
 use crate::coverage::JoinedClause;
-use crate::files::Glob;
+use crate::files::{Disk, Glob};
 use crate::project::Project;
 use crate::render::schema::SchemaName;
 use crate::render::template::loader::Part;
@@ -89,15 +89,26 @@ pub struct Results {
     /// Test results as JUnit XML: a file, a folder or a glob; repeatable
     #[arg(long, value_name = "FILE")]
     junit: Vec<PathBuf>,
+    /// Line coverage as LCOV, Cobertura or JaCoCo: a file or a glob; repeatable
+    #[arg(long, value_name = "FILE")]
+    coverage: Vec<PathBuf>,
 }
 
 impl Results {
     pub fn join(&self, project: Project, session: &Session) -> Result<Project> {
-        results::with_results(project, &self.globs(session), session.here.clone())
+        results::with_results(project, &self.run(&session.root()?, session), session.here.clone())
     }
 
-    pub fn globs(&self, session: &Session) -> Vec<Glob> {
-        self.junit.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect()
+    pub fn run<'a>(&self, root: &'a Disk, session: &Session) -> Run<'a> {
+        let globs = |paths: &[PathBuf]| {
+            paths.iter().map(|path| Glob::or_literal(session.here.name_of(path))).collect()
+        };
+        Run {
+            junit: globs(&self.junit),
+            coverage: globs(&self.coverage),
+            root: Some(root),
+            tests: Tests::LeftAlone,
+        }
     }
 }
 

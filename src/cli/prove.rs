@@ -4,32 +4,48 @@ use std::fmt::Write;
 
 use serde_json::json;
 
-use super::output::{self, BAD, DOUBTFUL, GOOD, GateFormat, paint, views};
+use super::output::{self, BAD, DOUBTFUL, FAINT, GOOD, GateFormat, paint, views};
 use super::{Exit, Session};
 use crate::base::finding::Result;
 use crate::base::phrase::{count, printable};
-use crate::commands::prove::{Proof, ProofResult, Proofs};
-use crate::commands::runner::Runner;
-use crate::commands::runner::Scope;
+use crate::commands::prove::{BreakProof, ProofResult, Proofs, Share};
+use crate::commands::runner::{Runner, Scope};
 use crate::project::{Project, Strictness};
+
+/// How much is shown of the failure that proves a break. The JSON has more.
+const LINES_OF_A_FAILURE: usize = 5;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "It starts the commands that `[tools]` names, so run it only on a config that you trust.
+    after_help = "It tries each check on its fixtures, and each clause's tests on its breaks, in a scratch copy.
+It starts the commands that `[tools]` and `[[tests]]` name, so run it only on a config that you trust.
 
 Examples:
   mustcov prove
   mustcov prove --release
+  mustcov prove --clause door-must-lock
   mustcov prove --check K1 --check K2"
 )]
 pub struct Args {
-    /// Fail if a check could not be run, or a cited one is gone
+    /// Fail if a check or a break could not be run, or a cited check is gone
     #[arg(long)]
     release: bool,
+    /// Try only this clause's breaks and checks; repeatable
+    #[arg(long = "clause", value_name = "NAME")]
+    clauses: Vec<String>,
+    /// Try only one kind
+    #[arg(long, value_name = "KIND")]
+    only: Option<Kind>,
     #[command(flatten)]
     scope: Scope,
     #[arg(long, default_value = "human")]
     format: GateFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    Checks,
+    Breaks,
 }
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
@@ -38,7 +54,24 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let project = Project::open(&root)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let progress = |done, total| output.progress("Proving", done, total);
-    let proofs = Runner::new(&project, &root, &args.scope, strictness, &progress)?.prove()?;
+    let mut runner = Runner::new(&project, &root, &args.scope, strictness, &progress)?;
+    let coverage = project.coverage();
+    let mut clauses = coverage.all_named(&args.clauses)?;
+    if !clauses.is_empty() {
+        let cited = clauses.iter().flat_map(|clause| coverage.clauses[*clause].checks());
+        let ids =
+            Vec::from_iter(cited.map(|id| id.as_str()).chain(args.scope.checks.iter().map(String::as_str)));
+        let all = project.sources().registry.checks.iter();
+        runner.checks = all.filter(|check| ids.contains(&check.id.as_str())).collect();
+    } else if args.scope.checks.is_empty() {
+        clauses.extend(coverage.clauses.keys());
+    }
+    match args.only {
+        Some(Kind::Checks) => clauses.clear(),
+        Some(Kind::Breaks) => runner.checks.clear(),
+        None => {}
+    }
+    let proofs = runner.prove(&clauses, &|line| output.say(line))?;
     output::print_findings(args.format, &proofs.findings, || as_json(&proofs), &root, output)?;
     if args.format == GateFormat::Human {
         output.styled(&as_text(&proofs))?;
@@ -46,43 +79,74 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     Ok(Exit::after(&proofs.findings))
 }
 
-fn as_json(Proofs { proofs, findings, checked_clauses, proved_clauses }: &Proofs<'_>) -> serde_json::Value {
+fn as_json(Proofs { proofs, breaks, findings, checked, tested }: &Proofs<'_>) -> serde_json::Value {
     json!({
         "proofs": proofs,
-        "checked_clauses": checked_clauses,
-        "proved_clauses": proved_clauses,
+        "breaks": breaks,
+        "checked_clauses": checked.all,
+        "proved_clauses": checked.proved,
+        "tested_clauses": tested.all,
+        "proved_tested_clauses": tested.proved,
         "findings": views(findings),
     })
 }
 
-fn as_text(Proofs { proofs, checked_clauses, proved_clauses, .. }: &Proofs<'_>) -> String {
+fn as_text(Proofs { proofs, breaks, checked, tested, .. }: &Proofs<'_>) -> String {
     let mut out = String::new();
     for proof in proofs {
-        let style = match proof.result {
-            ProofResult::Proved => GOOD,
-            ProofResult::NotRun => DOUBTFUL,
-            ProofResult::Silent | ProofResult::Noisy | ProofResult::Error => BAD,
-        };
-        let result = paint(style, format_args!("{:>8}", proof.result.name()));
-        let _ = writeln!(out, "{result}  {}", printable(proof.check.as_str()));
+        let _ = writeln!(out, "{}  {}", label(proof.result), printable(proof.check.as_str()));
     }
+    out.extend(breaks.iter().map(lines_of_break));
     out.push('\n');
-    if *checked_clauses > 0 {
-        let _ = writeln!(out, "{}.", share(*proved_clauses, *checked_clauses, "checked clause"));
+    if !proofs.is_empty() {
+        out += &counts(
+            checked,
+            "checked clause",
+            &Vec::from_iter(proofs.iter().map(|proof| proof.result)),
+            "check",
+        );
     }
-    out + &count_of_checks(proofs)
+    if !breaks.is_empty() {
+        out += &counts(
+            tested,
+            "tested clause",
+            &Vec::from_iter(breaks.iter().map(|proof| proof.result)),
+            "break",
+        );
+    }
+    out
 }
 
-fn count_of_checks(proofs: &[Proof<'_>]) -> String {
-    let with = |result| proofs.iter().filter(|proof| proof.result == result).count();
-    let proved = with(ProofResult::Proved);
-    let not_run = with(ProofResult::NotRun);
-    let failed = proofs.len() - proved - not_run;
+fn lines_of_break(BreakProof { clause, edit, result, message, .. }: &BreakProof<'_>) -> String {
+    let mut out = format!("{}  {}\n", label(*result), printable(&format!("{clause}: {edit}")));
+    let failure =
+        message.iter().filter(|_| *result == ProofResult::Proved).flat_map(|message| message.lines());
+    for line in failure.filter(|line| !line.trim().is_empty()).take(LINES_OF_A_FAILURE) {
+        let _ = writeln!(out, "{:10}{}", "", paint(FAINT, printable(line)));
+    }
+    out
+}
+
+fn label(result: ProofResult) -> String {
+    let style = match result {
+        ProofResult::Proved => GOOD,
+        ProofResult::NotRun => DOUBTFUL,
+        ProofResult::Silent | ProofResult::Noisy | ProofResult::Error => BAD,
+    };
+    paint(style, format_args!("{:>8}", <&str>::from(result)))
+}
+
+/// A line on the clauses, if there are any, and one on what was tried.
+fn counts(clauses: &Share, clause_noun: &str, results: &[ProofResult], noun: &str) -> String {
+    let with = |wanted| results.iter().filter(|result| **result == wanted).count();
+    let (proved, not_run) = (with(ProofResult::Proved), with(ProofResult::NotRun));
     let rest = if not_run > 0 { format!(", {not_run} did not run") } else { String::new() };
-    format!("{}, {failed} failed{rest}.\n", share(proved, proofs.len(), "check"))
+    let first = if clauses.all > 0 { sentence(clauses, clause_noun) + ".\n" } else { String::new() };
+    let tried = sentence(&Share { all: results.len(), proved }, noun);
+    format!("{first}{tried}, {} failed{rest}.\n", results.len() - proved - not_run)
 }
 
-fn share(proved: usize, all: usize, noun: &str) -> String {
-    let verb = if proved == 1 || all == 1 { "is" } else { "are" };
-    format!("{proved} of {} {verb} proved", count(all, noun))
+fn sentence(Share { all, proved }: &Share, noun: &str) -> String {
+    let verb = if *proved == 1 || *all == 1 { "is" } else { "are" };
+    format!("{proved} of {} {verb} proved", count(*all, noun))
 }

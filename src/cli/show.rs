@@ -76,7 +76,7 @@ fn as_json(named: Named, project: &Project) -> (String, Value) {
     match named {
         Named::Clause(index) => (
             "clause".to_owned(),
-            json!(ClauseView::new(&coverage.clauses[index]).with_outcome(project.outcome(index))),
+            json!(ClauseView::new(&coverage.clauses[index]).with_outcomes(index, project.outcomes.as_ref())),
         ),
         Named::Check(index) => ("check".to_owned(), json!(CheckView::new(&coverage.checks[index], coverage))),
         Named::Ruling(index) => {
@@ -143,11 +143,16 @@ pub fn clause(joined: &JoinedClause<'_>, coverage: &Coverage<'_>, context: &[Tex
     card.0
 }
 
-/// A line for each of the clause's tests, if results were given.
+/// A line for each of the clause's tests and each measured citation, if results or coverage were given.
 fn runs(clause: ClauseIndex, project: &Project) -> String {
     let mut card = Card(String::new());
     for run in project.outcomes.iter().flat_map(|outcomes| outcomes.runs(clause)) {
         card.field(run.outcome.name(), &run.name);
+    }
+    for Cite { annotation, .. } in project.coverage().clauses[clause].evidence.shown() {
+        if let Some(ran) = project.outcomes.as_ref().and_then(|outcomes| outcomes.executed.of(annotation)) {
+            card.field(if ran { "ran" } else { "not run" }, &annotation.place.to_string());
+        }
     }
     card.0
 }
@@ -300,6 +305,7 @@ impl Facts {
         }
         self.add_each("guard", &verdict.guards);
         self.add_each("test", &verdict.tests);
+        self.add_each("break", &verdict.breaks);
         self.add_each("note", &verdict.note);
     }
 

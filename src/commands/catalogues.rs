@@ -29,14 +29,8 @@ pub struct Renewal {
 
 /// Starts each command. One that gives no catalogue is a refusal, so that no level can make it a pass.
 pub fn renewals(config: &Config, inputs: &Inputs, root: &Disk) -> Result<Vec<Renewal>> {
-    let commands: Vec<&CatalogueCommand> =
-        config.registry.iter().filter_map(RegistryConfig::command).collect();
-    if commands.is_empty() {
-        let help = "give a catalogue its `from`, or leave out `--run`";
-        return Err(Refusal::at(config.whole_file(), "no registry comes from a command", help));
-    }
     let mut renewals = Vec::new();
-    for command in commands {
+    for command in config.registry.iter().filter_map(RegistryConfig::command) {
         let path = &command.catalogue;
         let old = inputs.consult(path)?.into_text(path)?;
         let on_file = on_file(path, &old)?;

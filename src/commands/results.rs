@@ -1,36 +1,102 @@
-//! `--junit`: the project together with the results of a run, and what a release cannot confirm without one.
+//! The project together with a run of its tests, and what a release cannot confirm without one.
 
+use super::runner::signals;
+use super::runner::testing::{Breakdown, Site, Testing};
 use super::update::Catalogues;
-use crate::base::Disposition;
-use crate::base::finding::{Code, Finding, Result};
+use crate::base::finding::{Code, Finding, Refusal, Result};
+use crate::base::path::FilePath;
+use crate::base::{Disposition, parallel};
 use crate::config::RegistryConfig;
 use crate::coverage::results::{Outcomes, Refuted};
-use crate::files::{Files, Glob, Inputs};
+use crate::files::{Disk, Files, Glob, Ignored, Inputs};
 use crate::project::Project;
+use crate::sources::evidence::Inventory;
 use crate::sources::evidence::junit::TestResults;
-use crate::sources::evidence::map_tests;
-use crate::sources::evidence::names::FullName;
+use crate::sources::evidence::measured::Measured;
 
-/// Reads the files that these globs match, from the folder `here`. Without a glob, it stays as it is.
-pub fn with_results(project: Project, globs: &[Glob], here: impl Files + 'static) -> Result<Project> {
-    if globs.is_empty() {
+/// What is known of a run, or is to be found out.
+#[derive(Default)]
+pub struct Run<'a> {
+    pub junit: Vec<Glob>,
+    pub coverage: Vec<Glob>,
+    /// The project's folder.
+    pub root: Option<&'a Disk>,
+    pub tests: Tests,
+}
+
+/// Whether the runners of `[[tests]]` are started.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tests {
+    #[default]
+    LeftAlone,
+    Started,
+}
+
+/// Reads the run's files from the folder `here`. If there is no run, the project stays as it is.
+pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static) -> Result<Project> {
+    let starting = run.root.filter(|_| run.tests == Tests::Started && !project.config().tests.is_empty());
+    let has_results = starting.is_some() || !run.junit.is_empty();
+    if !has_results && run.coverage.is_empty() {
         return Ok(project);
     }
-    let inputs = Inputs::users_own(here);
-    let mut results = TestResults::default();
-    for glob in globs {
-        results.add(glob, &inputs)?;
+    let (sources, coverage, inputs) = (project.sources(), project.coverage(), Inputs::users_own(here));
+    let mut outcomes = Outcomes::default();
+    if has_results {
+        let read = |mut results: TestResults| {
+            run.junit.iter().try_for_each(|glob| results.add(glob, &inputs)).map(|()| results)
+        };
+        let (results, inventory) = match starting {
+            Some(root) => {
+                inventory(&project).and_then(|all| Ok((read(start_tests(&project, &all, root)?), Ok(all))))?
+            }
+            None => parallel::both(|| read(TestResults::default()), || inventory(&project)),
+        };
+        outcomes.add_results(sources, coverage, &inventory?, &results?);
     }
-    let files =
-        if results.names.iter().any(FullName::is_bare) { &project.sources().evidence_files[..] } else { &[] };
-    let declared = map_tests(files, &project.inputs, |declared| declared.test)?;
-    let mut outcomes = Outcomes::new(project.sources(), project.coverage(), &results, &declared);
+    // The tests may have written these just now.
+    if !run.coverage.is_empty() {
+        let root = run.root.map(|root| FilePath::of(root.root())).unwrap_or_default();
+        let mut measured = Measured::new(&sources.annotations, sources.test_files(&project.inputs), root);
+        for glob in &run.coverage {
+            let paths = inputs.matching(glob, Ignored::Listed)?;
+            measured.add(glob.as_path(), paths.iter().map(|path| inputs.required(path)))?;
+        }
+        outcomes.add_coverage(sources, coverage, measured.executed());
+    }
     if !outcomes.findings.iter().any(Finding::is_error) {
-        let floors =
-            project.gate(&project.findings).floors_without(&Refuted::of(project.coverage(), Some(&outcomes)));
+        let floors = project.gate(&project.findings).floors_without(&Refuted::of(coverage, Some(&outcomes)));
         outcomes.findings.extend(project.at_their_levels(floors));
     }
     Ok(Project { outcomes: Some(outcomes), ..project })
+}
+
+/// All tests of the evidence files, since any of them may own a result.
+pub fn inventory(project: &Project) -> Result<Inventory> {
+    let sources = project.sources();
+    let names = sources.ledger.entries.iter().flat_map(|entry| &entry.verdict.tests);
+    Inventory::load(names, sources.test_files(&project.inputs))
+}
+
+/// A runner that gives no results is a refusal, so that no level can make it a pass.
+fn start_tests(project: &Project, inventory: &Inventory, root: &Disk) -> Result<TestResults> {
+    let testing = Testing::new(&project.config().tests, inventory);
+    let reliances = project.coverage().clauses.iter().flat_map(|clause| clause.reliances(inventory));
+    let batches = testing.batches(reliances.map(|reliance| reliance.test).filter(|test| test.runs()));
+    let ran = signals::watch(|| testing.run(&batches, Site { project: root, scratch: None }))?;
+    ran.map(|ran| ran.results).map_err(|Breakdown { place, cause, printed }| {
+        let printed = if printed.is_empty() {
+            printed
+        } else {
+            format!(". The end of what it printed:\n{}", printed.trim_end())
+        };
+        Refusal {
+            place,
+            ..Refusal::new(
+                cause,
+                format!("run it by hand, and correct the tests or this `[[tests]]`{printed}"),
+            )
+        }
+    })
 }
 
 /// What a release would otherwise take on trust.
@@ -55,19 +121,10 @@ fn tested_without_results(project: &Project) -> Option<Finding> {
         1 => "this clause is `tested`, but has no test result".to_owned(),
         number => format!("{number} clauses are `tested`, but have no test result; this is the first"),
     };
-    let help = if project.outcomes.is_none() {
-        "run the tests, and give their results with `--junit FILE`"
+    let help = if project.config().tests.is_empty() {
+        "give the tests' results with `--junit FILE`; or say in `[[tests]]` how to run them, and add `--run`"
     } else {
-        "what cites such a clause stands in no test that mustcov knows; cite it from one, or name its test with `mustcov set`"
+        "add `--run`, which starts the tests, or give their results with `--junit FILE`"
     };
     Some(Finding::new(Code::Unconfirmed, first.place(), message).help(help))
-}
-
-/// How many of the tests that the ledger names neither results nor the source could confirm.
-pub fn unconfirmed_tests(project: &Project) -> usize {
-    if project.outcomes.is_some() || project.sources().attachments.tests.was_searched {
-        return 0;
-    }
-    let verdicts = project.coverage().clauses.iter().filter_map(|clause| clause.verdict());
-    verdicts.flat_map(|verdict| &verdict.tests).collect::<foldhash::HashSet<_>>().len()
 }

@@ -65,6 +65,7 @@ pub fn import(workspace: &Workspace, source: &Arc<Source>) -> Result<Vec<String>
     let mut done = edit_ledger(workspace, |project, edit| {
         let mut import =
             Import { project, sheet: Sheet::new(project.coverage()), seen: HashMap::default(), changing: 0 };
+        edit.seek_tests(Vec::from_iter(rows.iter().flat_map(|row| import.sheet.tests(row))).iter())?;
         let mut faults = Vec::new();
         for row in &rows {
             if let Err(Refusal { message, help, .. }) = import.row(row, edit) {
@@ -94,18 +95,24 @@ struct Import<'a> {
 impl Import<'_> {
     fn row(&mut self, row: &Row, edit: &mut Edit<'_>) -> Result<()> {
         let done_before = edit.done.len();
-        for (clause, verdict) in self.sheet.verdicts(row)? {
-            match self.seen.get(&clause) {
-                Some((_, earlier)) if *earlier == verdict => continue,
-                Some((place, _)) => {
-                    let id = &self.project.coverage().clauses[clause].id;
-                    return Err(Refusal::new(
-                        format!("{place} gives `{id}` another verdict"),
-                        "make the two rows one",
-                    ));
+        for (clause, mut verdict) in self.sheet.verdicts(row)? {
+            let joined = &self.project.coverage().clauses[clause];
+            if let Some((place, earlier)) = self.seen.get(&clause) {
+                let as_it_is = || joined.verdict().cloned().unwrap_or_default();
+                let [earlier, own] =
+                    [earlier, &verdict].map(|verdict| verdict.clone().unwrap_or_else(as_it_is));
+                // Rows that differ only in their breaks give the clause each of those.
+                if (Verdict { breaks: earlier.breaks.clone(), ..own.clone() }) != earlier {
+                    let message = format!("{place} gives `{}` another verdict", joined.id);
+                    return Err(Refusal::new(message, "make the two rows one"));
                 }
-                None => self.seen.insert(clause, (row.place.clone(), verdict.clone())),
-            };
+                let both = Patch { more_breaks: own.breaks, ..Patch::default() }.applied_to(earlier.clone());
+                if both == earlier {
+                    continue;
+                }
+                verdict = Some(both);
+            }
+            self.seen.insert(clause, (row.place.clone(), verdict.clone()));
             if let Some(verdict) = verdict {
                 edit.set(clause, verdict)?;
             }
@@ -117,7 +124,7 @@ impl Import<'_> {
     }
 }
 
-/// What outlasts a change of disposition: rulings and `depends` hold whatever it is, and a note is a person's own words.
+/// What outlasts a change of disposition: rulings, `depends` and breaks hold whatever it is, and a note is a person's own words.
 pub fn carried_over(project: &Project, earlier: Option<&Verdict>, disposition: Disposition) -> Patch {
     let in_force = |id: &&str| project.coverage().ruling(id).is_some_and(|ruling| ruling.is_in_force());
     let rulings =
@@ -126,6 +133,7 @@ pub fn carried_over(project: &Project, earlier: Option<&Verdict>, disposition: D
         disposition: Some(disposition),
         rulings: Some(rulings.map(str::to_owned).collect()),
         depends: earlier.map(|verdict| verdict.depends.iter().map(ToString::to_string).collect()),
+        breaks: earlier.map(|verdict| verdict.breaks.clone()),
         note: earlier.and_then(|verdict| verdict.note.clone()),
         ..Patch::default()
     }

@@ -2,7 +2,7 @@
 
 use super::Workspace;
 use super::catalogues::{Renewal, renewals};
-use crate::base::finding::{Code, Finding, Fix, Result};
+use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::config::Config;
 use crate::files::Inputs;
@@ -58,7 +58,12 @@ pub(super) fn update_locked(
         Catalogues::Kept => Vec::new(),
         Catalogues::Renewed => {
             let mut inputs = Inputs::new(workspace.files());
-            renewals(&Config::load(&mut inputs)?, &inputs, root)?
+            let config = Config::load(&mut inputs)?;
+            if config.registry.iter().all(|registry| registry.command().is_none()) {
+                let help = "give a catalogue its `from`, or leave out `--run`";
+                return Err(Refusal::at(config.whole_file(), "no registry comes from a command", help));
+            }
+            renewals(&config, &inputs, root)?
         }
     };
     let mut batch = workspace.batch();

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::value::ConfigFile;
 use super::{At, Pattern};
 use crate::base::finding::Result;
+use crate::base::path::FilePath;
 use crate::files::Glob;
 
 #[derive(Debug)]
@@ -13,6 +14,7 @@ pub struct EvidenceConfig {
     pub kind: EvidenceKind,
     pub path: At<Glob>,
     pub skip: Vec<Glob>,
+    pub declares: Option<Pattern>,
 }
 
 #[derive(Debug)]
@@ -54,6 +56,8 @@ pub struct EvidenceTable {
     /// For Duvet and a pattern: the type of an annotation that gives none. Default: `implementation`.
     #[serde(rename = "type")]
     default_type: Option<At<DuvetType>>,
+    /// Matches the declaration of a test that mustcov does not know, with the group `name`.
+    declares: Option<At<Pattern>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -79,6 +83,14 @@ pub enum DuvetType {
     Exception,
     Todo,
     Spec,
+}
+
+impl EvidenceConfig {
+    /// Its `declares`, if this is one of its files.
+    pub fn declares_in(&self, file: &FilePath) -> Option<&Pattern> {
+        let is_own = || self.path.matches(file) && !self.skip.iter().any(|glob| glob.matches(file));
+        self.declares.as_ref().filter(|_| is_own())
+    }
 }
 
 impl Default for DuvetStyle {
@@ -110,7 +122,12 @@ impl EvidenceTable {
             KindName::Duvet => EvidenceKind::Duvet(self.duvet_style(file)?),
             KindName::Pattern => self.pattern_kind(file)?,
         };
-        Ok(EvidenceConfig { kind, path: self.path, skip: self.skip })
+        if let Some(pattern) = self.declares.as_ref().filter(|pattern| !pattern.has_group("name")) {
+            let help = r"give it one, as in `declares = 'func (?<name>test\w+)'`";
+            return file.refuse(pattern, "this pattern has no group `name`", help);
+        }
+        let declares = self.declares.map(|pattern| pattern.into_parts().0);
+        Ok(EvidenceConfig { kind, path: self.path, skip: self.skip, declares })
     }
 
     fn role(&self) -> DuvetType {

@@ -6,6 +6,7 @@ mod page;
 mod registry;
 mod settings;
 mod standard;
+mod test_runner;
 mod tool;
 mod value;
 mod verdicts;
@@ -29,6 +30,7 @@ pub use settings::{DecisionWords, Decisions, Globs, ImplementationConfig, Links,
 pub use standard::{
     BuiltInExclusion, Container, ExcludeRule, Keyword, Keywords, SplitLists, StandardConfig, Syntax,
 };
+pub use test_runner::TestRunner;
 pub use tool::{Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 pub use verdicts::{Classify, Dispositions, Selectors, Tag};
@@ -47,6 +49,7 @@ pub struct Config {
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
     pub evidence: Vec<EvidenceConfig>,
+    pub tests: Vec<TestRunner>,
     pub page: Vec<PageConfig>,
     pub dispositions: Dispositions,
     pub implementation: Vec<ImplementationConfig>,
@@ -132,6 +135,7 @@ impl Config {
                 .into_iter()
                 .map(|table| table.validated(file))
                 .collect::<Result<_>>()?,
+            tests: settings.tests.into_iter().map(|table| table.validated(file)).collect::<Result<_>>()?,
             page: settings.page,
             implementation: settings.implementation,
             links: settings.links,

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use super::evidence::EvidenceTable;
 use super::gate::GateTable;
 use super::registry::RegistryTable;
+use super::test_runner::TestRunnerTable;
 use super::tool::ToolTable;
 use super::value::ConfigFile;
 use super::verdicts::OwnDisposition;
@@ -35,6 +36,7 @@ pub struct Settings {
     pub registry: Vec<RegistryTable>,
     pub decisions: Option<Decisions>,
     pub evidence: Vec<EvidenceTable>,
+    pub tests: Vec<TestRunnerTable>,
     pub page: Vec<PageConfig>,
     pub implementation: Vec<ImplementationConfig>,
     pub links: Links,

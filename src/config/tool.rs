@@ -90,13 +90,7 @@ impl Tool {
 impl ToolTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<Tool> {
         let (program, arguments) = command_line("run", &self.run, file)?;
-        if self.run.iter().any(|argument| argument != FILES && argument.contains(FILES)) {
-            return file.refuse(
-                &self.run,
-                "`{files}` is part of an argument",
-                "make it an argument of its own",
-            );
-        }
+        refuse_files_in_an_argument(&self.run, file)?;
         if let Some(exits) = self.exits.as_ref().filter(|exits| !exits.contains(&0)) {
             return file.refuse(exits, "`exits` lacks 0, so no check could pass", "add 0 to the list");
         }
@@ -137,6 +131,13 @@ pub(super) fn command_line<'a>(
         Some((program, arguments)) if !program.is_empty() => Ok((program, arguments)),
         _ => file.refuse(words, format!("`{key}` names no program"), "give the program, then its arguments"),
     }
+}
+
+pub(super) fn refuse_files_in_an_argument(run: &At<Vec<String>>, file: ConfigFile<'_>) -> Result<()> {
+    if run.iter().any(|argument| argument != FILES && argument.contains(FILES)) {
+        return file.refuse(run, "`{files}` is part of an argument", "make it an argument of its own");
+    }
+    Ok(())
 }
 
 pub(super) fn timeout(seconds: Option<NonZeroU32>) -> Duration {

@@ -9,6 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::gitignore::{self, GIT, Rules};
 use super::store::{Content, Listed, SAMPLE_SIZE};
+use super::{CONFIG_FILE, Glob};
 use super::{Files, Ignored, Kind, SIZE_LIMIT, Walk};
 use crate::base::finding::{Place, Refusal, Result};
 use crate::base::path::FilePath;
@@ -37,6 +38,27 @@ impl Disk {
     /// This folder's path within its git repository, which is empty if it is in none.
     pub fn within_repository(&self) -> FilePath {
         self.nearest_with(GIT).map(|repository| repository.name_of(&self.root)).unwrap_or_default()
+    }
+
+    /// The nearest git work tree, or else this folder. One that ignores this folder's config is not its work tree.
+    pub fn work_tree(&self) -> Self {
+        let holds_it =
+            |tree: &Self| !gitignore::ignores(&tree.root, &self.root.join(CONFIG_FILE), Kind::File);
+        self.nearest_with(GIT).filter(holds_it).unwrap_or_else(|| self.clone())
+    }
+
+    /// The files and links that git would commit from this folder, and none from a folder that is marked as a cache.
+    pub fn work_files(&self, skip: &[Glob]) -> Result<Vec<FilePath>> {
+        let listed =
+            self.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, skip, ..Walk::DEEP })?;
+        let mut files = Vec::from_iter(listed.into_iter().map(|(path, _)| path));
+        let caches =
+            Vec::from_iter(files.iter().filter(|path| path.name() == "CACHEDIR.TAG").map(FilePath::folder));
+        files.retain(|path| !caches.iter().any(|cache| path.below(cache).is_some()));
+        if self.root.join(GIT).exists() {
+            files.extend(super::git::tracked_but_ignored(self));
+        }
+        Ok(files)
     }
 
     pub fn root(&self) -> &Path {

@@ -211,6 +211,14 @@ pub fn commits_of(disk: &Disk, path: &FilePath, most: usize) -> Vec<String> {
 }
 
 /// `REV...` is the commit at which `HEAD` left `REV`.
+/// The files that git tracks although a `.gitignore` names them. Without git there are none.
+pub(super) fn tracked_but_ignored(disk: &Disk) -> Vec<FilePath> {
+    let question =
+        ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+    let names = Repository::at(disk.root()).ask(&question).ok().and_then(Result::ok).unwrap_or_default();
+    names.split_terminator('\0').map(|name| FilePath::default().child(name)).collect()
+}
+
 pub fn commit_named(repository: &Repository, revision: &str) -> Result<String> {
     let refusal =
         |cause: &str, help| Refusal::new(format!("cannot read the revision `{revision}`: {cause}"), help);
@@ -241,7 +249,7 @@ pub fn commit_named(repository: &Repository, revision: &str) -> Result<String> {
 // Asking git about one repository.
 
 /// In a hook or under `git rebase --exec`, these name the repository that started mustcov, whatever the folder.
-const INHERITED: [&str; 8] = [
+pub const INHERITED: [&str; 8] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
     "GIT_COMMON_DIR",

@@ -64,7 +64,7 @@ impl Glob {
     }
 
     /// Whether a match could lie below a folder that is itself below the base. In doubt, it could.
-    pub(super) fn may_match_below(&self, folder: &FilePath) -> bool {
+    pub fn may_match_below(&self, folder: &FilePath) -> bool {
         let parts: Vec<&str> = self.pattern.as_str().split('/').collect();
         let names: Vec<&str> = folder.as_str().split('/').collect();
         if self.depth() != usize::MAX && names.len() >= parts.len() {

@@ -30,7 +30,7 @@ pub use decode::{
     BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
 };
 pub use disk::Disk;
-pub use git::{Revision, commits_of};
+pub use git::{INHERITED as GIT_VARIABLES, Revision, commits_of};
 pub use glob::Glob;
 pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};
 pub use watched::{POLL_INTERVAL, Watched};

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::evidence::Inventory;
-use super::ledger::Verdict;
+use super::breaks::{Breakable, Misfit};
+use super::evidence::{Inventory, TestFiles};
+use super::ledger::{Break, Verdict};
 use super::registry::Registry;
 use super::standard::Standards;
 use crate::base::Digest;
@@ -21,7 +22,10 @@ use crate::markup::{self, Document};
 pub struct Attachments {
     /// By the name that a link, a verdict or a check has for them. What is absent or out of reach has no entry.
     files: HashMap<FilePath, Vec<Attachment>>,
+    /// Empty if the ledger names none, since then they are not sought.
     pub tests: Inventory,
+    /// The breaks that do not fit their files.
+    pub misfits: HashMap<Break, Misfit>,
 }
 
 pub enum Attachment {
@@ -58,10 +62,11 @@ impl Attachments {
             files.entry(path).or_insert_with_key(|path| Vec::from_iter(reader.whole(path)));
         }
         files.retain(|_, attached| !attached.is_empty());
-        Ok(Self {
-            files,
-            tests: Inventory::look_up(verdicts.flat_map(|verdict| &verdict.tests), evidence_files, inputs)?,
-        })
+        let mut names = verdicts.clone().flat_map(|verdict| &verdict.tests).peekable();
+        let test_files = TestFiles { paths: evidence_files, tables: &config.evidence, inputs };
+        let tests =
+            if names.peek().is_some() { Inventory::load(names, test_files)? } else { Inventory::default() };
+        Ok(Self { files, tests, misfits: reader.misfits(verdicts.flat_map(|verdict| &verdict.breaks)) })
     }
 
     pub fn get(&self, name: &FilePath) -> Option<&[Attachment]> {
@@ -75,6 +80,20 @@ impl Attachments {
 }
 
 impl Reader<'_> {
+    fn misfits<'b>(&self, breaks: impl Iterator<Item = &'b Break>) -> HashMap<Break, Misfit> {
+        let mut files = HashMap::default();
+        let misfit = |edit: &'b Break| {
+            let file = files
+                .entry(&edit.file)
+                .or_insert_with(|| Breakable::load(&edit.file, self.config, self.inputs));
+            Some((
+                edit.clone(),
+                file.as_ref().map_err(|misfit| *misfit).and_then(|file| file.span(edit)).err()?,
+            ))
+        };
+        breaks.filter_map(misfit).collect()
+    }
+
     /// A file, a folder, a glob, or `FILE#WORDS`.
     fn named(&self, name: &FilePath) -> Vec<Attachment> {
         if name.as_str().is_empty() {

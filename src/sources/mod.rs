@@ -1,6 +1,7 @@
 //! All that the join is made from, each from files to values. Once this is loaded, the join needs no file.
 
 pub mod attachments;
+pub mod breaks;
 pub mod decisions;
 pub mod evidence;
 pub mod implementations;
@@ -10,7 +11,7 @@ pub mod standard;
 
 use self::attachments::Attachments;
 use self::decisions::Decisions;
-use self::evidence::{Annotation, Evidence};
+use self::evidence::{Annotation, Evidence, TestFiles};
 use self::implementations::Implementation;
 use self::ledger::Ledger;
 use self::registry::Registry;
@@ -70,5 +71,9 @@ impl Sources {
             },
             findings,
         ))
+    }
+
+    pub fn test_files<'a>(&'a self, inputs: &'a Inputs) -> TestFiles<'a> {
+        TestFiles { paths: &self.evidence_files, tables: &self.config.evidence, inputs }
     }
 }

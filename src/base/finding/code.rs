@@ -187,8 +187,14 @@ codes! {
         "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
     FailingTest "failing-test" Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
+    UnexecutedCode "unexecuted-code" Error "The tests never ran the code that implements a tested clause"
+        "make a test of the clause reach that code, or cite the code that it does reach";
+    StaleBreak "stale-break" Warn "A break no longer fits its file"
+        "give the clause its breaks again, with `mustcov set ID --amend --no-breaks --break FILE FIND REPLACE`";
+    SilentTest "silent-test" Error "A clause's tests pass although the clause is broken"
+        "make a test assert what the clause asks, or cite one that does";
     Unconfirmed "unconfirmed" Error "A release rests on what was not confirmed"
-        "give `check --release` the tests' results with `--junit`, and let it start the catalogues' commands with `--run`";
+        "let `check --release` start the tests and the catalogues' commands with `--run`, or give it results with `--junit`";
     ForeignReport "foreign-report" Error "An implementation's report is of another standard"
         "name a report of this standard, or remove the `[[implementation]]`";
 
@@ -207,9 +213,9 @@ codes! {
         "narrow the check's rule, or remove the violation from the fixture";
     ToolError "tool-error" Error "A tool crashed, hung or printed nonsense"
         "run the tool by hand, and compare what it does with its entry in `[tools]`";
-    NotRun "not-run" Error "A check could not be run"
+    NotRun "not-run" Error "A check or a break could not be run"
         "give the check a fixture and a tool, configure that under `[tools]`, and install it";
-    NothingRan "nothing-ran" Error "No check ran at all"
+    NothingRan "nothing-ran" Error "No check and no break ran at all"
         "configure and install the checks' tools under `[tools]`";
     Violation "violation" Error "An audited repository fails a check"
         "fix what the check reports";
@@ -235,6 +241,8 @@ impl Code {
             self,
             Self::StaleRegistry
                 | Self::FailingTest
+                | Self::UnexecutedCode
+                | Self::SilentTest
                 | Self::Unconfirmed
                 | Self::SilentCheck
                 | Self::NoisyCheck

@@ -169,7 +169,8 @@ fn cited_name(line: &str) -> Option<&str> {
 
 fn clauses_for_code(cursor: &Cursor<'_>) -> Vec<Choice> {
     let below = || cursor.source.text()[cursor.offset..].split_inclusive('\n').take(LINES_AT_HAND).collect();
-    let code = test_text_at(&cursor.source, cursor.offset).unwrap_or_else(below);
+    let code =
+        test_text_at(&cursor.source, cursor.offset, &cursor.project.config().evidence).unwrap_or_else(below);
     // The ids in citations are made of their clauses' words, and would favour what is cited already.
     let code: String = code.split_inclusive('\n').filter(|line| cited_name(line).is_none()).collect();
     let all = cursor.project.coverage().clauses.iter();

@@ -21,6 +21,7 @@ use crate::coverage::Coverage;
 use crate::files::Inputs;
 use crate::project::Project;
 use crate::sources::Sources;
+use crate::sources::evidence::Inventory;
 use crate::sources::ledger::{Entry, ExclusionRecord, RulingRecord, Seal};
 pub use accept::Sweep;
 pub use set::Patch;
@@ -39,6 +40,8 @@ pub struct Edit<'a> {
     confirmed: Confirmed,
     /// What was done, a line each, for the user.
     pub done: Vec<String>,
+    /// The tests that new verdicts name, once one names a test that the ledger does not.
+    sought_tests: Option<Inventory>,
 }
 
 struct RecordedExclusion {
@@ -68,6 +71,7 @@ impl<'a> Edit<'a> {
             inputs: &project.inputs,
             rulings: ledger.rulings.clone(),
             confirmed: Confirmed::nothing(project),
+            sought_tests: None,
             done: Vec::new(),
         }
     }

@@ -55,7 +55,7 @@ pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>
         facts => of(facts),
         outline => of(facts::outline(joined)),
         steps => steps(&joined.sources().registry.playbooks),
-        results => outcomes.map(|outcomes| context! { tally => of(outcomes.tally(joined.coverage())) }),
+        results => outcomes.and_then(|outcomes| outcomes.tally(joined.coverage())).map(|tally| context! { tally => of(tally) }),
         script => Value::from_safe_string(SCRIPT.to_owned()),
     };
     template::render_own(

@@ -12,7 +12,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::sheet::own::{self, STAMP_COLUMN, Stamp, cell, defused, verdict_cells};
+use super::sheet::own::{self, STAMP_COLUMN, Stamp, break_cells, cell, defused, verdict_cells};
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{ClauseIndex, Outcome};
@@ -147,7 +147,7 @@ impl<W: Write> Write for EscapedJson<W> {
 
 // One row for each clause, for a spreadsheet.
 
-const HEADER: [&str; 16] = [
+const HEADER: [&str; 19] = [
     "id",
     "file",
     "line",
@@ -164,6 +164,9 @@ const HEADER: [&str; 16] = [
     "tests",
     "evidence",
     "note",
+    "break-file",
+    "break-find",
+    "break-replace",
 ];
 
 /// A column that only some projects have.
@@ -201,7 +204,7 @@ impl<'a> Extra<'a> {
         if coverage.clauses.iter().any(|joined| !joined.tags.is_empty()) {
             extras.push(Self::Tags);
         }
-        extras.extend(outcomes.map(Self::Outcome));
+        extras.extend(outcomes.filter(|outcomes| outcomes.has_results()).map(Self::Outcome));
         extras
     }
 
@@ -226,6 +229,7 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
     let clause = joined.clause;
     let place = joined.place();
     let [disposition, checks, rulings, guards, tests, note] = verdict_cells(joined);
+    let [break_file, break_find, break_replace] = break_cells(joined);
     [
         joined.id.to_string(),
         place.file().to_string(),
@@ -243,6 +247,9 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
         tests,
         cell(joined.evidence.shown().map(evidence)),
         note,
+        break_file,
+        break_find,
+        break_replace,
     ]
 }
 

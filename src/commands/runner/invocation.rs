@@ -1,6 +1,6 @@
 //! From a check and its tool to the commands that run it.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
@@ -74,9 +74,18 @@ fn arguments(
     rule: Option<&str>,
     folder: &Path,
 ) -> Result<Vec<Argument>, String> {
+    if rule.is_none() && tool.settings.takes("{rule}") {
+        return Err("its tool takes a `{rule}`, but it names none".to_owned());
+    }
+    let value_of = |name: &str| match name {
+        "dir" => Some(folder.as_os_str()),
+        "check" => Some(check.id.as_str().as_ref()),
+        "rule" => rule.map(OsStr::new),
+        _ => None,
+    };
     let argument = |written: &ToolArgument| match written {
         ToolArgument::Files => Ok(Argument::Files),
-        ToolArgument::Text(written) => fill(written, check, rule, folder).map(Argument::Text),
+        ToolArgument::Text(written) => fill(written, value_of).map(Argument::Text),
     };
     tool.settings.arguments.iter().map(argument).collect()
 }
@@ -103,30 +112,18 @@ fn command(tool: &InstalledTool<'_>, arguments: &[Argument], folder: &Path, file
     command
 }
 
-/// In one pass, so that what is filled in is not searched for placeholders again.
-fn fill(written: &str, check: &Check, rule: Option<&str>, folder: &Path) -> Result<OsString, String> {
+/// In one pass, so that what is filled in is not searched for placeholders again. One without a value stays.
+pub(super) fn fill<'v>(
+    written: &str,
+    value_of: impl Fn(&str) -> Option<&'v OsStr>,
+) -> Result<OsString, String> {
     let mut filled = OsString::new();
     let mut rest = written;
     while let Some((before, after_brace)) = rest.split_once('{') {
-        filled.push(before);
-        match after_brace.split_once('}') {
-            Some(("dir", after)) => {
-                filled.push(folder);
-                rest = after;
-            }
-            Some(("check", after)) => {
-                filled.push(check.id.as_str());
-                rest = after;
-            }
-            Some(("rule", after)) => {
-                filled.push(rule.ok_or("its tool takes a `{rule}`, but it names none")?);
-                rest = after;
-            }
-            _ => {
-                filled.push("{");
-                rest = after_brace;
-            }
-        }
+        let known = after_brace.split_once('}').and_then(|(name, after)| Some((value_of(name)?, after)));
+        let (value, after) = known.unwrap_or(("{".as_ref(), after_brace));
+        filled.extend([before.as_ref(), value]);
+        rest = after;
     }
     filled.push(rest);
     if !written.starts_with('-') && filled.as_encoded_bytes().starts_with(b"-") {
@@ -136,7 +133,7 @@ fn fill(written: &str, check: &Check, rule: Option<&str>, folder: &Path) -> Resu
 }
 
 /// A name that a tool could take for an option or a file of options gets a `./`.
-fn as_argument(file: &FilePath) -> String {
+pub(super) fn as_argument(file: &FilePath) -> String {
     if file.as_str().starts_with(['-', '@', '+']) { format!("./{file}") } else { file.to_string() }
 }
 

@@ -1,4 +1,4 @@
-//! Running the checks' probes and tools: on their fixtures, or on a repository. Only `prove`, `audit` and `--run` come here.
+//! Running the checks' probes and tools, on their fixtures or on a repository, and running tests. Only `prove`, `audit` and `--run` come here.
 #![expect(
     clippy::disallowed_types,
     clippy::disallowed_methods,
@@ -11,7 +11,9 @@ pub mod output;
 pub mod probe;
 pub mod process;
 pub mod sarif;
+pub mod scratch;
 pub mod signals;
+pub mod testing;
 #[cfg(unix)]
 mod unix;
 

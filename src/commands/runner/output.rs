@@ -13,7 +13,7 @@ use crate::config::{Pattern, Tool, ToolOutput};
 use crate::files::{Decoded, decode};
 
 /// From this exit code up, a shell reports that it could not start a program, or that a signal ended one.
-const FIRST_SHELL_CODE: i32 = 126;
+pub const FIRST_SHELL_CODE: i32 = 126;
 /// The characters of a tool's own words that a message quotes.
 pub const QUOTE_LENGTH: usize = 300;
 /// The characters from which a quote is made. They are more, since folding the white space leaves fewer.

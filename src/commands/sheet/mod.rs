@@ -7,17 +7,18 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
-use self::own::{STAMP_COLUMN, Stamp};
+use self::own::{STAMP_COLUMN, Stamp, content};
 use self::table::Column;
 use super::edit::Patch;
 use super::selection::{at_line, is_file};
 use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiVec;
+use crate::base::path::FilePath;
 use crate::base::phrase::{list, shorten};
 use crate::base::text::{fold, words};
 use crate::base::{ClauseIndex, Disposition, Wording};
 use crate::coverage::{Coverage, JoinedClause};
-use crate::sources::ledger::Verdict;
+use crate::sources::ledger::{Break, Verdict};
 pub use table::{Row, rows};
 
 const MOST_LISTED: usize = 4;
@@ -72,6 +73,11 @@ impl<'a> Sheet<'a> {
             }
         }
         Ok(verdicts)
+    }
+
+    /// The names in the row's cell of tests.
+    pub fn tests(&self, row: &Row) -> Vec<String> {
+        self.patch(row).applied_to(Verdict::default()).tests
     }
 
     fn has_changed_since(&self, stamp: Stamp, clause: ClauseIndex) -> bool {
@@ -159,9 +165,19 @@ impl<'a> Sheet<'a> {
             guards: row.cell(Column::Guards).map(|cell| names(cell, |_| false)),
             tests: row.cell(Column::Tests).map(|cell| names(cell, is_one_test)),
             depends: None,
+            breaks: None,
+            more_breaks: Vec::from_iter(break_in(row)),
             note: row.cell(Column::Note).map(str::to_owned),
         }
     }
+}
+
+/// An empty `break-replace` deletes the code.
+fn break_in(row: &Row) -> Option<Break> {
+    let [file, find, replace] = [Column::BreakFile, Column::BreakFind, Column::BreakReplace]
+        .map(|column| row.cell(column).unwrap_or(""));
+    let is_given = !file.is_empty() || !(content(find).is_empty() && content(replace).is_empty());
+    is_given.then(|| Break { file: FilePath::new(file), find: find.to_owned(), replace: replace.to_owned() })
 }
 
 fn quoted(row: &Row) -> Option<Excerpt> {
@@ -343,7 +359,6 @@ mod tests {
 
     use super::*;
     use crate::base::finding::Source;
-    use crate::base::path::FilePath;
     use crate::coverage::Joined;
 
     const STANDARD: &str =

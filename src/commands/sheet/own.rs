@@ -17,7 +17,7 @@ use crate::sources::ledger::Verdict;
 pub const STAMP_COLUMN: &str = "exported";
 
 /// Where a spreadsheet may start a cell. One that expects semicolons or tabs also ignores the quotes around a text.
-const BREAKS: [char; 3] = [';', '\t', '\n'];
+const CELL_STARTS: [char; 3] = [';', '\t', '\n'];
 
 /// Digests of a row as it was written.
 #[derive(Clone, Copy)]
@@ -86,9 +86,16 @@ pub fn verdict_cells(joined: &JoinedClause<'_>) -> [String; 6] {
     [cell(&joined.disposition), cell(checks), cell(rulings), cell(guards), cell(tests), cell(note)]
 }
 
+/// Those of `break-file`, `break-find` and `break-replace`. A row has room for a clause's first break.
+pub fn break_cells(joined: &JoinedClause<'_>) -> [String; 3] {
+    let first = joined.verdict().and_then(|verdict| verdict.breaks.first());
+    first.map(|edit| [edit.file.to_string(), edit.find.clone(), edit.replace.clone()]).unwrap_or_default()
+}
+
 /// Of the verdict's cells as they would be read back.
 pub(super) fn verdict_digest(joined: &JoinedClause<'_>) -> Checksum {
-    digest(verdict_cells(joined).map(|cell| content(&defused(&cell))).iter().map(String::as_str))
+    let verdict = verdict_cells(joined).map(|cell| content(&defused(&cell)));
+    digest(verdict.iter().chain(&break_cells(joined).map(|cell| armed(&defused(&cell)))).map(String::as_str))
 }
 
 pub(super) fn digest<'a>(contents: impl Iterator<Item = &'a str>) -> Checksum {
@@ -103,17 +110,22 @@ pub fn cell<T: ToString>(values: impl IntoIterator<Item = T>) -> String {
 /// A leading apostrophe makes a spreadsheet take what follows for text.
 pub fn defused(cell: &str) -> String {
     let cell = printable(cell).replace("\r\n", "\n");
-    cell.split_inclusive(BREAKS)
+    cell.split_inclusive(CELL_STARTS)
         .flat_map(|piece| [if needs_apostrophe(piece) { "'" } else { "" }, piece])
         .collect()
 }
 
-/// What a cell says, without the apostrophes of [`defused`]. A dash is how people write "none".
-pub(super) fn content(cell: &str) -> String {
-    let pieces = cell.trim().split_inclusive(BREAKS);
-    let text: String = pieces
+/// Without the apostrophes of [`defused`].
+pub(super) fn armed(cell: &str) -> String {
+    let pieces = cell.split_inclusive(CELL_STARTS);
+    pieces
         .map(|piece| piece.strip_prefix('\'').filter(|rest| needs_apostrophe(rest)).unwrap_or(piece))
-        .collect();
+        .collect()
+}
+
+/// What a cell of words says. A dash is how people write "none".
+pub(super) fn content(cell: &str) -> String {
+    let text = armed(cell.trim());
     if ["-", "–", "—"].contains(&text.as_str()) { String::new() } else { text }
 }
 
@@ -136,7 +148,7 @@ mod tests {
         #[test]
         fn no_separator_opens_a_formula_and_the_text_comes_back(text in "x?[=@;'\" \t\nx]{0,12}x") {
             let cell = defused(&text);
-            prop_assert!(cell.split(BREAKS).all(|piece| !piece.trim_start_matches([' ', '"']).starts_with(['=', '@'])));
+            prop_assert!(cell.split(CELL_STARTS).all(|piece| !piece.trim_start_matches([' ', '"']).starts_with(['=', '@'])));
             let back = content(&cell);
             prop_assert_eq!(back.trim(), text.trim());
         }

@@ -29,6 +29,9 @@ pub enum Column {
     Guards,
     Tests,
     Note,
+    BreakFile,
+    BreakFind,
+    BreakReplace,
     Stamp,
 }
 
@@ -73,6 +76,9 @@ impl Row {
             Column::Guards,
             Column::Tests,
             Column::Note,
+            Column::BreakFile,
+            Column::BreakFind,
+            Column::BreakReplace,
         ];
         own::digest(columns.into_iter().map(|column| self.cell(column).unwrap_or_default()))
     }
@@ -80,7 +86,7 @@ impl Row {
 
 impl Column {
     fn named(name: &str) -> Option<Self> {
-        Some(match name.trim().to_lowercase().trim_end_matches('s') {
+        Some(match name.trim().to_lowercase().replace([' ', '_'], "-").trim_end_matches('s') {
             "id" => Self::Id,
             "label" => Self::Label,
             "file" => Self::File,
@@ -94,6 +100,9 @@ impl Column {
             "guard" => Self::Guards,
             "test" => Self::Tests,
             "note" => Self::Note,
+            "break-file" => Self::BreakFile,
+            "break-find" => Self::BreakFind,
+            "break-replace" => Self::BreakReplace,
             STAMP_COLUMN => Self::Stamp,
             _ => return None,
         })
@@ -151,7 +160,10 @@ impl Record<'_> {
     fn into_row(self, columns: &[Option<Column>], is_undated: bool) -> Row {
         let Self { place, cells, .. } = self;
         let cell = |(position, column): (usize, &Option<Column>)| {
-            Some(((*column)?, content(cells.get(position).unwrap_or_default())))
+            let written = cells.get(position).unwrap_or_default();
+            let is_code = matches!(column, Some(Column::BreakFind | Column::BreakReplace))
+                && !written.trim().is_empty();
+            Some(((*column)?, if is_code { own::armed(written) } else { content(written) }))
         };
         let overflows = cells.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty());
         Row { place, cells: columns.iter().enumerate().filter_map(cell).collect(), overflows, is_undated }
@@ -182,6 +194,6 @@ fn records(source: &Arc<Source>, separator: u8) -> impl Iterator<Item = Record<'
 
 fn is_header(record: &StringRecord) -> bool {
     let columns: Vec<Column> = record.iter().filter_map(Column::named).collect();
-    columns.contains(&Column::Disposition)
+    (columns.contains(&Column::Disposition) || columns.contains(&Column::BreakFile))
         && [Column::Id, Column::Label, Column::Text].iter().any(|name| columns.contains(name))
 }

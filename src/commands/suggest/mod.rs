@@ -16,7 +16,7 @@ use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::files::Existing;
 use crate::project::Project;
-use crate::sources::evidence::{self, Declared};
+use crate::sources::evidence::Declared;
 use crate::sources::registry::Check;
 use crate::sources::standard::Clause;
 pub use ranking::Counts;
@@ -26,9 +26,7 @@ pub fn index(project: &Project) -> Result<Index> {
     let sources = project.sources();
     let mut entries: Vec<(Subject, Counts)> =
         sources.registry.checks.iter().map(|check| check_entry(project, check)).collect();
-    entries.extend(
-        evidence::map_tests(&sources.evidence_files, &project.inputs, test_entry)?.into_iter().flatten(),
-    );
+    entries.extend(sources.test_files(&project.inputs).map_tests(test_entry)?.into_iter().flatten());
     Ok(Index::new(entries))
 }
 
@@ -64,11 +62,12 @@ fn file_named(project: &Project, value: &str) -> Option<String> {
 }
 
 /// None for a test that does not run, or that a ledger could not name.
-fn test_entry(Declared { test, line, text }: Declared<'_>) -> Option<(Subject, Counts)> {
-    if test.is_skipped || !test.has_a_name() {
+fn test_entry(declared: Declared<'_, '_>) -> Option<(Subject, Counts)> {
+    let (line, text, test) = (declared.line(), declared.text(), declared.test);
+    if !test.runs() || !test.has_a_name() {
         return None;
     }
-    let body = test.suites.iter().map(String::as_str).chain([test.file.stem(), text]);
+    let body = test.suite_names().chain([test.file.stem(), text]);
     let counts = Counts::new(&test.name, body);
     Some((
         Subject { kind: Kind::Test, id: test.name, title: None, file: test.file, line: Some(line) },

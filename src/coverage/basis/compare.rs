@@ -6,7 +6,6 @@ use super::prose::Prose;
 use super::sections::Reading;
 use super::{Basis, Content, Detail, OutlineIndex, Part, PartKey, digest_of};
 use crate::base::{ClauseIndex, Digest};
-use crate::sources::evidence::Presence;
 use crate::sources::ledger::{Entry, PartKind, Seal, Stamp, Verdict};
 
 /// A part of today, a line of the entry, or both.
@@ -134,8 +133,7 @@ impl<'b> Comparer<'b> {
     /// What a verdict names and cannot be found has a finding of its own, and a citation takes its derived verdict with it.
     fn is_only_unread(&self, stamp: &Stamp, verdict: &Verdict) -> bool {
         let tests = &self.basis.sources.attachments.tests;
-        let is_lacking =
-            |name: &String| tests.presence(name).is_some_and(|presence| presence != Presence::Present);
+        let is_lacking = |name: &String| tests.running(name).next().is_none();
         match stamp.part.kind {
             PartKind::Check | PartKind::Guard | PartKind::Ruling => true,
             PartKind::Test => !verdict.disposition.is_verdict() || verdict.tests.iter().any(is_lacking),

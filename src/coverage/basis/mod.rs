@@ -173,8 +173,8 @@ impl<'a> Basis<'a> {
         let checks = verdict.checks.iter().filter_map(|id| registry.position(id.as_str()));
         parts.extend(checks.map(|check| self.check(check, attachments)));
         let cited = evidence.shown().flat_map(|cite| cite.annotation.binding.tests());
-        let named = verdict.tests.iter().flat_map(|name| attachments.tests.named(name));
-        parts.extend(cited.chain(named).filter(|test| !test.is_skipped).map(Part::test));
+        let named = verdict.tests.iter().flat_map(|name| attachments.tests.running(name));
+        parts.extend(cited.chain(named).filter(|test| test.runs()).map(Part::test));
         let guards = verdict.guards.iter().filter(|guard| attachments.get(guard).is_some());
         parts.extend(guards.map(|guard| Part::file(PartKind::Guard, guard, attachments)));
         parts.extend(
@@ -377,8 +377,7 @@ impl<'a> Part<'a> {
     }
 
     fn test(test: &'a Test) -> Self {
-        let names =
-            test.suites.iter().chain([&test.name]).map(String::as_str).filter(|name| !name.is_empty());
+        let names = test.suite_names().chain([test.name.as_str()]);
         let name = Vec::from_iter([test.file.as_str()].into_iter().chain(names)).join("::");
         Self { name: PartKind::Test.named(name), content: Content::Test(test) }
     }

@@ -26,7 +26,7 @@ pub fn all(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     findings.extend(records::rulings(sources, coverage));
     findings.extend(records::vanished_rulings(sources));
     findings.extend(verdicts::conflicting_evidence(coverage));
-    findings.extend(verdicts::missing_tests(sources, coverage));
+    findings.extend(verdicts::stale_breaks(sources, coverage));
     findings.extend(records::unclear_statuses(sources, coverage));
     findings.extend(gate::unreviewed(&sources.config, coverage));
     findings

@@ -49,8 +49,7 @@ fn faults(verdicts: &[&str]) -> String {
     let of_one = |verdict: &&str| {
         let joined = joined(verdict, &[]);
         let (sources, coverage) = (joined.sources(), joined.coverage());
-        let findings =
-            [verdicts::entries(sources, coverage), verdicts::missing_tests(sources, coverage)].concat();
+        let findings = verdicts::entries(sources, coverage);
         assert!(
             findings.is_empty() || coverage.clauses.raw[0].disposition.is_none(),
             "{verdict} still counts"

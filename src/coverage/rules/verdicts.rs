@@ -10,7 +10,7 @@ use crate::base::{CheckId, Disposition, Need, RulingId};
 use crate::coverage::{Coverage, JoinedClause, JoinedRuling};
 use crate::sources::Sources;
 use crate::sources::decisions::Status;
-use crate::sources::evidence::{Claim, Presence};
+use crate::sources::evidence::{Claim, Inventory, Test};
 use crate::sources::ledger::{Ledger, Verdict};
 
 /// What is wrong with a verdict, whether it stands in the ledger or is given to `set`.
@@ -28,6 +28,8 @@ pub struct Validator<'a> {
     coverage: &'a Coverage<'a>,
     /// Whether a guard or a `depends` finds anything.
     exists: &'a dyn Fn(&FilePath) -> bool,
+    /// It has sought the tests that the verdicts name.
+    tests: &'a Inventory,
     suggester: Suggester,
 }
 
@@ -56,7 +58,7 @@ pub(super) fn duplicates(ledger: &Ledger, coverage: &Coverage<'_>) -> Vec<Findin
 
 pub(super) fn entries(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let exists = |name: &FilePath| sources.attachments.get(name).is_some();
-    let mut validator = Validator::new(sources, coverage, &exists);
+    let mut validator = Validator::new(sources, coverage, &exists, &sources.attachments.tests);
     let mut findings = Vec::new();
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let Some(entry) = clause.entry else { continue };
@@ -73,8 +75,9 @@ impl<'a> Validator<'a> {
         sources: &'a Sources,
         coverage: &'a Coverage<'a>,
         exists: &'a dyn Fn(&FilePath) -> bool,
+        tests: &'a Inventory,
     ) -> Self {
-        Self { sources, coverage, exists, suggester: Suggester::default() }
+        Self { sources, coverage, exists, tests, suggester: Suggester::default() }
     }
 
     pub fn faults(&mut self, clause: &JoinedClause<'_>, verdict: &Verdict) -> Vec<Fault> {
@@ -89,6 +92,7 @@ impl<'a> Validator<'a> {
                 help: "name a file of the project, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`".to_owned(),
             });
         }
+        faults.extend(verdict.tests.iter().filter_map(|name| self.of_test(name)));
         faults.extend(verdict.depends.iter().filter_map(|name| self.of_dependency(name)));
         faults
     }
@@ -125,6 +129,29 @@ impl<'a> Validator<'a> {
             message: format!("no disposition is called `{disposition}`"),
             help: self.suggester.suggest(disposition.name(), known.iter().map(Disposition::name), &otherwise),
         }
+    }
+
+    fn of_test(&mut self, name: &str) -> Option<Fault> {
+        if self.tests.running(name).next().is_some() {
+            return None;
+        }
+        let (what, help) = match self.tests.named(name).first().map(|named| &self.tests.tests[named.test]) {
+            Some(Test { hindrance: Some(hindrance), file, .. }) => {
+                (format!("{hindrance} of {file}"), "let it run, or name another".to_owned())
+            }
+            _ => {
+                let known = self.tests.tests.iter().map(|known| known.name.as_str());
+                let own_name = name.rsplit("::").next().unwrap_or(name);
+                let help = self.suggester.suggest(own_name, known, Code::MissingTest.remedy());
+                ("is in none of the evidence files".to_owned(), help)
+            }
+        };
+        Some(Fault {
+            code: Code::MissingTest,
+            key: "tests",
+            message: format!("the test `{name}` {what}"),
+            help,
+        })
     }
 
     fn of_dependency(&mut self, name: &FilePath) -> Option<Fault> {
@@ -243,7 +270,7 @@ fn has_evidence(clause: &JoinedClause<'_>, verdict: &Verdict) -> bool {
         || clause.evidence.shown().any(|cite| counts(cite.annotation.kind))
 }
 
-// Evidence has to agree with itself, and a test that the ledger names has to exist.
+// Evidence has to agree with itself, and a break has to fit its file.
 
 pub(super) fn conflicting_evidence(coverage: &Coverage<'_>) -> impl Iterator<Item = Finding> {
     coverage.clauses.iter_enumerated().filter_map(|(index, clause)| {
@@ -254,30 +281,17 @@ pub(super) fn conflicting_evidence(coverage: &Coverage<'_>) -> impl Iterator<Ite
     })
 }
 
-pub(super) fn missing_tests(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
-    let inventory = &sources.attachments.tests;
-    let mut suggester = Suggester::default();
+pub(super) fn stale_breaks(sources: &Sources, coverage: &Coverage<'_>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (index, clause) in coverage.clauses.iter_enumerated() {
-        let Some(entry) = clause.entry else { continue };
-        for test in &entry.verdict.tests {
-            let missing = |what: &str| {
-                let place = sources.ledger.place(entry.origin, "tests");
-                Finding::new(Code::MissingTest, place, format!("the test `{test}` {what}"))
-                    .about(&entry.id)
-                    .doubting(&[index])
-            };
-            findings.push(match inventory.presence(test) {
-                None | Some(Presence::Present) => continue,
-                Some(Presence::Skipped) => missing("is marked as skipped, or as a to-do")
-                    .help("let it run, or judge the clause again with `mustcov set`"),
-                Some(Presence::Missing) => {
-                    let known = inventory.tests.iter().map(|known| known.name.as_str());
-                    let own_name = test.rsplit("::").next().unwrap_or(test);
-                    let help = suggester.suggest(own_name, known, Code::MissingTest.remedy());
-                    missing("is in none of the evidence files").help(help)
-                }
-            });
+    for entry in coverage.clauses.iter().filter_map(|clause| clause.entry) {
+        for edit in &entry.verdict.breaks {
+            if let Some(misfit) = sources.attachments.misfits.get(edit) {
+                let place = sources.ledger.place(entry.origin, "breaks");
+                findings.push(
+                    Finding::new(Code::StaleBreak, place, format!("the break {edit} {misfit}"))
+                        .about(&entry.id),
+                );
+            }
         }
     }
     findings

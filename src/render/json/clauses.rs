@@ -13,9 +13,10 @@ use crate::base::{
     CheckId, ClauseId, ClauseIndex, Disposition, Label, Outcome, RulingId, Strength, Text, index,
 };
 use crate::coverage::basis::{Held, State};
-use crate::coverage::results::Refuted;
+use crate::coverage::results::{Outcomes, Refuted};
 use crate::coverage::{Coverage, JoinedClause, Judgement};
 use crate::markup::Section;
+use crate::sources::ledger::Break;
 use crate::sources::standard::{Account, Clause, Placement, Standards, Token};
 
 #[derive(Serialize, JsonSchema)]
@@ -76,6 +77,7 @@ pub struct ClauseView<'a> {
     guards: &'a [FilePath],
     tests: &'a [String],
     depends: &'a [FilePath],
+    breaks: &'a [Break],
     /// All that a verdict on it rests on, besides its wording.
     basis: Vec<PartView<'a>>,
     /// Inline Markdown.
@@ -83,7 +85,7 @@ pub struct ClauseView<'a> {
     evidence: Vec<EvidenceView<'a>>,
     /// Whether it is a gap because a to-do outweighs a test or an implementation.
     held_back: bool,
-    /// The worst result of its tests. Null without `--junit`, in a page, and if it has no test.
+    /// The worst result of its tests. Null without results, in a page, and if it has no test.
     outcome: Option<Outcome>,
     /// What each `[[implementation]]` says of it, by name.
     implementations: BTreeMap<&'a str, JudgementView<'a>>,
@@ -181,6 +183,7 @@ impl<'a> ClauseView<'a> {
             guards: verdict.map_or(&[], |verdict| &verdict.guards),
             tests: verdict.map_or(&[], |verdict| &verdict.tests),
             depends: verdict.map_or(&[], |verdict| &verdict.depends),
+            breaks: verdict.map_or(&[], |verdict| &verdict.breaks),
             basis: joined.basis.iter().filter(|held| held.is_shown()).map(PartView::new).collect(),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
             evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
@@ -196,8 +199,10 @@ impl<'a> ClauseView<'a> {
         Self { disposition: joined.given.as_ref(), ..Self::new(joined) }
     }
 
-    pub fn with_outcome(self, outcome: Option<Outcome>) -> Self {
-        Self { outcome, ..self }
+    pub fn with_outcomes(self, index: ClauseIndex, outcomes: Option<&Outcomes>) -> Self {
+        let Some(outcomes) = outcomes else { return self };
+        let evidence = self.evidence.into_iter().map(|cite| cite.with_outcomes(outcomes)).collect();
+        Self { outcome: outcomes.of(index), evidence, ..self }
     }
 
     /// A clause that is joined to nothing.
@@ -225,6 +230,7 @@ impl<'a> ClauseView<'a> {
             guards: &[],
             tests: &[],
             depends: &[],
+            breaks: &[],
             basis: Vec::new(),
             note: None,
             evidence: Vec::new(),

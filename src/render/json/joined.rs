@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::base::path::FilePath;
 use crate::base::{CheckId, ClauseId, ClauseIndex, DecisionId, RulingId};
 use crate::config::DuvetType;
+use crate::coverage::results::Outcomes;
 use crate::coverage::{Cite, Coverage, JoinedCheck, JoinedRuling, Weight};
 use crate::sources::decisions::{Decisions, Extent, Status};
 use crate::sources::evidence::{Annotation, Claim};
@@ -15,7 +16,7 @@ use crate::sources::registry::Details;
 #[schemars(rename = "Evidence")]
 pub(super) struct EvidenceView<'a> {
     kind: Claim,
-    /// Duvet's type, which tells a test from an implication.
+    /// Duvet's type, which tells an implementation from an implication.
     #[serde(rename = "type")]
     role: DuvetType,
     file: &'a FilePath,
@@ -26,6 +27,10 @@ pub(super) struct EvidenceView<'a> {
     feature: Option<&'a str>,
     /// The test that it stands above, or in.
     test: Option<&'a str>,
+    /// Whether the code below it ran. Null unless it implements a clause and `--coverage` has measured that code.
+    executed: Option<bool>,
+    #[serde(skip)]
+    annotation: &'a Annotation,
     /// Only in a clause's evidence: whether the quotes of its kind leave out one of the clause's strongest keywords.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "bool")]
@@ -96,15 +101,23 @@ impl<'a> EvidenceView<'a> {
             issue: annotation.remarks.issue.as_deref(),
             feature: annotation.remarks.feature.as_deref(),
             test: annotation.binding.test().map(|test| test.name.as_str()),
+            executed: None,
+            annotation,
             partial: None,
         }
+    }
+
+    pub fn with_outcomes(self, outcomes: &Outcomes) -> Self {
+        Self { executed: outcomes.executed.of(self.annotation), ..self }
     }
 }
 
 impl<'a> AnnotationView<'a> {
-    pub fn all(coverage: &'a Coverage<'a>) -> Vec<Self> {
+    pub fn all(coverage: &'a Coverage<'a>, outcomes: Option<&Outcomes>) -> Vec<Self> {
         let views = coverage.citations.iter().map(|citation| Self {
-            claim: EvidenceView::alone(citation.annotation),
+            claim: outcomes
+                .into_iter()
+                .fold(EvidenceView::alone(citation.annotation), EvidenceView::with_outcomes),
             clauses: ids(coverage, if citation.is_doubtful { &[] } else { &citation.clauses }),
         });
         views.collect()

@@ -56,9 +56,7 @@ impl<'a> Report<'a> {
             standards: StandardView::all(standards, coverage, &Refuted::of(coverage, outcomes)),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
             clauses: clauses
-                .map(|(index, clause)| {
-                    ClauseView::new(clause).with_outcome(outcomes.and_then(|outcomes| outcomes.of(index)))
-                })
+                .map(|(index, clause)| ClauseView::new(clause).with_outcomes(index, outcomes))
                 .collect(),
             exclusions: ExclusionView::all(standards),
             checks: coverage.checks.iter().map(|check| CheckView::new(check, coverage)).collect(),
@@ -66,7 +64,7 @@ impl<'a> Report<'a> {
             playbooks: &sources.registry.playbooks,
             decisions: DecisionView::all(&sources.decisions),
             rulings: RulingView::all(coverage),
-            annotations: AnnotationView::all(coverage),
+            annotations: AnnotationView::all(coverage, outcomes),
             findings: findings.map(Finding::view).collect(),
         }
     }

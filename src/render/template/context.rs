@@ -58,7 +58,7 @@ const VARIABLES: [(&str, Make); 24] = [
     ("playbooks", |context| of(&context.sources().registry.playbooks)),
     ("decisions", |context| of(DecisionView::all(&context.sources().decisions))),
     ("rulings", |context| of(RulingView::all(context.coverage()))),
-    ("annotations", |context| of(AnnotationView::all(context.coverage()))),
+    ("annotations", |context| of(AnnotationView::all(context.coverage(), None))),
     ("findings", |context| of(context.findings.iter().map(Finding::view).collect::<Vec<_>>())),
     ("summary", |context| of(Summary::of_all(context.coverage(), &context.refuted))),
     ("headline", |context| of(Summary::headline(context.coverage(), &context.refuted))),

@@ -5,30 +5,65 @@ use std::sync::Arc;
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use super::names::FullName;
+use super::Language;
 use crate::base::Outcome;
 use crate::base::finding::{Place, Refusal, Result, Source};
+use crate::base::path::FilePath;
 use crate::base::phrase::shorten;
 use crate::files::{Glob, Ignored, Inputs, Markers};
 
 /// In characters. Each case holds a copy of its suites' names, so a huge one must not be copied whole.
-const LONGEST_SUITE_NAME: usize = 200;
-const MOST_OUTER_SUITES: usize = 8;
+const LONGEST_SUITE_NAME: usize = 1000;
+const MOST_SUITES: usize = 9;
+/// In characters.
+const LONGEST_MESSAGE: usize = 1500;
 
-/// The cases of all files, in two lists of one length.
+/// The cases of all files.
 #[derive(Default)]
 pub struct TestResults {
-    pub names: Vec<FullName>,
-    pub outcomes: Vec<Outcome>,
+    pub cases: Vec<Case>,
+    /// How many `<testsuite>` elements they have.
+    elements: usize,
+}
+
+/// One `<testcase>`.
+pub struct Case {
+    pub name: String,
+    pub class: String,
+    /// The name of the innermost `<testsuite>`.
+    pub suite: Arc<str>,
+    /// The names of all around it, outermost first.
+    pub suites: Arc<str>,
+    /// The number of that innermost element, since many may have one name.
+    pub element: usize,
+    /// Its attribute `file`, or that of a suite around it.
+    pub file: Option<FilePath>,
+    /// Its class, if that looks like the path of a source file.
+    pub file_in_class: Option<FilePath>,
+    pub outcome: Outcome,
+    /// What its failure says.
+    pub message: String,
+}
+
+#[derive(Clone, Default)]
+struct Suite {
+    name: Arc<str>,
+    /// With the names of those around it.
+    path: Arc<str>,
+    element: usize,
+    file: Option<FilePath>,
 }
 
 /// How far the reading of one file has come.
 #[derive(Default)]
 struct Walk {
     depth: usize,
-    /// The names of the open suites, outermost first.
-    suites: Vec<String>,
-    case: Option<(FullName, Outcome)>,
+    elements: usize,
+    /// Those that are open, outermost first.
+    suites: Vec<Suite>,
+    case: Option<Case>,
+    /// The text so far of the open `<failure>` or `<error>`.
+    failure: Option<String>,
 }
 
 /// A file's first element.
@@ -42,7 +77,7 @@ enum Root {
 impl TestResults {
     /// Adds a file, or the JUnit files in a folder or a glob. They have to hold a test case.
     pub fn add(&mut self, glob: &Glob, inputs: &Inputs) -> Result<()> {
-        let before = self.names.len();
+        let before = self.cases.len();
         let markers = Markers::new(&["<testsuite"]);
         for path in inputs.matching(glob, Ignored::Listed)? {
             if path == *glob.as_path() {
@@ -59,7 +94,7 @@ impl TestResults {
                 self.add_file(&found.source)?;
             }
         }
-        if self.names.len() == before {
+        if self.cases.len() == before {
             let path = glob.as_path();
             let help = "run the tests, and give the JUnit XML that their runner wrote";
             return Err(Refusal::at(Place::File(path.clone()), format!("`{path}` holds no test case"), help));
@@ -76,24 +111,27 @@ impl TestResults {
         };
         let mut reader = Reader::from_str(source.text());
         reader.config_mut().expand_empty_elements = true;
-        let mut walk = Walk::default();
+        let mut walk = Walk { elements: self.elements, ..Walk::default() };
         loop {
             let at = reader.buffer_position();
             match reader.read_event().map_err(|error| refuse(reader.error_position(), &error))? {
                 Event::Start(tag) => walk.open(&tag).map_err(|cause| refuse(at, &cause))?,
-                Event::End(tag) => {
-                    if let Some((name, outcome)) = walk.close(tag.local_name().as_ref()) {
-                        self.names.push(name);
-                        self.outcomes.push(outcome);
-                    }
-                }
+                Event::End(tag) => self.cases.extend(walk.close(tag.local_name().as_ref())),
                 Event::Eof if walk.depth > 0 => {
                     return Err(refuse(at, &"it ends before its last element does"));
                 }
                 Event::Eof if root(source.text()) != Root::Suite => {
                     return Err(refuse(at, &"it has no <testsuites>"));
                 }
-                Event::Eof => return Ok(()),
+                Event::Eof => {
+                    self.elements = walk.elements;
+                    return Ok(());
+                }
+                Event::Text(text) => walk.hear(&text),
+                Event::CData(text) => walk.hear(&text),
+                Event::GeneralRef(name) => {
+                    walk.hear(&quick_xml::escape::unescape(&format!("&{};", &*name)).unwrap_or_default());
+                }
                 _ => {}
             }
         }
@@ -105,35 +143,72 @@ impl Walk {
         self.depth += 1;
         match (tag.local_name().as_ref(), &mut self.case) {
             ("testsuites", _) => {}
-            ("testsuite", _) => {
-                self.suites.push(shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into())
-            }
+            ("testsuite", _) => self.open_suite(tag)?,
             (other, _) if self.depth == 1 => {
                 return Err(format!("it starts with <{other}>, not <testsuites>"));
             }
             ("testcase", Some(_)) => return Err("a <testcase> stands in another".to_owned()),
-            ("testcase", None) => self.case = Some((self.full_name(tag)?, status(tag)?)),
-            ("failure" | "error", Some((_, outcome))) => *outcome = Outcome::Failed,
-            ("skipped", Some((_, outcome))) => *outcome = Outcome::Skipped.max(*outcome),
+            ("testcase", None) => self.case = Some(self.case_of(tag)?),
+            ("failure" | "error", Some(case)) if case.message.is_empty() => {
+                (case.outcome, case.message) = (Outcome::Failed, attribute(tag, "message")?);
+                self.failure = Some(String::new());
+            }
+            ("skipped", Some(case)) => case.outcome = Outcome::Skipped.max(case.outcome),
             _ => {}
         }
         Ok(())
     }
 
+    fn hear(&mut self, text: &str) {
+        self.failure.iter_mut().for_each(|failure| failure.push_str(text));
+    }
+
     /// Returns the test case that this ends, if it ends one.
-    fn close(&mut self, name: &str) -> Option<(FullName, Outcome)> {
+    fn close(&mut self, name: &str) -> Option<Case> {
         self.depth = self.depth.saturating_sub(1);
         self.suites.pop_if(|_| name == "testsuite");
+        if let Some((case, text)) = self.case.as_mut().zip(self.failure.take()) {
+            let is_repeated = case.message.is_empty() || text.trim_start().starts_with(&case.message);
+            let whole =
+                if is_repeated { text } else { format!("{}\n{}", case.message, text.trim_matches('\n')) };
+            case.message = shorten(whole.trim(), LONGEST_MESSAGE).into_owned();
+        }
         self.case.take_if(|_| name == "testcase")
     }
 
-    fn full_name(&self, case: &BytesStart<'_>) -> Result<FullName, String> {
-        let mut suites = self.suites.iter().rev();
-        let suite = suites.next().cloned().unwrap_or_default();
-        let further =
-            suites.take(MOST_OUTER_SUITES).fold(attribute(case, "file")?, |all, outer| all + " " + outer);
-        Ok(FullName { name: attribute(case, "name")?, suite, class: attribute(case, "classname")?, further })
+    fn open_suite(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
+        let name: Arc<str> = shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into();
+        let outer =
+            self.suites[self.suites.len().saturating_sub(MOST_SUITES)..].iter().map(|outer| &*outer.name);
+        let path = Vec::from_iter(outer.chain([&*name])).join("\n").into();
+        self.elements += 1;
+        self.suites.push(Suite { name, path, element: self.elements, file: self.file_of(tag)? });
+        Ok(())
     }
+
+    fn case_of(&self, tag: &BytesStart<'_>) -> Result<Case, String> {
+        let Suite { name: suite, path: suites, element, .. } =
+            self.suites.last().cloned().unwrap_or_default();
+        let (name, class) = (attribute(tag, "name")?, attribute(tag, "classname")?);
+        let file_in_class = as_source_file(&class).filter(|_| !name.ends_with(&class) || class == *suite);
+        let (file, outcome) = (self.file_of(tag)?, status(tag)?);
+        Ok(Case { name, class, suite, suites, element, file, file_in_class, outcome, message: String::new() })
+    }
+
+    fn file_of(&self, tag: &BytesStart<'_>) -> Result<Option<FilePath>, String> {
+        let own = attribute(tag, "file")?;
+        Ok(if own.is_empty() {
+            self.suites.last().and_then(|suite| suite.file.clone())
+        } else {
+            Some(FilePath::new(&own))
+        })
+    }
+}
+
+/// None unless it has the extension of a language whose tests are known.
+pub fn as_source_file(name: &str) -> Option<FilePath> {
+    let (_, extension) = name.rsplit_once('.')?;
+    (Language::with_extension(extension) != Language::Other).then(|| FilePath::new(name))
 }
 
 /// GoogleTest, CTest and behave, among others, may tell the outcome by an attribute alone.
@@ -148,12 +223,17 @@ fn status(case: &BytesStart<'_>) -> Result<Outcome, String> {
 }
 
 /// Trimmed, and empty if it is not there.
-fn attribute(tag: &BytesStart<'_>, key: &str) -> Result<String, String> {
+pub(super) fn attribute(tag: &BytesStart<'_>, key: &str) -> Result<String, String> {
     let Some(found) = tag.try_get_attribute(key).map_err(|error| error.to_string())? else {
         return Ok(String::new());
     };
     let value = found.normalized_value(XmlVersion::Implicit1_0).map_err(|error| error.to_string())?;
     Ok(value.trim().to_owned())
+}
+
+/// Whether a file holds results, or nothing.
+pub fn is_junit(text: &str) -> bool {
+    text.trim().is_empty() || root(text) == Root::Suite
 }
 
 fn root(text: &str) -> Root {

@@ -1,10 +1,13 @@
-//! What code and tests say about clauses: comments, Duvet's annotations, and test results.
+//! What code and tests say about clauses: comments, Duvet's annotations, test results and line coverage.
 
+pub mod address;
 mod binding;
 mod comments;
 mod declared;
 mod duvet;
+mod inventory;
 pub mod junit;
+pub mod measured;
 pub mod names;
 
 use std::cell::LazyCell;
@@ -20,8 +23,9 @@ use crate::base::path::FilePath;
 use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::files::{Ignored, Inputs, Markers};
-pub use binding::{Binding, Inventory, Presence, map_tests, test_text_at};
-pub use declared::{Declared, Language, Mask, Paint, Test};
+pub use binding::{Binding, test_text_at};
+pub use declared::{Declared, Form, Hindrance, Language, Mask, Paint, Test, TestFile};
+pub use inventory::{Inventory, TestFiles, TestIndex};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -34,7 +38,7 @@ pub struct Evidence {
 
 pub struct Annotation {
     pub kind: Claim,
-    /// Duvet's type. Unlike the claim, it tells a test from an implication.
+    /// Duvet's type. Unlike the claim, it tells an implementation from an implication.
     pub role: DuvetType,
     /// Its first line.
     pub place: Place,
@@ -87,7 +91,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
     let mut files = Vec::new();
     for settings in &config.evidence {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
-        let found = scan(settings, &paths, inputs)?;
+        let found = scan(settings, &config.evidence, &paths, inputs)?;
         if let EvidenceKind::Pattern { pattern, .. } = &settings.kind
             && found.annotations.is_empty()
         {
@@ -111,25 +115,37 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
     Ok((Evidence { annotations: all.annotations, files }, all.findings))
 }
 
-/// What these files hold, in their order.
-pub fn scan(settings: &EvidenceConfig, paths: &[FilePath], inputs: &Inputs) -> Result<Found> {
+/// What these files hold, in their order. `tables` say which further tests they may declare.
+pub fn scan(
+    settings: &EvidenceConfig,
+    tables: &[EvidenceConfig],
+    paths: &[FilePath],
+    inputs: &Inputs,
+) -> Result<Found> {
     let markers = match &settings.kind {
         EvidenceKind::Comments => Markers::new(&comments::MARKERS),
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
         EvidenceKind::Pattern { .. } => Markers::none(),
     };
     let mut all = Found::default();
-    for found in parallel::map(paths, MANY_FILES, |path| scan_file(path, &settings.kind, &markers, inputs)) {
+    for found in
+        parallel::map(paths, MANY_FILES, |path| scan_file(path, (&settings.kind, tables), &markers, inputs))
+    {
         all.append(found?);
     }
     Ok(all)
 }
 
-fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &Inputs) -> Result<Found> {
+fn scan_file(
+    path: &FilePath,
+    (kind, tables): (&EvidenceKind, &[EvidenceConfig]),
+    markers: &Markers,
+    inputs: &Inputs,
+) -> Result<Found> {
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet::TOML_MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
-    let mut found = read_source(&candidate.source, kind);
+    let mut found = read_source(&candidate.source, kind, tables);
     found.let_go_of(&candidate.source);
     if has_tables {
         duvet::read_toml(&candidate.source, &mut found)?;
@@ -140,20 +156,19 @@ fn scan_file(path: &FilePath, kind: &EvidenceKind, markers: &Markers, inputs: &I
     Ok(found)
 }
 
-fn read_source(source: &Arc<Source>, kind: &EvidenceKind) -> Found {
-    let language = Language::of(source.path());
-    let mask = LazyCell::new(|| Mask::new(source.text(), language));
+fn read_source(source: &Arc<Source>, kind: &EvidenceKind, tables: &[EvidenceConfig]) -> Found {
+    let mask = LazyCell::new(|| Mask::new(source.text(), Language::of(source.path())));
     let mut found = Found::default();
     match kind {
         EvidenceKind::Comments => comments::read(source, &|| &*mask, &mut found),
         EvidenceKind::Duvet(style) => duvet::read(source, style, &mut found),
         EvidenceKind::Pattern { pattern, role } => comments::read_pattern(source, pattern, *role, &mut found),
     }
-    if language != Language::Other && found.annotations.iter().any(|each| each.role == DuvetType::Test) {
+    if found.annotations.iter().any(|each| each.role == DuvetType::Test) {
         // A project that names its rules in its tests' titles often does so in those of its suites.
         let suites =
             if matches!(kind, EvidenceKind::Pattern { .. }) { Suites::Count } else { Suites::Ignored };
-        binding::bind(&mut found.annotations, source, language, &mask, suites);
+        binding::bind(&mut found.annotations, source.text(), &TestFile::new(source, &mask, tables), suites);
     }
     found
 }
@@ -189,8 +204,8 @@ impl Annotation {
     /// None for Duvet's `spec`, which states a requirement and is no evidence for one.
     fn new(role: DuvetType, place: Place, target: Target, remarks: Remarks) -> Option<Self> {
         let kind = match role {
-            DuvetType::Implementation => Claim::Implements,
-            DuvetType::Test | DuvetType::Implication => Claim::Tests,
+            DuvetType::Implementation | DuvetType::Implication => Claim::Implements,
+            DuvetType::Test => Claim::Tests,
             DuvetType::Exception => Claim::Exception,
             DuvetType::Todo => Claim::Todo,
             DuvetType::Spec => return None,
@@ -198,16 +213,9 @@ impl Annotation {
         Some(Self { kind, role, place, target, remarks, binding: Binding::NotSought })
     }
 
-    /// Whether it cites a name, without a test that runs. A quote needs none, as in Duvet.
+    /// Whether it claims a test, and stands by none that runs.
     pub fn lacks_its_test(&self) -> bool {
-        self.target.id().is_some()
-            && match &self.binding {
-                Binding::NotSought => false,
-                Binding::Nothing => true,
-                Binding::To(_) | Binding::ToSuite(_) => {
-                    self.binding.tests().iter().all(|test| test.is_skipped)
-                }
-            }
+        self.kind == Claim::Tests && !self.binding.tests().iter().any(Test::runs)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::base::path::FilePath;
 use crate::config::{At, Config};
 use crate::files::{Inputs, parse};
 pub use basis::{Hint, PartKind, PartName, PartRecord, Seal, Stamp};
-pub use records::{Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
+pub use records::{Break, Entry, ExclusionRecord, Origin, RulingRecord, Verdict};
 
 /// The version of how a ledger is stored.
 pub const FORMAT: i64 = 3;

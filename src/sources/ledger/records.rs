@@ -1,10 +1,14 @@
 //! The kinds of table in a ledger.
 
+use std::fmt;
+
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Seal, Stamp};
 use crate::base::path::FilePath;
+use crate::base::phrase::shorten;
+use crate::base::text::fold;
 use crate::base::{CheckId, ClauseId, Digest, Disposition, Label, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
@@ -40,7 +44,19 @@ pub struct Verdict {
     pub guards: Vec<FilePath>,
     pub tests: Vec<String>,
     pub depends: Vec<FilePath>,
+    pub breaks: Vec<Break>,
     pub note: Option<String>,
+}
+
+/// A small edit of the implementation that violates a clause, so that its tests have to fail.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Break {
+    /// Relative to the config.
+    pub file: FilePath,
+    /// Text that stands in the file exactly once.
+    pub find: String,
+    pub replace: String,
 }
 
 /// One clause and its verdict.
@@ -72,12 +88,15 @@ pub struct WrittenEntry {
     /// Files of the project that enforce it, relative to the config.
     #[serde(default)]
     guards: Vec<FilePath>,
-    /// Tests as JUnit names them: `name` or `classname::name`.
+    /// Tests of the evidence files. A name may have its suite or its file before it.
     #[serde(default)]
     tests: Vec<String>,
     /// Other sections, as `FILE#ANCHOR`, and files that the verdict rests on.
     #[serde(default)]
     depends: Vec<FilePath>,
+    /// Edits of the implementation that `mustcov prove` tries, each of which has to make its tests fail.
+    #[serde(default)]
+    breaks: Vec<Break>,
     /// Inline Markdown.
     note: Option<String>,
     /// Written by mustcov: digests of the wording that the verdict was given for, and of the verdict.
@@ -117,6 +136,17 @@ pub struct RulingRecord {
     pub origin: Option<Origin>,
 }
 
+/// On one line, and shortened.
+impl fmt::Display for Break {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// In characters.
+        const LONGEST_CODE: usize = 70;
+        let [find, replace] =
+            [&self.find, &self.replace].map(|code| shorten(&fold(code), LONGEST_CODE).into_owned());
+        write!(f, "`{find}` → `{replace}` in {}", self.file)
+    }
+}
+
 impl WrittenEntry {
     pub fn into_entry(self, origin: Option<Origin>) -> Entry {
         let Self {
@@ -133,11 +163,12 @@ impl WrittenEntry {
             guards,
             tests,
             depends,
+            breaks,
             note,
             judged,
             basis,
         } = self;
-        let verdict = Verdict { disposition, checks, rulings, guards, tests, depends, note };
+        let verdict = Verdict { disposition, checks, rulings, guards, tests, depends, breaks, note };
         Entry {
             id,
             file,
@@ -189,9 +220,9 @@ impl Verdict {
         trimmed(self) == trimmed(other)
     }
 
-    /// Of all but its note. `given` is its disposition, or the one that is derived in its place.
+    /// Of all but its note and its breaks. `given` is its disposition, or the one that is derived in its place.
     pub fn digest(&self, given: &Disposition) -> Digest {
-        let Self { disposition: _, checks, rulings, guards, tests, depends, note: _ } = self;
+        let Self { disposition: _, checks, rulings, guards, tests, depends, breaks: _, note: _ } = self;
         let lists: [Vec<&str>; 6] = [
             vec![given.name()],
             checks.iter().map(CheckId::as_str).collect(),

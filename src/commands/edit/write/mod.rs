@@ -6,10 +6,12 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Key, Table, TomlError, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Key, Table, TomlError, Value};
 
 use crate::base::finding::{Place, Refusal, Result};
-use crate::sources::ledger::{Entry, ExclusionRecord, FORMAT, Ledger, Origin, PartRecord, RulingRecord};
+use crate::sources::ledger::{
+    Break, Entry, ExclusionRecord, FORMAT, Ledger, Origin, PartRecord, RulingRecord,
+};
 
 /// One thing in the ledger's next version.
 pub enum Row<'a> {
@@ -193,6 +195,7 @@ pub fn fields_of_entry(entry: &Entry) -> Fields {
         ("guards", array(verdict.guards.iter().map(|guard| guard.as_str()))),
         ("tests", array(verdict.tests.iter().map(String::as_str))),
         ("depends", array(verdict.depends.iter().map(|name| name.as_str()))),
+        ("breaks", breaks(&verdict.breaks)),
         ("note", verdict.note.as_deref().and_then(string)),
         ("basis", spaced_array(basis)),
     ]
@@ -261,8 +264,28 @@ fn is_same(old: &Value, new: &Value) -> bool {
         (Value::Array(old), Value::Array(new)) => {
             old.len() == new.len() && old.iter().zip(new).all(|(old, new)| is_same(old, new))
         }
+        (Value::InlineTable(old), Value::InlineTable(new)) => {
+            old.len() == new.len()
+                && old.iter().all(|(key, old)| new.get(key).is_some_and(|new| is_same(old, new)))
+        }
         _ => false,
     }
+}
+
+fn breaks(breaks: &[Break]) -> Option<Value> {
+    let table = |Break { file, find, replace }: &Break| {
+        InlineTable::from_iter([("file", file.as_str()), ("find", find), ("replace", replace)])
+    };
+    let mut array: Array = breaks.iter().map(table).collect();
+    spread(&mut array);
+    (!array.is_empty()).then(|| array.into())
+}
+
+/// Gives each item a line.
+fn spread(array: &mut Array) {
+    array.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n  "));
+    array.set_trailing("\n");
+    array.set_trailing_comma(true);
 }
 
 fn string(text: &str) -> Option<Value> {
@@ -272,11 +295,8 @@ fn string(text: &str) -> Option<Value> {
 /// Git cannot merge edits of adjacent lines, so these have a blank one between them. An empty array is left out.
 fn spaced_array(lines: &[impl ToString]) -> Option<Value> {
     let mut array: Array = lines.iter().map(ToString::to_string).collect();
-    for (position, item) in array.iter_mut().enumerate() {
-        item.decor_mut().set_prefix(if position == 0 { "\n  " } else { "\n\n  " });
-    }
-    array.set_trailing("\n");
-    array.set_trailing_comma(true);
+    spread(&mut array);
+    array.iter_mut().skip(1).for_each(|item| item.decor_mut().set_prefix("\n\n  "));
     (!array.is_empty()).then(|| array.into())
 }
 
@@ -289,11 +309,7 @@ fn array<'a>(items: impl IntoIterator<Item = &'a str>) -> Option<Value> {
     let width: usize =
         array.iter().filter_map(Value::as_str).map(|item| item.len() + WIDTH_AROUND_ITEM).sum();
     if array.len() > 1 && width > WIDEST_ARRAY_ON_ONE_LINE {
-        for item in array.iter_mut() {
-            item.decor_mut().set_prefix("\n  ");
-        }
-        array.set_trailing("\n");
-        array.set_trailing_comma(true);
+        spread(&mut array);
     }
     Some(array.into())
 }

@@ -176,9 +176,10 @@ impl FoundEvidence {
             kind: EvidenceKind::Duvet(style),
             path: At::nowhere(self.glob()),
             skip: Vec::new(),
+            declares: None,
         };
         let mut cited = Vec::new();
-        for annotation in evidence::scan(&settings, paths, inputs)?.annotations {
+        for annotation in evidence::scan(&settings, &[], paths, inputs)?.annotations {
             if let Target::Quote(quote) = annotation.target {
                 cited.push(quote.document);
             }

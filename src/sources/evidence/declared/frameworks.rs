@@ -1,14 +1,19 @@
-//! How each framework declares a test, as patterns over a [`Mask`].
+//! How each framework declares a test, keeps one from running and names its results, as patterns over a [`Mask`].
 //!
-//! A pattern has a group `name`, and may have a group `suite`. In a pattern, `IDENTIFIER` stands for one, `STRING`
-//! for a string literal, and `TITLE` for a string literal or an expression, followed by a comma or a bracket.
+//! In a pattern, `IDENTIFIER` stands for one, `STRING` for a string literal, and `TITLE` for a string literal or an
+//! expression, followed by a comma or a bracket. These groups have a meaning:
+//!
+//! | Group             | Is                                                                          |
+//! | ----------------- | --------------------------------------------------------------------------- |
+//! | `name`, `also`    | The name, in one or two parts. Without either, an expression gives it       |
+//! | `suite`           | The suite that a test names itself, as in `TEST(Kiln, Locks)`               |
+//! | `shared`          | A function or a shared group, whose tests run wherever it is used           |
+//! | `template`        | What only looks like a test, such as the body of a macro                    |
+//! | `painted`         | A comment or a string. The match counts only if its text holds `unpainted`  |
+//!
+//! [`Mask`]: super::Mask
 
-use std::ops::Range;
-use std::sync::OnceLock;
-
-use regex::bytes::Regex;
-
-use super::{Language, Mask, compile};
+use super::Language;
 
 pub(super) struct Framework {
     pub languages: &'static [Language],
@@ -17,9 +22,17 @@ pub(super) struct Framework {
     pub test: &'static str,
     /// A class, a module or a block that groups tests, and whose name results repeat.
     pub suite: Option<&'static str>,
-    /// It is sought in a test's or a suite's attributes, its declaration and the first line of its body.
-    pub skipped: Option<&'static str>,
+    /// What keeps a test or a suite from running, or expects it to fail, among its attributes or in its declaration.
+    pub mark: Option<&'static str>,
+    /// A statement that does so, directly in a test's body.
+    pub skips_test: Option<&'static str>,
+    /// A statement that does so for all that stands beside it, in a suite or a file.
+    pub skips_all: Option<&'static str>,
+    /// A hook that can fail after the tests beside it have passed, under a name that is none of theirs.
+    pub teardown: Option<&'static str>,
+    pub unpainted: Option<&'static str>,
     pub alias: Alias,
+    pub naming: Naming,
 }
 
 /// Another name under which a runner may report a test.
@@ -31,6 +44,37 @@ pub(super) enum Alias {
     Derived(fn(&str) -> String),
 }
 
+/// What a runner puts around a test's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Naming {
+    pub form: Form,
+    pub module: Module,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The name is an identifier, so all that follows it is a row, and all before it is known from the source.
+    Function,
+    /// The name is any text, so a longer one is another test's.
+    Title,
+    /// The same, but the runner adds a row or a section to it.
+    TitleWithRows,
+}
+
+/// What stands for the test's file, before its suites.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Module {
+    None,
+    /// Its folders and its stem.
+    Path,
+    /// The `package` or `namespace` that it declares.
+    Namespace,
+    /// The module that its path makes of it, in the package of the nearest `Cargo.toml`.
+    Crate,
+    /// Its folder, in the module of the nearest `go.mod`.
+    GoPackage,
+}
+
 /// A file with this in it, and no test, is a test program.
 pub(super) const MAIN: &str =
     r"^(?:(?:int|fn|func|fun) +)?main *\(|\bstatic +\w+ +[mM]ain *\(|^if __name__ *==";
@@ -38,18 +82,52 @@ pub(super) const MAIN: &str =
 pub(super) const STARTS_A_FRAMEWORK: &str =
     r"RUN_ALL_TESTS|UNITY_BEGIN|cmocka_run|srunner_run|unittest\.main|pytest\.main";
 
-const ROW: Framework =
-    Framework { languages: &[], sign: "", test: "", suite: None, skipped: None, alias: Alias::None };
-const JVM_CLASS: &str = r"^[ \t]*(?:(?:public|private|internal|static|final|sealed|partial|inner) +)*class +(?<name>IDENTIFIER|STRING)";
+pub(super) const PROGRAM: Naming = titled(Form::TitleWithRows);
 
-pub(super) const FRAMEWORKS: [Framework; 22] = [
+/// Also the row of the tests that a config `declares`.
+pub(super) const ROW: Framework = Framework {
+    languages: &[],
+    sign: "",
+    test: "",
+    suite: None,
+    mark: None,
+    skips_test: None,
+    skips_all: None,
+    teardown: None,
+    unpainted: None,
+    alias: Alias::None,
+    naming: titled(Form::TitleWithRows),
+};
+
+const JVM_CLASS: &str = concat!(
+    r"^[ \t]*(?:(?:public|private|protected|internal|static|final|abstract|open|sealed|partial|inner|@\w+|\[\w+\]) +)*",
+    r"(?:class|interface|trait|record|object) +(?<name>IDENTIFIER|STRING)"
+);
+const GO_SKIP: &str = r"(?:[tf]|tb|\w+\.T\(\))\.Skip(?:f|Now)?\(";
+const GO_IGNORE: &str = r"//go:build +ignore *$";
+const PHP_SKIP: &str = r"(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)";
+const PHP_PRIVATE: &str = r"\b(?:private|protected) +(?:static +)?function\b";
+
+const fn function(module: Module) -> Naming {
+    Naming { form: Form::Function, module }
+}
+
+const fn titled(form: Form) -> Naming {
+    Naming { form, module: Module::None }
+}
+
+pub(super) const FRAMEWORKS: [Framework; 23] = [
     // libtest, and the attributes of tokio, rstest, test-case, proptest, quickcheck and the like
     Framework {
         languages: &[Language::Rust],
         sign: "#[",
-        test: r"#\[(?:\w+::)*(?:test|\w+_test|rstest|test_case|quickcheck|proptest)\b(?s:.*?)\bfn\s+(?:r#)?(?<name>IDENTIFIER)",
+        test: r"#\[(?:\w+::)*(?:test|\w+_test|rstest|test_case|quickcheck|proptest)\b(?s:.*?)\bfn\s+(?:(?:r#)?(?<name>IDENTIFIER)|(?<template>\S))",
         suite: Some(r"mod +(?<name>IDENTIFIER) *\{"),
-        skipped: Some(r"#\[ignore\b"),
+        mark: Some(
+            r"#\[(?:ignore\b|cfg\((?:any\(\)|false|FALSE|not\(test\))\)|cfg_attr\((?:test|all\(\)), *ignore\b)",
+        ),
+        skips_all: Some(r"#!\[cfg\((?:any\(\)|false|FALSE|not\(test\))\)"),
+        naming: function(Module::Crate),
         ..ROW
     },
     // pytest and unittest
@@ -57,10 +135,13 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         languages: &[Language::Python],
         sign: "def test",
         test: r"(?:async +)?def (?<name>test[\w\x80-\xFF]*)",
-        suite: Some(r"class +(?<name>Test\w*|\w*Tests?|\w*TestCase)\b"),
-        skipped: Some(
-            r"@(?:\w+\.)*(?:skip|expectedFailure)\b|@(?:\w+\.)*xfail(?:\s*$|\(\s*(?:\)|reason|strict))|^\s*(?:pytest\.skip|self\.skipTest)\(",
+        suite: Some(r"class +(?<name>IDENTIFIER)"),
+        mark: Some(r"@(?:\w+\.)*(?:PYTHON_MARK|expectedFailure\b|fixture\b|skipUnless\(\s*False\s*,)"),
+        skips_test: Some(r"(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|raise +(?:\w+\.)*SkipTest\b"),
+        skips_all: Some(
+            r"pytest\.skip\(|raise +(?:\w+\.)*SkipTest\b|pytestmark\b[^=\n]*= *(?:[\[(][^\]]*?)?(?:\w+\.)*mark\.PYTHON_MARK",
         ),
+        naming: function(Module::Path),
         ..ROW
     },
     // Go's testing
@@ -68,15 +149,19 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         languages: &[Language::Go],
         sign: "func ",
         test: r"func (?<name>(?:Test|Fuzz|Example)[\w\x80-\xFF]*)\((?:\w+ \*\w+\.[TF])?\)",
-        skipped: Some(r"^\s*\w+\.Skip(?:f|Now)?\("),
+        skips_test: Some(GO_SKIP),
+        skips_all: Some(GO_IGNORE),
+        naming: function(Module::GoPackage),
         ..ROW
     },
-    // testify's suites
+    // testify's suites, which run as the subtests of a function with any name
     Framework {
         languages: &[Language::Go],
         sign: "func (",
-        test: r"func \([^()\n]+\) (?<name>Test[\w\x80-\xFF]*)\(\)",
-        skipped: Some(r"^\s*\w+\.T\(\)\.Skip"),
+        test: r"func \([^()\n]+\) (?<suite>)(?<name>Test[\w\x80-\xFF]*)\(\)",
+        skips_test: Some(GO_SKIP),
+        skips_all: Some(GO_IGNORE),
+        naming: function(Module::GoPackage),
         ..ROW
     },
     // Ginkgo
@@ -85,19 +170,31 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         sign: "ginkgo",
         test: r"(?:ginkgo\.)?[FPX]?(?:It|Specify)\(\s*TITLE",
         suite: Some(r"(?:ginkgo\.)?[FPX]?(?:Describe|Context|When)\(\s*TITLE"),
-        skipped: Some(r"\b[PX](?:It|Specify|Describe|Context|When)\("),
+        mark: Some(r"\b[PX](?:It|Specify|Describe|Context|When)\(|, *(?:ginkgo\.)?Pending\b|\bIt\(STRING\)"),
+        skips_test: Some(r"(?:ginkgo\.)?Skip\("),
+        skips_all: Some(GO_IGNORE),
         ..ROW
     },
     // Jest, Vitest, Mocha, Jasmine, AVA, Playwright, and the runners of Node and Deno
     Framework {
         languages: &[Language::JavaScript],
-        test: r"(?:(?:t|Deno)\.test|[xf]?it|x?test|specify)(?:\.(?:skip|only|todo|fixme|ignore|concurrent|sequential|serial|failing|fails))*(?:\.(?:each|for|skipIf|runIf)(?:\((?s:.*?)\)|STRING))?\(\s*TITLE",
-        suite: Some(
-            r"(?:test\.describe|[xf]?describe|suite|context)(?:\.\w+)*(?:\.each(?:\((?s:.*?)\)|STRING))?\(\s*TITLE",
+        test: r"(?:(?:t|Deno)\.test|[xf]?it|x?test|specify)(?:\.(?:skip|only|todo|fixme|ignore|concurrent|sequential|serial|failing|fails?)|JS_TABLE)*\(\s*TITLE",
+        suite: Some(concat!(
+            r"(?:test\.describe|[xf]?describe|suite|x?context)(?:JS_TABLE|\.\w+)*\(\s*TITLE",
+            r"|^[ \t]*(?<shared>(?:export +)?(?:default +)?(?:(?:async +)?function\b|(?:const +\w+[^=\n]*|(?:module\.)?exports[.\w]* *)",
+            r"= *(?:async +)?(?:function\b|(?:\([^()]*\)|\w+)[^=\n(]*=> *\{)))",
+        )),
+        mark: Some(concat!(
+            r"\bx(?:it|test|describe|context)\b|\bit\(STRING\)|STRING\s*,\s*\{[^{}]*\bJS_OPTION",
+            r"|\b(?:it|test|describe|suite|context|specify)(?:\.\w+)*",
+            r"\.(?:(?:skip|todo|fixme|ignore|failing|fails?)\b|skipIf\(true\)|runIf\(false\))",
+        )),
+        skips_test: Some(
+            r"(?:this|t|ctx|context)\.(?:skip|todo)\((?:STRING)?\)|pending\((?:STRING)?\)|JS_PLAYWRIGHT|JS_OPTION",
         ),
-        skipped: Some(
-            r"\bx(?:it|test|describe)\b|\b(?:it|test|describe|suite|context|specify)(?:\.\w+)*\.(?:skip|todo|fixme|ignore)(?:\.each|\(\s*(?:STRING|\)))|\b(?:skip|todo): *(?:true|STRING)|\A\s*it\(STRING\)",
-        ),
+        skips_all: Some("JS_PLAYWRIGHT|JS_OPTION"),
+        teardown: Some(r"(?:test\.)?(?:after|afterAll|afterEach|suiteTeardown|teardown)\("),
+        naming: titled(Form::Title),
         ..ROW
     },
     // JUnit, TestNG, kotlin.test and jqwik
@@ -106,8 +203,15 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         sign: "@",
         test: r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b(?s:.*?)(?:\bvoid|\bfun|\bboolean|>)\s+(?<name>IDENTIFIER|STRING)\s*\(",
         suite: Some(JVM_CLASS),
-        skipped: Some(r"@(?:\w+\.)*(?:Disabled|Ignore)\b|\benabled *= *false"),
+        mark: Some(
+            r"@(?:\w+\.)*(?:Disabled|Ignore|ExpectedToFail)\b|\benabled *= *false|\bprivate +(?:void|fun)\b",
+        ),
+        skips_test: Some(
+            r"(?:\w+\.)*assume(?:True\(false|False\(true)\b|Assumptions\.abort\(|throw +new +SkipException\b",
+        ),
         alias: Alias::Stated(r"@(?:\w+\.)*DisplayName\(\s*(?<name>STRING)"),
+        naming: function(Module::Namespace),
+        ..ROW
     },
     // JUnit 3
     Framework {
@@ -115,6 +219,7 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         sign: "extends TestCase",
         test: r"public void (?<name>test[\w\x80-\xFF]*)\(\)",
         suite: Some(JVM_CLASS),
+        naming: function(Module::Namespace),
         ..ROW
     },
     // Kotest
@@ -123,7 +228,9 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         sign: "io.kotest",
         test: r"x?(?:test|it|should)\((?<name>STRING)\)",
         suite: Some(r"x?(?:describe|context)\((?<name>STRING)\)"),
-        skipped: Some(r"\bx(?:test|it|should|describe|context)\(|\benabled *= *false"),
+        mark: Some(r#"\bx(?:test|it|should|describe|context)\(|\benabled *= *false|\((?<painted>STRING)\)"#),
+        unpainted: Some(r#"\A"!"#),
+        naming: titled(Form::Title),
         ..ROW
     },
     // xUnit.net, NUnit and MSTest
@@ -132,22 +239,31 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         sign: "[",
         test: r"\[(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)\b(?s:.*?)\b(?:public|internal)\s[^(]*?(?<name>IDENTIFIER)(?:<[^>]*>)?\s*\(",
         suite: Some(JVM_CLASS),
-        skipped: Some(r"\bSkip *= *STRING|[\[,] *(?:Ignore|Explicit) *[\](,]"),
+        mark: Some(r"\bSkip *= *STRING\s*\)|\bExplicit *= *true|[\[,] *(?:Ignore|Explicit) *[\](,]"),
+        skips_test: Some(r"Assert\.(?:Ignore|Inconclusive|Skip)\("),
         alias: Alias::Stated(r"\b(?:DisplayName|TestName) *= *(?<name>STRING)"),
+        naming: function(Module::Namespace),
+        ..ROW
     },
     // GoogleTest
     Framework {
         languages: &[Language::C],
         sign: "TEST",
         test: r"(?:TYPED_)?TEST(?:_F|_P)?\(\s*(?<suite>\w+)\s*,\s*(?<name>\w+)\s*\)",
-        skipped: Some(r"\bDISABLED_|(?:^|\)\s*\{)\s*GTEST_SKIP"),
+        mark: Some(r"\bDISABLED_|\)\s*\{\s*GTEST_SKIP"),
+        skips_test: Some("GTEST_SKIP"),
+        naming: function(Module::None),
         ..ROW
     },
     // Catch2 and doctest
     Framework {
         languages: &[Language::C],
         test: r"(?:(?:TEMPLATE_)?TEST_CASE\(|TEST_CASE_(?:METHOD|FIXTURE)\([^,]+,|SCENARIO\()\s*(?<name>STRING)",
-        skipped: Some(r"doctest::skip\((?:true)?\)|^\s*SKIP\("),
+        mark: Some(
+            r"doctest::(?:(?:skip|should_fail|may_fail)\((?:true)?\)|expected_failures\()|STRING\s*,\s*(?<painted>STRING)",
+        ),
+        unpainted: Some(r"\[!(?:shouldfail|mayfail)\]"),
+        skips_test: Some(r"SKIP\("),
         alias: Alias::Derived(|name| format!("Scenario: {name}")),
         ..ROW
     },
@@ -155,8 +271,9 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
     Framework {
         languages: &[Language::C],
         sign: "BOOST_",
-        test: r"BOOST_(?:AUTO|FIXTURE|DATA)_TEST_CASE\w*\(\s*(?<name>\w+)",
-        skipped: Some(r"\bdisabled\(\)"),
+        test: r"BOOST_(?:(?:AUTO|FIXTURE|DATA)_TEST_CASE(?:_TEMPLATE|_F)?)\(\s*(?<name>\w+)",
+        mark: Some(r"\bdisabled\(\)|\bexpected_failures\("),
+        naming: function(Module::None),
         ..ROW
     },
     // Check
@@ -171,7 +288,7 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         languages: &[Language::C],
         sign: "unity.h",
         test: r"void +(?<name>(?:test|spec)\w*) *\((?:void)?\)\s*\{",
-        skipped: Some(r"^\s*TEST_IGNORE"),
+        skips_test: Some("TEST_IGNORE"),
         ..ROW
     },
     // cmocka
@@ -179,17 +296,23 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         languages: &[Language::C],
         sign: "cmocka.h",
         test: r"void\s+(?<name>\w+) *\(void *\*\* *\w+\)\s*\{",
-        skipped: Some(r"^\s*skip\(\)"),
+        skips_test: Some(r"skip\(\)"),
         ..ROW
     },
     // RSpec
     Framework {
         languages: &[Language::Ruby],
-        test: r"x?(?:it|specify|example|scenario)[ (](?<name>STRING)",
-        suite: Some(r"(?:RSpec\.)?x?(?:describe|context|feature)[ (](?<name>STRING|[A-Z][\w:]*)"),
-        skipped: Some(
-            r"\bx(?:it|specify|example|scenario|describe|context)\b|, *(?::skip|:pending|skip:|pending:)|^\s*(?:skip|pending)(?:[ (]STRING\)?)?\s*$|\A\s*it STRING\s*\z",
+        test: r"[xf]?(?:it|specify|example|scenario)(?:[ (](?<name>STRING)| *\{| +do\b)",
+        suite: Some(concat!(
+            r"(?:RSpec\.)?(?:(?<shared>shared_(?:examples|examples_for|context))[ (]",
+            r"|[xf]?(?:describe|context|feature)[ (](?:(?<name>STRING|[A-Z][\w:]*)(?:, *(?<also>STRING))?|[:a-z]))",
+        )),
+        mark: Some(
+            r"\bx(?:it|specify|example|scenario|describe|context|feature)\b|, *(?::(?:skip|pending)\b|(?:skip|pending): *(?:true|STRING))|\A\s*it STRING\s*\z",
         ),
+        skips_test: Some(r"(?:skip|pending)(?:[ (]STRING\)?)?[ \x0B]*$"),
+        skips_all: Some(r"before *\{ *(?:skip|pending)(?:[ (]STRING\)?)? *\}"),
+        naming: Naming { form: Form::Title, module: Module::Path },
         ..ROW
     },
     // Minitest and Rails
@@ -197,24 +320,40 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
         languages: &[Language::Ruby],
         sign: "test",
         test: r"(?:def |test[ (])(?<name>test_[\w\x80-\xFF]*|STRING)",
-        suite: Some(r"class +(?<name>Test[\w:]*|[\w:]*Test)\b"),
-        skipped: Some(r"^\s*skip(?:[ (]STRING\)?)?\s*$"),
+        suite: Some(r"^[ \t]*(?:class|module) +(?<name>[A-Z][\w:]*)"),
+        skips_test: Some(r"(?:skip|omit|pend)(?:[ (]STRING\)?)?[ \x0B]*$"),
         alias: Alias::Derived(|name| format!("test_{}", name.replace(' ', "_"))),
+        naming: function(Module::None),
+        ..ROW
     },
     // PHPUnit
     Framework {
         languages: &[Language::Php],
         sign: "function",
-        test: r"#\[[\w\\]*Test\](?s:.*?)function +(?<name>IDENTIFIER)|(?:public +)?function +(?<prefixed>test[\w\x80-\xFF]*)",
+        test: r"#\[[\w\\]*Test\](?s:.*?)function +(?<name>IDENTIFIER)|(?:public +)?function +(?<also>test[\w\x80-\xFF]*)",
         suite: Some(JVM_CLASS),
-        skipped: Some(r"^\s*(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)"),
+        mark: Some(PHP_PRIVATE),
+        skips_test: Some(PHP_SKIP),
+        naming: function(Module::Namespace),
+        ..ROW
+    },
+    // PHPUnit's annotation
+    Framework {
+        languages: &[Language::Php],
+        sign: "@test",
+        test: r"(?<painted>\x0B\s*)(?:(?:public|final|static) +)*function +(?<name>IDENTIFIER)",
+        unpainted: Some(r"@test\s|@test\*"),
+        suite: Some(JVM_CLASS),
+        skips_test: Some(PHP_SKIP),
+        naming: function(Module::Namespace),
         ..ROW
     },
     // Pest
     Framework {
         languages: &[Language::Php],
         test: r"(?:it|test)\((?<name>STRING)",
-        skipped: Some(r"\)->(?:todo|skip)\(\)"),
+        mark: Some(r"\)->(?:todo\(|fails\(|skip\((?:STRING)?\))|\b(?:it|test)\(STRING\);"),
+        skips_test: Some(PHP_SKIP),
         alias: Alias::Derived(|name| format!("it {name}")),
         ..ROW
     },
@@ -222,150 +361,31 @@ pub(super) const FRAMEWORKS: [Framework; 22] = [
     Framework {
         languages: &[Language::Bats],
         test: r"@test +(?<name>STRING)",
-        skipped: Some(r"^\s*skip\b"),
+        skips_test: Some(r"skip\b"),
+        naming: titled(Form::Title),
         ..ROW
     },
     // Cucumber and behave
     Framework {
         languages: &[Language::Gherkin],
         test: r"^[ \t]*(?:Scenario(?: Outline| Template)?|Example):(?<name>.*)",
-        suite: Some(r"^[ \t]*Feature:(?<name>.*)"),
-        skipped: Some(r"(?i)@(?:ignore|skip|wip|disabled|todo|pending)(?:\s|\z)"),
+        suite: Some(r"^[ \t]*(?:Feature|Rule):(?<name>.*)"),
+        mark: Some(r"(?i)@(?:ignore|skip|wip|disabled|todo|pending)(?:\s|\z)"),
         ..ROW
     },
 ];
 
-// The table of frameworks, compiled as far as a project needs it.
-
-const TITLE: &str = r"(?:(?<name>STRING)\s*[,)]|(?<computed>[\w`'\x22][^,()\n]*(?:\([^()\n]*\))?),)";
-const STRING: &str = r#"(?:"\x01*"|'\x01*'|`\x01*`)"#;
-const IDENTIFIER: &str = r"[\w\x80-\xFF]+";
-
-/// One row of the table.
-#[derive(Clone, Copy)]
-pub(super) struct Patterns {
-    framework: &'static Framework,
-    compiled: &'static Compiled,
-}
-
-#[derive(Default)]
-struct Compiled {
-    test: OnceLock<Regex>,
-    suite: OnceLock<Regex>,
-    skipped: OnceLock<Regex>,
-    alias: OnceLock<Regex>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
-    Suite,
-    Test,
-}
-
-/// Where a test or a suite is declared.
-pub(super) struct Declaration {
-    pub kind: Kind,
-    pub span: Range<usize>,
-    /// None if an expression gives it.
-    pub name: Option<String>,
-    /// The suite that a test names itself, as in `TEST(Kiln, Locks)`.
-    pub suite: Option<String>,
-    pub patterns: Patterns,
-}
-
-impl Patterns {
-    /// The rows that may match in this text.
-    pub fn for_text(text: &str, language: Language) -> impl Iterator<Item = Self> {
-        Self::all().filter(move |Self { framework, .. }| {
-            framework.languages.contains(&language)
-                && memchr::memmem::find(text.as_bytes(), framework.sign.as_bytes()).is_some()
-        })
-    }
-
-    fn all() -> impl Iterator<Item = Self> {
-        static COMPILED: OnceLock<[Compiled; FRAMEWORKS.len()]> = OnceLock::new();
-        let compiled = COMPILED.get_or_init(Default::default);
-        FRAMEWORKS.iter().zip(compiled).map(|(framework, compiled)| Self { framework, compiled })
-    }
-
-    pub fn declarations(self, kind: Kind, text: &str, mask: &Mask) -> Vec<Declaration> {
-        let pattern = match (kind, self.framework.suite) {
-            (Kind::Test, _) => once(&self.compiled.test, self.framework.test),
-            (Kind::Suite, Some(suite)) => once(&self.compiled.suite, suite),
-            (Kind::Suite, None) => return Vec::new(),
-        };
-        let code = mask.bytes();
-        let mut declarations = Vec::new();
-        for groups in pattern.captures_iter(code) {
-            let span = groups.get_match().range();
-            // `pattern.test("a")` and `submit("a")` declare nothing.
-            if code[..span.start]
-                .last()
-                .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"._$>".contains(byte))
-            {
-                continue;
-            }
-            let group = |name| groups.name(name).and_then(|group| text.get(group.range())).map(unquoted);
-            let name = group("name").or_else(|| group("prefixed"));
-            declarations.push(Declaration { kind, span, name, suite: group("suite"), patterns: self });
-        }
-        declarations
-    }
-
-    pub fn mark_as_skipped(self, opening: &[u8]) -> bool {
-        self.framework.skipped.is_some_and(|skipped| once(&self.compiled.skipped, skipped).is_match(opening))
-    }
-
-    /// `text` and `code` are the source and the mask of the test's attributes and declaration.
-    pub fn alias(self, name: &str, text: &str, code: &[u8]) -> Option<String> {
-        match self.framework.alias {
-            Alias::None => None,
-            Alias::Derived(derive) => Some(derive(name)),
-            Alias::Stated(pattern) => {
-                let stated = once(&self.compiled.alias, pattern).captures(code)?.name("name")?;
-                text.get(stated.range()).map(unquoted)
-            }
-        }
-    }
-}
-
-pub(super) fn has_own_main(mask: &Mask) -> bool {
-    static PATTERNS: [OnceLock<Regex>; 2] = [const { OnceLock::new() }; 2];
-    once(&PATTERNS[0], MAIN).is_match(mask.bytes())
-        && !once(&PATTERNS[1], STARTS_A_FRAMEWORK).is_match(mask.bytes())
-}
-
-fn once<'a>(cell: &'a OnceLock<Regex>, pattern: &str) -> &'a Regex {
-    cell.get_or_init(|| {
-        compile(&pattern.replace("TITLE", TITLE).replace("STRING", STRING).replace("IDENTIFIER", IDENTIFIER))
-    })
-}
-
-/// A name as a runner prints it.
-fn unquoted(name: &str) -> String {
-    let name = name.trim();
-    let inner = ['"', '\'', '`'].into_iter().find_map(|quote| name.strip_prefix(quote)?.strip_suffix(quote));
-    match inner {
-        Some(inner) => {
-            inner.replace("\\'", "'").replace("\\\"", "\"").replace("\\`", "`").replace("\\\\", "\\")
-        }
-        None => name.to_owned(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_pattern_compiles_and_finds_nothing_in_an_empty_file() {
-        for patterns in Patterns::all() {
-            let mask = Mask::new("", patterns.framework.languages[0]);
-            for kind in [Kind::Suite, Kind::Test] {
-                assert!(patterns.declarations(kind, "", &mask).is_empty());
-            }
-            assert!(!patterns.mark_as_skipped(b""));
-            assert!(patterns.alias("a", "", b"").is_none_or(|alias| alias.ends_with('a')));
-        }
-    }
-}
+/// The words that stand for a part of a pattern. Each may use those after it.
+pub(super) const SHORTHANDS: [(&str, &str); 7] = [
+    (
+        "PYTHON_MARK",
+        r"(?:skip\b|skip[iI]f\(\s*True\s*[,)]|xfail(?:[ \x0B]*$|[,\]]|\(\s*(?:\)|True\s*[,)]|(?:reason|strict|raises|run) *=)))",
+    ),
+    ("JS_TABLE", r"\.(?:each|for|skipIf|runIf)(?:<[^()\n]*>)?(?:\((?s:.*?)\)|STRING)"),
+    ("JS_OPTION", r"(?:skip|todo|fails|expectFailure): *(?:true|STRING)"),
+    ("JS_PLAYWRIGHT", r"test\.(?:skip|fixme|fail)\((?:\)|true\b)"),
+    // In `test.skip(isSlow, "why")`, the expression is a condition.
+    ("TITLE", r"(?:(?<name>STRING)\s*[,)]|[\w`'\x22][^,()\n]*(?:\([^()\n]*\))?,\s*[^\s`'\x22])"),
+    ("STRING", r#"(?:"\x01*"|'\x01*'|`\x01*`)"#),
+    ("IDENTIFIER", r"[\w\x80-\xFF]+"),
+];

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Language, Line, Lines};
+use super::Language;
+use super::lines::{Line, Lines};
 
 /// A definition's name follows these.
 #[rustfmt::skip]

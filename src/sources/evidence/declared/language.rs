@@ -20,7 +20,7 @@ pub enum Language {
     Php,
     Bats,
     Gherkin,
-    /// Its tests are not known, and of its comments only those that may have several lines.
+    /// Its tests are not known, and of its comments only the usual kinds.
     Other,
 }
 
@@ -30,6 +30,7 @@ const QUOTED: &str = r#""(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\.)*'"#;
 const TRIPLE_QUOTED: &str = r#""""(?s:.*?)"""|'''(?s:.*?)'''"#;
 const BLOCK_COMMENTS: &str =
     r"(?s:/\*.*?\*/|<!--.*?-->|\{-.*?-\}|\(\*.*?\*\)|--\[\[.*?\]\]|<#.*?#>|#=.*?=#|#\|.*?\|#|%\{.*?%\})";
+const LINE_COMMENTS: &str = r"^[ \t]*(?://|#|--|;|%).*";
 const HASH_AFTER_SPACE: &str = r"(?:^|[ \t])#.*";
 const RUST_STRINGS: &str = concat!(
     r####"r###"(?s:.*?)"###|r##"(?s:.*?)"##|r#"(?s:.*?)"#|\bb?r"[^"]*""####,
@@ -46,7 +47,11 @@ impl Language {
 
     /// TypeScript counts as JavaScript, Kotlin as Java, and C++ as C.
     pub fn of(path: &FilePath) -> Self {
-        match path.extension().to_ascii_lowercase().as_str() {
+        Self::with_extension(&path.extension().to_ascii_lowercase())
+    }
+
+    pub fn with_extension(extension: &str) -> Self {
+        match extension {
             "rs" => Self::Rust,
             "py" => Self::Python,
             "go" => Self::Go,
@@ -76,7 +81,7 @@ impl Language {
             Self::Php => &[SLASHES, r"#(?:[^\[\n].*)?$", QUOTED],
             Self::Bats => &[HASH_AFTER_SPACE, QUOTED],
             Self::Gherkin => &[r"^[ \t]*#.*", r#""""(?s:.*?)""""#],
-            Self::Other => &[BLOCK_COMMENTS, TRIPLE_QUOTED],
+            Self::Other => &[BLOCK_COMMENTS, TRIPLE_QUOTED, LINE_COMMENTS],
         }
     }
 
@@ -84,18 +89,9 @@ impl Language {
     pub(super) fn attribute_opener(self) -> Option<&'static str> {
         match self {
             Self::Rust | Self::Php => Some("#["),
-            Self::Python | Self::Java | Self::Gherkin => Some("@"),
+            Self::Python | Self::Java | Self::Gherkin | Self::Other => Some("@"),
             Self::CSharp => Some("["),
-            Self::Go | Self::JavaScript | Self::C | Self::Ruby | Self::Bats | Self::Other => None,
-        }
-    }
-
-    /// Whether runners put a test's file into its full name, so that a result without it is another test's.
-    pub fn reports_file(self, path: &FilePath) -> bool {
-        match self {
-            Self::Rust => !matches!(path.stem(), "lib" | "main" | "mod"),
-            Self::Python => true,
-            _ => false,
+            Self::Go | Self::JavaScript | Self::C | Self::Ruby | Self::Bats => None,
         }
     }
 }
@@ -130,6 +126,9 @@ impl Mask {
             let token = &found.as_bytes()[found.as_bytes().iter().take_while(is_lead).count()..];
             let start = found.end() - token.len();
             let is_docstring = language == Language::Python && is_docstring(token, &bytes[..start]);
+            if token.starts_with(b"//go:build") {
+                continue;
+            }
             if is_comment(token) || is_docstring || language == Language::Other {
                 bytes[start..found.end()].fill(COMMENT);
             } else {
@@ -163,6 +162,11 @@ impl Mask {
 
     pub fn is_in_string(&self, offset: usize) -> bool {
         self.0.get(offset) == Some(&STRING)
+    }
+
+    /// Whether a comment has begun before this offset, and goes on there.
+    pub(super) fn is_within_comment(&self, offset: usize) -> bool {
+        offset > 0 && self.0.get(offset - 1..=offset) == Some(&[COMMENT; 2])
     }
 
     /// Where the comment that goes on past this span starts, or the span if it lies wholly in the comment.

@@ -9,11 +9,11 @@ fn binds(file: &str, text: &str, expected: &[&str]) {
     let offsets = text.match_indices("CITE").map(|(offset, _)| offset);
     let describe = |test: Option<Arc<Test>>| {
         let Some(test) = test else { return "-".to_owned() };
-        let path = [test.suites.as_slice(), std::slice::from_ref(&test.name)].concat().join("/");
-        if test.is_skipped { path + "!" } else { path }
+        let path = Vec::from_iter(test.suite_names().chain([&*test.name])).join("/");
+        if test.runs() { path } else { path + "!" }
     };
     let found: Vec<String> =
-        TestFile::new(&source, language, &mask).tests_at(offsets).into_iter().map(describe).collect();
+        TestFile::new(&source, &mask, &[]).tests_at(offsets).into_iter().map(describe).collect();
     assert_eq!(found, expected, "in {file}:\n{text}");
 }
 

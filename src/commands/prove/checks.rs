@@ -1,25 +1,16 @@
-//! `prove`: showing that each check fires on its true positive, and not on its true negative.
+//! Showing that each check fires on its true positive, and not on its true negative.
 
-use foldhash::HashSet;
 use serde::Serialize;
 
-use super::runner::fixture::{Case, Fixture};
-use super::runner::invocation::{self, Invocation};
-use super::runner::probe::Prober;
-use super::runner::{InstalledTool, Runner, ToolFinding, failure};
+use super::ProofResult;
+use crate::base::CheckId;
 use crate::base::finding::{Code, Finding, Refusal};
-use crate::base::{CheckId, Disposition};
-use crate::coverage::JoinedClause;
+use crate::commands::runner::fixture::{Case, Fixture};
+use crate::commands::runner::invocation::{self, Invocation};
+use crate::commands::runner::probe::Prober;
+use crate::commands::runner::{InstalledTool, Runner, ToolFinding, failure};
 use crate::files::Disk;
 use crate::sources::registry::{Check, Fixtures};
-
-pub struct Proofs<'a> {
-    pub proofs: Vec<Proof<'a>>,
-    pub findings: Vec<Finding>,
-    pub checked_clauses: usize,
-    /// The `checked` clauses whose checks are all proved.
-    pub proved_clauses: usize,
-}
 
 #[derive(Serialize)]
 pub struct Proof<'a> {
@@ -27,16 +18,6 @@ pub struct Proof<'a> {
     pub result: ProofResult,
     /// Why it is not proved.
     pub reason: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum ProofResult {
-    Proved,
-    Silent,
-    Noisy,
-    Error,
-    NotRun,
 }
 
 /// Why a check is not proved.
@@ -56,28 +37,9 @@ struct Trial {
 }
 
 impl<'a> Runner<'a> {
-    pub fn prove(&self) -> Result<Proofs<'a>, Refusal> {
-        let proofs = self.each(&self.checks, |check| Proof::new(check, self.prove_one(check)))?;
-        let mut findings: Vec<Finding> =
-            proofs.iter().zip(&self.checks).filter_map(|(proof, check)| proof.finding(check)).collect();
-        if proofs.iter().all(|proof| proof.result == ProofResult::NotRun) {
-            let place = self.project.sources().config.whole_file();
-            findings.push(Finding::new(Code::NothingRan, place, "no check ran, so nothing is proved"));
-        }
-        let proved: HashSet<&CheckId> = proofs
-            .iter()
-            .filter(|proof| proof.result == ProofResult::Proved)
-            .map(|proof| proof.check)
-            .collect();
-        let is_proved = |clause: &&JoinedClause<'_>| clause.checks().iter().all(|id| proved.contains(id));
-        let clauses = self.project.coverage().clauses.iter();
-        let checked = clauses.filter(|clause| clause.disposition == Some(Disposition::Checked));
-        Ok(Proofs {
-            checked_clauses: checked.clone().count(),
-            proved_clauses: checked.filter(is_proved).count(),
-            proofs,
-            findings: self.with_doubts(findings),
-        })
+    /// One for each of its checks.
+    pub(super) fn prove_checks(&self) -> Result<Vec<Proof<'a>>, Refusal> {
+        self.each(&self.checks, |check| Proof::new(check, self.prove_one(check)))
     }
 
     fn prove_one(&self, check: &'a Check) -> Result<(), Unproved> {
@@ -175,7 +137,7 @@ impl<'a> Proof<'a> {
         }
     }
 
-    fn finding(&self, check: &Check) -> Option<Finding> {
+    pub(super) fn finding(&self, check: &Check) -> Option<Finding> {
         let reason = self.reason.as_deref()?;
         let message = format!("`{}` is not proved: {reason}", check.id);
         let finding = |code| Finding::new(code, check.place.clone(), message.clone());
@@ -185,18 +147,6 @@ impl<'a> Proof<'a> {
             ProofResult::Noisy => Some(finding(Code::NoisyCheck)),
             ProofResult::Error => Some(failure(check, message)),
             ProofResult::NotRun => Some(finding(Code::NotRun).caused_by(reason)),
-        }
-    }
-}
-
-impl ProofResult {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Proved => "proved",
-            Self::Silent => "silent",
-            Self::Noisy => "noisy",
-            Self::Error => "error",
-            Self::NotRun => "not-run",
         }
     }
 }

@@ -1,0 +1,79 @@
+//! `prove`: a counterexample for each claim. A check has its fixtures, and a test its breaks.
+
+mod breaks;
+mod checks;
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use super::runner::Runner;
+use crate::base::finding::{Code, Finding, Result};
+use crate::base::{ClauseIndex, Disposition};
+use crate::coverage::JoinedClause;
+pub use breaks::{Announce, BreakProof};
+pub use checks::Proof;
+
+pub struct Proofs<'a> {
+    pub proofs: Vec<Proof<'a>>,
+    pub breaks: Vec<BreakProof<'a>>,
+    pub findings: Vec<Finding>,
+    /// The `checked` clauses, and those whose checks are all proved.
+    pub checked: Share,
+    /// The `tested` clauses, and those that have breaks, all of them proved.
+    pub tested: Share,
+}
+
+pub struct Share {
+    pub all: usize,
+    pub proved: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum ProofResult {
+    Proved,
+    Silent,
+    Noisy,
+    Error,
+    NotRun,
+}
+
+impl<'a> Runner<'a> {
+    /// Tries its checks, and the breaks of these clauses.
+    pub fn prove(&self, clauses: &[ClauseIndex], announce: Announce<'_>) -> Result<Proofs<'a>> {
+        let proofs = self.prove_checks()?;
+        let breaks = self.prove_breaks(clauses, announce)?;
+        let of_checks = proofs.iter().zip(&self.checks).filter_map(|(proof, check)| proof.finding(check));
+        let mut findings: Vec<Finding> =
+            of_checks.chain(breaks.iter().filter_map(BreakProof::finding)).collect();
+        let mut results =
+            proofs.iter().map(|proof| proof.result).chain(breaks.iter().map(|proof| proof.result));
+        if results.all(|result| result == ProofResult::NotRun) {
+            let message = "no check and no break ran, so nothing is proved";
+            findings.push(Finding::new(Code::NothingRan, self.project.config().whole_file(), message));
+        }
+        let is_proved = |result| result == ProofResult::Proved;
+        let checks: HashSet<_> =
+            proofs.iter().filter(|proof| is_proved(proof.result)).map(|proof| proof.check).collect();
+        let of_clauses = breaks.chunk_by(|one, next| one.clause == next.clause);
+        let tested: HashSet<_> = of_clauses
+            .filter(|all| all.iter().all(|proof| is_proved(proof.result)))
+            .map(|all| all[0].clause)
+            .collect();
+        Ok(Proofs {
+            checked: self
+                .share(Disposition::Checked, |clause| clause.checks().iter().all(|id| checks.contains(id))),
+            tested: self.share(Disposition::Tested, |clause| tested.contains(&clause.id)),
+            findings: self.with_doubts(findings),
+            proofs,
+            breaks,
+        })
+    }
+
+    fn share(&self, disposition: Disposition, is_proved: impl Fn(&JoinedClause<'_>) -> bool) -> Share {
+        let clauses = self.project.coverage().clauses.iter();
+        let with_it = clauses.filter(|clause| clause.disposition.as_ref() == Some(&disposition));
+        Share { all: with_it.clone().count(), proved: with_it.filter(|clause| is_proved(clause)).count() }
+    }
+}

@@ -1,0 +1,240 @@
+//! Which results are each test's. A pass needs certainty, and a failure only plausibility.
+
+use foldhash::HashMap;
+
+use crate::base::index::TiVec;
+use crate::base::path::FilePath;
+use crate::base::{Outcome, parallel};
+use crate::sources::evidence::address::{Address, Fit};
+use crate::sources::evidence::junit::{Case, TestResults, as_source_file};
+use crate::sources::evidence::names::{Spelling, WordIndex, words};
+use crate::sources::evidence::{Form, Hindrance, Inventory, Test, TestIndex};
+
+/// From this many addresses on, they are matched side by side.
+const MANY_ADDRESSES: usize = 2000;
+
+pub struct Owners<'a> {
+    inventory: &'a Inventory,
+    cases: &'a [Case],
+    addresses: Vec<Address<'a>>,
+    /// For each test, the positions of the cases that fit it, each with that of its address.
+    fitting: TiVec<TestIndex, Vec<(usize, usize)>>,
+    /// For each case, the tests that fit it, of which none fits better than another.
+    owners: Vec<Vec<(TestIndex, Fit)>>,
+    /// The failures that are no test's own.
+    strays: Vec<&'a Case>,
+    by_place: HashMap<(&'a FilePath, usize), TestIndex>,
+}
+
+/// What became of one test.
+pub enum Fate<'a> {
+    Passed,
+    /// No result can be its own.
+    Absent,
+    /// This passed, but may as well be another test's. If mustcov knows that test, it is given too.
+    Unsure(&'a Case, Option<&'a Test>),
+    Skipped,
+    /// This is its own, and failed.
+    Failed(&'a Case),
+    /// This failed, and is of its file, its class or a hook, or may be another test's.
+    FailedAround(&'a Case),
+}
+
+/// The cases, by how much they say of where they are from. That decides which words of an address they have to hold.
+#[derive(Default)]
+struct Candidates<'a> {
+    with_file: WordIndex<'a>,
+    with_class: WordIndex<'a>,
+    others: WordIndex<'a>,
+}
+
+impl<'a> Owners<'a> {
+    pub fn new(inventory: &'a Inventory, results: &'a TestResults) -> Self {
+        let cases = results.cases.as_slice();
+        let (addresses, candidates) = parallel::both(|| inventory.addresses(), || Candidates::of(cases));
+        let fits = parallel::map(&addresses, MANY_ADDRESSES, |address| candidates.fitting(address, cases));
+        let mut fitting: TiVec<TestIndex, Vec<_>> = vec![Vec::new(); inventory.tests.len()].into();
+        let mut owners = vec![Vec::new(); cases.len()];
+        for (position, (address, fits)) in addresses.iter().zip(fits).enumerate() {
+            for (case, fit) in fits {
+                fitting[address.index].push((case, position));
+                enter(&mut owners[case], address.index, fit);
+            }
+        }
+        let is_stray = |(case, owners): &(&Case, &Vec<(TestIndex, Fit)>)| {
+            case.outcome == Outcome::Failed
+                && !owners.iter().any(|(test, _)| inventory.tests[*test].has_a_name())
+        };
+        let strays = cases.iter().zip(&owners).filter(is_stray).map(|(case, _)| case).collect();
+        let by_place =
+            inventory.tests.iter_enumerated().map(|(index, test)| ((&test.file, test.offset), index));
+        Self { inventory, cases, addresses, fitting, owners, strays, by_place: by_place.collect() }
+    }
+
+    /// With a `row`, only the results count whose name holds that.
+    pub fn fate(&self, test: &Test, row: Option<&str>) -> Fate<'a> {
+        let Some(index) = self.by_place.get(&(&test.file, test.offset)).copied() else { return Fate::Absent };
+        let fitting = self.fitting[index]
+            .iter()
+            .filter(|(case, _)| row.is_none_or(|row| self.cases[*case].name.contains(row)));
+        let mut fate = Fate::Absent;
+        let mut last_place = None;
+        for (position, address) in fitting.clone() {
+            let (case, owners) = (&self.cases[*position], &self.owners[*position]);
+            let Some((_, fit)) = owners.iter().find(|(owner, _)| *owner == index) else {
+                // One of its rows may have come out with the very name of another test.
+                let is_twin =
+                    |(other, _): &(usize, usize)| other != position && self.cases[*other].is_twin_of(case);
+                if case.outcome == Outcome::Failed && has_holes(test) && fitting.clone().any(is_twin) {
+                    fate = fate.or_worse(Fate::FailedAround(case));
+                }
+                continue;
+            };
+            let rival = owners
+                .iter()
+                .find(|(owner, _)| *owner != index)
+                .map(|(owner, _)| &self.inventory.tests[*owner]);
+            fate = fate.or_worse(match (case.outcome, fit.is_sure && rival.is_none()) {
+                (Outcome::Failed, true) if !case.failed_outside_its_test() => Fate::Failed(case),
+                (Outcome::Failed, _) => Fate::FailedAround(case),
+                (Outcome::Skipped | Outcome::Absent, _) => Fate::Skipped,
+                (Outcome::Passed, true) => Fate::Passed,
+                (Outcome::Passed, false) => Fate::Unsure(case, rival),
+            });
+            let place = Some((case.element, &case.class, address));
+            if place != std::mem::replace(&mut last_place, place)
+                && let Some(stray) =
+                    self.strays.iter().find(|stray| bears_on(stray, case, &self.addresses[*address]))
+            {
+                fate = fate.or_worse(Fate::FailedAround(stray));
+            }
+        }
+        // Of a test that is marked, nextest says nothing, and Jest says of a to-do that it passed.
+        if test.runs() { fate } else { fate.or_worse(Fate::Skipped) }
+    }
+}
+
+impl Fate<'_> {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Passed => Outcome::Passed,
+            Self::Absent | Self::Unsure(..) => Outcome::Absent,
+            Self::Skipped => Outcome::Skipped,
+            Self::Failed(_) | Self::FailedAround(_) => Outcome::Failed,
+        }
+    }
+
+    /// Of one test's results, a sure pass outweighs one that is unsure, and anything else outweighs a pass.
+    fn or_worse(self, other: Self) -> Self {
+        let rank = |fate: &Self| match fate {
+            Self::Absent => 0,
+            Self::Unsure(..) => 1,
+            Self::Passed => 2,
+            Self::Skipped => 3,
+            Self::FailedAround(_) => 4,
+            Self::Failed(_) => 5,
+        };
+        if rank(&other) > rank(&self) { other } else { self }
+    }
+}
+
+impl Case {
+    fn is_twin_of(&self, other: &Self) -> bool {
+        (&self.name, &self.class, self.element) == (&other.name, &other.class, other.element)
+    }
+
+    /// pytest gives a test the failure of its fixtures.
+    fn failed_outside_its_test(&self) -> bool {
+        ["failed on setup", "failed on teardown"].iter().any(|start| self.message.starts_with(start))
+    }
+
+    fn stated_file(&self) -> Option<&FilePath> {
+        self.file.as_ref().or(self.file_in_class.as_ref())
+    }
+}
+
+impl<'a> Candidates<'a> {
+    fn of(cases: &'a [Case]) -> Self {
+        let mut all = Self::default();
+        for (position, case) in cases.iter().enumerate() {
+            let (index, file) = match case.stated_file() {
+                Some(file) => (&mut all.with_file, file.stem()),
+                None if case.class.is_empty() => (&mut all.others, ""),
+                None => (&mut all.with_class, ""),
+            };
+            let class = if case.class == case.name { "" } else { &case.class };
+            let suites = if *case.suites == case.class { "" } else { &case.suites };
+            index.add(position, &[&case.name, class, suites, file]);
+        }
+        all
+    }
+
+    fn fitting(&self, address: &Address<'_>, cases: &[Case]) -> Vec<(usize, Fit)> {
+        if matches!(address.test.hindrance, Some(Hindrance::Shadowed { .. })) {
+            return Vec::new();
+        }
+        let around = address.last_words();
+        let needs_its_file =
+            address.module.is_empty() && !address.is_shared() && *address.file == address.test.file;
+        let stem = if needs_its_file { address.file.stem() } else { "" };
+        let mut fits = Vec::new();
+        for spelling in Spelling::all(address.test) {
+            let with_class = || spelling.whole_words().chain(around.iter().copied());
+            let positions = [
+                self.with_file.with_rarest(with_class().chain(words(stem))),
+                self.with_class.with_rarest(with_class()),
+                self.others.with_rarest(spelling.whole_words()),
+            ];
+            let fit = |position: &usize| Some((*position, address.fit(&spelling, &cases[*position])?));
+            fits.extend(positions.into_iter().flatten().filter_map(fit));
+        }
+        fits
+    }
+}
+
+/// Adds a test to a case's owners, unless one of them fits better.
+fn enter(owners: &mut Vec<(TestIndex, Fit)>, test: TestIndex, fit: Fit) {
+    if !owners.iter().any(|(_, other)| other.beats(fit)) {
+        owners.retain(|(_, other)| !fit.beats(*other));
+        owners.push((test, fit));
+    }
+}
+
+fn has_holes(test: &Test) -> bool {
+    let mut names = test.suites.iter().map(|suite| suite.written()).chain([Some(&*test.name)]);
+    names.any(|name| name.is_none_or(|name| Spelling::of(name).has_holes()))
+}
+
+/// Whether a failure that is no test's may be that of the file, the class or the suite in which `own` ran.
+fn bears_on(stray: &Case, own: &Case, address: &Address<'_>) -> bool {
+    let test = address.test;
+    if let Some(file) = as_source_file(&stray.name).filter(|_| address.module.is_empty())
+        && address.is_in(&file)
+    {
+        return true;
+    }
+    let is_beside = match stray.stated_file().zip(own.stated_file()) {
+        Some((its, own)) => its == own,
+        None if stray.class == own.class => stray.suite == own.suite && test.naming.form == Form::Function,
+        None => false,
+    };
+    if test.naming.form != Form::Function {
+        let mut suites = test.suite_names().flat_map(words);
+        let names_a_suite =
+            !stray.name.is_empty() && words(&stray.name).all(|word| suites.next() == Some(word));
+        let is_beside = is_beside || (stray.element == own.element && stray.stated_file().is_none());
+        return is_beside && (test.has_teardown || names_a_suite);
+    }
+    // A failure without a class may name one in brackets, as in `tearDownClass (kiln.Doors)`.
+    let named = stray.name.split(['(', ')']).nth(1).unwrap_or(&stray.name);
+    let names_its_class =
+        own.class.strip_prefix(named).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+    let is_another_test = stray.name != "TestMain"
+        && (stray.name.contains("::")
+            || stray.name.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("test")));
+    if stray.class.is_empty() {
+        names_its_class || (*stray.suite == own.class && !is_another_test)
+    } else {
+        is_beside && stray.class == own.class && !is_another_test
+    }
+}

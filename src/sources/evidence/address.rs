@@ -1,0 +1,310 @@
+//! The one rule by which a result fits a test.
+//!
+//! A test has an address: its file, the module that stands for that, its suites and its name. A result gives some end of
+//! that address, spread over its class and its name. The two are compared from the end, and have to agree for as long as
+//! both go on. The more of the result an address explains, the better it fits.
+
+use super::declared::{Class, Module, Title};
+use super::junit::Case;
+use super::names::{Occurrence, Spelling, is_in_word, words};
+use super::{Form, Language, Test, TestIndex};
+use crate::base::path::FilePath;
+
+/// Where a test runs: where it is declared, or in a class that inherits it.
+pub struct Address<'a> {
+    pub index: TestIndex,
+    pub test: &'a Test,
+    pub file: &'a FilePath,
+    /// The name of its Cargo package.
+    pub package: Option<&'a str>,
+    pub module: Vec<&'a str>,
+    /// Without a `go.mod`, a folder can tell two packages apart, but need not be a package's name.
+    pub is_module_guessed: bool,
+    pub suites: Vec<&'a Title>,
+}
+
+/// A `Cargo.toml` or a `go.mod`.
+pub struct Package {
+    pub folder: FilePath,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fit {
+    /// Whether the address accounts for all of the result's name, and the result for all of the test's suites.
+    pub is_whole: bool,
+    /// How much of the result the address spells out.
+    pub weight: usize,
+    /// Whether a test that mustcov does not know is ruled out, as far as the result can.
+    pub is_sure: bool,
+}
+
+/// What a result says of its file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum File {
+    /// So many parts of the paths agree.
+    Same(usize),
+    Other,
+    Unstated,
+}
+
+/// What is left of a result's class and the start of its name, while an address is taken off their end.
+struct Rest<'t> {
+    text: &'t str,
+    /// Where the name starts in it.
+    name_start: usize,
+    /// Whether any text may stand between the next piece and the end.
+    is_open: bool,
+    weight: usize,
+}
+
+impl Fit {
+    pub fn beats(self, other: Self) -> bool {
+        let [own, others] = [self, other].map(|fit| (fit.is_whole, fit.weight));
+        own.0 >= others.0 && own.1 >= others.1 && own != others
+    }
+}
+
+impl<'a> Address<'a> {
+    pub fn new(index: TestIndex, test: &'a Test, package: Option<&'a Package>) -> Self {
+        let mut suites = Vec::from_iter(&test.suites);
+        // Its class was not recognised, yet it has one.
+        if suites.is_empty() && test.naming.module == Module::Namespace {
+            suites.push(&Title::Computed);
+        }
+        let module = module(test.naming.module, &test.file, test.namespace.as_deref(), package);
+        let is_module_guessed = test.naming.module == Module::GoPackage && package.is_none();
+        let package = package.filter(|_| test.naming.module == Module::Crate).map(|package| &*package.name);
+        Self { index, test, file: &test.file, package, module, is_module_guessed, suites }
+    }
+
+    /// The same test in an heir of one of its suites. `inner` are the suites within that one.
+    pub fn in_heir(&self, heir: &'a Class, inner: &'a [Title]) -> Self {
+        let module = module(self.test.naming.module, &heir.file, heir.namespace.as_deref(), None);
+        Self { file: &heir.file, module, suites: heir.path.iter().chain(inner).collect(), ..*self }
+    }
+
+    /// Whether any suite of any file may run it.
+    pub fn is_shared(&self) -> bool {
+        self.suites.first() == Some(&&Title::Shared)
+    }
+
+    /// The words that a result with a class is sure to hold, besides those of the name.
+    pub fn last_words(&self) -> Vec<&'a str> {
+        match (self.suites.last(), self.module.last().filter(|_| !self.is_module_guessed)) {
+            (Some(suite), _) => {
+                suite.written().map_or(Vec::new(), |name| Spelling::of(name).whole_words().collect())
+            }
+            (None, Some(part)) => words(part).collect(),
+            (None, None) => Vec::new(),
+        }
+    }
+
+    pub fn fit(&self, spelling: &Spelling<'_>, case: &Case) -> Option<Fit> {
+        let file = self.file_of(case);
+        if file == File::Other && self.module.is_empty() {
+            return None;
+        }
+        let mut best = None;
+        for occurrence in spelling.occurrences(&case.name, self.test.naming.form) {
+            for outer in self.readings(case, &occurrence) {
+                best = best.max(self.fit_with(outer, occurrence.before, case, file));
+            }
+            best = best.max(self.fit_by_name_alone(&occurrence, case, file));
+        }
+        let fit = best?;
+        let weight = fit.weight + spelling.weight() + if let File::Same(parts) = file { parts } else { 0 };
+        Some(Fit { weight, is_sure: fit.is_sure && weight > 0, ..fit })
+    }
+
+    /// Whether this is its file, seen from any folder or after it was compiled.
+    pub fn is_in(&self, stated: &FilePath) -> bool {
+        common_ending(self.file, stated).is_some()
+    }
+
+    fn file_of(&self, case: &Case) -> File {
+        // A module may be called `nats.go`.
+        let in_class = case.file_in_class.as_ref().filter(|_| self.module.is_empty());
+        match case.file.as_ref().or(in_class) {
+            Some(stated) => {
+                match common_ending(self.file, stated).or_else(|| common_ending(&self.test.file, stated)) {
+                    Some(parts) => File::Same(parts),
+                    None if self.is_shared() => File::Unstated,
+                    None => File::Other,
+                }
+            }
+            // A suite may also be named after the file that it tests, so it can only confirm.
+            None if case.suite.ends_with(self.file.name()) => {
+                common_ending(self.file, &FilePath::new(&case.suite)).map_or(File::Unstated, File::Same)
+            }
+            None => File::Unstated,
+        }
+    }
+
+    /// What may stand before the result's name: its class, or its `<testsuite>` elements.
+    fn readings<'c>(&self, case: &'c Case, occurrence: &Occurrence<'_>) -> Vec<&'c str> {
+        let class = case.class.as_str();
+        if self.test.naming.form != Form::Function {
+            let adds_nothing = class == case.name || class == occurrence.own || case.file_in_class.is_some();
+            return if adds_nothing { vec![""] } else { vec![class, &case.suites] };
+        }
+        // A class has rows too, as in `Lid/0` and `Lid("gas")`.
+        let without_row = class.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('/');
+        let without_row = without_row.or_else(|| Some(class.split_once(['(', '<', '['])?.0));
+        if class.is_empty() {
+            vec![class, &case.suites]
+        } else {
+            [class].into_iter().chain(without_row).collect()
+        }
+    }
+
+    fn fit_with(&self, outer: &str, before: &str, case: &Case, file: File) -> Option<Fit> {
+        let text = format!("{outer}\n{before}");
+        let mut rest = Rest { text: &text, name_start: outer.len(), is_open: false, weight: 0 };
+        self.suites.iter().rev().try_for_each(|suite| rest.take_suite(suite))?;
+        let is_function = self.test.naming.form == Form::Function;
+        if rest.is_open {
+            rest.text = &rest.text[..rest.text.len().min(rest.name_start)];
+            rest.is_open = false;
+        }
+        let in_suites = rest.weight;
+        let module_agrees = self.is_shared()
+            || self
+                .module
+                .iter()
+                .rev()
+                .all(|part| words(rest.text).next().is_none() || rest.take(part).is_some());
+        let has_module = rest.weight > in_suites;
+        let has_file = matches!(file, File::Same(_));
+        if !(module_agrees || self.is_module_guessed || (has_file && !is_function)) || (file == File::Other && !has_module) {
+            return None;
+        }
+        if let Some(package) = self.package {
+            let names_it = |text: &str| text.split("::").next().is_some_and(|first| is_crate(first, package));
+            if [&*case.class, &*case.suite].into_iter().any(names_it) {
+                rest.weight += package.len();
+            } else if words(rest.text).next().is_some() {
+                return None;
+            }
+        }
+        // What is left of the name is a suite that the source does not show. But `door locks` is not the test `locks`.
+        let unknown = rest.text.get(rest.name_start..).unwrap_or("").trim();
+        let unknown =
+            unknown.strip_prefix('[').and_then(|tag| Some(tag.split_once(']')?.1)).unwrap_or(unknown);
+        let is_whole =
+            words(unknown).all(|word| !is_function && !unknown.ends_with(word) && self.has_in_path(word));
+        if !is_whole && (is_function || unknown.ends_with(is_in_word)) {
+            return None;
+        }
+        let ignores_suite =
+            outer.is_empty() && before.is_empty() && !self.module.is_empty() && !case.suite.is_empty();
+        Some(Fit { is_whole, weight: rest.weight, is_sure: has_file || (is_whole && !ignores_suite) })
+    }
+
+    /// A result may be nothing but a name, even though the test has suites.
+    fn fit_by_name_alone(&self, occurrence: &Occurrence<'_>, case: &Case, file: File) -> Option<Fit> {
+        let is_bare = case.suite.is_empty() && file == File::Unstated;
+        let is_alone = case.class.is_empty() && occurrence.before.is_empty() && file != File::Other;
+        is_alone.then_some(Fit { is_whole: is_bare, weight: 0, is_sure: is_bare })
+    }
+
+    fn has_in_path(&self, word: &str) -> bool {
+        words(self.file.as_str()).any(|own| own == word)
+    }
+
+    /// Whether a person could put this word before the test's name.
+    pub fn has_word(&self, word: &str) -> bool {
+        let suites = self.suites.iter().filter_map(|suite| suite.written());
+        let mut texts =
+            suites.chain(self.module.iter().copied()).chain(self.package).chain([&*self.test.name]);
+        self.has_in_path(word) || texts.any(|text| words(text).any(|own| own == word))
+    }
+}
+
+impl Rest<'_> {
+    fn take_suite(&mut self, suite: &Title) -> Option<()> {
+        let spelling = Spelling::of(suite.written().unwrap_or(""));
+        if spelling.weight() == 0 {
+            if *suite != Title::Shared {
+                self.text = &self.text[..self.text.rfind(is_in_word)?];
+            }
+            self.is_open = true;
+            return Some(());
+        }
+        for (position, piece) in spelling.pieces().iter().enumerate().rev() {
+            let piece = piece.trim();
+            if position == 0 {
+                self.take(piece)?;
+            } else {
+                self.take_where(piece, |_| true)?;
+                self.is_open = true;
+            }
+        }
+        Some(())
+    }
+
+    /// It must not be the end of a longer word.
+    fn take(&mut self, piece: &str) -> Option<()> {
+        self.take_where(piece, |before| !(before.ends_with(is_in_word) && piece.starts_with(is_in_word)))
+    }
+
+    fn take_where(&mut self, piece: &str, may_follow: impl Fn(&str) -> bool) -> Option<()> {
+        if piece.is_empty() {
+            return Some(());
+        }
+        let (start, _) =
+            self.text.rmatch_indices(piece).find(|(start, _)| may_follow(&self.text[..*start]))?;
+        if !self.is_open && self.text[start + piece.len()..].contains(is_in_word) {
+            return None;
+        }
+        *self =
+            Self { text: &self.text[..start], is_open: false, weight: self.weight + piece.len(), ..*self };
+        Some(())
+    }
+}
+
+fn module<'a>(
+    kind: Module,
+    file: &'a FilePath,
+    namespace: Option<&'a str>,
+    package: Option<&'a Package>,
+) -> Vec<&'a str> {
+    let mut parts: Vec<&str> = file.parts().filter(|part| *part != "..").collect();
+    parts.pop();
+    match kind {
+        Module::None => Vec::new(),
+        Module::Namespace => namespace.into_iter().flat_map(words).collect(),
+        Module::Path => [&parts[..], &[file.stem()]].concat(),
+        Module::GoPackage => match package {
+            Some(Package { folder, name }) => {
+                let depth = folder.parts().filter(|part| !["", ".."].contains(part)).count();
+                name.split('/').chain(parts.into_iter().skip(depth)).collect()
+            }
+            None => parts,
+        },
+        Module::Crate => {
+            let root = parts.iter().rposition(|part| *part == "src");
+            let root = root.or_else(|| parts.iter().position(|part| ["tests", "benches"].contains(part)));
+            let own = Some(file.stem()).filter(|stem| !["lib", "main", "mod"].contains(stem));
+            parts.drain(root.map_or(parts.len(), |root| root + 1)..).chain(own).collect()
+        }
+    }
+}
+
+fn is_crate(name: &str, package: &str) -> bool {
+    name.split(['-', '_']).eq(package.split(['-', '_']))
+}
+
+/// How many parts two paths of one file have in common. One has to end with the other, unless it was compiled.
+fn common_ending(own: &FilePath, stated: &FilePath) -> Option<usize> {
+    if own.stem() != stated.stem() {
+        return None;
+    }
+    fn folders(path: &FilePath) -> impl Iterator<Item = &str> {
+        path.as_str().rsplit('/').skip(1).take_while(|part| !["", ".."].contains(part))
+    }
+    let shared = folders(own).zip(folders(stated)).take_while(|(own, stated)| own == stated).count();
+    let one_has_ended = [own, stated].into_iter().any(|path| folders(path).nth(shared).is_none());
+    let is_compiled = own.extension() != stated.extension() && Language::of(own) == Language::of(stated);
+    (is_compiled || (one_has_ended && own.name() == stated.name())).then_some(1 + shared)
+}

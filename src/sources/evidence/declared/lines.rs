@@ -1,0 +1,170 @@
+//! How far each declaration reaches, by indentation: up over its attributes and comments, and down over its body.
+
+use std::ops::Range;
+
+use super::language::COMMENT;
+use super::patterns::{Declaration, Kind};
+use super::{Language, Mask};
+
+/// A line that starts with one of these goes on with the declaration above it, even at the same depth.
+const CONTINUATIONS: [&str; 4] = ["{", ")", "]", "where"];
+
+/// The lines of a mask.
+pub(super) struct Lines<'a>(pub Vec<Line<'a>>);
+
+pub(super) struct Line<'a> {
+    pub start: usize,
+    pub indent: usize,
+    /// What follows the indentation.
+    pub rest: &'a [u8],
+}
+
+pub(super) struct Extent {
+    /// From the first of the attributes and comments directly above it to the end of its declaration's line.
+    pub head: Range<usize>,
+    /// Where its body ends.
+    pub end: usize,
+    pub indent: usize,
+    /// The position of the declaration that it stands in.
+    pub parent: Option<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(mask: &'a Mask) -> Self {
+        let code = mask.bytes();
+        let mut lines = Vec::new();
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
+            let rest = code[start..end].trim_ascii_start();
+            lines.push(Line { start, indent: end - start - rest.len(), rest });
+            start = end + 1;
+        }
+        Self(lines)
+    }
+
+    pub fn indent_at(&self, offset: usize) -> usize {
+        self.0[self.position(offset)].indent
+    }
+
+    /// That of the statements that stand directly in its body, if it has any.
+    pub fn indent_of_body(&self, extent: &Extent) -> Option<usize> {
+        let body = self.0[self.position(extent.head.end) + 1..].iter();
+        let first = body.take_while(|line| line.start < extent.end).find(|line| line.opens_statement());
+        first.map(|line| line.indent)
+    }
+
+    /// The line that closes its body with a brace, if one does.
+    pub fn closing_line(&self, extent: &Extent) -> Option<Range<usize>> {
+        let line = &self.0[self.position(extent.end)];
+        (line.start == extent.end && line.indent == extent.indent && line.starts_with("}"))
+            .then(|| line.start..line.end())
+    }
+
+    /// The position of the first line of its head that is no comment.
+    pub fn first_statement(&self, extent: &Extent) -> usize {
+        let start = self.position(extent.head.start);
+        start + self.0[start..].iter().position(|line| !line.is_comment()).unwrap_or(0)
+    }
+
+    /// Past its body and the line that closes that. Of several tests on one line, each ends where the next starts.
+    pub fn end_of_code(&self, extent: &Extent) -> usize {
+        if extent.head.end < self.0[self.position(extent.head.end)].end() {
+            return extent.head.end;
+        }
+        let next = &self.0[self.position(extent.end)];
+        if extent.end == next.start && next.ends_what_is_at(extent.indent) {
+            next.start.max(extent.head.end)
+        } else {
+            next.end()
+        }
+    }
+
+    /// One for each of the declarations, which are in order and do not overlap.
+    pub fn extents(&self, declarations: &[Declaration], language: Language) -> Vec<Extent> {
+        let mut extents: Vec<Extent> = Vec::new();
+        let mut open: Vec<usize> = Vec::new();
+        let mut waiting = declarations.iter().peekable();
+        // Up to here, the lines are part of a declaration, and of a test's declaration.
+        let mut declared_to = 0;
+        let mut last_test_end = 0;
+        for (position, line) in self.0.iter().enumerate() {
+            if line.start >= declared_to && line.opens_statement() {
+                while let Some(ended) = open.pop_if(|last| extents[*last].indent >= line.indent) {
+                    extents[ended].end = line.start;
+                }
+            }
+            while let Some(declaration) = waiting.next_if(|next| next.span.start <= line.end()) {
+                let start = if line.start < last_test_end {
+                    declaration.span.start
+                } else {
+                    self.start_of_head(position, last_test_end, language)
+                };
+                let end_of_line = self.0[self.position(declaration.span.end)].end();
+                let head_end = waiting.peek().map_or(end_of_line, |next| next.span.start.min(end_of_line));
+                let parent = open.last().copied();
+                open.push(extents.len());
+                extents.push(Extent { head: start..head_end, end: usize::MAX, indent: line.indent, parent });
+                declared_to = declaration.span.end;
+                if declaration.kind == Kind::Test {
+                    last_test_end = declaration.span.end;
+                }
+            }
+        }
+        extents
+    }
+
+    /// A blank line ends the head: the comment of a deleted test must not pass to the next one.
+    pub fn start_of_head(&self, position: usize, earliest: usize, language: Language) -> usize {
+        let declaration = &self.0[position];
+        let is_attribute =
+            |line: &Line<'_>| language.attribute_opener().is_some_and(|opener| line.starts_with(opener));
+        let mut start = declaration.start;
+        // Whether the lines passed since `start` can only be the rest of an attribute further up.
+        let mut is_in_attribute = false;
+        for line in self.0[..position].iter().rev() {
+            if line.start < earliest || line.rest.is_empty() {
+                break;
+            }
+            if line.indent > declaration.indent || line.starts_with(")") || line.starts_with("]") {
+                is_in_attribute = true;
+            } else if (is_attribute(line) && line.indent == declaration.indent)
+                || (line.is_comment() && !is_in_attribute)
+            {
+                start = line.start;
+                is_in_attribute = false;
+            } else {
+                break;
+            }
+        }
+        start
+    }
+
+    fn position(&self, offset: usize) -> usize {
+        self.0.partition_point(|line| line.start <= offset).saturating_sub(1)
+    }
+}
+
+impl Line<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.indent + self.rest.len()
+    }
+
+    fn starts_with(&self, text: &str) -> bool {
+        self.rest.starts_with(text.as_bytes())
+    }
+
+    /// True of a blank line too.
+    pub fn is_comment(&self) -> bool {
+        self.rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace())
+    }
+
+    /// A line that closes a block still belongs to it.
+    pub fn ends_what_is_at(&self, indent: usize) -> bool {
+        let closes = self.starts_with("}") || self.rest.trim_ascii_end() == b"end";
+        self.opens_statement() && (self.indent < indent || (self.indent == indent && !closes))
+    }
+
+    pub fn opens_statement(&self) -> bool {
+        !self.is_comment() && !CONTINUATIONS.iter().any(|opener| self.starts_with(opener))
+    }
+}
