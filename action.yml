@@ -8,7 +8,7 @@ inputs:
     description: Whether warnings, and tested clauses without a passing result, fail too.
     default: "false"
   run:
-    description: Whether to start the commands that catalogues come from. Only for branches that you trust.
+    description: Whether to start the config's tests, and the commands that catalogues come from. Only for branches that you trust.
     default: "false"
   junit:
     description: Test results, as one path or glob on each line, relative to the working directory.

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::{self, BAD, DOUBTFUL, FAINT, GOOD, GateFormat, paint, views};
 use super::{Exit, Session};
-use crate::base::finding::Result;
+use crate::base::finding::{Code, Result};
 use crate::base::phrase::{count, printable};
 use crate::commands::prove::{BreakProof, ProofResult, Proofs, Share};
 use crate::commands::runner::{Runner, Scope};
@@ -33,6 +33,9 @@ pub struct Args {
     /// Try only this clause's breaks and checks; repeatable
     #[arg(long = "clause", value_name = "NAME")]
     clauses: Vec<String>,
+    /// Pass if there is no check and no break to try
+    #[arg(long)]
+    if_present: bool,
     /// Try only one kind
     #[arg(long, value_name = "KIND")]
     only: Option<Kind>,
@@ -71,7 +74,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         Some(Kind::Breaks) => runner.checks.clear(),
         None => {}
     }
-    let proofs = runner.prove(&clauses, &|line| output.say(line))?;
+    let mut proofs = runner.prove(&clauses, &|line| output.say(line))?;
+    if args.if_present && proofs.proofs.is_empty() && proofs.breaks.is_empty() {
+        proofs.findings.retain(|finding| finding.code != Code::NothingRan);
+        output.say("There is no check and no break to try.");
+    }
     output::print_findings(args.format, &proofs.findings, || as_json(&proofs), &root, output)?;
     if args.format == GateFormat::Human {
         output.styled(&as_text(&proofs))?;

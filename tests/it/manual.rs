@@ -55,7 +55,7 @@ fn the_examples_of_reading_are_what_extract_prints() {
 
 #[test]
 fn the_examples_pass_their_gates() {
-    for example in ["agent-ready", "commit-messages", "release-notes", "shell-scripts"] {
+    for example in ["agent-ready", "commit-messages", "release-notes", "retries", "shell-scripts"] {
         mustcov::assert_releasable(Path::new(ROOT).join("examples").join(example));
     }
 }

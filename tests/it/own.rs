@@ -27,7 +27,7 @@ fn the_catalogue_and_the_code_agree() {
 #[cfg(unix)]
 #[test]
 fn every_finding_fires_on_its_positive_fixture_and_not_on_its_negative() {
-    let run = run_here(&["prove", "--release"]);
+    let run = run_here(&["prove", "--release", "--only", "checks"]);
     assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
 }
 
@@ -40,6 +40,7 @@ fn every_finding_reads_as_in_its_snapshot() {
         let code = text(&check["id"]);
         let line = match text(&check["tool"]).as_str() {
             "check-results" => "check --junit junit.xml".to_owned(),
+            "check-coverage" => "check --coverage lcov.info".to_owned(),
             "check-release" => "check --release".to_owned(),
             "check-run" => "check --run".to_owned(),
             "audit" => "audit .".to_owned(),

@@ -16,13 +16,13 @@ fn initialised(files: &[(&str, &str)]) -> (Project, String) {
 // mustcov: tests init-must-print-wiring-kind-project-31c2
 #[test]
 fn each_kind_of_project_gets_its_own_wiring_and_no_other() {
-    let marks = ["prepublishOnly", "def test_", "assert_releasable", "mustcov::run", "masters-check:"];
+    let marks = ["prepublishOnly", "def test_", "assert_fresh", "mustcov::run", "masters-check:"];
     type Files<'a> = &'a [(&'a str, &'a str)];
     let cases: [(Files<'_>, &[&str]); 6] = [
         (&[], &["masters-check:"]),
         (&[("package.json", "{}")], &["prepublishOnly"]),
         (&[("pyproject.toml", "")], &["def test_", "masters-check:"]),
-        (&[PACKAGE], &["assert_releasable", "masters-check:"]),
+        (&[PACKAGE], &["assert_fresh", "masters-check:"]),
         (&[PACKAGE, ("xtask/src/main.rs", "fn main() {}")], &["mustcov::run", "masters-check:"]),
         (&[("package.json", "{ half"), ("setup.py", "")], &["prepublishOnly", "def test_"]),
     ];
@@ -36,7 +36,12 @@ fn each_kind_of_project_gets_its_own_wiring_and_no_other() {
 #[test]
 fn a_script_of_the_projects_own_is_kept() {
     let (_, said) = initialised(&[("package.json", r#"{"scripts": {"prepublishOnly": "tsc -p \"a b\""}}"#)]);
-    assert_holds(&said, &[r#""prepublishOnly": "mustcov check --release && tsc -p \"a b\"""#]);
+    assert_holds(
+        &said,
+        &[
+            r#""prepublishOnly": "mustcov check --release --run && mustcov prove --if-present && tsc -p \"a b\"""#,
+        ],
+    );
 }
 
 #[test]

@@ -22,7 +22,7 @@ cargo xtask TASK
   masters-check    The read-only gate
   check            Format, lint, tests and masters-check
   gate             Run the tests with cargo-nextest, and hold the standard's clauses against their results
-  prove            Run each of mustcov's own checks on its fixtures
+  prove            Run mustcov's own checks on their fixtures, and its tests on their breaks
   prepublish       Format, lint, gate, prove and cargo package
   dist             Leave an archive, a wheel and npm packages in target/dist, as docs/install.md describes
   bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours

@@ -53,7 +53,7 @@ impl Wiring {
         if let Some(cargo) = &self.cargo {
             recipes.extend(cargo.recipes(self.command()));
         } else if self.npm.is_none() {
-            recipes.push(makefile(INSTALLED, "mustcov check --release"));
+            recipes.push(makefile(INSTALLED, &[]));
         }
         recipes
     }
@@ -65,7 +65,14 @@ impl Recipe {
     }
 }
 
-fn makefile(command: &str, prepublish: &str) -> Recipe {
+/// The whole gate, and then the proofs.
+fn release_steps(command: &str) -> [String; 2] {
+    [format!("{command} check --release --run"), format!("{command} prove --if-present")]
+}
+
+fn makefile(command: &str, further_steps: &[&str]) -> Recipe {
+    let prepublish =
+        [&release_steps(command).each_ref().map(String::as_str), further_steps].concat().join("\n\t");
     let targets = format!(
         ".PHONY: update-masters masters-check prepublish\n\
          update-masters:\n\t{command} update\n\
@@ -100,12 +107,6 @@ enum Xtask {
 const TESTS: &str = r#"#[test]
 fn standard_is_covered() {
     mustcov::assert_fresh(env!("CARGO_MANIFEST_DIR"));
-}
-
-#[test]
-#[ignore = "only before a release"]
-fn standard_is_releasable() {
-    mustcov::assert_releasable(env!("CARGO_MANIFEST_DIR"));
 }"#;
 
 /// It ends the process itself, so that it fits a `main` of any return type.
@@ -147,14 +148,13 @@ impl CargoProject {
 
     fn with_tests(&self, command: &str) -> Vec<Recipe> {
         let place = if self.is_package { "" } else { ", in the folder of one package" };
-        let release_test = "cargo test --test standard -- --ignored";
         vec![
             Recipe::new(
                 format!("Add the library{place}"),
                 format!("cargo add --dev --no-default-features {}", this_crate()),
             ),
             Recipe::new(format!("As a drift guard, in tests/standard.rs{place}"), TESTS),
-            makefile(command, &format!("{release_test}\n\t{PACKAGE}")),
+            makefile(command, &[PACKAGE]),
         ]
     }
 
@@ -169,7 +169,7 @@ impl CargoProject {
             recipes.push(Recipe::new("In .cargo/config.toml", ALIAS));
         }
         let command = self.command().unwrap_or(WITH_TASK);
-        recipes.push(makefile(command, &format!("{command} check --release\n\t{PACKAGE}")));
+        recipes.push(makefile(command, &[PACKAGE]));
         recipes
     }
 }
@@ -201,8 +201,6 @@ pub struct NpmProject {
     manifest: Value,
 }
 
-const RELEASE_GATE: &str = "mustcov check --release";
-
 impl NpmProject {
     pub fn find(inputs: &Inputs) -> Option<Self> {
         // A malformed manifest is for npm to report, and is no reason to keep mustcov from starting.
@@ -217,10 +215,11 @@ impl NpmProject {
     }
 
     pub fn scripts(&self) -> Recipe {
+        let gate = release_steps(INSTALLED).join(" && ");
         let before_publishing = match self.manifest["scripts"]["prepublishOnly"].as_str() {
-            Some(own) if own.contains(RELEASE_GATE) => own.to_owned(),
-            Some(own) => format!("{RELEASE_GATE} && {own}"),
-            None => RELEASE_GATE.to_owned(),
+            Some(own) if own.contains(&gate) => own.to_owned(),
+            Some(own) => format!("{gate} && {own}"),
+            None => gate,
         };
         let lines = [
             r#""update-masters": "mustcov update""#.to_owned(),

@@ -176,7 +176,9 @@ impl<'a> Address<'a> {
                 .all(|part| words(rest.text).next().is_none() || rest.take(part).is_some());
         let has_module = rest.weight > in_suites;
         let has_file = matches!(file, File::Same(_));
-        if !(module_agrees || self.is_module_guessed || (has_file && !is_function)) || (file == File::Other && !has_module) {
+        if !(module_agrees || self.is_module_guessed || (has_file && !is_function))
+            || (file == File::Other && !has_module)
+        {
             return None;
         }
         if let Some(package) = self.package {
