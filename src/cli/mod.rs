@@ -100,7 +100,7 @@ enum Command {
     /// Start a pack, a check, a decision, a template or a part of one
     #[command(subcommand)]
     New(new::What),
-    /// Show that each check fires on a bad example, and not on a good one
+    /// Show that each check fires on its fixture, and that tests fail under their clause's breaks
     Prove(prove::Args),
     /// Run the checks on a repository, and judge it clause by clause
     Audit(audit::Args),

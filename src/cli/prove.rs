@@ -148,12 +148,25 @@ fn counts(clauses: &Share, clause_noun: &str, results: &[ProofResult], noun: &st
     let with = |wanted| results.iter().filter(|result| **result == wanted).count();
     let (proved, not_run) = (with(ProofResult::Proved), with(ProofResult::NotRun));
     let rest = if not_run > 0 { format!(", {not_run} did not run") } else { String::new() };
-    let first = if clauses.all > 0 { sentence(clauses, clause_noun) + ".\n" } else { String::new() };
-    let tried = sentence(&Share { all: results.len(), proved }, noun);
+    let pending = match clauses.pending {
+        0 => String::new(),
+        number => format!(", leaving out {number} in doubt; see `mustcov check`"),
+    };
+    let has_clauses = clauses.all + clauses.pending > 0;
+    let first = if has_clauses {
+        format!(
+            "{}{pending}.
+",
+            sentence(clauses.proved, clauses.all, clause_noun)
+        )
+    } else {
+        String::new()
+    };
+    let tried = sentence(proved, results.len(), noun);
     format!("{first}{tried}, {} failed{rest}.\n", results.len() - proved - not_run)
 }
 
-fn sentence(Share { all, proved }: &Share, noun: &str) -> String {
-    let verb = if *proved == 1 || *all == 1 { "is" } else { "are" };
-    format!("{proved} of {} {verb} proved", count(*all, noun))
+fn sentence(proved: usize, all: usize, noun: &str) -> String {
+    let verb = if proved == 1 || all == 1 { "is" } else { "are" };
+    format!("{proved} of {} {verb} proved", count(all, noun))
 }

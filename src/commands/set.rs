@@ -98,11 +98,13 @@ impl Import<'_> {
         for (clause, mut verdict) in self.sheet.verdicts(row)? {
             let joined = &self.project.coverage().clauses[clause];
             if let Some((place, earlier)) = self.seen.get(&clause) {
-                let as_it_is = || joined.verdict().cloned().unwrap_or_default();
+                let as_it_is = joined.verdict().cloned().unwrap_or_default();
                 let [earlier, own] =
-                    [earlier, &verdict].map(|verdict| verdict.clone().unwrap_or_else(as_it_is));
-                // Rows that differ only in their breaks give the clause each of those.
-                if (Verdict { breaks: earlier.breaks.clone(), ..own.clone() }) != earlier {
+                    [earlier, &verdict].map(|verdict| verdict.as_ref().unwrap_or(&as_it_is).clone());
+                let is_like =
+                    |other: &Verdict| (Verdict { breaks: other.breaks.clone(), ..own.clone() }) == *other;
+                // A further row may repeat the verdict, or do no more than add a break.
+                if !(is_like(&earlier) || (verdict.is_some() && is_like(&as_it_is))) {
                     let message = format!("{place} gives `{}` another verdict", joined.id);
                     return Err(Refusal::new(message, "make the two rows one"));
                 }

@@ -35,8 +35,7 @@ impl Breakable {
             return Err(Misfit::OutOfReach);
         };
         let mask = Mask::new(source.text(), Language::of(file));
-        let tests =
-            TestFile::new(&source, &mask, &config.evidence).declared().map(|test| test.reach()).collect();
+        let tests = TestFile::new(&source, &mask, &config.evidence).test_code();
         Ok(Self { source, tests })
     }
 

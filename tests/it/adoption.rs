@@ -64,7 +64,10 @@ fn it_carries_over_a_duvet_project() {
         ".duvet/todos/a.toml",
         "[[TODO]]\ntarget = \"https://tools.ietf.org/rfc/rfc0.txt#1\"\nquote = \"It MAY sour.\"\n",
     );
-    project.write("lib/a.py", "##= https://www.rfc-editor.org/rfc/rfc0#section-1\n##% Clay MUST rest.\n");
+    project.write(
+        "lib/a.py",
+        "##= https://www.rfc-editor.org/rfc/rfc0#section-1\n##% Clay MUST rest.\ndef test_rests(): pass\n",
+    );
     assert_holds(&project.ok("init"), &["2 annotations", "left out `gone/*`"]);
     assert_eq!(column(&project.json("check --release")["findings"], "code"), ["unconfirmed"]);
     assert_eq!(project.dispositions(), ["tested", "gap"]);

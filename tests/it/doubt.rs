@@ -31,8 +31,9 @@ fn quote(kind: &str, section: &str, words: &str) -> String {
 // mustcov: tests puts-doubt-must-be-pending-whatever-476d, pending-clause-must-not-count-enforced-dc06
 #[test]
 fn each_doubt_is_an_error_and_no_level_makes_its_verdict_count() {
-    let both =
-        quote("test", "2-glaze", "Glaze MUST") + &quote("exception", "2-glaze", "Glaze MUST") + "#[test]";
+    let both = quote("implementation", "2-glaze", "Glaze MUST")
+        + &quote("exception", "2-glaze", "Glaze MUST")
+        + "#[test]";
     let to_do = quote("todo", "2-glaze", "Glaze MUST be tree") + "#[test]";
     let lost_to_do = quote("todo", "2-glaze", "Glaze MUST be rid of it") + "#[test]";
     for (file, old, new, code) in [
@@ -88,9 +89,10 @@ fn a_quote_that_may_mean_something_else_gives_no_verdict() {
         ("MUST Have", "ambiguous-quote", "unreviewed"),
     ] {
         let project = Project::empty();
-        project
-            .write(FILE, "# K\n\nA key MUST have 9 pins. A lock MUST have 4.\n")
-            .write("a.rs", quote("test", "k", words));
+        project.write(FILE, "# K\n\nA key MUST have 9 pins. A lock MUST have 4.\n").write(
+            "a.rs",
+            format!("#[test]\nfn fits() {{\n    {}}}", quote("test", "k", words).replace("\n//", "\n    //")),
+        );
         project
             .write("mustcov.toml", "standard = [{ path = 'STANDARD.md' }]\n")
             .configure(DUVET)

@@ -29,7 +29,7 @@ fn without_config() -> Project {
         block("notes/glaze", "It MAY sour."),
     ];
     project.write("lib/clay.c", annotations.concat());
-    project.write("test.py", "#= notes/glaze#1\n#= type=test\n#% Clay MUST rest\n");
+    project.write("test.py", "#= notes/glaze#1\n#= type=test\n#% Clay MUST rest\ndef test_rests(): pass\n");
     project.write("later/a.toml", "target = 'notes/glaze#1'\n[[TODO]]\nquote = 'It MAY sour.'\n");
     project
 }

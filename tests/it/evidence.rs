@@ -32,13 +32,13 @@ fn a_comment_in_any_style_and_encoding_cites_its_clause() {
             project.clause("lead")["evidence"],
             serde_json::json!([{
                 "kind": "implements", "type": "implementation", "file": "src/a", "line": 2, "partial": false,
-                "reason": null, "issue": null, "feature": null, "test": null
+                "reason": null, "issue": null, "feature": null, "test": null, "executed": null
             }])
         );
     }
     project.write(
-        "src/a",
-        format!("\u{FEFF}# mustcov: tests {id}")
+        "src/a.py",
+        format!("\u{FEFF}# mustcov: tests {id}\ndef test_a(): pass")
             .encode_utf16()
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
@@ -70,11 +70,12 @@ fn a_brace_in_gitignore_is_a_plain_character() {
 fn a_bad_comment_is_a_located_error() {
     let project = with_evidence("comments");
     let id = project.id("lead");
-    project.write("src/a", format!("\n# mustcov: tests {id}x\n# mustcov: test {id}\n# mustcov: tests\n"));
+    project
+        .write("src/a", format!("\n# mustcov: implements {id}x\n# mustcov: test {id}\n# mustcov: tests\n"));
     assert_eq!(project.codes(), ["broken-annotation"; 3]);
     assert_holds(
         &project.exits(1, "check"),
-        &["src/a:2:18", &format!("did you mean `{id}`"), "src/a:3", "src/a:4"],
+        &["src/a:2:23", &format!("did you mean `{id}`"), "src/a:3", "src/a:4"],
     );
     project.edit("mustcov.toml", "src/**/*", "lib/*").refuses("check", &["`lib/*` matches no file"]);
 }
@@ -83,9 +84,11 @@ fn a_bad_comment_is_a_located_error() {
 fn moving_code_leaves_a_page_without_lines_alone_and_evidence_carries_no_reword() {
     let project = with_evidence("comments");
     let id = project.id("lead");
-    project.write("src/a", format!("# mustcov: tests {id}\n")).ok("update");
-    assert_holds(&project.read("generated/standard-coverage.md"), &["Tested in [src/a](../src/a)"]);
-    project.write("src/a", format!("\n\n# mustcov: tests {id}\n# mustcov: tests {id}\n")).ok("check");
+    project.write("src/a", format!("# mustcov: implements {id}\n")).ok("update");
+    assert_holds(&project.read("generated/standard-coverage.md"), &["Implemented in [src/a](../src/a)"]);
+    project
+        .write("src/a", format!("\n\n# mustcov: implements {id}\n# mustcov: implements {id}\n"))
+        .ok("check");
     project.edit("STANDARD.md", "of lead", "of tin").ok("accept --all");
     assert_eq!(project.codes(), ["changed-clause"]);
 }
@@ -93,8 +96,8 @@ fn moving_code_leaves_a_page_without_lines_alone_and_evidence_carries_no_reword(
 #[test]
 fn duvet_annotations_cite_the_clauses_whose_keywords_they_cover() {
     let project = with_evidence("duvet");
-    let code = "//=====\n//= STANDARD.md#1-clay\n//= type=TEST\n//# wheel. A pot\n//# MUST dry\n//= STANDARD.md#1\n//# before it goes\n\n//= STANDARD.md#section-2\n//# Glaze MUST be\n";
-    project.write("src/a.rs", code);
+    let code = "//=====\n//= STANDARD.md#1-clay\n//= type=TEST\n//# wheel. A pot\n//# MUST dry\n//= STANDARD.md#1\n//# before it goes\n#[test]\nfn dries() {}\n\n//= STANDARD.md#section-2\n//# Glaze MUST be\n";
+    project.write("src/a.rs", code).ok("accept --new");
     assert_eq!(
         (project.codes().len(), project.dispositions()),
         (0, ["unreviewed", "tested", "implemented"].map(String::from).to_vec())
@@ -152,8 +155,9 @@ fn kiln(annotations: &[(&str, &str)]) -> Project {
          [[evidence]]\nkind = 'duvet'\npath = 'a.rs'\n[findings]\nunreviewed-clauses = 'allow'\n\
          [[page]]\ntemplate = 'standard-coverage'\noutput = '{PAGE}'\n"
     );
-    let annotation =
-        |(kind, quote): &(&str, &str)| format!("//= S.md#kilns\n//= type={kind}\n//# {quote}\n\n");
+    let annotation = |(kind, quote): &(&str, &str)| {
+        format!("//= S.md#kilns\n//= type={kind}\n//# {quote}\n#[test]\nfn a() {{}}\n\n")
+    };
     project.write("S.md", standard).write("mustcov.toml", config);
     project.write("a.rs", annotations.iter().map(annotation).collect::<String>()).ok("accept --new");
     project
@@ -197,7 +201,7 @@ fn pages_and_reports_show_implications_parts_and_why_a_clause_is_a_gap() {
     let why = "a to-do outweighs a test";
     assert_holds(
         &project.read(PAGE),
-        &["Implied in", "Tested in", "To do, in part, in", "(issue 12) (feature vents)", why],
+        &["Implied in", "Tested, in part, in", "To do, in part, in", "(issue 12) (feature vents)", why],
     );
     assert_holds(
         &project.ok(&format!("show {}", project.id("kiln"))),

@@ -95,7 +95,10 @@ fn a_pattern_cites_from_a_tag_a_name_or_a_suite() {
     let skipped =
         cited_from("t/a.test.js", "describe('Rule 1.2', () => {\n  it.skip('fits', () => {});\n});\n");
     assert_eq!(skipped.codes(), ["unbound-citation", "unreviewed-clauses"]);
-    assert_eq!(cited_from("t/a.sh", "# rule 3\n").codes(), ["broken-annotation", "unreviewed-clauses"]);
+    assert_eq!(
+        cited_from("t/a.sh", "#!/bin/sh\n# rule 3\n").codes(),
+        ["broken-annotation", "unreviewed-clauses"]
+    );
     assert_eq!(cited_from("t/a.sh", "# none\n").codes(), ["unreviewed-clauses", "unused-pattern"]);
 }
 

@@ -14,6 +14,8 @@ mod basis;
 #[cfg(unix)]
 mod boundary;
 mod bounds;
+#[cfg(unix)]
+mod breaks;
 mod changes;
 mod cited_checks;
 mod context;
@@ -27,6 +29,7 @@ mod gate;
 mod guards;
 mod labels;
 mod ledger;
+mod line_coverage;
 mod lsp_client;
 mod manual;
 mod matrix;

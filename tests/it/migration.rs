@@ -40,6 +40,7 @@ fn every_verdict_and_comment_stays_and_a_second_run_changes_nothing() {
         [(1, 1, &["unclear-status", "unreviewed-clauses"][..]), (2, 0, &["unreviewed-clauses"])]
     {
         let project = released(format);
+        project.with_declared_tests();
         let config = project.read("mustcov.toml");
         project.edit("ledger.toml", "[[clause]]", "# Mine.\n[[clause]]").edit(
             "mustcov.toml",
@@ -149,4 +150,11 @@ fn with_git_diff_reads_a_revision_of_an_earlier_format() {
         project.run("migrate");
         assert_eq!(column(&project.json("diff HEAD")["changes"], "kind"), NONE);
     }
+}
+
+#[test]
+fn a_test_that_was_taken_on_trust_is_an_error_and_its_verdict_is_kept() {
+    let project = released(2);
+    assert_holds(&project.exits(1, "migrate"), &["error[missing-test]", "error[unbound-citation]"]);
+    assert_holds(&project.read("ledger.toml"), &["tests = [\"clay::wet\"]"]);
 }

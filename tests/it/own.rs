@@ -46,7 +46,9 @@ fn every_finding_reads_as_in_its_snapshot() {
             "audit" => "audit .".to_owned(),
             command => command.to_owned(),
         };
-        let run = Project::copy_of(&format!("standard/fixtures/{code}/positive")).run(&line);
+        let mut run = Project::copy_of(&format!("standard/fixtures/{code}/positive")).run(&line);
+        // That line names the scratch copy.
+        run.stderr = run.stderr.split_inclusive('\n').filter(|line| !line.starts_with("Trying ")).collect();
         shown += &format!("=== {code}\n$ mustcov {line}\n{}{}\n", run.stdout, run.stderr);
     }
     snapbox::assert_data_eq!(shown, snapbox::file!["../fixtures/findings.txt"].raw());

@@ -164,7 +164,7 @@ fn no_catalogue_is_written_if_the_project_cannot_be_read() {
 
 #[test]
 fn what_cannot_work_with_a_command_or_without_one_is_refused() {
-    Project::pottery().refuses("check --run", &["no registry comes from a command"]);
+    Project::pottery().refuses("update --run", &["no registry comes from a command"]);
     printing(&[]).refuses("new check P3", &["would be lost", "`mustcov update --run`"]);
     for (old, new, cause) in [
         ("'sh', 'list'", "", "`from` names no program"),

@@ -99,8 +99,15 @@ impl Project {
     /// A project with every kind of table in it, as `migrate` leaves it.
     pub fn studio() -> Self {
         let project = Self::copy_of("tests/fixtures/format-2");
-        project.ok("migrate");
+        project.with_declared_tests().ok("migrate");
         project
+    }
+
+    /// The released fixtures name and cite tests that no file of theirs declares.
+    pub fn with_declared_tests(&self) -> &Self {
+        let script = self.read("sweep.sh");
+        self.write("sweep.sh", format!("#!/bin/sh\n{script}")).write("clay/wet.sh", "#!/bin/sh\n");
+        self.configure("[[evidence]]\nkind = 'comments'\npath = 'clay/*'")
     }
 
     pub fn copy_of(folder: &str) -> Self {
@@ -251,6 +258,7 @@ pub fn command(program: &str, folder: &Path) -> Command {
         .current_dir(folder)
         .stdin(Stdio::null())
         .env_remove("MUSTCOV_ALLOW")
+        .env("MUSTCOV_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
         .env("NO_COLOR", "1")
         .env("PATH", path.unwrap());
     command

@@ -82,26 +82,34 @@ fn the_outcome_is_the_worst_of_a_clauses_tests() {
 #[test]
 fn the_closing_line_says_how_far_the_tests_are_confirmed() {
     let project = cited();
-    project.write("src/a.sh", format!("# mustcov: tests {}\n", project.id("dry"))).ok("update");
-    ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", FAILED)]);
+    ran(
+        &project,
+        &[("wedged", ""), ("kneaded", ""), ("lead", "<failure message='Too sweet.'>at 3 &lt; 4</failure>")],
+    );
     assert_holds(
         &project.exits(1, "check --junit r.xml"),
-        &["src/test_pots.py:7", "1 of 3 tested clauses has a passing test; for 1, no test is known."],
+        &[
+            "src/test_pots.py:7",
+            "it said: Too sweet.",
+            "at 3 < 4",
+            "1 of 2 tested clauses has a passing test.",
+        ],
     );
-    let project = Project::watched(STANDARD);
-    project.ok(&format!("set {} --disposition tested --test test_lead", project.id("lead")));
-    assert_holds(&project.ok("check"), &["1 named test could not be confirmed"]);
 }
 
+// mustcov: tests set-must-refuse-test-no-evidence-12d3
 #[test]
 fn a_named_test_has_to_be_in_the_source() {
     let project = cited();
-    project.ok(&format!("set {} --disposition tested --test src/test_pots.py::test_dry", project.id("dry")));
-    assert_eq!(project.codes(), ["missing-test"]);
+    let set = format!("set {} --disposition tested --test src/test_pots.py::test_dry", project.id("dry"));
+    project.refuses(&set, &["is in none of the evidence files"]);
+    Project::watched(STANDARD).refuses(&set, &["is in none of the evidence files"]);
+    project.append(TESTS, "def test_dry(): pass\n").ok(&set);
+    assert_eq!(project.codes(), NONE);
+    project.edit(TESTS, "def test_dry", "def test_wet");
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", ""), ("dry", "")]);
     assert_holds(&project.exits(1, "check --junit r.xml"), &["error[missing-test]"]);
-    assert_eq!(project.append(TESTS, "def test_dry(): pass\n").codes(), ["changed-test"]);
-    project.ok("accept test_dry");
+    project.edit(TESTS, "def test_wet", "def test_dry");
     assert_eq!(
         project.edit(TESTS, "def test_dry", "@unittest.skip('a')\ndef test_dry").codes(),
         ["missing-test"]
@@ -166,14 +174,19 @@ fn results_that_are_malformed_or_hold_no_case_are_refused() {
 
 #[test]
 fn results_as_nextest_pytest_and_surefire_name_them() {
-    let project = Project::pottery();
+    let project = with_evidence("comments");
+    project
+        .write("src/Cargo.toml", "[package]\nname = 'shop'\n")
+        .write("src/tests/it/glaze.rs", "#[test]\nfn lead() {}\n");
+    project.write("src/t.py", "def test_kit(): pass\n");
+    project.write("src/KitTest.java", "package a;\nclass KitTest {\n  @Test void reads(int a) {}\n}\n");
     project.ok(&format!(
         "set {} --disposition tested --test shop::it::glaze::lead --test test_kit --test a.KitTest::reads",
         project.id("lead")
     ));
     project.ok("update");
     let nextest = r#"<?xml version="1.0"?><testsuites><testsuite><testcase name="glaze::lead" classname="shop::it"><flakyFailure/></testcase></testsuite></testsuites>"#;
-    let others = r#"<testsuite><testcase classname="t" name="test_kit[a&amp;b]"/><testcase classname="t" name="test_kit[c]">BODY</testcase><testcase classname="a.KitTest" name="reads(int)[1]"/></testsuite>"#;
+    let others = r#"<testsuite><testcase classname="src.t" name="test_kit[a&amp;b]"/><testcase classname="src.t" name="test_kit[c]">BODY</testcase><testcase classname="a.KitTest" name="reads(int)[1]"/></testsuite>"#;
     project.write("r/a.xml", nextest).write("r/b.xml", others).ok("check --junit r/a.xml --junit r/b.xml");
     assert_holds(
         &project.exits(1, "check --junit r/b.xml"),
@@ -198,10 +211,6 @@ fn a_release_needs_a_result_for_each_tested_clause() {
         &["error[unconfirmed]", "2 clauses", "`--junit FILE`"],
     );
     ran(&project, &[("wedged", ""), ("kneaded", ""), ("lead", "")]).ok("check --release --junit r.xml");
-    project.write("src/pots.zig", format!("// mustcov: tests {}\n", project.id("dry")));
-    project.ok("set pot-must-dry --disposition tested");
-    project.ok("update");
-    assert_holds(&project.exits(1, "check --release --junit r.xml"), &["error[unconfirmed]", "in no test"]);
 }
 
 // mustcov: tests not-pass-must-not-hold-up-7b30
@@ -229,4 +238,40 @@ fn a_result_with_nothing_but_a_name_counts_only_for_the_sole_test_of_that_name()
     assert_eq!(outcome(), "passed");
     project.write("src/test_tiles.py", "def test_lead(): pass\n");
     assert_eq!(outcome(), "absent");
+}
+
+// mustcov: tests declares-must-find-tests-pattern-matches-5dce
+#[test]
+fn a_project_declares_the_tests_that_mustcov_does_not_know() {
+    let project = with_evidence("comments");
+    let source = format!(
+        "// mustcov: tests {}\n@MainActor\nfunc testLead() {{\n    check()\n}}\n",
+        project.id("lead")
+    );
+    project.write("src/Pots.swift", source);
+    assert_holds(&project.exits(1, "check"), &["error[unbound-citation]", "`declares`"]);
+    project.configure("declares = 'func (?<name>test\\w+)'").ok("accept --new");
+    project.write("r.xml", "<testsuite><testcase classname='Pots' name='testLead()'/></testsuite>");
+    assert_eq!(project.json("report --junit r.xml")["clauses"][2]["outcome"], "passed");
+    assert_eq!(project.edit("src/Pots.swift", "check()", "skip()").codes(), ["changed-test"]);
+    assert_eq!(project.edit("src/Pots.swift", "func", "// func").codes(), ["unbound-citation"]);
+    project.edit("mustcov.toml", "?<name>", "").refuses("check", &["has no group `name`"]);
+}
+
+// mustcov: tests implication-must-not-give-tested-d4b5
+#[test]
+fn a_quote_gives_tested_only_by_a_test() {
+    for (kind, below, disposition, codes) in [
+        ("test", "#[test]\nfn lead() {}", "tested", &["new-citation"][..]),
+        ("test", "fn lead() {}", "unreviewed", &["unbound-citation"]),
+        ("implication", "#[test]\nfn lead() {}", "implemented", &[]),
+    ] {
+        let project = with_evidence("duvet");
+        project.write(
+            "src/a.rs",
+            format!("//= STANDARD.md#2-glaze\n//= type={kind}\n//# Glaze MUST be free of lead.\n{below}\n"),
+        );
+        assert_eq!(project.dispositions()[2], disposition);
+        assert_eq!(project.codes(), codes);
+    }
 }

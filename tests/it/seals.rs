@@ -61,7 +61,9 @@ fn a_verdict_that_is_written_by_hand_is_pending_until_it_is_accepted() {
 fn a_bulk_accept_hands_no_old_quote_to_a_new_clause() {
     let project = Project::empty();
     let config = "[[standard]]\npath = 'S.md'\n[[evidence]]\nkind = 'duvet'\npath = 'a.rs'\n";
-    project.write("mustcov.toml", config).write("a.rs", "//= S.md#pots\n//= type=test\n//# A pot MUST\n");
+    project
+        .write("mustcov.toml", config)
+        .write("a.rs", "//= S.md#pots\n//= type=test\n//# A pot MUST\n#[test]\nfn a() {}\n");
     project.write("S.md", "# Pots\n\nA pot MUST dry under plastic for two whole days.\n").ok("accept --new");
     project.write("S.md", "# Pots\n\nA pot MUST NOT ring.\n").ok("accept --all");
     assert_eq!(project.codes(), ["stale-entry", "unmapped-clause"]);

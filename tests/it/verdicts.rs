@@ -172,10 +172,17 @@ fn a_line_tells_identical_clauses_apart() {
 
 #[test]
 fn the_reports_own_sheet_reads_back() {
-    let judged = kiln();
+    let with_test = || {
+        let project = kiln();
+        project
+            .write("a.js", "test('opens, then shuts', () => {});")
+            .configure("[[evidence]]\nkind = 'comments'\npath = 'a.js'");
+        project
+    };
+    let judged = with_test();
     judged.ok("set door -d partial --check K1 --check K2 --note '=1, \"hot\"'");
     judged.ok("set vent -d gap --test 'opens, then shuts' --note '- later'");
-    let fresh = kiln();
+    let fresh = with_test();
     fresh.write("sheet.csv", judged.run("report --format csv").stdout).ok("set --from sheet.csv");
     assert_eq!(fresh.read("ledger.toml"), judged.read("ledger.toml"));
 }

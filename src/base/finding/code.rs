@@ -184,13 +184,13 @@ codes! {
     UnboundCitation "unbound-citation" Error "A citation of a test has no test that runs"
         "put it directly above a test or inside one, or remove it; for code that is no test, write `mustcov: implements`";
     MissingTest "missing-test" Error "A test that the ledger names is not in the source"
-        "restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`";
+        "add the test's file to `[[evidence]]`, restore the test, or judge the clause again with `mustcov set`";
     FailingTest "failing-test" Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
     UnexecutedCode "unexecuted-code" Error "The tests never ran the code that implements a tested clause"
         "make a test of the clause reach that code, or cite the code that it does reach";
     StaleBreak "stale-break" Warn "A break no longer fits its file"
-        "give the clause its breaks again, with `mustcov set ID --amend --no-breaks --break FILE FIND REPLACE`";
+        "correct the break in the ledger, so that its `find` stands in the file once";
     SilentTest "silent-test" Error "A clause's tests pass although the clause is broken"
         "make a test assert what the clause asks, or cite one that does";
     Unconfirmed "unconfirmed" Error "A release rests on what was not confirmed"
@@ -216,7 +216,7 @@ codes! {
     NotRun "not-run" Error "A check or a break could not be run"
         "give the check a fixture and a tool, configure that under `[tools]`, and install it";
     NothingRan "nothing-ran" Error "No check and no break ran at all"
-        "configure and install the checks' tools under `[tools]`";
+        "configure and install the checks' tools under `[tools]`, or give a clause a break and its tests a `[[tests]]`";
     Violation "violation" Error "An audited repository fails a check"
         "fix what the check reports";
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::ProofResult;
 use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::phrase::{count, first_few};
-use crate::base::{ClauseId, ClauseIndex};
+use crate::base::{ClauseId, ClauseIndex, Outcome};
 use crate::commands::results;
 use crate::commands::runner::scratch::Scratch;
 use crate::commands::runner::testing::{Batch, Breakdown, Ran, Site, Testing};
@@ -233,17 +233,17 @@ impl<'i> Prover<'_, 'i> {
     }
 
     fn judge(&mut self, positions: &[usize], ran: &Result<Ran, Breakdown>, step: Step) {
-        let owners = ran.as_ref().map(|ran| (Owners::new(self.inventory, &ran.results), &ran.printed));
+        let owners = ran.as_ref().map(|ran| (Owners::new(self.inventory, &ran.results), ran));
         for position in positions {
             let attempt = &mut self.attempts[*position];
             if attempt.is_open {
-                let fates = owners.as_ref().map_err(|breakdown| *breakdown).map(|(owners, printed)| Fates {
+                let fates = owners.as_ref().map_err(|breakdown| *breakdown).map(|(owners, ran)| Fates {
                     all: attempt
                         .tests
                         .iter()
                         .map(|each| (each.name, owners.fate(each.test, each.row)))
                         .collect(),
-                    printed,
+                    ran,
                 });
                 step(attempt, fates);
             }
@@ -258,7 +258,7 @@ type Step = fn(&mut Attempt<'_, '_>, Result<Fates<'_>, &Breakdown>);
 /// What became of each of a clause's tests in one run.
 struct Fates<'r> {
     all: Vec<(&'r str, Fate<'r>)>,
-    printed: &'r str,
+    ran: &'r Ran,
 }
 
 struct Setback {
@@ -270,7 +270,7 @@ struct Setback {
 
 impl Attempt<'_, '_> {
     fn without_the_break(attempt: &mut Attempt<'_, '_>, fates: Result<Fates<'_>, &Breakdown>) {
-        let help = "make the tests pass in the copy, which lacks `.git` and all that git ignores; `link` in `[[tests]]` adds ignored files";
+        let help = "see that `mustcov check --run` passes; if it does, the tests need what git ignores, which `link` in `[[tests]]` lends to the copy";
         if let Err(setback) = all_passed(fates, "without the break", help) {
             attempt.close(setback);
         }
@@ -285,7 +285,7 @@ impl Attempt<'_, '_> {
             attempt.proof.message = Some(fate.sentence(name) + &said);
             return;
         }
-        attempt.proof.message = fates.as_ref().ok().map(|fates| fates.printed.trim_end().to_owned());
+        attempt.proof.message = fates.as_ref().ok().map(Fates::account);
         let help = "write a break that still builds and loads, so that a test itself can fail";
         if let Err(setback) = all_passed(fates, "with the break", help) {
             attempt.close(setback);
@@ -320,12 +320,28 @@ impl Attempt<'_, '_> {
     }
 }
 
+impl Fates<'_> {
+    /// What the runner printed, after any other tests that failed, since one of those may be the test to cite.
+    fn account(&self) -> String {
+        let failed = self.ran.results.cases.iter().filter(|case| case.outcome == Outcome::Failed);
+        match Vec::from_iter(failed.map(|case| format!("`{}`", case.name))) {
+            others if others.is_empty() => self.ran.printed.clone(),
+            others => format!(
+                "(other tests failed: {})\n{}",
+                first_few(others.iter(), MOST_NAMED),
+                self.ran.printed
+            ),
+        }
+    }
+}
+
 fn all_passed(fates: Result<Fates<'_>, &Breakdown>, when: &str, help: &'static str) -> Result<(), Setback> {
     let setback = |cause: &str, printed: &str| Setback {
         printed: printed.to_owned(),
         ..Setback::error(format!("{when}, {cause}"), help)
     };
-    let Fates { all, printed } = fates.map_err(|breakdown| setback(&breakdown.cause, &breakdown.printed))?;
+    let Fates { all, ran: Ran { printed, .. } } =
+        fates.map_err(|breakdown| setback(&breakdown.cause, &breakdown.printed))?;
     match all.iter().find(|(_, fate)| !matches!(fate, Fate::Passed)) {
         Some((name, fate)) => Err(setback(&fate.sentence(name), fate.message().unwrap_or(printed))),
         None => Ok(()),

@@ -19,13 +19,15 @@ pub struct Proofs<'a> {
     pub findings: Vec<Finding>,
     /// The `checked` clauses, and those whose checks are all proved.
     pub checked: Share,
-    /// The `tested` clauses, and those that have breaks, all of them proved.
+    /// The `tested` clauses that were asked for, and those that have breaks, all of them proved.
     pub tested: Share,
 }
 
 pub struct Share {
     pub all: usize,
     pub proved: usize,
+    /// Those that would be among them, were their verdicts not in doubt.
+    pub pending: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
@@ -61,19 +63,29 @@ impl<'a> Runner<'a> {
             .filter(|all| all.iter().all(|proof| is_proved(proof.result)))
             .map(|all| all[0].clause)
             .collect();
+        let all = &self.project.coverage().clauses;
+        let asked_for = clauses.iter().map(|clause| &all[*clause]);
         Ok(Proofs {
-            checked: self
-                .share(Disposition::Checked, |clause| clause.checks().iter().all(|id| checks.contains(id))),
-            tested: self.share(Disposition::Tested, |clause| tested.contains(&clause.id)),
+            checked: Share::of(all.iter(), Disposition::Checked, |clause| {
+                clause.checks().iter().all(|id| checks.contains(id))
+            }),
+            tested: Share::of(asked_for, Disposition::Tested, |clause| tested.contains(&clause.id)),
             findings: self.with_doubts(findings),
             proofs,
             breaks,
         })
     }
+}
 
-    fn share(&self, disposition: Disposition, is_proved: impl Fn(&JoinedClause<'_>) -> bool) -> Share {
-        let clauses = self.project.coverage().clauses.iter();
-        let with_it = clauses.filter(|clause| clause.disposition.as_ref() == Some(&disposition));
-        Share { all: with_it.clone().count(), proved: with_it.filter(|clause| is_proved(clause)).count() }
+impl Share {
+    fn of<'c>(
+        clauses: impl Iterator<Item = &'c JoinedClause<'c>>,
+        disposition: Disposition,
+        is_proved: impl Fn(&JoinedClause<'_>) -> bool,
+    ) -> Self {
+        let given = clauses.filter(|clause| clause.given.as_ref() == Some(&disposition));
+        let (counting, pending): (Vec<_>, Vec<_>) = given.partition(|clause| clause.disposition.is_some());
+        let proved = counting.iter().filter(|clause| is_proved(clause)).count();
+        Self { all: counting.len(), proved, pending: pending.len() }
     }
 }

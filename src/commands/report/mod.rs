@@ -15,7 +15,7 @@ use serde::Serialize;
 use super::sheet::own::{self, STAMP_COLUMN, Stamp, break_cells, cell, defused, verdict_cells};
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
-use crate::base::{ClauseIndex, Outcome};
+use crate::base::{ClauseIndex, Disposition, Outcome};
 use crate::coverage::results::Outcomes;
 use crate::coverage::{Cite, Coverage, JoinedClause};
 use crate::files::output::{self, Batch, Occupant};
@@ -147,7 +147,7 @@ impl<W: Write> Write for EscapedJson<W> {
 
 // One row for each clause, for a spreadsheet.
 
-const HEADER: [&str; 19] = [
+const HEADER: [&str; 16] = [
     "id",
     "file",
     "line",
@@ -164,10 +164,9 @@ const HEADER: [&str; 19] = [
     "tests",
     "evidence",
     "note",
-    "break-file",
-    "break-find",
-    "break-replace",
 ];
+
+const BREAK_COLUMNS: [&str; 3] = ["break-file", "break-find", "break-replace"];
 
 /// A column that only some projects have.
 #[derive(Clone, Copy)]
@@ -175,6 +174,8 @@ enum Extra<'a> {
     Label,
     Tags,
     Outcome(&'a Outcomes),
+    /// One of the [`BREAK_COLUMNS`].
+    Break(usize),
 }
 
 pub fn csv_text(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<String> {
@@ -205,6 +206,13 @@ impl<'a> Extra<'a> {
             extras.push(Self::Tags);
         }
         extras.extend(outcomes.filter(|outcomes| outcomes.has_results()).map(Self::Outcome));
+        let may_have_breaks = |joined: &JoinedClause<'_>| {
+            joined.given == Some(Disposition::Tested)
+                || joined.verdict().is_some_and(|verdict| !verdict.breaks.is_empty())
+        };
+        if coverage.clauses.iter().any(may_have_breaks) {
+            extras.extend((0..BREAK_COLUMNS.len()).map(Self::Break));
+        }
         extras
     }
 
@@ -213,6 +221,7 @@ impl<'a> Extra<'a> {
             Self::Label => "label",
             Self::Tags => "tags",
             Self::Outcome(_) => "outcome",
+            Self::Break(column) => BREAK_COLUMNS[column],
         }
     }
 
@@ -221,6 +230,7 @@ impl<'a> Extra<'a> {
             Self::Label => cell(&joined.clause.label),
             Self::Tags => cell(&joined.tags),
             Self::Outcome(outcomes) => cell(outcomes.of(index).map(Outcome::name)),
+            Self::Break(column) => break_cells(joined)[column].clone(),
         }
     }
 }
@@ -229,7 +239,6 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
     let clause = joined.clause;
     let place = joined.place();
     let [disposition, checks, rulings, guards, tests, note] = verdict_cells(joined);
-    let [break_file, break_find, break_replace] = break_cells(joined);
     [
         joined.id.to_string(),
         place.file().to_string(),
@@ -247,9 +256,6 @@ fn row(joined: &JoinedClause<'_>) -> [String; HEADER.len()] {
         tests,
         cell(joined.evidence.shown().map(evidence)),
         note,
-        break_file,
-        break_find,
-        break_replace,
     ]
 }
 

@@ -163,7 +163,8 @@ fn run_one(runner: &TestRunner, batch: &Batch, site: Site<'_>, ran: &mut Ran) ->
     ran.printed += &last_lines(&finished);
     let code = finished.status.code().ok_or_else(|| format!("crashed ({})", finished.status))?;
     if found().is_empty() {
-        return Err(format!("exited with {code}, and wrote no results"));
+        let place = runner.results.as_ref().map_or(String::new(), |glob| format!(" to `{glob}`"));
+        return Err(format!("exited with {code}, and wrote no results{place}"));
     }
     let before = ran.results.cases.len();
     ran.results

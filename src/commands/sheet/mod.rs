@@ -53,9 +53,7 @@ impl<'a> Sheet<'a> {
             ));
         }
         let patch = self.patch(row);
-        let says_nothing =
-            patch.disposition.is_none() && patch.applied_to(Verdict::default()) == Verdict::default();
-        if says_nothing {
+        if patch == Patch::default() {
             return Ok(Vec::new());
         }
         // A row of mustcov's own that nobody has edited says what held then, and gives way to all that came since.
@@ -158,17 +156,20 @@ impl<'a> Sheet<'a> {
             |cell: &str| cell.split([',', ';']).any(|name| name.trim().contains([' ', '[', '(']));
         let disposition =
             row.filled(Column::Disposition).filter(|name| !name.eq_ignore_ascii_case("pending"));
-        Patch {
+        let more_breaks = Vec::from_iter(break_in(row));
+        let patch = Patch {
             disposition: disposition.map(disposition_named),
             checks: row.cell(Column::Checks).map(|cell| names(cell, is_check)),
             rulings: row.cell(Column::Rulings).map(|cell| names(cell, is_ruling)),
             guards: row.cell(Column::Guards).map(|cell| names(cell, |_| false)),
             tests: row.cell(Column::Tests).map(|cell| names(cell, is_one_test)),
-            depends: None,
-            breaks: None,
-            more_breaks: Vec::from_iter(break_in(row)),
             note: row.cell(Column::Note).map(str::to_owned),
-        }
+            ..Patch::default()
+        };
+        // A row that has nothing but a break adds that, and its empty cells clear nothing.
+        let is_blank =
+            patch.disposition.is_none() && patch.applied_to(Verdict::default()) == Verdict::default();
+        Patch { more_breaks, ..if is_blank { Patch::default() } else { patch } }
     }
 }
 

@@ -1,6 +1,8 @@
 //! The join with one run's results. It stands beside the join, so that results cannot enter a page.
 
 mod owners;
+#[cfg(test)]
+mod tests;
 
 use foldhash::HashSet;
 use serde::Serialize;

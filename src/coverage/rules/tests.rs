@@ -116,9 +116,9 @@ help: name a file of the project, relative to `mustcov.toml`, or some of its lin
 inactive-ruling at l.toml:8: the decision 0001 is proposed
 help: cite an accepted decision, or judge the clause again with `mustcov set`
 missing-test at l.toml:8: the test `fit` is in none of the evidence files
-help: did you mean `fits`? Otherwise restore the test, add its file to `[[evidence]]`, or judge the clause again with `mustcov set`
-missing-test at l.toml:8: the test `shuts` is marked as skipped, or as a to-do
-help: let it run, or judge the clause again with `mustcov set`
+help: did you mean `fits`? Otherwise add the test's file to `[[evidence]]`, restore the test, or judge the clause again with `mustcov set`
+missing-test at l.toml:8: the test `shuts` is skipped or expected to fail, by `#[ignore]` on line 4 of t.rs
+help: let it run, or name another
 
 "#]]
     );

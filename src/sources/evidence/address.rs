@@ -273,20 +273,21 @@ fn module<'a>(
 ) -> Vec<&'a str> {
     let mut parts: Vec<&str> = file.parts().filter(|part| *part != "..").collect();
     parts.pop();
+    let depth = package.map_or(0, |package| package.folder.parts().filter(|part| *part != "..").count());
     match kind {
         Module::None => Vec::new(),
         Module::Namespace => namespace.into_iter().flat_map(words).collect(),
         Module::Path => [&parts[..], &[file.stem()]].concat(),
-        Module::GoPackage => match package {
-            Some(Package { folder, name }) => {
-                let depth = folder.parts().filter(|part| !["", ".."].contains(part)).count();
-                name.split('/').chain(parts.into_iter().skip(depth)).collect()
-            }
-            None => parts,
-        },
+        Module::GoPackage => package
+            .into_iter()
+            .flat_map(|package| package.name.split('/'))
+            .chain(parts.drain(depth..))
+            .collect(),
         Module::Crate => {
-            let root = parts.iter().rposition(|part| *part == "src");
-            let root = root.or_else(|| parts.iter().position(|part| ["tests", "benches"].contains(part)));
+            parts.drain(..depth);
+            let root = parts.iter().rposition(|part| *part == "src").filter(|_| package.is_none());
+            let root =
+                root.or_else(|| parts.iter().position(|part| ["src", "tests", "benches"].contains(part)));
             let own = Some(file.stem()).filter(|stem| !["lib", "main", "mod"].contains(stem));
             parts.drain(root.map_or(parts.len(), |root| root + 1)..).chain(own).collect()
         }

@@ -164,7 +164,17 @@ fn without_comments(source: &Source) -> String {
 /// item. The line that defines a function runs when its file is loaded, and so is left out.
 fn statements_from<'c>(code: &'c [&str], line: usize) -> impl Iterator<Item = usize> + 'c {
     let lines = (line..).zip(code.iter().skip(line - 1)).filter(|(_, text)| !text.trim().is_empty());
-    let mut lines = lines.skip_while(|(_, text)| text.trim_start().starts_with(['@', '#'])).peekable();
+    let mut attribute_indent = None;
+    let is_of_an_attribute = move |(_, text): &(usize, &&str)| {
+        if text.trim_start().starts_with(['@', '#']) {
+            attribute_indent.get_or_insert(indentation(text));
+            return true;
+        }
+        attribute_indent.is_some_and(|indent| {
+            indentation(text) > indent || text.trim_start().starts_with([')', ']', '}'])
+        })
+    };
+    let mut lines = lines.skip_while(is_of_an_attribute).peekable();
     let (first, indent) = lines.peek().map_or((0, 0), |(number, text)| (*number, indentation(text)));
     let goes_on = move |(number, text): &(usize, &&str)| match indent {
         0 => *number == first || text.starts_with([' ', '\t', '{', ')']),

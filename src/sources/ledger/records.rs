@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::{Seal, Stamp};
 use crate::base::path::FilePath;
 use crate::base::phrase::shorten;
-use crate::base::text::fold;
 use crate::base::{CheckId, ClauseId, Digest, Disposition, Label, RulingId, Text, Wording};
 
 /// Where a table stands in the file. One that is not written yet has none.
@@ -136,13 +135,21 @@ pub struct RulingRecord {
     pub origin: Option<Origin>,
 }
 
-/// On one line, and shortened.
+/// On one line. A long one is shown from where its two sides begin to differ.
 impl fmt::Display for Break {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         /// In characters.
-        const LONGEST_CODE: usize = 70;
-        let [find, replace] =
-            [&self.find, &self.replace].map(|code| shorten(&fold(code), LONGEST_CODE).into_owned());
+        const LONGEST_CODE: usize = 80;
+        let sides = [&self.find, &self.replace].map(|code| {
+            let later = code.split('\n').skip(1).flat_map(|line| [" ⏎ ", line.trim_start()]);
+            code.split('\n').take(1).chain(later).collect::<String>()
+        });
+        let same = sides[0].chars().zip(sides[1].chars()).take_while(|(old, new)| old == new).count();
+        let skipped = if same > LONGEST_CODE / 2 { same - LONGEST_CODE / 4 } else { 0 };
+        let [find, replace] = sides.map(|code| {
+            let start = if skipped > 0 { "…" } else { "" };
+            format!("{start}{}", shorten(&String::from_iter(code.chars().skip(skipped)), LONGEST_CODE))
+        });
         write!(f, "`{find}` → `{replace}` in {}", self.file)
     }
 }

@@ -93,27 +93,6 @@ impl<'a> Declared<'_, 'a> {
         text.get(head.start..head.end.max(*end).min(text.len())).unwrap_or_default()
     }
 
-    /// What has to count as test code for its sake: a whole file that is named like tests, or a module of them in Rust.
-    pub fn reach(&self) -> Range<usize> {
-        let TestFile { source, language, extents, lines, .. } = self.file;
-        let is_rust = *language == Language::Rust;
-        let is_telling = |word: &str| match word {
-            "tests" => true,
-            _ => {
-                !is_rust
-                    && (["test", "spec", "feature"].contains(&word)
-                        || word.trim_end_matches('s').ends_with("Test"))
-            }
-        };
-        if words(source.path().as_str()).any(is_telling) {
-            return 0..source.text().len();
-        }
-        self.position.map_or(0..0, |own| {
-            let extent = &extents[extents[own].parent.filter(|_| is_rust).unwrap_or(own)];
-            extent.head.start..lines.end_of_code(extent)
-        })
-    }
-
     pub fn with_code(self) -> Test {
         let source = self.file.source;
         let code = match self.position {
@@ -173,6 +152,29 @@ impl<'a> TestFile<'a> {
 
     pub fn declared(&self) -> impl Iterator<Item = Declared<'_, 'a>> {
         self.tests().map(|position| self.test(position)).chain(self.program())
+    }
+
+    /// All of a file that is named like tests or their support. Otherwise its tests, and in Rust their modules.
+    pub fn test_code(&self) -> Vec<Range<usize>> {
+        let is_rust = self.language == Language::Rust;
+        let path = self.source.path();
+        let is_for_tests = |name: &str| {
+            ["test", "tests", "__tests__", "testdata", "conftest"].contains(&name)
+                || (name == "spec" && self.language == Language::Ruby)
+        };
+        let is_telling = |word: &str| {
+            ["test", "tests", "spec", "feature"].contains(&word)
+                || word.trim_end_matches('s').ends_with("Test")
+        };
+        if path.folder().parts().chain([path.stem()]).any(is_for_tests)
+            || (!is_rust && words(path.as_str()).any(is_telling) && self.declared().next().is_some())
+        {
+            return Vec::from_iter(Some(0..self.source.text().len()));
+        }
+        let extents = self
+            .tests()
+            .map(|own| &self.extents[self.extents[own].parent.filter(|_| is_rust).unwrap_or(own)]);
+        extents.map(|extent| extent.head.start..self.lines.end_of_code(extent)).collect()
     }
 
     pub fn text_at(&self, offset: usize) -> Option<&'a str> {

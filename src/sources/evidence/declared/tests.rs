@@ -1,19 +1,20 @@
 use super::*;
 
-/// The test that each `CITE` belongs to: `suite/name`, with `!` if it is skipped, or `-` for none.
+fn tests_at(file: &str, text: &str) -> Vec<Option<Arc<Test>>> {
+    let source = Source::new(FilePath::new(file), text.to_owned());
+    let mask = Mask::new(text, Language::of(source.path()));
+    TestFile::new(&source, &mask, &[]).tests_at(text.match_indices("CITE").map(|(offset, _)| offset))
+}
+
+/// The test that each `CITE` belongs to: `suite/name`, with `!` if it never runs, or `-` for none.
 #[track_caller]
 fn binds(file: &str, text: &str, expected: &[&str]) {
-    let source = Source::new(FilePath::new(file), text.to_owned());
-    let language = Language::of(source.path());
-    let mask = Mask::new(text, language);
-    let offsets = text.match_indices("CITE").map(|(offset, _)| offset);
     let describe = |test: Option<Arc<Test>>| {
         let Some(test) = test else { return "-".to_owned() };
         let path = Vec::from_iter(test.suite_names().chain([&*test.name])).join("/");
         if test.runs() { path } else { path + "!" }
     };
-    let found: Vec<String> =
-        TestFile::new(&source, &mask, &[]).tests_at(offsets).into_iter().map(describe).collect();
+    let found: Vec<String> = tests_at(file, text).into_iter().map(describe).collect();
     assert_eq!(found, expected, "in {file}:\n{text}");
 }
 
@@ -132,4 +133,87 @@ fn bats_and_gherkin() {
     let text = "Feature: Door\n  # CITE\n  @fast\n  Scenario: It locks\n    # CITE\n    Given a\n\n  \
                 # CITE\n  @wip\n  Scenario Outline: It fits <size>\n";
     binds("a.feature", text, &["Door/It locks", "Door/It locks", "Door/It fits <size>!"]);
+}
+
+// mustcov: tests skipped-file-must-not-count-one-f721
+#[test]
+fn what_can_never_run_is_told_from_what_may() {
+    // Each template is filled with what keeps its test from running, and then with a likeness that does not.
+    for (file, template, never, may) in [
+        (
+            "a.py",
+            "_\n# CITE\ndef test_a(): pass\n",
+            "pytestmark = [\n    pytest.mark.skip,\n]",
+            "pytestmark = pytest.mark.skipif(X)",
+        ),
+        ("a.py", "_\n# CITE\ndef test_a(): pass\n", "pytest.skip('a')", "if X:\n    pytest.skip('a')"),
+        (
+            "a.py",
+            "_\nclass Doors:\n    # CITE\n    def test_a(self): pass\n",
+            "@skip('a')",
+            "@skipIf(X, 'a')",
+        ),
+        ("a.py", "# CITE\n_\ndef test_a(): pass\n", "@mark.xfail(raises=E)", "@mark.xfail(X, reason='a')"),
+        ("a.py", "# CITE\ndef test_a(): pass\n_\n", "def test_a(): pass", "if X:\n    def test_a(): pass"),
+        ("a.py", "# CITE\ndef test_a():\n    _\n    raise SkipTest\n", "go()", "if X: return"),
+        (
+            "a.rs",
+            "_\nmod m {\n    // CITE\n    #[test]\n    fn a() {}\n}\n",
+            "#[cfg(any())]",
+            "#[cfg(any(unix))]",
+        ),
+        (
+            "a.go",
+            "// CITE\nfunc TestA(t *testing.T) {\n\tt.Parallel()\n\t_\n}\n",
+            "t.Skip()",
+            "reader.Skip(4)",
+        ),
+        ("a.go", "//go:build _\n\n// CITE\nfunc TestA(t *testing.T) {}\n", "ignore", "linux"),
+        ("a.js", "// CITE\ntest._('a', () => {});\n", "failing", "concurrent"),
+        (
+            "a.js",
+            "describe._(Door.name, () => {\n  // CITE\n  it('a', () => {});\n});\n",
+            "skip",
+            "skipIf(x)",
+        ),
+        ("a.js", "// CITE\nit('a', function () {\n  _\n});\n", "this.skip();", "const o = { skip: true };"),
+        ("a.js", "// CITE\ntest('a', () => {\n  _\n});\n", "test.fail();", "test.skip(isSlow, 'why');"),
+        (
+            "a.js",
+            "describe('d', () => {\n  _\n  // CITE\n  it('a', () => {});\n});\n",
+            "test.skip();",
+            "test.skip('b');",
+        ),
+        (
+            "a.rb",
+            "describe D do\n  # CITE\n  it 'a' do\n    go\n    _\n  end\nend\n",
+            "pending 'b'",
+            "skip 'b' if x",
+        ),
+        ("a.cc", "// CITE\nTEST_CASE(\"a\", \"_\") {}\n", "[!shouldfail]", "[fast]"),
+        ("a.php", "// CITE\nit('a', function () {\n    go();\n})_;\n", "->skip()", "->skip($slow)"),
+    ] {
+        for (filling, runs) in [(never, false), (may, true)] {
+            let hole = template
+                .match_indices('_')
+                .map(|(at, _)| at)
+                .find(|at| !template[..*at].to_lowercase().ends_with("test"));
+            let text = [&template[..hole.unwrap()], filling, &template[hole.unwrap() + 1..]].concat();
+            assert_eq!(tests_at(file, &text)[0].as_ref().map(|test| test.runs()), Some(runs), "{text}");
+        }
+    }
+}
+
+#[test]
+fn only_a_script_or_an_annotation_makes_a_test_of_what_looks_like_none() {
+    binds(
+        "a.rs",
+        "macro_rules! m {\n    () => {\n        #[test]\n        fn $a() {}\n    };\n}\n// CITE\nfn b() {}\n",
+        &["-"],
+    );
+    binds("t/door.sh", "#!/bin/sh\n# CITE\n", &["door"]);
+    binds("bin/door", "#!/bin/sh\n# CITE\n", &["-"]);
+    binds("TODO.md", "<!-- CITE -->\n", &["-"]);
+    let text = "class A {\n  // CITE\n  /** @test */\n  function a() {}\n  // CITE\n  /** @testdox b */\n  function b() {}\n}\n";
+    binds("A.php", text, &["A/a", "-"]);
 }
