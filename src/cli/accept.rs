@@ -60,7 +60,9 @@ pub fn run(args: Args, session: &Session) -> Result<Exit> {
         session.output.say(line);
     }
     if done.is_empty() {
-        session.output.say("There is nothing to accept.");
+        session.output.say(
+            "There is nothing to accept of that kind. `mustcov check` names the command for anything else.",
+        );
     }
     Ok(Exit::Clean)
 }

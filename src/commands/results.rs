@@ -8,7 +8,7 @@ use crate::base::path::FilePath;
 use crate::base::{Disposition, parallel};
 use crate::config::RegistryConfig;
 use crate::coverage::results::{Outcomes, Refuted};
-use crate::files::{Disk, Files, Glob, Ignored, Inputs};
+use crate::files::{Disk, Files, Glob, Ignored, Inputs, Walk};
 use crate::project::Project;
 use crate::sources::evidence::Inventory;
 use crate::sources::evidence::junit::TestResults;
@@ -56,7 +56,10 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
     // The tests may have written these just now.
     if !run.coverage.is_empty() {
         let root = run.root.map(|root| FilePath::of(root.root())).unwrap_or_default();
-        let mut measured = Measured::new(&sources.annotations, sources.test_files(&project.inputs), root);
+        let mut files =
+            project.inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        files.extend_from_slice(&sources.evidence_files);
+        let mut measured = Measured::new(&sources.annotations, &project.inputs, &files, root);
         for glob in &run.coverage {
             let paths = inputs.matching(glob, Ignored::Listed)?;
             measured.add(glob.as_path(), paths.iter().map(|path| inputs.required(path)))?;

@@ -365,6 +365,26 @@ fn breaks_come_from_a_sheet_and_stay_text_wherever_they_are_shown() {
 }
 
 #[test]
+fn an_edit_of_the_project_during_a_proof_does_not_reach_the_copy() {
+    let project = project();
+    with_break(&project, "dry", "days=2 days=1").write("src/glaze.sh", "tin=1\n");
+    project.ok(&format!("set {} --amend --break src/glaze.sh tin=1 tin=2", project.id("dry")));
+    project.append("run", &format!("echo days=9 >{:?}\n", project.path(CODE)));
+    assert!(proved(&project)[1].starts_with("error: the tests pass even when src/glaze.sh is garbage"));
+}
+
+#[test]
+fn a_runners_results_are_only_of_its_own_files() {
+    let project = project();
+    project.write("src/twin/dry_test.sh", "#!/bin/sh\n").edit("run", "name='$file'", "name='${file##*/}'");
+    assert_holds(
+        &project.exits(1, "check --run"),
+        &["may as well be that of a test in src/twin/dry_test.sh"],
+    );
+    project.configure("path = 'src/*'").ok("check --run");
+}
+
+#[test]
 fn with_nothing_to_try_a_proof_passes_only_if_it_is_told_to() {
     let project = Project::watched(STANDARD);
     assert_holds(&project.exits(1, "prove"), &["error[nothing-ran]"]);

@@ -171,6 +171,12 @@ fn a_file_that_is_read_only_or_not_in_utf8_is_not_rewritten() {
     permissions.set_readonly(true);
     fs::set_permissions(project.path("ledger.toml"), permissions).unwrap();
     project.refuses(set, &["ledger.toml", "read-only"]);
+    // Source code is read although it is not valid, so only here could a rewrite garble a file.
+    let project = Project::pottery();
+    project.write("a.c", b"// Caf\xE9\n//= STANDARD.md#2-glaze\n//# Glaze MUST be Free\n");
+    project
+        .configure("[[evidence]]\nkind = 'duvet'\npath = 'a.c'")
+        .refuses("accept --quotes", &["a.c", "UTF-8"]);
 }
 
 // mustcov: tests no-banner-must-not-replace-other-f81f

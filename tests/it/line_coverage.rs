@@ -89,10 +89,13 @@ fn a_measured_path_belongs_to_the_one_file_that_ends_most_like_it() {
     let project = cited();
     let other = "SF:/venv/shop/pots.py\nDA:5,1\nend_of_record\n";
     assert_eq!(executed(&project, &(lcov("/venv/kiln/pots.py") + other))[0], "false");
-    project.write("tools/pots.py", "").write("src/tiles/pots.py", "");
-    for report in
-        [lcov("/ci/tools/pots.py"), lcov("pots.py"), lcov("/a/kiln/pots.py") + &lcov("/b/kiln/pots.py")]
-    {
+    project.write("tools/pots.py", "").write("src/tiles/pots.py", "").write("lib/shop/pots.py", "");
+    for report in [
+        lcov("/ci/tools/pots.py"),
+        lcov("shop/pots.py"),
+        lcov("pots.py"),
+        lcov("/a/kiln/pots.py") + &lcov("/b/kiln/pots.py"),
+    ] {
         project.write("cov", report).refuses("check --coverage cov", &["`cov` measures none of the files"]);
     }
 }

@@ -35,6 +35,8 @@ pub struct Scratch {
     project: Disk,
     /// Each copied file, with the time that it has for as long as nothing touches it.
     files: BTreeMap<PathBuf, SystemTime>,
+    /// The file that holds a break, as it was. The user may have edited the original since.
+    unbroken: Option<(PathBuf, Vec<u8>)>,
     cargo_target: PathBuf,
     _lock: Lock,
 }
@@ -59,6 +61,7 @@ impl Scratch {
             project: Disk::open(&folder)?,
             copy,
             files: BTreeMap::new(),
+            unbroken: None,
             _lock: lock,
         };
         let skip = Vec::from_iter(linked.iter().map(|path| Glob::literal(tree.name_of(path))));
@@ -93,13 +96,17 @@ impl Scratch {
             Ok::<_, io::Error>((name.ok_or_else(not_copied)?.to_owned(), bytes))
         });
         let replaced = replaced.transpose()?;
+        if let Some((name, bytes)) = self.unbroken.take() {
+            self.write(&name, &bytes, now)?;
+        }
         let is_touched =
             |(name, time): &(&PathBuf, &SystemTime)| modified(&self.copy.join(name)) != Some(**time);
         for name in Vec::from_iter(self.files.iter().filter(is_touched).map(|(name, _)| name.clone())) {
             self.copy_file(&name, now)?;
         }
-        // Its new time is not put on record, so the next call finds it touched.
-        replaced.map_or(Ok(()), |(name, bytes)| self.write(&name, bytes, now))
+        let Some((name, bytes)) = replaced else { return Ok(()) };
+        self.unbroken = Some((name.clone(), fs::read(self.copy.join(&name))?));
+        self.write(&name, bytes, now)
     }
 
     fn fill(&mut self, names: &[FilePath], linked: &[PathBuf], list: &Path) -> io::Result<()> {
@@ -179,18 +186,19 @@ impl Scratch {
             .map_err(|error| io::Error::other(format!("`{}`: {error}", name.display())))?;
         let permissions = |path: &Path| Some(fs::symlink_metadata(path).ok()?.permissions());
         if permissions(&original) != permissions(&copied) || fs::read(&copied).ok().as_ref() != Some(&bytes) {
-            self.write(name, &bytes, now)?;
+            return self.write(name, &bytes, now);
         }
         self.files.insert(name.to_owned(), modified(&copied).unwrap_or(now));
         Ok(())
     }
 
     /// Python takes a file for unchanged if it has the same size and the same second, so each version gets a later one.
-    fn write(&self, name: &Path, bytes: &[u8], now: SystemTime) -> io::Result<()> {
+    fn write(&mut self, name: &Path, bytes: &[u8], now: SystemTime) -> io::Result<()> {
         let time = modified(&self.copy.join(name)).map_or(now, |last| now.max(last + Duration::from_secs(1)));
         let mut file = File::create_new(self.vacated(name)?)?;
         io::Write::write_all(&mut file, bytes)?;
         file.set_modified(time)?;
+        self.files.insert(name.to_owned(), file.metadata()?.modified()?);
         file.set_permissions(fs::metadata(self.tree.join(name))?.permissions())
     }
 

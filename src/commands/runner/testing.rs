@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::process::Command;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -170,6 +171,8 @@ fn run_one(runner: &TestRunner, batch: &Batch, site: Site<'_>, ran: &mut Ran) ->
     ran.results
         .add(glob, &inputs)
         .map_err(|refusal| format!("exited with {code}, and {}", refusal.message))?;
+    let among = runner.path.clone().map(Arc::new);
+    ran.results.cases[before..].iter_mut().for_each(|case| case.among = among.clone());
     let failures = ran.results.cases[before..].iter().filter(|case| case.outcome == Outcome::Failed).count();
     // A shell reports a signal by such a code, and Mocha the number of its failures.
     if code >= FIRST_SHELL_CODE && failures < FIRST_SHELL_CODE as usize {

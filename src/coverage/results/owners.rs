@@ -6,7 +6,7 @@ use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::{Outcome, parallel};
 use crate::sources::evidence::address::{Address, Fit};
-use crate::sources::evidence::junit::{Case, TestResults, as_source_file};
+use crate::sources::evidence::junit::{Case, TestResults};
 use crate::sources::evidence::names::{Spelling, WordIndex, words};
 use crate::sources::evidence::{Form, Hindrance, Inventory, Test, TestIndex};
 
@@ -109,6 +109,12 @@ impl<'a> Owners<'a> {
                 fate = fate.or_worse(Fate::FailedAround(stray));
             }
         }
+        let own = &self.addresses[self.addresses.partition_point(|address| address.index < index)..];
+        for address in own.iter().take_while(|address| address.index == index) {
+            if let Some(stray) = self.strays.iter().find(|stray| address.is_named_by(stray)) {
+                fate = fate.or_worse(Fate::FailedAround(stray));
+            }
+        }
         // Of a test that is marked, nextest says nothing, and Jest says of a to-do that it passed.
         if test.runs() { fate } else { fate.or_worse(Fate::Skipped) }
     }
@@ -208,11 +214,6 @@ fn has_holes(test: &Test) -> bool {
 /// Whether a failure that is no test's may be that of the file, the class or the suite in which `own` ran.
 fn bears_on(stray: &Case, own: &Case, address: &Address<'_>) -> bool {
     let test = address.test;
-    if let Some(file) = as_source_file(&stray.name).filter(|_| address.module.is_empty())
-        && address.is_in(&file)
-    {
-        return true;
-    }
     let is_beside = match stray.stated_file().zip(own.stated_file()) {
         Some((its, own)) => its == own,
         None if stray.class == own.class => stray.suite == own.suite && test.naming.form == Form::Function,

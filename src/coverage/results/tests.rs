@@ -165,6 +165,7 @@ fn a_failure_that_is_no_tests_own_counts_against_those_that_it_may_be_about() {
         &["a.js|locks", "a.js|door &gt; locks", "!a.js|door"],
         "passed failed",
     );
+    joins(&[("a.js", JS), ("t/test_a.py", PYTHON)], &["!a.js|a.js", "!|t.test_a"], "failed failed");
     let hooked = format!("{JS}describe('door', () => {{\n  afterAll(() => {{}});\n  {JS}}});\n");
     joins(&[("a.js", &hooked)], &["locks|locks", "door locks|door locks", "!a hook|a hook"], "passed failed");
     let python = [("test_a.py", PYTHON), ("test_ab.py", PYTHON)];

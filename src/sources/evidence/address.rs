@@ -5,7 +5,7 @@
 //! both go on. The more of the result an address explains, the better it fits.
 
 use super::declared::{Class, Module, Title};
-use super::junit::Case;
+use super::junit::{Case, as_source_file};
 use super::names::{Occurrence, Spelling, is_in_word, words};
 use super::{Form, Language, Test, TestIndex};
 use crate::base::path::FilePath;
@@ -102,7 +102,7 @@ impl<'a> Address<'a> {
 
     pub fn fit(&self, spelling: &Spelling<'_>, case: &Case) -> Option<Fit> {
         let file = self.file_of(case);
-        if file == File::Other && self.module.is_empty() {
+        if (file == File::Other && self.module.is_empty()) || !self.may_run_in(case) {
             return None;
         }
         let mut best = None;
@@ -117,9 +117,21 @@ impl<'a> Address<'a> {
         Some(Fit { weight, is_sure: fit.is_sure && weight > 0, ..fit })
     }
 
-    /// Whether this is its file, seen from any folder or after it was compiled.
-    pub fn is_in(&self, stated: &FilePath) -> bool {
-        common_ending(self.file, stated).is_some()
+    /// Whether the result is named after the test's whole file or module, as when that does not load.
+    pub fn is_named_by(&self, case: &Case) -> bool {
+        let is_its_file =
+            || as_source_file(&case.name).is_some_and(|file| common_ending(self.file, &file).is_some());
+        let is_its_module = || {
+            let mut pairs = case.name.rsplit('.').zip(self.module.iter().rev());
+            case.class.is_empty()
+                && self.test.naming.module == Module::Path
+                && pairs.all(|(its, own)| its == *own)
+        };
+        self.may_run_in(case) && (is_its_file() || is_its_module())
+    }
+
+    fn may_run_in(&self, case: &Case) -> bool {
+        case.among.as_ref().is_none_or(|files| files.matches(self.file) || files.matches(&self.test.file))
     }
 
     fn file_of(&self, case: &Case) -> File {

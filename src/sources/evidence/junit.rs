@@ -1,11 +1,12 @@
 //! Test results, in the JUnit XML that most runners can write.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
+use regex::bytes::Regex;
 
-use super::Language;
+use super::declared::{Language, compile};
 use crate::base::Outcome;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
@@ -17,6 +18,9 @@ const LONGEST_SUITE_NAME: usize = 1000;
 const MOST_SUITES: usize = 9;
 /// In characters.
 const LONGEST_MESSAGE: usize = 1500;
+
+/// XML has no room for the escape character, so runners leave it out, and the rest of the code stays.
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| compile(r"\x1B?\[\d[\d;]*m"));
 
 /// The cases of all files.
 #[derive(Default)]
@@ -40,6 +44,8 @@ pub struct Case {
     pub file: Option<FilePath>,
     /// Its class, if that looks like the path of a source file.
     pub file_in_class: Option<FilePath>,
+    /// The `path` of the `[[tests]]` that wrote it, whose tests alone can own it.
+    pub among: Option<Arc<Glob>>,
     pub outcome: Outcome,
     /// What its failure says.
     pub message: String,
@@ -168,10 +174,14 @@ impl Walk {
         self.depth = self.depth.saturating_sub(1);
         self.suites.pop_if(|_| name == "testsuite");
         if let Some((case, text)) = self.case.as_mut().zip(self.failure.take()) {
-            let is_repeated = case.message.is_empty() || text.trim_start().starts_with(&case.message);
+            let [said, first] = [&case.message, &text].map(|text| text.trim().lines().next().unwrap_or(""));
+            let is_repeated = first.contains(said);
             let whole =
                 if is_repeated { text } else { format!("{}\n{}", case.message, text.trim_matches('\n')) };
-            case.message = shorten(whole.trim(), LONGEST_MESSAGE).into_owned();
+            case.message = String::from_utf8_lossy(
+                &COLOUR.replace_all(shorten(whole.trim(), LONGEST_MESSAGE).as_bytes(), b""),
+            )
+            .into_owned();
         }
         self.case.take_if(|_| name == "testcase")
     }
@@ -192,7 +202,18 @@ impl Walk {
         let (name, class) = (attribute(tag, "name")?, attribute(tag, "classname")?);
         let file_in_class = as_source_file(&class).filter(|_| !name.ends_with(&class) || class == *suite);
         let (file, outcome) = (self.file_of(tag)?, status(tag)?);
-        Ok(Case { name, class, suite, suites, element, file, file_in_class, outcome, message: String::new() })
+        Ok(Case {
+            name,
+            class,
+            suite,
+            suites,
+            element,
+            file,
+            file_in_class,
+            among: None,
+            outcome,
+            message: String::new(),
+        })
     }
 
     fn file_of(&self, tag: &BytesStart<'_>) -> Result<Option<FilePath>, String> {

@@ -1,6 +1,6 @@
 //! Line coverage, as LCOV, Cobertura or JaCoCo, and whether the code below a citation ran.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -8,10 +8,11 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::junit::attribute;
-use super::{Annotation, Claim, Language, Mask, Paint, TestFiles};
+use super::{Annotation, Claim, Language, Mask, Paint};
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{first_few, shorten};
+use crate::files::Inputs;
 use crate::markup::lines::indentation;
 
 const HELP: &str = "give the LCOV, Cobertura or JaCoCo file that the coverage tool wrote, whole";
@@ -22,14 +23,16 @@ const LONGEST_QUOTE: usize = 40;
 /// Whether each measured line ran, by its number.
 type Lines = BTreeMap<usize, bool>;
 
+/// The files that have the name of a cited one, by that.
+type ByName<'a> = HashMap<&'a str, BTreeSet<&'a FilePath>>;
+
 /// What some reports say of the files that hold implementing citations.
 pub struct Measured<'a> {
-    files: TestFiles<'a>,
+    inputs: &'a Inputs,
     /// The project's folder, as an absolute path.
     root: FilePath,
     citations: Vec<&'a Annotation>,
-    /// The evidence files that have the name of a cited one, by that.
-    by_name: HashMap<&'a str, Vec<&'a FilePath>>,
+    by_name: ByName<'a>,
     lines: HashMap<&'a FilePath, Lines>,
 }
 
@@ -39,7 +42,7 @@ pub struct Executed(HashMap<(FilePath, Option<usize>), bool>);
 
 /// One report, while it is read.
 struct Report<'a> {
-    wanted: &'a HashMap<&'a str, Vec<&'a FilePath>>,
+    wanted: &'a ByName<'a>,
     /// All that it has measured, with the lines of those whose name is wanted.
     files: BTreeMap<FilePath, Lines>,
     current: Option<(FilePath, Option<Lines>)>,
@@ -56,14 +59,22 @@ impl Executed {
 }
 
 impl<'a> Measured<'a> {
-    pub fn new(annotations: &'a [Annotation], files: TestFiles<'a>, root: FilePath) -> Self {
+    /// `others` are the files of the project, since any of them may be what a report has measured.
+    pub fn new(
+        annotations: &'a [Annotation],
+        inputs: &'a Inputs,
+        others: &'a [FilePath],
+        root: FilePath,
+    ) -> Self {
         let citations = Vec::from_iter(annotations.iter().filter(|each| each.kind == Claim::Implements));
-        let mut by_name: HashMap<_, _> =
-            citations.iter().map(|each| (each.place.file().name(), Vec::new())).collect();
-        for path in files.paths {
-            by_name.entry(path.name()).and_modify(|paths: &mut Vec<_>| paths.push(path));
+        let mut by_name = ByName::default();
+        for file in citations.iter().map(|each| each.place.file()) {
+            by_name.entry(file.name()).or_default().insert(file);
         }
-        Self { files, root, citations, by_name, lines: HashMap::default() }
+        for file in others {
+            by_name.entry(file.name()).and_modify(|namesakes| namesakes.extend([file]));
+        }
+        Self { inputs, root, citations, by_name, lines: HashMap::default() }
     }
 
     /// Adds the reports that one argument names. They have to measure a cited file.
@@ -95,7 +106,7 @@ impl<'a> Measured<'a> {
         for of_file in self.citations.chunk_by(|one, next| one.place.file() == next.place.file()) {
             let path = of_file[0].place.file();
             let Some((lines, source)) =
-                self.lines.get(path).and_then(|lines| Some((lines, self.files.inputs.skim(path)?)))
+                self.lines.get(path).and_then(|lines| Some((lines, self.inputs.skim(path)?)))
             else {
                 continue;
             };
@@ -118,12 +129,7 @@ impl<'a> Measured<'a> {
             else {
                 continue;
             };
-            let parts = Vec::from_iter(path.parts());
-            let mut longer =
-                (0..parts.len() - likeness.shared).map(|start| FilePath::new(&parts[start..].join("/")));
-            if likeness.is_exact || !longer.any(|other| self.files.inputs.kind(&other).is_some()) {
-                by_file.entry(file).or_default().push((likeness, lines));
-            }
+            by_file.entry(file).or_default().push((likeness, lines));
         }
         by_file.into_iter().filter_map(|(file, all)| Some((file, sole_best(all.into_iter())?.1))).collect()
     }
@@ -176,8 +182,11 @@ fn statements_from<'c>(code: &'c [&str], line: usize) -> impl Iterator<Item = us
     };
     let mut lines = lines.skip_while(is_of_an_attribute).peekable();
     let (first, indent) = lines.peek().map_or((0, 0), |(number, text)| (*number, indentation(text)));
+    // In C, a function's type may have a line of its own.
+    let last_of_head =
+        first + usize::from(lines.peek().is_some_and(|(_, text)| !text.contains(['(', '{', '=', ';', ':'])));
     let goes_on = move |(number, text): &(usize, &&str)| match indent {
-        0 => *number == first || text.starts_with([' ', '\t', '{', ')']),
+        0 => *number <= last_of_head || text.starts_with([' ', '\t', '{', ')']),
         _ => indentation(text) >= indent,
     };
     let defines = |text: &str| {
@@ -192,10 +201,7 @@ fn statements_from<'c>(code: &'c [&str], line: usize) -> impl Iterator<Item = us
 // The three formats.
 
 impl<'a> Report<'a> {
-    fn read(
-        source: &Arc<Source>,
-        wanted: &'a HashMap<&'a str, Vec<&'a FilePath>>,
-    ) -> Result<BTreeMap<FilePath, Lines>> {
+    fn read(source: &Arc<Source>, wanted: &'a ByName<'a>) -> Result<BTreeMap<FilePath, Lines>> {
         let mut report = Self { wanted, files: BTreeMap::new(), current: None };
         let text = source.text();
         let read =
