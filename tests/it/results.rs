@@ -258,6 +258,30 @@ fn a_project_declares_the_tests_that_mustcov_does_not_know() {
     project.edit("mustcov.toml", "?<name>", "").refuses("check", &["has no group `name`"]);
 }
 
+#[test]
+fn a_case_in_a_data_file_has_the_results_of_its_row() {
+    let project = with_evidence("comments");
+    project
+        .configure("declares = '- name: (?<name>.+)'")
+        .write("src/test_all.py", "def test_each_case(): pass\n");
+    project.write(
+        "src/cases.yaml",
+        format!("# mustcov: tests {}\n- name: lead\n  tin: 1\n", project.id("lead")),
+    );
+    for (case, outcome) in [
+        ("classname='src.test_all' name='test_each_case[lead]'>", "passed"),
+        ("classname='all.test.js' name='lead'><failure/>", "failed"),
+        (
+            "classname='pots' name='TestCases/lead'><properties><property name='fail'/></properties>",
+            "skipped",
+        ),
+        ("classname='src.test_all' name='test_each_case[lead free]'>", "absent"),
+    ] {
+        project.write("r.xml", format!("<testsuite><testcase {case}</testcase></testsuite>"));
+        assert_eq!(project.json("report --junit r.xml")["clauses"][2]["outcome"], outcome, "{case}");
+    }
+}
+
 // mustcov: tests implication-must-not-give-tested-d4b5
 #[test]
 fn a_quote_gives_tested_only_by_a_test() {

@@ -1,14 +1,16 @@
 //! Which results are each test's. A pass needs certainty, and a failure only plausibility.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::{Outcome, parallel};
-use crate::sources::evidence::address::{Address, Fit};
-use crate::sources::evidence::junit::{Case, TestResults};
-use crate::sources::evidence::names::{Spelling, WordIndex, words};
-use crate::sources::evidence::{Form, Hindrance, Inventory, Test, TestIndex};
+use crate::sources::evidence::address::{Address, Fit, Shape};
+use crate::sources::evidence::junit::{Case, TestResults, as_source_file};
+use crate::sources::evidence::names::{Spelling, WordIndex, is_in_word, words};
+use crate::sources::evidence::{Form, Hindrance, Inventory, Module, Naming, Test, TestIndex};
 
 /// From this many addresses on, they are matched side by side.
 const MANY_ADDRESSES: usize = 2000;
@@ -18,11 +20,10 @@ pub struct Owners<'a> {
     cases: &'a [Case],
     addresses: Vec<Address<'a>>,
     /// For each test, the positions of the cases that fit it, each with that of its address.
-    fitting: TiVec<TestIndex, Vec<(usize, usize)>>,
-    /// For each case, the tests that fit it, of which none fits better than another.
+    fitting: TiVec<TestIndex, Vec<(usize, usize, Fit)>>,
+    /// For each case, the tests that fit it, of which none fits better than another. Of equals, two are enough.
     owners: Vec<Vec<(TestIndex, Fit)>>,
-    /// The failures that are no test's own.
-    strays: Vec<&'a Case>,
+    strays: Vec<Stray<'a>>,
     by_place: HashMap<(&'a FilePath, usize), TestIndex>,
 }
 
@@ -40,13 +41,15 @@ pub enum Fate<'a> {
     FailedAround(&'a Case),
 }
 
-/// The cases, by how much they say of where they are from. That decides which words of an address they have to hold.
-#[derive(Default)]
-struct Candidates<'a> {
-    with_file: WordIndex<'a>,
-    with_class: WordIndex<'a>,
-    others: WordIndex<'a>,
+/// A failure that is no test's own.
+struct Stray<'a> {
+    case: &'a Case,
+    file_in_name: Option<FilePath>,
+    is_in_evidence: bool,
 }
+
+/// The cases by their shape, since that decides which words of an address they have to hold.
+struct Candidates<'a>(BTreeMap<Shape<'a>, WordIndex<'a>>);
 
 impl<'a> Owners<'a> {
     pub fn new(inventory: &'a Inventory, results: &'a TestResults) -> Self {
@@ -57,7 +60,7 @@ impl<'a> Owners<'a> {
         let mut owners = vec![Vec::new(); cases.len()];
         for (position, (address, fits)) in addresses.iter().zip(fits).enumerate() {
             for (case, fit) in fits {
-                fitting[address.index].push((case, position));
+                fitting[address.index].push((case, position, fit));
                 enter(&mut owners[case], address.index, fit);
             }
         }
@@ -65,35 +68,49 @@ impl<'a> Owners<'a> {
             case.outcome == Outcome::Failed
                 && !owners.iter().any(|(test, _)| inventory.tests[*test].has_a_name())
         };
-        let strays = cases.iter().zip(&owners).filter(is_stray).map(|(case, _)| case).collect();
+        let strays = cases
+            .iter()
+            .zip(&owners)
+            .filter(is_stray)
+            .map(|(case, _)| Stray {
+                case,
+                file_in_name: as_source_file(&case.name),
+                is_in_evidence: inventory.knows_file_of(&case.class),
+            })
+            .collect();
         let by_place =
             inventory.tests.iter_enumerated().map(|(index, test)| ((&test.file, test.offset), index));
         Self { inventory, cases, addresses, fitting, owners, strays, by_place: by_place.collect() }
     }
 
-    /// With a `row`, only the results count whose name holds that.
+    /// With a `row`, only the results of that count.
     pub fn fate(&self, test: &Test, row: Option<&str>) -> Fate<'a> {
         let Some(index) = self.by_place.get(&(&test.file, test.offset)).copied() else { return Fate::Absent };
-        let fitting = self.fitting[index]
-            .iter()
-            .filter(|(case, _)| row.is_none_or(|row| self.cases[*case].name.contains(row)));
+        let row = row.map(Spelling::literal);
+        let fitting = self.fitting[index].iter().filter(|(case, ..)| {
+            row.as_ref()
+                .is_none_or(|row| row.occurrences(&self.cases[*case].name, Form::Function).next().is_some())
+        });
         let mut fate = Fate::Absent;
         let mut last_place = None;
-        for (position, address) in fitting.clone() {
+        for (position, address, fit) in fitting.clone() {
             let (case, owners) = (&self.cases[*position], &self.owners[*position]);
-            let Some((_, fit)) = owners.iter().find(|(owner, _)| *owner == index) else {
-                // One of its rows may have come out with the very name of another test.
-                let is_twin =
-                    |(other, _): &(usize, usize)| other != position && self.cases[*other].is_twin_of(case);
-                if case.outcome == Outcome::Failed && has_holes(test) && fitting.clone().any(is_twin) {
+            if let Some((_, better)) = owners.iter().find(|(_, other)| other.beats(*fit)) {
+                // One of its rows may look like another test's row, or have come out with that test's very name.
+                let is_twin = |(other, ..): &(usize, usize, Fit)| {
+                    other != position && self.cases[*other].is_twin_of(case)
+                };
+                if case.outcome == Outcome::Failed
+                    && self.addresses[*address].has_holes()
+                    && ((!better.is_exact && !fit.is_nested) || fitting.clone().any(is_twin))
+                {
                     fate = fate.or_worse(Fate::FailedAround(case));
                 }
                 continue;
-            };
-            let rival = owners
-                .iter()
-                .find(|(owner, _)| *owner != index)
-                .map(|(owner, _)| &self.inventory.tests[*owner]);
+            }
+            let rival =
+                owners.iter().find(|(owner, other)| *owner != index && other.is_nested == fit.is_nested);
+            let rival = rival.map(|(owner, _)| &self.inventory.tests[*owner]);
             fate = fate.or_worse(match (case.outcome, fit.is_sure && rival.is_none()) {
                 (Outcome::Failed, true) if !case.failed_outside_its_test() => Fate::Failed(case),
                 (Outcome::Failed, _) => Fate::FailedAround(case),
@@ -104,15 +121,15 @@ impl<'a> Owners<'a> {
             let place = Some((case.element, &case.class, address));
             if place != std::mem::replace(&mut last_place, place)
                 && let Some(stray) =
-                    self.strays.iter().find(|stray| bears_on(stray, case, &self.addresses[*address]))
+                    self.strays.iter().find(|stray| bears_on(stray.case, case, &self.addresses[*address]))
             {
-                fate = fate.or_worse(Fate::FailedAround(stray));
+                fate = fate.or_worse(Fate::FailedAround(stray.case));
             }
         }
         let own = &self.addresses[self.addresses.partition_point(|address| address.index < index)..];
         for address in own.iter().take_while(|address| address.index == index) {
-            if let Some(stray) = self.strays.iter().find(|stray| address.is_named_by(stray)) {
-                fate = fate.or_worse(Fate::FailedAround(stray));
+            if let Some(stray) = self.strays.iter().find(|stray| stray.may_be_of(address)) {
+                fate = fate.or_worse(Fate::FailedAround(stray.case));
             }
         }
         // Of a test that is marked, nextest says nothing, and Jest says of a to-do that it passed.
@@ -153,46 +170,52 @@ impl Case {
     fn failed_outside_its_test(&self) -> bool {
         ["failed on setup", "failed on teardown"].iter().any(|start| self.message.starts_with(start))
     }
+}
 
-    fn stated_file(&self) -> Option<&FilePath> {
-        self.file.as_ref().or(self.file_in_class.as_ref())
+impl Stray<'_> {
+    /// It may be that of the test's whole file, or of the test in an heir that the source does not show to be one.
+    fn may_be_of(&self, address: &Address<'_>) -> bool {
+        let test = address.test;
+        let may_be_inherited = matches!(
+            test.naming,
+            Naming { form: Form::Function, module: Module::Path | Module::Namespace | Module::None }
+        );
+        let has_its_name =
+            || self.case.name.strip_prefix(&test.name).is_some_and(|row| !row.starts_with(is_in_word));
+        (self.is_in_evidence && may_be_inherited && has_its_name())
+            || address.is_named_by(self.case, self.file_in_name.as_ref())
     }
 }
 
 impl<'a> Candidates<'a> {
     fn of(cases: &'a [Case]) -> Self {
-        let mut all = Self::default();
+        let mut by_shape = BTreeMap::<_, WordIndex<'_>>::new();
         for (position, case) in cases.iter().enumerate() {
-            let (index, file) = match case.stated_file() {
-                Some(file) => (&mut all.with_file, file.stem()),
-                None if case.class.is_empty() => (&mut all.others, ""),
-                None => (&mut all.with_class, ""),
-            };
             let class = if case.class == case.name { "" } else { &case.class };
             let suites = if *case.suites == case.class { "" } else { &case.suites };
-            index.add(position, &[&case.name, class, suites, file]);
+            let file = case.file.as_ref().map_or("", FilePath::as_str);
+            by_shape.entry(Shape::of(case)).or_default().add(position, &[&case.name, class, suites, file]);
         }
-        all
+        Self(by_shape)
     }
 
     fn fitting(&self, address: &Address<'_>, cases: &[Case]) -> Vec<(usize, Fit)> {
         if matches!(address.test.hindrance, Some(Hindrance::Shadowed { .. })) {
             return Vec::new();
         }
-        let around = address.last_words();
-        let needs_its_file =
-            address.module.is_empty() && !address.is_shared() && *address.file == address.test.file;
-        let stem = if needs_its_file { address.file.stem() } else { "" };
+        let spellings = Spelling::all(address.test);
         let mut fits = Vec::new();
-        for spelling in Spelling::all(address.test) {
-            let with_class = || spelling.whole_words().chain(around.iter().copied());
-            let positions = [
-                self.with_file.with_rarest(with_class().chain(words(stem))),
-                self.with_class.with_rarest(with_class()),
-                self.others.with_rarest(spelling.whole_words()),
-            ];
-            let fit = |position: &usize| Some((*position, address.fit(&spelling, &cases[*position])?));
-            fits.extend(positions.into_iter().flatten().filter_map(fit));
+        for (shape, index) in &self.0 {
+            let around = address.words_for(*shape);
+            // What spells out nothing would fit every case, and could pass by none.
+            for spelling in spellings.iter().filter(|spelling| spelling.weight() + around.len() > 0) {
+                let positions = index.with_all(spelling.whole_words().chain(around.iter().copied()));
+                fits.extend(
+                    positions
+                        .into_iter()
+                        .filter_map(|position| Some((position, address.fit(spelling, &cases[position])?))),
+                );
+            }
         }
         fits
     }
@@ -200,15 +223,12 @@ impl<'a> Candidates<'a> {
 
 /// Adds a test to a case's owners, unless one of them fits better.
 fn enter(owners: &mut Vec<(TestIndex, Fit)>, test: TestIndex, fit: Fit) {
-    if !owners.iter().any(|(_, other)| other.beats(fit)) {
+    let mut equals = owners.iter().filter(|(_, other)| other.ties(fit));
+    let adds_nothing = equals.clone().count() > 1 || equals.any(|(owner, _)| *owner == test);
+    if !adds_nothing && !owners.iter().any(|(_, other)| other.beats(fit)) {
         owners.retain(|(_, other)| !fit.beats(*other));
         owners.push((test, fit));
     }
-}
-
-fn has_holes(test: &Test) -> bool {
-    let mut names = test.suites.iter().map(|suite| suite.written()).chain([Some(&*test.name)]);
-    names.any(|name| name.is_none_or(|name| Spelling::of(name).has_holes()))
 }
 
 /// Whether a failure that is no test's may be that of the file, the class or the suite in which `own` ran.

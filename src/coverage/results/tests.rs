@@ -85,6 +85,28 @@ fn each_runner_has_its_way_to_give_a_suite() {
     }
     joins(&[("a_test.go", "func (s *Doors) TestNew() {}\n")], &["kiln|TestDoors/TestNew"], "passed");
     joins(&[("t/door.sh", "#!/bin/sh\n")], &["|t/door.sh"], "passed");
+    joins(&[("t/door.sh", "#!/bin/sh\n")], &["door-hot|door-hot"], "absent");
+    joins(
+        &[("a.js", "describeIf(x)('Node.js', () => {\n  it('says \"a\"', f);\n});")],
+        &["Node.js|says &amp;quot;a&amp;quot;|a.js"],
+        "passed",
+    );
+    joins(
+        &[("a.js", "it('holds ' + n, f);\nit('drops ' +\n  n, f);")],
+        &["|holds 1", "!|drops 1"],
+        "passed failed",
+    );
+    joins(
+        &[("test_a.py", &format!("@parameterized.expand(ROWS)\n{PYTHON}"))],
+        &["test_a|test_locks_0_a"],
+        "passed",
+    );
+    let boost = "BOOST_AUTO_TEST_SUITE(door)\nBOOST_AUTO_TEST_CASE(locks) {}\n";
+    joins(
+        &[("a.cc", &(boost.to_owned() + &boost.replace("door", "lid")))],
+        &["door|locks", "!lid|locks"],
+        "passed failed",
+    );
 }
 
 // mustcov: tests result-must-not-pass-test-another-f464
@@ -121,6 +143,8 @@ fn a_placeholder_gets_only_what_no_other_test_spells_out() {
     joins(&[("a.js", source)], &["|locks the lid"], "passed absent");
     joins(&[("a.js", source)], &["!|locks the lid", "|locks a door"], "failed passed");
     joins(&[("a.js", source)], &["!|locks the lid", "|locks the lid", "|locks a door"], "failed failed");
+    let rows = "it(row.name, f);\nit.each([1])('rejects %i', f);\n";
+    joins(&[("a.js", rows)], &["a.js|accepts a", "!a.js|rejects b"], "failed failed");
     joins(&[("a.js", "test(title, () => {});\n")], &["|spins"], "absent");
     joins(&[("a.js", "test(title, () => {});\n")], &["a.js|spins"], "passed");
 }
@@ -149,6 +173,13 @@ fn an_heir_runs_a_test_unless_it_overrides_that() {
     joins(&[base, heirs], &["test_b.TestGas|test_locks", "!test_b.TestHot|test_locks"], "failed");
     let overriding = ("test_b.py", "class TestGas(Doors):\n    def test_locks(self): pass\n");
     joins(&[base, overriding], &["test_b.TestGas|test_locks"], "absent passed");
+    let hidden = ("test_b.py", "TestBad = type('TestBad', (Doors,), {})\nclass TestGas(Doors): pass\n");
+    joins(&[base, hidden], &["test_b.TestGas|test_locks", "!test_b.TestBad|test_locks"], "failed");
+    let testify = "func (s *Doors) TestNew() {}\nfunc (s *Lids) TestNew() {}\n\
+                   func TestLongerName(t *testing.T) {\n\tsuite.Run(t, new(Doors))\n}\n";
+    joins(&[("a_test.go", testify)], &["kiln|TestLongerName/TestNew"], "passed absent passed");
+    let java = "class Doors {\n  @Test void locks() {}\n}\nclass GasTest\n    extends\n    Doors {}\n";
+    joins(&[("A.java", java)], &["GasTest|locks()"], "passed");
     let mixin =
         ("a.php", "trait Shuts {\n  public function testShuts() {}\n}\nclass LidTest {\n  use Shuts;\n}\n");
     joins(&[mixin], &["LidTest|testShuts"], "passed");
@@ -204,8 +235,5 @@ fn a_name_in_the_ledger_may_have_its_suite_or_its_file_before_it_and_its_row_aft
         (inventory(&files[1..], &[]), results(&["t.test_b|test_locks[1]", "!t.test_b|test_locks[2]"]));
     let of_row =
         |row| Owners::new(&inventory, &results).fate(&inventory.tests.raw[0], Some(row)).outcome().name();
-    assert_eq!(
-        ["test_locks[1]", "test_locks[2]", "test_locks[3]"].map(of_row),
-        ["passed", "failed", "absent"]
-    );
+    assert_eq!(["test_locks[1]", "test_locks[2]", "test_locks["].map(of_row), ["passed", "failed", "absent"]);
 }

@@ -5,7 +5,7 @@
 //! both go on. The more of the result an address explains, the better it fits.
 
 use super::declared::{Class, Module, Title};
-use super::junit::{Case, as_source_file};
+use super::junit::Case;
 use super::names::{Occurrence, Spelling, is_in_word, words};
 use super::{Form, Language, Test, TestIndex};
 use crate::base::path::FilePath;
@@ -18,7 +18,7 @@ pub struct Address<'a> {
     /// The name of its Cargo package.
     pub package: Option<&'a str>,
     pub module: Vec<&'a str>,
-    /// Without a `go.mod`, a folder can tell two packages apart, but need not be a package's name.
+    /// Such a module, like a folder without a `go.mod`, can tell two tests apart, but a result need not have it.
     pub is_module_guessed: bool,
     pub suites: Vec<&'a Title>,
 }
@@ -29,7 +29,7 @@ pub struct Package {
     pub name: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Fit {
     /// Whether the address accounts for all of the result's name, and the result for all of the test's suites.
     pub is_whole: bool,
@@ -37,6 +37,18 @@ pub struct Fit {
     pub weight: usize,
     /// Whether a test that mustcov does not know is ruled out, as far as the result can.
     pub is_sure: bool,
+    /// Whether the result has the name and the suites as they are written, with nothing filled in and no row.
+    pub is_exact: bool,
+    /// Whether the test runs as a row of another. That one owns the result too, and is no rival.
+    pub is_nested: bool,
+}
+
+/// How much a result says of where it is from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Shape<'a> {
+    class_words: usize,
+    file_parts: usize,
+    extension: &'a str,
 }
 
 /// What a result says of its file.
@@ -58,29 +70,55 @@ struct Rest<'t> {
     weight: usize,
 }
 
+impl<'a> Shape<'a> {
+    /// More tell few tests apart.
+    const MOST_PARTS: usize = 5;
+
+    pub fn of(case: &'a Case) -> Self {
+        let file = case.stated_file();
+        Self {
+            class_words: words(&case.class).take(Self::MOST_PARTS).count(),
+            file_parts: file.map_or(0, |file| 1 + folders(file).take(Self::MOST_PARTS).count()),
+            extension: file.map_or("", FilePath::extension),
+        }
+    }
+}
+
 impl Fit {
     pub fn beats(self, other: Self) -> bool {
         let [own, others] = [self, other].map(|fit| (fit.is_whole, fit.weight));
-        own.0 >= others.0 && own.1 >= others.1 && own != others
+        self.is_nested == other.is_nested && own.0 >= others.0 && own.1 >= others.1 && own != others
+    }
+
+    pub fn ties(self, other: Self) -> bool {
+        (self.is_nested, self.is_whole, self.weight) == (other.is_nested, other.is_whole, other.weight)
     }
 }
 
 impl<'a> Address<'a> {
     pub fn new(index: TestIndex, test: &'a Test, package: Option<&'a Package>) -> Self {
         let mut suites = Vec::from_iter(&test.suites);
+        let is_c = Language::of(&test.file) == Language::C;
         // Its class was not recognised, yet it has one.
-        if suites.is_empty() && test.naming.module == Module::Namespace {
+        if suites.is_empty() && test.naming.module == Module::Namespace && !is_c {
             suites.push(&Title::Computed);
         }
         let module = module(test.naming.module, &test.file, test.namespace.as_deref(), package);
-        let is_module_guessed = test.naming.module == Module::GoPackage && package.is_none();
+        let is_module_guessed = match test.naming.module {
+            Module::GoPackage => package.is_none(),
+            Module::Namespace => is_c,
+            Module::None | Module::Path | Module::Crate => false,
+        };
         let package = package.filter(|_| test.naming.module == Module::Crate).map(|package| &*package.name);
         Self { index, test, file: &test.file, package, module, is_module_guessed, suites }
     }
 
     /// The same test in an heir of one of its suites. `inner` are the suites within that one.
     pub fn in_heir(&self, heir: &'a Class, inner: &'a [Title]) -> Self {
-        let module = module(self.test.naming.module, &heir.file, heir.namespace.as_deref(), None);
+        let module = match self.test.naming.module {
+            Module::GoPackage => self.module.clone(),
+            kind => module(kind, &heir.file, heir.namespace.as_deref(), None),
+        };
         Self { file: &heir.file, module, suites: heir.path.iter().chain(inner).collect(), ..*self }
     }
 
@@ -89,28 +127,47 @@ impl<'a> Address<'a> {
         self.suites.first() == Some(&&Title::Shared)
     }
 
-    /// The words that a result with a class is sure to hold, besides those of the name.
-    pub fn last_words(&self) -> Vec<&'a str> {
-        match (self.suites.last(), self.module.last().filter(|_| !self.is_module_guessed)) {
-            (Some(suite), _) => {
-                suite.written().map_or(Vec::new(), |name| Spelling::of(name).whole_words().collect())
-            }
-            (None, Some(part)) => words(part).collect(),
-            (None, None) => Vec::new(),
+    pub fn has_holes(&self) -> bool {
+        let mut names = self.suites.iter().map(|suite| suite.written()).chain([Some(&*self.test.name)]);
+        names.any(|name| name.is_none_or(|name| Spelling::of(name).has_holes()))
+    }
+
+    /// The words, besides those of the name, that a result of this shape has to hold if it is to fit.
+    pub fn words_for(&self, shape: Shape<'_>) -> Vec<&'a str> {
+        let form = self.test.naming.form;
+        let mut all = Vec::new();
+        if shape.class_words + shape.file_parts > 0 {
+            all.extend(
+                self.suites
+                    .iter()
+                    .filter_map(|suite| suite.written())
+                    .flat_map(|name| Vec::from_iter(Spelling::of(name).whole_words())),
+            );
         }
+        if form == Form::Function && !self.is_module_guessed && !self.has_holes() {
+            let left = shape.class_words.saturating_sub(all.len());
+            all.extend(self.module.iter().rev().flat_map(|part| words(part).rev()).take(left));
+        }
+        let may_be_elsewhere = self.is_shared() || form == Form::Case || *self.file != self.test.file;
+        if shape.file_parts > 0 && !may_be_elsewhere && (form != Form::Function || self.module.is_empty()) {
+            let depth = if shape.extension == self.file.extension() { shape.file_parts - 1 } else { 0 };
+            all.extend(folders(self.file).take(depth).chain([self.file.stem()]).flat_map(words));
+        }
+        all
     }
 
     pub fn fit(&self, spelling: &Spelling<'_>, case: &Case) -> Option<Fit> {
+        let mut occurrences = spelling.occurrences(&case.name, self.test.naming.form).peekable();
+        occurrences.peek().filter(|_| self.may_run_in(case))?;
         let file = self.file_of(case);
-        if (file == File::Other && self.module.is_empty()) || !self.may_run_in(case) {
-            return None;
-        }
         let mut best = None;
-        for occurrence in spelling.occurrences(&case.name, self.test.naming.form) {
-            for outer in self.readings(case, &occurrence) {
-                best = best.max(self.fit_with(outer, occurrence.before, case, file));
-            }
-            best = best.max(self.fit_by_name_alone(&occurrence, case, file));
+        for occurrence in occurrences {
+            let fits = self.readings(case, &occurrence).into_iter().flatten();
+            let fits = fits.map(|outer| self.fit_with(outer, occurrence.before, case, file));
+            let fit = fits.chain([self.fit_by_name_alone(&occurrence, case, file)]).max().flatten();
+            let is_exact =
+                !self.has_holes() && occurrence.before.len() + occurrence.own.len() == case.name.len();
+            best = best.max(self.fit_as_data(&occurrence, case).or(fit).map(|fit| Fit { is_exact, ..fit }));
         }
         let fit = best?;
         let weight = fit.weight + spelling.weight() + if let File::Same(parts) = file { parts } else { 0 };
@@ -118,9 +175,8 @@ impl<'a> Address<'a> {
     }
 
     /// Whether the result is named after the test's whole file or module, as when that does not load.
-    pub fn is_named_by(&self, case: &Case) -> bool {
-        let is_its_file =
-            || as_source_file(&case.name).is_some_and(|file| common_ending(self.file, &file).is_some());
+    pub fn is_named_by(&self, case: &Case, file_in_name: Option<&FilePath>) -> bool {
+        let is_its_file = || file_in_name.is_some_and(|file| common_ending(self.file, file).is_some());
         let is_its_module = || {
             let mut pairs = case.name.rsplit('.').zip(self.module.iter().rev());
             case.class.is_empty()
@@ -154,24 +210,20 @@ impl<'a> Address<'a> {
     }
 
     /// What may stand before the result's name: its class, or its `<testsuite>` elements.
-    fn readings<'c>(&self, case: &'c Case, occurrence: &Occurrence<'_>) -> Vec<&'c str> {
+    fn readings<'c>(&self, case: &'c Case, occurrence: &Occurrence<'_>) -> [Option<&'c str>; 2] {
         let class = case.class.as_str();
         if self.test.naming.form != Form::Function {
             let adds_nothing = class == case.name || class == occurrence.own || case.file_in_class.is_some();
-            return if adds_nothing { vec![""] } else { vec![class, &case.suites] };
+            return if adds_nothing { [Some(""), None] } else { [Some(class), Some(&case.suites)] };
         }
         // A class has rows too, as in `Lid/0` and `Lid("gas")`.
         let without_row = class.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('/');
         let without_row = without_row.or_else(|| Some(class.split_once(['(', '<', '['])?.0));
-        if class.is_empty() {
-            vec![class, &case.suites]
-        } else {
-            [class].into_iter().chain(without_row).collect()
-        }
+        [Some(class), if class.is_empty() { Some(&case.suites) } else { without_row }]
     }
 
     fn fit_with(&self, outer: &str, before: &str, case: &Case, file: File) -> Option<Fit> {
-        let text = format!("{outer}\n{before}");
+        let text = [outer, "\n", before].concat();
         let mut rest = Rest { text: &text, name_start: outer.len(), is_open: false, weight: 0 };
         self.suites.iter().rev().try_for_each(|suite| rest.take_suite(suite))?;
         let is_function = self.test.naming.form == Form::Function;
@@ -205,6 +257,9 @@ impl<'a> Address<'a> {
         let unknown = rest.text.get(rest.name_start..).unwrap_or("").trim();
         let unknown =
             unknown.strip_prefix('[').and_then(|tag| Some(tag.split_once(']')?.1)).unwrap_or(unknown);
+        let numbered =
+            unknown.strip_prefix('#').map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+        let unknown = numbered.unwrap_or(unknown);
         let is_whole =
             words(unknown).all(|word| !is_function && !unknown.ends_with(word) && self.has_in_path(word));
         if !is_whole && (is_function || unknown.ends_with(is_in_word)) {
@@ -212,14 +267,29 @@ impl<'a> Address<'a> {
         }
         let ignores_suite =
             outer.is_empty() && before.is_empty() && !self.module.is_empty() && !case.suite.is_empty();
-        Some(Fit { is_whole, weight: rest.weight, is_sure: has_file || (is_whole && !ignores_suite) })
+        let is_sure = has_file || (is_whole && !ignores_suite);
+        let is_nested = self.test.naming.module == Module::GoPackage && before.ends_with('/');
+        Some(Fit { is_whole, weight: rest.weight, is_sure, is_nested, is_exact: false })
+    }
+
+    /// A case in a data file runs as a row of some test, or as a test of the file that loads it.
+    fn fit_as_data(&self, occurrence: &Occurrence<'_>, case: &Case) -> Option<Fit> {
+        let is_of_a_loader = case.stated_file().is_some_and(|file| file.extension() != self.file.extension())
+            && !occurrence.before.trim_end().ends_with(is_in_word);
+        let is_data = self.test.naming.form == Form::Case && self.suites.is_empty();
+        (is_data && (is_of_a_loader || occurrence.before.ends_with(['[', '/']))).then_some(Fit {
+            is_whole: true,
+            is_sure: true,
+            is_nested: true,
+            ..Fit::default()
+        })
     }
 
     /// A result may be nothing but a name, even though the test has suites.
     fn fit_by_name_alone(&self, occurrence: &Occurrence<'_>, case: &Case, file: File) -> Option<Fit> {
         let is_bare = case.suite.is_empty() && file == File::Unstated;
         let is_alone = case.class.is_empty() && occurrence.before.is_empty() && file != File::Other;
-        is_alone.then_some(Fit { is_whole: is_bare, weight: 0, is_sure: is_bare })
+        is_alone.then_some(Fit { is_whole: is_bare, is_sure: is_bare, ..Fit::default() })
     }
 
     fn has_in_path(&self, word: &str) -> bool {
@@ -231,7 +301,9 @@ impl<'a> Address<'a> {
         let suites = self.suites.iter().filter_map(|suite| suite.written());
         let mut texts =
             suites.chain(self.module.iter().copied()).chain(self.package).chain([&*self.test.name]);
-        self.has_in_path(word) || texts.any(|text| words(text).any(|own| own == word))
+        self.suites.iter().any(|suite| suite.written().is_none())
+            || self.has_in_path(word)
+            || texts.any(|text| words(text).any(|own| own == word))
     }
 }
 
@@ -239,7 +311,7 @@ impl Rest<'_> {
     fn take_suite(&mut self, suite: &Title) -> Option<()> {
         let spelling = Spelling::of(suite.written().unwrap_or(""));
         if spelling.weight() == 0 {
-            if *suite != Title::Shared {
+            if *suite != Title::Shared && suite.written() != Some("") {
                 self.text = &self.text[..self.text.rfind(is_in_word)?];
             }
             self.is_open = true;
@@ -315,11 +387,13 @@ fn common_ending(own: &FilePath, stated: &FilePath) -> Option<usize> {
     if own.stem() != stated.stem() {
         return None;
     }
-    fn folders(path: &FilePath) -> impl Iterator<Item = &str> {
-        path.as_str().rsplit('/').skip(1).take_while(|part| !["", ".."].contains(part))
-    }
     let shared = folders(own).zip(folders(stated)).take_while(|(own, stated)| own == stated).count();
     let one_has_ended = [own, stated].into_iter().any(|path| folders(path).nth(shared).is_none());
     let is_compiled = own.extension() != stated.extension() && Language::of(own) == Language::of(stated);
     (is_compiled || (one_has_ended && own.name() == stated.name())).then_some(1 + shared)
+}
+
+/// The innermost first.
+fn folders(path: &FilePath) -> impl Iterator<Item = &str> {
+    path.as_str().rsplit('/').skip(1).take_while(|part| !["", ".."].contains(part))
 }

@@ -26,6 +26,8 @@ pub struct Inventory {
     /// In the order of the files. Only one that the ledger may name has its code.
     pub tests: TiVec<TestIndex, Test>,
     heirs: Vec<Class>,
+    /// Of all files that could hold tests.
+    stems: HashSet<String>,
     /// By the manifest's name and a folder of tests.
     packages: HashMap<(&'static str, FilePath), Option<Package>>,
     by_name: HashMap<String, Vec<Named>>,
@@ -82,7 +84,9 @@ impl Inventory {
                 file.declared().map(|each| if is_named(&each.test) { each.with_code() } else { each.test });
             (Vec::from_iter(tests), file.heirs())
         };
-        let mut inventory = Self::default();
+        let sources = files.paths.iter().filter(|path| Language::of(path) != Language::Other);
+        let mut inventory =
+            Self { stems: sources.map(|path| path.stem().to_owned()).collect(), ..Self::default() };
         for (tests, heirs) in files.map(of_file)? {
             if let Some((manifest, test)) = tests.iter().find_map(|test| Some((manifest_of(test)?, test))) {
                 let package = inventory.packages.entry((manifest, test.file.folder()));
@@ -99,6 +103,11 @@ impl Inventory {
 
     pub fn named(&self, name: &str) -> &[Named] {
         self.by_name.get(name.trim()).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a result's class names an evidence file.
+    pub fn knows_file_of(&self, class: &str) -> bool {
+        words(class).any(|word| self.stems.contains(word))
     }
 
     pub fn has_sought(&self, name: &str) -> bool {
@@ -128,6 +137,11 @@ impl Inventory {
             if test.suites.len() > 1 && Language::of(&test.file) == Language::Gherkin {
                 addresses.push(Address { suites: vec![&test.suites[0]], module: Vec::new(), ..own });
             }
+            // A suite of testify is run by a test of any name, which the source may not show.
+            let is_testify = test.naming.module == Module::GoPackage && !test.suites.is_empty();
+            let unknown_runner =
+                || Address { suites: vec![&Title::Computed], module: own.module.clone(), ..own };
+            addresses.extend(is_testify.then(unknown_runner));
             addresses.push(own);
         }
         addresses
@@ -166,9 +180,9 @@ impl Inventory {
 fn occurrences(test: &Test, names: &[&str], index: &WordIndex<'_>) -> Vec<(usize, usize, usize)> {
     let mut found = Vec::new();
     for spelling in Spelling::all(test).iter().filter(|spelling| spelling.weight() > 0 && test.has_a_name()) {
-        for position in index.with_rarest(spelling.whole_words()) {
-            let places = spelling.occurrences(names[*position], test.naming.form);
-            found.extend(places.map(|place| (*position, place.before.len(), spelling.weight())));
+        for position in index.with_all(spelling.whole_words()) {
+            let places = spelling.occurrences(names[position], test.naming.form);
+            found.extend(places.map(|place| (position, place.before.len(), spelling.weight())));
         }
     }
     found

@@ -80,6 +80,12 @@ enum Root {
     Unreadable,
 }
 
+impl Case {
+    pub fn stated_file(&self) -> Option<&FilePath> {
+        self.file.as_ref().or(self.file_in_class.as_ref())
+    }
+}
+
 impl TestResults {
     /// Adds a file, or the JUnit files in a folder or a glob. They have to hold a test case.
     pub fn add(&mut self, glob: &Glob, inputs: &Inputs) -> Result<()> {
@@ -159,6 +165,10 @@ impl Walk {
                 (case.outcome, case.message) = (Outcome::Failed, attribute(tag, "message")?);
                 self.failure = Some(String::new());
             }
+            // So Playwright marks a test that was expected to fail.
+            ("property", Some(case)) if attribute(tag, "name")? == "fail" => {
+                case.outcome = Outcome::Skipped.max(case.outcome)
+            }
             ("skipped", Some(case)) => case.outcome = Outcome::Skipped.max(case.outcome),
             _ => {}
         }
@@ -187,7 +197,7 @@ impl Walk {
     }
 
     fn open_suite(&mut self, tag: &BytesStart<'_>) -> Result<(), String> {
-        let name: Arc<str> = shorten(&attribute(tag, "name")?, LONGEST_SUITE_NAME).into();
+        let name: Arc<str> = shorten(&name_of(tag)?, LONGEST_SUITE_NAME).into();
         let outer =
             self.suites[self.suites.len().saturating_sub(MOST_SUITES)..].iter().map(|outer| &*outer.name);
         let path = Vec::from_iter(outer.chain([&*name])).join("\n").into();
@@ -199,9 +209,13 @@ impl Walk {
     fn case_of(&self, tag: &BytesStart<'_>) -> Result<Case, String> {
         let Suite { name: suite, path: suites, element, .. } =
             self.suites.last().cloned().unwrap_or_default();
-        let (name, class) = (attribute(tag, "name")?, attribute(tag, "classname")?);
-        let file_in_class = as_source_file(&class).filter(|_| !name.ends_with(&class) || class == *suite);
+        let (name, class) = (name_of(tag)?, attribute(tag, "classname")?);
         let (file, outcome) = (self.file_of(tag)?, status(tag)?);
+        // A suite may be called `Node.js`, and Jest repeats the name as the class.
+        let file_in_class = as_source_file(&class).filter(|named| {
+            file.as_ref().is_none_or(|file| file.name() == named.name())
+                && (!name.ends_with(&class) || class == *suite)
+        });
         Ok(Case {
             name,
             class,
@@ -230,6 +244,12 @@ impl Walk {
 pub fn as_source_file(name: &str) -> Option<FilePath> {
     let (_, extension) = name.rsplit_once('.')?;
     (Language::with_extension(extension) != Language::Other).then(|| FilePath::new(name))
+}
+
+/// Node escapes a quotation mark twice.
+fn name_of(tag: &BytesStart<'_>) -> Result<String, String> {
+    attribute(tag, "name")
+        .map(|name| if name.contains("&quot;") { name.replace("&quot;", "\"") } else { name })
 }
 
 /// GoogleTest, CTest and behave, among others, may tell the outcome by an attribute alone.

@@ -24,7 +24,7 @@ use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::files::{Ignored, Inputs, Markers};
 pub use binding::{Binding, test_text_at};
-pub use declared::{Declared, Form, Hindrance, Language, Mask, Paint, Test, TestFile};
+pub use declared::{Declared, Form, Hindrance, Language, Mask, Module, Naming, Paint, Test, TestFile};
 pub use inventory::{Inventory, TestFiles, TestIndex};
 
 /// From this many files on, they are searched side by side.

@@ -31,8 +31,15 @@ impl<'a> Spelling<'a> {
     /// Its name as it is written, its alias, and its name with any placeholders cut out.
     pub fn all(test: &'a Test) -> Vec<Self> {
         let name = test.name.trim();
-        let whole = [name].into_iter().chain(test.alias.as_deref()).map(|name| Self(vec![name]));
-        whole.chain(Some(Self::of(name)).filter(Self::has_holes)).collect()
+        let with_holes = Some(Self::of(name)).filter(Self::has_holes);
+        [Some(Self::literal(name)), test.alias.as_deref().map(Self::of), with_holes]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub fn literal(name: &'a str) -> Self {
+        Self(vec![name])
     }
 
     pub fn of(name: &'a str) -> Self {
@@ -65,8 +72,12 @@ impl<'a> Spelling<'a> {
     }
 
     pub fn occurrences<'n>(&self, name: &'n str, form: Form) -> impl Iterator<Item = Occurrence<'n>> {
-        let may_start =
-            |start: &usize| *start == 0 || SEPARATORS.iter().any(|sign| name[..*start].ends_with(sign));
+        let may_start = move |start: &usize| {
+            let before = &name[..*start];
+            before.is_empty()
+                || SEPARATORS.iter().any(|sign| before.ends_with(sign))
+                || (form == Form::Case && before.ends_with('['))
+        };
         let starts =
             name.match_indices(self.0[0]).map(|(start, _)| start).filter(may_start).take(MOST_PLACES);
         starts.filter_map(move |start| {
@@ -86,9 +97,11 @@ impl<'a> Spelling<'a> {
     }
 }
 
-/// A row starts with a sign, as `[white]`, `/white` and ` - #1.2` do. A further word makes another name.
+/// A row starts with a sign, as `[white]`, `/white` and ` - #1.2` do. A further word makes another name, and so does one
+/// that is joined on, as in `door-hot`.
 fn is_row(after: &str) -> bool {
-    !after.trim_start().starts_with(is_in_word) || after.starts_with(" with data")
+    let joined = after.strip_prefix(['-', '.']).unwrap_or(after.trim_start());
+    !joined.starts_with(is_in_word) || after.starts_with(" with data")
 }
 
 /// The positions of the texts that hold each word.
@@ -109,13 +122,16 @@ impl<'a> WordIndex<'a> {
         }
     }
 
-    /// Those with the rarest of these words, among which are all that have every one.
-    pub fn with_rarest<'w>(&self, words: impl Iterator<Item = &'w str>) -> &[usize] {
-        if self.all.is_empty() {
-            return &[];
-        }
-        let positions = words.map(|word| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
-        positions.min_by_key(|positions| positions.len()).unwrap_or(&self.all)
+    /// Those that hold every one of these words.
+    pub fn with_all<'w>(&self, words: impl Iterator<Item = &'w str>) -> Vec<usize> {
+        let Some(mut lists) = words.map(|word| self.by_word.get(word)).collect::<Option<Vec<_>>>() else {
+            return Vec::new();
+        };
+        lists.sort_unstable_by_key(|positions| positions.len());
+        let Some((rarest, others)) = lists.split_first() else { return self.all.clone() };
+        let is_in_the_others =
+            |position: &usize| others.iter().all(|positions| positions.binary_search(position).is_ok());
+        rarest.iter().copied().filter(is_in_the_others).collect()
     }
 }
 

@@ -25,12 +25,14 @@ impl Language {
         Some(match self {
             Self::Python => r"^[ \t]*class +(?<name>\w+)(?:\[[^\]]*\])?(?:\((?<bases>[^:]*)\))? *:",
             Self::Java | Self::CSharp => {
-                r"\b(?:class|interface|object) +(?<name>\w+)(?<bases>[^{;\n]*(?:\n\s*(?:extends|implements|:)[^{;\n]*)*)"
+                r"\b(?:class|interface|object) +(?<name>\w+)(?<bases>(?:(?:extends|implements|[,:])\s+|\n\s*(?:extends|implements|:)\s*|[^{;\n])*)"
             }
             Self::Php => r"\b(?:class|trait) +(?<name>\w+)(?<bases>[^{;]*)|^[ \t]+use +(?<mixins>[\w\\, ]+)",
             Self::Ruby => {
                 r"^[ \t]*(?:class|module) +(?<name>[A-Z][\w:]*)(?<bases>.*)|^[ \t]+include +(?<mixins>.*)"
             }
+            // The test that runs a suite of testify stands before its methods in their results, as an heir does.
+            Self::Go => r"^func (?<name>Test\w*)\(.*\{(?:\n\t.*|\n)*?\s*suite\.Run\((?<bases>.*)",
             _ => return None,
         })
     }
@@ -39,6 +41,7 @@ impl Language {
         match self {
             Self::Java => Some(r"^[ \t]*package +([\w.]+)"),
             Self::CSharp | Self::Php => Some(r"\bnamespace +([\w.\\]+)"),
+            Self::C => Some(r"BOOST_(?:AUTO|FIXTURE)_TEST_SUITE\(\s*(\w+)"),
             _ => None,
         }
     }

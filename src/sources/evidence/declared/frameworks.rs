@@ -6,6 +6,8 @@
 //! | Group             | Is                                                                          |
 //! | ----------------- | --------------------------------------------------------------------------- |
 //! | `name`, `also`    | The name, in one or two parts. Without either, an expression gives it       |
+//! | `joined`          | The name, as strings and expressions that `+` joins                         |
+//! | `prefix`          | A word that the runner puts before the name, in lower case                  |
 //! | `suite`           | The suite that a test names itself, as in `TEST(Kiln, Locks)`               |
 //! | `shared`          | A function or a shared group, whose tests run wherever it is used           |
 //! | `template`        | What only looks like a test, such as the body of a macro                    |
@@ -42,6 +44,8 @@ pub(super) enum Alias {
     /// The group `name` of this pattern, among its attributes.
     Stated(&'static str),
     Derived(fn(&str) -> String),
+    /// Its name and a row after an underscore, if this pattern is among its attributes.
+    Numbered(&'static str),
 }
 
 /// What a runner puts around a test's name.
@@ -59,6 +63,8 @@ pub enum Form {
     Title,
     /// The same, but the runner adds a row or a section to it.
     TitleWithRows,
+    /// The same, or it is itself a row of some test, as a case in a data file is.
+    Case,
 }
 
 /// What stands for the test's file, before its suites.
@@ -82,10 +88,12 @@ pub(super) const MAIN: &str =
 pub(super) const STARTS_A_FRAMEWORK: &str =
     r"RUN_ALL_TESTS|UNITY_BEGIN|cmocka_run|srunner_run|unittest\.main|pytest\.main";
 
-pub(super) const PROGRAM: Naming = titled(Form::TitleWithRows);
+pub(super) const PROGRAM: Naming = titled(Form::Title);
 
-/// Also the row of the tests that a config `declares`.
-pub(super) const ROW: Framework = Framework {
+/// The row of the tests that a config `declares` in a language that has no other.
+pub(super) const OTHER: Framework = Framework { suite: Some(JVM_CLASS), naming: titled(Form::Case), ..ROW };
+
+const ROW: Framework = Framework {
     languages: &[],
     sign: "",
     test: "",
@@ -101,11 +109,13 @@ pub(super) const ROW: Framework = Framework {
 
 const JVM_CLASS: &str = concat!(
     r"^[ \t]*(?:(?:public|private|protected|internal|static|final|abstract|open|sealed|partial|inner|@\w+|\[\w+\]) +)*",
-    r"(?:class|interface|trait|record|object) +(?<name>IDENTIFIER|STRING)"
+    r"(?:class|interface|trait|record|object|struct|extension) +(?<name>IDENTIFIER|STRING)"
 );
 const GO_SKIP: &str = r"(?:[tf]|tb|\w+\.T\(\))\.Skip(?:f|Now)?\(";
 const GO_IGNORE: &str = r"//go:build +ignore *$";
 const PHP_SKIP: &str = r"(?:\$this->|self::|static::)markTest(?:Skipped|Incomplete)";
+const PHP_SKIP_IN_SETUP: &str =
+    r"(?:\w+ +)*function +setUp\w*\(.*\s*\{?\s*(?:\$this->|self::|static::)markTest";
 const PHP_PRIVATE: &str = r"\b(?:private|protected) +(?:static +)?function\b";
 
 const fn function(module: Module) -> Naming {
@@ -136,10 +146,13 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         sign: "def test",
         test: r"(?:async +)?def (?<name>test[\w\x80-\xFF]*)",
         suite: Some(r"class +(?<name>IDENTIFIER)"),
-        mark: Some(r"@(?:\w+\.)*(?:PYTHON_MARK|expectedFailure\b|fixture\b|skipUnless\(\s*False\s*,)"),
+        mark: Some(
+            r"@(?:\w+\.)*(?:PYTHON_MARK|expectedFailure\b|fixture\b|skipUnless\(\s*False\s*,)|\): *(?:pytest\.skip|self\.skipTest)\(",
+        ),
+        alias: Alias::Numbered(r"@(?:\w+\.)*(?:parameterized\.expand|data|idata|file_data)\("),
         skips_test: Some(r"(?:pytest\.(?:skip|xfail)|self\.skipTest)\(|raise +(?:\w+\.)*SkipTest\b"),
         skips_all: Some(
-            r"pytest\.skip\(|raise +(?:\w+\.)*SkipTest\b|pytestmark\b[^=\n]*= *(?:[\[(][^\]]*?)?(?:\w+\.)*mark\.PYTHON_MARK",
+            r"pytest\.skip\(|raise +(?:\w+\.)*SkipTest\b|pytestmark\b[^=\n]*= *(?:[\[(][^\]]*?)?(?:\w+\.)*mark\.PYTHON_MARK|def setUp\w*\(.*:\s+(?:self\.skipTest\(|raise +(?:\w+\.)*SkipTest\b)",
         ),
         naming: function(Module::Path),
         ..ROW
@@ -148,7 +161,8 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     Framework {
         languages: &[Language::Go],
         sign: "func ",
-        test: r"func (?<name>(?:Test|Fuzz|Example)[\w\x80-\xFF]*)\((?:\w+ \*\w+\.[TF])?\)",
+        test: r"func (?<name>(?:Test|Fuzz|Example)(?:[A-Z\d_\x80-\xFF][\w\x80-\xFF]*)?)\((?:(?:\w+ )?\*\w+\.[TF])?\)",
+        mark: Some(r"\) \{ *t\.Skip"),
         skips_test: Some(GO_SKIP),
         skips_all: Some(GO_IGNORE),
         naming: function(Module::GoPackage),
@@ -158,7 +172,7 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     Framework {
         languages: &[Language::Go],
         sign: "func (",
-        test: r"func \([^()\n]+\) (?<suite>)(?<name>Test[\w\x80-\xFF]*)\(\)",
+        test: r"func \((?:\w+ )?\*?(?<suite>\w+)[^()\n]*\) (?<name>Test[\w\x80-\xFF]*)\(\)",
         skips_test: Some(GO_SKIP),
         skips_all: Some(GO_IGNORE),
         naming: function(Module::GoPackage),
@@ -169,7 +183,7 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         languages: &[Language::Go],
         sign: "ginkgo",
         test: r"(?:ginkgo\.)?[FPX]?(?:It|Specify)\(\s*TITLE",
-        suite: Some(r"(?:ginkgo\.)?[FPX]?(?:Describe|Context|When)\(\s*TITLE"),
+        suite: Some(r"(?:ginkgo\.)?[FPX]?(?:Describe|Context|(?<prefix>When))\(\s*TITLE"),
         mark: Some(r"\b[PX](?:It|Specify|Describe|Context|When)\(|, *(?:ginkgo\.)?Pending\b|\bIt\(STRING\)"),
         skips_test: Some(r"(?:ginkgo\.)?Skip\("),
         skips_all: Some(GO_IGNORE),
@@ -178,21 +192,23 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     // Jest, Vitest, Mocha, Jasmine, AVA, Playwright, and the runners of Node and Deno
     Framework {
         languages: &[Language::JavaScript],
-        test: r"(?:(?:t|Deno)\.test|[xf]?it|x?test|specify)(?:\.(?:skip|only|todo|fixme|ignore|concurrent|sequential|serial|failing|fails?)|JS_TABLE)*\(\s*TITLE",
+        test: r"(?:(?:t|Deno)\.test|[xf]?it|x?test|specify)(?:\.(?:skip|only|todo|fixme|ignore|concurrent|sequential|serial|failing|fails?)|JS_TABLE)*(?:<[^()\n]*>)?\(\s*TITLE",
         suite: Some(concat!(
-            r"(?:test\.describe|[xf]?describe|suite|x?context)(?:JS_TABLE|\.\w+)*\(\s*TITLE",
+            r"(?:test\.describe|\w*[dD]escribe\w*(?:\([^()\n]*\))??|suite|x?context)(?:JS_TABLE|\.\w+)*\)?\(\s*TITLE",
             r"|^[ \t]*(?<shared>(?:export +)?(?:default +)?(?:(?:async +)?function\b|(?:const +\w+[^=\n]*|(?:module\.)?exports[.\w]* *)",
             r"= *(?:async +)?(?:function\b|(?:\([^()]*\)|\w+)[^=\n(]*=> *\{)))",
         )),
         mark: Some(concat!(
-            r"\bx(?:it|test|describe|context)\b|\bit\(STRING\)|STRING\s*,\s*\{[^{}]*\bJS_OPTION",
+            r"\bx(?:it|test|describe|context)\b|\b(?:it|test|specify)\(STRING\)|\)\.pend\(|\(\s*STRING\s*,\s*\{[^{}]*\bJS_OPTION",
             r"|\b(?:it|test|describe|suite|context|specify)(?:\.\w+)*",
-            r"\.(?:(?:skip|todo|fixme|ignore|failing|fails?)\b|skipIf\(true\)|runIf\(false\))",
+            r"\.(?:(?:skip|todo|fixme|ignore|failing|fails?)[(.<]|skipIf\(true\)|runIf\(false\))",
         )),
         skips_test: Some(
             r"(?:this|t|ctx|context)\.(?:skip|todo)\((?:STRING)?\)|pending\((?:STRING)?\)|JS_PLAYWRIGHT|JS_OPTION",
         ),
-        skips_all: Some("JS_PLAYWRIGHT|JS_OPTION"),
+        skips_all: Some(
+            r"JS_PLAYWRIGHT|JS_OPTION|(?:test\.)?before(?:Each|All)?\(.*\{\s+(?:(?:this|ctx|context)\.skip\(\)|JS_PLAYWRIGHT)",
+        ),
         teardown: Some(r"(?:test\.)?(?:after|afterAll|afterEach|suiteTeardown|teardown)\("),
         naming: titled(Form::Title),
         ..ROW
@@ -201,10 +217,10 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     Framework {
         languages: &[Language::Java],
         sign: "@",
-        test: r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b(?s:.*?)(?:\bvoid|\bfun|\bboolean|>)\s+(?<name>IDENTIFIER|STRING)\s*\(",
+        test: r"@(?:\w+\.)*(?:Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Theory|Property)\b(?s:.*?)(?:(?<template>\bclass\s+\w)|[\w>\]]\s+(?<name>IDENTIFIER|STRING)\s*\()",
         suite: Some(JVM_CLASS),
         mark: Some(
-            r"@(?:\w+\.)*(?:Disabled|Ignore|ExpectedToFail)\b|\benabled *= *false|\bprivate +(?:void|fun)\b",
+            r"@(?:\w+\.)*(?:Disabled|Ignore|ExpectedToFail)\b|[(,]\s*enabled *= *false|\binvocationCount *= *0\b|\bprivate +(?:void|fun)\b",
         ),
         skips_test: Some(
             r"(?:\w+\.)*assume(?:True\(false|False\(true)\b|Assumptions\.abort\(|throw +new +SkipException\b",
@@ -273,7 +289,7 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         sign: "BOOST_",
         test: r"BOOST_(?:(?:AUTO|FIXTURE|DATA)_TEST_CASE(?:_TEMPLATE|_F)?)\(\s*(?<name>\w+)",
         mark: Some(r"\bdisabled\(\)|\bexpected_failures\("),
-        naming: function(Module::None),
+        naming: function(Module::Namespace),
         ..ROW
     },
     // Check
@@ -311,7 +327,11 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
             r"\bx(?:it|specify|example|scenario|describe|context|feature)\b|, *(?::(?:skip|pending)\b|(?:skip|pending): *(?:true|STRING))|\A\s*it STRING\s*\z",
         ),
         skips_test: Some(r"(?:skip|pending)(?:[ (]STRING\)?)?[ \x0B]*$"),
-        skips_all: Some(r"before *\{ *(?:skip|pending)(?:[ (]STRING\)?)? *\}"),
+        skips_all: Some(
+            r"before *\{ *(?:skip|pending)(?:[ (]STRING\)?)? *\}|before(?:\(:\w+\))? +do\s+(?:skip|pending)(?:[ (]STRING\)?)?[ \x0B]*$",
+        ),
+        // So Minitest names the tests of its specs.
+        alias: Alias::Derived(|name| format!("test_${{number}}_{name}")),
         naming: Naming { form: Form::Title, module: Module::Path },
         ..ROW
     },
@@ -334,6 +354,7 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         suite: Some(JVM_CLASS),
         mark: Some(PHP_PRIVATE),
         skips_test: Some(PHP_SKIP),
+        skips_all: Some(PHP_SKIP_IN_SETUP),
         naming: function(Module::Namespace),
         ..ROW
     },
@@ -345,6 +366,7 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         unpainted: Some(r"@test\s|@test\*"),
         suite: Some(JVM_CLASS),
         skips_test: Some(PHP_SKIP),
+        skips_all: Some(PHP_SKIP_IN_SETUP),
         naming: function(Module::Namespace),
         ..ROW
     },
@@ -361,7 +383,8 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     Framework {
         languages: &[Language::Bats],
         test: r"@test +(?<name>STRING)",
-        skips_test: Some(r"skip\b"),
+        skips_test: Some(r"skip(?:\s|\z)"),
+        skips_all: Some(r"setup(?:_file)?\(\) *\{\s*skip\s"),
         naming: titled(Form::Title),
         ..ROW
     },
@@ -376,16 +399,20 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
 ];
 
 /// The words that stand for a part of a pattern. Each may use those after it.
-pub(super) const SHORTHANDS: [(&str, &str); 7] = [
+pub(super) const SHORTHANDS: [(&str, &str); 8] = [
     (
         "PYTHON_MARK",
-        r"(?:skip\b|skip[iI]f\(\s*True\s*[,)]|xfail(?:[ \x0B]*$|[,\]]|\(\s*(?:\)|True\s*[,)]|(?:reason|strict|raises|run) *=)))",
+        r"(?:skip\b|skip[iI]f\(\s*True\s*[,)]|xfail(?:[ \x0B]*$|[,\]]|\(\s*(?:True\s*[,)]|(?:(?:reason|strict|raises|run) *=[^,()]*(?:\([^()]*\))?,?\s*)*\))))",
     ),
-    ("JS_TABLE", r"\.(?:each|for|skipIf|runIf)(?:<[^()\n]*>)?(?:\((?s:.*?)\)|STRING)"),
+    ("JS_TABLE", r"\.(?:each|for|skipIf|runIf)(?:<.*?>)??(?:\((?s:.*?)\)|STRING)"),
     ("JS_OPTION", r"(?:skip|todo|fails|expectFailure): *(?:true|STRING)"),
     ("JS_PLAYWRIGHT", r"test\.(?:skip|fixme|fail)\((?:\)|true\b)"),
     // In `test.skip(isSlow, "why")`, the expression is a condition.
-    ("TITLE", r"(?:(?<name>STRING)\s*[,)]|[\w`'\x22][^,()\n]*(?:\([^()\n]*\))?,\s*[^\s`'\x22])"),
+    (
+        "TITLE",
+        r"(?:(?<name>STRING)\s*[,)]|(?<joined>OPERAND(?:\s*\+\s*OPERAND)+)\s*,|[\w`'\x22][^,()\n]*(?:\([^()\n]*\))?,\s*[^\s`'\x22])",
+    ),
+    ("OPERAND", r"(?:STRING|[\w.]+(?:\([^()+]*\))?)"),
     ("STRING", r#"(?:"\x01*"|'\x01*'|`\x01*`)"#),
     ("IDENTIFIER", r"[\w\x80-\xFF]+"),
 ];

@@ -36,6 +36,8 @@ const RUST_STRINGS: &str = concat!(
     r####"r###"(?s:.*?)"###|r##"(?s:.*?)"##|r#"(?s:.*?)"#|\bb?r"[^"]*""####,
     r#"|"(?:[^"\\]|\\(?s:.))*"|'\\?"'"#
 );
+/// A pattern cannot ask for the same word again, so the next line that is one word in capitals ends it.
+const HEREDOC: &str = r#"<<[<~-]?(?:['"][A-Z_]+['"]|[A-Z_]+\b)(?s:.*?)\n[ \t]*[A-Z_]+[;,)]*$"#;
 const TEMPLATE_STRING: &str = r"`(?:[^`\\]|\\(?s:.))*`";
 /// Only what precedes it tells a regular expression from a division.
 const REGEX_LITERAL: &str = r"[(,=:]\s*/(?:[^/*\\\n]|\\.)(?:[^/\\\n]|\\.)*/";
@@ -77,9 +79,9 @@ impl Language {
             Self::Java => &[SLASHES, TRIPLE_QUOTED, QUOTED, r"`[^`\n]*`"],
             Self::CSharp => &[SLASHES, DIRECTIVE, TRIPLE_QUOTED, r#"@\$?"(?:[^"]|"")*""#, QUOTED],
             Self::C => &[SLASHES, DIRECTIVE, r#"R"\w*\((?s:.*?)\)\w*""#, QUOTED],
-            Self::Ruby => &["#.*", r"^=begin(?s:.*?)\n=end", QUOTED],
-            Self::Php => &[SLASHES, r"#(?:[^\[\n].*)?$", QUOTED],
-            Self::Bats => &[HASH_AFTER_SPACE, QUOTED],
+            Self::Ruby => &["#.*", r"^=begin(?s:.*?)\n=end", HEREDOC, QUOTED],
+            Self::Php => &[SLASHES, r"#(?:[^\[\n].*)?$", HEREDOC, QUOTED],
+            Self::Bats => &[HASH_AFTER_SPACE, HEREDOC, QUOTED],
             Self::Gherkin => &[r"^[ \t]*#.*", r#""""(?s:.*?)""""#],
             Self::Other => &[BLOCK_COMMENTS, TRIPLE_QUOTED, LINE_COMMENTS],
         }

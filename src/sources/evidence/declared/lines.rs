@@ -122,14 +122,15 @@ impl<'a> Lines<'a> {
         // Whether the lines passed since `start` can only be the rest of an attribute further up.
         let mut is_in_attribute = false;
         for line in self.0[..position].iter().rev() {
-            if line.start < earliest || line.rest.is_empty() {
+            if line.start < earliest || (line.rest.is_empty() && !is_in_attribute) {
                 break;
+            }
+            if is_in_attribute && line.is_comment() {
+                continue;
             }
             if line.indent > declaration.indent || line.starts_with(")") || line.starts_with("]") {
                 is_in_attribute = true;
-            } else if (is_attribute(line) && line.indent == declaration.indent)
-                || (line.is_comment() && !is_in_attribute)
-            {
+            } else if (is_attribute(line) && line.indent == declaration.indent) || line.is_comment() {
                 start = line.start;
                 is_in_attribute = false;
             } else {

@@ -121,17 +121,20 @@ impl<'a> TestFile<'a> {
         let (text, language) = (source.text(), Language::of(source.path()));
         let mut declarations = Vec::new();
         let mut frameworks = Vec::new();
-        // A framework's suites count only in a file that has its tests.
-        for patterns in Patterns::for_text(text, language) {
-            let tests = patterns.declarations(Kind::Test, text, mask);
+        let mut add = |patterns: Patterns, tests: Vec<Declaration>| {
+            // A framework's suites count only in a file that has its tests.
             if !tests.is_empty() {
                 declarations.extend(tests);
                 declarations.extend(patterns.declarations(Kind::Suite, text, mask));
                 frameworks.push(patterns);
             }
+        };
+        for patterns in Patterns::for_text(text, language) {
+            add(patterns, patterns.declarations(Kind::Test, text, mask));
         }
         for pattern in evidence.iter().filter_map(|settings| settings.declares_in(source.path())) {
-            declarations.extend(patterns::declared_by(pattern, text, mask));
+            let patterns = Patterns::for_declared(language);
+            add(patterns, patterns::declared_by(pattern, patterns, text, mask));
         }
         declarations.sort_by_key(|declaration| declaration.span.start);
         declarations.dedup_by(|later, earlier| later.span.start < earlier.span.end);
@@ -272,7 +275,7 @@ impl<'a> TestFile<'a> {
             && patterns::is_program(self.source.text(), self.language, self.mask);
         let test = || Test {
             name: path.stem().to_owned(),
-            alias: None,
+            alias: Some(path.name().to_owned()),
             suites: Vec::new(),
             file: path.clone(),
             offset: 0,

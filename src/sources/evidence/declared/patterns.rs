@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Captures, Regex};
 
-use super::frameworks::{Alias, FRAMEWORKS, Framework, MAIN, Naming, ROW, SHORTHANDS, STARTS_A_FRAMEWORK};
+use super::frameworks::{Alias, FRAMEWORKS, Framework, MAIN, Naming, OTHER, SHORTHANDS, STARTS_A_FRAMEWORK};
 use super::{Language, Mask, compile};
 use crate::config::Pattern;
 
@@ -68,10 +68,6 @@ impl Title {
             Self::Computed | Self::Shared => None,
         }
     }
-
-    fn of(name: String) -> Self {
-        if name.is_empty() { Self::Computed } else { Self::Written(name) }
-    }
 }
 
 impl Patterns {
@@ -87,6 +83,13 @@ impl Patterns {
         static COMPILED: OnceLock<[Compiled; FRAMEWORKS.len()]> = OnceLock::new();
         let compiled = COMPILED.get_or_init(Default::default);
         FRAMEWORKS.iter().zip(compiled).map(|(framework, compiled)| Self { framework, compiled })
+    }
+
+    /// The row for the tests that a config `declares`, which are named and skipped as the language's first kind are.
+    pub fn for_declared(language: Language) -> Self {
+        static COMPILED: OnceLock<Compiled> = OnceLock::new();
+        let other = Self { framework: &OTHER, compiled: COMPILED.get_or_init(Compiled::default) };
+        Self::all().find(|row| row.framework.languages.contains(&language)).unwrap_or(other)
     }
 
     pub fn naming(self) -> Naming {
@@ -114,16 +117,22 @@ impl Patterns {
             let group = |name| groups.name(name).and_then(|group| text.get(group.range())).map(unquoted);
             let title = match (group("name"), group("also")) {
                 _ if groups.name("shared").is_some() => Title::Shared,
+                (None, _) => groups.name("joined").map_or_else(
+                    || group("also").map_or(Title::Computed, Title::Written),
+                    |joined| Title::Written(sum_of(joined.range(), text, code)),
+                ),
                 // RSpec joins a class and its method without a space.
-                (Some(name), Some(also)) if also.starts_with(['#', '.', ':']) => Title::of(name + &also),
-                (Some(name), Some(also)) => Title::of(format!("{name} {also}")),
-                (name, also) => Title::of(name.or(also).unwrap_or_default()),
+                (Some(name), Some(also)) if also.starts_with(['#', '.', ':']) => Title::Written(name + &also),
+                (Some(name), Some(also)) => Title::Written(format!("{name} {also}")),
+                (Some(name), None) => Title::Written(
+                    group("prefix").map_or(name.clone(), |word| format!("{} {name}", word.to_lowercase())),
+                ),
             };
             declarations.push(Declaration {
                 kind,
                 span,
                 title,
-                suite: group("suite").map(Title::of),
+                suite: group("suite").map(Title::Written),
                 patterns: self,
             });
         }
@@ -151,6 +160,9 @@ impl Patterns {
         match self.framework.alias {
             Alias::None => None,
             Alias::Derived(derive) => Some(derive(name)),
+            Alias::Numbered(pattern) => {
+                once(&self.compiled.alias, pattern).is_match(code).then(|| format!("{name}_${{row}}"))
+            }
             Alias::Stated(pattern) => {
                 let stated = once(&self.compiled.alias, pattern).captures(code)?.name("name")?;
                 text.get(stated.range()).map(unquoted)
@@ -166,9 +178,12 @@ impl Patterns {
 }
 
 /// The tests that a pattern of the config finds. One that is commented out is none.
-pub(super) fn declared_by(pattern: &Pattern, text: &str, mask: &Mask) -> Vec<Declaration> {
-    static NOTHING: OnceLock<Compiled> = OnceLock::new();
-    let patterns = Patterns { framework: &ROW, compiled: NOTHING.get_or_init(Compiled::default) };
+pub(super) fn declared_by(
+    pattern: &Pattern,
+    patterns: Patterns,
+    text: &str,
+    mask: &Mask,
+) -> Vec<Declaration> {
     let declaration = |groups: regex::Captures<'_>| {
         let whole = groups.get_match();
         let span = whole.end() - whole.as_str().trim_start().len()..whole.end();
@@ -201,6 +216,17 @@ fn expanded(pattern: &str) -> String {
     SHORTHANDS.iter().fold(pattern.to_owned(), |pattern, (word, meaning)| pattern.replace(word, meaning))
 }
 
+/// The name that some strings and expressions add up to, with a placeholder for each expression.
+fn sum_of(span: Range<usize>, text: &str, code: &[u8]) -> String {
+    let mut start = span.start;
+    let operand = |painted: &[u8]| {
+        let written = text.get(start..start + painted.len()).unwrap_or("").trim();
+        start += painted.len() + 1;
+        if written.starts_with(['"', '\'', '`']) { unquoted(written) } else { "${value}".to_owned() }
+    };
+    code[span].split(|byte| *byte == b'+').map(operand).collect()
+}
+
 /// A name as a runner prints it.
 fn unquoted(name: &str) -> String {
     let name = name.trim();
@@ -229,7 +255,7 @@ mod tests {
             }
             assert_eq!(patterns.mark_in(0..0, "", &mask), None);
             assert!(patterns.framework.unpainted.is_none_or(|pattern| !compile(pattern).is_match(b"")));
-            assert!(patterns.alias("a", "", b"").is_none_or(|alias| alias.ends_with('a')));
+            assert!(patterns.alias("a", "", b"").is_none_or(|alias| alias.contains('a')));
         }
     }
 }

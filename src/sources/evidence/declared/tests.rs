@@ -61,7 +61,7 @@ fn go() {
     let text = "// CITE\nfunc TestLocks(t *testing.T) {\n\tif short {\n\t\tt.Skip()\n\t}\n\t// CITE\n}\n\
                 // CITE\nfunc TestHeats(t *testing.T) {\n\tt.Skip(\"a\")\n}\n\
                 // CITE\nfunc (s *Suite) TestCools() {}\n// CITE\nfunc TestMain(m *testing.M) {}\n";
-    binds("a_test.go", text, &["TestLocks", "TestLocks", "TestHeats!", "TestCools", "-"]);
+    binds("a_test.go", text, &["TestLocks", "TestLocks", "TestHeats!", "Suite/TestCools", "-"]);
     let text = "import \"ginkgo\"\nvar _ = Describe(\"door\", func() {\n\t// CITE\n\tXIt(\"locks\", func() {})\n})\n";
     binds("a_test.go", text, &["door/locks!"]);
 }
@@ -157,6 +157,24 @@ fn what_can_never_run_is_told_from_what_may() {
         ("a.py", "# CITE\ndef test_a(): pass\n_\n", "def test_a(): pass", "if X:\n    def test_a(): pass"),
         ("a.py", "# CITE\ndef test_a():\n    _\n    raise SkipTest\n", "go()", "if X: return"),
         (
+            "a.py",
+            "# CITE\n_\n@rows([\n    1,\n\n# Two.\n    2,\n])\ndef test_a(): pass\n",
+            "@xfail(reason='a')",
+            "@xfail(reason='a', condition=X)",
+        ),
+        (
+            "a.py",
+            "class A:\n    def setUp(self):\n        _\n    # CITE\n    def test_a(self): pass\n",
+            "self.skipTest('a')",
+            "go()",
+        ),
+        (
+            "a.rb",
+            "describe D do\n  let(:a) { <<~A }\nmargin\n  A\n  before do\n    _\n  end\n  # CITE\n  it 'a' do\n  end\nend\n",
+            "skip",
+            "go",
+        ),
+        (
             "a.rs",
             "_\nmod m {\n    // CITE\n    #[test]\n    fn a() {}\n}\n",
             "#[cfg(any())]",
@@ -216,4 +234,13 @@ fn only_a_script_or_an_annotation_makes_a_test_of_what_looks_like_none() {
     binds("TODO.md", "<!-- CITE -->\n", &["-"]);
     let text = "class A {\n  // CITE\n  /** @test */\n  function a() {}\n  // CITE\n  /** @testdox b */\n  function b() {}\n}\n";
     binds("A.php", text, &["A/a", "-"]);
+}
+
+#[test]
+fn a_java_test_may_return_anything() {
+    binds(
+        "A.java",
+        "class A {\n  // CITE\n  @TestFactory DynamicNode rows() {}\n  @Test void other() {}\n}\n",
+        &["A/rows"],
+    );
 }
