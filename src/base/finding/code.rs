@@ -187,7 +187,7 @@ codes! {
         "add the test's file to `[[evidence]]`, restore the test, or judge the clause again with `mustcov set`";
     FailingTest "failing-test" Error "A test that a clause relies on did not pass"
         "make the test run and pass, or judge the clause again with `mustcov set`";
-    UnexecutedCode "unexecuted-code" Error "The tests never ran the code that implements a tested clause"
+    Unexecuted "unexecuted-code" Error "The tests never ran the code that implements a tested clause"
         "make a test of the clause reach that code, or cite the code that it does reach";
     StaleBreak "stale-break" Warn "A break no longer fits its file"
         "correct the break in the ledger, so that its `find` stands in the file once";
@@ -241,7 +241,7 @@ impl Code {
             self,
             Self::StaleRegistry
                 | Self::FailingTest
-                | Self::UnexecutedCode
+                | Self::Unexecuted
                 | Self::SilentTest
                 | Self::Unconfirmed
                 | Self::SilentCheck

@@ -29,7 +29,7 @@ pub struct Dialogue<'a> {
 }
 
 pub enum Reply {
-    Answer(Answer),
+    Answer(Box<Answer>),
     Back,
     Skip,
     Quit,
@@ -73,7 +73,7 @@ impl Dialogue<'_> {
                 }
             };
             match answer {
-                Ok(answer) => return Reply::Answer(answer),
+                Ok(answer) => return Reply::Answer(answer.into()),
                 Err(Stop::Quit) => return Reply::Quit,
                 Err(Stop::Cancel) => self.output.chatter(&keys),
             }

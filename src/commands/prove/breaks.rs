@@ -164,15 +164,17 @@ impl<'i> Prover<'_, 'i> {
             ));
         }
         for Reliance { test, .. } in &attempt.tests {
-            let Some(runner) = self.testing.runner_of(test) else {
+            let runners = self.testing.runners_of(test);
+            if runners.is_empty() {
                 return Err(not_run(
                     format!("no `[[tests]]` runs {}", test.file),
                     "add one to `mustcov.toml`",
                 ));
-            };
-            if (Site { project: self.runner.root, scratch: None }).program(runner).is_none() {
+            }
+            let site = Site { project: self.runner.root, scratch: None };
+            if let Some(absent) = runners.iter().find(|runner| site.program(runner).is_none()) {
                 return Err(not_run(
-                    format!("`{}` is not installed", runner.program),
+                    format!("`{}` is not installed", absent.program),
                     "install it, or correct `run`",
                 ));
             }

@@ -219,9 +219,10 @@ impl Scratch {
     /// With the folders that it leaves empty.
     fn remove(&self, name: &Path) -> io::Result<()> {
         let path = self.vacated(name)?;
-        let folders = path.ancestors().skip(1).take_while(|folder| !self.project.root().starts_with(folder));
+        let mut folders =
+            path.ancestors().skip(1).take_while(|folder| !self.project.root().starts_with(folder));
         // This fails at the first that holds something.
-        let _ = folders.map(fs::remove_dir).collect::<io::Result<()>>();
+        let _ = folders.try_for_each(fs::remove_dir);
         Ok(())
     }
 }

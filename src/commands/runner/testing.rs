@@ -6,7 +6,7 @@ use std::fs;
 use std::process::Command;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::invocation::{as_argument, fill};
 use super::output::FIRST_SHELL_CODE;
@@ -18,9 +18,10 @@ use crate::base::path::FilePath;
 use crate::base::phrase::{argument, shorten};
 use crate::config::TestRunner;
 use crate::files::{Disk, Glob, Ignored, Inputs};
+use crate::sources::evidence::address::Address;
 use crate::sources::evidence::junit::{TestResults, is_junit};
 use crate::sources::evidence::names::Spelling;
-use crate::sources::evidence::{Inventory, Test};
+use crate::sources::evidence::{Inventory, Module, Test};
 
 /// How many of its last lines a message quotes, of each stream of a runner.
 const LINES_QUOTED: usize = 15;
@@ -37,11 +38,13 @@ pub struct Batch {
     names: BTreeSet<String>,
 }
 
-/// The runners of a project, and the files that they need to be given for each test.
+/// The runners of a project, and where each test runs.
 pub struct Testing<'a> {
     runners: &'a [TestRunner],
-    /// By a test's file and offset: its own file and those of its heirs. None for a test that other files share.
-    files: HashMap<(&'a FilePath, usize), Option<Vec<&'a FilePath>>>,
+    /// By a test's file and offset.
+    addresses: HashMap<(&'a FilePath, usize), Vec<Address<'a>>>,
+    /// The files that a runner can be given. Others hold only data, or tests that other files share.
+    runnable: HashSet<&'a FilePath>,
 }
 
 /// Where tests run.
@@ -70,48 +73,49 @@ pub struct Breakdown {
 
 impl<'a> Testing<'a> {
     pub fn new(runners: &'a [TestRunner], inventory: &'a Inventory) -> Self {
-        let mut files = HashMap::<_, Option<Vec<_>>>::default();
-        let addresses = inventory.addresses();
-        let with_own_tests: BTreeSet<_> =
-            addresses.iter().filter(|each| !each.is_shared()).map(|each| each.file).collect();
-        for address in addresses {
-            let is_known = with_own_tests.contains(address.file);
-            let entry =
-                files.entry((&address.test.file, address.test.offset)).or_insert(is_known.then(Vec::new));
-            entry.iter_mut().for_each(|files| files.push(address.file));
+        let mut testing = Self { runners, addresses: HashMap::default(), runnable: HashSet::default() };
+        for address in inventory.addresses() {
+            testing.runnable.extend((!address.is_shared() && !address.is_data()).then_some(address.file));
+            testing.addresses.entry((&address.test.file, address.test.offset)).or_default().push(address);
         }
-        Self { runners, files }
+        testing
     }
 
-    pub fn runner_of(&self, test: &Test) -> Option<&'a TestRunner> {
-        self.position_for(test).map(|position| &self.runners[position])
+    pub fn runners_of(&self, test: &Test) -> Vec<&'a TestRunner> {
+        self.places_of(test).into_iter().map(|(runner, _)| &self.runners[runner]).collect()
     }
 
-    fn position_for(&self, test: &Test) -> Option<usize> {
-        self.runners
-            .iter()
-            .position(|runner| runner.path.as_ref().is_none_or(|glob| glob.matches(&test.file)))
+    /// Its addresses that have a runner, each with the position of that.
+    fn places_of<'s>(&'s self, test: &'s Test) -> Vec<(usize, &'s Address<'s>)> {
+        let addresses: &HashMap<_, _> = &self.addresses;
+        let with_runner = |address: &'s Address<'s>| {
+            let has_it =
+                |runner: &TestRunner| runner.path.as_ref().is_none_or(|glob| glob.matches(address.file));
+            Some((self.runners.iter().position(has_it)?, address))
+        };
+        addresses.get(&(&test.file, test.offset)).into_iter().flatten().filter_map(with_runner).collect()
     }
 
     /// One for each runner that has some of these tests.
-    pub fn batches<'t>(&self, tests: impl Iterator<Item = &'t Test>) -> Vec<Batch> {
+    pub fn batches<'t>(&'t self, tests: impl Iterator<Item = &'t Test>) -> Vec<Batch> {
         let mut batches = BTreeMap::new();
-        for (runner, test) in tests.filter_map(|test| Some((self.position_for(test)?, test))) {
+        for (runner, address) in tests.flat_map(|test| self.places_of(test)) {
             let batch = batches.entry(runner).or_insert(Batch {
                 runner,
                 files: Some(BTreeSet::new()),
                 names: BTreeSet::new(),
             });
             if self.runners[runner].takes("{tests}") {
-                batch.names.insert(test.name.clone());
+                // Go picks only among the outermost tests.
+                let outermost =
+                    address.suites.first().filter(|_| address.test.naming.module == Module::GoPackage);
+                batch.names.insert(
+                    outermost.and_then(|suite| suite.written()).unwrap_or(&address.test.name).to_owned(),
+                );
             }
-            match self.files.get(&(&test.file, test.offset)).filter(|_| self.runners[runner].takes("{files}"))
-            {
-                Some(Some(files)) => {
-                    batch.files.iter_mut().for_each(|all| all.extend(files.iter().copied().cloned()))
-                }
-                Some(None) | None => batch.files = None,
-            }
+            let is_given = self.runners[runner].takes("{files}") && self.runnable.contains(address.file);
+            batch.files = batch.files.take().filter(|_| is_given);
+            batch.files.iter_mut().for_each(|files| files.extend([address.file.clone()]));
         }
         batches.into_values().collect()
     }

@@ -177,7 +177,7 @@ impl<'a> Sheet<'a> {
 fn break_in(row: &Row) -> Option<Break> {
     let [file, find, replace] = [Column::BreakFile, Column::BreakFind, Column::BreakReplace]
         .map(|column| row.cell(column).unwrap_or(""));
-    let is_given = !file.is_empty() || !(content(find).is_empty() && content(replace).is_empty());
+    let is_given = [file, find, replace].iter().any(|cell| !content(cell).is_empty());
     is_given.then(|| Break { file: FilePath::new(file), find: find.to_owned(), replace: replace.to_owned() })
 }
 

@@ -158,8 +158,7 @@ impl Outcomes {
                 && implementing.iter().all(|annotation| executed.of(annotation) == Some(false))
             {
                 let message = format!("`{}` is `tested`, but no test ran the code below this", clause.id);
-                let finding =
-                    Finding::new(Code::UnexecutedCode, first.place.clone(), message).about(&clause.id);
+                let finding = Finding::new(Code::Unexecuted, first.place.clone(), message).about(&clause.id);
                 findings.push(
                     others
                         .iter()

@@ -127,6 +127,11 @@ impl<'a> Address<'a> {
         self.suites.first() == Some(&&Title::Shared)
     }
 
+    /// Whether it may be a case in a data file.
+    pub fn is_data(&self) -> bool {
+        self.test.naming.form == Form::Case && self.suites.is_empty()
+    }
+
     pub fn has_holes(&self) -> bool {
         let mut names = self.suites.iter().map(|suite| suite.written()).chain([Some(&*self.test.name)]);
         names.any(|name| name.is_none_or(|name| Spelling::of(name).has_holes()))
@@ -276,8 +281,7 @@ impl<'a> Address<'a> {
     fn fit_as_data(&self, occurrence: &Occurrence<'_>, case: &Case) -> Option<Fit> {
         let is_of_a_loader = case.stated_file().is_some_and(|file| file.extension() != self.file.extension())
             && !occurrence.before.trim_end().ends_with(is_in_word);
-        let is_data = self.test.naming.form == Form::Case && self.suites.is_empty();
-        (is_data && (is_of_a_loader || occurrence.before.ends_with(['[', '/']))).then_some(Fit {
+        (self.is_data() && (is_of_a_loader || occurrence.before.ends_with(['[', '/']))).then_some(Fit {
             is_whole: true,
             is_sure: true,
             is_nested: true,

@@ -69,6 +69,8 @@ enabled = true
 
 /// Where `write_with_tests` leaves JUnit XML.
 pub const RESULTS: &str = "results.xml";
+/// Where `write_with_line_coverage` leaves LCOV.
+pub const LINE_COVERAGE: &str = "lcov.info";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Quoting {
@@ -127,6 +129,27 @@ pub fn write_many_documents(folder: &Path) -> Result {
     Ok(())
 }
 
+/// One standard, 1,000 source files that implement its rules, and 50 MB of LCOV on those and many others.
+pub fn write_with_line_coverage(folder: &Path) -> Result {
+    const CITED: usize = 1_000;
+    const MEASURED: usize = 15_000;
+    const LINES: usize = 380;
+    let mut writer = Writer::default();
+    fs::write(folder.join(STANDARD), writer.standard(1))?;
+    fs::write(folder.join("mustcov.toml"), [MUSTCOV_CONFIG, MUSTCOV_EVIDENCE].concat())?;
+    for (number, rule) in writer.rules.iter().cycle().take(CITED).enumerate() {
+        write_source(
+            folder,
+            number,
+            rule.quote().replace("type=test", "type=implementation") + "fn holds() {}\n",
+        )?;
+    }
+    let lines: String = (1..=LINES).map(|line| format!("DA:{line},{}\n", line % 3)).collect();
+    let records = (0..MEASURED)
+        .map(|number| format!("SF:/ci/src/{}.rs\n{lines}end_of_record\n", path_of_source(number)));
+    Ok(fs::write(folder.join(LINE_COVERAGE), records.collect::<String>())?)
+}
+
 /// A standard of `scale` times 86 KB, tests that are named in its words, and their results.
 pub fn write_with_tests(folder: &Path, scale: usize, tests: usize, quoting: Quoting) -> Result {
     const TESTS_IN_EACH_FILE: usize = 50;
@@ -135,13 +158,14 @@ pub fn write_with_tests(folder: &Path, scale: usize, tests: usize, quoting: Quot
     fs::write(folder.join("mustcov.toml"), [MUSTCOV_CONFIG, MUSTCOV_EVIDENCE].concat())?;
     let mut results = "<testsuite name=\"kiln\">\n".to_owned();
     for file in 0..tests / TESTS_IN_EACH_FILE {
+        let module = path_of_source(file).replace('/', "::");
         let mut code = String::new();
         for number in file * TESTS_IN_EACH_FILE..(file + 1) * TESTS_IN_EACH_FILE {
             let words = [writer.pick(&NOUNS), writer.pick(&VERBS), writer.pick(&NOUNS)];
             let name = format!("{}_{number}", words.join(" ").replace(' ', "_"));
             code.extend(writer.rules.get(number).filter(|_| quoting == Quoting::EachRule).map(Rule::quote));
             code.push_str(&test(&name));
-            writeln!(results, "<testcase classname=\"kiln\" name=\"unit_{file}::{name}\"/>")?;
+            writeln!(results, "<testcase classname=\"kiln\" name=\"{module}::{name}\"/>")?;
         }
         write_source(folder, file, code)?;
     }
@@ -161,9 +185,14 @@ fn write_source(folder: &Path, number: usize, mut code: String) -> Result {
             code.len()
         )?;
     }
-    let module = folder.join(format!("src/part_{}", number / 50));
-    fs::create_dir_all(&module)?;
-    Ok(fs::write(module.join(format!("unit_{number}.rs")), code)?)
+    let path = folder.join(format!("src/{}.rs", path_of_source(number)));
+    fs::create_dir_all(path.parent().unwrap_or(folder))?;
+    Ok(fs::write(path, code)?)
+}
+
+/// Below `src`, and without the extension.
+fn path_of_source(number: usize) -> String {
+    format!("part_{}/unit_{number}", number / 50)
 }
 
 /// A Markdown standard, repeated. Each copy has headings of its own, so that no section replaces another.

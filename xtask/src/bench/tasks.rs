@@ -48,7 +48,11 @@ pub fn others() -> Result {
         "| `check` of 2,000 clauses in 40 documents, with 1,600 quotes in 1,000 files | {} |",
         quotes()?
     );
-    println!("| `check --junit` of one standard, with 20,000 tests and their results | {} |", results()?);
+    println!("| `check --junit` of one standard, with 60,000 tests and their results | {} |", results()?);
+    println!(
+        "| `check --coverage` of 50 MB of LCOV, of which 1,000 files are cited | {} |",
+        line_coverage()?
+    );
     println!("| `suggest` for 10 times one standard, against 5,000 tests | {} |", suggestions()?);
     println!("| `audit` of 5,000 source files by the readiness example | {} |", audit()?);
     for syntax in &markup::SYNTAXES {
@@ -69,9 +73,16 @@ fn quotes() -> Result<String> {
 
 fn results() -> Result<String> {
     let scratch = tempfile::tempdir()?;
-    inputs::write_with_tests(scratch.path(), 1, 20_000, Quoting::EachRule)?;
+    inputs::write_with_tests(scratch.path(), 1, 60_000, Quoting::EachRule)?;
     set_up(scratch.path())?;
     Contender::mustcov(&format!("check --junit {}", inputs::RESULTS))?.alone(scratch.path())
+}
+
+fn line_coverage() -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    inputs::write_with_line_coverage(scratch.path())?;
+    set_up(scratch.path())?;
+    Contender::mustcov(&format!("check --coverage {}", inputs::LINE_COVERAGE))?.alone(scratch.path())
 }
 
 fn suggestions() -> Result<String> {
