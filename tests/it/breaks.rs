@@ -104,7 +104,7 @@ fn a_runner_that_gives_no_whole_answer_gives_none() {
         assert!(result.starts_with("error: with") && result.contains(cause), "{result}");
         assert_holds(
             &project.edit(CODE, "days=2", "days=1").exits(2, "check --run"),
-            &["mustcov.toml:", cause],
+            &["mustcov.toml:", cause, "Oh."],
         );
     }
 }

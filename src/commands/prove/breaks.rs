@@ -31,6 +31,8 @@ pub struct BreakProof<'a> {
     pub clause: &'a ClauseId,
     #[serde(flatten)]
     pub edit: &'a Break,
+    /// The names of the clause's tests.
+    pub tests: Vec<String>,
     pub result: ProofResult,
     /// Why it is not proved.
     pub reason: Option<String>,
@@ -83,18 +85,18 @@ impl<'a> Runner<'a> {
         let inventory = results::inventory(self.project)?;
         let attempts = breaks.into_iter().map(|(clause, edit)| {
             let place = sources.ledger.place(clause.entry.and_then(|entry| entry.origin), "breaks");
-            let result = ProofResult::NotRun;
+            let mut tests = clause.reliances(&inventory);
+            tests.retain(|reliance| reliance.test.runs());
             let proof = BreakProof {
                 clause: &clause.id,
                 edit,
-                result,
+                tests: tests.iter().map(|reliance| reliance.name.to_owned()).collect(),
+                result: ProofResult::NotRun,
                 reason: None,
                 message: None,
                 help: None,
                 place,
             };
-            let tests =
-                clause.reliances(&inventory).into_iter().filter(|reliance| reliance.test.runs()).collect();
             Attempt { proof, tests, is_open: true }
         });
         let testing = Testing::new(&sources.config.tests, &inventory);
@@ -304,8 +306,7 @@ impl Attempt<'_, '_> {
             let help = "if they should reach that file, make them load it from the copy: build it in `run`, or for an editable install set `env = { PYTHONPATH = \"{dir}/src\" }`";
             Setback::error(reason, help)
         } else {
-            let names =
-                first_few(attempt.tests.iter().map(|reliance| format!("`{}`", reliance.name)), MOST_NAMED);
+            let names = attempt.proof.names_of_tests();
             Setback {
                 result: ProofResult::Silent,
                 ..Setback::error(format!("{names} still passed"), Code::SilentTest.remedy())
@@ -364,11 +365,20 @@ impl BreakProof<'_> {
             ProofResult::NotRun => Code::NotRun,
             ProofResult::Noisy | ProofResult::Error => Code::ToolError,
         };
-        let reason = self.reason.as_deref()?;
+        let (reason, help) = self.reason.as_deref().zip(self.help)?;
+        let mut notes = vec![("break", self.edit.to_string())];
+        notes.extend(
+            (code == Code::ToolError && !self.tests.is_empty()).then(|| ("tests", self.names_of_tests())),
+        );
+        notes.extend(self.message.clone().map(|printed| ("printed", printed)));
         let finding =
             Finding::new(code, self.place.clone(), format!("`{}` is not proved: {reason}", self.clause));
-        let finding = finding.about(self.clause).note("break", self.edit.to_string()).help(self.help?);
-        let finding = self.message.iter().fold(finding, |finding, printed| finding.note("printed", printed));
-        Some(if code == Code::SilentTest { finding } else { finding.caused_by(reason) })
+        let finding = finding.about(self.clause).with_notes(notes).help(help);
+        // One missing runner would otherwise be reported for every break.
+        Some(if code == Code::NotRun { finding.caused_by(reason) } else { finding })
+    }
+
+    fn names_of_tests(&self) -> String {
+        first_few(self.tests.iter().map(|name| format!("`{name}`")), MOST_NAMED)
     }
 }

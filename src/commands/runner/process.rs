@@ -24,7 +24,8 @@ pub struct Finished {
 /// Each completes a sentence that starts with the tool's name.
 pub enum Failure {
     Io(io::Error),
-    Timeout(Duration),
+    /// With its standard output and its standard error so far.
+    Timeout(Duration, Box<[Stream; 2]>),
     Interrupted,
 }
 
@@ -38,7 +39,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io(error) => write!(f, "could not be run: {error}"),
-            Self::Timeout(timeout) => write!(f, "was ended after its timeout of {} s", timeout.as_secs()),
+            Self::Timeout(timeout, _) => write!(f, "was ended after its timeout of {} s", timeout.as_secs()),
             Self::Interrupted => f.write_str("was interrupted"),
         }
     }
@@ -101,7 +102,7 @@ fn supervise(
             return Err(Failure::Interrupted);
         }
         if started.elapsed() > timeout {
-            return Err(Failure::Timeout(timeout));
+            return Err(Failure::Timeout(timeout, [stdout, stderr].into()));
         }
         if stdout.is_open() {
             // The output closes as the program ends, so waiting for that wastes no time.

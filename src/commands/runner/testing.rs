@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::invocation::{as_argument, fill};
 use super::output::FIRST_SHELL_CODE;
-use super::process::{self, Finished};
+use super::process::{self, Captured, Failure};
 use super::scratch::Scratch;
 use crate::base::Outcome;
 use crate::base::finding::Place;
@@ -164,8 +164,14 @@ fn run_one(runner: &TestRunner, batch: &Batch, site: Site<'_>, ran: &mut Ran) ->
     }
     let results = folder.full_path(glob.as_path());
     let command = command(runner, batch, site, results.as_os_str()).map_err(|cause| failed(&cause))?;
-    let finished = process::run(command, None, runner.timeout).map_err(|failure| failure.to_string())?;
-    ran.printed += &last_lines(&finished);
+    let finished = process::run(command, None, runner.timeout).map_err(|failure| {
+        let cause = failure.to_string();
+        if let Failure::Timeout(_, streams) = failure {
+            ran.printed.extend(streams.map(|stream| last_lines(&stream.finish())));
+        }
+        cause
+    })?;
+    ran.printed.extend([&finished.stdout, &finished.stderr].map(last_lines));
     let code = finished.status.code().ok_or_else(|| format!("crashed ({})", finished.status))?;
     if found().is_empty() {
         let place = runner.results.as_ref().map_or(String::new(), |glob| format!(" to `{glob}`"));
@@ -233,15 +239,8 @@ fn command_of(runner: &TestRunner) -> String {
     Vec::from_iter(words.map(|word| argument(word))).join(" ")
 }
 
-fn last_lines(finished: &Finished) -> String {
-    let mut quoted = String::new();
-    for stream in [&finished.stdout, &finished.stderr] {
-        let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&stream.bytes)).to_string();
-        let last =
-            Vec::from_iter(text.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES_QUOTED));
-        quoted.extend(
-            last.into_iter().rev().map(|line| format!("{}\n", shorten(line.trim_end(), LONGEST_LINE))),
-        );
-    }
-    quoted
+fn last_lines(stream: &Captured) -> String {
+    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&stream.bytes)).to_string();
+    let last = Vec::from_iter(text.lines().rev().filter(|line| !line.trim().is_empty()).take(LINES_QUOTED));
+    last.into_iter().rev().map(|line| format!("{}\n", shorten(line.trim_end(), LONGEST_LINE))).collect()
 }
