@@ -169,7 +169,7 @@ fn every_row_counts_even_beside_a_result_of_the_very_name() {
 fn an_heir_runs_a_test_unless_it_overrides_that() {
     let base = ("doors.py", "class Doors:\n    def test_locks(self): pass\n");
     let heirs = ("test_b.py", "class TestGas(doors.Doors): pass\nclass TestHot(TestGas): pass\n");
-    joins(&[base, heirs], &["test_b.TestGas|test_locks"], "passed");
+    joins(&[base, heirs], &["test_b.TestHot|test_locks"], "passed");
     joins(&[base, heirs], &["test_b.TestGas|test_locks", "!test_b.TestHot|test_locks"], "failed");
     let overriding = ("test_b.py", "class TestGas(Doors):\n    def test_locks(self): pass\n");
     joins(&[base, overriding], &["test_b.TestGas|test_locks"], "absent passed");
