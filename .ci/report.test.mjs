@@ -93,7 +93,8 @@ findings = { unreviewed-clauses = "allow" }
 
   const names = ["first-long-name.txt", "second-long-name.txt", "third-long-name.txt"];
   const standards = names.map((name) => `[[standard]]\npath = "${name}"\nkeywords = "all"\n`).join("");
-  const three = project({ "mustcov.toml": `${standards}`, ...Object.fromEntries(names.map((name) => [name, RFC])) });
+  const tests = { "mustcov.toml": `${standards}[[evidence]]\nkind = "comments"\npath = "a.rs"\n`, "a.rs": "#[test]\nfn locks() {}\n" };
+  const three = project({ ...tests, ...Object.fromEntries(names.map((name) => [name, RFC])) });
   three.run("set", "second-long-name.txt:3", "--disposition", "tested", "--test", "locks");
   rfcs = three.report();
 });
