@@ -83,8 +83,7 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     if args.run {
         findings.extend(strictness.apply(catalogues::stale(&project, root)?));
     }
-    let has_nothing_to_start =
-        || project.config().registry.iter().all(|registry| registry.command().is_none());
+    let has_nothing_to_start = || project.config().catalogue_commands().next().is_none();
     if args.release || (args.run && project.outcomes.is_none() && has_nothing_to_start()) {
         let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
         findings.extend(strictness.apply(results::unconfirmed(&project, catalogues)));

@@ -154,11 +154,7 @@ fn counts(clauses: &Share, clause_noun: &str, results: &[ProofResult], noun: &st
     };
     let has_clauses = clauses.all + clauses.pending > 0;
     let first = if has_clauses {
-        format!(
-            "{}{pending}.
-",
-            sentence(clauses.proved, clauses.all, clause_noun)
-        )
+        format!("{}{pending}.\n", sentence(clauses.proved, clauses.all, clause_noun))
     } else {
         String::new()
     };

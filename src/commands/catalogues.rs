@@ -11,7 +11,7 @@ use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, S
 use crate::base::path::FilePath;
 use crate::base::phrase::{argument, count, list, shorten};
 use crate::base::text::fold;
-use crate::config::{CatalogueCommand, Config, RegistryConfig};
+use crate::config::{CatalogueCommand, Config};
 use crate::files::{Disk, Inputs, Stored, unify_newlines};
 use crate::project::Project;
 use crate::sources::registry::catalogue::{Catalogue, Keys};
@@ -30,7 +30,7 @@ pub struct Renewal {
 /// Starts each command. One that gives no catalogue is a refusal, so that no level can make it a pass.
 pub fn renewals(config: &Config, inputs: &Inputs, root: &Disk) -> Result<Vec<Renewal>> {
     let mut renewals = Vec::new();
-    for command in config.registry.iter().filter_map(RegistryConfig::command) {
+    for command in config.catalogue_commands() {
         let path = &command.catalogue;
         let old = inputs.consult(path)?.into_text(path)?;
         let on_file = on_file(path, &old)?;

@@ -1,12 +1,13 @@
 //! The project together with a run of its tests, and what a release cannot confirm without one.
 
+use std::borrow::Cow;
+
 use super::runner::signals;
 use super::runner::testing::{Breakdown, Site, Testing};
 use super::update::Catalogues;
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{Disposition, parallel};
-use crate::config::RegistryConfig;
 use crate::coverage::results::{Outcomes, Refuted};
 use crate::files::{Disk, Files, Glob, Ignored, Inputs, Walk};
 use crate::project::Project;
@@ -51,7 +52,7 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
             }
             None => parallel::both(|| read(TestResults::default()), || inventory(&project)),
         };
-        outcomes.add_results(sources, coverage, &inventory?, &results?);
+        outcomes.add_results(sources, coverage, &*inventory?, &results?);
     }
     // The tests may have written these just now.
     if !run.coverage.is_empty() {
@@ -74,10 +75,13 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
 }
 
 /// All tests of the evidence files, since any of them may own a result.
-pub fn inventory(project: &Project) -> Result<Inventory> {
+pub fn inventory(project: &Project) -> Result<Cow<'_, Inventory>> {
     let sources = project.sources();
-    let names = sources.ledger.entries.iter().flat_map(|entry| &entry.verdict.tests);
-    Inventory::load(names, sources.test_files(&project.inputs))
+    // They have been read already if the ledger names one.
+    if sources.ledger.entries.iter().any(|entry| !entry.verdict.tests.is_empty()) {
+        return Ok(Cow::Borrowed(&sources.attachments.tests));
+    }
+    Inventory::load(std::iter::empty(), sources.test_files(&project.inputs)).map(Cow::Owned)
 }
 
 /// A runner that gives no results is a refusal, so that no level can make it a pass.
@@ -106,7 +110,7 @@ fn start_tests(project: &Project, inventory: &Inventory, root: &Disk) -> Result<
 pub fn unconfirmed(project: &Project, catalogues: Catalogues) -> Vec<Finding> {
     let mut findings = Vec::from_iter(tested_without_results(project));
     if catalogues == Catalogues::Kept {
-        for command in project.config().registry.iter().filter_map(RegistryConfig::command) {
+        for command in project.config().catalogue_commands() {
             let message = format!("`{}` was not compared with what its command prints", command.catalogue);
             let finding = Finding::new(Code::Unconfirmed, command.place.clone(), message);
             findings.push(finding.help("add `--run`, which starts that command"));

@@ -59,7 +59,7 @@ pub(super) fn update_locked(
         Catalogues::Renewed => {
             let mut inputs = Inputs::new(workspace.files());
             let config = Config::load(&mut inputs)?;
-            if config.registry.iter().all(|registry| registry.command().is_none()) {
+            if config.catalogue_commands().next().is_none() {
                 let help = "give a catalogue its `from`, or leave out `--run`";
                 return Err(Refusal::at(config.whole_file(), "no registry comes from a command", help));
             }

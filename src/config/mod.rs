@@ -197,6 +197,11 @@ impl Config {
         Ok(found)
     }
 
+    /// The commands that catalogues come from.
+    pub fn catalogue_commands(&self) -> impl Iterator<Item = &CatalogueCommand> {
+        self.registry.iter().filter_map(RegistryConfig::command)
+    }
+
     pub fn policy(&self, code: Code) -> Policy {
         self.policies.get(&code).copied().unwrap_or(code.default_policy())
     }

@@ -168,7 +168,7 @@ impl RegistryTable {
         Ok(Some(CatalogueCommand {
             program: program.clone(),
             arguments: arguments.to_vec(),
-            timeout: tool::timeout(self.timeout.as_deref().copied()),
+            timeout: tool::timeout(self.timeout.as_deref().copied(), tool::DEFAULT_TIMEOUT_SECONDS),
             catalogue: catalogue.clone(),
             place: file.0.place(from.span()),
         }))

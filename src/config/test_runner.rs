@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::At;
-use super::tool::{command_line, refuse_files_in_an_argument};
+use super::tool::{command_line, refuse_files_in_an_argument, timeout};
 use super::value::ConfigFile;
 use crate::base::finding::{Place, Result};
 use crate::files::Glob;
@@ -75,9 +75,7 @@ impl TestRunnerTable {
             results: self.results.map(|glob| glob.into_parts().0),
             link: self.link.into_iter().map(|glob| glob.into_parts().0).collect(),
             env: self.env,
-            timeout: Duration::from_secs(
-                self.timeout.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into(),
-            ),
+            timeout: timeout(self.timeout, DEFAULT_TIMEOUT_SECONDS),
             place: file.0.place(self.run.span()),
         };
         match (runner.takes("{results}"), &runner.results) {

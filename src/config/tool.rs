@@ -12,7 +12,7 @@ use super::{At, Pattern};
 use crate::base::finding::Result;
 use crate::files::Glob;
 
-const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
+pub(super) const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 const FILES: &str = "{files}";
 
 #[derive(Debug)]
@@ -116,7 +116,7 @@ impl ToolTable {
             files: self.files,
             output,
             exits: self.exits.map(|exits| exits.into_parts().0),
-            timeout: timeout(self.timeout),
+            timeout: timeout(self.timeout, DEFAULT_TIMEOUT_SECONDS),
         })
     }
 }
@@ -140,6 +140,6 @@ pub(super) fn refuse_files_in_an_argument(run: &At<Vec<String>>, file: ConfigFil
     Ok(())
 }
 
-pub(super) fn timeout(seconds: Option<NonZeroU32>) -> Duration {
-    Duration::from_secs(seconds.map_or(DEFAULT_TIMEOUT_SECONDS, NonZeroU32::get).into())
+pub(super) fn timeout(seconds: Option<NonZeroU32>, default: u32) -> Duration {
+    Duration::from_secs(seconds.map_or(default, NonZeroU32::get).into())
 }

@@ -70,7 +70,7 @@ impl Disk {
     }
 
     /// Without `..`, and with its links as they stand.
-    pub(super) fn spelt_path(&self, path: &FilePath) -> PathBuf {
+    pub fn spelt_path(&self, path: &FilePath) -> PathBuf {
         let full = self.full_path(path);
         if path.leads_outside() { FilePath::of(&full).as_str().into() } else { full }
     }

@@ -48,7 +48,6 @@ pub struct BreakProof<'a> {
 struct Attempt<'a, 'i> {
     proof: BreakProof<'a>,
     tests: Vec<Reliance<'i>>,
-    is_open: bool,
 }
 
 /// The attempts that share a break.
@@ -97,7 +96,7 @@ impl<'a> Runner<'a> {
                 help: None,
                 place,
             };
-            Attempt { proof, tests, is_open: true }
+            Attempt { proof, tests }
         });
         let testing = Testing::new(&sources.config.tests, &inventory);
         let mut prover =
@@ -196,14 +195,15 @@ impl<'i> Prover<'_, 'i> {
             self.judge(attempts, &ran, Attempt::without_the_break);
         }
         for (number, trial) in (1..).zip(trials) {
-            let Some(first) = trial.attempts.iter().find(|position| self.attempts[**position].is_open) else {
+            let Some(first) = trial.attempts.iter().find(|position| self.attempts[**position].is_open())
+            else {
                 continue;
             };
             let edit = self.attempts[*first].proof.edit;
             self.say(&format!("Break {number} of {}: {edit}", trials.len()));
             let ran = self.run(&trial.batches, scratch, Some((edit, &trial.broken)));
             self.judge(&trial.attempts, &ran, Attempt::with_the_break);
-            if trial.attempts.iter().any(|position| self.attempts[*position].is_open) {
+            if trial.attempts.iter().any(|position| self.attempts[*position].is_open()) {
                 self.say(&format!("The tests passed; trying whether they use {} at all", edit.file));
                 let ran = self.run(&trial.batches, scratch, Some((edit, GARBAGE)));
                 self.judge(&trial.attempts, &ran, Attempt::with_garbage);
@@ -240,7 +240,7 @@ impl<'i> Prover<'_, 'i> {
         let owners = ran.as_ref().map(|ran| (Owners::new(self.inventory, &ran.results), ran));
         for position in positions {
             let attempt = &mut self.attempts[*position];
-            if attempt.is_open {
+            if attempt.is_open() {
                 let fates = owners.as_ref().map_err(|breakdown| *breakdown).map(|(owners, ran)| Fates {
                     all: attempt
                         .tests
@@ -285,7 +285,7 @@ impl Attempt<'_, '_> {
             fates.iter().flat_map(|fates| &fates.all).find(|(_, fate)| matches!(fate, Fate::Failed(_)));
         if let Some((name, fate)) = failed {
             let said = fate.message().map_or(String::new(), |message| format!(":\n{message}"));
-            (attempt.proof.result, attempt.is_open) = (ProofResult::Proved, false);
+            attempt.proof.result = ProofResult::Proved;
             attempt.proof.message = Some(fate.sentence(name) + &said);
             return;
         }
@@ -315,8 +315,11 @@ impl Attempt<'_, '_> {
         attempt.close(Setback { printed, ..setback });
     }
 
+    fn is_open(&self) -> bool {
+        self.proof.result != ProofResult::Proved && self.proof.reason.is_none()
+    }
+
     fn close(&mut self, Setback { result, reason, printed, help }: Setback) {
-        self.is_open = false;
         let proof = &mut self.proof;
         (proof.result, proof.reason, proof.help) = (result, Some(reason), Some(help));
         proof.message = Some(printed.trim_end().to_owned()).filter(|printed| !printed.is_empty());

@@ -257,11 +257,10 @@ fn home_of(project: &Disk, tree: &Disk) -> io::Result<PathBuf> {
 
 /// The files and folders that a glob names, and nothing within those.
 fn matches(glob: &Glob, project: &Disk) -> Vec<PathBuf> {
-    let spelt = |name: &FilePath| PathBuf::from(FilePath::of(&project.full_path(name)).as_str());
     let mut found = Vec::new();
     let mut waiting = vec![glob.base()];
     while let Some(name) = waiting.pop() {
-        let path = spelt(&name);
+        let path = project.spelt_path(&name);
         if glob.matches(&name) {
             found.extend(path.exists().then_some(path));
         } else if !path.is_symlink()

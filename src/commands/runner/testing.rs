@@ -41,7 +41,7 @@ pub struct Batch {
 /// The runners of a project, and where each test runs.
 pub struct Testing<'a> {
     runners: &'a [TestRunner],
-    /// By a test's file and offset.
+    /// By a test's key.
     addresses: HashMap<(&'a FilePath, usize), Vec<Address<'a>>>,
     /// The files that a runner can be given. Others hold only data, or tests that other files share.
     runnable: HashSet<&'a FilePath>,
@@ -76,7 +76,7 @@ impl<'a> Testing<'a> {
         let mut testing = Self { runners, addresses: HashMap::default(), runnable: HashSet::default() };
         for address in inventory.addresses() {
             testing.runnable.extend((!address.is_shared() && !address.is_data()).then_some(address.file));
-            testing.addresses.entry((&address.test.file, address.test.offset)).or_default().push(address);
+            testing.addresses.entry(address.test.key()).or_default().push(address);
         }
         testing
     }
@@ -87,13 +87,12 @@ impl<'a> Testing<'a> {
 
     /// Its addresses that have a runner, each with the position of that.
     fn places_of<'s>(&'s self, test: &'s Test) -> Vec<(usize, &'s Address<'s>)> {
-        let addresses: &HashMap<_, _> = &self.addresses;
         let with_runner = |address: &'s Address<'s>| {
             let has_it =
                 |runner: &TestRunner| runner.path.as_ref().is_none_or(|glob| glob.matches(address.file));
             Some((self.runners.iter().position(has_it)?, address))
         };
-        addresses.get(&(&test.file, test.offset)).into_iter().flatten().filter_map(with_runner).collect()
+        self.addresses.get(&test.key()).into_iter().flatten().filter_map(with_runner).collect()
     }
 
     /// One for each runner that has some of these tests.
@@ -156,8 +155,8 @@ fn run_one(runner: &TestRunner, batch: &Batch, site: Site<'_>, ran: &mut Ran) ->
         Some(glob) => (site.folder().clone(), glob),
         None => (Disk::open(temporary.path()).map_err(|refusal| failed(&refusal))?, &own_file),
     };
-    let found = || Inputs::users_own(folder.clone()).find(glob, Ignored::Listed).unwrap_or_default();
     let inputs = Inputs::users_own(folder.clone());
+    let found = || inputs.find(glob, Ignored::Listed).unwrap_or_default();
     for old in found().iter().filter(|old| inputs.skim(old).is_some_and(|source| is_junit(source.text()))) {
         fs::remove_file(folder.full_path(old))
             .map_err(|error| failed(&format!("`{old}` cannot be removed: {error}")))?;

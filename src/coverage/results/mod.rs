@@ -99,7 +99,7 @@ impl<'a> JoinedClause<'a> {
             }));
         }
         let mut seen = HashSet::default();
-        all.retain(|Reliance { test, row, .. }| seen.insert((&test.file, test.offset, *row)));
+        all.retain(|Reliance { test, row, .. }| seen.insert((test.key(), *row)));
         all
     }
 }

@@ -78,14 +78,13 @@ impl<'a> Owners<'a> {
                 is_in_evidence: inventory.knows_file_of(&case.class),
             })
             .collect();
-        let by_place =
-            inventory.tests.iter_enumerated().map(|(index, test)| ((&test.file, test.offset), index));
+        let by_place = inventory.tests.iter_enumerated().map(|(index, test)| (test.key(), index));
         Self { inventory, cases, addresses, fitting, owners, strays, by_place: by_place.collect() }
     }
 
     /// With a `row`, only the results of that count.
     pub fn fate(&self, test: &Test, row: Option<&str>) -> Fate<'a> {
-        let Some(index) = self.by_place.get(&(&test.file, test.offset)).copied() else { return Fate::Absent };
+        let Some(index) = self.by_place.get(&test.key()).copied() else { return Fate::Absent };
         let row = row.map(Spelling::literal);
         let fitting = self.fitting[index].iter().filter(|(case, ..)| {
             row.as_ref()

@@ -24,6 +24,7 @@ pub struct Address<'a> {
 }
 
 /// A `Cargo.toml` or a `go.mod`.
+#[derive(Clone)]
 pub struct Package {
     pub folder: FilePath,
     pub name: String,

@@ -21,7 +21,7 @@ index_type! {
     TestIndex
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Inventory {
     /// In the order of the files. Only one that the ledger may name has its code.
     pub tests: TiVec<TestIndex, Test>,
@@ -34,6 +34,7 @@ pub struct Inventory {
 }
 
 /// A test that a name in the ledger means.
+#[derive(Clone)]
 pub struct Named {
     pub test: TestIndex,
     /// The end of the name, if that is one row of the test.

@@ -6,7 +6,9 @@ use regex::bytes::Regex;
 
 use super::{Language, MOST_SUITES, Mask, TestFile, Title, compile};
 use crate::base::path::FilePath;
+use crate::sources::evidence::names::words;
 
+#[derive(Clone)]
 pub struct Class {
     /// The classes around it, outermost first, and then its own name.
     pub path: Vec<Title>,
@@ -71,9 +73,7 @@ impl TestFile<'_> {
                 classes.push(Class { path, bases: Vec::new(), file, namespace });
             }
             if let Some(((_, class), bases)) = open.last().zip(group("bases").or_else(|| group("mixins"))) {
-                let names =
-                    bases.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty());
-                classes[*class].bases.extend(names.map(str::to_owned));
+                classes[*class].bases.extend(words(&bases).map(str::to_owned));
             }
         }
         classes.retain(|class| !class.bases.is_empty());

@@ -118,6 +118,16 @@ const PHP_SKIP_IN_SETUP: &str =
     r"(?:\w+ +)*function +setUp\w*\(.*\s*\{?\s*(?:\$this->|self::|static::)markTest";
 const PHP_PRIVATE: &str = r"\b(?:private|protected) +(?:static +)?function\b";
 
+/// What PHPUnit's two ways to declare a test have in common.
+const PHPUNIT: Framework = Framework {
+    languages: &[Language::Php],
+    suite: Some(JVM_CLASS),
+    skips_test: Some(PHP_SKIP),
+    skips_all: Some(PHP_SKIP_IN_SETUP),
+    naming: function(Module::Namespace),
+    ..ROW
+};
+
 const fn function(module: Module) -> Naming {
     Naming { form: Form::Function, module }
 }
@@ -348,27 +358,17 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
     },
     // PHPUnit
     Framework {
-        languages: &[Language::Php],
         sign: "function",
         test: r"#\[[\w\\]*Test\](?s:.*?)function +(?<name>IDENTIFIER)|(?:public +)?function +(?<also>test[\w\x80-\xFF]*)",
-        suite: Some(JVM_CLASS),
         mark: Some(PHP_PRIVATE),
-        skips_test: Some(PHP_SKIP),
-        skips_all: Some(PHP_SKIP_IN_SETUP),
-        naming: function(Module::Namespace),
-        ..ROW
+        ..PHPUNIT
     },
     // PHPUnit's annotation
     Framework {
-        languages: &[Language::Php],
         sign: "@test",
         test: r"(?<painted>\x0B\s*)(?:(?:public|final|static) +)*function +(?<name>IDENTIFIER)",
         unpainted: Some(r"@test\s|@test\*"),
-        suite: Some(JVM_CLASS),
-        skips_test: Some(PHP_SKIP),
-        skips_all: Some(PHP_SKIP_IN_SETUP),
-        naming: function(Module::Namespace),
-        ..ROW
+        ..PHPUNIT
     },
     // Pest
     Framework {

@@ -43,8 +43,8 @@ pub struct Test {
     /// Outermost first.
     pub suites: Vec<Title>,
     pub file: FilePath,
-    /// Where its declaration starts. That tells it from the other tests of its file.
-    pub offset: usize,
+    /// Where its declaration starts.
+    offset: usize,
     /// The `package` or `namespace` that it stands in.
     pub namespace: Option<Arc<str>>,
     pub naming: Naming,
@@ -67,6 +67,11 @@ pub struct Declared<'f, 'a> {
 impl Test {
     pub fn has_a_name(&self) -> bool {
         self.name != ANY_NAME
+    }
+
+    /// What tells it from every other test, however often its file is read.
+    pub fn key(&self) -> (&FilePath, usize) {
+        (&self.file, self.offset)
     }
 
     pub fn runs(&self) -> bool {
