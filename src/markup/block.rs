@@ -48,6 +48,8 @@ pub enum BlockKind {
     Item,
     Definition,
     Table,
+    /// A table's title, which stands in the table before its rows.
+    Caption,
     Row,
     HeaderCell,
     Cell,
@@ -57,8 +59,21 @@ pub enum BlockKind {
 pub enum Numbering {
     Unnumbered,
     /// The first item's number. Letters and Roman numerals count too: `b.` is 2.
-    From(u64),
+    From(u64, Numerals),
 }
+
+/// How the items of a list are counted, so that "step (b)" can be found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numerals {
+    Decimal,
+    LowerLetters,
+    UpperLetters,
+    LowerRoman,
+    UpperRoman,
+}
+
+/// That of `viii`.
+const LONGEST_ROMAN_NUMERAL: usize = 4;
 
 /// The kinds of container that something stands in, at any depth.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,10 +87,63 @@ impl BlockIndex {
 }
 
 impl Numbering {
-    /// That of an `<ol>` with this `start` attribute.
-    pub(super) fn starting_at(start: Option<&str>) -> Self {
-        Self::From(start.and_then(|number| number.parse().ok()).unwrap_or(1))
+    /// That of an `<ol>` with these attributes. Its `type` is what the first item of such a list shows, as in `a`.
+    pub(super) fn of_list(start: Option<&str>, kind: Option<&str>) -> Self {
+        let numerals = match kind.and_then(Self::of_label) {
+            Some(Self::From(_, numerals)) => numerals,
+            _ => Numerals::Decimal,
+        };
+        Self::From(start.and_then(|number| number.parse().ok()).unwrap_or(1), numerals)
     }
+
+    /// That of a list whose first item has this label: `2`, `b` and `ii` all start at 2.
+    pub(super) fn of_label(label: &str) -> Option<Self> {
+        let (roman, letters) = if label.starts_with(|c: char| c.is_ascii_uppercase()) {
+            (Numerals::UpperRoman, Numerals::UpperLetters)
+        } else {
+            (Numerals::LowerRoman, Numerals::LowerLetters)
+        };
+        Some(match (roman_value(label), label.as_bytes()) {
+            (Some(value), _) => Self::From(value, roman),
+            (None, [letter]) if letter.is_ascii_alphabetic() => {
+                Self::From(u64::from(letter.to_ascii_lowercase() - b'a') + 1, letters)
+            }
+            (None, [b'0'..=b'9', ..]) => Self::From(label.parse().ok()?, Numerals::Decimal),
+            (None, _) => return None,
+        })
+    }
+}
+
+impl Numerals {
+    /// The `type` of an `<ol>` that counts so.
+    pub fn sample(self) -> &'static str {
+        match self {
+            Self::Decimal => "1",
+            Self::LowerLetters => "a",
+            Self::UpperLetters => "A",
+            Self::LowerRoman => "i",
+            Self::UpperRoman => "I",
+        }
+    }
+}
+
+fn roman_value(label: &str) -> Option<u64> {
+    if !(1..=LONGEST_ROMAN_NUMERAL).contains(&label.len()) {
+        return None;
+    }
+    let mut total = 0;
+    let mut largest = 0;
+    for letter in label.chars().rev() {
+        let value = match letter.to_ascii_lowercase() {
+            'i' => 1,
+            'v' => 5,
+            'x' => 10,
+            _ => return None,
+        };
+        total = if value < largest { u64::saturating_sub(total, value) } else { total + value };
+        largest = largest.max(value);
+    }
+    Some(total)
 }
 
 impl BlockKind {

@@ -19,6 +19,8 @@ pub struct Directions {
     /// Those of them that have no end.
     pub unclosed: Vec<Range<usize>>,
     pub ids: Regions,
+    /// The values of the other attributes that may name an element, such as `sid="R-1"`.
+    pub names: Regions,
     /// When each branch of a conditional holds, in words.
     pub conditions: Regions,
     /// In order.
@@ -47,6 +49,20 @@ pub struct Include {
     pub target: String,
     pub source: Range<usize>,
     pub content: Included,
+    pub lookup: Lookup,
+}
+
+/// Where the target of an include is sought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lookup {
+    /// From the folder of the file that names it.
+    Beside,
+    /// As a document of Sphinx, which is named without its extension.
+    SphinxDocument,
+    /// From the folder in which the site is built, which is one of those above the file.
+    Above,
+    /// In the `_includes` of such a folder, as by Jekyll, or else as [`Self::Above`].
+    Liquid,
 }
 
 /// What the file of an include holds.
@@ -70,11 +86,11 @@ pub struct Inheritance {
 }
 
 /// Whether words are meant to bind.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    Informative,
     #[default]
     Normative,
-    Informative,
 }
 
 impl CellSpan {
@@ -90,12 +106,17 @@ impl CellSpan {
 }
 
 impl Status {
-    /// By the classes, roles or styles of a block.
-    pub(super) fn of_classes<'a>(mut classes: impl Iterator<Item = &'a str>) -> Self {
+    /// What the classes, roles or styles of a block say. Where they say both, it is read.
+    pub(super) fn of_classes<'a>(classes: impl Iterator<Item = &'a str>) -> Option<Self> {
         const INFORMATIVE: [&str; 6] =
             ["informative", "non-normative", "nonnormative", "example", "illegal-example", "exampleblock"];
-        let is_informative = |class: &str| INFORMATIVE.iter().any(|known| class.eq_ignore_ascii_case(known));
-        if classes.any(is_informative) { Self::Informative } else { Self::Normative }
+        let of_class = |class: &str| match class {
+            _ if class.eq_ignore_ascii_case("normative") => Some(Self::Normative),
+            _ => {
+                INFORMATIVE.iter().any(|known| class.eq_ignore_ascii_case(known)).then_some(Self::Informative)
+            }
+        };
+        classes.filter_map(of_class).max()
     }
 }
 
@@ -139,6 +160,11 @@ impl Regions {
     /// The names of those that hold this offset, the innermost first.
     pub fn around(&self, offset: usize) -> impl Iterator<Item = &Text> {
         self.positions_around(offset).map(|position| &self.0[position].name)
+    }
+
+    /// The same, each with the offset at which it starts.
+    pub fn starts_around(&self, offset: usize) -> impl Iterator<Item = (usize, &Text)> {
+        self.positions_around(offset).map(|position| (self.0[position].source.start, &self.0[position].name))
     }
 
     /// The source of each, and its name.

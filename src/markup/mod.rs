@@ -24,6 +24,7 @@ mod block;
 mod builder;
 mod compose;
 mod directions;
+mod directive;
 pub mod entities;
 mod html;
 pub mod lines;
@@ -49,8 +50,10 @@ use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::text::boundary_up_to;
 use crate::config::{BuiltInExclusion, Syntax};
-pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Within};
-pub use directions::{CellSpan, Definitions, Include, Included, Inheritance, Status, with_attributes};
+pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Numerals, Within};
+pub use directions::{
+    CellSpan, Definitions, Include, Included, Inheritance, Lookup, Status, with_attributes,
+};
 pub use mark::{Inline, Mark, MarkIndex, MarkKind};
 pub use plain::{CodeSpans, Origin, Piece, PlainText, Run, TextOffset, TextSpan};
 pub use section::{Anchors, Section, SectionIndex, labels_in};
@@ -130,12 +133,8 @@ impl Document {
         Ok(Self { syntax, ..document }.inheriting(inheritance))
     }
 
-    /// An included document is as informative and as conditional as the place that includes it.
+    /// An included document is as conditional as the place that includes it.
     fn inheriting(mut self, inheritance: &Inheritance) -> Self {
-        if inheritance.status == Status::Informative {
-            let whole = 0..self.source.text().len();
-            self.directions.informative = vec![whole];
-        }
         self.inherited_conditions.clone_from(&inheritance.conditions);
         self.inherited_definitions = Arc::clone(&inheritance.definitions);
         self

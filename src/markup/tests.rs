@@ -29,7 +29,7 @@ fn markdown_blocks_know_their_kind_and_their_source() {
         Syntax::Markdown,
         &[
             (BlockKind::Heading { section: 0.into(), depth: 2 }, "## Lids"),
-            (BlockKind::List(Numbering::From(3)), "3. **Fit** it"),
+            (BlockKind::List(Numbering::From(3, Numerals::Decimal)), "3. **Fit** it"),
             (BlockKind::Item, "3. **Fit** it"),
             (BlockKind::Paragraph, "**Fit** it"),
             (BlockKind::Rule, "---"),
@@ -85,7 +85,10 @@ fn an_html_element_ends_with_its_closer_or_its_last_words() {
         "<ol start=\"4\"><li>dry <li>cool</li></ol>",
         Syntax::Markdown,
         &[
-            (BlockKind::List(Numbering::From(4)), "<ol start=\"4\"><li>dry <li>cool</li></ol>"),
+            (
+                BlockKind::List(Numbering::From(4, Numerals::Decimal)),
+                "<ol start=\"4\"><li>dry <li>cool</li></ol>",
+            ),
             (BlockKind::Item, "<li>dry"),
             (BlockKind::Paragraph, "dry"),
             (BlockKind::Item, "<li>cool</li>"),
@@ -101,7 +104,7 @@ fn text_blocks_know_their_kind_and_their_source() {
         Syntax::Text,
         &[
             (BlockKind::Heading { section: 0.into(), depth: 2 }, "1.1.  Lids"),
-            (BlockKind::List(Numbering::From(4)), "iv.  Dry it\n        slowly."),
+            (BlockKind::List(Numbering::From(4, Numerals::LowerRoman)), "iv.  Dry it\n        slowly."),
             (BlockKind::Item, "iv.  Dry it\n        slowly."),
             (BlockKind::Paragraph, "Dry it\n        slowly."),
         ],

@@ -11,7 +11,7 @@ use super::compose::{Composer, Content, Element, Inlines, Notation, Role, Span, 
 use super::entities::entity;
 use super::html::Attributes;
 use super::mapped::MappedText;
-use super::{BlockKind, CellSpan, Closure, Document, Included, Inheritance, MarkKind, Numbering, Status};
+use super::{BlockKind, CellSpan, Closure, Document, Included, Inheritance, MarkKind, Numbering, Numerals};
 use crate::base::Text;
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::boundary_up_to;
@@ -112,8 +112,7 @@ impl<'a> Xml2rfcReader<'a> {
         if let (Role::Container(BlockKind::Definition), Some(term)) = (&role, attributes.get("hangText")) {
             self.attribute_as(Role::Term, term, source.clone())?;
         }
-        let element =
-            Element { role, id: attributes.get("anchor").map(Text::from), status: Status::Normative };
+        let element = Element { id: attributes.get("anchor").map(Text::from), ..Element::from(role) };
         let outside = self.composer.open(element, source.clone())?;
         match name {
             "middle" | "back" => self.numbers.enter_part(name),
@@ -260,10 +259,13 @@ fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -> Role {
         ("list", _) => match attributes.get("style").unwrap_or_else(|| list_style(open)) {
             "hanging" => Role::Division,
             "symbols" | "empty" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-            _ => Role::Container(BlockKind::List(Numbering::From(1))),
+            _ => Role::Container(BlockKind::List(Numbering::From(1, Numerals::Decimal))),
         },
         ("ul", _) => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-        ("ol", _) => Role::Container(BlockKind::List(Numbering::starting_at(attributes.get("start")))),
+        ("ol", _) => Role::Container(BlockKind::List(Numbering::of_list(
+            attributes.get("start"),
+            attributes.get("type"),
+        ))),
         ("dt", _) => Role::Term,
         ("dd", _) => Role::Container(BlockKind::Definition),
         ("blockquote" | "aside", _) => Role::Container(BlockKind::Quote),

@@ -6,7 +6,10 @@ use foldhash::HashSet;
 
 use super::drawing::{Addresses, Drawing, Element};
 use crate::base::Text;
-use crate::markup::{BlockIndex, BlockKind, Document, Inline, MarkIndex, MarkKind, Numbering, Origin, Piece};
+use crate::markup::{
+    BlockIndex, BlockKind, CellSpan, Document, Inline, MarkIndex, MarkKind, Numbering, Numerals, Origin,
+    Piece,
+};
 
 const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
 
@@ -89,15 +92,32 @@ impl Drawer<'_, '_> {
             }
             BlockKind::Quote | BlockKind::Inset => self.container(index, "blockquote", &[]),
             BlockKind::List(Numbering::Unnumbered) => self.container(index, "ul", &[]),
-            BlockKind::List(Numbering::From(first)) => {
+            BlockKind::List(Numbering::From(first, Numerals::Decimal)) => {
                 self.container(index, "ol", &[("start", &first.to_string())]);
+            }
+            BlockKind::List(Numbering::From(first, numerals)) => {
+                self.container(index, "ol", &[("start", &first.to_string()), ("type", numerals.sample())]);
             }
             BlockKind::Item => self.container(index, "li", &[]),
             BlockKind::Definition => self.container(index, "div", &[("class", "definition")]),
             BlockKind::Table => self.container(index, "table", &[]),
             BlockKind::Row => self.container(index, "tr", &[]),
-            BlockKind::HeaderCell => self.container(index, "th", &[]),
-            BlockKind::Cell => self.container(index, "td", &[]),
+            BlockKind::Caption => self.container(index, "caption", &[]),
+            BlockKind::HeaderCell => self.cell(index, "th"),
+            BlockKind::Cell => self.cell(index, "td"),
+        }
+    }
+
+    fn cell(&mut self, index: BlockIndex, name: &'static str) {
+        match self.document.directions.cell_spans.get(&index) {
+            Some(CellSpan { rows, columns }) => {
+                self.container(
+                    index,
+                    name,
+                    &[("rowspan", &rows.to_string()), ("colspan", &columns.to_string())],
+                );
+            }
+            None => self.container(index, name, &[]),
         }
     }
 
@@ -229,7 +249,7 @@ impl<'a> Drawer<'a, '_> {
 /// Whether it is a part of just this kind of container. A source may put it anywhere, but a browser would move it.
 fn belongs_in(kind: BlockKind, parent: Option<BlockKind>) -> bool {
     match parent {
-        Some(BlockKind::Table) => kind == BlockKind::Row,
+        Some(BlockKind::Table) => matches!(kind, BlockKind::Row | BlockKind::Caption),
         Some(BlockKind::Row) => kind.is_cell(),
         Some(BlockKind::List(_)) => kind == BlockKind::Item,
         _ => false,
@@ -248,7 +268,7 @@ fn room_in(parent: Option<BlockKind>) -> &'static [&'static str] {
 /// The elements that let this block stand anywhere.
 fn holders_of(kind: BlockKind) -> &'static [&'static str] {
     match kind {
-        BlockKind::Row => &["table"],
+        BlockKind::Row | BlockKind::Caption => &["table"],
         BlockKind::Cell | BlockKind::HeaderCell => &["table", "tr"],
         BlockKind::Item => &["ul"],
         _ => &[],

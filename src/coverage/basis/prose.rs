@@ -104,7 +104,7 @@ impl Layout {
     /// Whether the block is in a numbered list.
     pub fn is_step(&self, document: &Document, block: BlockIndex) -> bool {
         self.around(block)
-            .any(|(parent, _)| matches!(document.kind(parent), BlockKind::List(Numbering::From(_))))
+            .any(|(parent, _)| matches!(document.kind(parent), BlockKind::List(Numbering::From(..))))
     }
 
     /// The innermost block that holds this offset of the source.
@@ -435,10 +435,11 @@ fn name(kind: BlockKind) -> &'static str {
         BlockKind::Quote => "quote",
         BlockKind::Inset => "inset",
         BlockKind::List(Numbering::Unnumbered) => "bullets",
-        BlockKind::List(Numbering::From(_)) => "steps",
+        BlockKind::List(Numbering::From(..)) => "steps",
         BlockKind::Item => "item",
         BlockKind::Definition => "definition",
         BlockKind::Table => "table",
+        BlockKind::Caption => "caption",
         BlockKind::Row => "row",
         BlockKind::HeaderCell => "header",
         BlockKind::Cell => "cell",

@@ -169,10 +169,8 @@ fn cross_reference(text: &str, span: Span) -> Span {
 fn with_roles(text: &str, at: usize) -> Option<Span> {
     let end = closer_of(text, at, "]", |_| true).filter(|end| !text[at + 1..*end].contains('['))?;
     let span = formatted(text, at, end + 1).filter(|span| matches!(span.content, Content::Markup))?;
-    Some(match text[at + 1..end].strip_prefix('#').and_then(|rest| rest.split(['.', ',']).next()) {
-        Some(id) if span.mark.is_none() => span.marked(MarkKind::Anchor { id: id.into() }),
-        _ => span,
-    })
+    let id = text[at + 1..end].split('#').nth(1).and_then(|rest| rest.split(['.', ',']).next());
+    Some(Span { id: id.map(Into::into), ..span })
 }
 
 /// A doubled sign may stand anywhere, and a single one only at the edges of words. Roles stand from `start` on.

@@ -162,7 +162,7 @@ pub(super) struct BlockAttributes<'a> {
     pub start: Option<usize>,
     pub titles: Vec<&'a str>,
     pub style: Option<&'a str>,
-    pub status: Status,
+    pub status: Option<Status>,
     id: Option<&'a str>,
     options: Vec<&'a str>,
     named: Vec<(&'a str, &'a str)>,
@@ -200,7 +200,8 @@ impl<'a> BlockAttributes<'a> {
     }
 
     pub fn element(&self, role: Role) -> Element {
-        Element { role, id: self.id.map(Text::from), status: self.status }
+        let names = Element::names_among(self.named.iter().copied());
+        Element { role, id: self.id.map(Text::from), names, status: self.status }
     }
 
     /// What the style makes of a block that is written as this kind.
@@ -235,9 +236,7 @@ impl<'a> BlockAttributes<'a> {
     }
 
     fn add_role(&mut self, role: &str) {
-        if self.status == Status::Normative {
-            self.status = Status::of_classes([role].into_iter());
-        }
+        self.status = self.status.max(Status::of_classes([role].into_iter()));
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use self::inline::Markup;
 use self::line::{BlockAttributes, Delimited, Line, is_run};
 use super::compose::{Composer, Element, Inlines, Role, passage};
-use super::{BlockKind, Closure, Document, Inheritance, MarkKind, Numbering, Status};
+use super::{BlockKind, Closure, Document, Inheritance, MarkKind, Numbering, Numerals, Status};
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
 
@@ -88,7 +88,9 @@ impl<'a> AsciidocReader<'a> {
             return self.item(&item, attributes, lists, lines);
         }
         let status = match line {
-            Line::Delimiter(Delimited::Example) if attributes.style.is_none() => Status::Informative,
+            Line::Delimiter(Delimited::Example) if attributes.style.is_none() => {
+                attributes.status.or(Some(Status::Informative))
+            }
             _ => attributes.status,
         };
         let outside =
@@ -283,7 +285,7 @@ impl<'a> Item<'a> {
 
     fn listed(line: &'a str) -> Option<Self> {
         let (written, text) = line.split_once([' ', '\t'])?;
-        let steps = |marker| (marker, Numbering::From(1));
+        let steps = |marker| (marker, Numbering::From(1, Numerals::Decimal));
         let (marker, numbering) = match written.as_bytes() {
             [b'*', ..] if is_run(written) => (written, Numbering::Unnumbered),
             b"-" => (written, Numbering::Unnumbered),
@@ -291,7 +293,7 @@ impl<'a> Item<'a> {
             [b'a'..=b'z', b'.'] => steps("a."),
             [b'A'..=b'Z', b'.'] => steps("A."),
             [b'<', b'0'..=b'9' | b'.', .., b'>'] => steps("<1>"),
-            _ => ("1.", Numbering::From(written.strip_suffix('.')?.parse().ok()?)),
+            _ => ("1.", Numbering::From(written.strip_suffix('.')?.parse().ok()?, Numerals::Decimal)),
         };
         Some(Self { marker, kind: Kind::Listed(numbering), text })
     }

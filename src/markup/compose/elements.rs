@@ -17,7 +17,10 @@ const MOST_OPEN: usize = 2 * NESTING_LIMIT;
 pub struct Element {
     pub role: Role,
     pub id: Option<Text>,
-    pub status: Status,
+    /// The values of its other attributes that may name it.
+    pub names: Option<Text>,
+    /// What it says of itself.
+    pub status: Option<Status>,
 }
 
 #[derive(Clone)]
@@ -53,7 +56,25 @@ pub(super) struct Open {
 
 impl From<Role> for Element {
     fn from(role: Role) -> Self {
-        Self { role, id: None, status: Status::Normative }
+        Self { role, id: None, names: None, status: None }
+    }
+}
+
+impl Element {
+    /// The values of those attributes that do not point at something else, one to a line.
+    pub fn names_among<'t>(attributes: impl Iterator<Item = (&'t str, &'t str)>) -> Option<Text> {
+        const ENDINGS: [&str; 9] =
+            ["id", "name", "label", "identifier", "key", "req", "requirement", "rule", "tag"];
+        const POINTERS: [&str; 5] = ["parent", "link", "ref", "target", "related"];
+        let is_naming = |name: &str| {
+            let name = name.to_ascii_lowercase();
+            name != "id"
+                && ENDINGS.iter().any(|ending| name.ends_with(ending))
+                && !POINTERS.iter().any(|pointer| name.contains(pointer))
+        };
+        let values: Vec<&str> =
+            attributes.filter(|(name, _)| is_naming(name)).map(|(_, value)| value).collect();
+        (!values.is_empty()).then(|| values.join("\n").into())
     }
 }
 
@@ -81,7 +102,7 @@ impl Composer<'_> {
         if outside >= MOST_OPEN {
             return Err(TooDeep(opener.start).refusal(self.source));
         }
-        let Element { role, id, status } = element.into();
+        let Element { role, id, names, status } = element.into();
         if role.is_inline() {
             self.markup(opener.clone());
         } else {
@@ -108,7 +129,7 @@ impl Composer<'_> {
             }
             Role::Division | Role::Section | Role::Term | Role::Inline => {}
         }
-        let element = Element { role, id, status };
+        let element = Element { role, id, names, status };
         self.open.push(Open { element, opener, writings_before: self.writings, heading_depth: None });
         Ok(outside)
     }
@@ -126,15 +147,14 @@ impl Composer<'_> {
         let whole = opener.start..closer.end.max(opener.end);
         let is_empty = self.writings == writings_before;
         let is_inline = element.role.is_inline();
-        match (&element.role, element.status) {
-            (Role::Heading(_), Status::Informative) => self.informative_headings.push(whole.start),
-            (_, Status::Informative) => {
-                self.directions.informative.push(whole.clone());
-                if closure == Closure::Unclosed {
-                    self.directions.unclosed.push(whole.clone());
-                }
+        if !is_inline {
+            self.statuses.end_element(self.depth(), self.writings, whole.end);
+        }
+        if let Some(status) = element.status.filter(|_| !matches!(element.role, Role::Heading(_))) {
+            self.statuses.of_elements.push((whole.clone(), status));
+            if status == Status::Informative && closure == Closure::Unclosed {
+                self.directions.unclosed.push(whole.clone());
             }
-            (_, Status::Normative) => {}
         }
         match element.role {
             Role::Division | Role::Section => self.end_paragraph(),
@@ -146,7 +166,10 @@ impl Composer<'_> {
                 }
                 self.builder.close_to(self.builder.depth().saturating_sub(1));
             }
-            Role::Heading(depth) => return self.heading(whole, depth, element.id, closure),
+            Role::Heading(depth) => {
+                self.statuses.add_heading(whole.start, element.status, self.depth(), self.writings);
+                return self.heading(whole, depth, element.id, closure);
+            }
             Role::Title => {
                 let title = self.gathered();
                 self.set_title(&title);
@@ -178,6 +201,7 @@ impl Composer<'_> {
         } else {
             self.hide(closer, BuiltInExclusion::Markup);
         }
+        self.names.extend(element.names.map(|names| (whole.clone(), names)));
         match element.id {
             Some(id) if is_inline && is_empty => self.mark(MarkKind::Anchor { id: (*id).into() }, "", whole),
             Some(id) => self.ids.push((whole, id)),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Composer;
+use crate::base::Text;
 use crate::base::finding::{Result, Source};
 use crate::markup::MarkKind;
 use crate::markup::mapped::MappedText;
@@ -25,6 +26,7 @@ pub struct Span {
     pub inner: Range<usize>,
     pub content: Content,
     pub mark: Option<MarkKind>,
+    pub id: Option<Text>,
     /// What a reader sees before and after it.
     pub around: [&'static str; 2],
 }
@@ -52,7 +54,7 @@ pub struct Inlines<'a, N> {
 
 impl Span {
     pub fn new(whole: Range<usize>, inner: Range<usize>, content: Content) -> Self {
-        Self { whole, inner, content, mark: None, around: ["", ""] }
+        Self { whole, inner, content, mark: None, id: None, around: ["", ""] }
     }
 
     /// One whose opener and closer are given by their lengths.
@@ -172,7 +174,11 @@ impl<'a, N: Notation> Inlines<'a, N> {
     }
 
     fn close(&self, composer: &mut Composer<'_>, span: &Span) {
-        let end = self.passage.source_range(span.whole.clone()).end;
+        let whole = self.passage.source_range(span.whole.clone());
+        let end = whole.end;
+        if composer.is_prose() {
+            composer.ids.extend(span.id.clone().map(|id| (whole, id)));
+        }
         if let Some(mark) = &span.mark {
             composer.close_mark(mark, end);
         }

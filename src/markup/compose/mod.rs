@@ -2,16 +2,18 @@
 
 mod elements;
 mod inlines;
+mod status;
 mod words;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use self::elements::Open;
+use self::status::Statuses;
 use self::words::{CodeSpan, Destination};
 use super::builder::Builder;
 use super::directions::{Directions, Expansion, Regions};
-use super::{BlockIndex, BlockKind, Closure, Document, Include, Included, Inheritance};
+use super::{BlockKind, Closure, Document, Include, Included, Inheritance, Lookup};
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::range_in;
 use crate::base::{Text, shared_text};
@@ -19,7 +21,7 @@ use crate::config::BuiltInExclusion;
 pub use elements::{Element, Role};
 pub use inlines::{Content, Inlines, Notation, Span, closer_of, is_balanced, passage, records, separated};
 
-pub(super) struct Composer<'a> {
+pub struct Composer<'a> {
     pub source: &'a Arc<Source>,
     inheritance: &'a Inheritance,
     builder: Builder,
@@ -33,9 +35,9 @@ pub(super) struct Composer<'a> {
     allowance: Allowance,
     directions: Directions,
     ids: Vec<(Range<usize>, Text)>,
+    names: Vec<(Range<usize>, Text)>,
     conditions: Vec<(Range<usize>, Text)>,
-    /// Where the headings start that mark their sections as informative.
-    informative_headings: Vec<usize>,
+    statuses: Statuses,
 }
 
 impl<'a> Composer<'a> {
@@ -52,7 +54,8 @@ impl<'a> Composer<'a> {
             directions: Directions::default(),
             ids: Vec::new(),
             conditions: Vec::new(),
-            informative_headings: Vec::new(),
+            names: Vec::new(),
+            statuses: Statuses::default(),
         }
     }
 
@@ -60,11 +63,12 @@ impl<'a> Composer<'a> {
         self.close_to(0, self.source.text().len());
         self.end_paragraph();
         let document = self.builder.finish();
-        let informative =
-            informative_stretches(&document, self.directions.informative, &self.informative_headings);
-        let ids = Regions::new(self.ids);
-        let conditions = Regions::new(self.conditions);
-        Document { directions: Directions { informative, ids, conditions, ..self.directions }, ..document }
+        let informative = self.statuses.informative(&document, self.inheritance.status);
+        let [ids, names, conditions] = [self.ids, self.names, self.conditions].map(Regions::new);
+        Document {
+            directions: Directions { informative, ids, names, conditions, ..self.directions },
+            ..document
+        }
     }
 
     /// Where a slice of the source stands in it.
@@ -97,11 +101,15 @@ impl<'a> Composer<'a> {
         self.include_as(Included::Document, target, source);
     }
 
-    /// An empty target names no file, and as a path it would stand for the whole folder.
     pub fn include_as(&mut self, content: Included, target: &str, source: Range<usize>) {
+        self.include_by(Lookup::Beside, content, target, source);
+    }
+
+    /// An empty target names no file, and as a path it would stand for the whole folder.
+    pub fn include_by(&mut self, lookup: Lookup, content: Included, target: &str, source: Range<usize>) {
         let target = target.trim();
         if !target.is_empty() {
-            self.directions.includes.push(Include { target: target.to_owned(), source, content });
+            self.directions.includes.push(Include { target: target.to_owned(), source, content, lookup });
         }
     }
 
@@ -138,65 +146,6 @@ impl<'a> Composer<'a> {
             self.builder.add(BlockKind::Rule, source);
         }
     }
-}
-
-// The sections that a document calls informative.
-
-/// How a section's first paragraph says so, in lower case.
-const SUBJECTS: [&str; 5] =
-    ["this section is ", "this appendix is ", "this annex is ", "this chapter is ", "this clause is "];
-const WORDS: [&str; 3] = ["non-normative", "not normative", "informative"];
-
-/// The marked stretches and the informative sections with their subsections, in order and apart.
-/// `headings` are where those start that are marked themselves, in order.
-fn informative_stretches(
-    document: &Document,
-    mut marked: Vec<Range<usize>>,
-    headings: &[usize],
-) -> Vec<Range<usize>> {
-    let mut open: Option<(usize, usize)> = None;
-    for (index, block) in document.blocks.iter_enumerated() {
-        let BlockKind::Heading { section, .. } = block.kind else { continue };
-        let section = &document.sections[section];
-        if let Some((start, _)) = open.take_if(|(_, depth)| section.depth <= *depth) {
-            marked.push(start..section.start);
-        }
-        let is_informative = headings.binary_search(&section.start).is_ok()
-            || is_titled_so(&section.heading)
-            || says_so(document, index.next());
-        if open.is_none() && is_informative {
-            open = Some((section.start, section.depth));
-        }
-    }
-    marked.extend(open.map(|(start, _)| start..document.source.text().len()));
-    marked.sort_by_key(|stretch| stretch.start);
-    marked.dedup_by(|later, earlier| {
-        let overlaps = later.start < earlier.end;
-        if overlaps {
-            earlier.end = earlier.end.max(later.end);
-        }
-        overlaps
-    });
-    marked
-}
-
-/// "Annex B (informative)"
-fn is_titled_so(heading: &str) -> bool {
-    let mut in_brackets = heading.split('(').skip(1).filter_map(|rest| rest.split_once(')'));
-    in_brackets.any(|(inner, _)| WORDS.iter().any(|word| inner.eq_ignore_ascii_case(word)))
-}
-
-/// Only a paragraph that says nothing else counts, since one that goes on may name exceptions.
-fn says_so(document: &Document, block: BlockIndex) -> bool {
-    if document.blocks.get(block).is_none_or(|block| block.kind != BlockKind::Paragraph) {
-        return false;
-    }
-    let sentence = document.text_of(block).trim_end_matches('.');
-    SUBJECTS.iter().any(|subject| {
-        sentence.split_at_checked(subject.len()).is_some_and(|(start, rest)| {
-            start.eq_ignore_ascii_case(subject) && WORDS.iter().any(|word| rest.eq_ignore_ascii_case(word))
-        })
-    })
 }
 
 // Entities, attributes, macros and substitutions, which may expand only so far.

@@ -11,7 +11,7 @@ use crate::base::text::range_in;
 use crate::config::BuiltInExclusion;
 use crate::markup::compose::{Element, Role};
 use crate::markup::lines::{cells, closes, fence, list_marker, plain_lines};
-use crate::markup::{BlockKind, Closure, Numbering, Status};
+use crate::markup::{BlockKind, Closure, Numbering, Numerals};
 
 const TAB_WIDTH: usize = 4;
 const DEEPEST_HEADING: usize = 5;
@@ -74,8 +74,11 @@ impl<'a> HtmlReader<'a> {
                 Opening::Heading { depth, title, end } => return self.heading(depth, title, at..end),
                 Opening::Table => return self.table(at),
                 Opening::Item { list, first, content } => {
-                    let numbering =
-                        if list == Marker::Steps { Numbering::From(first) } else { Numbering::Unnumbered };
+                    let numbering = if list == Marker::Steps {
+                        Numbering::From(first, Numerals::Decimal)
+                    } else {
+                        Numbering::Unnumbered
+                    };
                     self.continue_or_open(list, column, BlockKind::List(numbering), at)?;
                     self.entry(BlockKind::Item.into(), column, at, content)?
                 }
@@ -185,8 +188,7 @@ impl<'a> HtmlReader<'a> {
         let id = strip_id(self.text[source.clone()].trim_end()).1.or(strip_id(title).1);
         let words = strip_id(title).0;
         let words = Some(words.trim_end_matches('#')).filter(|words| words.ends_with(' ')).unwrap_or(words);
-        let element =
-            Element { role: Role::Heading(depth + 1), id: id.map(Text::from), status: Status::Normative };
+        let element = Element { id: id.map(Text::from), ..Role::Heading(depth + 1).into() };
         let end = self.holding(element, source.start, words, source.end)?;
         Ok(self.text.len().min(line_end(self.text, end) + 1))
     }

@@ -9,21 +9,17 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use self::shorthands::Shorthands;
-use self::tag::{Form, Tag};
-use self::tree::Tree;
-use super::compose::{Composer, Inlines, Role};
+use super::compose::{Composer, Inlines};
 use super::entities::{decoded, entity};
 use super::mapped::MappedText;
-use super::{Closure, Document, Included, Inheritance, MarkKind};
+use super::{Closure, Document, Inheritance};
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
-pub use tag::Attributes;
-
-/// The elements in which `<` opens no tag.
-const RAW_TEXT: [&str; 5] = ["script", "style", "xmp", "textarea", "title"];
+pub use tag::{Attributes, Form, Tag};
+pub use tree::{Origin, Tree, element};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
+pub enum Dialect {
     Published,
     ReSpec,
     /// Also ReSpec's Markdown, which is much the same.
@@ -45,7 +41,7 @@ pub(super) fn read(source: &Arc<Source>, dialect: Dialect, inheritance: &Inherit
     let mut reader = HtmlReader {
         text,
         dialect,
-        tree: Tree::new(Composer::new(source, inheritance)),
+        tree: Tree::new(Composer::new(source, inheritance), dialect),
         inlines: Inlines::new(&shorthands, &whole),
         last_line: bikeshed::LastLine::Blank,
     };
@@ -110,71 +106,21 @@ impl HtmlReader<'_> {
 
     fn markup(&mut self, at: usize) -> Result<usize> {
         let onward = &self.text[at..];
-        if onward.starts_with("<!--") {
-            return Ok(self.skip(at, "-->", BuiltInExclusion::Comment));
-        }
-        if onward.starts_with("<!") || onward.starts_with("<?") {
-            return Ok(self.skip(at, ">", BuiltInExclusion::Markup));
+        if let Some((length, reason, closure)) = comment(onward) {
+            self.tree.composer.hide_with(at..at + length, reason, closure);
+            return Ok(at + length);
         }
         if self.dialect == Dialect::Bikeshed && (onward.starts_with("<{") || onward.starts_with("<<")) {
             return self.inlines.write(&mut self.tree.composer, at..at + 1);
         }
         let Some(tag) = Tag::at(self.text, at) else { return Ok(self.words(at..at + 1)) };
-        match tag.form {
-            Form::Start | Form::Empty => return self.start_tag(&tag),
-            Form::End => self.tree.end(&tag.name, tag.source.clone()),
-            Form::Unfinished => {
-                self.tree.composer.hide_with(tag.source.clone(), BuiltInExclusion::Markup, Closure::Unclosed);
-            }
-        }
-        Ok(tag.source.end)
-    }
-
-    fn skip(&mut self, at: usize, closer: &str, reason: BuiltInExclusion) -> usize {
-        let (end, closure) = match self.text[at + "<!".len()..].find(closer) {
-            Some(length) => (at + "<!".len() + length + closer.len(), Closure::Closed),
-            None => (self.text.len(), Closure::Unclosed),
-        };
-        self.tree.composer.hide_with(at..end, reason, closure);
-        end
-    }
-
-    fn start_tag(&mut self, tag: &Tag<'_>) -> Result<usize> {
-        if let Some(end) = self.data_block(tag) {
+        if tag.form == Form::Start
+            && let Some(end) = self.data_block(&tag)
+        {
             return Ok(end);
         }
-        let element = tree::element(tag, self.dialect);
-        let is_code = matches!(element.role, Role::Preformatted) || self.tree.is_verbatim();
-        self.tree.start(&tag.name, element, tag.source.clone())?;
-        let composer = &mut self.tree.composer;
-        let source = tag.source.clone();
-        match &*tag.name {
-            "br" => composer.hard_break(source),
-            "hr" => composer.mark(MarkKind::Rule, "", source),
-            "img" => {
-                let target = tag.attributes.text("src").unwrap_or_default().into();
-                composer.mark(
-                    MarkKind::Image { target },
-                    &tag.attributes.text("alt").unwrap_or_default(),
-                    source,
-                );
-            }
-            // Otherwise a raised 32 after a 2 would read as 232.
-            "sup" => composer.respelt("^", source.start..source.start),
-            _ => {}
-        }
-        if let Some(target) = tag.attributes.text("data-include") {
-            composer.directive(tag.source.clone());
-            let is_shown = is_code || tag.attributes.get("data-include-format") == Some("text");
-            let content = if is_shown { Included::Code } else { Included::Document };
-            composer.include_as(content, &target, tag.source.clone());
-        }
-        if tag.form == Form::Empty || tree::is_void(&tag.name) {
-            self.tree.end(&tag.name, tag.source.end..tag.source.end);
-        } else if RAW_TEXT.contains(&&*tag.name) {
-            return Ok(self.raw_text(tag));
-        }
-        Ok(tag.source.end)
+        self.tree.tag(&tag)?;
+        Ok(if tag.opens_raw_text() { self.raw_text(&tag) } else { tag.source.end })
     }
 
     fn raw_text(&mut self, tag: &Tag<'_>) -> usize {
@@ -186,6 +132,21 @@ impl HtmlReader<'_> {
         }
         self.words(tag.source.end..end)
     }
+}
+
+/// The length of the comment, declaration or instruction that the text starts with, and why it holds no rules.
+pub fn comment(text: &str) -> Option<(usize, BuiltInExclusion, Closure)> {
+    let onward = text.strip_prefix("<!").or_else(|| text.strip_prefix("<?"))?;
+    // The opener's dashes can be the closer's too, as in `<!-->`.
+    let (closer, reason) = if text.starts_with("<!--") {
+        ("-->", BuiltInExclusion::Comment)
+    } else {
+        (">", BuiltInExclusion::Markup)
+    };
+    Some(match onward.find(closer) {
+        Some(length) => ("<!".len() + length + closer.len(), reason, Closure::Closed),
+        None => (text.len(), reason, Closure::Unclosed),
+    })
 }
 
 /// Where the line that holds this offset ends, before its line break.

@@ -47,6 +47,11 @@ impl<'a> Tag<'a> {
         Some(Self { name, form, attributes, source: start..text.len() - rest.len() + closer.len() })
     }
 
+    /// Whether `<` opens no tag after it, up to its own end tag.
+    pub fn opens_raw_text(&self) -> bool {
+        self.form == Form::Start && ["script", "style", "xmp", "textarea", "title"].contains(&&*self.name)
+    }
+
     /// The source of the next end tag with this one's name, whatever stands in between.
     pub fn end_tag_in(&self, text: &str) -> Option<Range<usize>> {
         let has_name = |start: &usize| {
@@ -109,8 +114,22 @@ fn ends_name(c: char) -> bool {
 fn split_value(text: &str) -> (&str, &str) {
     match text.chars().next() {
         Some(quote @ ('"' | '\'')) => text[1..].split_once(quote).unwrap_or((text, "")),
-        _ => split_before(text, |c| c.is_ascii_whitespace() || c == '>'),
+        _ => match expression_length(text) {
+            Some(length) => text.split_at(length),
+            None => split_before(text, |c| c.is_ascii_whitespace() || c == '>'),
+        },
     }
+}
+
+/// That of MDX's `{a > b}`, if the text starts with such a value.
+fn expression_length(text: &str) -> Option<usize> {
+    const LONGEST: usize = 4_000;
+    let mut open = 0_usize;
+    let closes = |byte: u8| {
+        open = (open + usize::from(byte == b'{')).saturating_sub(usize::from(byte == b'}'));
+        open == 0
+    };
+    text.starts_with('{').then(|| text.bytes().take(LONGEST).position(closes))?.map(|last| last + 1)
 }
 
 fn split_before(text: &str, is_end: impl Fn(char) -> bool) -> (&str, &str) {

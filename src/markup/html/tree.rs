@@ -3,38 +3,43 @@
 use std::ops::Range;
 
 use super::Dialect;
-use super::tag::Tag;
+use super::tag::{Form, Tag};
 use crate::base::Text;
 use crate::base::finding::Result;
 use crate::config::BuiltInExclusion;
 use crate::markup::compose::{Composer, Element, Role};
-use crate::markup::{BlockKind, CellSpan, Closure, Document, MarkKind, Numbering, Status};
+use crate::markup::{
+    BlockKind, CellSpan, Closure, Document, Included, MarkKind, NESTING_LIMIT, Numbering, Status,
+};
 
 const TABLE_PARTS: [&str; 8] = ["td", "th", "tr", "thead", "tbody", "tfoot", "caption", "colgroup"];
 const OTHER_OPTIONAL_ENDS: [&str; 7] = ["p", "li", "dt", "dd", "html", "head", "body"];
 
-pub(super) struct Tree<'a> {
+pub struct Tree<'a> {
     pub composer: Composer<'a>,
+    dialect: Dialect,
     /// One for each that the composer has open.
     open: Vec<Node>,
     /// How many of them are preformatted.
     verbatim: usize,
 }
 
-pub(super) struct Node {
-    pub origin: Origin,
+struct Node {
+    origin: Origin,
     level: Level,
 }
 
 #[derive(PartialEq, Eq)]
-pub(super) enum Origin {
+pub enum Origin {
     Tag(String),
-    /// A block of Markdown, and the column of its marker.
+    /// A block of Bikeshed's Markdown, and the column of its marker.
     Markdown(Marker, usize),
+    /// An element of a Markdown file. Its parser says where that ends, so no tag reaches out of it.
+    CommonMark,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Marker {
+pub enum Marker {
     Bullets,
     Steps,
     /// An item, a term or a definition.
@@ -50,8 +55,8 @@ enum Level {
 }
 
 impl<'a> Tree<'a> {
-    pub fn new(composer: Composer<'a>) -> Self {
-        Self { composer, open: Vec::new(), verbatim: 0 }
+    pub fn new(composer: Composer<'a>, dialect: Dialect) -> Self {
+        Self { composer, dialect, open: Vec::new(), verbatim: 0 }
     }
 
     pub fn finish(mut self, end: usize) -> Document {
@@ -67,11 +72,50 @@ impl<'a> Tree<'a> {
         self.verbatim > 0
     }
 
-    pub fn start(&mut self, name: &str, element: Element, source: Range<usize>) -> Result<()> {
-        if !self.is_verbatim() {
-            self.end_implied_by(name, &element.role, source.start);
+    /// Does what a tag says. Its source is that of the file.
+    pub fn tag(&mut self, tag: &Tag<'_>) -> Result<()> {
+        let source = tag.source.clone();
+        match tag.form {
+            Form::Start | Form::Empty => self.start(tag)?,
+            Form::End => self.end(&tag.name, source),
+            Form::Unfinished => self.composer.hide_with(source, BuiltInExclusion::Markup, Closure::Unclosed),
         }
-        self.push(Origin::Tag(name.to_owned()), element, source)
+        Ok(())
+    }
+
+    fn start(&mut self, tag: &Tag<'_>) -> Result<()> {
+        let element = element(tag, self.dialect);
+        let source = tag.source.clone();
+        if !self.is_verbatim() {
+            self.end_implied_by(&tag.name, &element.role, source.start);
+        }
+        // People leave inline tags open without meaning them to nest.
+        let is_stray =
+            matches!(element.role, Role::Inline | Role::Marked(_)) && self.depth() >= NESTING_LIMIT;
+        self.push(Origin::Tag(tag.name.to_string()), element, source.clone())?;
+        let text = |name| tag.attributes.text(name).unwrap_or_default();
+        match &*tag.name {
+            "br" => self.composer.hard_break(source.clone()),
+            "hr" => self.composer.mark(MarkKind::Rule, "", source.clone()),
+            "img" => self.composer.mark(
+                MarkKind::Image { target: text("src").into() },
+                &text("alt"),
+                source.clone(),
+            ),
+            // Otherwise a raised 32 after a 2 would read as 232.
+            "sup" => self.composer.respelt("^", source.start..source.start),
+            _ => {}
+        }
+        if let Some(target) = tag.attributes.text("data-include") {
+            self.composer.directive(source.clone());
+            let is_shown = self.is_verbatim() || tag.attributes.get("data-include-format") == Some("text");
+            let content = if is_shown { Included::Code } else { Included::Document };
+            self.composer.include_as(content, &target, source.clone());
+        }
+        if tag.form == Form::Empty || is_void(&tag.name) || is_stray {
+            self.end(&tag.name, source.end..source.end);
+        }
+        Ok(())
     }
 
     pub fn push(&mut self, origin: Origin, element: impl Into<Element>, source: Range<usize>) -> Result<()> {
@@ -90,7 +134,7 @@ impl<'a> Tree<'a> {
     }
 
     /// An end tag that closes nothing is ignored, and none but a table's own reaches out of that.
-    pub fn end(&mut self, name: &str, source: Range<usize>) {
+    fn end(&mut self, name: &str, source: Range<usize>) {
         let is_it = |open: &str| open == name || (is_heading(open) && is_heading(name));
         match self.find(is_it, |node| node.is_tag("table")) {
             Some(depth) => {
@@ -109,9 +153,23 @@ impl<'a> Tree<'a> {
                 Origin::Tag(name) => {
                     !TABLE_PARTS.contains(&&**name) && !OTHER_OPTIONAL_ENDS.contains(&&**name)
                 }
-                Origin::Markdown(..) => false,
+                Origin::Markdown(..) | Origin::CommonMark => false,
             };
             self.pop(at..at, if needs_end_tag { Closure::Unclosed } else { Closure::Closed });
+        }
+    }
+
+    /// Closes the inline elements that are innermost, as far as `depth`.
+    pub fn cut_inlines_to(&mut self, depth: usize, at: usize) {
+        let blocks =
+            self.open.iter().rposition(|node| node.level != Level::Inline).map_or(0, |last| last + 1);
+        self.cut_to(depth.max(blocks), at);
+    }
+
+    /// Ends a `<p>` before a block, which it cannot hold.
+    pub fn end_p(&mut self, at: usize) {
+        if let Some(depth) = self.find(|open| open == "p", |node| node.level != Level::Inline) {
+            self.cut_to(depth, at);
         }
     }
 
@@ -159,10 +217,8 @@ impl<'a> Tree<'a> {
         if let Some(depth) = ended {
             self.cut_to(depth, at);
         }
-        if !role.is_inline()
-            && let Some(depth) = self.find(|open| open == "p", is_block)
-        {
-            self.cut_to(depth, at);
+        if !role.is_inline() {
+            self.end_p(at);
         }
     }
 
@@ -171,7 +227,7 @@ impl<'a> Tree<'a> {
         let is_it = |node: &Node| matches!(&node.origin, Origin::Tag(name) if is_sought(name));
         self.open
             .iter()
-            .rposition(|node| is_it(node) || confines(node))
+            .rposition(|node| is_it(node) || confines(node) || node.origin == Origin::CommonMark)
             .filter(|depth| is_it(&self.open[*depth]))
     }
 }
@@ -190,7 +246,7 @@ const CONTROLS: [&str; 7] =
 /// ReSpec numbers its headings itself, by how their sections nest.
 const RESPECS_TOP_DEPTH: usize = 2;
 
-pub(super) fn element(tag: &Tag<'_>, dialect: Dialect) -> Element {
+pub fn element(tag: &Tag<'_>, dialect: Dialect) -> Element {
     let attributes = &tag.attributes;
     let id = attributes.get("id").or_else(|| attributes.get("name").filter(|_| tag.name == "a"));
     let role = if is_navigation(tag) {
@@ -202,11 +258,12 @@ pub(super) fn element(tag: &Tag<'_>, dialect: Dialect) -> Element {
     };
     // On an inline element, the class `example` is a way to set a word.
     let has_status = !role.is_inline() || tag.name == "span" || tag.name.contains('-');
-    let status = if has_status { Status::of_classes(attributes.classes()) } else { Status::Normative };
-    Element { role, id: id.filter(|id| !id.is_empty()).map(Text::from), status }
+    let status = Status::of_classes(attributes.classes()).filter(|_| has_status);
+    let names = Element::names_among(attributes.iter());
+    Element { role, id: id.filter(|id| !id.is_empty()).map(Text::from), names, status }
 }
 
-pub(super) fn is_void(name: &str) -> bool {
+fn is_void(name: &str) -> bool {
     matches!(
         name,
         "area"
@@ -226,7 +283,7 @@ pub(super) fn is_void(name: &str) -> bool {
     )
 }
 
-pub(super) fn is_heading(name: &str) -> bool {
+fn is_heading(name: &str) -> bool {
     heading_depth(name).is_some()
 }
 
@@ -251,11 +308,15 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
     match &*tag.name {
         "section" | "article" => Role::Section,
         "table" => Role::Container(BlockKind::Table),
+        "caption" => Role::Container(BlockKind::Caption),
         "tr" => Role::Container(BlockKind::Row),
         "th" => cell(BlockKind::HeaderCell),
         "td" => cell(BlockKind::Cell),
         "ul" | "menu" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-        "ol" => Role::Container(BlockKind::List(Numbering::starting_at(attributes.get("start")))),
+        "ol" => Role::Container(BlockKind::List(Numbering::of_list(
+            attributes.get("start"),
+            attributes.get("type"),
+        ))),
         "li" => Role::Container(BlockKind::Item),
         "dt" => Role::Term,
         "dd" => Role::Container(BlockKind::Definition),
@@ -272,8 +333,8 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "strong" | "b" => Role::Marked(MarkKind::Strong),
         "a" => link(tag, dialect),
         "p" | "div" | "dl" | "hr" | "details" | "summary" | "aside" | "header" | "footer" | "main"
-        | "center" | "figure" | "figcaption" | "caption" | "thead" | "tbody" | "tfoot" | "address"
-        | "hgroup" | "form" | "fieldset" | "legend" | "body" | "head" | "html" => Role::Division,
+        | "center" | "figure" | "figcaption" | "thead" | "tbody" | "tfoot" | "address" | "hgroup"
+        | "form" | "fieldset" | "legend" | "body" | "head" | "html" => Role::Division,
         name => match heading_depth(name) {
             Some(_) if dialect == Dialect::ReSpec => Role::Heading(RESPECS_TOP_DEPTH),
             Some(depth) => Role::Heading(depth),

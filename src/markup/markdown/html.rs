@@ -259,7 +259,7 @@ fn container_of(tag: Tag<'_>) -> Option<BlockKind> {
         Role::Cell => BlockKind::Cell,
         Role::HeaderCell => BlockKind::HeaderCell,
         Role::List if tag.name.eq_ignore_ascii_case("ol") => {
-            BlockKind::List(Numbering::starting_at(tag.attribute("start")))
+            BlockKind::List(Numbering::of_list(tag.attribute("start"), None))
         }
         Role::List => BlockKind::List(Numbering::Unnumbered),
         Role::Item => BlockKind::Item,

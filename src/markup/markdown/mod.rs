@@ -19,7 +19,7 @@ use self::words::Destination;
 use super::builder::Builder;
 use super::lines::{closes, fence};
 use super::mapped::{MappedText, ZERO_WIDTH_SPACE};
-use super::{BlockKind, Closure, Document, MarkKind, Numbering, TextOffset, TooDeep};
+use super::{BlockKind, Closure, Document, MarkKind, Numbering, Numerals, TextOffset, TooDeep};
 use crate::base::finding::Source;
 use crate::base::text::fold;
 use crate::config::BuiltInExclusion;
@@ -113,7 +113,9 @@ impl MarkdownReader<'_> {
                     self.alert_title(alert, source.start);
                 }
             }
-            Tag::List(Some(first)) => self.open(BlockKind::List(Numbering::From(first)), source)?,
+            Tag::List(Some(first)) => {
+                self.open(BlockKind::List(Numbering::From(first, Numerals::Decimal)), source)?
+            }
             Tag::List(None) => self.open(BlockKind::List(Numbering::Unnumbered), source)?,
             Tag::Item => self.open(BlockKind::Item, source)?,
             Tag::DefinitionListDefinition => self.open(BlockKind::Definition, source)?,

@@ -6,30 +6,12 @@ use crate::base::Text;
 use crate::base::finding::Result;
 use crate::config::BuiltInExclusion;
 use crate::markup::compose::{Element, Role};
-use crate::markup::{BlockKind, Included, Status};
-
-/// What a directive makes of its argument and its body.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
-    Code,
-    /// Nothing of it is seen as words.
-    Setting,
-    /// Its argument is the start of its body.
-    Note,
-    /// Its argument is not seen, and its body is prose.
-    Wrapper,
-    Condition,
-    Include,
-    Contents,
-    ListTable,
-    CsvTable,
-    /// Its argument is a paragraph, and its body is prose.
-    Other,
-}
+use crate::markup::directive::Kind;
+use crate::markup::{BlockKind, Included, Lookup, Status};
 
 pub(super) struct Options<'a>(Vec<(&'a str, &'a str)>);
 
-impl<'a> RstReader<'a> {
+impl<'a> RstReader<'a, '_> {
     pub(super) fn explicit(&mut self, lines: &mut [Line<'a>]) -> Result<usize> {
         let ends_at_once = lines[0].text == ".." && lines.get(1).is_none_or(Line::is_blank);
         let length = if ends_at_once { 1 } else { 1 + indented(&lines[1..], lines[0].indent) };
@@ -96,7 +78,7 @@ impl<'a> RstReader<'a> {
 
     /// The first line is what follows the directive's name.
     fn directive(&mut self, name: &str, start: usize, lines: &mut [Line<'a>]) -> Result<()> {
-        let kind = kind_of(name);
+        let kind = Kind::of(name);
         let whole = start..self.source_of(lines).end;
         let head = 1 + lines[1..].iter().take_while(|line| !line.is_blank()).count();
         let first_option = (1..head).find(|position| field(lines[*position].text).is_some());
@@ -123,6 +105,7 @@ impl<'a> RstReader<'a> {
         let element = Element {
             role: if kind == Kind::Note { Role::Container(BlockKind::Quote) } else { Role::Division },
             id: options.get("id").or(options.get("name")).map(Text::from).or(self.label.take()),
+            names: Element::names_among(options.0.iter().copied()),
             status: Status::of_classes(classes.chain(named_classes)),
         };
         let outside = self.composer.open(element, start..start)?;
@@ -173,7 +156,7 @@ impl<'a> RstReader<'a> {
                 .and_then(|rest| rest.rsplit_once('<'))
                 .map_or(entry.text, |(_, name)| name);
             if !name.contains("://") && !["self", "genindex", "modindex", "search"].contains(&name) {
-                self.composer.include(&format!("{}.rst", name.trim_end_matches(".rst")), source);
+                self.composer.include_by(Lookup::SphinxDocument, Included::Document, name, source);
             }
         }
     }
@@ -182,24 +165,6 @@ impl<'a> RstReader<'a> {
 impl<'a> Options<'a> {
     pub fn get(&self, name: &str) -> Option<&'a str> {
         self.0.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
-    }
-}
-
-fn kind_of(name: &str) -> Kind {
-    match name {
-        "code" | "code-block" | "sourcecode" | "parsed-literal" | "math" | "raw" | "productionlist"
-        | "graphviz" | "uml" | "mermaid" | "doctest" | "testcode" | "testoutput" => Kind::Code,
-        "image" | "contents" | "index" | "highlight" | "sectnum" | "meta" | "role" | "default-role"
-        | "tabularcolumns" | "literalinclude" | "currentmodule" => Kind::Setting,
-        "note" | "warning" | "attention" | "caution" | "danger" | "error" | "hint" | "important" | "tip"
-        | "seealso" => Kind::Note,
-        "figure" | "container" | "class" | "rst-class" => Kind::Wrapper,
-        "only" | "ifconfig" => Kind::Condition,
-        "include" => Kind::Include,
-        "toctree" => Kind::Contents,
-        "list-table" => Kind::ListTable,
-        "csv-table" => Kind::CsvTable,
-        _ => Kind::Other,
     }
 }
 

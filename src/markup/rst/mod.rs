@@ -10,7 +10,7 @@ use std::sync::Arc;
 use self::inline::Markup;
 use super::compose::{Composer, Element, Inlines, Role, passage};
 use super::lines::plain_lines;
-use super::{BlockKind, Closure, Document, Inheritance, Numbering, Status};
+use super::{BlockKind, Closure, Document, Inheritance, Numbering, Numerals};
 use crate::base::Text;
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
@@ -18,8 +18,8 @@ use crate::config::BuiltInExclusion;
 /// A shorter line of signs is a title's underline only if it is as long as the title, and is no transition.
 const SHORTEST_RULE: usize = 4;
 
-struct RstReader<'a> {
-    composer: Composer<'a>,
+struct RstReader<'a, 'c> {
+    composer: &'c mut Composer<'a>,
     /// The ways in which titles are adorned, in the order in which they were first met.
     adornments: Vec<Adornment>,
     /// The name of a target such as `.. _lids:`, for the block after it.
@@ -33,18 +33,26 @@ enum Adornment {
 }
 
 pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
-    let mut reader =
-        RstReader { composer: Composer::new(source, inheritance), adornments: Vec::new(), label: None };
-    let mut lines: Vec<Line<'_>> = plain_lines(source.text()).map(|(_, line)| Line::new(line)).collect();
+    let mut composer = Composer::new(source, inheritance);
+    read_lines(plain_lines(source.text()).map(|(_, line)| line), &mut composer)?;
+    Ok(composer.finish())
+}
+
+/// The lines are slices of the composer's source. MyST has such lines within Markdown.
+pub(super) fn read_lines<'a>(
+    lines: impl Iterator<Item = &'a str>,
+    composer: &mut Composer<'a>,
+) -> Result<()> {
+    let mut reader = RstReader { composer, adornments: Vec::new(), label: None };
+    let mut lines: Vec<Line<'_>> = lines.map(Line::new).collect();
     reader.substitutions(&lines);
     let header = reader.pep_header(&lines);
-    reader.blocks(&mut lines[header..])?;
-    Ok(reader.composer.finish())
+    reader.blocks(&mut lines[header..])
 }
 
 /// Each function for a kind of block gets the lines from its first on, and returns how many it took. It may take the
 /// markers off them. Recursion is bounded by the composer's limit on nesting.
-impl<'a> RstReader<'a> {
+impl<'a> RstReader<'a, '_> {
     fn blocks(&mut self, lines: &mut [Line<'a>]) -> Result<()> {
         let margin = lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min().unwrap_or(0);
         let mut done = 0;
@@ -124,8 +132,7 @@ impl<'a> RstReader<'a> {
         if level == self.adornments.len() {
             self.adornments.push(adornment);
         }
-        let element =
-            Element { role: Role::Heading(level + 1), id: self.label.take(), status: Status::Normative };
+        let element = Element { id: self.label.take(), ..Role::Heading(level + 1).into() };
         self.holding_words(element, &[title.text])?;
         Ok(Some(taken))
     }
@@ -204,8 +211,7 @@ impl<'a> RstReader<'a> {
     }
 
     fn words(&mut self, lines: &[&str]) -> Result<()> {
-        Inlines::new(&Markup, &passage(self.composer.source, lines.iter().copied()))
-            .write_all(&mut self.composer)
+        Inlines::new(&Markup, &passage(self.composer.source, lines.iter().copied())).write_all(self.composer)
     }
 
     fn holding_words(&mut self, element: Element, lines: &[&str]) -> Result<()> {
@@ -342,7 +348,7 @@ impl Marker {
     pub fn numbering(self) -> Option<Numbering> {
         match self.kind {
             Kind::Bullet(_) => Some(Numbering::Unnumbered),
-            Kind::Number(first) => Some(Numbering::From(first)),
+            Kind::Number(first) => Some(Numbering::From(first, Numerals::Decimal)),
             Kind::Field | Kind::Bar => None,
         }
     }

@@ -29,7 +29,7 @@ struct Ruled<'a> {
     starts: Vec<usize>,
 }
 
-impl<'a> RstReader<'a> {
+impl<'a> RstReader<'a, '_> {
     /// A grid or a simple table, if the lines start with one.
     pub(super) fn table(&mut self, lines: &[Line<'a>]) -> Result<Option<usize>> {
         let Some((table, taken)) = grid(lines).or_else(|| simple(lines)) else { return Ok(None) };

@@ -6,14 +6,12 @@ use super::pages::{Gap, Layout, TextLine, source_of};
 use crate::base::text::{is_within, words};
 use crate::config::Keywords;
 use crate::markup::builder::Builder;
-use crate::markup::{BlockKind, Numbering, TooDeep};
+use crate::markup::{BlockKind, Numbering, Numerals, TooDeep};
 
 /// More bytes before a colon are a sentence, not a term.
 const LONGEST_TERM: usize = 39;
 /// More words on a line of their own are a sentence, not a parameter's name.
 const MOST_WORDS_IN_A_NAME: usize = 3;
-/// That of `viii`.
-const LONGEST_ROMAN_NUMERAL: usize = 4;
 
 pub(super) struct Paragraph<'l, 'a> {
     pub lines: &'l [TextLine<'a>],
@@ -85,7 +83,7 @@ impl Bullet {
         let (marker, rest) = line.text.split_once([' ', '\t'])?;
         let numbering = match marker {
             "o" | "*" | "-" | "+" | "•" => Numbering::Unnumbered,
-            _ => Numbering::From(ordinal(marker.strip_suffix(['.', ')'])?.trim_start_matches('('))?),
+            _ => numbering(marker.strip_suffix(['.', ')'])?.trim_start_matches('('))?,
         };
         Some(Self { len: line.text.len() - rest.trim_start().len(), numbering })
     }
@@ -130,35 +128,13 @@ fn ends_in_stop(text: &str) -> bool {
     text.trim_end_matches([')', '"']).ends_with(['.', ':', '?', '!'])
 }
 
-/// The position that an item's label gives it: `2`, `b` and `ii` are all 2.
-fn ordinal(label: &str) -> Option<u64> {
-    if let Some(value) = roman_value(label) {
-        return Some(value);
-    }
-    match label.as_bytes() {
-        [letter] if letter.is_ascii_alphabetic() => Some(u64::from(letter.to_ascii_lowercase() - b'a') + 1),
-        [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'] => label.parse().ok(),
-        _ => None,
-    }
-}
-
-fn roman_value(label: &str) -> Option<u64> {
-    if !(1..=LONGEST_ROMAN_NUMERAL).contains(&label.len()) {
-        return None;
-    }
-    let mut total = 0;
-    let mut largest = 0;
-    for letter in label.chars().rev() {
-        let value = match letter {
-            'i' => 1,
-            'v' => 5,
-            'x' => 10,
-            _ => return None,
-        };
-        total = if value < largest { u64::saturating_sub(total, value) } else { total + value };
-        largest = largest.max(value);
-    }
-    Some(total)
+/// A longer number is a value, and a word in capitals is a name.
+fn numbering(label: &str) -> Option<Numbering> {
+    Numbering::of_label(label).filter(|numbering| match numbering {
+        Numbering::From(_, Numerals::Decimal) => label.len() <= 2,
+        Numbering::From(_, Numerals::UpperRoman) => label.len() == 1,
+        _ => true,
+    })
 }
 
 /// Whether the line opens with what a hanging paragraph defines: `name:  …`.

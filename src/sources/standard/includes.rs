@@ -192,6 +192,11 @@ impl<'a> Walk<'a> {
             Some(from_the_top) if from.syntax == Syntax::Rst => home.join(from_the_top),
             _ => from.source.path().folder().join(&target),
         };
+        let path = if include.lookup == markup::Lookup::SphinxDocument {
+            FilePath::new(&format!("{}.rst", path.as_str().trim_end_matches(".rst")))
+        } else {
+            path
+        };
         if self.is_skipped(&path) {
             return Ok(Vec::new());
         }

@@ -1,5 +1,10 @@
 //! The markup languages, in a few lines for each thing that they can say.
 
+mod asciidoc;
+mod markdown;
+mod rst;
+mod web;
+
 use proptest::prelude::*;
 
 use super::tests::{check_as, read_as, wordings};
