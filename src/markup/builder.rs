@@ -115,11 +115,6 @@ impl Builder {
         self.blocks.next_key()
     }
 
-    /// The kinds of the open containers, outermost first.
-    pub fn open_kinds(&self) -> impl DoubleEndedIterator<Item = BlockKind> + ExactSizeIterator {
-        self.open.iter().map(|index| self.blocks[*index].kind)
-    }
-
     /// Opens a container. Its source grows to cover all that is added to it.
     pub fn open(&mut self, kind: BlockKind, source: Range<usize>) -> Result<(), TooDeep> {
         if self.would_be_too_deep(kind) {
@@ -183,25 +178,22 @@ impl Builder {
     }
 
     pub fn end_paragraph(&mut self) {
-        self.end_paragraph_as(BlockKind::Paragraph);
-    }
-
-    pub fn end_paragraph_as(&mut self, kind: BlockKind) {
         self.spacing = Spacing::None;
         let source = self.paragraph_source.take().unwrap_or_default();
         let marks = self.marking.take(self.text.end(), source.end);
         if let Some(start) = self.paragraph_start.take() {
-            self.push_block(kind, source, start.to(self.text.end()), marks);
+            self.push_block(BlockKind::Paragraph, source, start.to(self.text.end()), marks);
             self.text.push("\n");
         } else if !marks.is_empty() {
             self.wordless_paragraphs.push(marks);
         }
     }
 
-    /// Makes a term of the paragraph that has just ended.
-    pub fn mark_term(&mut self) {
+    /// Makes a term of the last block, if that is a paragraph which starts at this offset of the source or later.
+    pub fn mark_term(&mut self, start: usize) {
         if let Some(last) = self.blocks.last_mut()
             && last.kind == BlockKind::Paragraph
+            && last.source.start >= start
         {
             last.kind = BlockKind::Term;
         }
@@ -251,7 +243,8 @@ impl Builder {
         let is_level =
             |kind: &BlockKind| !matches!(kind, BlockKind::List(_) | BlockKind::Table | BlockKind::Row);
         self.depth() >= MOST_BLOCKS_IN_A_LEVEL * NESTING_LIMIT
-            || self.open_kinds().chain([kind]).filter(is_level).count() > NESTING_LIMIT
+            || self.open.iter().map(|index| self.blocks[*index].kind).chain([kind]).filter(is_level).count()
+                > NESTING_LIMIT
     }
 
     fn within(&self) -> Within {
@@ -298,7 +291,7 @@ impl Builder {
         }
     }
 
-    fn aside_space(&mut self) {
+    pub fn aside_space(&mut self) {
         let at = self.source_end();
         self.aside_words(" ", at..at);
     }
@@ -363,7 +356,7 @@ impl Builder {
     }
 
     /// Adds text that the source spells in another way, such as an entity.
-    pub fn decoded(&mut self, text: &str, source: usize) {
+    fn decoded(&mut self, text: &str, source: usize) {
         for c in text.chars() {
             if c.is_whitespace() {
                 self.space();

@@ -1,4 +1,4 @@
-//! What markup says about a document's words, where Markdown and plain text have no way to say it.
+//! What markup says about a document's words, besides their blocks and marks.
 
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -57,11 +57,13 @@ pub struct Include {
 pub enum Lookup {
     /// From the folder of the file that names it.
     Beside,
-    /// As a document of Sphinx, which is named without its extension.
+    /// The same, but a leading `/` stands for the folder of the first document.
+    Sphinx,
+    /// The same, for a document that is named without its extension.
     SphinxDocument,
     /// From the folder in which the site is built, which is one of those above the file.
     Above,
-    /// In the `_includes` of such a folder, as by Jekyll, or else as [`Self::Above`].
+    /// In the `_includes` of such a folder, as by Jekyll, or else beside the file, or else as [`Self::Above`].
     Liquid,
 }
 

@@ -28,21 +28,28 @@ pub enum LineKind {
 
 /// The lines of a text with any line endings.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut open: Option<&str> = None;
+    lines_where(text, |_| false)
+}
+
+/// The same, where a fence holds prose if that is what its info string says.
+pub fn lines_where(text: &str, holds_prose: impl Fn(&str) -> bool) -> impl Iterator<Item = Line<'_>> {
+    let mut around_code: Option<&str> = None;
+    let mut around_prose: Vec<&str> = Vec::new();
     plain_lines(text).map(move |(start, text)| {
-        let kind = match open {
-            Some(opener) if closes(opener, without_margin(text)) => {
-                open = None;
-                LineKind::Closer
+        let is_closed = |opener: &mut &str| closes(opener, without_margin(text));
+        let kind = if around_code.is_some() {
+            around_code.take_if(is_closed).map_or(LineKind::Code, |_| LineKind::Closer)
+        } else if around_prose.pop_if(is_closed).is_some() {
+            LineKind::Closer
+        } else if let Some((opener, info)) = opening_fence(text) {
+            if holds_prose(info) {
+                around_prose.push(opener);
+            } else {
+                around_code = Some(opener);
             }
-            Some(_) => LineKind::Code,
-            None => match opening_fence(text) {
-                Some((opener, _)) => {
-                    open = Some(opener);
-                    LineKind::Opener
-                }
-                None => LineKind::Prose,
-            },
+            LineKind::Opener
+        } else {
+            LineKind::Prose
         };
         Line { text, start, kind }
     })

@@ -16,8 +16,8 @@
 //!                           3     Paragraph  "A lid MUST fit."
 //! ```
 //!
-//! Markdown and plain text feed `builder` themselves. The other syntaxes reach it through `compose`, which holds what
-//! they share: informative parts, ids, conditions, expansions and inline spans.
+//! Plain text feeds `builder` itself. The other syntaxes reach it through `compose`, which holds what they share:
+//! informative parts, ids, conditions, expansions and inline spans. HTML, also within Markdown, goes through `html`.
 
 mod asciidoc;
 mod block;
@@ -120,10 +120,9 @@ impl Document {
     }
 
     pub fn parse_with(inheritance: &Inheritance, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
-        let refusal = |too_deep: TooDeep| too_deep.refusal(source);
         let document = match syntax {
-            Syntax::Markdown => markdown::read(source).map_err(refusal),
-            Syntax::Text => text::read(source).map_err(refusal),
+            Syntax::Markdown => markdown::read(source, inheritance),
+            Syntax::Text => text::read(source).map_err(|too_deep| too_deep.refusal(source)),
             Syntax::Html => html::read(source, html::Dialect::of_html(source.text()), inheritance),
             Syntax::Bikeshed => html::read(source, html::Dialect::Bikeshed, inheritance),
             Syntax::Xml2rfc => xml2rfc::read(source, inheritance),
@@ -164,6 +163,15 @@ impl Document {
     /// Reads code or a comment as paragraphs, for when its rules are to count.
     pub fn read_aside(&self, aside: &Aside) -> Self {
         plain::read(&self.source, aside.source.clone())
+    }
+
+    /// Each id other than a heading's, with the offset of the source at which it is given.
+    pub fn ids(&self) -> impl Iterator<Item = (usize, &str)> {
+        let of_marks = self.marks.iter().filter_map(|mark| match &mark.kind {
+            MarkKind::Anchor { id } => Some((mark.source.start, &**id)),
+            _ => None,
+        });
+        of_marks.chain(self.directions.ids.iter().map(|(source, id)| (source.start, &**id)))
     }
 
     pub fn all_blocks(&self) -> Range<BlockIndex> {

@@ -59,9 +59,9 @@ pub(super) struct MarkdownAnchors {
     /// The heading's text as a browser has it.
     pub shown: String,
     /// From `<a name>` or `id=`, which GitHub honours.
-    pub tagged: Option<String>,
+    pub tagged: Option<Text>,
     /// From `{#id}`, which GitHub shows as text.
-    pub braced: Option<String>,
+    pub braced: Option<Text>,
 }
 
 /// Makes sections of a document's headings, in order.
@@ -110,8 +110,7 @@ impl Outline {
             }
             Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced }) => {
                 let generated = Text::from(self.anchors.next(&shown));
-                let tagged = tagged.as_deref().map(shared_text);
-                let explicit = braced.as_deref().map(shared_text).or_else(|| tagged.clone());
+                let explicit = braced.or_else(|| tagged.clone());
                 (tagged.unwrap_or_else(|| generated.clone()), explicit, generated)
             }
         };

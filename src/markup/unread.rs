@@ -141,9 +141,7 @@ impl Gatherer<'_> {
             }
             // CommonMark's own markup is all understood, and plain text has only its page headers.
             (_, Syntax::Markdown | Syntax::Text) => return,
-            (BuiltInExclusion::Markup | BuiltInExclusion::StruckThrough, _) => {
-                (if_worded(written), UnreadRole::Markup)
-            }
+            (BuiltInExclusion::Markup, _) => (if_worded(written), UnreadRole::Markup),
             _ => return,
         };
         if !words.is_empty() || role != UnreadRole::Markup {

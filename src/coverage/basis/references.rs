@@ -147,18 +147,9 @@ impl<'a> Anchors<'a> {
                 self.by_number.entry(number).or_default().push((index, target));
             }
         }
-        let marked = document.marks.iter().filter_map(|mark| match &mark.kind {
-            MarkKind::Anchor { id } => Some((mark.source.start, &**id)),
-            _ => None,
-        });
-        let text = document.source.text();
         // An entry of xml2rfc's bibliography counts where it is cited, and its neighbours do not.
-        let ids = document
-            .directions
-            .ids
-            .iter()
-            .filter(|(source, _)| !text[source.clone()].starts_with("<reference"));
-        for (offset, id) in marked.chain(ids.map(|(source, id)| (source.start, &**id))) {
+        let is_entry = |offset: usize| document.source.text()[offset..].starts_with("<reference");
+        for (offset, id) in document.ids().filter(|(offset, _)| !is_entry(*offset)) {
             // An anchor directly above a heading stands for that.
             let next = each(
                 document.blocks.partition_point(|block| block.source.start < offset)

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::Composer;
-use super::words::Destination;
+use super::words::{Destination, HeadingText};
 use crate::base::finding::Result;
 use crate::base::text::fold;
 use crate::base::{Text, shared_text};
-use crate::config::BuiltInExclusion;
-use crate::markup::section::Anchoring;
+use crate::config::{BuiltInExclusion, Syntax};
+use crate::markup::section::{Anchoring, MarkdownAnchors};
 use crate::markup::{BlockKind, CellSpan, Closure, MarkKind, NESTING_LIMIT, Status, TooDeep};
 
 /// A level of a list is two elements.
@@ -33,10 +33,13 @@ pub enum Role {
     Cell(BlockKind, CellSpan),
     Term,
     Heading(usize),
+    /// Markdown has no informative parts, so its title gives it no status. It may end in `{#id}`.
+    MarkdownHeading(usize),
     /// The document's.
     Title,
     Preformatted,
     Hidden(BuiltInExclusion),
+    Struck,
     Marked(MarkKind),
     /// A link, and the name that is shown if it has no words.
     Reference {
@@ -86,7 +89,10 @@ impl From<BlockKind> for Element {
 
 impl Role {
     pub fn is_inline(&self) -> bool {
-        matches!(self, Self::Hidden(_) | Self::Marked(_) | Self::Reference { .. } | Self::Inline)
+        matches!(
+            self,
+            Self::Hidden(_) | Self::Struck | Self::Marked(_) | Self::Reference { .. } | Self::Inline
+        )
     }
 }
 
@@ -109,6 +115,9 @@ impl Composer<'_> {
             self.end_paragraph();
             self.hide(opener.clone(), BuiltInExclusion::Markup);
         }
+        if let Some(heading) = self.heading_text().filter(|heading| heading.anchor.is_none()) {
+            heading.anchor.clone_from(&id);
+        }
         let role = self.possible(role);
         match &role {
             Role::Container(kind) | Role::Cell(kind, _) => {
@@ -120,7 +129,14 @@ impl Composer<'_> {
                     self.directions.cell_spans.insert(index, span);
                 }
             }
-            Role::Heading(_) | Role::Title => self.destinations.push(Destination::Line(String::new())),
+            Role::Heading(_) | Role::MarkdownHeading(_) => {
+                self.destinations.push(Destination::Heading(HeadingText::default()));
+            }
+            Role::Title => self.destinations.push(Destination::Line(String::new())),
+            Role::Struck => {
+                self.open_mark(MarkKind::Struck, opener.start);
+                self.destinations.push(Destination::Struck);
+            }
             Role::Preformatted => self.destinations.push(Destination::Code(String::new())),
             Role::Hidden(reason) => self.destinations.push(Destination::Nowhere(*reason)),
             Role::Marked(kind) => self.open_mark(kind.clone(), opener.start),
@@ -143,7 +159,7 @@ impl Composer<'_> {
 
     /// Closes the innermost element. `closer` is markup, and may be empty.
     pub fn close(&mut self, closer: Range<usize>, closure: Closure) {
-        let Some(Open { element, opener, writings_before, .. }) = self.open.pop() else { return };
+        let Some(Open { mut element, opener, writings_before, .. }) = self.open.pop() else { return };
         let whole = opener.start..closer.end.max(opener.end);
         let is_empty = self.writings == writings_before;
         let is_inline = element.role.is_inline();
@@ -158,7 +174,10 @@ impl Composer<'_> {
         }
         match element.role {
             Role::Division | Role::Section => self.end_paragraph(),
-            Role::Term => self.end_paragraph_as(BlockKind::Term),
+            Role::Term => {
+                self.end_paragraph();
+                self.builder.mark_term(opener.start);
+            }
             Role::Container(_) | Role::Cell(..) => {
                 self.end_paragraph();
                 if !closer.is_empty() {
@@ -168,7 +187,13 @@ impl Composer<'_> {
             }
             Role::Heading(depth) => {
                 self.statuses.add_heading(whole.start, element.status, self.depth(), self.writings);
-                return self.heading(whole, depth, element.id, closure);
+                self.heading(whole.clone(), depth, element.id.take(), closure);
+            }
+            Role::MarkdownHeading(depth) => self.markdown_heading(whole.clone(), depth),
+            Role::Struck => {
+                self.destinations.pop();
+                self.close_mark(&MarkKind::Struck, closer.end);
+                self.hide_with(whole.clone(), BuiltInExclusion::StruckThrough, closure);
             }
             Role::Title => {
                 let title = self.gathered();
@@ -209,17 +234,25 @@ impl Composer<'_> {
         }
     }
 
+    /// Gives some source the id, the names and the status of an element whose content is read apart from it.
+    pub fn describe(&mut self, element: Element, source: Range<usize>) {
+        self.ids.extend(element.id.map(|id| (source.clone(), id)));
+        self.names.extend(element.names.map(|names| (source.clone(), names)));
+        self.statuses.of_elements.extend(element.status.map(|status| (source, status)));
+    }
+
     /// A heading, code and what is hidden hold no blocks.
     fn possible(&self, role: Role) -> Role {
         match role {
             _ if self.is_prose() => role,
-            Role::Hidden(_) | Role::Marked(_) | Role::Reference { .. } => role,
+            Role::Struck if self.is_gathering() => Role::Marked(MarkKind::Struck),
+            Role::Hidden(_) | Role::Struck | Role::Marked(_) | Role::Reference { .. } => role,
             _ => Role::Inline,
         }
     }
 
     fn heading(&mut self, source: Range<usize>, stated_depth: usize, id: Option<Text>, closure: Closure) {
-        let text = fold(&self.gathered());
+        let (text, HeadingText { shown, anchor, .. }) = self.end_heading();
         self.hide_with(source.clone(), BuiltInExclusion::Heading, closure);
         if text.is_empty() {
             return;
@@ -234,7 +267,35 @@ impl Composer<'_> {
             own.heading_depth = Some(depth);
             id = own.element.id.clone().or(id);
         }
-        self.builder.aside_words(&text.replace('`', ""), source.clone());
-        self.builder.heading(source, depth, &text, Anchoring::Stated(id.as_deref().map(shared_text)));
+        let id = id.or(anchor).as_deref().map(shared_text);
+        let anchoring = match self.syntax {
+            Syntax::Markdown => Anchoring::Markdown(MarkdownAnchors { shown, tagged: id, braced: None }),
+            _ => Anchoring::Stated(id),
+        };
+        self.builder.heading(source, depth, &text, anchoring);
     }
+
+    fn markdown_heading(&mut self, source: Range<usize>, depth: usize) {
+        let (text, HeadingText { shown, anchor, .. }) = self.end_heading();
+        let (title, braced) = split_braced_anchor(&text).unzip();
+        let anchors = MarkdownAnchors { shown, tagged: anchor, braced: braced.map(shared_text) };
+        self.builder.heading(source, depth, title.unwrap_or(&text), Anchoring::Markdown(anchors));
+    }
+
+    /// Its title with the white space folded, and the rest of what was gathered.
+    fn end_heading(&mut self) -> (String, HeadingText) {
+        let rest = self.heading_text().map(|heading| HeadingText {
+            title: String::new(),
+            shown: std::mem::take(&mut heading.shown),
+            anchor: heading.anchor.take(),
+        });
+        (fold(&self.gathered()), rest.unwrap_or_default())
+    }
+}
+
+/// `Title {#anchor}`. Other braces, as in `GET /users/{id}`, are part of the title.
+fn split_braced_anchor(heading: &str) -> Option<(&str, &str)> {
+    let (title, inner) = heading.strip_suffix('}')?.rsplit_once('{')?;
+    let anchor = inner.trim_start_matches(':').split_whitespace().next()?.strip_prefix('#')?;
+    Some((title.trim_end(), anchor))
 }

@@ -17,12 +17,13 @@ use super::{BlockKind, Closure, Document, Include, Included, Inheritance, Lookup
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::range_in;
 use crate::base::{Text, shared_text};
-use crate::config::BuiltInExclusion;
+use crate::config::{BuiltInExclusion, Syntax};
 pub use elements::{Element, Role};
 pub use inlines::{Content, Inlines, Notation, Span, closer_of, is_balanced, passage, records, separated};
 
 pub struct Composer<'a> {
     pub source: &'a Arc<Source>,
+    syntax: Syntax,
     inheritance: &'a Inheritance,
     builder: Builder,
     /// Outermost first.
@@ -44,6 +45,7 @@ impl<'a> Composer<'a> {
     pub fn new(source: &'a Arc<Source>, inheritance: &'a Inheritance) -> Self {
         Self {
             source,
+            syntax: Syntax::Html,
             inheritance,
             builder: Builder::new(source),
             open: Vec::new(),
@@ -59,6 +61,11 @@ impl<'a> Composer<'a> {
         }
     }
 
+    /// Its headings have the anchors that GitHub gives them.
+    pub fn for_markdown(self) -> Self {
+        Self { syntax: Syntax::Markdown, ..self }
+    }
+
     pub fn finish(mut self) -> Document {
         self.close_to(0, self.source.text().len());
         self.end_paragraph();
@@ -69,6 +76,11 @@ impl<'a> Composer<'a> {
             directions: Directions { informative, ids, names, conditions, ..self.directions },
             ..document
         }
+    }
+
+    /// How many lists, tables, quotes and their parts are open.
+    pub fn containers(&self) -> usize {
+        self.builder.depth()
     }
 
     /// Where a slice of the source stands in it.
@@ -121,7 +133,10 @@ impl<'a> Composer<'a> {
     pub fn code(&mut self, whole: Range<usize>, inner: Range<usize>, content: &str, closure: Closure) {
         self.end_paragraph();
         if self.is_prose() {
+            self.writings += 1;
             self.builder.code(whole.clone(), inner, content);
+        } else {
+            self.respelt(content, inner);
         }
         self.builder.aside_with(whole, BuiltInExclusion::CodeBlock, closure);
     }

@@ -327,7 +327,7 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "template" | "svg" | "button" | "select" | "textarea" | "annotation" => {
             Role::Hidden(BuiltInExclusion::Markup)
         }
-        "s" | "del" | "strike" => Role::Hidden(BuiltInExclusion::StruckThrough),
+        "s" | "del" | "strike" => Role::Struck,
         "code" | "tt" | "samp" | "kbd" => Role::Marked(MarkKind::Code),
         "em" | "i" | "dfn" | "var" | "cite" => Role::Marked(MarkKind::Emphasis),
         "strong" | "b" => Role::Marked(MarkKind::Strong),

@@ -6,21 +6,26 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
-use super::tag::{Closed, Form, Tag};
+use super::directives::Directive;
+use super::html::{Tags, is_component, name_in};
+use super::includes::Written;
+use crate::base::Text;
 use crate::config::BuiltInExclusion;
-use crate::markup::builder::Builder;
-use crate::markup::lines::{CODE_INDENT, Line, indentation, lines, list_marker, plain_lines};
+use crate::markup::compose::{Composer, Element, Role};
+use crate::markup::html::{Attributes, Dialect, Form, element};
+use crate::markup::lines::{CODE_INDENT, Line, indentation, lines_where, list_marker, plain_lines};
 use crate::markup::mapped::{MappedText, ZERO_WIDTH_SPACE};
 
 /// Stands in for either end of a shortcode that holds code. It is long so that no fence in the code closes it.
 const FENCE: &str = "~~~~~~~~~~ ";
+const LONGEST_FENCE: usize = 32;
 /// The least indentation that puts a line inside a list item: that of `- `.
 const ITEM_INDENT: usize = 2;
 
-struct Unwrapper<'a, 'b> {
+struct Unwrapper<'a, 'b, 'c> {
     source: &'a str,
     markers: Markers<'a>,
-    builder: &'b mut Builder,
+    composer: &'b mut Composer<'c>,
     output: MappedText<'static>,
     open: Vec<Wrapper>,
     /// The sum of the open wrappers' insets.
@@ -28,6 +33,10 @@ struct Unwrapper<'a, 'b> {
     /// Whether the last line at the margin opened a list item, so that deeper lines are no code.
     is_in_list: bool,
     open_opaque: Option<Opaque>,
+    /// Where the lines start that have come since the last blank one, if any of them has words.
+    words_start: Option<usize>,
+    /// The attributes that stand above or below those words, and where.
+    attributes: Vec<(usize, Element)>,
 }
 
 /// A wrapper whose content is being read.
@@ -37,17 +46,19 @@ struct Wrapper {
     /// How much further its content is, once a line of that has been seen.
     inset: Option<usize>,
     end: End,
+    start: usize,
+    element: Element,
 }
 
 /// The source from `start` on, with blank lines for its wrappers and their content moved to the margin.
 pub(super) fn unwrap<'a>(
     source: &'a str,
     start: usize,
-    closed: &'a Closed<'a>,
-    builder: &mut Builder,
+    tags: &'a Tags,
+    composer: &mut Composer<'_>,
 ) -> MappedText<'a> {
     let body = &source[start..];
-    let markers = Markers::new(source, start, closed);
+    let markers = Markers::new(source, start, tags);
     let is_marked = |(offset, line): (usize, &str)| {
         let content = line.trim_ascii();
         markers.at(start + offset + indentation(line), content).is_some()
@@ -60,15 +71,17 @@ pub(super) fn unwrap<'a>(
     let mut unwrapper = Unwrapper {
         source,
         markers,
-        builder,
+        composer,
         output: MappedText::default(),
         open: Vec::new(),
         inset: 0,
         is_in_list: false,
         open_opaque: None,
+        words_start: None,
+        attributes: Vec::new(),
     };
     let mut done = start;
-    for line in lines(body) {
+    for line in lines_where(body, |info| Directive::holding_prose(info).is_some()) {
         let line = Line { start: start + line.start, ..line };
         let end = line.start + line.text.len();
         if done <= line.start {
@@ -79,17 +92,23 @@ pub(super) fn unwrap<'a>(
             unwrapper.output.fill("\n");
         }
     }
+    unwrapper.end_words(source.len());
+    while unwrapper.open.last().is_some_and(|last| last.end == End::AtDedent) {
+        unwrapper.close(source.len());
+    }
     unwrapper.output
 }
 
-impl Unwrapper<'_, '_> {
+impl Unwrapper<'_, '_, '_> {
     /// Copies a line, and returns the offset up to which the source is dealt with.
     fn line(&mut self, line: Line<'_>) -> usize {
         let indent = indentation(line.text);
         let content = line.text.trim();
         let start = line.start + indent;
         let end = line.start + line.text.len();
-        if !content.is_empty() {
+        if content.is_empty() {
+            self.end_words(line.start);
+        } else {
             self.follow_indentation(indent, content);
         }
         let kept_indent = line.start + self.inset.min(indent)..start;
@@ -118,7 +137,7 @@ impl Unwrapper<'_, '_> {
     /// Notes what the indentation of a line that is not blank says about the wrappers and lists around it.
     fn follow_indentation(&mut self, indent: usize, content: &str) {
         while self.open.last().is_some_and(|last| last.end == End::AtDedent && indent <= last.indent) {
-            self.close();
+            self.close(self.composer.range_of(content).start);
             self.output.fill("\n");
         }
         if let Some(last) = self.open.last_mut()
@@ -135,20 +154,29 @@ impl Unwrapper<'_, '_> {
 
     fn marked_line(&mut self, line: Line<'_>, kept_indent: Range<usize>, marker: Marker) {
         let source = kept_indent.end..kept_indent.end + marker.len;
-        let reason = match marker.effect {
-            Effect::Open(end) => {
-                self.open.push(Wrapper { indent: indentation(line.text), inset: None, end });
-                BuiltInExclusion::Markup
+        let mut reason = BuiltInExclusion::Markup;
+        match marker.effect {
+            Effect::Open(end, element) => {
+                let indent = indentation(line.text);
+                self.open.push(Wrapper { indent, inset: None, end, start: source.start, element });
+                if end == End::AtFence {
+                    self.fence(kept_indent);
+                    self.copy(source.end..line.start + line.text.len());
+                    return self.output.fill("\n");
+                }
             }
             Effect::Close => {
-                self.close();
-                BuiltInExclusion::Markup
+                if self.open.last().is_some_and(|last| last.end == End::AtFence) {
+                    self.fence(kept_indent.clone());
+                }
+                self.close(source.end);
             }
-            Effect::Alone(reason) => reason,
-        };
-        self.builder.aside(source.clone(), reason);
-        if reason == BuiltInExclusion::Markup {
-            self.builder.component(source.clone());
+            Effect::Describe(element) => self.attributes.push((source.start, element)),
+            Effect::Alone(own) => reason = own,
+        }
+        match reason {
+            BuiltInExclusion::Markup => self.composer.directive(source.clone()),
+            _ => self.composer.hide(source.clone(), reason),
         }
         self.output.fill("\n");
         let Some(rest) = line.text.get(source.end - line.start..) else { return };
@@ -162,15 +190,17 @@ impl Unwrapper<'_, '_> {
     /// Copies a line from `start` on, up to any closing shortcode at its end.
     fn words(&mut self, line: Line<'_>, kept_indent: Range<usize>, filler: &str, start: usize) {
         let end = line.start + line.text.len();
+        if start < end {
+            self.words_start.get_or_insert(start);
+        }
         self.copy(kept_indent);
         self.output.fill(filler);
         match trailing_closer(&self.source[start..end]) {
             Some(length) if line.is_prose() => {
                 self.copy(start..start + length);
                 self.output.fill("\n\n");
-                self.builder.aside(start + length..end, BuiltInExclusion::Markup);
-                self.builder.component(start + length..end);
-                self.close();
+                self.composer.directive(start + length..end);
+                self.close(end);
             }
             _ => {
                 self.copy(start..end);
@@ -188,10 +218,10 @@ impl Unwrapper<'_, '_> {
         });
         let closes_too = content.rfind("{%").is_some_and(|at| at > 0 && Opaque::is_closed_by(&content[at..]));
         if closes_too {
-            self.opaque_closer(opaque, content, kept_indent.end);
+            self.opaque_closer(opaque, content);
         } else {
             self.open_opaque = Some(opaque);
-            self.copy_opaque(content, kept_indent.end);
+            self.copy_opaque(content);
         }
         self.output.fill("\n");
     }
@@ -199,43 +229,52 @@ impl Unwrapper<'_, '_> {
     fn opaque_content(&mut self, opaque: Opaque, kept_indent: Range<usize>, content: &str) {
         self.copy(kept_indent.clone());
         if Opaque::is_closed_by(content) {
-            self.opaque_closer(opaque, content, kept_indent.end);
+            self.opaque_closer(opaque, content);
         } else {
-            self.copy_opaque(content, kept_indent.end);
+            self.copy_opaque(content);
         }
         self.output.fill("\n");
     }
 
-    fn opaque_closer(&mut self, opaque: Opaque, content: &str, start: usize) {
+    fn opaque_closer(&mut self, opaque: Opaque, content: &str) {
         self.open_opaque = None;
         match opaque {
             // A closing fence has its line to itself.
             Opaque::Code => self.output.fill(FENCE),
             Opaque::Comment => {
-                self.copy_opaque(content, start);
+                self.copy_opaque(content);
                 self.output.fill(" -->");
             }
         }
     }
 
-    /// Copies a trimmed line as if it stood right after its spaces and tabs, which ledgers depend on.
-    /// Other white space, such as a no-break space, moves it, and that must not split a character.
-    fn copy_opaque(&mut self, content: &str, start: usize) {
-        if self.source.is_char_boundary(start + content.len()) {
-            self.output.copy(content, start);
-        } else {
-            let skipped = self.source[start..].find(content).unwrap_or(0);
-            self.output.copy(content, start + skipped);
+    /// An outer fence is longer than those in it.
+    fn fence(&mut self, kept_indent: Range<usize>) {
+        self.copy(kept_indent);
+        self.output.fill(&"~".repeat(LONGEST_FENCE.saturating_sub(self.open.len()).max(FENCE.len())));
+    }
+
+    fn end_words(&mut self, end: usize) {
+        if let Some(words_start) = self.words_start.take() {
+            for (start, element) in self.attributes.drain(..) {
+                self.composer.describe(element, start.min(words_start)..end);
+            }
         }
+    }
+
+    /// `content` is a slice of the source.
+    fn copy_opaque(&mut self, content: &str) {
+        self.copy(self.composer.range_of(content));
     }
 
     fn copy(&mut self, source: Range<usize>) {
         self.output.copy(&self.source[source.clone()], source.start);
     }
 
-    fn close(&mut self) {
-        if let Some(Wrapper { inset: Some(inset), .. }) = self.open.pop() {
-            self.inset -= inset;
+    fn close(&mut self, end: usize) {
+        if let Some(Wrapper { inset, start, element, .. }) = self.open.pop() {
+            self.inset -= inset.unwrap_or(0);
+            self.composer.describe(element, start..end);
         }
     }
 }
@@ -253,10 +292,11 @@ struct Marker {
     pub len: usize,
 }
 
-#[derive(Clone, Copy)]
 enum Effect {
-    Open(End),
+    Open(End, Element),
     Close,
+    /// It gives an id or a class to the words above or below it.
+    Describe(Element),
     /// It wraps nothing.
     Alone(BuiltInExclusion),
 }
@@ -266,6 +306,8 @@ enum Effect {
 enum End {
     AtCloser,
     AtDedent,
+    /// At a closer too. It is a directive of MyST between colons, which the parser gets between tildes.
+    AtFence,
 }
 
 /// A shortcode whose content is no prose.
@@ -278,7 +320,7 @@ enum Opaque {
 /// What has to be known of the whole document to tell a marker from words.
 struct Markers<'a> {
     source: &'a str,
-    closed: &'a Closed<'a>,
+    tags: &'a Tags,
     /// The shortcodes that have a closing twin. Any other stands for words of a sentence.
     paired: HashSet<&'a str>,
 }
@@ -289,11 +331,11 @@ struct Shortcode<'a> {
 }
 
 impl<'a> Markers<'a> {
-    pub fn new(source: &'a str, body_start: usize, closed: &'a Closed<'a>) -> Self {
+    pub fn new(source: &'a str, body_start: usize, tags: &'a Tags) -> Self {
         let body = &source[body_start..];
         let braces = memchr::memchr_iter(b'{', body.as_bytes());
         let paired = braces.filter_map(|at| Shortcode::parse(&body[at..])?.closes()).collect();
-        Self { source, closed, paired }
+        Self { source, tags, paired }
     }
 
     pub fn has_paired_shortcodes(&self) -> bool {
@@ -309,11 +351,18 @@ impl<'a> Markers<'a> {
             return None;
         }
         let whole_line = Marker { effect: Effect::Alone(BuiltInExclusion::Markup), len: content.len() };
+        // MDX and VitePress write theirs as an import and as a comment.
+        if let Some(Written { length, .. }) =
+            Written::at(onward).filter(|written| written.length >= content.len())
+        {
+            return Some(Marker { len: length, ..whole_line });
+        }
         match first {
             b'<' => self.component(onward),
             b'{' if content.starts_with("{/*") => mdx_comment(onward),
-            // kramdown's attributes.
-            b'{' if content.starts_with("{:") && content.ends_with('}') => Some(whole_line),
+            b'{' | b'(' if attributes(content).is_some() => {
+                Some(Marker { effect: Effect::Describe(attributes(content)?), ..whole_line })
+            }
             b'{' => self.shortcode(content),
             b'-' if KRAMDOWN_PARTS.contains(&content) => Some(whole_line),
             b'i' if is_mdx_import(content) => Some(whole_line),
@@ -323,27 +372,29 @@ impl<'a> Markers<'a> {
     }
 
     fn component(&self, onward: &str) -> Option<Marker> {
-        let tag = Tag::parse(onward)?;
-        let wraps = tag.is_component() || matches!(tag.name, "details" | "aside");
-        let rest = onward[tag.len..].trim_start_matches([' ', '\t']);
-        let ends_line = rest.is_empty() || rest.starts_with('\n');
-        if !wraps || !ends_line {
-            return None;
-        }
+        let name = name_in(onward);
+        let tag = (is_component(name) || matches!(name, "details" | "aside"))
+            .then(|| self.tags.at(onward, 0))??;
+        let rest = onward[tag.source.end..].trim_start_matches([' ', '\t']);
         let effect = match tag.form {
-            Form::Open if self.closed.has(tag.name) => Effect::Open(End::AtCloser),
-            Form::Open => return None,
-            Form::Close => Effect::Close,
+            _ if !rest.is_empty() && !rest.starts_with('\n') => return None,
+            Form::Start if self.tags.is_closed(name) => {
+                Effect::Open(End::AtCloser, element(&tag, Dialect::Published))
+            }
+            Form::Start | Form::Unfinished => return None,
+            Form::End => Effect::Close,
             Form::Empty => Effect::Alone(BuiltInExclusion::Markup),
         };
-        Some(Marker { effect, len: tag.len })
+        Some(Marker { effect, len: tag.source.end })
     }
 
     fn shortcode(&self, content: &str) -> Option<Marker> {
         let shortcode = Shortcode::parse(content)?;
         let effect = match shortcode.closes() {
             Some(_) => Effect::Close,
-            None if self.paired.contains(shortcode.name) => Effect::Open(End::AtCloser),
+            None if self.paired.contains(shortcode.name) => {
+                Effect::Open(End::AtCloser, Role::Division.into())
+            }
             None => return None,
         };
         Some(Marker { effect, len: shortcode.len })
@@ -392,7 +443,7 @@ fn trailing_closer(words: &str) -> Option<usize> {
 }
 
 fn opens_with_component(content: &str) -> bool {
-    Tag::parse(content).is_some_and(|tag| tag.is_component())
+    is_component(name_in(content))
 }
 
 fn is_closing_shortcode(text: &str) -> bool {
@@ -413,16 +464,39 @@ fn is_mdx_import(content: &str) -> bool {
         && content.contains(" from ")
 }
 
+/// kramdown's `{: #id .class}`, Pandoc's `{#id key="value"}` and MyST's `(id)=`.
+fn attributes(content: &str) -> Option<Element> {
+    if let Some(id) = content.strip_prefix('(').and_then(|rest| rest.strip_suffix(")=")) {
+        return Some(Element { id: Some(id.into()), ..Role::Division.into() });
+    }
+    let inner = content.strip_prefix('{')?.strip_suffix('}')?;
+    let list = inner.strip_prefix(':').or(inner.starts_with(['#', '.']).then_some(inner))?;
+    let (attributes, _) = Attributes::parse(list);
+    let id = attributes.iter().find_map(|(name, _)| name.strip_prefix('#')).or(attributes.get("id"));
+    Some(Element {
+        id: id.map(Text::from),
+        names: Element::names_among(attributes.iter()),
+        ..Role::Division.into()
+    })
+}
+
 /// `:::note`, `:::`, and MkDocs' `!!! note`, `??? note` and `=== "Tab"`.
 fn admonition(content: &str) -> Option<Marker> {
     let opening = |end: End, named: &str| {
         let title = named.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
-        Marker { effect: Effect::Open(end), len: content.len() - title.len() }
+        Marker { effect: Effect::Open(end, Role::Division.into()), len: content.len() - title.len() }
     };
     if content.starts_with(":::") {
         return Some(match content.trim_start_matches(':') {
             "" => Marker { effect: Effect::Close, len: content.len() },
-            named => opening(End::AtCloser, named),
+            named if Directive::named_in(named.trim_start()).is_some() => Marker {
+                effect: Effect::Open(End::AtFence, Role::Division.into()),
+                len: content.len() - named.len(),
+            },
+            named => match attributes(named.trim_matches([' ', ':'])) {
+                Some(element) => Marker { effect: Effect::Open(End::AtCloser, element), len: content.len() },
+                None => opening(End::AtCloser, named),
+            },
         });
     }
     let note = ["!!! ", "??? ", "???+ "].iter().find_map(|opener| content.strip_prefix(opener));

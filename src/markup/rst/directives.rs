@@ -5,7 +5,7 @@ use super::{Line, RstReader, field, indented, take_marker};
 use crate::base::Text;
 use crate::base::finding::Result;
 use crate::config::BuiltInExclusion;
-use crate::markup::compose::{Element, Role};
+use crate::markup::compose::{Composer, Element, Role};
 use crate::markup::directive::Kind;
 use crate::markup::{BlockKind, Included, Lookup, Status};
 
@@ -127,7 +127,7 @@ impl<'a> RstReader<'a, '_> {
                 self.composer.include_as(Included::Code, first_argument, whole.clone());
             }
             Kind::Include => self.composer.include(first_argument, whole.clone()),
-            Kind::Contents => self.contents(body),
+            Kind::Contents => contents(body.iter().map(|line| line.text), self.composer),
             Kind::ListTable => self.list_table(&options, body)?,
             Kind::CsvTable => {
                 if let Some(target) = options.get("file").or(options.get("url")) {
@@ -144,20 +144,17 @@ impl<'a> RstReader<'a, '_> {
         self.composer.close_to(outside, whole.end);
         Ok(())
     }
+}
 
-    /// Sphinx's `toctree` names the further documents.
-    fn contents(&mut self, entries: &[Line<'a>]) {
-        for entry in entries.iter().filter(|line| !line.is_blank()) {
-            let source = self.composer.range_of(entry.text);
-            self.composer.hide(source.clone(), BuiltInExclusion::Heading);
-            let name = entry
-                .text
-                .strip_suffix('>')
-                .and_then(|rest| rest.rsplit_once('<'))
-                .map_or(entry.text, |(_, name)| name);
-            if !name.contains("://") && !["self", "genindex", "modindex", "search"].contains(&name) {
-                self.composer.include_by(Lookup::SphinxDocument, Included::Document, name, source);
-            }
+/// Sphinx's `toctree` names the further documents.
+pub fn contents<'a>(entries: impl Iterator<Item = &'a str>, composer: &mut Composer<'a>) {
+    for entry in entries.map(str::trim).filter(|entry| !entry.is_empty()) {
+        let source = composer.range_of(entry);
+        composer.hide(source.clone(), BuiltInExclusion::Heading);
+        let name =
+            entry.strip_suffix('>').and_then(|rest| rest.rsplit_once('<')).map_or(entry, |(_, name)| name);
+        if !name.contains("://") && !["self", "genindex", "modindex", "search"].contains(&name) {
+            composer.include_by(Lookup::SphinxDocument, Included::Document, name, source);
         }
     }
 }

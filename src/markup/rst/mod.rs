@@ -14,6 +14,7 @@ use super::{BlockKind, Closure, Document, Inheritance, Numbering, Numerals};
 use crate::base::Text;
 use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
+pub(super) use directives::contents;
 
 /// A shorter line of signs is a title's underline only if it is as long as the title, and is no transition.
 const SHORTEST_RULE: usize = 4;

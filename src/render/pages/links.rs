@@ -14,7 +14,6 @@ use crate::config::{BuiltIn, Config, PageConfig, Syntax, Template};
 use crate::files::{Existing, Inputs, Kind};
 use crate::markup::Document;
 use crate::markup::markdown::inline;
-use crate::markup::markdown::tag::Tag;
 use crate::render::template::context::{Context, of};
 use crate::render::template::links::{Destination, fragment, to_file, to_line};
 use crate::render::template::{filters, markdown};
@@ -218,7 +217,5 @@ fn anchors_in(inputs: &Inputs, path: &FilePath) -> Option<HashSet<String>> {
     let source = file.into_source();
     let document = Document::parse(&source, Syntax::Markdown).ok()?;
     let headings = document.sections.iter().flat_map(|section| section.anchors()).map(|anchor| &**anchor);
-    let text = source.text();
-    let tagged = text.match_indices('<').filter_map(|(at, _)| Tag::parse(&text[at..])?.anchor());
-    Some(headings.chain(tagged).map(str::to_lowercase).collect())
+    Some(headings.chain(document.ids().map(|(_, id)| id)).map(str::to_lowercase).collect())
 }

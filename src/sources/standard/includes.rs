@@ -10,8 +10,10 @@ use crate::base::path::FilePath;
 use crate::base::phrase::list;
 use crate::base::text::is_within;
 use crate::config::{StandardConfig, Syntax};
-use crate::files::{Glob, Ignored, Inputs, Route};
-use crate::markup::{self, Definitions, Document, Include, Included, Inheritance, NESTING_LIMIT, Status};
+use crate::files::{Glob, Ignored, Inputs, Kind, Route};
+use crate::markup::{
+    self, Definitions, Document, Include, Included, Inheritance, Lookup, NESTING_LIMIT, Status, markdown,
+};
 
 const NO_SUCH_FILE: &str = "there is no such file";
 
@@ -54,6 +56,19 @@ impl Part {
         matches!(self.inheritance.status, Status::Informative)
     }
 
+    /// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
+    fn may_include(&self) -> bool {
+        static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY";
+            Regex::new(signs).ok()
+        });
+        match self.syntax {
+            Syntax::Text => false,
+            Syntax::Markdown => markdown::includes::may_be_in(self.source.text()),
+            _ => SIGNS.as_ref().is_none_or(|signs| signs.is_match(self.source.text())),
+        }
+    }
+
     pub fn parse(&self) -> Result<Document> {
         Document::parse_with(&self.inheritance, &self.source, self.syntax)
     }
@@ -77,7 +92,7 @@ pub fn gather(
     let alone: Vec<Result<Part>> =
         sources.iter().map(|source| Part::alone(Arc::clone(source), settings)).collect();
     let needs_a_walk =
-        |part: &Part| part.syntax.is_markup_language() && (sources.len() > 1 || may_include(&part.source));
+        |part: &Part| part.may_include() || (sources.len() > 1 && part.syntax.is_markup_language());
     if !alone.iter().flatten().any(needs_a_walk) {
         return alone.into_iter().collect();
     }
@@ -97,17 +112,6 @@ pub fn gather(
         ..part
     };
     Ok(walk.parts.into_iter().map(with_definitions).collect())
-}
-
-/// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
-fn may_include(source: &Source) -> bool {
-    static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(
-            r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY",
-        )
-        .ok()
-    });
-    SIGNS.as_ref().is_none_or(|signs| signs.is_match(source.text()))
 }
 
 impl<'a> Walk<'a> {
@@ -149,7 +153,7 @@ impl<'a> Walk<'a> {
                 self.parts.push(part.clone());
             }
         }
-        if !part.syntax.is_markup_language() {
+        if !part.syntax.is_markup_language() && !part.may_include() {
             return Ok(());
         }
         let document = part.parse()?;
@@ -168,7 +172,8 @@ impl<'a> Walk<'a> {
                     conditions: document.conditions_at(include.source.start),
                 };
                 let syntax = match (part.syntax, Syntax::named_by(source.path())) {
-                    (Syntax::Html, Some(Syntax::Markdown)) => Syntax::Markdown,
+                    (Syntax::Html | Syntax::Rst, Some(Syntax::Markdown)) => Syntax::Markdown,
+                    (Syntax::Markdown, Some(named @ (Syntax::Html | Syntax::Rst | Syntax::Xml2rfc))) => named,
                     (syntax, _) => syntax,
                 };
                 let included_at = vec![(part.source.path().clone(), include.source.start)];
@@ -188,15 +193,7 @@ impl<'a> Walk<'a> {
         place: &Place,
     ) -> Result<Vec<Arc<Source>>> {
         let target = markup::with_attributes(&include.target, |name| self.definitions.get(name));
-        let path = match target.strip_prefix('/') {
-            Some(from_the_top) if from.syntax == Syntax::Rst => home.join(from_the_top),
-            _ => from.source.path().folder().join(&target),
-        };
-        let path = if include.lookup == markup::Lookup::SphinxDocument {
-            FilePath::new(&format!("{}.rst", path.as_str().trim_end_matches(".rst")))
-        } else {
-            path
-        };
+        let path = self.path_of(&target, include.lookup, from, home);
         if self.is_skipped(&path) {
             return Ok(Vec::new());
         }
@@ -206,7 +203,7 @@ impl<'a> Walk<'a> {
             self.findings.push(unread(&target, &path, "it is a table in CSV", place).help(help));
             return Ok(Vec::new());
         }
-        if let Some(cause) = obstacle(&target) {
+        if let Some(cause) = obstacle(&target).filter(|_| !self.has_file(&path)) {
             self.findings.push(unread(&target, &path, cause, place));
             return Ok(Vec::new());
         }
@@ -224,6 +221,39 @@ impl<'a> Walk<'a> {
             .retain(|path| !self.is_skipped(path) && (!target.contains('*') || path != from.source.path()));
         matches.retain(|path| self.admits(path, Route::Included, place));
         matches.iter().map(|path| self.read(path, place)).collect()
+    }
+
+    /// The first of the places where the target may lie that has a file, or else the likeliest of them.
+    fn path_of(&self, target: &str, lookup: Lookup, from: &Part, home: &FilePath) -> FilePath {
+        let file = from.source.path();
+        let is_sphinx =
+            from.syntax == Syntax::Rst || matches!(lookup, Lookup::Sphinx | Lookup::SphinxDocument);
+        let beside = match target.strip_prefix('/') {
+            Some(from_the_top) if is_sphinx => home.join(from_the_top),
+            _ => file.folder().join(target),
+        };
+        let above = || [FilePath::default()].into_iter().chain(file.folders_above());
+        let from_above = || above().map(|folder| folder.join(target.trim_start_matches('/')));
+        let places: Vec<FilePath> = match lookup {
+            _ if from.syntax == Syntax::Asciidoc => Vec::from_iter(antora_resource(target, file)),
+            Lookup::Beside | Lookup::Sphinx => Vec::new(),
+            Lookup::SphinxDocument if Syntax::named_by(&beside).is_some() => Vec::new(),
+            Lookup::SphinxDocument => {
+                let extensions = if from.syntax == Syntax::Rst { ["rst", "md"] } else { ["md", "rst"] };
+                extensions.map(|extension| FilePath::new(&format!("{beside}.{extension}"))).into()
+            }
+            Lookup::Above => from_above().collect(),
+            Lookup::Liquid => {
+                let of_jekyll = above().map(|folder| folder.child("_includes").join(target));
+                let of_jekyll = of_jekyll.filter(|path| self.has_file(path));
+                of_jekyll.chain([beside.clone()]).chain(from_above()).collect()
+            }
+        };
+        places.iter().find(|path| self.has_file(path)).or(places.first()).cloned().unwrap_or(beside)
+    }
+
+    fn has_file(&self, path: &FilePath) -> bool {
+        self.inputs.kind(path) == Some(Kind::File)
     }
 
     /// What lies beyond the boundary is a finding.
@@ -257,12 +287,25 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// Antora's `partial$lids.adoc` or `module:page$lids.adoc`, within the component of the file that names it.
+fn antora_resource(target: &str, from: &FilePath) -> Option<FilePath> {
+    let (coordinates, rest) = match target.split_once('$') {
+        Some(parts) => parts,
+        None => ("partial", target.strip_prefix("{partialsdir}/")?),
+    };
+    let modules = from.folders_above().filter(|folder| folder.name() == "modules").last()?;
+    let own = from.below(&modules)?.split('/').next()?;
+    let (module, family) = coordinates.split_once(':').unwrap_or((own, coordinates));
+    let is_family = ["partial", "page", "example", "attachment"].contains(&family);
+    is_family.then(|| modules.child(module).child(&format!("{family}s")).join(rest))
+}
+
 /// Why an include's target is not even looked for.
 fn obstacle(target: &str) -> Option<&'static str> {
     if target.contains("://") {
         Some("nothing is fetched from the network")
     } else {
-        target.contains('{').then_some("no document defines the attribute in its name")
+        target.contains('{').then_some("no document defines the attribute or variable in its name")
     }
 }
 

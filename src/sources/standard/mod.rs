@@ -40,7 +40,7 @@ pub use links::{Footprint, Link, Stretch, WHOLE};
 pub use load::load;
 
 /// The version of the rules that cut clauses. Any change to a clause's boundaries or wording has to raise it.
-pub const READER: i64 = 1;
+pub const READER: i64 = 2;
 
 const OPENING_DOCUMENTS: [&str; 4] = ["readme", "index", "spec", "standard"];
 

@@ -224,19 +224,9 @@ impl Cutter<'_, '_> {
     /// All the words of a block, on one line.
     pub(super) fn words_of(&self, index: BlockIndex) -> String {
         let document = self.document;
-        let BlockKind::Code(code) = document.kind(index) else {
-            return document.text_of(index).trim_end().replace('\n', " ");
-        };
-        if document.syntax.is_markup_language() {
-            return fold(document.code_content(code));
-        }
-        // Ledgers hold code as it is written, with the tags of a `<pre>`, so this is not its content.
-        let written = &document.source.text()[document.code_blocks[code].inner_source.clone()];
-        if document.blocks[index].within.holds(Container::Quote) {
-            let lines = written.lines().map(|line| line.trim_start_matches([' ', '>']));
-            fold(&lines.collect::<Vec<_>>().join(" "))
-        } else {
-            fold(written)
+        match document.kind(index) {
+            BlockKind::Code(code) => fold(document.code_content(code)),
+            _ => document.text_of(index).trim_end().replace('\n', " "),
         }
     }
 
