@@ -8,9 +8,9 @@ use super::{Exit, Session};
 use crate::base::Strength;
 use crate::base::finding::{Code, Finding, FindingView, Policy, Result, human};
 use crate::base::phrase::count;
-use crate::commands::catalogues;
+use crate::commands::copies;
 use crate::commands::results::{self, Run, Tests};
-use crate::commands::update::Catalogues;
+use crate::commands::update::Copies;
 use crate::coverage::results::Tally;
 use crate::files::{Disk, POLL_INTERVAL, Watched};
 use crate::project::{Project, Strictness};
@@ -81,12 +81,12 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let mut findings = project.check(strictness)?;
     if args.run {
-        findings.extend(strictness.apply(catalogues::stale(&project, root)?));
+        findings.extend(strictness.apply(copies::stale(&project, root)?));
     }
-    let has_nothing_to_start = || project.config().catalogue_commands().next().is_none();
+    let has_nothing_to_start = || project.config().commands().next().is_none();
     if args.release || (args.run && project.outcomes.is_none() && has_nothing_to_start()) {
-        let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
-        findings.extend(strictness.apply(results::unconfirmed(&project, catalogues)));
+        let copies = if args.run { Copies::Renewed } else { Copies::Kept };
+        findings.extend(strictness.apply(results::unconfirmed(&project, copies)));
     }
     let standards = &project.sources().standards;
     let json = || Checked {

@@ -8,15 +8,16 @@ use super::{Exit, Session};
 use crate::base::finding::{Code, Finding, Fix, Result};
 use crate::base::phrase::{count, list, printable};
 use crate::commands::accept;
-use crate::commands::init::{Adoption, Recipe, adopt};
+use crate::commands::init::{Adoption, Given, Recipe, adopt};
 use crate::config::Keywords;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mustcov init
-  mustcov init spec/core.md spec/http.md --keywords all")]
+  mustcov init spec/core.md spec/http.md --keywords all
+  mustcov init https://www.rfc-editor.org/rfc/rfc9000.txt")]
 pub struct Args {
-    /// The standard's documents [default: found in this folder]
+    /// The standard's documents. An address, Word or PDF is copied with curl, pandoc or pdftotext [default: found in this folder]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The words to track, as for `extract`
@@ -29,7 +30,11 @@ const MOST_NAMED: usize = 4;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
-    let given: Vec<_> = args.files.iter().map(|file| session.here.name_of(file)).collect();
+    let given = |file: &PathBuf| match file.to_str().filter(|name| name.starts_with("http://") || name.starts_with("https://")) {
+        Some(address) => Given::Address(address.to_owned()),
+        None => Given::File(session.here.name_of(file)),
+    };
+    let given: Vec<_> = args.files.iter().map(given).collect();
     let adoption = adopt(&session.here, &given, args.keywords.as_ref())?;
     for note in &adoption.notes {
         output.say(&format!("note: {note}"));

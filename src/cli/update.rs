@@ -5,7 +5,7 @@ use serde_json::json;
 use super::output::{Output, views};
 use super::{Exit, Format, Session};
 use crate::base::finding::{Result, human};
-use crate::commands::update::{self, Catalogues, Orphans, Pages, Updated};
+use crate::commands::update::{self, Copies, Orphans, Pages, Updated};
 
 #[derive(clap::Args)]
 #[command(
@@ -24,8 +24,8 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
-    let catalogues = if args.run { Catalogues::Renewed } else { Catalogues::Kept };
-    let updated = update::update(&session.root()?.into(), orphans, catalogues)?;
+    let copies = if args.run { Copies::Renewed } else { Copies::Kept };
+    let updated = update::update(&session.root()?.into(), orphans, copies)?;
     let Updated { renewed, written, removed, findings, .. } = &updated;
     match args.format {
         Format::Json => {
@@ -43,7 +43,7 @@ pub(super) fn tell(Updated { state, renewed, written, removed, findings }: &Upda
     output.findings(findings);
     for renewal in renewed {
         output.say(&format!("Wrote {}", renewal.path));
-        for (label, ids) in renewal.difference.notes() {
+        for (label, ids) in renewal.notes() {
             output.say(&format!("  {label}: {ids}"));
         }
     }

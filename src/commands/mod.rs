@@ -2,7 +2,7 @@
 
 pub mod accept;
 pub mod audit;
-pub mod catalogues;
+pub mod copies;
 pub mod diff;
 pub mod edit;
 pub mod extract;

@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use crate::base::finding::{Fix, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::text::fold;
-use crate::config::{BuiltIn, CatalogueCommand, CatalogueFolders, Config, RegistryConfig, RegistryKind};
+use crate::config::{BuiltIn, CatalogueFolders, Config, FromCommand, RegistryConfig, RegistryKind};
 use crate::files::output::{Batch, Lock};
 use crate::files::{Disk, Ignored, Inputs, Walk, parse};
 use crate::markup::lines::{Line, lines};
@@ -334,11 +334,10 @@ fn with_toml_check(source: &Source, fields: &[(&str, &str)]) -> Result<String> {
     Ok(extended)
 }
 
-fn is_printed(command: &CatalogueCommand) -> Refusal {
-    let message =
-        format!("`{}` comes from a command, so a check added to it would be lost", command.catalogue);
-    let help = Remedy::offer("register the check in your code, and run", Fix::RenewCatalogues);
-    Refusal::at(command.place.clone(), message, help.to_string())
+fn is_printed(command: &FromCommand) -> Refusal {
+    let message = format!("`{}` comes from a command, so a check added to it would be lost", command.copy);
+    let help = Remedy::offer("register the check in your code, and run", Fix::RenewCopies);
+    Refusal { place: command.place.clone(), ..Refusal::new(message, help.to_string()) }
 }
 
 // Adding a check to a JSON file without rewriting the rest.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::runner::signals;
 use super::runner::testing::{Breakdown, Site, Testing};
-use super::update::Catalogues;
+use super::update::Copies;
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{Disposition, parallel};
@@ -107,12 +107,16 @@ fn start_tests(project: &Project, inventory: &Inventory, root: &Disk) -> Result<
 }
 
 /// What a release would otherwise take on trust.
-pub fn unconfirmed(project: &Project, catalogues: Catalogues) -> Vec<Finding> {
+pub fn unconfirmed(project: &Project, copies: Copies) -> Vec<Finding> {
     let mut findings = Vec::from_iter(tested_without_results(project));
-    if catalogues == Catalogues::Kept {
-        for command in project.config().catalogue_commands() {
-            let message = format!("`{}` was not compared with what its command prints", command.catalogue);
-            let finding = Finding::new(Code::Unconfirmed, command.place.clone(), message);
+    if copies == Copies::Kept {
+        for command in project.config().commands() {
+            let message = format!("`{}` was not compared with what its command prints", command.copy);
+            let finding = Finding::new(
+                Code::Unconfirmed,
+                command.place.clone().unwrap_or_else(|| project.config().whole_file()),
+                message,
+            );
             findings.push(finding.help("add `--run`, which starts that command"));
         }
     }

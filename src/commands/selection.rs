@@ -121,6 +121,9 @@ impl Coverage<'_> {
         if name.is_empty() || !self.named(name).is_empty() || stale.clone().any(|id| id.as_str() == name) {
             return Ok(name);
         }
+        if let Some(refusal) = self.names.ambiguity(name).filter(|_| !self.has_part(name)) {
+            return Err(refusal);
+        }
         let candidates: Vec<&ClauseId> = match name.rsplit_once(':').map(|(file, line)| (file, line.parse()))
         {
             Some((file, Ok(line))) => {

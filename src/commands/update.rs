@@ -1,7 +1,7 @@
-//! `update`: writing the stale pages, and with `--run` the stale catalogues.
+//! `update`: writing the stale pages, and with `--run` the stale copies.
 
 use super::Workspace;
-use super::catalogues::{Renewal, renewals};
+use super::copies::{Renewal, renewals};
 use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::config::Config;
@@ -17,16 +17,16 @@ pub enum Orphans {
     Deleted,
 }
 
-/// What becomes of the catalogues that come from a command.
+/// What becomes of the standards and catalogues that come from a command.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Catalogues {
+pub enum Copies {
     Kept,
     Renewed,
 }
 
 pub struct Updated {
     pub state: Pages,
-    /// The catalogues that were written.
+    /// The copies that were written.
     pub renewed: Vec<Renewal>,
     /// The pages that were written.
     pub written: Vec<FilePath>,
@@ -43,25 +43,29 @@ pub enum Pages {
     Blocked,
 }
 
-pub fn update(workspace: &Workspace, orphans: Orphans, catalogues: Catalogues) -> Result<Updated> {
-    update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, catalogues)
+pub fn update(workspace: &Workspace, orphans: Orphans, copies: Copies) -> Result<Updated> {
+    update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, copies)
 }
 
 pub(super) fn update_locked(
     _: &Lock,
     workspace: &Workspace,
     orphans: Orphans,
-    catalogues: Catalogues,
+    copies: Copies,
 ) -> Result<Updated> {
     let root = &workspace.disk;
-    let renewed = match catalogues {
-        Catalogues::Kept => Vec::new(),
-        Catalogues::Renewed => {
+    let renewed = match copies {
+        Copies::Kept => Vec::new(),
+        Copies::Renewed => {
             let mut inputs = Inputs::new(workspace.files());
             let config = Config::load(&mut inputs)?;
-            if config.catalogue_commands().next().is_none() {
-                let help = "give a catalogue its `from`, or leave out `--run`";
-                return Err(Refusal::at(config.whole_file(), "no registry comes from a command", help));
+            if config.commands().next().is_none() {
+                let help = "give a standard or a catalogue its `from`, or leave out `--run`";
+                return Err(Refusal::at(
+                    config.whole_file(),
+                    "no standard and no registry comes from a command",
+                    help,
+                ));
             }
             renewals(&config, &inputs, root)?
         }
@@ -74,10 +78,11 @@ pub(super) fn update_locked(
         files = files.with(renewal.path.as_str(), bytes);
     }
     let project = Project::load(files)?;
+    renewed.iter().try_for_each(|renewal| renewal.refuse_if_without_clauses(&project))?;
     let Plan { writes, mut findings } = project.plan()?;
     findings.retain(|finding| finding.code != Code::StalePage);
     if findings.iter().any(|finding| finding.is_error() && !finding.code.is_drift()) {
-        // The catalogues are written all the same, or no clause could be given a check that replaces another.
+        // The copies are written all the same, or no clause could be given a check that replaces another.
         batch.commit()?;
         return Ok(Updated {
             state: Pages::Blocked,

@@ -25,13 +25,14 @@ use crate::files::{CONFIG_FILE, Glob, Ignored, Inputs, NamedBy, parse};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use gate::{Bound, BoundKind, Counted};
 pub use page::{BuiltIn, PageConfig, Template};
-pub use registry::{Area, CatalogueCommand, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
+pub use registry::{Area, CatalogueFolders, RegistryConfig, RegistryKind, Severity};
 pub use settings::{DecisionWords, Decisions, Globs, ImplementationConfig, Links, Settings};
 pub use standard::{
-    BuiltInExclusion, Container, ExcludeRule, Keyword, Keywords, SplitLists, StandardConfig, Syntax,
+    BuiltInExclusion, Container, ExcludeRule, Keyword, Keywords, RuleSelector, SplitLists, StandardConfig,
+    Syntax, TextSelectors,
 };
 pub use test_runner::TestRunner;
-pub use tool::{Tool, ToolArgument, ToolOutput};
+pub use tool::{FromCommand, Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 pub use verdicts::{Classify, Dispositions, Selectors, Tag};
 
@@ -46,6 +47,7 @@ pub struct Config {
     /// Where no orphans are looked for.
     pub skip: Vec<Glob>,
     pub standard: Vec<StandardConfig>,
+    pub standard_commands: Vec<FromCommand>,
     pub registry: Vec<RegistryConfig>,
     pub decisions: Option<Decisions>,
     pub evidence: Vec<EvidenceConfig>,
@@ -122,6 +124,13 @@ impl Config {
         Ok(Self {
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),
+            standard_commands: settings
+                .standard
+                .iter()
+                .filter_map(|table| {
+                    FromCommand::new(&table.from, &table.timeout, &table.path, file).transpose()
+                })
+                .collect::<Result<_>>()?,
             standard: settings.standard,
             skip: settings.skip,
             registry: settings
@@ -197,9 +206,13 @@ impl Config {
         Ok(found)
     }
 
-    /// The commands that catalogues come from.
-    pub fn catalogue_commands(&self) -> impl Iterator<Item = &CatalogueCommand> {
+    pub fn catalogue_commands(&self) -> impl Iterator<Item = &FromCommand> {
         self.registry.iter().filter_map(RegistryConfig::command)
+    }
+
+    /// The commands that standards and catalogues come from.
+    pub fn commands(&self) -> impl Iterator<Item = &FromCommand> {
+        self.standard_commands.iter().chain(self.catalogue_commands())
     }
 
     pub fn policy(&self, code: Code) -> Policy {

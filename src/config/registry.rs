@@ -6,6 +6,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::tool::FromCommand;
 use super::value::ConfigFile;
 use super::{At, Pattern, tool};
 use crate::base::finding::{Place, Result};
@@ -24,7 +25,7 @@ pub struct RegistryConfig {
 pub enum RegistryKind {
     Catalogue {
         folders: CatalogueFolders,
-        from: Option<CatalogueCommand>,
+        from: Option<FromCommand>,
     },
     Packs {
         rubric: Option<At<FilePath>>,
@@ -38,18 +39,6 @@ pub enum RegistryKind {
 pub struct CatalogueFolders {
     pub checks: Option<At<FilePath>>,
     pub playbooks: Option<At<FilePath>>,
-}
-
-/// The command that prints a catalogue. Only `--run` starts it.
-#[derive(Debug)]
-pub struct CatalogueCommand {
-    pub program: String,
-    pub arguments: Vec<String>,
-    pub timeout: Duration,
-    /// The file that holds what it printed last.
-    pub catalogue: FilePath,
-    /// Where the config gives it.
-    pub place: Place,
 }
 
 /// A source of checks.
@@ -122,7 +111,7 @@ impl RegistryConfig {
         of_kind.into_iter().chain([&self.fixtures]).filter_map(|path| path.as_deref())
     }
 
-    pub fn command(&self) -> Option<&CatalogueCommand> {
+    pub fn command(&self) -> Option<&FromCommand> {
         match &self.kind {
             RegistryKind::Catalogue { from, .. } => from.as_ref(),
             RegistryKind::Packs { .. } | RegistryKind::Pattern(_) => None,
@@ -133,7 +122,7 @@ impl RegistryConfig {
 impl RegistryTable {
     pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<RegistryConfig> {
         self.refuse_keys_of_other_kinds(file)?;
-        let from = self.command(file)?;
+        let from = FromCommand::new(&self.from, &self.timeout, &self.path, file)?;
         let help = "give a `pattern` with a group such as `(?<id>\\w+)`";
         let kind = match (self.kind, self.pattern) {
             (KindName::Catalogue, _) => {
@@ -152,26 +141,6 @@ impl RegistryTable {
             }
         };
         Ok(RegistryConfig { kind, path: self.path, skip: self.skip, fixtures: self.fixtures })
-    }
-
-    fn command(&self, file: ConfigFile<'_>) -> Result<Option<CatalogueCommand>> {
-        let Some(from) = &self.from else {
-            file.refuse_key("timeout", &self.timeout, "from")?;
-            return Ok(None);
-        };
-        let (program, arguments) = tool::command_line("from", from, file)?;
-        let catalogue = self.path.as_path();
-        if self.path.base() != *catalogue {
-            let message = "a command prints one catalogue, but this is a glob";
-            return file.refuse(&self.path, message, "name the file that is to hold it");
-        }
-        Ok(Some(CatalogueCommand {
-            program: program.clone(),
-            arguments: arguments.to_vec(),
-            timeout: tool::timeout(self.timeout.as_deref().copied(), tool::DEFAULT_TIMEOUT_SECONDS),
-            catalogue: catalogue.clone(),
-            place: file.0.place(from.span()),
-        }))
     }
 
     fn refuse_keys_of_other_kinds(&self, file: ConfigFile<'_>) -> Result<()> {

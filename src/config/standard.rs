@@ -1,5 +1,6 @@
 //! `[[standard]]`: which documents to read, and the keywords that their rules are found by.
 
+use std::num::NonZeroU32;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
@@ -53,6 +54,29 @@ pub struct StandardConfig {
     /// Rules that exclude keywords. They come before the built-in ones.
     #[serde(default)]
     pub exclude: Vec<ExcludeRule>,
+    /// Where the standard states rules without a keyword.
+    #[serde(default)]
+    pub rule: Vec<At<RuleSelector>>,
+    /// The program that prints the document, and its arguments. Only `--run` starts it, and no shell is used.
+    pub from: Option<At<Vec<String>>>,
+    /// Seconds until the program of `from` and its children are ended. Default: 60.
+    pub timeout: Option<At<NonZeroU32>>,
+}
+
+/// Makes clauses of the words for which every selector given holds.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RuleSelector {
+    /// Matches the id of an element or an anchor. Each is a clause, whose label is the id or its group `label`.
+    pub id: Option<Pattern>,
+    /// Matches a sentence. Each is a clause.
+    pub text: Option<Pattern>,
+    /// A block that the words stand in. Without `id` and `text`, each paragraph, row and piece of code is a clause.
+    pub block: Option<Container>,
+    /// Matches any heading above the words, as written, number included. Alone, it selects as `block` does.
+    pub section: Option<Pattern>,
+    /// Default: must.
+    pub level: Option<Strength>,
 }
 
 /// Excludes the keywords for which every selector given holds.
@@ -163,19 +187,38 @@ pub enum BuiltInExclusion {
     Informative,
 }
 
+/// What exclusions and rules both select by. One that is None holds everywhere.
+pub struct TextSelectors<'a> {
+    pub block: Option<Container>,
+    pub section: Option<&'a Pattern>,
+    pub text: Option<&'a Pattern>,
+}
+
 impl ExcludeRule {
-    /// Whether its selectors other than `text` hold in these blocks, under these headings.
-    pub fn selects_place<'a>(
+    pub fn selectors(&self) -> TextSelectors<'_> {
+        TextSelectors { block: self.block, section: self.section.as_ref(), text: self.text.as_ref() }
+    }
+}
+
+impl RuleSelector {
+    pub fn selectors(&self) -> TextSelectors<'_> {
+        TextSelectors { block: self.block, section: self.section.as_ref(), text: self.text.as_ref() }
+    }
+}
+
+impl TextSelectors<'_> {
+    /// Whether those other than `text` hold in these blocks, under these headings.
+    pub fn hold_in<'a>(
         &self,
         is_in: impl Fn(Container) -> bool,
         mut headings: impl Iterator<Item = &'a str>,
     ) -> bool {
         self.block.is_none_or(is_in)
-            && self.section.as_ref().is_none_or(|pattern| headings.any(|heading| pattern.is_match(heading)))
+            && self.section.is_none_or(|pattern| headings.any(|heading| pattern.is_match(heading)))
     }
 
-    pub fn selects_text(&self, sentence: &str) -> bool {
-        self.text.as_ref().is_none_or(|pattern| pattern.is_match(sentence))
+    pub fn hold_for(&self, words: &str) -> bool {
+        self.text.is_none_or(|pattern| pattern.is_match(words))
     }
 }
 
@@ -197,6 +240,9 @@ impl StandardConfig {
             url: None,
             syntax: None,
             exclude: Vec::new(),
+            rule: Vec::new(),
+            from: None,
+            timeout: None,
         }
     }
 
@@ -210,6 +256,9 @@ impl Syntax {
     pub fn named_by(path: &FilePath) -> Option<Self> {
         match path.extension().to_ascii_lowercase().as_str() {
             _ if path.is_markdown() => Some(Self::Markdown),
+            "mkd" | "mkdn" | "mdown" | "mdwn" | "mdoc" | "myst" | "qmd" | "rmd" | "text" => {
+                Some(Self::Markdown)
+            }
             "txt" => Some(Self::Text),
             "html" | "htm" | "xhtml" => Some(Self::Html),
             "bs" => Some(Self::Bikeshed),
@@ -220,7 +269,7 @@ impl Syntax {
         }
     }
 
-    /// Whether it is one of those that have includes and definitions.
+    /// Whether it is one of those that have definitions, and that nobody reads as they are written.
     pub fn is_markup_language(self) -> bool {
         !matches!(self, Self::Markdown | Self::Text)
     }
@@ -255,6 +304,11 @@ pub(super) fn validate(standards: &[StandardConfig], file: ConfigFile<'_>) -> Re
     if let Some(named) = standards.iter().find(|standard| standard.separate && standard.name.is_some()) {
         let help = "remove `name`, so that each goes by its title; or remove `separate`";
         return file.refuse(&named.path, "separate standards cannot share a name", help);
+    }
+    for rule in standards.iter().flat_map(|standard| &standard.rule) {
+        if rule.id.is_none() && rule.block.is_none() && rule.section.is_none() && rule.text.is_none() {
+            return file.refuse(rule, "this rule has no selector", "add `id`, `text`, `section` or `block`");
+        }
     }
     for rule in standards.iter().flat_map(|standard| &standard.exclude) {
         if rule.block.is_none() && rule.section.is_none() && rule.text.is_none() {

@@ -9,8 +9,10 @@ use serde::Deserialize;
 
 use super::value::ConfigFile;
 use super::{At, Pattern};
-use crate::base::finding::Result;
+use crate::base::finding::{Fix, Place, Refusal, Remedy, Result};
+use crate::base::path::FilePath;
 use crate::files::Glob;
+use crate::files::Inputs;
 
 pub(super) const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 const FILES: &str = "{files}";
@@ -142,4 +144,57 @@ pub(super) fn refuse_files_in_an_argument(run: &At<Vec<String>>, file: ConfigFil
 
 pub(super) fn timeout(seconds: Option<NonZeroU32>, default: u32) -> Duration {
     Duration::from_secs(seconds.map_or(default, NonZeroU32::get).into())
+}
+
+/// The command that prints a catalogue or a standard. Only `--run` starts it.
+#[derive(Debug)]
+pub struct FromCommand {
+    pub program: String,
+    pub arguments: Vec<String>,
+    pub timeout: Duration,
+    /// The file that holds what it printed last.
+    pub copy: FilePath,
+    /// Where the config gives it.
+    pub place: Option<Place>,
+}
+
+impl FromCommand {
+    /// One that no config gives yet.
+    pub fn of(program: &str, arguments: Vec<String>, copy: FilePath) -> Self {
+        let timeout = timeout(None, DEFAULT_TIMEOUT_SECONDS);
+        Self { program: program.to_owned(), arguments, timeout, copy, place: None }
+    }
+
+    /// That of a table with these values of `from`, `timeout` and `path`.
+    pub(super) fn new(
+        from: &Option<At<Vec<String>>>,
+        seconds: &Option<At<NonZeroU32>>,
+        path: &At<Glob>,
+        file: ConfigFile<'_>,
+    ) -> Result<Option<Self>> {
+        let Some(from) = from else {
+            file.refuse_key("timeout", seconds, "from")?;
+            return Ok(None);
+        };
+        let (program, arguments) = command_line("from", from, file)?;
+        if path.base() != *path.as_path() {
+            let message = "a command prints one file, but this is a glob";
+            return file.refuse(path, message, "name the file that is to hold it");
+        }
+        Ok(Some(Self {
+            timeout: timeout(seconds.as_deref().copied(), DEFAULT_TIMEOUT_SECONDS),
+            place: Some(file.0.place(from.span())),
+            ..Self::of(program, arguments.to_vec(), path.as_path().clone())
+        }))
+    }
+
+    /// A missing copy is no mistake in the config.
+    pub fn refuse_unwritten(&self, inputs: &Inputs) -> Result<()> {
+        if inputs.kind(&self.copy).is_some() {
+            return Ok(());
+        }
+        let help = Remedy::offer("run", Fix::RenewCopies).and_say(", and commit the file");
+        let refusal = Refusal::new(format!("`{}` has not been written yet", self.copy), help.to_string());
+        Err(Refusal { place: self.place.clone(), ..refusal })
+    }
 }

@@ -122,6 +122,8 @@ pub struct Tag {
     pub name: At<String>,
     /// Matches the clause's own text.
     text: Option<Pattern>,
+    /// Matches the words before a keyword of the clause, or of a stem above it.
+    subject: Option<Pattern>,
     /// Matches any stem above the clause.
     context: Option<Pattern>,
     /// Matches any heading above the clause, as written, number included.
@@ -137,6 +139,8 @@ pub struct Classify {
     pub disposition: At<Disposition>,
     /// Matches the clause's own text.
     text: Option<Pattern>,
+    /// Matches the words before a keyword of the clause, or of a stem above it.
+    subject: Option<Pattern>,
     /// Matches any stem above the clause.
     context: Option<Pattern>,
     /// Matches any heading above the clause, as written, number included.
@@ -145,27 +149,33 @@ pub struct Classify {
     level: Option<Strength>,
     /// The name of a `[[tag]]`.
     tag: Option<At<String>>,
+    /// The name of a `[[tag]]` that keeps a clause out.
+    unless: Option<At<String>>,
 }
 
 /// What a clause has to fit. A selector that is None holds for every clause.
 pub struct Selectors<'a> {
     pub text: Option<&'a Pattern>,
+    pub subject: Option<&'a Pattern>,
     pub context: Option<&'a Pattern>,
     pub section: Option<&'a Pattern>,
     pub file: Option<&'a Glob>,
     pub level: Option<Strength>,
     pub tag: Option<&'a str>,
+    pub unless: Option<&'a str>,
 }
 
 impl Tag {
     pub fn selectors(&self) -> Selectors<'_> {
         Selectors {
             text: self.text.as_ref(),
+            subject: self.subject.as_ref(),
             context: self.context.as_ref(),
             section: self.section.as_ref(),
             file: self.file.as_ref(),
             level: self.level,
             tag: None,
+            unless: None,
         }
     }
 }
@@ -174,18 +184,32 @@ impl Classify {
     pub fn selectors(&self) -> Selectors<'_> {
         Selectors {
             text: self.text.as_ref(),
+            subject: self.subject.as_ref(),
             context: self.context.as_ref(),
             section: self.section.as_ref(),
             file: self.file.as_ref(),
             level: self.level,
             tag: self.tag.as_deref().map(String::as_str),
+            unless: self.unless.as_deref().map(String::as_str),
         }
     }
 }
 
 impl Selectors<'_> {
     fn is_empty(&self) -> bool {
-        matches!(self, Self { text: None, context: None, section: None, file: None, level: None, tag: None })
+        matches!(
+            self,
+            Self {
+                text: None,
+                subject: None,
+                context: None,
+                section: None,
+                file: None,
+                level: None,
+                tag: None,
+                unless: _
+            }
+        )
     }
 }
 
@@ -195,18 +219,18 @@ pub(super) fn validate_selections(tags: &[Tag], rules: &[Classify], file: Config
             return file.refuse(&tag.name, "the tag's name is empty", "use a name such as `server`");
         }
         if tag.selectors().is_empty() {
-            let help = "add `text`, `context`, `section`, `file` or `level`";
+            let help = "add `text`, `subject`, `context`, `section`, `file` or `level`";
             return file.refuse(&tag.name, "this tag has no selector", help);
         }
     }
     let known = tags.iter().map(|tag| tag.name.as_str());
     for rule in rules {
         if rule.selectors().is_empty() {
-            let help = "add `text`, `context`, `section`, `file`, `level` or `tag`";
+            let help = "add `text`, `subject`, `context`, `section`, `file`, `level` or `tag`";
             return file.refuse(&rule.disposition, "this rule has no selector", help);
         }
-        if let Some(tag) = &rule.tag
-            && !known.clone().any(|name| name == **tag)
+        if let Some(tag) =
+            rule.tag.iter().chain(&rule.unless).find(|tag| !known.clone().any(|name| name == ***tag))
         {
             let help = spelling::suggest(tag, known, "declare it as a `[[tag]]`");
             return file.refuse(tag, format!("no tag is called `{}`", **tag), help);

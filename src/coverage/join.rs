@@ -10,14 +10,14 @@ use super::{
     Citation, Cited, Coverage, JoinedCheck, JoinedClause, JoinedRuling, Judgement, Names, Standing,
     implementations,
 };
-use crate::base::finding::{Code, Finding};
+use crate::base::finding::{Code, Finding, Refusal};
 use crate::base::index::{TiSlice, TiVec};
 use crate::base::path::FilePath;
 use crate::base::spelling::Suggester;
 use crate::base::{
     CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex, parallel,
 };
-use crate::config::{Classify, Config, Selectors};
+use crate::config::{Classify, Config, Keywords, Selectors};
 use crate::sources::Sources;
 use crate::sources::evidence::{Quote, Target};
 use crate::sources::ledger::{Entry, PartKind, Verdict};
@@ -50,7 +50,7 @@ struct ClauseJoiner<'a, 'p> {
 pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(sources);
     let ids = ids(sources, &pairing);
-    let names = Names::new(&ids, &sources.standards.clauses);
+    let names = Names::new(&ids, &sources.standards);
     let citations = citations(sources, &ids, &names, findings);
     let standings = standings(sources, &pairing);
     let joiner = ClauseJoiner {
@@ -192,8 +192,11 @@ fn citations<'a>(
             LocatedTarget::Quote(quote, location) => {
                 quotes.cover(quote, location, &annotation.place, &mut suggester)
             }
-            LocatedTarget::Id(name) => match names.clauses(name) {
-                [] => {
+            LocatedTarget::Id(name) => match (names.clauses(name), names.ambiguity(name)) {
+                (_, Some(Refusal { message, help, .. })) => Covered::by_nothing(
+                    Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
+                ),
+                ([], None) => {
                     let labels = sources.standards.clauses.iter().filter_map(|clause| clause.label.as_ref());
                     let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
@@ -208,7 +211,7 @@ fn citations<'a>(
                         Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
                     )
                 }
-                clauses => Covered { clauses: clauses.to_vec(), ..Covered::default() },
+                (clauses, None) => Covered { clauses: clauses.to_vec(), ..Covered::default() },
             },
         };
         let Covered { clauses, span, correct_words, finding, in_section } = covered;
@@ -252,10 +255,12 @@ impl<'a> ClauseJoiner<'a, '_> {
         let source = standards.source(clause.document);
         let entry = self.pairing.partners[index].map(|partner| &ledger.entries[partner.old]);
         let standing = self.standings[index];
-        let tags = tags(config, clause, source.path());
-        let doubted_citation = entry.and_then(|entry| self.cited_labels.at_stake(entry, clause));
-        let derived =
-            disposition(config, Candidate { clause, file: source.path(), tags: &tags }, entry, &evidence);
+        let keywords = &standards.standard_of(clause.document).settings.keywords;
+        let untagged = Candidate { clause, file: source.path(), keywords, tags: &[] };
+        let tags = tags(config, untagged);
+        let doubted_citation =
+            entry.and_then(|entry| self.cited_labels.at_stake(entry, clause, source.path()));
+        let derived = disposition(config, Candidate { tags: &tags, ..untagged }, entry, &evidence);
         let doubt = match standing {
             Standing::Changed => Some(Code::ChangedClause),
             Standing::Ambiguous => Some(Code::AmbiguousTwin),
@@ -275,6 +280,7 @@ impl<'a> ClauseJoiner<'a, '_> {
             doubts: doubt.into_iter().collect(),
             evidence,
             basis: Vec::new(),
+            keywords,
             tags,
             doubted_citation,
             implementations,
@@ -367,12 +373,12 @@ fn pair_exclusions(sources: &Sources) -> (Vec<Option<ExclusionIndex>>, Vec<Exclu
 pub struct Candidate<'a> {
     pub clause: &'a Clause,
     pub file: &'a FilePath,
+    pub keywords: &'a Keywords,
     pub tags: &'a [&'a str],
 }
 
 /// In the order of the config.
-pub fn tags<'a>(config: &'a Config, clause: &Clause, file: &FilePath) -> Vec<&'a str> {
-    let untagged = Candidate { clause, file, tags: &[] };
+pub fn tags<'a>(config: &'a Config, untagged: Candidate<'_>) -> Vec<&'a str> {
     let mut tags = Vec::new();
     for tag in &config.tag {
         if !tags.contains(&tag.name.as_str()) && untagged.fits(&tag.selectors()) {
@@ -403,10 +409,16 @@ impl Candidate<'_> {
         config.classify.iter().find(|rule| self.fits(&rule.selectors()))
     }
 
-    fn fits(self, Selectors { text, context, section, file, level, tag }: &Selectors<'_>) -> bool {
+    fn fits(
+        self,
+        Selectors { text, subject, context, section, file, level, tag, unless }: &Selectors<'_>,
+    ) -> bool {
         let clause = self.clause;
         level.is_none_or(|level| level == clause.strength)
             && tag.is_none_or(|tag| self.tags.contains(&tag))
+            && unless.is_none_or(|tag| !self.tags.contains(&tag))
+            && subject
+                .is_none_or(|pattern| clause.subjects(self.keywords).any(|words| pattern.is_match(words)))
             && file.is_none_or(|glob| glob.matches(self.file))
             && text.is_none_or(|pattern| pattern.is_match(&clause.wording.text))
             && context.is_none_or(|pattern| clause.wording.context.iter().any(|stem| pattern.is_match(stem)))

@@ -6,6 +6,7 @@ mod citations;
 pub mod demotions;
 mod implementations;
 mod join;
+mod names;
 pub mod pairing;
 pub mod quotes;
 pub mod results;
@@ -26,7 +27,7 @@ use crate::base::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
     spelling,
 };
-use crate::config::{BoundKind, Config, Counted};
+use crate::config::{BoundKind, Config, Counted, Keywords};
 use crate::sources::Sources;
 use crate::sources::decisions::{Decision, Decisions, Ruling, Status};
 use crate::sources::evidence::Annotation;
@@ -35,6 +36,7 @@ use crate::sources::registry::{Check, Registry};
 use crate::sources::standard::Clause;
 pub use citations::{Cite, Cited, Weight};
 pub use implementations::Judgement;
+pub use names::{LabelKey, Names};
 
 pub struct Coverage<'a> {
     pub clauses: TiVec<ClauseIndex, JoinedClause<'a>>,
@@ -50,7 +52,7 @@ pub struct Coverage<'a> {
     pub basis: Basis<'a>,
     /// What has changed under the verdicts.
     pub changes: Vec<Change<'a>>,
-    names: Names,
+    pub names: Names,
     config: &'a Config,
     registry: &'a Registry,
     decisions: &'a Decisions,
@@ -72,6 +74,8 @@ pub struct JoinedClause<'a> {
     pub evidence: Cited<'a>,
     /// All that a verdict on it rests on, besides its wording.
     pub basis: Vec<Held<'a>>,
+    /// Those that its standard tracks.
+    pub keywords: &'a Keywords,
     pub tags: Vec<&'a str>,
     /// If its label has changed, a citation of the old or the new one.
     pub doubted_citation: Option<&'a Annotation>,
@@ -301,7 +305,7 @@ impl<'a> JoinedClause<'a> {
     }
 
     fn candidate(&self) -> Candidate<'_> {
-        Candidate { clause: self.clause, file: self.source.path(), tags: &self.tags }
+        Candidate { clause: self.clause, file: self.source.path(), keywords: self.keywords, tags: &self.tags }
     }
 
     /// Its wording and location today.
@@ -333,6 +337,12 @@ impl<'a> JoinedClause<'a> {
         join::disposition(config, self.candidate(), Some(entry), &self.evidence)
     }
 
+    /// The disposition that a classification gives it, where nothing else gives it any.
+    pub fn classified_as<'c>(&self, config: &'c Config) -> Option<&'c Disposition> {
+        let classified = &*self.candidate().classification(config)?.disposition;
+        (self.given.as_ref() == Some(classified) && self.evidence.disposition.is_none()).then_some(classified)
+    }
+
     /// The checks that its verdict cites.
     pub fn checks(&self) -> &'a [CheckId] {
         self.verdict().map_or(&[], |verdict| &verdict.checks)
@@ -355,58 +365,5 @@ impl<'a> JoinedRuling<'a> {
     pub fn applied(&self) -> Option<&'a str> {
         let record = self.records.first()?;
         Some(record.note.as_deref().unwrap_or(""))
-    }
-}
-
-// The names of clauses: an id names one, and a label all that have it.
-
-pub struct Names {
-    by_id: HashMap<ClauseId, ClauseIndex>,
-    by_label: HashMap<LabelKey, Vec<ClauseIndex>>,
-}
-
-/// A label without its letter case and its kind of separators, since a function's name can hold `1_4_7` but not `1.4.7`.
-#[derive(PartialEq, Eq, Hash)]
-pub struct LabelKey(String);
-
-impl Names {
-    pub fn new(ids: &TiSlice<ClauseIndex, ClauseId>, clauses: &TiSlice<ClauseIndex, Clause>) -> Self {
-        let mut by_label: HashMap<LabelKey, Vec<ClauseIndex>> = HashMap::default();
-        for (index, clause) in clauses.iter_enumerated() {
-            if let Some(label) = &clause.label {
-                by_label.entry(label.into()).or_default().push(index);
-            }
-        }
-        // Reversed, so that of two clauses with one id the first is found.
-        let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
-        Self { by_id, by_label }
-    }
-
-    pub fn with_id(&self, id: &str) -> Option<ClauseIndex> {
-        self.by_id.get(id).copied()
-    }
-
-    pub fn has_labels(&self) -> bool {
-        !self.by_label.is_empty()
-    }
-
-    /// The clause with this id, or else those with this label.
-    pub fn clauses(&self, name: &str) -> &[ClauseIndex] {
-        match self.by_id.get(name) {
-            Some(clause) => std::slice::from_ref(clause),
-            None => self.by_label.get(&LabelKey::of(name)).map_or(&[], Vec::as_slice),
-        }
-    }
-}
-
-impl LabelKey {
-    pub fn of(name: &str) -> Self {
-        Self(words(name).collect::<Vec<_>>().join(".").to_lowercase())
-    }
-}
-
-impl From<&Label> for LabelKey {
-    fn from(label: &Label) -> Self {
-        Self::of(label.as_str())
     }
 }

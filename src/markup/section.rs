@@ -1,8 +1,9 @@
 //! Headings, with the sections that they open and the anchors and labels that they hold.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Document, MarkKind};
+use super::{Block, BlockKind, Document, MarkKind, Regions};
 use crate::base::index::{TiVec, index_type};
 use crate::base::text::fold;
 use crate::base::{Label, Text, shared_text};
@@ -198,7 +199,7 @@ impl Anchors {
     }
 }
 
-// The standard's own ids: in headings, and in the markup around a keyword.
+// The standard's own ids: in headings, and in the markup.
 
 /// The title of a heading that is nothing but a label.
 const NO_TITLE: &str = "§";
@@ -228,15 +229,46 @@ impl Document {
         Self { sections, ..self }
     }
 
-    /// The ids that the markup gives to what holds this offset of the source, the innermost first.
-    pub fn ids_at(&self, offset: usize) -> impl Iterator<Item = &str> {
-        let block = self.block_at(offset).into_iter();
-        let marks = block.flat_map(|block| self.marks[self.blocks[block].marks.clone()].iter().rev());
-        let anchors = marks.filter_map(move |mark| match &mark.kind {
-            MarkKind::Anchor { id } if mark.source.start <= offset => Some(&**id),
+    /// What each of the ids that are sought is given to: its element; what follows its anchor in the paragraph, or
+    /// else the next block; or what stands under its heading, up to the next.
+    pub fn identified(&self, is_sought: impl Fn(&str) -> bool) -> Regions {
+        let of_elements = self.directions.ids.iter().filter(|(_, id)| is_sought(id));
+        let mut regions: Vec<(Range<usize>, Text)> =
+            of_elements.map(|(source, id)| (source, id.clone())).collect();
+        let end_of = |section: usize| {
+            self.sections.raw.get(section + 1).map_or(self.source.text().len(), |next| next.start)
+        };
+        for (position, section) in self.sections.iter().enumerate() {
+            let id = section.explicit_anchor.clone().filter(|id| is_sought(id));
+            regions.extend(id.map(|id| (section.start..end_of(position), id)));
+        }
+        let anchors = self.marks.iter().filter_map(|mark| match &mark.kind {
+            MarkKind::Anchor { id } if is_sought(id) => Some((mark, id)),
             _ => None,
         });
-        anchors.chain(self.directions.ids.around(offset).map(|id| &**id))
+        let mut anchors = anchors.peekable();
+        while let Some((mark, id)) = anchors.next() {
+            let at = mark.source.start;
+            let next = self.blocks.get(self.blocks.partition_point(|block| block.source.start <= at));
+            let around = self.block_at(at).map(|block| &self.blocks[block]);
+            let source = match (around, next) {
+                (Some(block), _) if block.kind.is_heading() => continue,
+                // After the last word, it can only mean those before it.
+                (Some(block), _) if block.kind.is_prose() && mark.text.start >= block.text.end => {
+                    block.source.clone()
+                }
+                (Some(block), _) if block.kind.is_prose() => {
+                    at..anchors.peek().map_or(usize::MAX, |(next, _)| next.source.start).min(block.source.end)
+                }
+                (_, Some(Block { kind: BlockKind::Heading { section, .. }, .. })) => {
+                    at..end_of((*section).into())
+                }
+                (_, Some(next)) => at..next.source.end,
+                (_, None) => continue,
+            };
+            regions.push((source, (**id).into()));
+        }
+        Regions::new(regions)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Catalogues, playbooks, packs and patterns, and the master lists made from them.
+//! Copies, playbooks, packs and patterns, and the master lists made from them.
 
 use crate::project::*;
 

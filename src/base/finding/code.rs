@@ -60,7 +60,7 @@ codes! {
     UnreconciledToken "unreconciled-token" Error "A keyword is in no clause and no exclusion"
         "repair the markup around it; in a table, write a pipe inside a cell as `\\|`";
     DisguisedKeyword "disguised-keyword" Error "A keyword shows only in the rendered text"
-        "write the keyword in one piece, with no markup, entity or invisible character inside it";
+        "write the keyword in one piece, with no markup, entity, invisible character or letter of another script in it";
     UnclosedBlock "unclosed-block" Error "An unclosed fence or comment swallows keywords"
         "close the block where it was meant to end";
     NoClauses "no-clauses" Error "A standard yields no clause"
@@ -71,10 +71,12 @@ codes! {
         "correct its selectors, or remove it";
     MissingVersion "missing-version" Warn "The version pattern matches nothing"
         "correct `version`, or remove it";
-    UnusedPattern "unused-pattern" Warn "A label, a tag, a classification or a citation's pattern matches nothing"
+    UnusedPattern "unused-pattern" Warn "A label, a rule, a tag, a classification or a citation's pattern matches nothing"
         "correct the pattern or the selectors, or remove them";
     UnreadFile "unread-file" Error "A file that a path takes in is not read"
         "make the file readable, or name it in `skip`";
+    StaleCopy "stale-copy" Error "A standard is not what its command prints"
+        "run `mustcov update --run`";
 
     UnmappedClause "unmapped-clause" Error "A clause has no entry in the ledger"
         "judge it with `mustcov set ID --disposition …`, or record it as unreviewed with `mustcov accept --new`";
@@ -240,6 +242,7 @@ impl Code {
         matches!(
             self,
             Self::StaleRegistry
+                | Self::StaleCopy
                 | Self::FailingTest
                 | Self::Unexecuted
                 | Self::SilentTest

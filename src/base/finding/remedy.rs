@@ -28,7 +28,7 @@ pub enum Fix {
     /// Regenerates the pages, with the project's own command for that.
     Regenerate(String),
     /// Rewrites each catalogue that comes from a command.
-    RenewCatalogues,
+    RenewCopies,
     /// Deletes a generated file that no page produces.
     Prune(FilePath),
 }
@@ -120,7 +120,7 @@ impl fmt::Display for Fix {
             }
             Self::Review => f.write_str("mustcov review"),
             Self::Regenerate(command) => f.write_str(command),
-            Self::RenewCatalogues => f.write_str("mustcov update --run"),
+            Self::RenewCopies => f.write_str("mustcov update --run"),
             Self::Prune(_) => f.write_str("mustcov update --prune"),
         }
     }

@@ -25,7 +25,7 @@ use crate::commands::edit::Patch;
 use crate::commands::set::{self, Omitted, Selection};
 use crate::commands::suggest;
 use crate::commands::suggest::{Kind, Subject};
-use crate::commands::update::{self, Catalogues, Orphans, Pages};
+use crate::commands::update::{self, Copies, Orphans, Pages};
 use crate::coverage::{JoinedClause, Standing};
 use crate::files::{self, State};
 use crate::project::Project;
@@ -219,7 +219,7 @@ fn title(fix: &Fix, code: Code) -> Option<String> {
         | Fix::Carry(_)
         | Fix::MarkApplied(_)
         | Fix::Review
-        | Fix::RenewCatalogues
+        | Fix::RenewCopies
         | Fix::Prune(_) => return None,
     })
 }
@@ -246,7 +246,7 @@ impl Action {
 }
 
 fn regenerate(workspace: &Workspace) -> Result<Vec<String>> {
-    let updated = update::update(workspace, Orphans::Reported, Catalogues::Kept)?;
+    let updated = update::update(workspace, Orphans::Reported, Copies::Kept)?;
     match updated.state {
         Pages::Blocked => {
             Err(Refusal::new("no page was written, since there are other errors", "settle those first"))

@@ -239,5 +239,7 @@ fn clause(entry: &Entry, document: DocumentIndex, position: usize, keywords: &Ke
         negated: force.is_some_and(|force| force.negated),
         shape: Shape::Sentence,
         label: entry.label.clone(),
+        labelled_at: 0,
+        selected_by: None,
     }
 }

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Edit;
 use crate::base::finding::{Refusal, Result};
+use crate::base::path::FilePath;
 use crate::base::phrase::count;
 use crate::base::{ClauseIndex, EntryIndex, Label, spelling};
 use crate::coverage::basis::{Held, State};
@@ -22,7 +23,9 @@ impl Edit<'_> {
         }
         for id in ids {
             let id = self.coverage.in_full(id)?;
-            let named = self.coverage.named(id);
+            // `FILE#ANCHOR` is a section, even where its heading is a label.
+            let is_section = id.contains('#') && self.coverage.basis.section_named(id).is_some();
+            let named = if is_section { Vec::new() } else { self.coverage.named(id) };
             let mut done: Vec<String> = Vec::new();
             for one in &named {
                 if let Named::Clause(clause) = one {
@@ -147,6 +150,12 @@ impl<'a> Edit<'a> {
         new.retain(|clause| doubtful.binary_search(clause).is_err());
         self.record_each(&new);
         self.report(new.len(), "new clause", "recorded");
+        for clause in new.iter().map(|clause| &self.coverage.clauses[*clause]) {
+            let classified = clause.classified_as(&self.sources.config);
+            self.done.extend(
+                classified.map(|disposition| format!("`{}`: classified as `{disposition}`", clause.id)),
+            );
+        }
         let what = "left for `mustcov accept ID`, since what cites each may be meant for another clause";
         self.report(doubtful.len(), "new clause", what);
     }
@@ -158,15 +167,26 @@ impl<'a> Edit<'a> {
         let stale = coverage.pairing.gone.iter().filter_map(|entry| self.unattached[*entry].as_ref());
         let relocations = self.relocations();
         let bereft: HashSet<Location<'_>> = stale.map(|entry| todays_location(entry, &relocations)).collect();
-        let known_labels: HashSet<&Label> =
-            self.sources.ledger.entries.iter().filter_map(|entry| entry.label.as_ref()).collect();
+        // Each label on record, with the file in which its rule still has it.
+        let gone =
+            coverage.pairing.gone.iter().map(|entry| (&self.sources.ledger.entries[*entry].label, None));
+        let kept = coverage.clauses.iter().filter_map(|clause| {
+            let label = &clause.entry?.label;
+            Some((label, (*label == clause.clause.label).then(|| clause.source.path())))
+        });
+        let known_labels: HashSet<(&Label, Option<&FilePath>)> =
+            gone.chain(kept).filter_map(|(label, file)| Some((label.as_ref()?, file))).collect();
         let mut new = self.clauses_that_are(Standing::New);
         new.retain(|index| {
             let clause = &coverage.clauses[*index];
             self.entries[*index].is_none()
                 && !clause.evidence.all.is_empty()
                 && (bereft.contains(&clause.side().location)
-                    || clause.clause.label.as_ref().is_some_and(|label| known_labels.contains(label)))
+                    || clause.clause.label.as_ref().is_some_and(|label| {
+                        [None, Some(clause.source.path())]
+                            .iter()
+                            .any(|file| known_labels.contains(&(label, *file)))
+                    }))
         });
         new
     }

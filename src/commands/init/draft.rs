@@ -6,8 +6,9 @@ use std::sync::{Arc, LazyLock};
 use regex::RegexSet;
 use serde::Serialize;
 
+use super::conversion::Conversion;
 use super::discover::{FoundRegistry, FoundStandard, Repository};
-use super::duvet::{self, CarriedOver, FoundEvidence, FoundLinks};
+use super::duvet::{self, CarriedOver, FoundEvidence, FoundLinks, FoundRule, Requirement};
 use super::wiring::INSTALLED;
 use super::{Discovered, Wiring};
 use crate::base::Strength;
@@ -28,6 +29,11 @@ pub struct Draft {
     /// What starts mustcov, where that is not its bare name.
     command: Option<&'static str>,
     standards: Vec<FoundStandard>,
+    pub conversions: Vec<Conversion>,
+    rules: Vec<FoundRule>,
+    /// What Duvet lists as requirements, though it has no keyword.
+    #[serde(skip)]
+    requirements: Vec<Requirement>,
     keywords: Vec<String>,
     /// Whether those are RFC 2119's seven.
     has_all_keywords: bool,
@@ -69,19 +75,22 @@ impl Draft {
     pub fn discover(
         inputs: &Inputs,
         given: &[FilePath],
+        conversions: Vec<Conversion>,
         keywords: Option<&Keywords>,
         wiring: &Wiring,
     ) -> Result<Self> {
         let repository = Repository::list(inputs)?;
         let all_seven = Keywords::default().widened();
-        let CarriedOver { standards: of_duvet, documents, evidence, links, notes } =
+        let CarriedOver { standards: of_duvet, documents, evidence, links, requirements, notes } =
             duvet::carry_over(&repository, inputs, given, keywords.unwrap_or(&all_seven))?;
         let follows_duvet = keywords.is_none() && !evidence.is_empty();
         let keywords = if follows_duvet { Some(&all_seven) } else { keywords };
         let tracked = keywords.cloned().unwrap_or_default();
         let others: Vec<FilePath> = given.iter().filter(|path| !documents.contains(path)).cloned().collect();
         let mut named = of_duvet;
-        named.extend(repository.given_standards(&others, &tracked));
+        let (copies, others): (Vec<_>, Vec<_>) =
+            others.into_iter().partition(|path| conversions.iter().any(|copy| copy.path == *path));
+        named.extend(copies.iter().map(FoundStandard::at).chain(repository.given_standards(&others, &tracked)));
         let seen = Discovered {
             documents: if named.is_empty() { repository.surveys(&tracked) } else { Vec::new() },
             keywords: tracked,
@@ -100,6 +109,9 @@ impl Draft {
             command: Some(wiring.command()).filter(|command| *command != INSTALLED),
             pages: pages(&standards, &registries),
             standards,
+            conversions,
+            rules: Vec::new(),
+            requirements,
             keywords: keywords.into_iter().flat_map(Keywords::iter).map(ToString::to_string).collect(),
             has_all_keywords: keywords == Some(&all_seven),
             gate_level: follows_duvet.then_some(Strength::Must),
@@ -115,6 +127,12 @@ impl Draft {
     /// All that the user should know about what the project does not read.
     pub fn all_notes(&self, sources: &Sources) -> Vec<String> {
         [self.notes.clone(), self.seen.notes(sources)].concat()
+    }
+
+    /// Gives a `[[standard.rule]]` to each of Duvet's requirements that is no clause yet. Returns whether there are any.
+    pub fn add_rules(&mut self, standards: &Standards) -> bool {
+        self.rules = duvet::rules(&self.requirements, standards, &self.standard_paths());
+        !self.rules.is_empty()
     }
 
     pub fn standard_paths(&self) -> Vec<&str> {

@@ -1,5 +1,6 @@
 //! `init`: from a bare repository to a passing gate. It is all tried in memory, so that a failure writes nothing.
 
+mod conversion;
 mod discover;
 mod draft;
 mod duvet;
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
+use self::conversion::Conversion;
 use self::draft::{Baseline, Draft, History, Survey};
 use super::edit::Sweep;
 use crate::base::Disposition;
@@ -23,6 +25,7 @@ use crate::files::{self, Disk, Glob, Inputs, Memory, NamedBy};
 use crate::project::Project;
 use crate::render::pages::Write;
 use crate::sources::Sources;
+pub use conversion::Given;
 pub use wiring::{Recipe, Wiring};
 
 pub struct Adoption {
@@ -35,21 +38,40 @@ pub struct Adoption {
     pub wiring: Wiring,
 }
 
-pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Result<Adoption> {
+pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Result<Adoption> {
     let _lock = Lock::wait_for(disk)?;
-    let mut inputs = Inputs::new(disk.clone());
-    inputs.name(given.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
+    let on_disk = Inputs::new(disk.clone());
     let config_path = FilePath::new(files::CONFIG_FILE);
-    if inputs.kind(&config_path).is_some() {
+    if on_disk.kind(&config_path).is_some() {
         let help = "edit it, or delete it to start again";
         return Err(Refusal::at(Place::File(config_path), "this folder has a config already", help));
     }
+    let mut files = Memory::over(disk.clone());
+    let mut paths = Vec::new();
+    let mut conversions = Vec::new();
+    for given in given {
+        match (Conversion::of(given, &on_disk, disk)?, given) {
+            (Some(conversion), _) => {
+                files = files.with(conversion.path.as_str(), conversion.text.as_str());
+                paths.push(conversion.path.clone());
+                conversions.push(conversion);
+            }
+            (None, Given::File(path)) => paths.push(path.clone()),
+            (None, Given::Address(_)) => {}
+        }
+    }
+    let mut inputs = Inputs::new(files.clone());
+    inputs.name(paths.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
     let wiring = Wiring::discover(&inputs);
-    let draft = Draft::discover(&inputs, given, keywords, &wiring)?;
-    let with_config = |config: &str| Memory::over(disk.clone()).with(files::CONFIG_FILE, config);
+    let mut draft = Draft::discover(&inputs, &paths, conversions, keywords, &wiring)?;
+    let with_config = |config: &str| files.clone().with(files::CONFIG_FILE, config);
+    let unrecorded = |draft: &Draft| {
+        let config = draft.config(&Baseline::default())?;
+        Ok::<_, Refusal>((Project::load(with_config(&config)).map_err(without_place_in_config)?, config))
+    };
 
-    let first_config = draft.config(&Baseline::default())?;
-    let unrecorded = Project::load(with_config(&first_config)).map_err(without_place_in_config)?;
+    let first = unrecorded(&draft)?;
+    let (unrecorded, first_config) = if draft.add_rules(&first.0.sources().standards) { unrecorded(&draft)? } else { first };
     let histories = draft::histories(&unrecorded.sources().standards, &draft.standard_paths());
     let mut notes = draft.all_notes(unrecorded.sources());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
@@ -76,7 +98,8 @@ pub fn adopt(disk: &Disk, given: &[FilePath], keywords: Option<&Keywords>) -> Re
 
     let mut batch = Batch::new(disk);
     let mut written = vec![config_path.clone()];
-    for write in ledger.into_iter().chain(pages) {
+    let copies = draft.conversions.into_iter().map(|copy| Write { path: copy.path, bytes: copy.text.into_bytes() });
+    for write in copies.chain(ledger).chain(pages) {
         batch.add(&write.path, &write.bytes)?;
         written.push(write.path);
     }

@@ -11,7 +11,7 @@ use self::earlier::Earlier;
 use super::Workspace;
 use super::edit::write::comments;
 use super::edit::{Edit, Sweep};
-use super::update::{Catalogues, Orphans, Updated, update_locked};
+use super::update::{Copies, Orphans, Updated, update_locked};
 use crate::base::finding::{Code, Policy, Result, Source};
 use crate::base::path::FilePath;
 use crate::commands::edit::{self};
@@ -73,7 +73,7 @@ pub fn migrate(workspace: &Workspace) -> Result<Migration> {
     Ok(Migration::Done {
         recorded: edit.done,
         lowered: Code::ALL.iter().copied().filter(is_lowered).collect(),
-        updated: update_locked(&lock, workspace, Orphans::Reported, Catalogues::Kept),
+        updated: update_locked(&lock, workspace, Orphans::Reported, Copies::Kept),
     })
 }
 

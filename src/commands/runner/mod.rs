@@ -28,7 +28,7 @@ use serde::Serialize;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{parallel, spelling};
-use crate::config::{CatalogueCommand, Tool, ToolArgument};
+use crate::config::{FromCommand, Tool, ToolArgument};
 use crate::files::{Decoded, Disk, Encoding};
 use crate::project::{Project, Strictness};
 use crate::sources::registry::{Check, MODEL};
@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
 }
 
 /// What the command prints in the project's folder. An error completes a sentence that starts with the command.
-pub fn printed_by(settings: &CatalogueCommand, root: &Disk) -> Result<String, String> {
+pub fn printed_by(settings: &FromCommand, root: &Disk) -> Result<String, String> {
     let Some(program) = locate(&settings.program, root) else {
         return Err(format!("could not be run: `{}` is not installed", settings.program));
     };

@@ -126,7 +126,7 @@ impl Cuts {
     /// Whether an exclusion selects what stands at this offset of the source, outside all paragraphs.
     pub fn mutes(&self, document: &Document, offset: usize) -> bool {
         let within = || document.aside_at(offset).map(|aside| aside.within).unwrap_or_default();
-        self.muting.iter().any(|rule| selects(rule, document, within(), offset))
+        self.muting.iter().any(|rule| selects(&rule.selectors(), document, within(), offset))
     }
 
     fn add(

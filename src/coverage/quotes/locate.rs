@@ -77,10 +77,17 @@ impl<'a> Locator<'a> {
         if quote.words.trim().is_empty() {
             return Location::NoWords;
         }
-        let found = passages.iter().find_map(|(searchable, section)| {
-            let (span, fit) = searchable.find(*section, &quote.words)?;
-            Some(Location::At(searchable.document, span, fit))
-        });
+        let mut found = None;
+        for (searchable, section) in &passages {
+            match searchable.find(*section, &quote.words) {
+                // A later section may have the very words.
+                Some((span, fit @ Fit::OneCharacterOff(..))) => {
+                    found = found.or(Some(Location::At(searchable.document, span, fit)));
+                }
+                Some((span, fit)) => return Location::At(searchable.document, span, fit),
+                None => {}
+            }
+        }
         let document = likeliest.document;
         found.unwrap_or_else(|| Location::NotIn(document, extent(document, *its_section)))
     }
@@ -125,13 +132,13 @@ impl<'a> Searchable<'a> {
 /// Every name of every section of a document, in lower case.
 #[derive(Default)]
 pub(super) struct SectionNames {
-    usual: HashMap<String, SectionIndex>,
+    usual: HashMap<String, Vec<SectionIndex>>,
     /// Duvet's slugs leave out the code with which a heading opens, so one may be another section's usual name.
     without_code: HashMap<String, SectionIndex>,
 }
 
 impl SectionNames {
-    /// A name that fits two sections goes to the first. Anchors come first of all, since they are unique.
+    /// A name may fit several sections, as in a BCP that joins RFCs. Anchors come first, since they mostly fit one.
     pub fn of(document: &StandardDocument) -> Self {
         let sections = || document.content.sections.iter_enumerated();
         let mut names = Self::default();
@@ -151,7 +158,7 @@ impl SectionNames {
                 continue;
             };
             for prefix in ["", "section-", "appendix-"] {
-                names.add(&format!("{prefix}{number}"), index);
+                names.add_number(&format!("{prefix}{number}"), index);
             }
         }
         for (index, section) in sections() {
@@ -168,12 +175,20 @@ impl SectionNames {
     /// The sections that it may mean, the likelier first.
     pub fn get(&self, name: &str) -> impl Iterator<Item = SectionIndex> {
         let name = name.to_lowercase();
-        let usual = self.usual.get(&name).copied();
-        usual.into_iter().chain(self.without_code.get(&name).copied().filter(|other| Some(*other) != usual))
+        let usual = self.usual.get(&name).map_or(&[][..], Vec::as_slice);
+        usual.iter().chain(self.without_code.get(&name).filter(|other| !usual.contains(other))).copied()
     }
 
     fn add(&mut self, name: &str, section: SectionIndex) {
-        self.usual.entry(name.to_lowercase()).or_insert(section);
+        self.usual.entry(name.to_lowercase()).or_insert_with(|| vec![section]);
+    }
+
+    /// A number names each section that has it.
+    fn add_number(&mut self, name: &str, section: SectionIndex) {
+        let sections = self.usual.entry(name.to_lowercase()).or_default();
+        if sections.first() != Some(&section) {
+            sections.push(section);
+        }
     }
 }
 

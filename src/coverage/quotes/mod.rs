@@ -204,7 +204,10 @@ fn not_in_section(section: &str, words: &str, place: &Place, suggester: &mut Sug
 /// One spelling for the ways of naming a document. An RFC has the same name on each of the IETF's sites.
 pub fn address(name: &str) -> String {
     let located = name.split_once("://").map_or(name, |(_, rest)| rest);
-    let bare = located.strip_suffix(".txt").or(located.strip_suffix(".html")).unwrap_or(located);
+    let bare = [".txt", ".html", ".xml", ".pdf"]
+        .iter()
+        .find_map(|ending| located.strip_suffix(ending))
+        .unwrap_or(located);
     let path = FilePath::new(bare);
     let host = path.parts().next().unwrap_or("");
     let is_ietf = host.ends_with("rfc-editor.org") || host.ends_with("ietf.org");

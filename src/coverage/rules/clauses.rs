@@ -3,10 +3,12 @@
 use foldhash::HashMap;
 
 use crate::base::finding::{Code, Example, Finding, Fix, Remedy};
+use crate::base::path::FilePath;
 use crate::base::phrase::{count, first_few, list, shorten};
 use crate::base::{ClauseId, ClauseIndex, Disposition, EntryIndex, Label, Wording, index};
 use crate::config::{BoundKind, Counted, Pattern};
 use crate::coverage::demotions::{self, Certainty};
+use crate::coverage::names::has_parts;
 use crate::coverage::pairing::{Edits, Location, Relocation, Side, Twins};
 use crate::coverage::{Coverage, JoinedClause, LabelKey, Names, Standing};
 use crate::markup::labels_in;
@@ -261,22 +263,29 @@ fn recorded(verdict: &Verdict) -> String {
 
 // What follows when a standard renumbers its rules.
 
-/// For each label that something cites, the first citation.
-pub struct CitedLabels<'a>(HashMap<LabelKey, &'a Annotation>);
+/// For each label that something cites, the citations, with the path that they give before it.
+pub struct CitedLabels<'a>(HashMap<LabelKey, Vec<(Option<&'a str>, &'a Annotation)>>);
 
 impl<'a> CitedLabels<'a> {
     pub fn new(annotations: &'a [Annotation], names: &Names) -> Self {
-        let by_label = annotations.iter().rev().filter_map(|annotation| {
-            let name = annotation.target.id()?.as_str();
-            names.with_id(name).is_none().then(|| (LabelKey::of(name), annotation))
-        });
-        Self(by_label.collect())
+        let mut by_label = HashMap::<LabelKey, Vec<_>>::default();
+        for annotation in annotations {
+            if let Some(name) = annotation.target.id().filter(|name| names.with_id(name.as_str()).is_none()) {
+                let (path, label) = names.split(name.as_str());
+                by_label.entry(LabelKey::of(label)).or_default().push((path, annotation));
+            }
+        }
+        Self(by_label)
     }
 
     /// A citation that may now count for the wrong clause, since this one's label has changed.
-    pub fn at_stake(&self, entry: &Entry, clause: &Clause) -> Option<&'a Annotation> {
+    pub fn at_stake(&self, entry: &Entry, clause: &Clause, file: &FilePath) -> Option<&'a Annotation> {
         let old = entry.label.as_ref().filter(|_| entry.label != clause.label)?;
-        [old].into_iter().chain(&clause.label).find_map(|label| self.0.get(&label.into()).copied())
+        let mut citations =
+            [old].into_iter().chain(&clause.label).filter_map(|label| self.0.get(&label.into())).flatten();
+        citations
+            .find(|(path, _)| path.is_none_or(|path| has_parts(file, path)))
+            .map(|(_, annotation)| *annotation)
     }
 }
 

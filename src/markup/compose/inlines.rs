@@ -227,34 +227,46 @@ pub fn is_balanced(text: &str, [open, close]: [char; 2]) -> bool {
 
 /// The parts of a line between the separators that stand outside quotation marks, without the white space around them.
 pub fn separated(line: &str, separator: char) -> Vec<&str> {
-    split(line, separator, &mut false).collect()
+    let mut is_quoted = false;
+    let parts = line.split(|c| {
+        is_quoted ^= c == '"';
+        c == separator && !is_quoted
+    });
+    parts.map(str::trim).collect()
 }
 
 /// Each row of some CSV, each of its cells, and each line of that. A cell in quotation marks may have several.
 pub fn records<'a>(lines: &[&'a str], separator: char) -> Vec<Vec<Vec<&'a str>>> {
     let mut rows: Vec<Vec<Vec<&str>>> = Vec::new();
     let mut is_quoted = false;
-    for line in lines {
-        let goes_on = is_quoted;
-        if !goes_on && line.trim().is_empty() {
+    for line in lines.iter().map(|line| line.trim_matches(' ')) {
+        if !is_quoted && line.trim().is_empty() {
             continue;
         }
-        let mut parts = split(line, separator, &mut is_quoted).map(|part| part.trim_matches('"'));
-        let mut row = rows.pop_if(|_| goes_on).unwrap_or_default();
-        if let Some(cell) = row.last_mut() {
-            cell.extend(parts.next());
+        let mut row = rows.pop_if(|_| is_quoted).unwrap_or_default();
+        let mut rest = Some(line);
+        while let Some(onward) = rest {
+            let mut cell = row.pop_if(|_| is_quoted).unwrap_or_default();
+            // Only a mark that opens a cell quotes it, so `5" wide` is three words.
+            let quoted = if is_quoted { Some(onward) } else { onward.trim_start_matches(' ').strip_prefix('"') };
+            let closed = quoted.and_then(|inner| closing_quote(inner, separator));
+            is_quoted = quoted.is_some() && closed.is_none();
+            let (words, after) = closed.or(quoted.map(|inner| (inner, None))).unwrap_or_else(|| {
+                onward.split_once(separator).map_or((onward, None), |(words, after)| (words, Some(after)))
+            });
+            cell.push(words.trim());
+            row.push(cell);
+            rest = after;
         }
-        row.extend(parts.map(|part| vec![part]));
         rows.push(row);
     }
     rows
 }
 
-/// `is_quoted` goes on from one line to the next.
-fn split<'a>(line: &'a str, separator: char, is_quoted: &mut bool) -> impl Iterator<Item = &'a str> {
-    let parts = line.split(move |c| {
-        *is_quoted ^= c == '"';
-        c == separator && !*is_quoted
-    });
-    parts.map(str::trim)
+/// The words before the mark that ends a quoted cell, and what follows the separator after that.
+fn closing_quote(text: &str, separator: char) -> Option<(&str, Option<&str>)> {
+    text.match_indices('"').step_by(2).find_map(|(at, _)| {
+        let after = text[at + 1..].trim_start_matches(' ');
+        (after.is_empty() || after.starts_with(separator)).then(|| (&text[..at], after.strip_prefix(separator)))
+    })
 }

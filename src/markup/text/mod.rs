@@ -231,8 +231,11 @@ const MOST_LINES: usize = 40;
 /// `RFC 9000: QUIC: A UDP-Based Multiplexed and Secure Transport`
 fn title_of(lines: &[TextLine<'_>]) -> Option<String> {
     let top = &lines[..lines.len().min(MOST_LINES)];
-    let mut paragraphs = top.chunk_by(|_, next| next.gap == Gap::None);
-    let header = paragraphs.next()?;
+    let mut paragraphs = top.chunk_by(|_, next| next.gap == Gap::None).peekable();
+    let mut header = paragraphs.next()?.to_vec();
+    while let Some(more) = paragraphs.next_if(|lines| lines.iter().all(is_in_header)) {
+        header.extend_from_slice(more);
+    }
     let number = header.iter().find_map(|line| {
         let rest = NUMBER_LABELS.iter().find_map(|label| line.text.strip_prefix(label))?;
         rest.split_whitespace().next()
@@ -245,6 +248,15 @@ fn title_of(lines: &[TextLine<'_>]) -> Option<String> {
         (Some(number), None) => Some(format!("RFC {number}")),
         (None, title) => title.filter(|_| is_draft),
     }
+}
+
+/// A header has fields at the margin, and its authors and its date at the right one. A title is centred.
+fn is_in_header(line: &TextLine<'_>) -> bool {
+    const LEAST_INDENT: usize = 12;
+    const RIGHT_MARGIN: usize = 68;
+    let is_field = line.text.contains(": ") || line.text.contains("   ") || line.text.starts_with("Internet");
+    let ends_at_the_right = line.indent >= LEAST_INDENT && line.indent + line.text.len() >= RIGHT_MARGIN;
+    (line.indent == 0 && is_field) || ends_at_the_right
 }
 
 /// A draft's file name stands below its title.

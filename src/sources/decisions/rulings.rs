@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::lexicon::Lexicon;
 use crate::base::finding::{Code, Finding, Place, Result, Source};
@@ -33,22 +33,35 @@ pub(super) struct Columns {
 
 pub(super) fn rows(document: &Document) -> Vec<Row> {
     let mut found = Vec::new();
-    let mut times_named: HashMap<String, usize> = HashMap::default();
     for table in document.blocks.keys() {
         let Some(columns) = Columns::of_table(document, table) else { continue };
         for row in rows_of(document, table).skip(1).filter(|row| !document.text_of(*row).is_empty()) {
             let cells = cells(document, row);
-            let name = columns.clause_name(&cells);
-            let times = times_named.entry(name.clone()).or_default();
-            *times += 1;
             found.push(Row {
-                clause: if *times == 1 { name } else { format!("{name} ({times})") },
+                clause: columns.clause_name(&cells),
                 place: document.source.line_place(document.source_of(document.blocks[row].text).start),
                 text: columns.ruling_text(&cells),
             });
         }
     }
+    number_repeats(&mut found);
     found
+}
+
+/// No number is given that would make the name of another row.
+fn number_repeats(rows: &mut [Row]) {
+    let written: HashSet<String> = rows.iter().map(|row| row.clause.clone()).collect();
+    let mut last_numbers: HashMap<String, usize> = HashMap::default();
+    for row in rows {
+        let number = last_numbers.entry(row.clause.clone()).or_default();
+        *number += 1;
+        if *number > 1 {
+            while written.contains(&format!("{} ({number})", row.clause)) {
+                *number += 1;
+            }
+            row.clause = format!("{} ({number})", row.clause);
+        }
+    }
 }
 
 /// The prose under its `Decision` or `Decision Outcome` heading, if there is any.

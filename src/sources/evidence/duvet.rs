@@ -56,6 +56,7 @@ fn read_run(source: &Arc<Source>, start: usize, style: &DuvetStyle, found: &mut 
     for line in source.text()[start..].split('\n') {
         end = source.offset_of(line) + line.len();
         match (classify(line.trim(), style), drafts.last_mut()) {
+            (Line::Quoted(""), Some(open)) if open.quote.is_empty() => {}
             (Line::Quoted(words), Some(open)) => open.quote.push(words),
             (Line::Entry { key, value }, Some(open)) if open.takes(key) => open.set(key, value),
             (Line::Entry { key, value }, _) => {

@@ -248,7 +248,7 @@ impl Target {
 
 impl Quote {
     /// `target` is Duvet's `document#section`.
-    fn new(target: &str, words: String, written: Range<usize>) -> Self {
+    pub fn new(target: &str, words: String, written: Range<usize>) -> Self {
         let mut parts = target.splitn(2, '#').map(|part| part.trim().to_owned());
         Self { document: parts.next().unwrap_or_default(), section: parts.next(), words, written }
     }

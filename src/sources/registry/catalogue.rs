@@ -51,13 +51,7 @@ impl RegistryReader<'_> {
     }
 
     fn declarations_in(&mut self, settings: &RegistryConfig) -> Result<Vec<Declaration>> {
-        if let Some(command) = settings.command()
-            && self.inputs.kind(&command.catalogue).is_none()
-        {
-            let message = format!("`{}` has not been written yet", command.catalogue);
-            let help = Remedy::offer("run", Fix::RenewCatalogues).and_say(", and commit the file");
-            return Err(Refusal::at(self.config.place(&settings.path), message, help.to_string()));
-        }
+        settings.command().map_or(Ok(()), |command| command.refuse_unwritten(self.inputs))?;
         let mut catalogues = Vec::new();
         for path in self.config.find(self.inputs, &settings.path, &settings.skip, Ignored::Listed)? {
             let source = self.inputs.required(&path)?;

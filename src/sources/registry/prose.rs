@@ -121,13 +121,14 @@ impl<'a> Fence<'a> {
         info.split([' ', ',']).next().unwrap_or("")
     }
 
-    /// Its lines, less the opener's indentation. It keeps the marks of a quote
-    /// and the inset of a list item, since ledgers have instructions on record with them.
+    /// Its lines, less the indentation and the marks of the quotes and items around it.
     pub fn content(&self) -> String {
-        let margin = indentation(self.opener);
+        let before_fence = &self.opener[..self.opener.find(['`', '~']).unwrap_or(0)];
         let mut content = String::new();
         for line in &self.lines {
-            content.push_str(&line[margin.min(indentation(line))..]);
+            let is_margin =
+                |(own, opener): &(u8, u8)| matches!(own, b' ' | b'\t') || (*own == b'>' && own == opener);
+            content.push_str(&line[line.bytes().zip(before_fence.bytes()).take_while(is_margin).count()..]);
             content.push('\n');
         }
         content

@@ -40,6 +40,8 @@ impl Standards {
                 negated: draft.force.negated,
                 shape: draft.shape,
                 label: None,
+                labelled_at: 0,
+                selected_by: draft.selected_by,
             });
         }
         for draft in exclusions {

@@ -5,15 +5,12 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
-use super::Reason;
-use super::WHOLE;
 use super::keywords::negation_length;
 use super::sentence::sentences;
+use super::{Reason, WHOLE};
 use crate::base::text::{is_within, range_in, words};
-use crate::config::ExcludeRule;
-use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
-use crate::markup::BlockIndex;
-use crate::markup::{Document, Section, TextSpan, Within};
+use crate::config::{BuiltInExclusion, ExcludeRule, Keywords, StandardConfig, TextSelectors};
+use crate::markup::{BlockIndex, Document, Section, TextSpan, Within};
 
 /// One standard's rules of exclusion.
 pub struct Excluder<'a> {
@@ -42,7 +39,9 @@ impl<'a> Excluder<'a> {
         for (index, rule) in self.settings.exclude.iter().enumerate() {
             let section = section();
             let headings = section.lineage().map(|above| &*above.heading);
-            if rule.selects_place(|container| within.holds(container), headings) && rule.selects_text(text) {
+            if rule.selectors().hold_in(|container| within.holds(container), headings)
+                && rule.selectors().hold_for(text)
+            {
                 self.used.insert(index);
                 first.get_or_insert_with(|| Reason::Configured(rule.reason.as_str().into()));
             }
@@ -85,23 +84,26 @@ impl<'a> Excluder<'a> {
 /// An exclusion covers the sentences that it selects, whether or not they have a keyword.
 pub fn excluded(document: &Document, index: BlockIndex, rules: &[ExcludeRule]) -> Vec<Range<usize>> {
     let block = &document.blocks[index];
-    let selected: Vec<_> =
-        rules.iter().filter(|rule| selects(rule, document, block.within, block.source.start)).collect();
+    let selected: Vec<_> = rules
+        .iter()
+        .filter(|rule| selects(&rule.selectors(), document, block.within, block.source.start))
+        .collect();
     if selected.iter().any(|rule| rule.text.is_none()) {
         return vec![WHOLE];
     }
     if selected.is_empty() || !block.kind.is_prose() {
         return Vec::new();
     }
-    let is_covered =
-        |sentence: &TextSpan| selected.iter().any(|rule| rule.selects_text(&document.text[*sentence]));
+    let is_covered = |sentence: &TextSpan| {
+        selected.iter().any(|rule| rule.selectors().hold_for(&document.text[*sentence]))
+    };
     let covered = sentences(document, block.text).into_iter().filter(is_covered);
     covered.map(|sentence| sentence.bytes_in(block.text)).collect()
 }
 
-pub fn selects(rule: &ExcludeRule, document: &Document, within: Within, offset: usize) -> bool {
+pub fn selects(selectors: &TextSelectors<'_>, document: &Document, within: Within, offset: usize) -> bool {
     let sections = document.section_at(offset).into_iter().flat_map(|section| section.lineage());
-    rule.selects_place(|container| within.holds(container), sections.map(|section| &*section.heading))
+    selectors.hold_in(|container| within.holds(container), sections.map(|section| &*section.heading))
 }
 
 // Telling a keyword that is talked about from one that is used.

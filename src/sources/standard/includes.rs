@@ -59,7 +59,7 @@ impl Part {
     /// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
     fn may_include(&self) -> bool {
         static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY";
+            let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY|(```|~~~)\s*include|<include";
             Regex::new(signs).ok()
         });
         match self.syntax {

@@ -5,10 +5,12 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::base::Strength;
 use crate::base::finding::{Code, Finding};
 use crate::base::index::{TiSlice, TiVec, each, index_type};
-use crate::base::text::is_within;
+use crate::base::text::{is_within, range_in};
 use crate::config::{Keyword, Keywords, StandardConfig};
 use crate::markup::{Document, TextOffset, TextSpan};
 
@@ -276,6 +278,14 @@ pub fn lookalikes(document: &Document, known: &[ProseToken<'_>], keywords: &Keyw
             findings.push(Finding::new(Code::DisguisedKeyword, place(span), message));
         }
     }
+    for (word, keyword) in in_other_letters(document.text.as_str(), keywords) {
+        let span = whole.part(range_in(document.text.as_str(), word));
+        if !document.is_in_code_span(span.start) {
+            let message =
+                format!("this reads as `{}`, but is spelt `{}`", keyword.word, word.escape_default());
+            findings.push(Finding::new(Code::DisguisedKeyword, place(span), message));
+        }
+    }
     for bytes in seen.run_together {
         let span = whole.part(bytes);
         if !document.is_in_code_span(span.start) {
@@ -285,4 +295,26 @@ pub fn lookalikes(document: &Document, known: &[ProseToken<'_>], keywords: &Keyw
         }
     }
     findings
+}
+
+/// The words that look like a keyword, but have letters of another script or width.
+fn in_other_letters<'t, 'k>(
+    text: &'t str,
+    keywords: &'k Keywords,
+) -> impl Iterator<Item = (&'t str, &'k Keyword)> {
+    let look = |word: &str| unicode_security::skeleton(&word.nfkc().collect::<String>()).collect::<String>();
+    let lines =
+        (!text.is_ascii()).then(|| text.split('\n').filter(|line| !line.is_ascii())).into_iter().flatten();
+    let words = lines.flat_map(|line| line.split(|c| !is_joining(c))).filter(|word| !word.is_ascii());
+    words.filter_map(move |word| {
+        let capitals = |word: &str| word.chars().filter(|c| c.is_uppercase()).count();
+        let is_alike = |keyword: &&Keyword| {
+            let own = &*keyword.word;
+            own != word
+                && own.chars().count() == word.chars().count()
+                && capitals(own) == capitals(word)
+                && look(own) == look(word)
+        };
+        Some((word, keywords.iter().find(is_alike)?))
+    })
 }

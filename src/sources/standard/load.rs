@@ -21,6 +21,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
     let mut standards = Standards::default();
     let mut findings = Vec::new();
     let mut seen = HashSet::default();
+    config.standard_commands.iter().try_for_each(|command| command.refuse_unwritten(inputs))?;
     for settings in config.standard.iter().filter(|settings| settings.track) {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Listed)?;
         let parts = parts_of(&paths, settings, inputs, &mut findings)?;
@@ -39,9 +40,17 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Standards, Vec<Finding>
         findings.extend(unused_exclusions(
             config,
             settings,
-            &used,
+            &used.exclusions,
             &standards.documents.raw[first_document..],
         ));
+        let unused = settings.rule.iter().enumerate().filter(|(position, _)| !used.rules.contains(position));
+        findings.extend(unused.map(|(_, rule)| {
+            Finding::new(
+                Code::UnusedPattern,
+                config.place(rule),
+                format!("this rule selects nothing in `{}`", *settings.path),
+            )
+        }));
         findings.extend(missing_version(config, settings, &standards.standards[first..]));
         findings.extend(missing_labels(config, settings, &standards, &standards.standards[first..]));
     }
@@ -117,7 +126,7 @@ fn missing_labels(
     let mut clauses = read.iter().flat_map(|standard| &all.clauses[standard.clauses.clone()]);
     clauses.all(|clause| clause.label.is_none()).then(|| {
         let message = format!("this pattern finds no label for any clause of `{}`", *settings.path);
-        let help = "correct it; it is tried on each clause, its stems, the ids around it and its headings, without markup";
+        let help = "correct it; a label opens its sentence or stands alone in brackets, or else is in a row, an id or a heading";
         Finding::new(Code::UnusedPattern, config.place(pattern), message).help(help)
     })
 }
@@ -147,7 +156,10 @@ pub fn no_clauses(sources: &[Arc<Source>], account: Account, keywords: &[Text]) 
             "keywords match in the case given: try `--keywords {word}`, or `keywords = [\"{word}\"]` in the config"
         ))
     } else {
-        at(start).help(Code::NoClauses.remedy())
+        at(start).help(format!(
+            "{}; for rules without a keyword, add a `[[standard.rule]]`",
+            Code::NoClauses.remedy()
+        ))
     })
 }
 

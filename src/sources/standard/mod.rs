@@ -6,11 +6,13 @@ mod exclusions;
 mod id;
 mod includes;
 pub mod keywords;
+mod labels;
 mod links;
 mod load;
 #[cfg(test)]
 pub mod property_tests;
 mod reading;
+mod selection;
 pub mod sentence;
 #[cfg(test)]
 pub mod syntax_tests;
@@ -31,7 +33,7 @@ use crate::base::path::FilePath;
 use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
-use crate::config::{BuiltInExclusion, StandardConfig};
+use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
 use crate::markup::{Document, Section};
 pub use exclusions::{excluded, selects};
 pub use id::{fresh_ids, ids};
@@ -54,6 +56,8 @@ pub struct Standards {
     pub exclusions: TiVec<ExclusionIndex, Exclusion>,
     /// The documents that may be quoted, but have no clauses.
     pub untracked: Vec<StandardDocument>,
+    /// The labels of rules whose keywords are not tracked, and where each is given.
+    pub other_labels: Vec<(Label, DocumentIndex, usize)>,
     budget: Budget,
 }
 
@@ -93,13 +97,17 @@ pub struct Clause {
     pub negated: bool,
     pub shape: Shape,
     pub label: Option<Label>,
+    /// The offset of the source at which its label is given. All clauses of one rule have the same.
+    pub labelled_at: usize,
+    /// The id by which `[[standard.rule]]` selects it, and the offset at which that is given.
+    pub selected_by: Option<(usize, Text)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// A sentence with keywords of its own.
     Sentence,
-    /// A bullet or a row that is bound only by the keyword above it.
+    /// A bullet or a row that is bound only by the keyword above it, or words that `[[standard.rule]]` selects.
     Governed,
     ListStem,
     TableHeader,
@@ -140,6 +148,13 @@ pub enum Reason {
     Configured(Text),
 }
 
+/// The positions of those of a standard's exclusions and rules that select anything.
+#[derive(Default)]
+pub struct Used {
+    exclusions: HashSet<usize>,
+    rules: HashSet<usize>,
+}
+
 /// `raw` is the sum of the other three, settled position by position.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Account {
@@ -150,14 +165,14 @@ pub struct Account {
 }
 
 impl Standards {
-    /// Reads documents as one standard, or as a separate one each. Returns the indices of the exclusions that matched.
+    /// Reads documents as one standard, or as a separate one each.
     pub fn add(
         &mut self,
         settings: &StandardConfig,
         parts: &[Part],
         findings: &mut Vec<Finding>,
-    ) -> Result<HashSet<usize>> {
-        let mut used = HashSet::default();
+    ) -> Result<Used> {
+        let mut used = Used::default();
         let shared = Arc::new(settings.clone());
         let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
         for parts in parts.chunk_by(|_, next| next.is_included() || !settings.separate) {
@@ -166,11 +181,12 @@ impl Standards {
             let first_clause = self.clauses.next_key();
             let first_token = self.tokens.next_key();
             for (part, reading) in parts.iter().zip(readings.by_ref()) {
-                used.extend(reading.used_rules.iter().copied());
+                used.exclusions.extend(&reading.used.exclusions);
+                used.rules.extend(&reading.used.rules);
                 findings.extend(self.settle(reading, part, settings));
             }
-            if let Some(pattern) = &settings.label {
-                self.add_labels(first_document, pattern);
+            if settings.label.is_some() || !settings.rule.is_empty() {
+                self.add_labels(first_document, settings);
             }
             let standard = Standard {
                 name: name_of(settings, &self.documents[first_document..].raw, parts),
@@ -227,6 +243,25 @@ impl StandardDocument {
             clauses: 0.into()..0.into(),
             tokens: 0.into()..0.into(),
         }
+    }
+}
+
+impl Clause {
+    /// The words before each of its keywords and of its stems' keywords, and each stem that has none.
+    pub fn subjects(&self, tracked: &Keywords) -> impl Iterator<Item = &str> {
+        let before_keywords = |text: &str| {
+            let mut done = 0;
+            let found = keywords::scan(text, tracked).occurrences.into_iter();
+            found.map(|keyword| std::mem::replace(&mut done, keyword.end)..keyword.offset).collect::<Vec<_>>()
+        };
+        let Wording { context, text, .. } = &self.wording;
+        let mut subjects: Vec<&str> = before_keywords(text).into_iter().map(|bytes| &text[bytes]).collect();
+        for stem in context {
+            let before = before_keywords(stem);
+            subjects.extend(before.is_empty().then_some(&**stem));
+            subjects.extend(before.into_iter().map(|bytes| &stem[bytes]));
+        }
+        subjects.into_iter().map(str::trim)
     }
 }
 

@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashSet;
-
 use super::clauses::Cutter;
 use super::exclusions::Excluder;
 use super::keywords::{self, Force, Occurrence, ProseToken, RawIndex, RawTokens};
 use super::load::{Budget, OverLimit};
-use super::{Footprint, Part, Reason, Shape, Stretch};
+use super::{Footprint, Part, Reason, Shape, Stretch, Used, selection};
 use crate::base::finding::{Code, Finding, Refusal};
 use crate::base::index::{TiVec, each, index_type};
 use crate::base::phrase::count;
@@ -27,8 +25,7 @@ pub struct Reading<'k> {
     pub clauses: Vec<DraftClause>,
     pub exclusions: Vec<DraftExclusion>,
     pub findings: Vec<Finding>,
-    /// The indices of the configured exclusions that matched.
-    pub used_rules: HashSet<usize>,
+    pub used: Used,
 }
 
 struct DraftReader<'a> {
@@ -78,12 +75,18 @@ fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Resul
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    reader.place_tokens(&prose).map_err(|over_limit| over_limit.refusal(&part.source))?;
+    let refusal = |over_limit: OverLimit| over_limit.refusal(&part.source);
+    reader.place_tokens(&prose).map_err(refusal)?;
+    let (selections, rules) = selection::all(&document, settings, &reader.drafts.clauses.raw);
+    if !selections.is_empty() {
+        let cutter = Cutter::new(&document, &[], settings, &mut reader.excluder, &mut reader.drafts);
+        cutter.selecting(&selections).cut().map_err(refusal)?;
+    }
     let DraftReader { excluder, drafts, mut findings, .. } = reader;
     findings.extend(keywords::lookalikes(&document, &prose, &settings.keywords));
     let (clauses, exclusions) = drafts.finish();
-    let used_rules = excluder.used;
-    Ok(Reading { document, raw, clauses, exclusions, findings, used_rules })
+    let used = Used { exclusions: excluder.used, rules };
+    Ok(Reading { document, raw, clauses, exclusions, findings, used })
 }
 
 impl DraftReader<'_> {
@@ -233,6 +236,7 @@ pub struct DraftClause {
     pub footprint: Option<Footprint>,
     pub force: Force,
     pub shape: Shape,
+    pub selected_by: Option<(usize, Text)>,
     pub claims: Vec<Claim>,
 }
 

@@ -1,6 +1,7 @@
 //! Carrying over a Duvet project, with or without Duvet's config.
 
 mod copies;
+mod requirements;
 mod traces;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -19,6 +20,7 @@ use crate::config::{At, DuvetStyle, EvidenceConfig, EvidenceKind, Keywords};
 use crate::coverage::quotes::address;
 use crate::files::{Glob, Ignored, Inputs, parse};
 use crate::sources::evidence::{self, Target};
+pub use requirements::{FoundRule, Requirement, rules};
 
 #[derive(Default)]
 pub struct CarriedOver {
@@ -27,6 +29,7 @@ pub struct CarriedOver {
     pub documents: BTreeSet<FilePath>,
     pub evidence: Vec<FoundEvidence>,
     pub links: FoundLinks,
+    pub requirements: Vec<Requirement>,
     /// What could not be carried over, for the user.
     pub notes: Vec<String>,
 }
@@ -80,11 +83,12 @@ pub fn carry_over(
     if copies.is_empty() && config.is_none() {
         return Ok(CarriedOver { notes, ..CarriedOver::default() });
     }
-    let copies = with_tracking(copies, given, keywords, inputs);
+    let copies = with_tracking(copies, given, &traces.requirements, keywords, inputs);
     Ok(CarriedOver {
         standards: copies::standards(&copies),
         documents: copies.into_iter().map(|copy| copy.path).collect(),
         evidence,
+        requirements: traces.requirements,
         links: config.map(|config| config.links()).unwrap_or_default(),
         notes,
     })
@@ -129,6 +133,7 @@ fn find_copies(
 fn with_tracking(
     copies: Vec<LocalCopy>,
     given: &[FilePath],
+    requirements: &[Requirement],
     keywords: &Keywords,
     inputs: &Inputs,
 ) -> Vec<LocalCopy> {
@@ -139,7 +144,9 @@ fn with_tracking(
                 .required(&copy.path)
                 .is_ok_and(|file| Survey::of_file(file, keywords, copy.syntax).clauses > 0)
         };
-        let is_tracked = given.contains(&copy.path) || ((copy.is_tracked || tracks_none) && has_clauses());
+        let own = address(copy.url.as_deref().unwrap_or(copy.path.as_str()));
+        let has_rules = requirements.iter().any(|rule| address(&rule.quote.document) == own);
+        let is_tracked = given.contains(&copy.path) || has_rules || ((copy.is_tracked || tracks_none) && has_clauses());
         LocalCopy { is_tracked, ..copy }
     });
     decided.collect()

@@ -5,8 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::FoundEvidence;
-use crate::base::parallel;
+use super::{FoundEvidence, Requirement};
+use crate::base::text::{fold, words};
+use crate::base::{Strength, parallel};
+use crate::config::Keywords;
+use crate::sources::evidence::Quote;
 use crate::base::path::FilePath;
 use crate::files::{Inputs, Markers};
 
@@ -31,6 +34,8 @@ pub struct Traces {
     tables: Vec<FilePath>,
     /// The documents whose requirements Duvet has extracted.
     pub extracted: BTreeSet<String>,
+    /// Those of them that have no keyword.
+    pub requirements: Vec<Requirement>,
 }
 
 #[derive(Default)]
@@ -43,7 +48,7 @@ struct Annotated {
 enum Trace {
     Annotation { key_prefix: String, quote_prefix: String },
     Tables,
-    Extracted(String),
+    Extracted(Requirement),
 }
 
 impl Traces {
@@ -86,7 +91,12 @@ impl Traces {
                 *annotated.quote_prefixes.entry(quote_prefix).or_default() += 1;
             }
             Trace::Tables => self.tables.push(path.clone()),
-            Trace::Extracted(document) => drop(self.extracted.insert(document)),
+            Trace::Extracted(requirement) => {
+                self.extracted.insert(requirement.quote.document.clone());
+                if !words(&requirement.quote.words).any(Keywords::is_rfc_2119) {
+                    self.requirements.push(requirement);
+                }
+            }
         }
     }
 }
@@ -115,12 +125,14 @@ fn in_toml(text: &str) -> Vec<Trace> {
     for (name, tables) in &file {
         for table in tables.as_array().into_iter().flatten().filter(|table| table.get("quote").is_some()) {
             let target = table.get("target").or(file.get("target")).and_then(toml::Value::as_str);
-            match (
-                name.to_lowercase().trim_end_matches('s'),
-                target.and_then(|target| target.split('#').next()),
-            ) {
+            let text = |key| table.get(key).and_then(toml::Value::as_str).unwrap_or_default();
+            match (name.to_lowercase().trim_end_matches('s'), target) {
                 ("exception" | "todo", Some(_)) => traces.push(Trace::Tables),
-                ("spec", Some(document)) => traces.push(Trace::Extracted(document.to_owned())),
+                ("spec", Some(target)) => {
+                    let mut levels = Keywords::RFC_2119.iter().filter(|(word, _)| *word == text("level"));
+                    let level = levels.next().map_or(Strength::Must, |(_, level)| *level);
+                    traces.push(Trace::Extracted(Requirement { quote: Quote::new(target, fold(text("quote")), 0..0), level }));
+                }
                 _ => {}
             }
         }

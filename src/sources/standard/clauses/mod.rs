@@ -3,6 +3,7 @@
 //! A stem is a sentence that introduces the blocks after it, as "A pot MUST:" does a list.
 
 mod paragraph;
+mod selected;
 mod stem;
 mod table;
 
@@ -13,6 +14,7 @@ use super::exclusions::Excluder;
 use super::keywords::{Force, ProseToken};
 use super::load::OverLimit;
 use super::reading::{DraftClause, Drafts, Items};
+use super::selection::Selection;
 use super::{Footprint, Shape, Stretch, sentence};
 use crate::base::{Text, Wording, shared_text};
 use crate::config::StandardConfig;
@@ -25,6 +27,8 @@ pub struct Cutter<'a, 's> {
     document: &'a Document,
     /// In the order of the plain text.
     tokens: &'a [ProseToken<'a>],
+    /// In reading order. A walk has either these or tokens.
+    selections: &'a [Selection],
     settings: &'a StandardConfig,
     excluder: &'a mut Excluder<'s>,
     drafts: &'a mut Drafts<'s>,
@@ -56,7 +60,20 @@ impl<'a, 's> Cutter<'a, 's> {
         excluder: &'a mut Excluder<'s>,
         drafts: &'a mut Drafts<'s>,
     ) -> Self {
-        Self { document, tokens, settings, excluder, drafts, context: Vec::new(), waiting_stem: None }
+        Self {
+            document,
+            tokens,
+            selections: &[],
+            settings,
+            excluder,
+            drafts,
+            context: Vec::new(),
+            waiting_stem: None,
+        }
+    }
+
+    pub fn selecting(self, selections: &'a [Selection]) -> Self {
+        Self { selections, ..self }
     }
 
     pub fn cut(mut self) -> Cut {
@@ -100,7 +117,7 @@ impl<'a, 's> Cutter<'a, 's> {
         let document = self.document;
         let kind = document.kind(index);
         let bullet_force = stem.and_then(|stem| stem.bullet_force);
-        if bullet_force.is_none() && !self.has_tokens(index) {
+        if bullet_force.is_none() && !self.has_rules(index) {
             return Ok(());
         }
         if let Some(stem) = stem {
@@ -115,6 +132,7 @@ impl<'a, 's> Cutter<'a, 's> {
             }
             BlockKind::Item => self.item(index, None),
             BlockKind::Table => self.table(index),
+            BlockKind::Code(_) => self.selected(index, index),
             _ => self.blocks(document.descendants(index)),
         }
     }
@@ -162,19 +180,25 @@ impl<'a, 's> Cutter<'a, 's> {
     }
 
     fn add_clause(&mut self, rule: Rule, text: Text, items: Items, shape: Shape) -> Cut {
-        let borrowed = self.context.iter().map(|stem| stem.stretch.clone()).chain(items.stretches).collect();
         let span = self.document.source_of(rule.span);
+        self.drafts.add_clause(self.draft(rule, span, text, items, shape))
+    }
+
+    /// `span` is the source of its text.
+    fn draft(&self, rule: Rule, span: Range<usize>, text: Text, items: Items, shape: Shape) -> DraftClause {
+        let borrowed = self.context.iter().map(|stem| stem.stretch.clone()).chain(items.stretches).collect();
         let mut context = self.document.conditions_at(span.start);
         context.extend(self.context.iter().map(|stem| stem.text.clone()));
-        self.drafts.add_clause(DraftClause {
+        DraftClause {
             section: self.drafts.section_at(span.start),
             span,
             wording: Wording { context, text, items: items.texts },
             footprint: self.drafts.are_of(self.document).then_some(Footprint { own: rule.span, borrowed }),
             force: rule.force,
             shape,
+            selected_by: None,
             claims: rule.claims,
-        })
+        }
     }
 
     fn opening_paragraph(&self, item: BlockIndex) -> Option<BlockIndex> {
@@ -184,6 +208,10 @@ impl<'a, 's> Cutter<'a, 's> {
     fn tokens_in(&self, span: TextSpan) -> &'a [ProseToken<'a>] {
         let onward = self.tokens_from(span);
         &onward[..onward.iter().take_while(|token| token.span.start < span.end).count()]
+    }
+
+    fn has_rules(&self, block: BlockIndex) -> bool {
+        self.has_tokens(block) || !self.selections_in(self.document.subtree(block)).is_empty()
     }
 
     fn has_tokens(&self, block: BlockIndex) -> bool {

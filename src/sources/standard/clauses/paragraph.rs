@@ -35,9 +35,10 @@ enum Reach {
 impl Cutter<'_, '_> {
     /// `siblings_end` is the index past the last block of the paragraph's parent.
     pub(super) fn paragraph(&mut self, index: BlockIndex, siblings_end: BlockIndex, role: Role) -> Cut {
+        self.selected(index, siblings_end)?;
         let inherited = match role {
             Role::OpensItem { inherited } => inherited,
-            Role::Plain if self.has_tokens(index) || self.may_introduce_tokens(index, siblings_end) => None,
+            Role::Plain if self.has_tokens(index) || self.may_introduce_rules(index, siblings_end) => None,
             Role::Plain => return Ok(()),
         };
         let block = &self.document.blocks[index];

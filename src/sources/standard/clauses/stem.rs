@@ -143,13 +143,13 @@ impl Cutter<'_, '_> {
         leads_into_it.then(|| Target { blocks: self.with_continuations(next, siblings_end), ending })
     }
 
-    /// Whether a paragraph without keywords could still be the stem of some.
-    pub(super) fn may_introduce_tokens(&self, paragraph: BlockIndex, siblings_end: BlockIndex) -> bool {
+    /// Whether a paragraph without keywords could still be the stem of some rules.
+    pub(super) fn may_introduce_rules(&self, paragraph: BlockIndex, siblings_end: BlockIndex) -> bool {
         let next = paragraph.next();
         match self.document.blocks.get(next) {
             Some(block) if block.kind != BlockKind::Paragraph => {
                 let blocks = self.with_continuations(next, siblings_end);
-                self.document.siblings(blocks).any(|block| self.has_tokens(block))
+                self.document.siblings(blocks).any(|block| self.has_rules(block))
             }
             _ => false,
         }

@@ -14,7 +14,8 @@ enum TablePart {
     HeaderRow,
     BodyRow,
     EmptyRow,
-    /// HTML lets other blocks stand between rows, such as a caption.
+    Caption,
+    /// HTML lets other blocks stand between rows.
     Other,
 }
 
@@ -38,14 +39,19 @@ impl Cutter<'_, '_> {
             match self.table_part(row) {
                 TablePart::HeaderRow => {
                     column_names = columns.iter().map(|cell| self.name_in(*cell)).collect();
+                    if !self.selections.is_empty() {
+                        self.blocks(document.descendants(row))?;
+                    }
                     binding_header = self.header(row, header_shape)?.or(binding_header);
                 }
                 TablePart::BodyRow => {
                     if let Some(header) = &binding_header {
                         self.governed_row(row, header)?;
                     }
+                    self.selected_row(row, &column_names)?;
                     self.cells(row, &columns, &column_names)?;
                 }
+                TablePart::Caption => self.caption(row, table)?,
                 TablePart::EmptyRow => {}
                 TablePart::Other => self.blocks(document.subtree(row))?,
             }
@@ -55,7 +61,9 @@ impl Cutter<'_, '_> {
 
     fn table_part(&self, index: BlockIndex) -> TablePart {
         let document = self.document;
-        if document.kind(index) != BlockKind::Row {
+        if document.kind(index) == BlockKind::Caption {
+            TablePart::Caption
+        } else if document.kind(index) != BlockKind::Row {
             TablePart::Other
         } else if document.children(index).all(|cell| document.kind(cell) == BlockKind::HeaderCell) {
             TablePart::HeaderRow
@@ -64,6 +72,23 @@ impl Cutter<'_, '_> {
         } else {
             TablePart::BodyRow
         }
+    }
+
+    /// A caption is the stem of the rows, unless it holds their table's number, which may change.
+    fn caption(&mut self, caption: BlockIndex, table: BlockIndex) -> Cut {
+        let document = self.document;
+        let first_clause = self.drafts.next_clause();
+        self.blocks(document.subtree(caption))?;
+        let Some(words) = self.opening_paragraph(caption).map(|paragraph| document.blocks[paragraph].text) else {
+            return Ok(());
+        };
+        let text = &document.text[words];
+        if stem::ending_of(text) != stem::Ending::Closed && !text.starts_with("Table ") {
+            let rows = self.items(document.blocks[caption].end..document.blocks[table].end);
+            self.drafts.replace_items(first_clause, rows)?;
+            self.context.push(self.excerpt(words));
+        }
+        Ok(())
     }
 
     /// All the rules in a header row make one clause.
@@ -98,9 +123,29 @@ impl Cutter<'_, '_> {
         Ok(())
     }
 
+    fn selected_row(&mut self, row: BlockIndex, column_names: &[Excerpt]) -> Cut {
+        if self.selections_in(row..row.next()).is_empty() {
+            return Ok(());
+        }
+        let outer_context = self.context.len();
+        let text = shared_text(&Vec::from_iter(column_names.iter().map(|name| &*name.text)).join(" | "));
+        let ends = column_names.first().zip(column_names.last());
+        if let Some((Stretch::Blocks(first), Stretch::Blocks(last))) =
+            ends.map(|(first, last)| (&first.stretch, &last.stretch))
+        {
+            self.context.push(Excerpt {
+                text,
+                stretch: Stretch::Blocks(first.start.min(last.start)..last.end.max(first.end)),
+            });
+        }
+        self.selected(row, row)?;
+        self.context.truncate(outer_context);
+        Ok(())
+    }
+
     /// The context of a cell is the first cell of its row and the name of its column.
     fn cells(&mut self, row: BlockIndex, columns: &[BlockIndex], column_names: &[Excerpt]) -> Cut {
-        if !self.has_tokens(row) {
+        if !self.has_rules(row) {
             return Ok(());
         }
         let cells: Vec<BlockIndex> = self.document.children(row).collect();
@@ -108,7 +153,7 @@ impl Cutter<'_, '_> {
         let level_cell = self.level_cell(&cells);
         for (column, &cell) in columns.iter().enumerate() {
             let is_repeated = cell < row || columns[..column].last() == Some(&cell);
-            if is_repeated || !self.has_tokens(cell) {
+            if is_repeated || !self.has_rules(cell) {
                 continue;
             }
             let first_clause = self.drafts.next_clause();

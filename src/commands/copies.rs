@@ -1,17 +1,16 @@
-//! `--run`: comparing each catalogue that comes `from` a command with what that command prints today.
+//! `--run`: comparing each standard and catalogue that comes `from` a command with what that command prints today.
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::runner::signals;
-use super::runner::{self};
+use super::runner::{self, signals};
 use crate::base::CheckId;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{argument, count, list, shorten};
 use crate::base::text::fold;
-use crate::config::{CatalogueCommand, Config};
+use crate::config::{Config, FromCommand};
 use crate::files::{Disk, Inputs, Stored, unify_newlines};
 use crate::project::Project;
 use crate::sources::registry::catalogue::{Catalogue, Keys};
@@ -19,31 +18,68 @@ use crate::sources::registry::catalogue::{Catalogue, Keys};
 /// The characters of a command's output that a refusal quotes.
 const QUOTE_LENGTH: usize = 120;
 
-/// The next version of a catalogue that is not what its command prints.
+/// The next version of a file that is not what its command prints.
 pub struct Renewal {
     pub path: FilePath,
-    pub difference: Difference,
+    /// None for a standard, whose changes the ledger shows.
+    difference: Option<Difference>,
     old: Stored,
     text: String,
 }
 
-/// Starts each command. One that gives no catalogue is a refusal, so that no level can make it a pass.
+/// Starts each command. One that fails is a refusal, so that no level can make it a pass.
 pub fn renewals(config: &Config, inputs: &Inputs, root: &Disk) -> Result<Vec<Renewal>> {
     let mut renewals = Vec::new();
+    for command in &config.standard_commands {
+        let old = inputs.consult(&command.copy)?.into_text(&command.copy)?;
+        let text = document(command, root)?;
+        if text.trim_end() != unify_newlines(old.text.clone()).trim_end() {
+            renewals.push(Renewal { path: command.copy.clone(), difference: None, old, text });
+        }
+    }
     for command in config.catalogue_commands() {
-        let path = &command.catalogue;
+        let path = &command.copy;
         let old = inputs.consult(path)?.into_text(path)?;
         let on_file = on_file(path, &old)?;
         let printed = printed(command, root)?;
         if let Some(difference) = listing_in(&printed, command)?.since(&on_file) {
             let text = format!("{}\n", printed.text().trim_end());
-            renewals.push(Renewal { path: path.clone(), difference, old, text });
+            renewals.push(Renewal { path: path.clone(), difference: Some(difference), old, text });
         }
     }
     Ok(renewals)
 }
 
+/// What the command of a standard prints.
+pub fn document(command: &FromCommand, root: &Disk) -> Result<String> {
+    let printed = printed(command, root)?;
+    if printed.text().trim().is_empty() {
+        return Err(failure(command, "printed nothing", "make it print the document on standard output"));
+    }
+    if printed.text().contains('\0') {
+        return Err(failure(command, "printed binary data", "make it print the document as text"));
+    }
+    Ok(printed.text().to_owned())
+}
+
 impl Renewal {
+    /// Labelled lines, as in `gone: K1, K2`.
+    pub fn notes(&self) -> Vec<(&'static str, String)> {
+        self.difference.as_ref().map(Difference::notes).unwrap_or_default()
+    }
+
+    /// A server may answer with a page of its own, such as a login, which must not replace the standard.
+    pub fn refuse_if_without_clauses(&self, renewed: &Project) -> Result<()> {
+        let is_about_it =
+            |finding: &Finding| finding.code == Code::NoClauses && *finding.place.file() == self.path;
+        if self.old.text.trim().is_empty() || !renewed.findings.iter().any(is_about_it) {
+            return Ok(());
+        }
+        let message = format!("what the command of `{}` prints has no clause", self.path);
+        let help = "run it by hand; if that is the standard, delete the copy first";
+        Err(Refusal::at(Place::File(self.path.clone()), message, help))
+    }
+
     /// With the byte-order mark and the line endings that the file has.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         self.old.rewrite(&self.text)
@@ -52,10 +88,25 @@ impl Renewal {
 
 pub fn stale(project: &Project, root: &Disk) -> Result<Vec<Finding>> {
     let renewals = renewals(project.config(), &project.inputs, root)?;
-    Ok(project.at_their_levels(renewals.iter().map(|renewal| stale_catalogue(project, renewal)).collect()))
+    let stale = |renewal: &Renewal| match &renewal.difference {
+        Some(difference) => stale_catalogue(project, &renewal.path, difference),
+        None => stale_copy(renewal),
+    };
+    Ok(project.at_their_levels(renewals.iter().map(stale).collect()))
 }
 
-fn stale_catalogue(project: &Project, Renewal { path, difference, .. }: &Renewal) -> Finding {
+/// At the first line that differs.
+fn stale_copy(Renewal { path, old, text, .. }: &Renewal) -> Finding {
+    let on_file = unify_newlines(old.text.clone());
+    let same = on_file.lines().zip(text.lines()).take_while(|(was, is)| was == is).count();
+    let [was, is] = [&on_file, text].map(|text| text.lines().nth(same).unwrap_or_default());
+    let place = Place::Line(path.clone(), on_file.lines().count().min(same + 1));
+    Finding::new(Code::StaleCopy, place, format!("`{path}` is not what its command prints"))
+        .edit("first change", was, is)
+        .help(Remedy::offer("run", Fix::RenewCopies))
+}
+
+fn stale_catalogue(project: &Project, path: &FilePath, difference: &Difference) -> Finding {
     let gone: Vec<_> =
         difference.gone.iter().filter_map(|id| project.coverage().check(id.as_str())).collect();
     let place = gone.first().map_or(Place::File(path.clone()), |gone| gone.check.place.clone());
@@ -66,7 +117,7 @@ fn stale_catalogue(project: &Project, Renewal { path, difference, .. }: &Renewal
         let note = format!("`{}` is cited by {}", cited.check.id, count(cited.clauses.len(), "clause"));
         finding = finding.note("note", note);
     }
-    finding.help(Remedy::offer("run", Fix::RenewCatalogues))
+    finding.help(Remedy::offer("run", Fix::RenewCopies))
 }
 
 /// Only an empty file or a catalogue may be replaced, since a mistaken `path` could name anything.
@@ -81,15 +132,15 @@ fn on_file(path: &FilePath, old: &Stored) -> Result<Listing> {
     })
 }
 
-/// The output, as if it were the catalogue's file.
-fn printed(command: &CatalogueCommand, root: &Disk) -> Result<Arc<Source>> {
+/// The output, as if it were the file.
+fn printed(command: &FromCommand, root: &Disk) -> Result<Arc<Source>> {
     let text = signals::watch(|| runner::printed_by(command, root))?.map_err(|cause| {
         failure(command, &cause, "run it by hand, and correct it, or its `from` or `timeout`")
     })?;
-    Ok(Source::new(command.catalogue.clone(), unify_newlines(text)))
+    Ok(Source::new(command.copy.clone(), unify_newlines(text)))
 }
 
-fn listing_in(printed: &Arc<Source>, command: &CatalogueCommand) -> Result<Listing> {
+fn listing_in(printed: &Arc<Source>, command: &FromCommand) -> Result<Listing> {
     let refuse = |cause: &str| {
         let sample = if printed.path().has_extension("toml") {
             "`[[checks]]` with an `id` for each check"
@@ -114,10 +165,10 @@ fn listing_in(printed: &Arc<Source>, command: &CatalogueCommand) -> Result<Listi
     }
 }
 
-fn failure(command: &CatalogueCommand, cause: &str, help: &str) -> Refusal {
+fn failure(command: &FromCommand, cause: &str, help: &str) -> Refusal {
     let words: Vec<_> =
         [&command.program].into_iter().chain(&command.arguments).map(|word| argument(word)).collect();
-    Refusal::at(command.place.clone(), format!("`{}` {cause}", words.join(" ")), help)
+    Refusal { place: command.place.clone(), ..Refusal::new(format!("`{}` {cause}", words.join(" ")), help) }
 }
 
 // What a catalogue says, apart from its layout, so that the file can be compared with what its command prints.
