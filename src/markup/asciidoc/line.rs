@@ -1,5 +1,6 @@
 //! AsciiDoc's lines: what each is, what it says of the block below, and under which condition it stands.
 
+use super::inline::{anchor_id, is_name};
 use super::{ADMONITIONS, Item};
 use crate::base::Text;
 use crate::base::finding::Source;
@@ -49,7 +50,10 @@ pub(super) enum Delimited {
     Example,
     Quote,
     Table,
-    /// Any other: its content is read as if it stood alone.
+    Sidebar,
+    /// Paragraphs, however their lines start. What is passed through to the page is read so too.
+    Verse,
+    /// A style may make another kind of it.
     Open,
 }
 
@@ -80,17 +84,19 @@ impl<'a> Line<'a> {
 
 fn entry(line: &str) -> Option<Line<'_>> {
     let (name, value) = line[1..].split_once(':')?;
-    let is_name =
-        !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '-' | '_' | '!'));
-    (is_name && (value.is_empty() || value.starts_with([' ', '\t']))).then_some(Line::Entry { name, value })
+    let is_entry = is_name(name.trim_matches('!')) && (value.is_empty() || value.starts_with([' ', '\t']));
+    is_entry.then_some(Line::Entry { name, value })
 }
 
-/// A sentence that opens and ends with brackets of its own is none.
+/// A sentence that opens and ends with brackets of its own is none, and nor is `[-5, 5]`.
 fn attributes(line: &str) -> Option<Line<'_>> {
     let inner = &line[1..line.len() - 1];
-    let unquoted = inner.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(inner);
-    let has_more_brackets = unquoted.split(['"', '\'']).step_by(2).any(|part| part.contains(']'));
-    (!has_more_brackets && !inner.starts_with(' ')).then_some(Line::Attributes(inner))
+    let anchor = inner.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let starts_well = anchor.and_then(anchor_id).is_some()
+        || !inner.starts_with(|c: char| !c.is_alphanumeric() && !"_.#%{,\"'".contains(c));
+    let has_more_brackets =
+        anchor.unwrap_or(inner).split(['"', '\'']).step_by(2).any(|part| part.contains(']'));
+    (starts_well && !has_more_brackets).then_some(Line::Attributes(inner))
 }
 
 fn heading(line: &str) -> Option<Line<'_>> {
@@ -112,7 +118,8 @@ fn underlined<'a>(title: &'a str, next: &str) -> Option<Line<'a>> {
 
 fn block_macro(line: &str) -> Option<Line<'_>> {
     let (name, rest) = line.split_once("::").filter(|(name, _)| BLOCK_MACROS.contains(name))?;
-    Some(Line::Macro { name, target: rest.split_once('[')?.0 })
+    // With a space it is a term, as in `audio:: See [1]`.
+    Some(Line::Macro { name, target: rest.split_once('[').filter(|_| !rest.starts_with(' '))?.0 })
 }
 
 pub(super) fn delimiter(line: &str) -> Option<Delimited> {
@@ -126,7 +133,8 @@ pub(super) fn delimiter(line: &str) -> Option<Delimited> {
         [b'/', ..] => Some(Delimited::Comment),
         [b'=', ..] => Some(Delimited::Example),
         [b'_', ..] => Some(Delimited::Quote),
-        [b'*' | b'+', ..] => Some(Delimited::Open),
+        [b'*', ..] => Some(Delimited::Sidebar),
+        [b'+', ..] => Some(Delimited::Verse),
         _ => None,
     }
 }
@@ -163,6 +171,8 @@ pub(super) struct BlockAttributes<'a> {
     pub titles: Vec<&'a str>,
     pub style: Option<&'a str>,
     pub status: Option<Status>,
+    /// A style counts as one.
+    pub has_role: bool,
     id: Option<&'a str>,
     options: Vec<&'a str>,
     named: Vec<(&'a str, &'a str)>,
@@ -206,11 +216,11 @@ impl<'a> BlockAttributes<'a> {
 
     /// What the style makes of a block that is written as this kind.
     pub fn kind_of(&self, written: Delimited) -> Delimited {
-        match (self.style, written) {
-            (_, Delimited::Table | Delimited::Comment) => written,
-            (Some("comment"), _) => Delimited::Comment,
-            (Some(style), Delimited::Open) if CODE_STYLES.contains(&style) => Delimited::Code,
-            (Some(style), Delimited::Open | Delimited::Example)
+        match (self.style.unwrap_or_default(), written) {
+            ("comment", Delimited::Open) => Delimited::Comment,
+            ("verse", Delimited::Open | Delimited::Quote) | ("pass", Delimited::Open) => Delimited::Verse,
+            (style, Delimited::Open | Delimited::Verse) if CODE_STYLES.contains(&style) => Delimited::Code,
+            (style, Delimited::Open | Delimited::Example)
                 if style == "quote" || ADMONITIONS.contains(&style) =>
             {
                 Delimited::Quote
@@ -236,6 +246,7 @@ impl<'a> BlockAttributes<'a> {
     }
 
     fn add_role(&mut self, role: &str) {
+        self.has_role = true;
         self.status = self.status.max(Status::of_classes([role].into_iter()));
     }
 }
@@ -313,6 +324,6 @@ pub(super) fn lines_with_conditions<'a>(source: &'a Source, composer: &mut Compo
 /// The directive, its names, and what stands in its brackets.
 fn parse(line: &str) -> Option<(&str, &str, &str)> {
     let (directive, rest) = line.strip_suffix(']')?.split_once("::")?;
-    let (names, content) = rest.split_once('[')?;
+    let (names, content) = rest.split_once('[').filter(|_| !rest.starts_with(' '))?;
     ["ifdef", "ifndef", "ifeval", "endif"].contains(&directive).then_some((directive, names, content))
 }

@@ -14,15 +14,20 @@ use crate::base::finding::{Result, Source};
 use crate::config::BuiltInExclusion;
 
 const ADMONITIONS: [&str; 5] = ["NOTE", "TIP", "IMPORTANT", "WARNING", "CAUTION"];
+/// In bytes. Beyond this and its own length, a file's attributes are not copied into each other.
+const BASE_ROOM: usize = 128 << 10;
 
 struct AsciidocReader<'a> {
     composer: Composer<'a>,
     markup: Markup,
+    /// How many more bytes of one attribute's value may be copied into another's.
+    room: usize,
 }
 
 pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
-    let mut reader =
-        AsciidocReader { composer: Composer::new(source, inheritance), markup: Markup::of(source.text()) };
+    let markup = Markup { is_khronos: source.text().contains("pname:"), bar: None };
+    let room = BASE_ROOM + source.text().len();
+    let mut reader = AsciidocReader { composer: Composer::new(source, inheritance), markup, room };
     let lines = line::lines_with_conditions(source, &mut reader.composer);
     reader.blocks(&lines)?;
     Ok(reader.composer.finish())
@@ -34,9 +39,16 @@ impl<'a> AsciidocReader<'a> {
         let mut lists = Lists::default();
         let mut attributes = BlockAttributes::default();
         let mut rest = lines;
+        let is_nested = self.composer.depth() > 0;
         while let Some(first) = rest.first() {
             let source = self.composer.range_of(first);
-            let line = Line::classify(rest);
+            // A block or an item holds no sections, so there `Use:` over `----` opens code.
+            let may_be_heading = (!is_nested && lists.next != Next::Attached)
+                || matches!(attributes.style, Some("discrete" | "float"));
+            let line = match Line::classify(rest) {
+                Line::Heading { .. } if !may_be_heading => Line::Words,
+                line => line,
+            };
             lists.meet(&line, source.start, &mut self.composer);
             let taken = match line {
                 Line::Blank | Line::Continuation => 1,
@@ -87,15 +99,16 @@ impl<'a> AsciidocReader<'a> {
             self.titles(attributes)?;
             return self.item(&item, attributes, lists, lines);
         }
-        let status = match line {
-            Line::Delimiter(Delimited::Example) if attributes.style.is_none() => {
-                attributes.status.or(Some(Status::Informative))
-            }
-            _ => attributes.status,
-        };
+        // A role makes something else of an example block, such as a requirement.
+        let is_example = matches!(line, Line::Delimiter(Delimited::Example))
+            && !attributes.has_role
+            && !attributes.has_option("collapsible");
+        let status = if is_example { Some(Status::Informative) } else { attributes.status };
         let outside =
             self.composer.open(Element { status, ..attributes.element(Role::Division) }, start..start)?;
-        self.titles(attributes)?;
+        if !matches!(line, Line::Delimiter(Delimited::Table)) {
+            self.titles(attributes)?;
+        }
         let (taken, closure) = match line {
             Line::Delimiter(kind) => self.delimited(kind, attributes, lines)?,
             Line::Rule => {
@@ -147,7 +160,8 @@ impl<'a> AsciidocReader<'a> {
                 self.composer.open(BlockKind::Quote, whole.start..whole.start)?;
                 self.blocks(inner)?;
             }
-            Delimited::Example | Delimited::Open => self.blocks(inner)?,
+            Delimited::Verse => self.paragraphs(inner)?,
+            Delimited::Example | Delimited::Sidebar | Delimited::Open => self.blocks(inner)?,
         }
         Ok((taken, closure))
     }
@@ -170,6 +184,16 @@ impl<'a> AsciidocReader<'a> {
                 self.composer.open(BlockKind::Quote, self.composer.range_of(label))?;
                 self.words(first, &lines[1..])?;
             }
+            (Delimited::Open, None) if lines[0].starts_with("> ") => {
+                self.composer.open(BlockKind::Quote, whole.start..whole.start)?;
+                let unmarked = |line: &&'a str| {
+                    line.strip_prefix("> ").unwrap_or(if *line == ">" { &line[1..] } else { line })
+                };
+                self.blocks(&lines.iter().map(unmarked).collect::<Vec<_>>())?;
+            }
+            _ if attributes.style == Some("pass") || attributes.get("subs") == Some("none") => {
+                self.literally(lines)
+            }
             (kind, None) => {
                 if kind == Delimited::Quote {
                     self.composer.open(BlockKind::Quote, whole.start..whole.start)?;
@@ -180,16 +204,23 @@ impl<'a> AsciidocReader<'a> {
         Ok(lines.len())
     }
 
+    /// Writes lines in which no block can start.
+    fn paragraphs(&mut self, lines: &[&'a str]) -> Result<()> {
+        let lines = self.without_includes(lines);
+        let mut paragraphs = lines.split(|line| line.is_empty()).filter_map(<[&str]>::split_first);
+        paragraphs.try_for_each(|(first, further)| self.words(first, further))
+    }
+
+    /// Writes prose in which nothing is markup.
+    fn literally(&mut self, lines: &[&'a str]) {
+        let passage = passage(self.composer.source, self.without_includes(lines));
+        self.composer.passage(&passage, 0..passage.text.len());
+    }
+
     /// Writes a paragraph, less the comments and includes among its further lines.
     fn words(&mut self, first: &'a str, further: &[&'a str]) -> Result<()> {
-        let mut shown = vec![first.trim_start()];
-        for line in further {
-            match Line::classify(&[line]) {
-                Line::Comment => self.composer.hide(self.composer.range_of(line), BuiltInExclusion::Comment),
-                Line::Macro { name: name @ "include", target } => self.block_macro(name, target, line),
-                _ => shown.push(line.trim_start()),
-            }
-        }
+        let further = self.without_comments(further);
+        let shown = [first].into_iter().chain(self.without_includes(&further)).map(str::trim_start);
         Inlines::new(&self.markup, &passage(self.composer.source, shown)).write_all(&mut self.composer)?;
         self.composer.end_paragraph();
         Ok(())
@@ -222,16 +253,36 @@ impl<'a> AsciidocReader<'a> {
         }
     }
 
-    /// Returns how many lines it took. A backslash continues the value.
+    /// Returns how many lines it took. A backslash continues the value, as a plus sign once did.
     fn attribute_entry(&mut self, name: &str, value: &str, lines: &[&'a str]) -> usize {
-        let continued = lines.iter().take_while(|line| line.ends_with(" \\")).count();
+        let sign = if value.ends_with(" +") { " +" } else { " \\" };
+        let continued = lines.iter().take_while(|line| line.ends_with(sign)).count();
         let lines = &lines[..lines.len().min(continued + 1)];
         let parts = [value].into_iter().chain(lines[1..].iter().copied());
-        let value = parts.map(|part| part.trim_end_matches('\\').trim()).collect::<Vec<_>>().join(" ");
+        let value = parts.map(|part| part.trim_end_matches(sign).trim()).collect::<Vec<_>>().join(" ");
+        let value = self.with_present_values(value.trim_end());
         self.composer
             .hide(self.composer.range_of(lines[0]).start..self.end_of(lines), BuiltInExclusion::Markup);
         self.composer.define(&name.to_lowercase(), &value);
         lines.len()
+    }
+
+    /// A value takes those of other attributes as they are now, so `{size} mm` may add to `size`.
+    /// An undefined one waits until the value is used, since another document may define it.
+    fn with_present_values(&mut self, value: &str) -> String {
+        let mut parts = value.split('{');
+        let mut done = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let (name, rest) = part.split_once('}').filter(|_| !done.ends_with('\\')).unwrap_or_default();
+            match self.composer.definition(&name.to_lowercase()).filter(|value| value.len() <= self.room) {
+                Some(value) => {
+                    self.room -= value.len();
+                    done.extend([&*value, rest]);
+                }
+                None => done.extend(["{", part]),
+            }
+        }
+        done
     }
 
     fn end_of(&self, lines: &[&str]) -> usize {
@@ -242,6 +293,14 @@ impl<'a> AsciidocReader<'a> {
 // Lists, which nest by their markers and not by indentation.
 
 const TERM_ENDS: [&str; 4] = ["::::", ":::", "::", ";;"];
+/// The styles of a list, in the order in which `.`, `..` and so on have them.
+const NUMERALS: [(&str, Numerals); 5] = [
+    ("arabic", Numerals::Decimal),
+    ("loweralpha", Numerals::LowerLetters),
+    ("lowerroman", Numerals::LowerRoman),
+    ("upperalpha", Numerals::UpperLetters),
+    ("upperroman", Numerals::UpperRoman),
+];
 
 struct Item<'a> {
     /// The same for all items of one list.
@@ -285,15 +344,25 @@ impl<'a> Item<'a> {
 
     fn listed(line: &'a str) -> Option<Self> {
         let (written, text) = line.split_once([' ', '\t'])?;
-        let steps = |marker| (marker, Numbering::From(1, Numerals::Decimal));
+        let label = || Numbering::of_label(written.strip_suffix(['.', ')'])?);
+        let letter = |letter: &u8, numerals| {
+            Numbering::From(u64::from(letter.to_ascii_lowercase() - b'a') + 1, numerals)
+        };
         let (marker, numbering) = match written.as_bytes() {
+            _ if matches!(written, "-" | "•") => (written, Numbering::Unnumbered),
             [b'*', ..] if is_run(written) => (written, Numbering::Unnumbered),
-            b"-" => (written, Numbering::Unnumbered),
-            [b'.', ..] if is_run(written) => steps(written),
-            [b'a'..=b'z', b'.'] => steps("a."),
-            [b'A'..=b'Z', b'.'] => steps("A."),
-            [b'<', b'0'..=b'9' | b'.', .., b'>'] => steps("<1>"),
-            _ => ("1.", Numbering::From(written.strip_suffix('.')?.parse().ok()?, Numerals::Decimal)),
+            [b'.', more @ ..] if is_run(written) => {
+                (written, Numbering::From(1, NUMERALS.get(more.len()).unwrap_or(&NUMERALS[0]).1))
+            }
+            [first @ b'a'..=b'z', b'.'] => ("a.", letter(first, Numerals::LowerLetters)),
+            [first @ b'A'..=b'Z', b'.'] => ("A.", letter(first, Numerals::UpperLetters)),
+            [b'i' | b'v' | b'x', .., b')'] => ("i)", label()?),
+            [b'I' | b'V' | b'X', .., b')'] => ("I)", label()?),
+            [b'<', b'0'..=b'9' | b'.', b'>'] | [b'<', b'0'..=b'9', b'0'..=b'9', b'>'] => {
+                ("<1>", Numbering::From(1, Numerals::Decimal))
+            }
+            [b'0'..=b'9', .., b'.'] => ("1.", label()?),
+            _ => return None,
         };
         Some(Self { marker, kind: Kind::Listed(numbering), text })
     }
@@ -368,6 +437,12 @@ impl<'a> AsciidocReader<'a> {
             lists.open.truncate(position + 1);
         } else {
             let role = match item.kind {
+                Kind::Listed(Numbering::From(first, numerals)) => {
+                    let first = attributes.get("start").and_then(|start| start.parse().ok()).unwrap_or(first);
+                    let styled = NUMERALS.iter().find(|(style, _)| attributes.style == Some(style));
+                    let numerals = styled.map_or(numerals, |(_, numerals)| *numerals);
+                    Role::Container(BlockKind::List(Numbering::From(first, numerals)))
+                }
                 Kind::Listed(numbering) => Role::Container(BlockKind::List(numbering)),
                 Kind::Term(_) => Role::Division,
             };

@@ -33,6 +33,7 @@ struct Cell<'a> {
 enum CellContent {
     Paragraphs,
     Blocks,
+    Literal,
 }
 
 impl<'a> AsciidocReader<'a> {
@@ -42,39 +43,61 @@ impl<'a> AsciidocReader<'a> {
         attributes: &BlockAttributes<'a>,
         lines: &[&'a str],
     ) -> Result<()> {
-        let start = self.composer.range_of(delimiter).start;
+        let start = self.composer.range_of(attributes.titles.first().unwrap_or(&delimiter)).start;
         let lines = self.without_comments(lines);
-        let cells = match (attributes.get("format"), delimiter.chars().next()) {
-            (Some("csv"), _) | (None, Some(',')) => separated_cells(&self.without_includes(&lines), ','),
-            (Some("tsv"), _) => separated_cells(&self.without_includes(&lines), '\t'),
-            (Some("dsv"), _) | (None, Some(':')) => separated_cells(&self.without_includes(&lines), ':'),
-            (_, first) => prefixed_cells(
-                &lines,
-                attributes.get("separator").and_then(|sign| sign.chars().next()).or(first).unwrap_or('|'),
-            ),
+        let format = attributes.get("format");
+        let bar = match (attributes.get("separator").and_then(|sign| sign.chars().next()), format) {
+            // A tab is written as `\t`.
+            (None, Some("tsv")) | (Some('\\'), _) => '\t',
+            (Some(sign), _) => sign,
+            (None, Some("csv")) => ',',
+            (None, Some("dsv")) => ':',
+            (None, _) => delimiter.chars().next().unwrap_or('|'),
+        };
+        let cells = if matches!(format, Some("csv" | "tsv" | "dsv")) || delimiter.starts_with([',', ':']) {
+            separated_cells(&self.without_includes(&lines), bar)
+        } else {
+            prefixed_cells(&lines, bar)
         };
         let in_first_line =
             cells.iter().take_while(|cell| cell.line == cells[0].line).map(|cell| cell.span.columns).sum();
         let columns =
             attributes.get("cols").map_or_else(|| vec![CellContent::Paragraphs; in_first_line], columns);
-        let stands_alone =
-            matches!(lines[..], [first, "", ..] if !first.is_empty()) && in_first_line == columns.len();
+        let goes_on =
+            |cell: &Cell<'_>| cell.line == 0 && cell.lines.iter().skip(1).any(|line| !line.is_empty());
+        let stands_alone = matches!(lines[..], [first, "", ..] if !first.is_empty())
+            && in_first_line == columns.len()
+            && !cells.iter().any(goes_on);
         let has_header =
             attributes.has_option("header") || (stands_alone && !attributes.has_option("noheader"));
 
         let outside = self.composer.open(BlockKind::Table, start..start)?;
+        if !attributes.titles.is_empty() {
+            self.composer.open(BlockKind::Caption, start..start)?;
+            self.titles(attributes)?;
+            self.composer.close_to(outside + 1, self.end_of(&attributes.titles));
+        }
+        let outer_bar = self.markup.bar.replace(bar);
         let mut kind = if has_header { BlockKind::HeaderCell } else { BlockKind::Cell };
         // For each coming row, how many of its columns are taken by cells above it.
         let mut taken: VecDeque<usize> = VecDeque::new();
         let mut filled = 0;
+        // Asciidoctor gives the cells of a row the columns' styles in turn, whatever they span.
+        let mut styles = columns.iter();
         for cell in &cells {
             let at = cell.lines.first().map_or(start, |line| self.composer.range_of(line).start);
             if self.composer.depth() == outside + 1 {
                 self.composer.open(BlockKind::Row, at..at)?;
                 filled = taken.pop_front().unwrap_or(0);
+                styles = columns.iter();
             }
             let in_row = self.composer.open(Role::Cell(kind, cell.span), at..at)?;
-            self.cell(&cell.lines, cell.content.or(columns.get(filled).copied()))?;
+            let of_column = styles.next().copied().filter(|_| kind == BlockKind::Cell);
+            match cell.content.or(of_column) {
+                Some(CellContent::Blocks) => self.blocks(&cell.lines)?,
+                Some(CellContent::Literal) => self.literally(&cell.lines),
+                Some(CellContent::Paragraphs) | None => self.paragraphs(&cell.lines)?,
+            }
             let rows_below = cell.span.rows.min(MOST_ROWS_SPANNED) - 1;
             taken.resize(taken.len().max(rows_below), 0);
             taken.iter_mut().take(rows_below).for_each(|columns| *columns += cell.span.columns);
@@ -85,20 +108,12 @@ impl<'a> AsciidocReader<'a> {
                 kind = BlockKind::Cell;
             }
         }
+        self.markup.bar = outer_bar;
         Ok(())
     }
 
-    fn cell(&mut self, lines: &[&'a str], content: Option<CellContent>) -> Result<()> {
-        if content == Some(CellContent::Blocks) {
-            return self.blocks(lines);
-        }
-        let lines = self.without_includes(lines);
-        let mut paragraphs = lines.split(|line| line.is_empty()).filter_map(<[&str]>::split_first);
-        paragraphs.try_for_each(|(first, further)| self.words(first, further))
-    }
-
     /// Rows may come from another file. A cell of blocks finds its own includes, since one may stand in code.
-    fn without_includes(&mut self, lines: &[&'a str]) -> Vec<&'a str> {
+    pub(super) fn without_includes(&mut self, lines: &[&'a str]) -> Vec<&'a str> {
         let mut kept = Vec::new();
         for line in lines {
             match Line::classify(&[line]) {
@@ -109,7 +124,7 @@ impl<'a> AsciidocReader<'a> {
         kept
     }
 
-    fn without_comments(&mut self, lines: &[&'a str]) -> Vec<&'a str> {
+    pub(super) fn without_comments(&mut self, lines: &[&'a str]) -> Vec<&'a str> {
         let mut kept = Vec::new();
         for line in lines {
             match Line::classify(&[line]) {
@@ -121,17 +136,23 @@ impl<'a> AsciidocReader<'a> {
     }
 }
 
+/// The style is the last letter of what is said of a column or a cell.
+fn content_of(specifier: &str) -> CellContent {
+    match specifier.trim_end().chars().next_back() {
+        Some('a') => CellContent::Blocks,
+        Some('l') => CellContent::Literal,
+        _ => CellContent::Paragraphs,
+    }
+}
+
 /// `3`, or such as `1,2a` and `2*,3a`.
 fn columns(specification: &str) -> Vec<CellContent> {
     let repeated = |count: Option<&str>| CellSpan::parse(None, count).columns;
     if specification.parse::<usize>().is_ok() {
         return vec![CellContent::Paragraphs; repeated(Some(specification))];
     }
-    let of_one = |column: &str| {
-        let content =
-            if column.trim().ends_with('a') { CellContent::Blocks } else { CellContent::Paragraphs };
-        vec![content; repeated(column.split_once('*').map(|(count, _)| count))]
-    };
+    let of_one =
+        |column: &str| vec![content_of(column); repeated(column.split_once('*').map(|(count, _)| count))];
     specification.split([',', ';']).flat_map(of_one).collect()
 }
 
@@ -183,8 +204,7 @@ fn split_specifier<'a>(before: &'a str, opens_line: bool, line: usize) -> (&'a s
         return (before, Cell { lines: Vec::new(), span: CellSpan::SINGLE, content: None, line });
     };
     let group = |number| found.get(number).map(|group| group.as_str());
-    let content =
-        group(4).map(|style| if style == "a" { CellContent::Blocks } else { CellContent::Paragraphs });
+    let content = group(4).map(content_of);
     // A cell that is repeated takes as many columns as one that spans them.
     let span = CellSpan::parse(group(2), group(1));
     (&before[..before.len() - last_word.len()], Cell { lines: Vec::new(), span, content, line })
