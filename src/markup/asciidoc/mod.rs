@@ -186,8 +186,10 @@ impl<'a> AsciidocReader<'a> {
             }
             (Delimited::Open, None) if lines[0].starts_with("> ") => {
                 self.composer.open(BlockKind::Quote, whole.start..whole.start)?;
-                let unmarked = |line: &&'a str| {
-                    line.strip_prefix("> ").unwrap_or(if *line == ">" { &line[1..] } else { line })
+                // All levels become one, so that each line is read twice at most.
+                let unmarked = |line: &&'a str| match line.trim_start_matches("> ") {
+                    ">" => &line[line.len()..],
+                    words => words,
                 };
                 self.blocks(&lines.iter().map(unmarked).collect::<Vec<_>>())?;
             }
