@@ -7,12 +7,13 @@ mod tables;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::inline::Markup;
+use self::inline::{Markup, in_any_case};
 use super::compose::{Composer, Element, Inlines, Role, passage};
 use super::lines::plain_lines;
 use super::{BlockKind, Closure, Document, Inheritance, Numbering, Numerals};
 use crate::base::Text;
 use crate::base::finding::{Result, Source};
+use crate::base::text::range_in;
 use crate::config::BuiltInExclusion;
 
 /// A shorter line of signs is a title's underline only if it is as long as the title, and is no transition.
@@ -24,6 +25,8 @@ struct RstReader<'a, 'c> {
     adornments: Vec<Adornment>,
     /// The name of a target such as `.. _lids:`, for the block after it.
     label: Option<Text>,
+    /// The name and the value of each that has been met.
+    substitutions: Vec<(String, String)>,
 }
 
 #[derive(PartialEq, Eq)]
@@ -43,18 +46,32 @@ pub(super) fn read_lines<'a>(
     lines: impl Iterator<Item = &'a str>,
     composer: &mut Composer<'a>,
 ) -> Result<()> {
-    let mut reader = RstReader { composer, adornments: Vec::new(), label: None };
-    let mut lines: Vec<Line<'_>> = lines.map(Line::new).collect();
-    reader.substitutions(&lines);
-    let header = reader.pep_header(&lines);
-    reader.blocks(&mut lines[header..])
+    let lines: Vec<Line<'_>> = lines.map(Line::new).collect();
+    // A substitution holds before its definition too. Only a whole reading tells one from a sample of it in code.
+    if lines.iter().any(|line| line.text.split_once("..").is_some_and(|(_, rest)| rest.contains('|'))) {
+        let nothing = Inheritance::default();
+        for (name, value) in RstReader::read(lines.clone(), &mut Composer::new(composer.source, &nothing))? {
+            composer.define(&name, &value);
+            composer.define(&in_any_case(&name), &value);
+        }
+    }
+    RstReader::read(lines, composer).map(drop)
 }
 
 /// Each function for a kind of block gets the lines from its first on, and returns how many it took. It may take the
 /// markers off them. Recursion is bounded by the composer's limit on nesting.
 impl<'a> RstReader<'a, '_> {
+    /// Returns the substitutions that the lines define.
+    fn read(mut lines: Vec<Line<'a>>, composer: &mut Composer<'a>) -> Result<Vec<(String, String)>> {
+        let mut reader =
+            RstReader { composer, adornments: Vec::new(), label: None, substitutions: Vec::new() };
+        let header = reader.pep_header(&lines);
+        reader.blocks(&mut lines[header..])?;
+        Ok(reader.substitutions)
+    }
+
     fn blocks(&mut self, lines: &mut [Line<'a>]) -> Result<()> {
-        let margin = lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min().unwrap_or(0);
+        let margin = margin_of(lines).unwrap_or(0);
         let mut done = 0;
         while let Some(first) = lines.get(done).copied() {
             let rest = &mut lines[done..];
@@ -64,7 +81,7 @@ impl<'a> RstReader<'a, '_> {
                 self.quote(rest, margin)?
             } else if let Some(taken) = self.title(rest)? {
                 taken
-            } else if first.text.starts_with(".. ") || first.text == ".." || first.text.starts_with("__ ") {
+            } else if matches!(first.first_word(), ".." | "__") {
                 self.explicit(rest)?
             } else {
                 let id = self.label.take();
@@ -92,21 +109,23 @@ impl<'a> RstReader<'a, '_> {
             self.code(&lines[..length]);
             return Ok(length);
         }
-        match Marker::of(lines) {
-            Some(marker) => self.list(marker, lines),
-            None if lines.get(1).is_some_and(|next| !next.is_blank() && next.indent > first.indent)
-                && !first.text.ends_with("::") =>
-            {
-                self.definition(lines)
-            }
-            None => self.paragraph(lines),
+        if let Some(marker) = Marker::of(lines) {
+            self.list(marker, lines)
+        } else if let Some((name, value)) = field(first.text) {
+            self.field(&first.text[1..name.len() + "::".len()], value, lines)
+        } else if let Some(options) = options(first.text) {
+            self.definition(options, lines)
+        } else if lines.get(1).is_some_and(|next| !next.is_blank() && next.indent > first.indent) {
+            self.definition(first.text, lines)
+        } else {
+            self.paragraph(lines)
         }
     }
 
     /// People indent a list below its stem, and mean no quotation by it.
     fn quote(&mut self, lines: &mut [Line<'a>], margin: usize) -> Result<usize> {
         let length = indented(lines, margin);
-        let is_list = Marker::of(lines).is_some_and(|marker| marker.numbering().is_some());
+        let is_list = Marker::of(lines).is_some_and(|marker| !marker.is_line_block());
         let role = if is_list { Role::Division } else { Role::Container(BlockKind::Quote) };
         self.holding_blocks(role.into(), self.source_of(&lines[..1]).start, &mut lines[..length])?;
         Ok(length)
@@ -156,12 +175,7 @@ impl<'a> RstReader<'a, '_> {
                 self.words(&rest[..length].iter().map(|line| line.text).collect::<Vec<_>>())?;
                 self.composer.line_break();
             } else {
-                let role = if marker.numbering().is_some() {
-                    Role::Container(BlockKind::Item)
-                } else {
-                    Role::Division
-                };
-                self.holding_blocks(role.into(), start, &mut rest[..length])?;
+                self.holding_blocks(BlockKind::Item.into(), start, &mut rest[..length])?;
             }
             done += length
                 + rest[length..].iter().take_while(|line| line.is_blank() && !marker.is_line_block()).count();
@@ -170,17 +184,33 @@ impl<'a> RstReader<'a, '_> {
         Ok(done)
     }
 
-    fn definition(&mut self, lines: &mut [Line<'a>]) -> Result<usize> {
+    /// `:Name: value` reads as "Name: value". Above a value that is no sentence, "Name:" is a term.
+    fn field(&mut self, name: &str, value: &str, lines: &mut [Line<'a>]) -> Result<usize> {
+        if value.is_empty() || value.starts_with(".. ") || Marker::of(&[Line::new(value)]).is_some() {
+            return self.definition(name, lines);
+        }
         let length = 1 + indented(&lines[1..], lines[0].indent);
-        // A sentence that is wrapped with a hanging indent, or that leads into bullets, is no term.
-        let is_stem = lines[0].text.ends_with(':') && Marker::of(&lines[1..]).is_some();
-        let [term, body] = if is_stem {
+        take_label(&mut lines[..length], ":".len());
+        self.blocks(&mut lines[..length])?;
+        Ok(length)
+    }
+
+    /// The term is part of the first line, and what follows it there starts the definition.
+    fn definition(&mut self, term: &str, lines: &mut [Line<'a>]) -> Result<usize> {
+        let length = 1 + indented(&lines[1..], lines[0].indent);
+        let term_end = range_in(lines[0].text, term).end;
+        take_label(&mut lines[..length], term_end);
+        let blank = lines[..length].iter().take_while(|line| line.is_blank()).count();
+        let body = &mut lines[blank..length];
+        // A sentence that leads into bullets is no term.
+        let is_stem = term.ends_with(':') && Marker::of(body).is_some();
+        let [term_role, body_role] = if is_stem || body.is_empty() {
             [Role::Division, Role::Division]
         } else {
             [Role::Term, Role::Container(BlockKind::Definition)]
         };
-        self.holding_words(term.into(), &[lines[0].text])?;
-        self.holding_blocks(body.into(), self.source_of(&lines[1..2]).start, &mut lines[1..length])?;
+        self.holding_words(term_role.into(), &[term])?;
+        self.holding_blocks(body_role.into(), self.source_of(body).start, body)?;
         Ok(length)
     }
 
@@ -189,7 +219,9 @@ impl<'a> RstReader<'a, '_> {
         let margin = lines[0].indent;
         let length = lines.iter().take_while(|line| !line.is_blank() && line.indent == margin).count();
         let mut texts: Vec<&str> = lines[..length].iter().map(|line| line.text).collect();
-        let Some(before) = texts.last().and_then(|last| last.strip_suffix("::")) else {
+        let Some(before) =
+            texts.last().and_then(|last| last.strip_suffix("::").filter(|rest| !rest.ends_with('\\')))
+        else {
             self.words(&texts)?;
             return Ok(length);
         };
@@ -211,7 +243,8 @@ impl<'a> RstReader<'a, '_> {
     }
 
     fn words(&mut self, lines: &[&str]) -> Result<()> {
-        Inlines::new(&Markup, &passage(self.composer.source, lines.iter().copied())).write_all(self.composer)
+        let passage = passage(self.composer.source, lines.iter().copied());
+        Inlines::new(&Markup::for_text(&passage.text, self.composer), &passage).write_all(self.composer)
     }
 
     fn holding_words(&mut self, element: Element, lines: &[&str]) -> Result<()> {
@@ -269,10 +302,11 @@ impl<'a> Line<'a> {
     pub fn new(written: &'a str) -> Self {
         let written = written.trim_ascii_end();
         let text = written.trim_ascii_start();
-        let advance = |column: usize, byte: u8| {
-            if byte == b'\t' { (column / TAB_STOP + 1) * TAB_STOP } else { column + 1 }
-        };
-        Self { indent: written.bytes().take(written.len() - text.len()).fold(0, advance), text, written }
+        Self { indent: column_after(0, &written[..written.len() - text.len()]), text, written }
+    }
+
+    pub fn first_word(&self) -> &'a str {
+        self.text.split([' ', '\t']).next().unwrap_or_default()
     }
 
     pub fn is_blank(&self) -> bool {
@@ -286,26 +320,40 @@ impl<'a> Line<'a> {
     }
 }
 
+fn column_after(start: usize, text: &str) -> usize {
+    text.chars()
+        .fold(start, |column, c| if c == '\t' { (column / TAB_STOP + 1) * TAB_STOP } else { column + 1 })
+}
+
 /// How many of the first lines are indented further than the margin, without the blank ones after the last.
 fn indented(lines: &[Line<'_>], margin: usize) -> usize {
     let length = lines.iter().take_while(|line| line.is_blank() || line.indent > margin).count();
     lines[..length].iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)
 }
 
-/// Takes so many bytes off the first line, and lines up what is left with the lines below it.
-fn take_marker(lines: &mut [Line<'_>], length: usize) {
+/// Takes so many bytes off the first line. What is left goes on in the lines below, however far those are indented.
+fn take_label(lines: &mut [Line<'_>], length: usize) {
     let Some((first, further)) = lines.split_first_mut() else { return };
     let text = first.text.get(length..).unwrap_or_default().trim_ascii_start();
-    let column = first.indent + first.text.len() - text.len();
-    // A line that follows at once goes on with the sentence, even if it is indented a little too far.
-    let next =
-        further.first().filter(|next| !next.is_blank() && next.indent <= column + 1 && !text.is_empty());
-    let margin = further.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min();
-    let indent = next.map_or(margin.map_or(column, |margin| margin.min(column)), |next| next.indent);
-    *first = Line { indent, text, written: text };
+    *first = Line { indent: margin_of(further).unwrap_or(first.indent), text, written: text };
 }
 
-// What opens an item, a field, or a line of a line block.
+/// The same for a bullet or a number, after which the first word sets the item's margin.
+fn take_marker(lines: &mut [Line<'_>], length: usize) {
+    let Some(&marked) = lines.first() else { return };
+    take_label(lines, length);
+    let [first, next, ..] = lines else { return };
+    let column = column_after(marked.indent, &marked.text[..marked.text.len() - first.text.len()]);
+    // A line that follows at once goes on with the sentence, even if it is indented a little too far.
+    first.indent =
+        if !next.is_blank() && next.indent <= column + 1 { next.indent } else { first.indent.min(column) };
+}
+
+fn margin_of(lines: &[Line<'_>]) -> Option<usize> {
+    lines.iter().filter(|line| !line.is_blank()).map(|line| line.indent).min()
+}
+
+// What opens an item, a field, an option, or a line of a line block.
 
 #[derive(Clone, Copy)]
 struct Marker {
@@ -317,9 +365,7 @@ struct Marker {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Bullet(char),
-    Number(u64),
-    /// `:Name: value`, which reads as "Name: value".
-    Field,
+    Number(Numbering),
     Bar,
 }
 
@@ -327,29 +373,27 @@ impl Marker {
     /// That of the first line. A number counts only if the second line does not go on with a sentence.
     pub fn of(lines: &[Line<'_>]) -> Option<Self> {
         let first = lines.first()?;
-        let word = first.text.split([' ', '\t']).next()?;
+        let word = first.first_word();
         let kind = match word {
             "-" | "*" | "+" | "•" | "‣" | "⁃" => Kind::Bullet(word.chars().next()?),
             "|" => Kind::Bar,
-            _ if field(first.text).is_some() => return Some(Self { kind: Kind::Field, length: ":".len() }),
             _ => {
-                let is_next_item =
-                    |next: &Line<'_>| next.text.split([' ', '\t']).next().and_then(number).is_some();
-                let fits = lines
-                    .get(1)
-                    .is_none_or(|next| next.is_blank() || next.indent != first.indent || is_next_item(next));
-                Kind::Number(number(word).filter(|_| fits && word.len() < first.text.len())?)
+                let next = lines.get(1).filter(|next| !next.is_blank());
+                let fits = next.map_or(word != first.text, |next| {
+                    next.indent != first.indent || number(next.first_word()).is_some()
+                });
+                Kind::Number(number(word).filter(|_| fits)?)
             }
         };
         Some(Self { kind, length: word.len() })
     }
 
-    /// None if it makes no list.
+    /// None for a line block.
     pub fn numbering(self) -> Option<Numbering> {
         match self.kind {
             Kind::Bullet(_) => Some(Numbering::Unnumbered),
-            Kind::Number(first) => Some(Numbering::From(first, Numerals::Decimal)),
-            Kind::Field | Kind::Bar => None,
+            Kind::Number(numbering) => Some(numbering),
+            Kind::Bar => None,
         }
     }
 
@@ -370,11 +414,22 @@ fn field(line: &str) -> Option<(&str, &str)> {
     (name.starts_with(|c| c != ' ' && c != ':') && !name.contains(":`")).then(|| (name, value.trim_start()))
 }
 
-/// `3.`, `#.`, `b)` or `(iv)`. Letters and Roman numerals count as the first.
-fn number(word: &str) -> Option<u64> {
-    let inner =
+/// The `-l N, --lids=N` of a list of options, which two spaces part from what they do.
+fn options(line: &str) -> Option<&str> {
+    let (options, _) = line.starts_with(['-', '/']).then(|| line.split_once("  "))??;
+    let is_option = |option: &str| {
+        option.starts_with(['-', '/'])
+            && option.ends_with(|c: char| c.is_alphanumeric() || c == '>')
+            && option.split(' ').count() <= 2
+    };
+    options.split(", ").all(is_option).then_some(options)
+}
+
+/// `3.`, `#.`, `b)` or `(iv)`.
+fn number(word: &str) -> Option<Numbering> {
+    let label =
         word.strip_prefix('(').map_or(word.strip_suffix(['.', ')']), |rest| rest.strip_suffix(')'))?;
-    let is_roman = |numerals: &str| !inner.is_empty() && inner.chars().all(|c| numerals.contains(c));
-    let is_letter = matches!(inner.as_bytes(), [b'#' | b'a'..=b'z' | b'A'..=b'Z']);
-    inner.parse().ok().or((is_letter || is_roman("ivx") || is_roman("IVX")).then_some(1))
+    // A numeral as long as `xviii` starts no list, but must not end one.
+    let is_roman = !label.is_empty() && label.chars().all(|c| "ivxIVX".contains(c));
+    Numbering::of_label(label).or((label == "#" || is_roman).then_some(Numbering::From(1, Numerals::Decimal)))
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-use super::directives::Options;
+use super::directives::{Options, code_point};
 use super::{Line, Marker, RstReader, indented, take_marker};
 use crate::base::finding::Result;
 use crate::markup::compose::{Role, records};
+use crate::markup::directive::Kind;
 use crate::markup::{BlockKind, CellSpan};
 
 /// Each line is cut at every column, so a wider border makes no table, and its lines are prose.
@@ -33,36 +34,38 @@ impl<'a> RstReader<'a, '_> {
     /// A grid or a simple table, if the lines start with one.
     pub(super) fn table(&mut self, lines: &[Line<'a>]) -> Result<Option<usize>> {
         let Some((table, taken)) = grid(lines).or_else(|| simple(lines)) else { return Ok(None) };
-        self.write_table(table, self.source_of(&lines[..1]).start)?;
+        self.write_table(&[], table, self.source_of(&lines[..1]).start)?;
         Ok(Some(taken))
     }
 
-    /// A list of lists. Anything else is read as it stands.
-    pub(super) fn list_table(&mut self, options: &Options<'a>, body: &mut [Line<'a>]) -> Result<()> {
-        let cells_of = |row: Vec<Line<'a>>| Some(items(&row)?.into_iter().map(Cell::single).collect());
-        let Some(rows) = items(body).and_then(|rows| rows.into_iter().map(cells_of).collect()) else {
+    /// A directive whose body makes no rows is read as it stands.
+    pub(super) fn titled_table(
+        &mut self,
+        kind: Kind,
+        title: &[&'a str],
+        options: &Options<'a>,
+        body: &mut [Line<'a>],
+    ) -> Result<()> {
+        let table = match kind {
+            Kind::ListTable => list_table(options, body),
+            Kind::CsvTable => Some(csv_table(options, body)),
+            _ => drawn_table(body),
+        };
+        let Some(table) = table.filter(|table| !table.rows.is_empty()) else {
+            self.holding_words(Role::Division.into(), title)?;
             return self.blocks(body);
         };
-        self.write_table(Table { rows, header_rows: header_rows(options) }, self.source_of(body).start)
+        self.write_table(title, table, title.first().map_or(0, |first| self.composer.range_of(first).start))
     }
 
-    pub(super) fn csv_table(&mut self, options: &Options<'a>, body: &[Line<'a>]) -> Result<()> {
-        let header = options.get("header");
-        let lines: Vec<&str> = header.into_iter().chain(body.iter().map(|line| line.text)).collect();
-        let separator = options.get("delim").and_then(|sign| sign.parse().ok()).unwrap_or(',');
-        let cell = |lines: Vec<&'a str>| Cell::single(lines.into_iter().map(Line::new).collect());
-        let rows =
-            records(&lines, separator).into_iter().map(|row| row.into_iter().map(cell).collect()).collect();
-        let start = lines.first().map_or(0, |first| self.composer.range_of(first).start);
-        let header_rows = header_rows(options) + if header.is_some() { 1 } else { 0 };
-        self.write_table(Table { rows, header_rows }, start)
-    }
-
-    fn write_table(&mut self, table: Table<'a>, start: usize) -> Result<()> {
+    fn write_table(&mut self, title: &[&'a str], table: Table<'a>, start: usize) -> Result<()> {
         if table.rows.is_empty() {
             return Ok(());
         }
         let outside = self.composer.open(BlockKind::Table, start..start)?;
+        if title.iter().any(|line| !line.is_empty()) {
+            self.holding_words(BlockKind::Caption.into(), title)?;
+        }
         for (position, row) in table.rows.into_iter().enumerate() {
             let kind = if position < table.header_rows { BlockKind::HeaderCell } else { BlockKind::Cell };
             let start = row.first().map_or(start, |cell| self.source_of(&cell.lines).start.max(start));
@@ -103,6 +106,33 @@ impl<'a> Ruled<'a> {
     }
 }
 
+/// If the body is a list of lists.
+fn list_table<'a>(options: &Options<'a>, body: &[Line<'a>]) -> Option<Table<'a>> {
+    let cells_of = |row: Vec<Line<'a>>| Some(items(&row)?.into_iter().map(Cell::single).collect());
+    let rows = items(body)?.into_iter().map(cells_of).collect::<Option<_>>()?;
+    Some(Table { rows, header_rows: header_rows(options) })
+}
+
+fn csv_table<'a>(options: &Options<'a>, body: &[Line<'a>]) -> Table<'a> {
+    let separator = match options.get("delim").unwrap_or(",") {
+        "space" => ' ',
+        "tab" => '\t',
+        sign => sign.parse().ok().or(code_point(sign)).unwrap_or(','),
+    };
+    let header = records(options.lines("header").unwrap_or_default(), separator);
+    let header_rows = header_rows(options) + header.len();
+    let body = records(&body.iter().map(|line| line.text).collect::<Vec<_>>(), separator);
+    let cell = |lines: Vec<&'a str>| Cell::single(lines.into_iter().map(Line::new).collect());
+    let rows = header.into_iter().chain(body).map(|row| row.into_iter().map(cell).collect()).collect();
+    Table { rows, header_rows }
+}
+
+/// If the body is a grid or a simple table, and nothing else.
+fn drawn_table<'a>(body: &[Line<'a>]) -> Option<Table<'a>> {
+    let lines = &body[body.iter().position(|line| !line.is_blank())?..];
+    grid(lines).or_else(|| simple(lines)).filter(|(_, taken)| *taken == lines.len()).map(|(table, _)| table)
+}
+
 fn header_rows(options: &Options<'_>) -> usize {
     options.get("header-rows").and_then(|count| count.parse::<u8>().ok()).map_or(0, usize::from)
 }
@@ -135,8 +165,9 @@ fn grid<'a>(lines: &[Line<'a>]) -> Option<(Table<'a>, usize)> {
         .take_while(|line| line.text.starts_with(['+', '|']) && line.indent == lines[0].indent)
         .count();
     let mut grid = Grid::new(column_edges(&lines[..length])?);
-    for line in &lines[..length] {
-        grid.add_line(&Ruled::new(line.text));
+    let ruled: Vec<Ruled<'a>> = lines[..length].iter().map(|line| Ruled::new(line.text)).collect();
+    for (position, line) in ruled.iter().enumerate() {
+        grid.add_line(line, &ruled[position.saturating_sub(1)..length.min(position + 2)]);
     }
     Some((grid.table, length))
 }
@@ -170,8 +201,15 @@ impl<'a> Grid<'a> {
         Self { table, open: vec![None; edges.len()], edges, starts_row: true }
     }
 
-    fn add_line(&mut self, line: &Ruled<'a>) {
-        let is_wall = |edge: &usize| *edge == 0 || line.has(self.edges[*edge], &['|', '+']);
+    /// A wall starts at a corner, or runs through the lines `around` too. Any other `|` or `+` is part of the words.
+    fn add_line(&mut self, line: &Ruled<'a>, around: &[Ruled<'a>]) {
+        let is_wall = |edge: &usize| {
+            let column = self.edges[*edge];
+            *edge == 0
+                || (line.has(column, &['+']) && line.part(column - 1..column + 2).contains(['-', '=']))
+                || (line.has(column, &['|', '+']) && column + 1 == line.starts.len())
+                || around.iter().all(|line| line.has(column, &['|', '+']))
+        };
         let walls: Vec<usize> = (0..self.edges.len()).filter(is_wall).collect();
         let mut has_rule = false;
         for (position, &left) in walls.iter().enumerate() {
@@ -209,47 +247,65 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Its columns are the runs of `=` in its first line, and a row starts where the first column has words.
+/// Its columns are the runs of `=` in its first line, and a row starts where the first column has words. It ends at its
+/// third border, or at one before a blank line.
 fn simple<'a>(lines: &[Line<'a>]) -> Option<(Table<'a>, usize)> {
+    let top = lines.first()?;
     let is_border = |line: &Line<'_>, sign: u8| {
-        !line.is_blank() && line.text.bytes().all(|byte| byte == sign || byte == b' ')
+        let is_ruled = line.text.bytes().all(|byte| byte == sign || byte == b' ');
+        is_ruled && line.indent == top.indent && !line.is_blank()
     };
-    let top = lines.first().filter(|top| is_border(top, b'=') && top.text.contains(' '))?;
-    let starts: Vec<usize> =
-        [0].into_iter().chain(top.text.match_indices(" =").map(|(at, _)| at + 1)).collect();
-    let is_last = |position: &usize| {
-        is_border(&lines[*position], b'=') && lines.get(position + 1).is_none_or(Line::is_blank)
-    };
-    let last = (1..lines.len()).find(is_last).unwrap_or(lines.len());
+    let is_rule = |line: &&Line<'_>| is_border(line, b'=') || is_border(line, b'-');
+    let columns = is_border(top, b'=')
+        .then(|| run_starts(top))
+        .filter(|starts| (2..=MOST_COLUMNS).contains(&starts.len()))?;
+    let mut borders = (1..lines.len()).filter(|position| is_border(&lines[*position], b'='));
+    let second = borders.next()?;
+    let has_header = lines.get(second + 1).is_some_and(|next| !next.is_blank());
+    let last = if has_header { borders.next().unwrap_or(second) } else { second };
     let mut table = Table { rows: Vec::new(), header_rows: 0 };
-    for line in &lines[1..last] {
-        if is_border(line, b'=') {
+    let mut done = 1;
+    while let Some((first, further)) = lines[done..last].split_first() {
+        let mut length = 1;
+        if is_border(first, b'=') {
             table.header_rows = table.rows.len();
-        } else if !is_border(line, b'-') {
-            let offset = line.indent.saturating_sub(top.indent);
-            let ruled = Ruled::new(line.text);
+        } else if !first.is_blank() && !is_rule(&first) {
+            length += further.iter().take_while(|line| line.is_blank() || line.indent >= columns[1]).count();
+            // A rule below a row joins the columns that it runs through.
+            let joined = lines.get(done + length).filter(is_rule).map(run_starts);
+            let is_start =
+                |column: &&usize| joined.as_ref().is_none_or(|starts| starts.binary_search(column).is_ok());
+            let starts: Vec<usize> = columns.iter().filter(is_start).copied().collect();
+            table.rows.push(simple_row(&lines[done..done + length], &starts, &columns));
+        }
+        done += length;
+    }
+    Some((table, last + 1))
+}
+
+/// The columns on the screen in which the runs of a border start.
+fn run_starts(border: &Line<'_>) -> Vec<usize> {
+    let bytes = border.text.as_bytes();
+    let starts = (0..bytes.len()).filter(|at| bytes[*at] != b' ' && (*at == 0 || bytes[at - 1] == b' '));
+    starts.map(|at| border.indent + at).collect()
+}
+
+/// `starts` are those of the table's `columns` in which this row has a cell.
+fn simple_row<'a>(lines: &[Line<'a>], starts: &[usize], columns: &[usize]) -> Vec<Cell<'a>> {
+    let ends = starts.iter().copied().skip(1).chain([usize::MAX]);
+    let ruled: Vec<_> = lines.iter().map(|line| (line.indent, Ruled::new(line.text))).collect();
+    let cell = |(&start, end): (&usize, usize)| {
+        let part_of = |(indent, line): &(usize, Ruled<'a>)| {
             // A column's edge in the middle of a word is none, so that no keyword is ever cut in two.
             let edge = |column: usize| {
-                let edge = starts
-                    .get(column)
-                    .map_or(usize::MAX, |start| start.saturating_sub(offset))
-                    .min(ruled.starts.len());
-                (edge..ruled.starts.len())
-                    .find(|at| *at == 0 || ruled.has(at - 1, &[' ']))
-                    .unwrap_or(ruled.starts.len())
+                let mut onward = column.saturating_sub(*indent)..line.starts.len();
+                onward.find(|at| *at == 0 || line.has(at - 1, &[' '])).unwrap_or(line.starts.len())
             };
-            let columns = starts.len().min(MOST_COLUMNS);
-            let end_of = |column: usize| edge(if column + 1 == columns { usize::MAX } else { column + 1 });
-            let parts: Vec<Line<'a>> = (0..columns)
-                .map(|column| Line::new(ruled.part(edge(column)..end_of(column)).trim_start()))
-                .collect();
-            match table.rows.last_mut() {
-                Some(row) if parts[0].is_blank() => {
-                    row.iter_mut().zip(parts).for_each(|(cell, part)| cell.lines.push(part))
-                }
-                _ => table.rows.push(parts.into_iter().map(|part| Cell::single(vec![part])).collect()),
-            }
-        }
-    }
-    Some((table, lines.len().min(last + 1)))
+            let part = Line::new(line.part(edge(start)..edge(end)));
+            Line { indent: indent + edge(start) + part.indent, ..part }
+        };
+        let columns = columns.partition_point(|at| *at < end) - columns.partition_point(|at| *at < start);
+        Cell { lines: ruled.iter().map(part_of).collect(), span: CellSpan { rows: 1, columns } }
+    };
+    starts.iter().zip(ends).map(cell).collect()
 }
