@@ -201,6 +201,7 @@ impl<'a> OnRecord<'a> {
                     doubts: Vec::new(),
                     evidence: Cited::default(),
                     basis: Vec::new(),
+                    keywords: &self.standards.standard_of(clause.document).settings.keywords,
                     tags: Vec::new(),
                     doubted_citation: None,
                     implementations: Vec::new(),
