@@ -1,5 +1,6 @@
 //! The XML of RFCs and Internet-Drafts, in versions 2 (RFC 7749) and 3 (RFC 7991).
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
@@ -9,9 +10,9 @@ use regex::Regex;
 
 use super::compose::{Composer, Content, Element, Inlines, Notation, Role, Span, closer_of};
 use super::entities::entity;
-use super::html::Attributes;
+use super::html::{Attributes, Form, Tag};
 use super::mapped::MappedText;
-use super::{BlockKind, CellSpan, Closure, Document, Included, Inheritance, MarkKind, Numbering, Numerals};
+use super::{BlockKind, CellSpan, Closure, Document, Included, Inheritance, MarkKind, Numbering};
 use crate::base::Text;
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::text::boundary_up_to;
@@ -37,6 +38,8 @@ struct Open<'a> {
     /// Of a `texttable`.
     columns: usize,
     cells: usize,
+    /// What a cross reference shows after its own words.
+    after: Option<String>,
 }
 
 /// The name of the first element, if the text is XML.
@@ -105,7 +108,11 @@ impl<'a> Xml2rfcReader<'a> {
         let source = self.composer.range_of(tag);
         let named = tag.trim_start_matches('<');
         let (name, rest) = named.split_at(named.find([' ', '\t', '\n', '/', '>']).unwrap_or(named.len()));
+        // The document chooses the prefix.
+        let name = if name.ends_with(":include") { "include" } else { name };
         let attributes = Attributes::parse(rest).0;
+        let onward = &self.composer.source.text()[source.end..];
+        let mut after = None;
         self.arrange_table(name, source.start)?;
         let role = role(name, &attributes, &self.open);
         let is_heading = matches!(role, Role::Heading(_));
@@ -130,7 +137,9 @@ impl<'a> Xml2rfcReader<'a> {
             }
             "figure" | "texttable" => {
                 if let Some(title) = attributes.get("title") {
-                    self.attribute_as(Role::Division, title, source.clone())?;
+                    let role =
+                        if name == "figure" { Role::Division } else { Role::Container(BlockKind::Caption) };
+                    self.attribute_as(role, title, source.clone())?;
                 }
             }
             _ if is_heading => self.composer.respelt(&self.numbers.prefix(), source.clone()),
@@ -139,6 +148,11 @@ impl<'a> Xml2rfcReader<'a> {
             }
             "vspace" => self.composer.end_paragraph(),
             "sup" => self.composer.respelt("^", source.start..source.start),
+            "xref" | "relref" if !tag.ends_with("/>") && !onward.trim_start().starts_with("</") => {
+                let [before, rest] = citation(&attributes);
+                self.composer.name(&before, source.clone());
+                after = Some(rest).filter(|rest| !rest.is_empty());
+            }
             "contact" => self.composer.name(&attributes.text("fullname").unwrap_or_default(), source.clone()),
             "artwork" | "sourcecode" => {
                 self.composer.include_as(
@@ -147,15 +161,18 @@ impl<'a> Xml2rfcReader<'a> {
                     source.clone(),
                 );
             }
-            "xi:include" => self.include(attributes.get("href").unwrap_or_default(), source.clone()),
+            "include" => self.include(attributes.get("href").unwrap_or_default(), source.clone()),
             _ => {}
         }
-        self.open.push(Open { name, attributes, start: source.start, outside, columns: 0, cells: 0 });
+        self.open.push(Open { name, attributes, start: source.start, outside, columns: 0, cells: 0, after });
         Ok(())
     }
 
     fn end(&mut self, source: Range<usize>) {
-        let Some(Open { name, outside, .. }) = self.open.pop() else { return };
+        let Some(Open { name, outside, after, .. }) = self.open.pop() else { return };
+        if let Some(after) = after {
+            self.composer.name(&format!(" {after}"), source.clone());
+        }
         self.composer.close_to(outside + 1, source.start);
         self.composer.close(source, Closure::Closed);
         if is_section(name) {
@@ -196,7 +213,7 @@ impl<'a> Xml2rfcReader<'a> {
             self.composer.respelt(&self.numbers.prefix(), tag.clone());
         }
         let start = self.composer.range_of(value).start;
-        write_entity(value, start, &mut self.composer)?;
+        self.entities.write(value, start, &mut self.composer)?;
         self.composer.close_to(outside, tag.end);
         Ok(())
     }
@@ -209,7 +226,7 @@ impl<'a> Xml2rfcReader<'a> {
                 self.include(&file, source);
                 Ok(())
             }
-            None => write_entity(written, source.start, &mut self.composer),
+            None => self.entities.write(written, source.start, &mut self.composer),
         }
     }
 
@@ -250,22 +267,21 @@ fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -> Role {
         ("toc", _) => Role::Hidden(BuiltInExclusion::Heading),
         ("boilerplate", _) => Role::Division,
         // Even in the front, where it may bring the abstract.
-        ("xi:include", _) => Role::Inline,
+        ("include", _) => Role::Inline,
         (_, "front") | ("author", _) => Role::Hidden(BuiltInExclusion::FrontMatter),
-        ("reference" | "referencegroup", _) => Role::Hidden(BuiltInExclusion::Markup),
+        ("annotation" | "reference" | "referencegroup", _) => Role::Division,
+        (_, "reference") => Role::Hidden(BuiltInExclusion::Markup),
+        ("name", "table") => Role::Container(BlockKind::Caption),
         ("cref", _) => Role::Hidden(BuiltInExclusion::Comment),
         ("t", "list") if list_style(open) == "hanging" => Role::Container(BlockKind::Definition),
         ("t", "list") | ("li", _) => Role::Container(BlockKind::Item),
         ("list", _) => match attributes.get("style").unwrap_or_else(|| list_style(open)) {
             "hanging" => Role::Division,
             "symbols" | "empty" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-            _ => Role::Container(BlockKind::List(Numbering::From(1, Numerals::Decimal))),
+            style => numbered_list(None, style),
         },
         ("ul", _) => Role::Container(BlockKind::List(Numbering::Unnumbered)),
-        ("ol", _) => Role::Container(BlockKind::List(Numbering::of_list(
-            attributes.get("start"),
-            attributes.get("type"),
-        ))),
+        ("ol", _) => numbered_list(attributes.get("start"), attributes.get("type").unwrap_or_default()),
         ("dt", _) => Role::Term,
         ("dd", _) => Role::Container(BlockKind::Definition),
         ("blockquote" | "aside", _) => Role::Container(BlockKind::Quote),
@@ -281,7 +297,8 @@ fn role(name: &str, attributes: &Attributes<'_>, open: &[Open<'_>]) -> Role {
         ("xref" | "relref", _) => cross_reference(attributes),
         ("eref", _) => {
             let target = attributes.text("target").unwrap_or_default();
-            Role::Reference { name: target.clone(), target: target.into() }
+            let name = attributes.get("brackets").filter(|it| *it == "angle").map(|_| format!("<{target}>"));
+            Role::Reference { name: name.unwrap_or(target.clone()), target: target.into() }
         }
         (
             "t" | "name" | "dl" | "figure" | "preamble" | "postamble" | "rfc" | "front" | "middle" | "back",
@@ -302,15 +319,32 @@ fn list_style<'a>(open: &[Open<'a>]) -> &'a str {
     lists.filter_map(|list| list.attributes.get("style")).next().unwrap_or("empty")
 }
 
-/// It shows its target and not the target's number, so that renumbering is no change.
+/// `style` is one of HTML's, version 2's `letters`, or a pattern such as `(%c)`.
+fn numbered_list(start: Option<&str>, style: &str) -> Role {
+    let samples = [("%c", "a"), ("letters", "a"), ("%C", "A"), ("%i", "i"), ("%I", "I")];
+    let sample = samples.iter().find(|(sign, _)| style.contains(sign)).map_or(style, |(_, sample)| sample);
+    Role::Container(BlockKind::List(Numbering::of_list(start, Some(sample))))
+}
+
 fn cross_reference(attributes: &Attributes<'_>) -> Role {
+    let parts: Vec<String> = ["target", "section"].iter().filter_map(|name| attributes.text(name)).collect();
+    Role::Reference { name: citation(attributes).concat(), target: format!("#{}", parts.join("-")).into() }
+}
+
+/// What a cross reference shows before and after its own words. It has its target and not the target's number, so
+/// that renumbering is no change.
+fn citation(attributes: &Attributes<'_>) -> [String; 2] {
     let target = attributes.text("target").unwrap_or_default();
-    match attributes.text("section") {
-        Some(section) => Role::Reference {
-            name: format!("Section {section} of [{target}]"),
-            target: format!("#{target}-{section}").into(),
-        },
-        None => Role::Reference { name: format!("[{target}]"), target: format!("#{target}").into() },
+    let Some(number) = attributes.text("section") else {
+        let is_shown = attributes.get("format") != Some("none");
+        return [String::new(), if is_shown { format!("[{target}]") } else { String::new() }];
+    };
+    let label = if number.starts_with(|c: char| c.is_ascii_digit()) { "Section" } else { "Appendix" };
+    match attributes.get("sectionFormat").or(attributes.get("displayFormat")) {
+        Some("comma") => [String::new(), format!("[{target}], {label} {number}")],
+        Some("parens") => [String::new(), format!("[{target}] ({label} {number})")],
+        Some("bare") => [String::new(), number],
+        _ => [format!("{label} {number} of "), format!("[{target}]")],
     }
 }
 
@@ -388,12 +422,9 @@ static DECLARATION: LazyLock<Option<Regex>> = LazyLock::new(|| {
 /// What xml2rfc defines besides HTML's.
 const BUILT_IN: [(&str, &str); 3] = [("&nbhy;", "-"), ("&zwsp;", ""), ("&wj;", "")];
 
-/// The address of each external entity. Internal ones are the composer's definitions.
+/// Each declared reference, with its address if it is external. Internal values are the composer's definitions.
 #[derive(Default)]
-struct Entities(HashMap<String, String>);
-
-/// References, and the tags that an entity's value may hold.
-struct References;
+struct Entities(HashMap<String, Option<String>>);
 
 impl Entities {
     pub fn declare(&mut self, doctype: &str, composer: &mut Composer<'_>) {
@@ -401,43 +432,49 @@ impl Entities {
         for found in DECLARATION.iter().flat_map(|pattern| pattern.captures_iter(doctype)) {
             let Some((name, quoted)) = found.get(1).zip(found.get(3)) else { continue };
             let value = &quoted.as_str()[1..quoted.len() - 1];
-            if found.get(2).is_some() {
-                self.0.insert(format!("&{};", name.as_str()), value.to_owned());
-            } else {
-                composer.define(name.as_str(), value);
+            // The first declaration holds.
+            let Entry::Vacant(entry) = self.0.entry(format!("&{};", name.as_str())) else { continue };
+            if entry.insert(found.get(2).map(|_| value.to_owned())).is_none() {
+                // XML decodes a value when it is declared, and again when it is used.
+                composer.define(name.as_str(), &value.replace("&#38;", "&"));
             }
         }
     }
 
     pub fn file_of(&self, reference: &str) -> Option<&str> {
-        self.0.get(reference).map(String::as_str)
+        self.0.get(reference)?.as_deref()
+    }
+
+    /// Writes text of the source that may have references. One that nothing defines stays as it is written.
+    fn write(&self, text: &str, start: usize, composer: &mut Composer<'_>) -> Result<()> {
+        let mut passage = MappedText::default();
+        passage.copy(text, start);
+        Inlines::new(self, &passage).write_all(composer)
     }
 }
 
-/// Writes text of the source that may have references. One that nothing defines stays as it is written.
-fn write_entity(text: &str, start: usize, composer: &mut Composer<'_>) -> Result<()> {
-    let mut passage = MappedText::default();
-    passage.copy(text, start);
-    Inlines::new(&References, &passage).write_all(composer)
-}
-
-impl Notation for References {
+/// References, and the tags that an entity's value may hold.
+impl Notation for Entities {
     fn is_special(&self, byte: u8) -> bool {
         matches!(byte, b'&' | b'<')
     }
 
     fn span_at(&self, text: &str, at: usize) -> Option<Span> {
-        let onward = &text[at..];
-        if onward.starts_with('<') {
-            return Some(Span::respelt(at..closer_of(text, at, ">", |_| true)? + 1, ""));
+        if text[at..].starts_with('<') {
+            let tag = Tag::nearby(text, at)?;
+            let shown = match role(&tag.name, &tag.attributes, &[]) {
+                Role::Reference { name, .. } if tag.form == Form::Empty => name,
+                role if role.is_inline() && tag.name != "br" => tag.sign().to_owned(),
+                _ => " ".to_owned(),
+            };
+            return Some(Span::respelt(tag.source, shown));
         }
-        let built_in = BUILT_IN.iter().find(|(name, _)| onward.starts_with(name));
-        if let Some((length, text)) =
-            built_in.map(|(name, text)| (name.len(), (*text).to_owned())).or_else(|| entity(onward))
-        {
-            return Some(Span::respelt(at..at + length, text));
-        }
-        let end = closer_of(text, at, ";", |_| true)?;
-        Some(Span::between(at..end + 1, 1, 1, Content::Reference(text[at + 1..end].to_owned())))
+        let whole = at..closer_of(text, at, ";", |_| true)? + 1;
+        let written = &text[whole.clone()];
+        let built_in = BUILT_IN.iter().find(|(name, _)| written == *name).map(|(_, text)| (*text).to_owned());
+        Some(match built_in.or_else(|| Some(entity(written).filter(|_| !self.0.contains_key(written))?.1)) {
+            Some(meaning) => Span::respelt(whole, meaning),
+            None => Span::between(whole, 1, 1, Content::Reference(written[1..written.len() - 1].to_owned())),
+        })
     }
 }

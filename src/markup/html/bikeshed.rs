@@ -3,20 +3,22 @@
 use std::ops::Range;
 
 use super::tag::Tag;
-use super::tree::{Marker, Origin};
+use super::tree::{Marker, Origin, element};
 use super::{Dialect, HtmlReader, line_end};
 use crate::base::Text;
 use crate::base::finding::Result;
 use crate::base::text::range_in;
 use crate::config::BuiltInExclusion;
 use crate::markup::compose::{Element, Role};
-use crate::markup::lines::{cells, closes, fence, list_marker, plain_lines};
-use crate::markup::{BlockKind, Closure, Numbering, Numerals};
+use crate::markup::lines::{cells, closes, fence, indentation, list_marker, plain_lines};
+use crate::markup::{BlockKind, Closure, Included, Numbering, Numerals};
 
 const TAB_WIDTH: usize = 4;
 const DEEPEST_HEADING: usize = 5;
 /// The fewest signs that make an underline or a rule.
 const SHORTEST_RULE: usize = 3;
+/// That of a block which has no marker, and which its reader closes.
+const UNMARKED: Origin = Origin::Markdown(Marker::Entry, 0);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LastLine {
@@ -28,7 +30,7 @@ pub(super) enum LastLine {
 /// What the first characters of a line make of it.
 enum Opening<'a> {
     Blank,
-    Fence(&'a str),
+    Fence { opener: &'a str, info: &'a str },
     Heading { depth: usize, title: &'a str, end: usize },
     Rule,
     Table,
@@ -70,7 +72,7 @@ impl<'a> HtmlReader<'a> {
                     self.tree.composer.rule(at..end);
                     return Ok(next_line);
                 }
-                Opening::Fence(opener) => return Ok(self.fenced_code(opener, at..end)),
+                Opening::Fence { opener, info } => return self.fenced(opener, info, at..end),
                 Opening::Heading { depth, title, end } => return self.heading(depth, title, at..end),
                 Opening::Table => return self.table(at),
                 Opening::Item { list, first, content } => {
@@ -101,15 +103,18 @@ impl<'a> HtmlReader<'a> {
         let after = |marker: &str| {
             content.strip_prefix(marker).filter(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
         };
+        let is_marker = |marker: &str| self.dialect != Dialect::Bikeshed || !marker.ends_with(')');
+        let opens_block =
+            || Tag::at(content, 0).is_some_and(|tag| !element(&tag, self.dialect).role.is_inline());
         if content.trim_end().is_empty() {
             Opening::Blank
-        } else if let Some((opener, _)) = fence(content) {
-            Opening::Fence(opener)
+        } else if let Some((opener, info)) = fence(content) {
+            Opening::Fence { opener, info }
         } else if let Some((depth, title)) = heading(content) {
             Opening::Heading { depth, title, end }
         } else if ['-', '*', '_'].into_iter().any(|sign| is_rule_of(sign, content)) {
             Opening::Rule
-        } else if let Some((marker, content)) = list_marker(content) {
+        } else if let Some((marker, content)) = list_marker(content).filter(|(marker, _)| is_marker(marker)) {
             let number = marker.trim_end_matches(['.', ')']).parse().ok();
             Opening::Item {
                 list: number.map_or(Marker::Bullets, |_| Marker::Steps),
@@ -120,9 +125,9 @@ impl<'a> HtmlReader<'a> {
             Opening::Definition(content)
         } else if let Some(content) = after(":") {
             Opening::Term(content)
-        } else if let Some(content) = after(">") {
+        } else if let Some(content) = content.strip_prefix('>') {
             Opening::Quote(content)
-        } else if self.last_line == LastLine::Words && !content.ends_with('}') {
+        } else if (self.last_line == LastLine::Words && !content.ends_with('}')) || opens_block() {
             Opening::Words
         } else if let Some(level) =
             ['=', '-'].into_iter().position(|sign| is_rule_of(sign, strip_id(next_line()).0))
@@ -172,15 +177,18 @@ impl<'a> HtmlReader<'a> {
         Ok(content)
     }
 
-    fn fenced_code(&mut self, opener: &str, first_line: Range<usize>) -> usize {
+    fn fenced(&mut self, opener: &str, info: &str, first_line: Range<usize>) -> Result<usize> {
         let mut onward = plain_lines(&self.text[first_line.end..]).skip(1).map(|(_, line)| line);
         let lines: Vec<&str> = onward.clone().take_while(|line| !closes(opener, line.trim_start())).collect();
         let (end, closure) = match onward.nth(lines.len()) {
             Some(closer) => (range_in(self.text, closer).end, Closure::Closed),
             None => (self.text.len(), Closure::Unclosed),
         };
+        if let Some(data) = info.split(' ').next().and_then(|class| self.data_of(class)) {
+            return self.data_block(data, first_line.start..end, &lines, closure);
+        }
         self.tree.composer.code_lines(first_line.start..end, &lines, closure);
-        self.text.len().min(end + 1)
+        Ok(self.text.len().min(end + 1))
     }
 
     /// Bikeshed keeps the first level for the title.
@@ -195,14 +203,13 @@ impl<'a> HtmlReader<'a> {
 
     fn table(&mut self, start: usize) -> Result<usize> {
         let outside = self.tree.depth();
-        let origin = || Origin::Markdown(Marker::Entry, 0);
-        self.tree.push(origin(), BlockKind::Table, start..start)?;
+        self.tree.push(UNMARKED, BlockKind::Table, start..start)?;
         let mut kind = BlockKind::HeaderCell;
         let mut at = start;
         while let Some(row) = cells(&self.text[at..line_end(self.text, at)]) {
             let mut reached = at;
             if !row.is_empty() {
-                self.tree.push(origin(), BlockKind::Row, at..at)?;
+                self.tree.push(UNMARKED, BlockKind::Row, at..at)?;
                 for cell in row {
                     let source = range_in(self.text, cell);
                     if source.start >= reached {
@@ -222,8 +229,8 @@ impl<'a> HtmlReader<'a> {
     fn holding(&mut self, element: Element, start: usize, words: &str, end: usize) -> Result<usize> {
         let outside = self.tree.depth();
         let words = range_in(self.text, words);
-        self.tree.push(Origin::Markdown(Marker::Entry, 0), element, start..words.start)?;
-        let end = self.content(words)?.max(end);
+        self.tree.push(UNMARKED, element, start..words.start.max(start))?;
+        let end = self.content(words.start.max(start)..words.end)?.max(end);
         self.tree.cut_to(outside, end);
         Ok(end)
     }
@@ -249,53 +256,120 @@ fn strip_id(text: &str) -> (&str, Option<&str>) {
     }
 }
 
-// The blocks of Bikeshed that are data for it, and are not shown.
+/// Whether Bikeshed takes the `<` that the text starts with for HTML's. That of `<https://a>` is prose to it.
+pub(super) fn opens_markup(text: &str) -> bool {
+    let Some(named) = text.strip_prefix("</").or(text.strip_prefix('<')) else { return false };
+    match named.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').as_bytes() {
+        [b'!', b'-' | b'd' | b'D', ..] => named.starts_with('!'),
+        [b'/', b'>', ..] | [b'>', ..] => true,
+        rest => rest.first().is_none_or(u8::is_ascii_whitespace),
+    }
+}
 
-const DATA_CLASSES: [&str; 8] = [
-    "metadata",
-    "anchors",
-    "link-defaults",
-    "ignored-specs",
-    "biblio",
-    "include",
-    "include-code",
-    "include-raw",
-];
+// The blocks of Bikeshed that are data for it, in lines such as `Title: Kilns`.
+
+#[derive(Clone, Copy)]
+enum Data {
+    Metadata,
+    Include(Included),
+    /// It is shown as a table, with a row for each key.
+    Definitions,
+    Unseen,
+}
 
 impl HtmlReader<'_> {
+    fn data_of(&self, class: &str) -> Option<Data> {
+        Some(match class {
+            _ if self.dialect != Dialect::Bikeshed => return None,
+            "metadata" => Data::Metadata,
+            "include" | "include-raw" => Data::Include(Included::Document),
+            "include-code" => Data::Include(Included::Code),
+            "simpledef" | "propdef" | "descdef" | "elementdef" | "argumentdef" => Data::Definitions,
+            "anchors" | "link-defaults" | "ignored-specs" | "biblio" => Data::Unseen,
+            _ => return None,
+        })
+    }
+
     /// Returns the offset past the block, if the tag opens one.
-    pub(super) fn data_block(&mut self, tag: &Tag<'_>) -> Option<usize> {
-        if self.dialect != Dialect::Bikeshed || !matches!(&*tag.name, "pre" | "xmp") {
-            return None;
-        }
-        let class = tag.attributes.classes().find(|class| DATA_CLASSES.contains(class))?;
+    pub(super) fn data_element(&mut self, tag: &Tag<'_>) -> Result<Option<usize>> {
+        let is_block = matches!(&*tag.name, "pre" | "xmp") && self.tree.composer.is_prose();
+        let mut classes = tag.attributes.classes().filter(|_| is_block && tag.source.start >= self.data_end);
+        let Some(data) = classes.find_map(|class| self.data_of(class)) else { return Ok(None) };
         let (end_tag, closure) = match tag.end_tag_in(self.text) {
             Some(end_tag) => (end_tag, Closure::Closed),
             None => (self.text.len()..self.text.len(), Closure::Unclosed),
         };
-        let whole = tag.source.start..end_tag.end;
-        let composer = &mut self.tree.composer;
-        composer.end_paragraph();
-        composer.hide_with(whole.clone(), BuiltInExclusion::FrontMatter, closure);
-        if class.starts_with("include") {
-            composer.directive(whole.clone());
+        let lines: Vec<&str> = self.text[tag.source.end..end_tag.start].lines().collect();
+        self.data_block(data, tag.source.start..end_tag.end, &lines, closure).map(Some)
+    }
+
+    /// Returns how far it came.
+    fn data_block(
+        &mut self,
+        data: Data,
+        whole: Range<usize>,
+        lines: &[&str],
+        closure: Closure,
+    ) -> Result<usize> {
+        let outside = self.tree.depth();
+        let mut done = whole.start;
+        self.data_end = whole.end;
+        self.tree.composer.end_paragraph();
+        if let Data::Definitions = data {
+            self.tree.push(UNMARKED, BlockKind::Table, done..done)?;
         }
-        let entries =
-            self.text[tag.source.end..end_tag.start].lines().filter_map(|line| line.split_once(':'));
-        for (key, value) in entries {
-            match (class, key.trim().to_lowercase().as_str()) {
-                ("metadata", "title") => composer.set_title(value),
-                ("metadata", "text macro") => {
-                    let (name, value) = value.trim().split_once(' ').unwrap_or((value.trim(), ""));
-                    composer.define(name, value);
+        for (key, value) in entries(self.text, lines) {
+            let composer = &mut self.tree.composer;
+            // A comment in the last value may have gone on past this key.
+            let start = range_in(self.text, key).start.max(done);
+            let end = range_in(self.text, value).end.max(done);
+            match (data, key.to_lowercase().as_str()) {
+                (Data::Metadata, "title") => composer.set_title(value),
+                (Data::Metadata, "text macro") => {
+                    for line in value.lines().map(str::trim) {
+                        let (name, value) = line.split_once([' ', '\t']).unwrap_or((line, ""));
+                        composer.define(name, value);
+                    }
                 }
-                ("include", "path") => composer.include(value, whole.clone()),
-                ("include-code" | "include-raw", "path") => {
-                    composer.include_as(crate::markup::Included::Code, value, whole.clone())
+                (Data::Metadata, "abstract") => {
+                    composer.hide(done..start, BuiltInExclusion::FrontMatter);
+                    done = self.holding(Role::Division.into(), start, value, end)?;
+                }
+                (Data::Definitions, _) => {
+                    composer.hide(done..start, BuiltInExclusion::Markup);
+                    self.tree.push(UNMARKED, BlockKind::Row, start..start)?;
+                    done = self.holding(BlockKind::HeaderCell.into(), start, key, start)?;
+                    done = self.holding(BlockKind::Cell.into(), done, value, end)?;
+                    self.tree.cut_to(outside + 1, done);
+                }
+                (Data::Include(content), "path") => {
+                    composer.directive(whole.clone());
+                    composer.include_as(content, value.lines().next().unwrap_or(value), whole.clone());
                 }
                 _ => {}
             }
         }
-        Some(whole.end)
+        self.tree.cut_to(outside, done);
+        self.tree.composer.hide_with(done..whole.end, BuiltInExclusion::FrontMatter, closure);
+        Ok(whole.end.max(done))
     }
+}
+
+/// Each key and its value, which goes on in lines that have no colon or are indented further.
+fn entries<'a>(text: &'a str, lines: &[&'a str]) -> Vec<(&'a str, &'a str)> {
+    let mut entries: Vec<(&str, &str)> = Vec::new();
+    let mut margin = usize::MAX;
+    for line in lines.iter().filter(|line| !line.trim().is_empty()) {
+        match (line.split_once(':').filter(|_| indentation(line) <= margin), entries.last_mut()) {
+            (None, Some((_, value))) => {
+                *value = text[range_in(text, value).start..range_in(text, line).end].trim()
+            }
+            (pair, _) => {
+                let (key, value) = pair.unwrap_or((&line[..0], line));
+                margin = indentation(line);
+                entries.push((key.trim(), value.trim()));
+            }
+        }
+    }
+    entries
 }

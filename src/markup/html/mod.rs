@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use self::shorthands::Shorthands;
 use super::compose::{Composer, Inlines};
-use super::entities::{decoded, entity};
+use super::entities::{decoded, entity, entity_in_page};
 use super::mapped::MappedText;
 use super::{Closure, Document, Inheritance};
 use crate::base::finding::{Result, Source};
@@ -22,7 +22,8 @@ pub use tree::{Origin, Tree, element};
 pub enum Dialect {
     Published,
     ReSpec,
-    /// Also ReSpec's Markdown, which is much the same.
+    /// Its blocks are read as Bikeshed's are.
+    ReSpecMarkdown,
     Bikeshed,
 }
 
@@ -32,22 +33,26 @@ struct HtmlReader<'a> {
     tree: Tree<'a>,
     inlines: Inlines<'a, Shorthands>,
     last_line: bikeshed::LastLine,
+    /// Where Bikeshed's last block of data ends. None opens in another, so that reading does not recurse.
+    data_end: usize,
 }
 
 pub(super) fn read(source: &Arc<Source>, dialect: Dialect, inheritance: &Inheritance) -> Result<Document> {
     let text = source.text();
     let whole = MappedText::tail(text, 0);
-    let shorthands = Shorthands(dialect);
+    let shorthands = Shorthands::new(dialect, text);
+    let has_markdown = matches!(dialect, Dialect::ReSpecMarkdown | Dialect::Bikeshed);
     let mut reader = HtmlReader {
         text,
         dialect,
         tree: Tree::new(Composer::new(source, inheritance), dialect),
         inlines: Inlines::new(&shorthands, &whole),
         last_line: bikeshed::LastLine::Blank,
+        data_end: 0,
     };
     let mut at = 0;
     while at < text.len() {
-        if dialect == Dialect::Bikeshed && reader.tree.composer.is_prose() {
+        if has_markdown && reader.tree.composer.is_prose() {
             let next = reader.markdown_at(at)?;
             if next > at && text[..next].ends_with('\n') {
                 at = next;
@@ -55,7 +60,7 @@ pub(super) fn read(source: &Arc<Source>, dialect: Dialect, inheritance: &Inherit
             }
             at = next;
         }
-        let line_end = if dialect == Dialect::Bikeshed { line_end(text, at) + 1 } else { text.len() };
+        let line_end = if has_markdown { line_end(text, at) + 1 } else { text.len() };
         at = reader.content(at..line_end.min(text.len()))?;
     }
     Ok(reader.tree.finish(text.len()))
@@ -71,7 +76,8 @@ impl Dialect {
             let mut values = text.match_indices(key).map(|(at, _)| &text[at + key.len()..]);
             values.any(|value| value.trim_start_matches([' ', '"', '\'']).starts_with("markdown"))
         };
-        if says_markdown("format:") || says_markdown("data-format=") { Self::Bikeshed } else { Self::ReSpec }
+        let has_markdown = says_markdown("format:") || says_markdown("data-format=");
+        if has_markdown { Self::ReSpecMarkdown } else { Self::ReSpec }
     }
 }
 
@@ -99,6 +105,7 @@ impl HtmlReader<'_> {
     }
 
     fn entity(&mut self, at: usize) -> usize {
+        let entity = if self.dialect == Dialect::Bikeshed { entity } else { entity_in_page };
         let Some((length, text)) = entity(&self.text[at..]) else { return self.words(at..at + 1) };
         self.tree.composer.respelt(&text, at..at + length);
         at + length
@@ -106,16 +113,16 @@ impl HtmlReader<'_> {
 
     fn markup(&mut self, at: usize) -> Result<usize> {
         let onward = &self.text[at..];
+        if self.dialect == Dialect::Bikeshed && !bikeshed::opens_markup(onward) {
+            return self.inlines.write(&mut self.tree.composer, at..at + 1);
+        }
         if let Some((length, reason, closure)) = comment(onward) {
             self.tree.composer.hide_with(at..at + length, reason, closure);
             return Ok(at + length);
         }
-        if self.dialect == Dialect::Bikeshed && (onward.starts_with("<{") || onward.starts_with("<<")) {
-            return self.inlines.write(&mut self.tree.composer, at..at + 1);
-        }
         let Some(tag) = Tag::at(self.text, at) else { return Ok(self.words(at..at + 1)) };
         if tag.form == Form::Start
-            && let Some(end) = self.data_block(&tag)
+            && let Some(end) = self.data_element(&tag)?
         {
             return Ok(end);
         }
@@ -137,14 +144,12 @@ impl HtmlReader<'_> {
 /// The length of the comment, declaration or instruction that the text starts with, and why it holds no rules.
 pub fn comment(text: &str) -> Option<(usize, BuiltInExclusion, Closure)> {
     let onward = text.strip_prefix("<!").or_else(|| text.strip_prefix("<?"))?;
-    // The opener's dashes can be the closer's too, as in `<!-->`.
-    let (closer, reason) = if text.starts_with("<!--") {
-        ("-->", BuiltInExclusion::Comment)
-    } else {
-        (">", BuiltInExclusion::Markup)
-    };
-    Some(match onward.find(closer) {
-        Some(length) => ("<!".len() + length + closer.len(), reason, Closure::Closed),
+    let is_comment = text.starts_with("<!--");
+    // The opener's dashes can be those of `-->`, as in `<!-->`, but not those of `--!>`.
+    let closes = |at: &usize| !is_comment || onward[..*at].ends_with("--") || onward[2..*at].ends_with("--!");
+    let reason = if is_comment { BuiltInExclusion::Comment } else { BuiltInExclusion::Markup };
+    Some(match memchr::memchr_iter(b'>', onward.as_bytes()).find(closes) {
+        Some(at) => ("<!".len() + at + ">".len(), reason, Closure::Closed),
         None => (text.len(), reason, Closure::Unclosed),
     })
 }

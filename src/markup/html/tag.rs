@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::markup::compose::closer_of;
 use crate::markup::entities::decoded;
 
 pub struct Tag<'a> {
@@ -45,6 +46,22 @@ impl<'a> Tag<'a> {
         let has_capitals = name.contains(|c: char| c.is_ascii_uppercase());
         let name = if has_capitals { name.to_ascii_lowercase().into() } else { name.into() };
         Some(Self { name, form, attributes, source: start..text.len() - rest.len() + closer.len() })
+    }
+
+    /// The same, if its `>` is near, so that a stray `<` costs little.
+    pub fn nearby(text: &'a str, start: usize) -> Option<Self> {
+        Self::at(&text[..=closer_of(text, start, ">", |_| true)?], start)
+    }
+
+    /// What stands for it in plain text. Without it, a raised 32 after a 2 would read as 232.
+    pub fn sign(&self) -> &'static str {
+        match (&*self.name, self.form) {
+            ("sup", Form::Start) => "^",
+            ("q", Form::Start) => "“",
+            ("q", Form::End) => "”",
+            ("br", Form::End) => " ",
+            _ => "",
+        }
     }
 
     /// Whether `<` opens no tag after it, up to its own end tag.

@@ -14,6 +14,14 @@ use crate::markup::{
 
 const TABLE_PARTS: [&str; 8] = ["td", "th", "tr", "thead", "tbody", "tfoot", "caption", "colgroup"];
 const OTHER_OPTIONAL_ENDS: [&str; 7] = ["p", "li", "dt", "dd", "html", "head", "body"];
+const VOID: [&str; 14] = [
+    "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track",
+    "wbr",
+];
+/// The end tag of one of these does not end a block that has opened in it.
+const PHRASES: [&str; 8] = ["a", "b", "i", "u", "em", "strong", "font", "span"];
+/// A block in one of these does not end the `<p>` around it.
+const EMBEDDED: [&str; 4] = ["svg", "template", "button", "object"];
 
 pub struct Tree<'a> {
     pub composer: Composer<'a>,
@@ -75,6 +83,9 @@ impl<'a> Tree<'a> {
     /// Does what a tag says. Its source is that of the file.
     pub fn tag(&mut self, tag: &Tag<'_>) -> Result<()> {
         let source = tag.source.clone();
+        if !tag.sign().is_empty() {
+            self.composer.respelt(tag.sign(), source.start..source.start);
+        }
         match tag.form {
             Form::Start | Form::Empty => self.start(tag)?,
             Form::End => self.end(&tag.name, source),
@@ -84,8 +95,12 @@ impl<'a> Tree<'a> {
     }
 
     fn start(&mut self, tag: &Tag<'_>) -> Result<()> {
-        let element = element(tag, self.dialect);
+        let mut element = element(tag, self.dialect);
         let source = tag.source.clone();
+        // Outside a paragraph, a button is a control of the page.
+        if tag.name == "button" && self.find(|open| open == "p", Node::is_block).is_some() {
+            element.role = Role::Inline;
+        }
         if !self.is_verbatim() {
             self.end_implied_by(&tag.name, &element.role, source.start);
         }
@@ -102,8 +117,6 @@ impl<'a> Tree<'a> {
                 &text("alt"),
                 source.clone(),
             ),
-            // Otherwise a raised 32 after a 2 would read as 232.
-            "sup" => self.composer.respelt("^", source.start..source.start),
             _ => {}
         }
         if let Some(target) = tag.attributes.text("data-include") {
@@ -112,7 +125,7 @@ impl<'a> Tree<'a> {
             let content = if is_shown { Included::Code } else { Included::Document };
             self.composer.include_as(content, &target, source.clone());
         }
-        if tag.form == Form::Empty || is_void(&tag.name) || is_stray {
+        if tag.form == Form::Empty || VOID.contains(&&*tag.name) || is_stray {
             self.end(&tag.name, source.end..source.end);
         }
         Ok(())
@@ -136,7 +149,9 @@ impl<'a> Tree<'a> {
     /// An end tag that closes nothing is ignored, and none but a table's own reaches out of that.
     fn end(&mut self, name: &str, source: Range<usize>) {
         let is_it = |open: &str| open == name || (is_heading(open) && is_heading(name));
-        match self.find(is_it, |node| node.is_tag("table")) {
+        let is_phrase = PHRASES.contains(&name);
+        let is_html_block = |node: &Node| node.is_block() && matches!(node.origin, Origin::Tag(_));
+        match self.find(is_it, |node| node.is_tag("table") || (is_phrase && is_html_block(node))) {
             Some(depth) => {
                 self.cut_to(depth + 1, source.start);
                 self.pop(source, Closure::Closed);
@@ -168,7 +183,8 @@ impl<'a> Tree<'a> {
 
     /// Ends a `<p>` before a block, which it cannot hold.
     pub fn end_p(&mut self, at: usize) {
-        if let Some(depth) = self.find(|open| open == "p", |node| node.level != Level::Inline) {
+        let confines = |node: &Node| node.is_block() || EMBEDDED.iter().any(|name| node.is_tag(name));
+        if let Some(depth) = self.find(|open| open == "p", confines) {
             self.cut_to(depth, at);
         }
     }
@@ -196,7 +212,6 @@ impl<'a> Tree<'a> {
     }
 
     fn end_implied_by(&mut self, name: &str, role: &Role, at: usize) {
-        let is_block = |node: &Node| node.level != Level::Inline;
         let in_list = |node: &Node| ["ul", "ol", "menu", "dl", "table"].iter().any(|list| node.is_tag(list));
         let in_table = |node: &Node| node.is_tag("table");
         let kin: &[&str] = match name {
@@ -209,7 +224,8 @@ impl<'a> Tree<'a> {
             _ => &[],
         };
         let ended = match name {
-            "a" => self.find(|open| open == "a", is_block),
+            "a" | "button" => self.find(|open| open == name, Node::is_block),
+            _ if is_heading(name) => self.find(is_heading, Node::is_block),
             "li" | "dt" | "dd" => self.find(|open| kin.contains(&open), in_list),
             _ if !kin.is_empty() => self.find(|open| kin.contains(&open), in_table),
             _ => None,
@@ -233,6 +249,10 @@ impl<'a> Tree<'a> {
 }
 
 impl Node {
+    fn is_block(&self) -> bool {
+        self.level != Level::Inline
+    }
+
     fn is_tag(&self, name: &str) -> bool {
         matches!(&self.origin, Origin::Tag(own) if own == name)
     }
@@ -261,26 +281,6 @@ pub fn element(tag: &Tag<'_>, dialect: Dialect) -> Element {
     let status = Status::of_classes(attributes.classes()).filter(|_| has_status);
     let names = Element::names_among(attributes.iter());
     Element { role, id: id.filter(|id| !id.is_empty()).map(Text::from), names, status }
-}
-
-fn is_void(name: &str) -> bool {
-    matches!(
-        name,
-        "area"
-            | "base"
-            | "br"
-            | "col"
-            | "embed"
-            | "hr"
-            | "img"
-            | "input"
-            | "link"
-            | "meta"
-            | "param"
-            | "source"
-            | "track"
-            | "wbr"
-    )
 }
 
 fn is_heading(name: &str) -> bool {
@@ -312,7 +312,7 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "tr" => Role::Container(BlockKind::Row),
         "th" => cell(BlockKind::HeaderCell),
         "td" => cell(BlockKind::Cell),
-        "ul" | "menu" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
+        "ul" | "menu" | "dir" => Role::Container(BlockKind::List(Numbering::Unnumbered)),
         "ol" => Role::Container(BlockKind::List(Numbering::of_list(
             attributes.get("start"),
             attributes.get("type"),
@@ -324,7 +324,7 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "pre" | "xmp" | "listing" => Role::Preformatted,
         "title" => Role::Title,
         "script" | "style" => Role::Hidden(BuiltInExclusion::CodeBlock),
-        "template" | "svg" | "button" | "select" | "textarea" | "annotation" => {
+        "template" | "svg" | "button" | "select" | "textarea" | "annotation" | "annotation-xml" | "wpt" => {
             Role::Hidden(BuiltInExclusion::Markup)
         }
         "s" | "del" | "strike" => Role::Hidden(BuiltInExclusion::StruckThrough),
@@ -334,7 +334,7 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
         "a" => link(tag, dialect),
         "p" | "div" | "dl" | "hr" | "details" | "summary" | "aside" | "header" | "footer" | "main"
         | "center" | "figure" | "figcaption" | "thead" | "tbody" | "tfoot" | "address" | "hgroup"
-        | "form" | "fieldset" | "legend" | "body" | "head" | "html" => Role::Division,
+        | "form" | "fieldset" | "legend" | "dialog" | "search" | "body" | "head" | "html" => Role::Division,
         name => match heading_depth(name) {
             Some(_) if dialect == Dialect::ReSpec => Role::Heading(RESPECS_TOP_DEPTH),
             Some(depth) => Role::Heading(depth),
@@ -343,12 +343,13 @@ fn role(tag: &Tag<'_>, dialect: Dialect) -> Role {
     }
 }
 
-/// ReSpec and Bikeshed fill in an empty link to a section.
+/// ReSpec and Bikeshed fill in an empty link to a section, and ReSpec one to a document.
 fn link(tag: &Tag<'_>, dialect: Dialect) -> Role {
     let Some(target) = tag.attributes.text("href").or_else(|| tag.attributes.text("data-cite")) else {
         return Role::Inline;
     };
-    match target.strip_prefix('#').filter(|_| dialect != Dialect::Published) {
+    let cited = Some(&*target).filter(|_| tag.attributes.get("href").is_none());
+    match target.strip_prefix('#').or(cited).filter(|_| dialect != Dialect::Published) {
         Some(name) => Role::Reference { name: name.to_owned(), target: target.into() },
         None => Role::Marked(MarkKind::Link { target: target.into() }),
     }
