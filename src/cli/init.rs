@@ -30,7 +30,10 @@ const MOST_NAMED: usize = 4;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
-    let given = |file: &PathBuf| match file.to_str().filter(|name| name.starts_with("http://") || name.starts_with("https://")) {
+    let given = |file: &PathBuf| match file
+        .to_str()
+        .filter(|name| name.starts_with("http://") || name.starts_with("https://"))
+    {
         Some(address) => Given::Address(address.to_owned()),
         None => Given::File(session.here.name_of(file)),
     };

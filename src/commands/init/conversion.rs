@@ -44,7 +44,11 @@ impl Conversion {
         };
         if inputs.optional(&conversion.path)?.is_some_and(|file| file.text() != conversion.text) {
             let message = format!("the copy would replace `{}`", conversion.path);
-            return Err(Refusal::at(Place::File(conversion.path), message, "move that file, or name it as the standard"));
+            return Err(Refusal::at(
+                Place::File(conversion.path),
+                message,
+                "move that file, or name it as the standard",
+            ));
         }
         Ok(Some(conversion))
     }
@@ -52,10 +56,15 @@ impl Conversion {
     fn download(address: &str, disk: &Disk) -> Result<Self> {
         let located = address.split(['#', '?']).next().unwrap_or(address).trim_end_matches('/');
         let last = located.rsplit('/').next().unwrap_or_default();
-        let name = FilePath::new(last.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches('.'));
+        let name = FilePath::new(
+            last.replace(|c: char| !c.is_alphanumeric() && !"-_.".contains(c), "-").trim_matches('.'),
+        );
         if Foreign::named_by(&name).is_some() {
             let help = format!("download it, and run `mustcov init {name}`");
-            return Err(Refusal::new(format!("`{address}` has to be converted, which takes a second command"), help));
+            return Err(Refusal::new(
+                format!("`{address}` has to be converted, which takes a second command"),
+                help,
+            ));
         }
         let from = ["curl", "-fsSL", address].map(str::to_owned).to_vec();
         let text = printed(&from, &name, disk)?;
@@ -71,7 +80,12 @@ impl Conversion {
 }
 
 fn printed(words: &[String], path: &FilePath, disk: &Disk) -> Result<String> {
-    let (program, arguments) = words.split_first().map_or(("", &[][..]), |(first, rest)| (first.as_str(), rest));
-    copies::document(&FromCommand::of(program, arguments.to_vec(), path.clone()), disk)
-        .map_err(|refusal| Refusal { help: format!("see that `{program}` is installed, and run that command by hand"), ..refusal })
+    let (program, arguments) =
+        words.split_first().map_or(("", &[][..]), |(first, rest)| (first.as_str(), rest));
+    copies::document(&FromCommand::of(program, arguments.to_vec(), path.clone()), disk).map_err(|refusal| {
+        Refusal {
+            help: format!("see that `{program}` is installed, and run that command by hand"),
+            ..refusal
+        }
+    })
 }

@@ -90,7 +90,9 @@ impl Draft {
         let mut named = of_duvet;
         let (copies, others): (Vec<_>, Vec<_>) =
             others.into_iter().partition(|path| conversions.iter().any(|copy| copy.path == *path));
-        named.extend(copies.iter().map(FoundStandard::at).chain(repository.given_standards(&others, &tracked)));
+        named.extend(
+            copies.iter().map(FoundStandard::at).chain(repository.given_standards(&others, &tracked)),
+        );
         let seen = Discovered {
             documents: if named.is_empty() { repository.surveys(&tracked) } else { Vec::new() },
             keywords: tracked,

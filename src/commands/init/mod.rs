@@ -71,7 +71,8 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
     };
 
     let first = unrecorded(&draft)?;
-    let (unrecorded, first_config) = if draft.add_rules(&first.0.sources().standards) { unrecorded(&draft)? } else { first };
+    let (unrecorded, first_config) =
+        if draft.add_rules(&first.0.sources().standards) { unrecorded(&draft)? } else { first };
     let histories = draft::histories(&unrecorded.sources().standards, &draft.standard_paths());
     let mut notes = draft.all_notes(unrecorded.sources());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
@@ -98,7 +99,8 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
 
     let mut batch = Batch::new(disk);
     let mut written = vec![config_path.clone()];
-    let copies = draft.conversions.into_iter().map(|copy| Write { path: copy.path, bytes: copy.text.into_bytes() });
+    let copies =
+        draft.conversions.into_iter().map(|copy| Write { path: copy.path, bytes: copy.text.into_bytes() });
     for write in copies.chain(ledger).chain(pages) {
         batch.add(&write.path, &write.bytes)?;
         written.push(write.path);

@@ -248,7 +248,8 @@ pub fn records<'a>(lines: &[&'a str], separator: char) -> Vec<Vec<Vec<&'a str>>>
         while let Some(onward) = rest {
             let mut cell = row.pop_if(|_| is_quoted).unwrap_or_default();
             // Only a mark that opens a cell quotes it, so `5" wide` is three words.
-            let quoted = if is_quoted { Some(onward) } else { onward.trim_start_matches(' ').strip_prefix('"') };
+            let quoted =
+                if is_quoted { Some(onward) } else { onward.trim_start_matches(' ').strip_prefix('"') };
             let closed = quoted.and_then(|inner| closing_quote(inner, separator));
             is_quoted = quoted.is_some() && closed.is_none();
             let (words, after) = closed.or(quoted.map(|inner| (inner, None))).unwrap_or_else(|| {
@@ -267,6 +268,7 @@ pub fn records<'a>(lines: &[&'a str], separator: char) -> Vec<Vec<Vec<&'a str>>>
 fn closing_quote(text: &str, separator: char) -> Option<(&str, Option<&str>)> {
     text.match_indices('"').step_by(2).find_map(|(at, _)| {
         let after = text[at + 1..].trim_start_matches(' ');
-        (after.is_empty() || after.starts_with(separator)).then(|| (&text[..at], after.strip_prefix(separator)))
+        (after.is_empty() || after.starts_with(separator))
+            .then(|| (&text[..at], after.strip_prefix(separator)))
     })
 }

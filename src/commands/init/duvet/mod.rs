@@ -146,7 +146,8 @@ fn with_tracking(
         };
         let own = address(copy.url.as_deref().unwrap_or(copy.path.as_str()));
         let has_rules = requirements.iter().any(|rule| address(&rule.quote.document) == own);
-        let is_tracked = given.contains(&copy.path) || has_rules || ((copy.is_tracked || tracks_none) && has_clauses());
+        let is_tracked =
+            given.contains(&copy.path) || has_rules || ((copy.is_tracked || tracks_none) && has_clauses());
         LocalCopy { is_tracked, ..copy }
     });
     decided.collect()

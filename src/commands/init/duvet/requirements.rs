@@ -40,13 +40,15 @@ pub fn rules(requirements: &[Requirement], standards: &Standards, tables: &[&str
             tables.iter().position(|known| FilePath::new(known) == *standard.settings.path.as_path())
         });
         let clauses = &standards.clauses[document.clauses.clone()].raw;
-        let is_clause = clauses.iter().any(|clause| clause.span.start < source.end && source.start < clause.span.end);
+        let is_clause =
+            clauses.iter().any(|clause| clause.span.start < source.end && source.start < clause.span.end);
         let Some(table) = table.filter(|_| !is_clause) else { continue };
         let content = &document.content;
         let quoted = content.text_from(source);
         for (block, _) in Stretch::Text(quoted).pieces(content) {
             let all = sentences(content, content.blocks[block].text).into_iter();
-            for sentence in all.filter(|sentence| sentence.start < quoted.end && quoted.start < sentence.end) {
+            for sentence in all.filter(|sentence| sentence.start < quoted.end && quoted.start < sentence.end)
+            {
                 let start = content.source_of(sentence).start;
                 let section = content.section_at(start).map(|section| exactly(&section.heading));
                 let text = exactly(&content.text[sentence]);

@@ -6,12 +6,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{FoundEvidence, Requirement};
+use crate::base::path::FilePath;
 use crate::base::text::{fold, words};
 use crate::base::{Strength, parallel};
 use crate::config::Keywords;
-use crate::sources::evidence::Quote;
-use crate::base::path::FilePath;
 use crate::files::{Inputs, Markers};
+use crate::sources::evidence::Quote;
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -131,7 +131,10 @@ fn in_toml(text: &str) -> Vec<Trace> {
                 ("spec", Some(target)) => {
                     let mut levels = Keywords::RFC_2119.iter().filter(|(word, _)| *word == text("level"));
                     let level = levels.next().map_or(Strength::Must, |(_, level)| *level);
-                    traces.push(Trace::Extracted(Requirement { quote: Quote::new(target, fold(text("quote")), 0..0), level }));
+                    traces.push(Trace::Extracted(Requirement {
+                        quote: Quote::new(target, fold(text("quote")), 0..0),
+                        level,
+                    }));
                 }
                 _ => {}
             }

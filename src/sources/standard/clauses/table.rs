@@ -79,7 +79,8 @@ impl Cutter<'_, '_> {
         let document = self.document;
         let first_clause = self.drafts.next_clause();
         self.blocks(document.subtree(caption))?;
-        let Some(words) = self.opening_paragraph(caption).map(|paragraph| document.blocks[paragraph].text) else {
+        let Some(words) = self.opening_paragraph(caption).map(|paragraph| document.blocks[paragraph].text)
+        else {
             return Ok(());
         };
         let text = &document.text[words];
