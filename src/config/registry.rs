@@ -1,15 +1,14 @@
 //! `[[registry]]`, and the labels by which its checks are arranged.
 
 use std::num::NonZeroU32;
-use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::tool::FromCommand;
 use super::value::ConfigFile;
-use super::{At, Pattern, tool};
-use crate::base::finding::{Place, Result};
+use super::{At, Pattern};
+use crate::base::finding::Result;
 use crate::base::path::FilePath;
 use crate::files::Glob;
 

@@ -15,14 +15,11 @@ pub mod rules;
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use self::basis::{Basis, Change, Held, Part, State};
 use self::join::Candidate;
 use self::pairing::{Pairing, Side};
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Source};
-use crate::base::index::{TiSlice, TiVec};
-use crate::base::text::words;
+use crate::base::index::TiVec;
 use crate::base::{
     CheckId, CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
     spelling,

@@ -89,7 +89,7 @@ fn foreign(path: &FilePath, kind: &str, command: &[String]) -> Refusal {
 }
 
 /// A block that opens a line, and not one that a fence shows as an example.
-fn has_bikeshed_metadata(text: &str) -> bool {
+pub(super) fn has_bikeshed_metadata(text: &str) -> bool {
     let is_opener = |line: &str| {
         let tag = line.trim().replace(['"', '\''], "");
         tag == "<pre class=metadata>" || tag == "<xmp class=metadata>"

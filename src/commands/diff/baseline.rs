@@ -168,6 +168,8 @@ fn only_counterpart<'a>(project: &'a Project, theirs: &Arc<Source>) -> Option<Co
 pub struct OnRecord<'a> {
     sources: &'a Sources,
     standards: Standards,
+    /// For an entry whose file belongs to no standard any more.
+    default_keywords: Keywords,
 }
 
 impl<'a> OnRecord<'a> {
@@ -179,12 +181,11 @@ impl<'a> OnRecord<'a> {
             if !documents.contains_key(&entry.file) {
                 documents.insert(&entry.file, standards.documents.push_and_get_key(empty_document(entry)?));
             }
-            let settings = sources.config.standard.iter().find(|settings| settings.matches(&entry.file));
-            let keywords = settings.map_or(&default_keywords, |settings| &settings.keywords);
+            let keywords = keywords_of(entry, &sources.config).unwrap_or(&default_keywords);
             let position = standards.clauses.len();
             standards.clauses.push(clause(entry, documents[&entry.file], position, keywords));
         }
-        Ok(Self { sources, standards })
+        Ok(Self { sources, standards, default_keywords })
     }
 
     pub fn clauses(&self) -> TiVec<ClauseIndex, JoinedClause<'_>> {
@@ -201,7 +202,7 @@ impl<'a> OnRecord<'a> {
                     doubts: Vec::new(),
                     evidence: Cited::default(),
                     basis: Vec::new(),
-                    keywords: &self.standards.standard_of(clause.document).settings.keywords,
+                    keywords: keywords_of(entry, &self.sources.config).unwrap_or(&self.default_keywords),
                     tags: Vec::new(),
                     doubted_citation: None,
                     implementations: Vec::new(),
@@ -214,6 +215,10 @@ impl<'a> OnRecord<'a> {
     pub fn version<'v>(&'v self, clauses: &'v TiVec<ClauseIndex, JoinedClause<'v>>) -> Version<'v> {
         Version { standards: &self.standards, clauses, widened: &self.standards }
     }
+}
+
+fn keywords_of<'a>(entry: &Entry, config: &'a Config) -> Option<&'a Keywords> {
+    config.standard.iter().find(|settings| settings.matches(&entry.file)).map(|settings| &settings.keywords)
 }
 
 fn empty_document(entry: &Entry) -> Result<StandardDocument> {

@@ -7,7 +7,7 @@ use crate::base::DocumentIndex;
 use crate::base::index::{TiVec, each};
 use crate::base::path::FilePath;
 use crate::config::Syntax;
-use crate::markup::{Document, MarkKind};
+use crate::markup::Document;
 use crate::sources::standard::{Clause, Link, Standards};
 
 /// The words that a section's number may follow.

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::bikeshed::opens_markup;
 use super::{Dialect, Tag};
 use crate::base::text::range_in;
+use crate::markup::MarkKind;
 use crate::markup::compose::{Content, Notation, Span, closer_of, is_balanced};
 use crate::markup::entities::entity;
-use crate::markup::{MarkKind, has_bikeshed_metadata};
+use crate::markup::syntax::has_bikeshed_metadata;
 
 /// The openers that each name in `Markup Shorthands` stands for. Longer ones come first, here and below.
 const BIKESHEDS: [(&str, &[&str]); 10] = [

@@ -14,7 +14,7 @@ use super::reader::RegistryReader;
 use super::rules::Rules;
 use super::{Check, Details, Detection, Fixtures};
 use crate::base::CheckId;
-use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
+use crate::base::finding::{Code, Finding, Place, Result, Source};
 use crate::config::{At, CatalogueFolders, RegistryConfig};
 use crate::files::{Ignored, parse};
 

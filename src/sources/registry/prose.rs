@@ -1,7 +1,7 @@
 //! The Markdown of packs, playbooks and intros, as a flat list of blocks that keep their markup.
 
 use crate::markup::Closure;
-use crate::markup::lines::{LineKind, cells, heading, indentation, lines, list_marker, opening_fence};
+use crate::markup::lines::{LineKind, cells, heading, lines, list_marker, opening_fence};
 
 /// Every `&str` is a slice of the file, and so knows its place.
 pub enum Block<'a> {
