@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Fragment, MarkdownReader};
 use crate::base::finding::Result;
 use crate::base::text::boundary_up_to;
-use crate::markup::entities::decoded;
+use crate::markup::entities::{decoded, entity_in_page};
 use crate::markup::html::{Dialect, Form, Tag, comment, element};
 use crate::markup::lines::{indentation, plain_lines};
 use crate::markup::mapped::{MappedText, ZERO_WIDTH_SPACE};
@@ -125,6 +125,19 @@ impl MarkdownReader<'_> {
             self.tree.composer.placeholder(input, range);
         }
         Ok(())
+    }
+
+    /// Between tags, the entities are a browser's, which knows more of them than Markdown does.
+    pub(super) fn text_of_page(&mut self, input: &MappedText<'_>, range: Range<usize>) {
+        let mut done = range.start;
+        for (offset, _) in input.text[range.clone()].match_indices('&') {
+            let at = range.start + offset;
+            let Some((length, meaning)) = entity_in_page(&input.text[at..range.end]) else { continue };
+            self.tree.composer.passage(input, done..at);
+            done = at + length;
+            self.tree.composer.respelt(&meaning, input.source_range(at..done));
+        }
+        self.tree.composer.passage(input, done..range.end);
     }
 
     /// The tag's source is a range of the input.

@@ -68,6 +68,7 @@ impl MarkdownReader<'_> {
         if let Some(text_end) = self.link_text_ends.last_mut() {
             *text_end = source.end;
         }
+        let is_in_html = self.is_in_html();
         let composer = &mut self.tree.composer;
         match event {
             Event::InlineHtml(_) | Event::Html(_) => self.inline_html(input, range)?,
@@ -89,7 +90,9 @@ impl MarkdownReader<'_> {
                 if input.text[..range.start].ends_with('\\') {
                     composer.cover(input.source_range(range.start - 1..range.start));
                 }
-                if input.text[range.clone()] == *text {
+                if is_in_html && input.text[range.clone()].contains('&') {
+                    self.text_of_page(input, range);
+                } else if input.text[range.clone()] == *text {
                     composer.passage(input, range);
                 } else {
                     composer.respelt(&text, source.clone());

@@ -45,7 +45,7 @@ struct Wrapper {
     indent: usize,
     /// How much further its content is, once a line of that has been seen.
     inset: Option<usize>,
-    end: End,
+    end: Until,
     start: usize,
     element: Element,
 }
@@ -93,7 +93,7 @@ pub(super) fn unwrap<'a>(
         }
     }
     unwrapper.end_words(source.len());
-    while unwrapper.open.last().is_some_and(|last| last.end == End::AtDedent) {
+    while unwrapper.open.last().is_some_and(|last| last.end == Until::Dedent) {
         unwrapper.close(source.len());
     }
     unwrapper.output
@@ -136,7 +136,7 @@ impl Unwrapper<'_, '_, '_> {
 
     /// Notes what the indentation of a line that is not blank says about the wrappers and lists around it.
     fn follow_indentation(&mut self, indent: usize, content: &str) {
-        while self.open.last().is_some_and(|last| last.end == End::AtDedent && indent <= last.indent) {
+        while self.open.last().is_some_and(|last| last.end == Until::Dedent && indent <= last.indent) {
             self.close(self.composer.range_of(content).start);
             self.output.fill("\n");
         }
@@ -159,14 +159,14 @@ impl Unwrapper<'_, '_, '_> {
             Effect::Open(end, element) => {
                 let indent = indentation(line.text);
                 self.open.push(Wrapper { indent, inset: None, end, start: source.start, element });
-                if end == End::AtFence {
+                if end == Until::Fence {
                     self.fence(kept_indent);
                     self.copy(source.end..line.start + line.text.len());
                     return self.output.fill("\n");
                 }
             }
             Effect::Close => {
-                if self.open.last().is_some_and(|last| last.end == End::AtFence) {
+                if self.open.last().is_some_and(|last| last.end == Until::Fence) {
                     self.fence(kept_indent.clone());
                 }
                 self.close(source.end);
@@ -293,7 +293,7 @@ struct Marker {
 }
 
 enum Effect {
-    Open(End, Element),
+    Open(Until, Element),
     Close,
     /// It gives an id or a class to the words above or below it.
     Describe(Element),
@@ -303,11 +303,11 @@ enum Effect {
 
 /// Where a wrapper ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum End {
-    AtCloser,
-    AtDedent,
+enum Until {
+    Closer,
+    Dedent,
     /// At a closer too. It is a directive of MyST between colons, which the parser gets between tildes.
-    AtFence,
+    Fence,
 }
 
 /// A shortcode whose content is no prose.
@@ -379,7 +379,7 @@ impl<'a> Markers<'a> {
         let effect = match tag.form {
             _ if !rest.is_empty() && !rest.starts_with('\n') => return None,
             Form::Start if self.tags.is_closed(name) => {
-                Effect::Open(End::AtCloser, element(&tag, Dialect::Published))
+                Effect::Open(Until::Closer, element(&tag, Dialect::Published))
             }
             Form::Start | Form::Unfinished => return None,
             Form::End => Effect::Close,
@@ -393,7 +393,7 @@ impl<'a> Markers<'a> {
         let effect = match shortcode.closes() {
             Some(_) => Effect::Close,
             None if self.paired.contains(shortcode.name) => {
-                Effect::Open(End::AtCloser, Role::Division.into())
+                Effect::Open(Until::Closer, Role::Division.into())
             }
             None => return None,
         };
@@ -482,7 +482,7 @@ fn attributes(content: &str) -> Option<Element> {
 
 /// `:::note`, `:::`, and MkDocs' `!!! note`, `??? note` and `=== "Tab"`.
 fn admonition(content: &str) -> Option<Marker> {
-    let opening = |end: End, named: &str| {
+    let opening = |end: Until, named: &str| {
         let title = named.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '-');
         Marker { effect: Effect::Open(end, Role::Division.into()), len: content.len() - title.len() }
     };
@@ -490,16 +490,16 @@ fn admonition(content: &str) -> Option<Marker> {
         return Some(match content.trim_start_matches(':') {
             "" => Marker { effect: Effect::Close, len: content.len() },
             named if Directive::named_in(named.trim_start()).is_some() => Marker {
-                effect: Effect::Open(End::AtFence, Role::Division.into()),
+                effect: Effect::Open(Until::Fence, Role::Division.into()),
                 len: content.len() - named.len(),
             },
             named => match attributes(named.trim_matches([' ', ':'])) {
-                Some(element) => Marker { effect: Effect::Open(End::AtCloser, element), len: content.len() },
-                None => opening(End::AtCloser, named),
+                Some(element) => Marker { effect: Effect::Open(Until::Closer, element), len: content.len() },
+                None => opening(Until::Closer, named),
             },
         });
     }
     let note = ["!!! ", "??? ", "???+ "].iter().find_map(|opener| content.strip_prefix(opener));
     let tab = content.strip_prefix("=== ").filter(|title| title.starts_with('"'));
-    Some(opening(End::AtDedent, note.or(tab)?))
+    Some(opening(Until::Dedent, note.or(tab)?))
 }
