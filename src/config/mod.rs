@@ -340,7 +340,7 @@ mustcov.toml:4: `missing-test` can have a ceiling, but no floor; move it to `max
         assert_data_eq!(
             refusals(&configs),
             str![[r#"
-mustcov.toml:3: `mustcov.toml` has the unknown key `split-list`; did you mean `split-lists`? Otherwise use one of: path, skip, name, version, label, track, separate, keywords, split-semicolons, split-lists, include, url, syntax, exclude
+mustcov.toml:3: `mustcov.toml` has the unknown key `split-list`; did you mean `split-lists`? Otherwise use one of: path, skip, name, version, label, track, separate, keywords, split-semicolons, split-lists, include, url, syntax, exclude, rule, from, timeout
 mustcov.toml:3: `mustcov.toml` has the unknown value `asciidok`; did you mean `asciidoc`? Otherwise use one of: markdown, ietf, text, html, bikeshed, xml2rfc, asciidoc, rst
 mustcov.toml:4: `mustcov.toml` is malformed: no template is called `standard-coverag`; did you mean `standard-coverage`? Otherwise give the path of a .j2 file, or one of: standard-coverage, audit-master, implement-master, summary, badge, matrix; correct the file at this place
 mustcov.toml:5: no disposition is called `not-aplicable`; did you mean `not-applicable`? Otherwise declare it under `[dispositions]`
@@ -368,7 +368,7 @@ mustcov.toml:7: no tag is called `servr`; did you mean `server`? Otherwise decla
 mustcov.toml:5: this registry has no `pattern`; give a `pattern` with a group such as `(?<id>\w+)`
 mustcov.toml:6: the pattern has no group `id`; give a `pattern` with a group such as `(?<id>\w+)`
 mustcov.toml:6: `pattern` has a meaning only with `kind = "pattern"`; remove it
-mustcov.toml:4: this tag has no selector; add `text`, `context`, `section`, `file` or `level`
+mustcov.toml:4: this tag has no selector; add `text`, `subject`, `context`, `section`, `file` or `level`
 mustcov.toml:4: `run` names no program; give the program, then its arguments
 mustcov.toml:6: `exits` lacks 0, so no check could pass; add 0 to the list
 mustcov.toml:8: two pages write to `a.md`; give each its own `output`, or its own `region`

@@ -296,3 +296,15 @@ fn a_name_is_found_only_if_one_decision_has_it() {
     project
         .refuses("set glaze --disposition ruled --ruling 0002-c", &["no decision holds the ruling `0002-c`"]);
 }
+
+// mustcov: tests table-rulings-must-not-share-id-0246
+#[test]
+fn rows_that_name_one_clause_get_ids_of_their_own() {
+    let project = with_decisions();
+    let rows = "| Clause | Ruling |\n|-|-|\n| Lids | Fit. |\n| Lids | Shine. |\n| Lids (2) | Seal. |\n";
+    project.write("adr/0009-lids.md", format!("# Lids\n\nStatus: Accepted\n\n## Rulings\n\n{rows}"));
+    let rulings = list(&project.json("report")["rulings"]);
+    let ids: Vec<_> =
+        rulings.iter().map(|ruling| text(&ruling["id"])).filter(|id| id.contains("Lids")).collect();
+    assert_eq!(ids, ["0009: Lids", "0009: Lids (3)", "0009: Lids (2)"]);
+}

@@ -124,3 +124,40 @@ fn pages_and_reports_link_to_code_and_issues() {
     assert_holds(&project.read("c.md"), &["%29.c)"]);
     project.edit("mustcov.toml", "{line}", "{row}").refuses("check", &["unknown placeholder"]);
 }
+
+// mustcov: tests init-must-make-rule-duvet-requirements-727a
+#[test]
+fn a_requirement_without_a_keyword_becomes_a_rule() {
+    let project = without_config();
+    let extracted = "target = 'https://example.org/vectors#section-1'\n\
+                     [[spec]]\nlevel = 'SHOULD'\nquote = 'The first pot holds two litres.'\n";
+    project.write("later/b.toml", extracted).ok("init");
+    let clause = project.clause("two litres");
+    assert_eq!(["level", "disposition"].map(|key| text(&clause[key])), ["should", "implemented"]);
+}
+
+// mustcov: tests quote-must-be-sought-section-has-615c
+// mustcov: tests annotation-must-be-read-duvet-endings-b83f
+// mustcov: tests rfc-must-go-title-even-header-4764
+#[test]
+fn a_document_may_join_several_rfcs() {
+    let header = format!(
+        "Potters{:>65}\n\nRequest for Comments: 3{:>49}\n\n{:>38}\n\n",
+        "A. Clay", "May 2001", "Slip"
+    );
+    let standard = format!("{header}{CLAY}\n2.  End\n\n   Done.\n\n1.  Glaze\n\n   Glaze MUST shine.\n");
+    let project = Project::empty();
+    let config = "[[standard]]\npath = 'bcp1.txt'\nurl = 'https://example.org/bcp1'\n\
+                  [[evidence]]\nkind = 'duvet'\npath = 'a.rs'\n";
+    project.write("mustcov.toml", config).write("bcp1.txt", standard);
+    for ending in ["", ".xml", ".pdf"] {
+        let target = format!("//= https://example.org/bcp1{ending}#section-1");
+        project.write(
+            "a.rs",
+            format!("{target}\n//#\n//= type=test\n//# Glaze MUST shine.\n#[test]\nfn a() {{}}\n"),
+        );
+        project.ok("accept --new");
+        assert_eq!(project.dispositions(), ["unreviewed", "tested"]);
+    }
+    assert_eq!(project.json("report")["standards"][0]["name"], "RFC 3: Slip");
+}

@@ -131,3 +131,43 @@ fn adding_a_label_pattern_keeps_the_verdicts_for_one_accept() {
     assert_eq!(project.dispositions(), ["manual"; 2]);
     project.ok("check --release");
 }
+
+// mustcov: tests only-mentions-must-not-become-label-70c7
+#[test]
+fn a_label_is_the_rules_own() {
+    for (standard, expected) in [
+        ("As R-2 says, a lid MUST fit.", "null"),
+        ("R-1: As R-2 says, a lid MUST fit.", "R-1"),
+        ("As R-2 says, a lid MUST fit (R-1).", "R-1"),
+        ("## R-1\n\nA lid MUST fit as in R-2.", "R-1"),
+        ("## R-1\n\nA lid MUST fit ([R-2](#r-2)).", "R-1"),
+        ("| Id | Rule |\n|-|-|\n| R-1 | Unlike in R-2, a lid MUST fit. |", "R-1"),
+        ("- **R-1** Lids\n\n  Unlike in R-2, a lid MUST fit.", "R-1"),
+        ("r[R-1]\n\nA lid MUST fit.", "R-1"),
+        ("<p data-req=R-1>A lid MUST fit.</p>", "R-1"),
+    ] {
+        let project = Project::watched_with("a.md", standard, r"label = 'R-\d'");
+        assert_eq!(column(&project.json("report")["clauses"], "label"), [expected], "{standard}");
+    }
+}
+
+// mustcov: tests two-places-must-not-name-clause-5b12
+#[test]
+fn a_label_that_two_rules_have_needs_a_path() {
+    let project = Project::empty();
+    let config = format!(
+        "[[standard]]\npath = 'specs/*/spec.md'\n{LABEL}\n[[evidence]]\nkind = 'comments'\npath = 't/*'\n"
+    );
+    project
+        .write("mustcov.toml", config)
+        .write("specs/01-doors/spec.md", format!("- Rule 1: {DOOR}\n"))
+        .write("specs/02-lids/spec.md", format!("- Rule 1: {LID}\n"));
+    let cite = |name: &str| project.write("t/a.py", format!("# mustcov: tests {name}\ndef test_a(): pass\n"));
+    cite("01-doors#1").ok("accept --new");
+    assert_eq!(project.dispositions(), ["tested", "unreviewed"]);
+    project.refuses("show 1", &["given in 2 places", "specs/02-lids/spec.md:1", "`01-doors#1`"]);
+    for name in ["1", "specs#1", "doors#1"] {
+        assert!(cite(name).codes().contains(&"broken-annotation".to_owned()), "{name}");
+        assert_eq!(project.enforced(), 0);
+    }
+}

@@ -20,6 +20,8 @@ mod changes;
 mod cited_checks;
 mod context;
 mod controls;
+#[cfg(unix)]
+mod copies;
 mod decisions;
 mod doubt;
 mod duvet_projects;
@@ -27,6 +29,7 @@ mod editor;
 mod evidence;
 mod gate;
 mod guards;
+mod keywordless;
 mod labels;
 mod ledger;
 mod line_coverage;

@@ -91,7 +91,7 @@ fn the_first_run_writes_the_file_also_as_toml() {
     project
         .edit("mustcov.toml", CATALOGUE, "new/checks.toml")
         .write("list", "echo '[[checks]]\nid = \"P1\"\ntitle = \"Wedged clay\"'");
-    project.refuses("check", &["mustcov.toml:8", "`mustcov update --run`"]);
+    project.refuses("check", &["mustcov.toml:9", "`mustcov update --run`"]);
     project.ok("update --run");
     project.ok("check --run");
 }

@@ -121,7 +121,7 @@ fn a_link_that_leads_nowhere_in_the_html_report_keeps_its_text() {
     let project =
         Project::checked("A pot MUST follow [the `kiln` *guide*](guide.md) and ![a **map**](m.png).\n");
     let html = project.ok("report --format html");
-    assert_holds(&html, &["kiln</mark></code>", "map</mark></strong>"]);
+    assert_holds(&html, &["kiln</mark></code>", "a map"]);
     assert!(!html.contains("guide.md\"") && !html.contains("m.png\""));
 }
 

@@ -17,7 +17,7 @@ fn a_refusal_names_the_file_the_line_and_the_cause() {
         ("mustcov.toml", "standard-coverage", "standard-cover", ["mustcov.toml:11", "`standard-coverage`"]),
         ("mustcov.toml", "md\"\n", "md\"\nversion = '('\n", ["mustcov.toml:5", "regular expression"]),
         ("mustcov.toml", "json\"\n", "json\"\nrubric = 'a'\n", ["mustcov.toml:9", "only with"]),
-        ("ledger.toml", "reader = 1", "reader = 2", ["ledger.toml:4", "reader = 2"]),
+        ("ledger.toml", "reader = 2", "reader = 3", ["ledger.toml:4", "reader = 3"]),
         ("ledger.toml", "[[clause]]", "<<<<<<< ours\n[[clause]]", ["ledger.toml:23", "merge conflict"]),
         ("ledger.toml", "checks =", "check =", ["ledger.toml:30", "did you mean `checks`"]),
         ("STANDARD.md", "Clay", "Cl\0ay", ["STANDARD.md", "binary"]),

@@ -81,3 +81,44 @@ fn each_standard_has_its_title_and_its_figures() {
     assert_holds(&project.read("c.md"), &["| Kiln rules  ", "| 1 of 2 (50%) | 0 of 1 (0%) | 0 of 1 (0%) |"]);
     assert_eq!(listed(&project, "--standard 'rfc 0'"), ["Glaze MUST be safe."]);
 }
+
+const ROLES: &str = r"
+[[tag]]
+name = 'server'
+subject = '(?i)\bservers?\b'
+[[tag]]
+name = 'client'
+subject = '(?i)\bclients?\b'
+[[classify]]
+tag = 'server'
+unless = 'client'
+disposition = 'not-applicable'";
+
+// mustcov: tests classification-subject-must-take-bullets-under-3b94
+#[test]
+fn a_role_is_the_subject_of_a_clause_or_of_its_stem() {
+    let project = with(ROLES);
+    let rows = [
+        ("A server MUST answer each client.", &["not-applicable"][..]),
+        ("A client MUST name its server.", &["unreviewed"]),
+        ("Clients and servers MUST encrypt.", &["unreviewed"]),
+        ("A server MUST wait, and a client MUST retry.", &["unreviewed"]),
+        ("A potter MUST call the server.", &["unreviewed"]),
+        ("A server MUST:\n\n- log\n- greet a client", &["list-stem", "not-applicable", "not-applicable"]),
+        ("A server:\n\n- MUST sleep", &["not-applicable"]),
+    ];
+    for (text, expected) in rows {
+        project.write("spec/a.md", text).ok("accept --all");
+        assert_eq!(project.dispositions(), expected, "{text}");
+    }
+}
+
+// mustcov: tests accept-new-must-name-new-clause-15fb
+#[test]
+fn a_new_clause_that_is_classified_is_named() {
+    let project = with(ROLES);
+    project.append("spec/a.md", "\n## Peers\n\nA server MUST log.\nA client MUST ask.\n");
+    let said = project.ok("accept --new");
+    assert_holds(&said, &[&format!("`{}`: classified as `not-applicable`", project.id("MUST log"))]);
+    assert!(!said.contains(&project.id("MUST ask")), "{said}");
+}

@@ -162,3 +162,65 @@ fn a_file_that_is_included_twice_states_rules_if_either_place_does() {
         .write("lid.html", "<p>A lid MUST fit.");
     assert_eq!(column(&project.json("extract a.html")["clauses"], "text"), ["A lid MUST fit."]);
 }
+
+// mustcov: tests markdown-antora-must-be-followed-else-08cb
+#[test]
+fn each_generators_include_is_followed_or_named() {
+    for (main, include, part) in [
+        ("a.md", "{::include parts/b.md}", "parts/b.md"),
+        ("a.md", "{{parts/b.md}}", "parts/b.md"),
+        ("docs/a.md", "--8<-- \"parts/b.md\"", "parts/b.md"),
+        ("src/a.md", "{{#include b.md:2:9}}", "src/b.md"),
+        ("a.md", "```{include} b.md\n```", "b.md"),
+        ("a.md", "```{toctree}\nparts/b\n```", "parts/b.md"),
+        ("docs/a.md", "{% include b.md %}", "docs/_includes/b.md"),
+        ("a.mdx", "import Pots from './_b.mdx';\n\n<Pots />", "_b.mdx"),
+        ("modules/ROOT/pages/a.adoc", "include::partial$b.adoc[]", "modules/ROOT/partials/b.adoc"),
+    ] {
+        let project = Project::empty();
+        let config = format!("[[standard]]\npath = '{main}'\n");
+        project.write("mustcov.toml", config).write(main, format!("A lid MUST fit.\n\n{include}\n"));
+        assert!(project.codes().contains(&"unread-file".to_owned()), "{include}");
+        project.write(part, "A pot MUST dry.\n").ok("accept --new");
+        assert_eq!(column(&project.json("report")["clauses"], "file"), [main, part], "{include}");
+    }
+}
+
+// mustcov: tests include-must-not-read-outside-project-ee2c
+#[test]
+fn markdowns_includes_keep_to_the_boundary_and_code_stays_code() {
+    let project = Project::watched_with("a.md", "A lid MUST fit.\n", "");
+    project.write("../secret.md", "A pot MUST dry.\n").write("b.md", "A pot MUST dry.\n");
+    for (text, is_unread) in [
+        ("{{#include ../secret.md}}", true),
+        ("Write `{{#include b.md}}`.", false),
+        ("```\n{{#include b.md}}\n```", false),
+    ] {
+        project.write("a.md", format!("A lid MUST fit.\n\n{text}\n"));
+        assert_eq!(project.codes().contains(&"unread-file".to_owned()), is_unread, "{text}");
+        assert_eq!(project.clauses().len(), 1);
+    }
+    project.write("a.md", "{{#include b.md}}\n").write("b.md", "{{#include a.md}}\n");
+    project.refuses("check", &["makes a loop", "b.md:1"]);
+}
+
+// mustcov: tests no-syntax-must-be-refused-unless-5df4
+#[test]
+fn an_unknown_extension_is_refused_until_the_syntax_is_given() {
+    let project = Project::empty();
+    project.write("a.trlc", "A lid MUST fit.\n").write("lids-1.2", "A lid MUST fit.\n");
+    project.refuses("extract a.trlc", &["`a.trlc` names no syntax", "`--syntax`"]);
+    project.ok("extract a.trlc --syntax text");
+    project.ok("extract lids-1.2");
+}
+
+// mustcov: tests another-script-must-be-reported-disguised-d6f0
+#[test]
+fn a_keyword_in_look_alike_letters_is_disguised() {
+    let project = Project::empty();
+    for word in ["\u{41C}UST", "MUS\u{3A4}", "ＭＵＳＴ"] {
+        project.write("a.md", format!("A lid MUST fit.\n\nA pot {word} dry.\n"));
+        assert_holds(&project.exits(1, "extract a.md"), &["disguised-keyword", "a.md:3", "reads as `MUST`"]);
+    }
+    project.write("a.md", "A lid MUST fit. МОСТ and `\u{41C}UST` are other words.\n").ok("extract a.md");
+}

@@ -81,7 +81,7 @@ fn an_excluded_keyword_says_why() {
     check("- ```\n  a\n   MUST\n  ```", "<code>a\n {{MUST}(code-block)\n</code>");
     check("<pre><b>a</b> &lt; MUST</pre>", "<code>a &lt; {{MUST}(code-block)</code>");
     check("# A *MUST* `b`", "<h1>A <em>{{MUST}(heading)</em> <code>b</code></h1>");
-    check("<h2>A <i>b</i> MUST</h2>", "<h2>A b {{MUST}(heading)</h2>");
+    check("<h2>A <i>b</i> MUST</h2>", "<h2> A <em>b</em> {{MUST}(heading) </h2>");
     check("a ~~b MUST~~ c", "<p>a <del>b {{MUST}(struck-through)</del> c</p>");
 }
 
@@ -102,7 +102,7 @@ fn a_clause_outside_the_prose_is_marked_too() {
 
 #[test]
 fn what_makes_no_block_is_still_shown() {
-    check("![a *b*](c.png)", "<div class=\"wordless\">a <em>b</em></div>");
+    check("![a *b*](c.png)", "<div class=\"wordless\">a b</div>");
     check("- ~~a~~\n- b", "<li><div class=\"wordless\"><del>a</del></div></li><li><p>b</p>");
     check("a\n\n<hr>\n\nb", "<p>a</p><div class=\"wordless\"><hr></div><p>b</p>");
     check("![a](a.png) b <img alt='c d' src=e> f ![g](h)", "<p>a b c d f g</p>");

@@ -194,8 +194,10 @@ impl MarkdownReader<'_> {
         let containers_outside = self.tree.composer.containers();
         self.tree.push(Origin::CommonMark, element, source.start..source.start)?;
         let containers = self.tree.composer.containers();
+        // The parser counts the blank lines after a block to it.
+        let length = self.tree.composer.source.text()[source.clone()].trim_end().len();
         if let Some(builder) = self.tree.composer.prose().filter(|_| containers > containers_outside) {
-            builder.extend_container(source);
+            builder.extend_container(source.start..source.start + length);
         }
         self.open.push(Open { outside, containers });
         Ok(())

@@ -148,3 +148,17 @@ impl<'a> Fence<'a> {
 fn unquoted(line: &str) -> &str {
     line.trim_start_matches([' ', '>']).trim()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // mustcov: tests fenced-instructions-must-be-taken-without-85e2
+    #[test]
+    fn a_fence_has_its_own_lines_wherever_it_stands() {
+        for text in ["```\na\n  > b\n```", "> ```\n> a\n>   > b\n> ```", "- ```\n  a\n    > b\n  ```"] {
+            let contents: Vec<_> = fences(&read(text)).map(Fence::content).collect();
+            assert_eq!(contents, ["a\n  > b\n"], "{text}");
+        }
+    }
+}
