@@ -85,6 +85,8 @@ pub struct Inheritance {
     pub status: Status,
     /// Those under which it is included, the outermost first.
     pub conditions: Vec<Text>,
+    /// That of an element which holds nothing but its include.
+    pub id: Option<Text>,
 }
 
 /// Whether words are meant to bind.

@@ -152,6 +152,13 @@ impl Document {
         [self.inherited_conditions.clone(), own].concat()
     }
 
+    /// That of the innermost element around this offset, if no block starts in it before there.
+    pub fn id_of_wordless(&self, offset: usize) -> Option<&Text> {
+        let (start, id) = self.directions.ids.starts_around(offset).next()?;
+        let blocks_before = |at: usize| self.blocks.raw.partition_point(|block| block.source.start < at);
+        (blocks_before(start) == blocks_before(offset)).then_some(id)
+    }
+
     /// The title that it states, or else a first heading under which all others stand.
     pub fn title(&self) -> Option<&Text> {
         let heading = || {

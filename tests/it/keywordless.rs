@@ -73,3 +73,14 @@ fn a_rule_needs_a_selector() {
         .edit("mustcov.toml", "text = 'round'", "level = 'may'")
         .refuses("check", &["no selector", "mustcov.toml:"]);
 }
+
+// mustcov: tests selected-id-must-be-one-rule-c28c
+#[test]
+fn an_id_may_stand_before_an_include_or_a_later_term() {
+    let project =
+        selecting("a.adoc", "A lid MUST fit.\n\n[[norm:jar]]\nA jar is tall.\n", "id = '^norm:(?<label>.*)'");
+    let more = "\n[[norm:pot]]\ninclude::pot.adoc[]\n\nSize:: Big.\n[[norm:mass]]\nMass:: Low.\n\n\
+                . Heat it +\n  +\n  [#norm:cool]#It cools.#\n";
+    project.append("a.adoc", more).write("pot.adoc", "A pot is dry.\n");
+    assert_eq!(column(&project.json("report")["clauses"], "label"), ["null", "jar", "mass", "cool", "pot"]);
+}

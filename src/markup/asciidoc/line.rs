@@ -63,7 +63,7 @@ impl<'a> Line<'a> {
         let line = lines.first().copied().unwrap_or_default();
         let found = match line.as_bytes() {
             [] => Some(Self::Blank),
-            _ if line.trim_start() == "+" => Some(Self::Continuation),
+            _ if line == "+" => Some(Self::Continuation),
             b"'''" | b"---" | b"***" => Some(Self::Rule),
             b"<<<" => Some(Self::Macro { name: line, target: "" }),
             [b'/', b'/', ..] if !line.starts_with("///") => Some(Self::Comment),

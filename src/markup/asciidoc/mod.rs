@@ -434,7 +434,10 @@ impl<'a> AsciidocReader<'a> {
         lines: &[&'a str],
     ) -> Result<usize> {
         let start = self.composer.range_of(lines[0].trim_start()).start;
-        if let Some(position) = lists.open.iter().position(|(marker, _)| *marker == item.marker) {
+        let continued = lists.open.iter().position(|(marker, _)| *marker == item.marker);
+        // The attributes before a list's first item are the list's.
+        let own = |role: Role| if continued.is_some() { attributes.element(role) } else { role.into() };
+        if let Some(position) = continued {
             self.composer.close_to(lists.open[position].1 + 1, start);
             lists.open.truncate(position + 1);
         } else {
@@ -452,10 +455,10 @@ impl<'a> AsciidocReader<'a> {
         }
         let text_start = self.composer.range_of(item.text).start;
         if let Kind::Term(term) = item.kind {
-            self.holding(Role::Term.into(), start, term, text_start)?;
+            self.holding(own(Role::Term), start, term, text_start)?;
             self.composer.open(BlockKind::Definition, text_start..text_start)?;
         } else {
-            self.composer.open(BlockKind::Item, start..text_start)?;
+            self.composer.open(own(Role::Container(BlockKind::Item)), start..text_start)?;
         }
         if item.text.is_empty() {
             lists.next = Next::Definition;

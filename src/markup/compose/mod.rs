@@ -71,6 +71,7 @@ impl<'a> Composer<'a> {
         self.end_paragraph();
         let document = self.builder.finish();
         let informative = self.statuses.informative(&document, self.inheritance.status);
+        self.ids.extend(self.inheritance.id.clone().map(|id| (0..self.source.text().len(), id)));
         let [ids, names, conditions] = [self.ids, self.names, self.conditions].map(Regions::new);
         Document {
             directions: Directions { informative, ids, names, conditions, ..self.directions },

@@ -170,6 +170,7 @@ impl<'a> Walk<'a> {
                     definitions: Arc::default(),
                     status: if is_informative { Status::Informative } else { Status::Normative },
                     conditions: document.conditions_at(include.source.start),
+                    id: document.id_of_wordless(include.source.start).cloned(),
                 };
                 let syntax = match (part.syntax, Syntax::named_by(source.path())) {
                     (Syntax::Html | Syntax::Rst, Some(Syntax::Markdown)) => Syntax::Markdown,
