@@ -53,6 +53,8 @@ const TABLES: [(&[&str], &str); 17] = [
     (&["README.md"], "[[page]]\ntemplate = 'summary'\noutput = 'README.md'\nregion = 'n'"),
 ];
 const FIRST_TABLE: &str = "[[standard]]\npath = 'a.md'\nkeywords = 'all'\nsplit-semicolons = true";
+/// Every other input is read with labels, and with rules that have no keyword.
+const SELECTING: &str = "\nlabel = 'R-[0-9]'\nrule = [{ id = 'r' }, { text = 'lid' }, { section = 'a' }]";
 
 const FILES: [(&str, &str); 17] = [
     ("a.md", "# 1. Lids\n\nA lid MUST fit:\n\n- well\n"),
@@ -161,8 +163,10 @@ pub fn yaml(text: &str) {
 
 fn files_with(paths: &[&str], bytes: &[u8]) -> Memory {
     let wanted = TABLES.iter().filter(|(files, _)| files.iter().any(|file| paths.contains(file)));
-    let tables: Vec<&str> = wanted.map(|(_, table)| *table).collect();
-    let config = format!("{FIRST_TABLE}\n{}\n", tables.join("\n"));
+    let tables = [FIRST_TABLE].into_iter().chain(wanted.map(|(_, table)| *table));
+    let selects = |table: &str| table.starts_with("[[standard]]") && bytes.len().is_multiple_of(2);
+    let config: String =
+        tables.flat_map(|table| [table, if selects(table) { SELECTING } else { "" }, "\n"]).collect();
     let sound = FILES
         .iter()
         .fold(Memory::default().with(CONFIG_FILE, config), |files, (path, text)| files.with(path, *text));
