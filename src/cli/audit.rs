@@ -35,10 +35,10 @@ pub struct Args {
     /// The repository to examine
     #[arg(value_name = "DIR")]
     target: PathBuf,
-    /// Fail if a check that applies could not be run, or a cited one is gone
+    /// Make every warning an error
     #[arg(long)]
     release: bool,
-    /// Write a report by area and severity to this .md or .html file
+    /// Write a report, with the gravest failures first, to this .md or .html file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -66,6 +66,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
             &outline,
             &target,
             format,
+            output.extent,
             Destination { root: &root, here: &session.here, file },
         )?;
         output.say(&format!("Wrote {file}"));
@@ -108,6 +109,7 @@ fn as_sarif(audited: &Audited<'_>, target: &Disk) -> serde_json::Value {
 
 /// Without `--all-findings`, so many findings are shown under a check, and so many checks that need nothing done.
 const FEW: usize = 10;
+const UNTRIED: &str = "untried: it has no true positive";
 /// The length of `not-applicable`, which is the longest status.
 const STATUS_WIDTH: usize = 14;
 
@@ -127,6 +129,9 @@ pub fn audit_text(audit: &Audit<'_>, outline: &AuditOutline<'_>, extent: Extent)
                     label(status),
                     count(alike.len(), "check")
                 );
+            }
+            CheckStatus::Pass => {
+                out.extend(alike.iter().map(|item| head(item, (!item.result.tried).then_some(UNTRIED))))
             }
             _ => out.extend(alike.iter().map(|item| head(item, item.result.reason.as_deref()))),
         }
@@ -171,8 +176,12 @@ fn failure(item: &AuditItem<'_>, most: usize) -> String {
 }
 
 fn head(item: &AuditItem<'_>, remark: Option<&str>) -> String {
-    let title = item.title.map_or_else(String::new, |title| format!("  {}", printable(&fold(title))));
-    let remark = remark.map_or_else(String::new, |remark| paint(FAINT, format_args!("  ({remark})")));
+    let fails =
+        item.result.declared.details.fails.as_deref().filter(|_| item.result.status == CheckStatus::Fail);
+    let title =
+        fails.or(item.title).map_or_else(String::new, |title| format!("  {}", printable(&fold(title))));
+    let remark =
+        remark.map_or_else(String::new, |remark| paint(FAINT, format_args!("  ({})", printable(remark))));
     format!("{}  {}{title}{remark}\n", label(item.result.status), paint(BOLD, item.result.check))
 }
 

@@ -32,7 +32,7 @@ pub use standard::{
     Syntax, TextSelectors,
 };
 pub use test_runner::TestRunner;
-pub use tool::{FromCommand, Tool, ToolArgument, ToolOutput};
+pub use tool::{FromCommand, MODEL, Tool, ToolArgument, ToolOutput};
 pub use value::{At, Pattern};
 pub use verdicts::{Classify, Dispositions, Selectors, Tag};
 
@@ -120,7 +120,10 @@ impl Config {
         let policies = policies(&settings.findings, &bounds, file)?;
         registry::validate_areas(&settings.area, file)?;
         page::validate(&settings.page, file)?;
-        let tools = settings.tools.into_iter().map(|(name, table)| Ok((name, table.validated(file)?)));
+        let tools = settings
+            .tools
+            .into_iter()
+            .map(|(name, table)| table.validated(&name, file).map(|tool| (name, tool)));
         Ok(Self {
             ledger: settings.ledger.unwrap_or_else(|| FilePath::new(DEFAULT_LEDGER)),
             regenerate: settings.regenerate.unwrap_or_else(|| DEFAULT_REGENERATE.to_owned()),

@@ -1,7 +1,7 @@
 //! `[tools.NAME]`: the commands that `prove` and `audit` run.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -16,6 +16,8 @@ use crate::files::Inputs;
 
 pub(super) const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 const FILES: &str = "{files}";
+/// The tool that serves checks which a model decides.
+pub const MODEL: &str = "llm";
 
 #[derive(Debug)]
 pub struct Tool {
@@ -26,6 +28,8 @@ pub struct Tool {
     pub output: ToolOutput,
     /// The exit codes with which it has answered, if the config lists them.
     pub exits: Option<BTreeSet<i32>>,
+    /// The bytes of text that a model gets in one call, if the config gives them.
+    pub limit: Option<NonZeroUsize>,
     pub timeout: Duration,
 }
 
@@ -54,23 +58,24 @@ pub struct ToolTable {
     run: At<Vec<String>>,
     /// The files that it looks at, relative to the folder examined.
     files: Option<Glob>,
-    #[serde(default)]
-    output: OutputName,
+    /// Default: `exit-code`, and `finding-blocks` for `[tools.llm]`.
+    output: Option<OutputName>,
     /// For `output = "pattern"`: tried on each line, with the groups `file`, `line`, `message` and `rule`.
     pattern: Option<At<Pattern>>,
     /// The exit codes with which it has answered, as in `[0, 1]`. Any other is an error.
     exits: Option<At<BTreeSet<i32>>>,
+    /// For a model that gets its `files` on standard input: the bytes of them in one call. Default: 100000.
+    limit: Option<At<NonZeroUsize>>,
     /// Seconds until the tool and its children are ended. Default: 60.
     timeout: Option<NonZeroU32>,
 }
 
 /// How a tool reports.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[schemars(rename = "ToolOutput")]
 #[serde(rename_all = "kebab-case")]
 enum OutputName {
     /// 0 is clean, 1 is a finding, and anything else an error.
-    #[default]
     ExitCode,
     /// A SARIF log on standard output.
     Sarif,
@@ -81,6 +86,11 @@ enum OutputName {
 }
 
 impl Tool {
+    /// Whether, as a model, it gets the text of its files on standard input.
+    pub fn is_given_text(&self) -> bool {
+        self.files.is_some() && !self.arguments.contains(&ToolArgument::Files)
+    }
+
     /// Whether the text of an argument holds a placeholder such as `{rule}`.
     pub fn takes(&self, placeholder: &str) -> bool {
         self.arguments
@@ -90,16 +100,21 @@ impl Tool {
 }
 
 impl ToolTable {
-    pub(super) fn validated(self, file: ConfigFile<'_>) -> Result<Tool> {
+    pub(super) fn validated(self, name: &str, file: ConfigFile<'_>) -> Result<Tool> {
         let (program, arguments) = command_line("run", &self.run, file)?;
         refuse_files_in_an_argument(&self.run, file)?;
         if let Some(exits) = self.exits.as_ref().filter(|exits| !exits.contains(&0)) {
             return file.refuse(exits, "`exits` lacks 0, so no check could pass", "add 0 to the list");
         }
-        if self.output != OutputName::Pattern {
+        let output = self.output.unwrap_or(if name == MODEL {
+            OutputName::FindingBlocks
+        } else {
+            OutputName::ExitCode
+        });
+        if output != OutputName::Pattern {
             file.refuse_key("pattern", &self.pattern, "output = \"pattern\"")?;
         }
-        let output = match (self.output, self.pattern) {
+        let output = match (output, self.pattern) {
             (OutputName::ExitCode, _) => ToolOutput::ExitCode,
             (OutputName::Sarif, _) => ToolOutput::Sarif,
             (OutputName::FindingBlocks, _) => ToolOutput::FindingBlocks,
@@ -112,14 +127,23 @@ impl ToolTable {
         let argument = |text: &String| {
             if text == FILES { ToolArgument::Files } else { ToolArgument::Text(text.clone()) }
         };
-        Ok(Tool {
+        let tool = Tool {
             program: program.clone(),
             arguments: arguments.iter().map(argument).collect(),
             files: self.files,
             output,
             exits: self.exits.map(|exits| exits.into_parts().0),
+            limit: self.limit.as_deref().copied(),
             timeout: timeout(self.timeout, DEFAULT_TIMEOUT_SECONDS),
-        })
+        };
+        match &self.limit {
+            Some(limit) if name != MODEL || !tool.is_given_text() => {
+                let message =
+                    "`limit` has a meaning only for `[tools.llm]` with `files`, and without `{files}`";
+                file.refuse(limit, message, "remove it")
+            }
+            _ => Ok(tool),
+        }
     }
 }
 

@@ -55,10 +55,21 @@ impl Disk {
         let caches =
             Vec::from_iter(files.iter().filter(|path| path.name() == "CACHEDIR.TAG").map(FilePath::folder));
         files.retain(|path| !caches.iter().any(|cache| path.below(cache).is_some()));
-        if self.root.join(GIT).exists() {
-            files.extend(super::git::tracked_but_ignored(self));
-        }
+        files.extend(self.tracked_but_ignored().unwrap_or_default());
         Ok(files)
+    }
+
+    /// What git tracks below this folder although a `.gitignore` names it. It may be gone from the disk.
+    pub fn tracked_but_ignored(&self) -> Result<Vec<FilePath>> {
+        let has_index = |top: Self| top.root.join(GIT).is_file() || top.root.join(GIT).join("index").exists();
+        if !self.nearest_with(GIT).is_some_and(has_index) {
+            return Ok(Vec::new());
+        }
+        super::git::tracked_but_ignored(self).map_err(|reason| {
+            let message =
+                format!("git cannot say which files of `{}` it tracks: {reason}", self.root.display());
+            Refusal::new(message, "install git, or settle what it says; or examine a copy without `.git`")
+        })
     }
 
     pub fn root(&self) -> &Path {

@@ -1,4 +1,4 @@
-//! The files of a git revision, with those of its submodules. Only `diff` uses this, so no other command starts git.
+//! The files of a git revision, with those of its submodules. And what else is asked of git, which `check` never starts.
 #![expect(clippy::disallowed_types, reason = "reading a revision takes git")]
 
 use std::collections::BTreeMap;
@@ -210,15 +210,16 @@ pub fn commits_of(disk: &Disk, path: &FilePath, most: usize) -> Vec<String> {
     listing.unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
-/// `REV...` is the commit at which `HEAD` left `REV`.
-/// The files that git tracks although a `.gitignore` names them. Without git there are none.
-pub(super) fn tracked_but_ignored(disk: &Disk) -> Vec<FilePath> {
+/// The files that git tracks although a `.gitignore` names them. An error is git's reason for not saying.
+pub(super) fn tracked_but_ignored(disk: &Disk) -> Result<Vec<FilePath>, String> {
+    // The repository's own config could name a program as its monitor.
     let question =
         ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-    let names = Repository::at(disk.root()).ask(&question).ok().and_then(Result::ok).unwrap_or_default();
-    names.split_terminator('\0').map(|name| FilePath::default().child(name)).collect()
+    let names = Repository::at(disk.root()).ask(&question).map_err(|refusal| refusal.message)??;
+    Ok(names.split_terminator('\0').map(|name| FilePath::default().child(name)).collect())
 }
 
+/// `REV...` is the commit at which `HEAD` left `REV`.
 pub fn commit_named(repository: &Repository, revision: &str) -> Result<String> {
     let refusal =
         |cause: &str, help| Refusal::new(format!("cannot read the revision `{revision}`: {cause}"), help);

@@ -5,8 +5,10 @@ pub mod report;
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::runner::invocation::{self, Invocation};
+use super::runner::invocation::{self, Invocation, Outcome};
+use super::runner::model::{Examined, ModelAnswer};
 use super::runner::probe::Prober;
+use super::runner::trial::{Trials, Unproved};
 use super::runner::{InstalledTool, Runner, ToolFinding, failure};
 use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::index::{TiVec, index_type};
@@ -50,6 +52,11 @@ pub struct CheckResult<'a> {
     /// Why it gave no answer.
     pub reason: Option<String>,
     pub findings: Vec<ToolFinding>,
+    /// Whether it passed, and then fired on its true positives. A check that has none passes untried.
+    pub tried: bool,
+    /// All that a model has said.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub answers: Vec<ModelAnswer>,
     #[serde(skip)]
     pub declared: &'a Check,
 }
@@ -141,20 +148,19 @@ impl<'a> Runner<'a> {
         }
         let has_run_any = plans.iter().any(Result::is_ok);
 
-        let make = |run: &Run<'_, '_>| run.invocation.run(&run.tool, target.root(), &run.files);
-        let answers: TiVec<RunIndex, _> = self.each(&schedule.runs.raw, make)?.into();
+        let make = |run: &Run<'_, '_>| run.invocation.run(&run.tool, &prober, &run.files);
+        let outcomes: TiVec<RunIndex, _> = self.each(&schedule.runs.raw, make)?.into();
 
-        let mut checks = Vec::new();
-        let mut findings = Vec::new();
-        for (check, plan) in self.checks.iter().zip(plans) {
-            let result = match plan {
-                Ok(Plan::ByTool(run)) => self.result_of(check, &schedule.runs[run].tool, &answers[run]),
-                Ok(Plan::Probed(found)) => CheckResult::new(check, None, Ok(found)),
-                Err(no_answer) => CheckResult::new(check, None, Err(no_answer)),
-            };
-            findings.extend(result.finding());
-            checks.push(result);
-        }
+        let untried = self.checks.iter().zip(plans).map(|(check, plan)| match plan {
+            Ok(Plan::ByTool(run)) => {
+                let tool = &schedule.runs[run].tool;
+                (self.result_of(check, tool, &outcomes[run]), Some(tool))
+            }
+            Ok(Plan::Probed(found)) => (CheckResult::new(check, None, Ok(found)), None),
+            Err(no_answer) => (CheckResult::new(check, None, Err(no_answer)), None),
+        });
+        let checks = self.with_passes_tried(untried.collect())?;
+        let mut findings: Vec<Finding> = checks.iter().filter_map(CheckResult::finding).collect();
         if !has_run_any {
             findings.push(Finding::new(
                 Code::NothingRan,
@@ -197,17 +203,40 @@ impl<'a> Runner<'a> {
         Ok(Plan::ByTool(Run { tool, invocation, files }))
     }
 
-    fn result_of(
-        &self,
-        check: &'a Check,
-        tool: &InstalledTool<'a>,
-        answer: &Result<Vec<ToolFinding>, String>,
-    ) -> CheckResult<'a> {
-        let for_this_check = match answer {
+    fn result_of(&self, check: &'a Check, tool: &InstalledTool<'a>, outcome: &Outcome) -> CheckResult<'a> {
+        let for_this_check = match &outcome.found {
             Ok(found) => Ok(invocation::findings_for(check, tool, found, &self.project.sources().registry)),
             Err(reason) => Err(NoAnswer::Error(reason.clone())),
         };
-        CheckResult::new(check, Some(tool.name), for_this_check)
+        let answers = outcome.answers(Examined::Repository).collect();
+        CheckResult { answers, ..CheckResult::new(check, Some(tool.name), for_this_check) }
+    }
+
+    /// A pass is worth something only from a check that can fail. Each result comes with the tool that gave it.
+    fn with_passes_tried(
+        &self,
+        mut results: Vec<(CheckResult<'a>, Option<&InstalledTool<'a>>)>,
+    ) -> Result<Vec<CheckResult<'a>>> {
+        let mut passes: Vec<_> =
+            results.iter_mut().filter(|(result, _)| result.status == CheckStatus::Pass).collect();
+        let attempts = self.each(&passes, |(result, tool)| {
+            let mut trials = Trials::new(self, result.declared, *tool);
+            (trials.positives(), trials.answers)
+        })?;
+        for ((result, _), (attempt, answers)) in passes.iter_mut().zip(attempts) {
+            result.answers.extend(answers);
+            let cause = match attempt {
+                Ok(()) | Err(Unproved::Untried(_)) => {
+                    result.tried = attempt.is_ok();
+                    continue;
+                }
+                Err(Unproved::Silent(cause) | Unproved::Noisy(cause) | Unproved::NotRun(cause)) => cause,
+                Err(Unproved::Error(cause)) => format!("on its true positive, {cause}"),
+            };
+            result.status = CheckStatus::Error;
+            result.reason = Some(format!("it found nothing here, but may be unable to fail: {cause}"));
+        }
+        Ok(results.into_iter().map(|(result, _)| result).collect())
     }
 }
 
@@ -255,6 +284,8 @@ impl<'a> CheckResult<'a> {
             tool,
             reason: None,
             findings,
+            tried: false,
+            answers: Vec::new(),
             declared: check,
         };
         let unanswered = |status, reason| Self { reason: Some(reason), ..answered(status, Vec::new()) };

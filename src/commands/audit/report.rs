@@ -7,12 +7,16 @@ use serde::Serialize;
 
 use super::{Audit, CheckResult, CheckStatus, Score};
 use crate::base::Disposition;
+use crate::base::finding::human::Extent;
 use crate::base::finding::{Refusal, Result};
 use crate::base::path::FilePath;
+use crate::base::phrase::shorten;
+use crate::base::text::fold;
 use crate::commands::report;
 use crate::commands::report::{Destination, html};
 use crate::coverage::JoinedClause;
 use crate::files::Disk;
+use crate::markup::Anchors;
 use crate::project::Project;
 use crate::render::json::masters::Masters;
 use crate::render::pages::signature::AUDIT_BANNER;
@@ -20,11 +24,18 @@ use crate::render::template::context::of;
 use crate::render::template::{self, filters, markdown};
 use crate::sources::registry::Playbook;
 
+/// Without `--all-findings`, so many are shown under a check.
+const FEW_FINDINGS: u32 = 10;
+/// In characters.
+const LONGEST_FAULT: usize = 100;
+
 #[derive(Serialize)]
 pub struct AuditOutline<'a> {
     pub score: Score,
     /// Failures first, and among equals the gravest.
     pub items: Vec<AuditItem<'a>>,
+    /// Those of the failures, the gravest first.
+    severities: Vec<Severity<'a>>,
     /// Without configured areas there is one, with no name.
     areas: Vec<Area<'a>>,
     /// The clauses that a person has to verify.
@@ -38,6 +49,9 @@ pub struct AuditItem<'a> {
     #[serde(flatten)]
     pub result: &'a CheckResult<'a>,
     pub title: Option<&'a str>,
+    /// What is wrong, if it has failed.
+    fault: String,
+    scored: bool,
     pub passes: Option<&'a str>,
     why: Option<&'a str>,
     /// Where `passes` and `why` are written.
@@ -65,6 +79,12 @@ pub struct PlaybookStep<'a> {
 }
 
 #[derive(Serialize)]
+struct Severity<'a> {
+    name: Option<&'a str>,
+    meaning: Option<&'a str>,
+}
+
+#[derive(Serialize)]
 struct Area<'a> {
     name: Option<&'a str>,
     question: Option<&'a str>,
@@ -87,7 +107,7 @@ pub fn outline<'a>(project: &'a Project, audit: &'a Audit<'a>) -> AuditOutline<'
     };
     let mut items: Vec<AuditItem<'a>> =
         audit.checks.iter().map(|result| item(project, result, &playbooks)).collect();
-    items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX)));
+    items.sort_by_key(|item| (item.result.status, gravity(item).unwrap_or(usize::MAX), !item.scored));
 
     let configured =
         project.config().area.iter().map(|area| (Some(area.name.as_str()), area.question.as_deref()));
@@ -96,12 +116,20 @@ pub fn outline<'a>(project: &'a Project, audit: &'a Audit<'a>) -> AuditOutline<'
         (!results.is_empty()).then(|| Area { name, question, score: Score::of(results) })
     });
     let failed = items.iter().filter(|item| item.result.status == CheckStatus::Fail);
+    let mut named: Vec<Option<&str>> = failed.clone().map(|item| item.result.severity).collect();
+    named.dedup();
+    let meaning = |name| {
+        let configured =
+            project.config().severity.iter().find(|severity| Some(severity.name.as_str()) == name);
+        configured.map(|severity| severity.meaning.as_str())
+    };
     let mut seen = HashSet::default();
     let needed = failed.flat_map(|item| &item.remedies).filter(|remedy| seen.insert(remedy.playbook));
     let manual =
         project.coverage().clauses.iter().filter(|clause| clause.disposition == Some(Disposition::Manual));
     AuditOutline {
         score: Score::of(&audit.checks),
+        severities: named.into_iter().map(|name| Severity { name, meaning: meaning(name) }).collect(),
         areas: areas.collect(),
         manual: manual.map(AuditedClause::new).collect(),
         playbooks: needed.filter_map(|remedy| playbooks.get(remedy.playbook).copied()).collect(),
@@ -114,6 +142,7 @@ pub fn write(
     outline: &AuditOutline<'_>,
     audited: &Disk,
     format: AuditFormat,
+    extent: Extent,
     destination: Destination<'_>,
 ) -> Result<()> {
     let setting = Setting {
@@ -121,7 +150,7 @@ pub fn write(
         project: FilePath::of(destination.root.root()),
         folder: FilePath::of(&destination.here.full_path(destination.file)).folder(),
     };
-    let markdown = markdown(of(outline), &setting)?;
+    let markdown = markdown(of(outline), &setting, extent)?;
     let text = match format {
         AuditFormat::Markdown => markdown,
         AuditFormat::Html => html::around_markdown(&format!("Audit of {}", setting.name), &markdown)?,
@@ -154,6 +183,8 @@ fn item<'a>(
     AuditItem {
         result,
         title: check.details.title.as_deref(),
+        fault: fault(result),
+        scored: check.details.scored != Some(false),
         passes: check.details.passes.as_deref(),
         why: check.details.why.as_deref(),
         file: check.prose.file(),
@@ -161,6 +192,18 @@ fn item<'a>(
         rules: citing.map(|clause| AuditedClause::new(&coverage.clauses[*clause])).collect(),
         remedies: check.details.playbooks.iter().map(remedy).collect(),
     }
+}
+
+/// A tool's message says what is wrong, where a probe's only says where.
+fn fault(result: &CheckResult<'_>) -> String {
+    let details = &result.declared.details;
+    let of_tool = result.findings.first().filter(|_| result.tool.is_some() || details.title.is_none());
+    let fault = match (&details.fails, of_tool, &details.title) {
+        (Some(fails), ..) => fails.clone(),
+        (None, Some(first), _) => shorten(&first.message, LONGEST_FAULT).into_owned(),
+        (None, None, title) => format!("Not so: {}", title.as_deref().unwrap_or_default()),
+    };
+    fold(&fault)
 }
 
 impl<'a> AuditedClause<'a> {
@@ -186,21 +229,26 @@ impl AuditFormat {
     }
 }
 
-pub struct Setting {
+struct Setting {
     /// Of the folder that was audited.
-    pub name: String,
+    name: String,
     /// The folders of the project and of the report, both absolute, so that links can lead from one to the other.
-    pub project: FilePath,
-    pub folder: FilePath,
+    project: FilePath,
+    folder: FilePath,
 }
 
-pub fn markdown(outline: Value, Setting { name, project, folder }: &Setting) -> Result<String> {
+fn markdown(outline: Value, Setting { name, project, folder }: &Setting, extent: Extent) -> Result<String> {
     let mut environment = template::environment();
     let project = project.clone();
     let folder = folder.clone();
     environment.add_filter("markdown", move |value: &Value, file: &str| {
         filters::with_text(value, |text| markdown::rewritten(text, &project.join(file), &folder))
     });
-    let variables = merge_maps([outline, context! { name => name.as_str(), banner => AUDIT_BANNER }]);
+    environment.add_filter("anchor", |heading: &str| Anchors::default().next(heading));
+    let most = match extent {
+        Extent::All => u32::MAX,
+        Extent::FirstFew => FEW_FINDINGS,
+    };
+    let variables = merge_maps([outline, context! { most, name => name.as_str(), banner => AUDIT_BANNER }]);
     template::render_own(&environment, "audit.md", include_str!("../../../templates/audit.md.j2"), variables)
 }

@@ -182,6 +182,7 @@ pub(super) fn safe_inline(markdown: &str) -> String {
 pub(super) fn safe_document(markdown: &str) -> String {
     let mut options = options();
     options.extension.table = true;
+    options.extension.header_id_prefix = Some(String::new());
     render(markdown, &options)
 }
 
@@ -189,7 +190,11 @@ fn render(markdown: &str, options: &Options<'_>) -> String {
     let arena = Arena::new();
     let root = comrak::parse_document(&arena, markdown, options);
     for node in root.descendants() {
-        disarm(&mut node.data_mut().value);
+        let value = &mut node.data_mut().value;
+        let leads_to_heading = matches!(value, NodeValue::Link(link) if link.url.starts_with('#'));
+        if !leads_to_heading || options.extension.header_id_prefix.is_none() {
+            disarm(value);
+        }
     }
     let mut html = String::new();
     // Writing to a string cannot fail.

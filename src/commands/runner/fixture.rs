@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
+use super::model::Examined;
 use crate::base::path::FilePath;
 use crate::files::{Disk, Inputs, Kind, Route, Walk};
 use crate::sources::registry::{FileTable, Fixtures};
@@ -26,6 +27,10 @@ pub struct Fixture {
 impl Case {
     pub fn name(self) -> &'static str {
         self.of("positive", "negative")
+    }
+
+    pub fn examined(self) -> Examined {
+        self.of(Examined::Positive, Examined::Negative)
     }
 
     fn of<T>(self, positive: T, negative: T) -> T {

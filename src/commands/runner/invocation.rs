@@ -6,6 +6,8 @@ use std::process::Command;
 
 use foldhash::HashSet;
 
+use super::model::{self, Examined, ModelAnswer};
+use super::probe::Prober;
 use super::{InstalledTool, ToolFinding, output, process};
 use crate::base::path::FilePath;
 use crate::config::{ToolArgument, ToolOutput};
@@ -23,7 +25,15 @@ pub struct Invocation<'a> {
     tool: &'a str,
     /// The arguments of each command. A tool that takes `{rule}` has one for each of the check's rules.
     commands: Vec<Vec<Argument>>,
-    input: Option<&'a str>,
+    /// What a model is asked.
+    question: Option<String>,
+}
+
+pub struct Outcome {
+    /// Everything that the tool has found, or why its answer cannot be trusted.
+    pub found: Result<Vec<ToolFinding>, String>,
+    /// What a model printed for each call.
+    said: Vec<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -40,32 +50,67 @@ impl<'a> Invocation<'a> {
         } else {
             vec![arguments(tool, check, None, folder)?]
         };
-        let input = if tool.is_model() { check.details.instruction.as_deref() } else { None };
-        Ok(Self { tool: tool.name, commands, input })
+        let question = tool.is_model().then(|| model::question(check, tool.settings));
+        Ok(Self { tool: tool.name, commands, question })
     }
 
-    /// Everything that the tool finds in `folder`, or why its answer cannot be trusted.
-    pub fn run(
+    /// Runs it in the prober's folder.
+    pub fn run(&self, tool: &InstalledTool<'_>, prober: &Prober, files: &[&FilePath]) -> Outcome {
+        let mut said = Vec::new();
+        let found = self.find(tool, prober, files, &mut said);
+        Outcome { found: found.map_err(|cause| format!("`{}` {cause}", tool.name)), said }
+    }
+
+    fn find(
         &self,
         tool: &InstalledTool<'_>,
-        folder: &Path,
+        prober: &Prober,
         files: &[&FilePath],
+        said: &mut Vec<String>,
     ) -> Result<Vec<ToolFinding>, String> {
-        let failed = |cause: String| format!("`{}` {cause}", tool.name);
+        let inputs = match &self.question {
+            Some(question) => {
+                model::prompts(question, tool.settings, files, prober)?.into_iter().map(Some).collect()
+            }
+            None => vec![None],
+        };
         let mut found = Vec::new();
         for arguments in &self.commands {
-            // A tool may report more than the rule that it was given, and so the same thing for each rule.
-            let earlier: HashSet<ToolFinding> = found.iter().cloned().collect();
-            for batch in batches(arguments, files) {
-                let command = command(tool, arguments, folder, batch);
-                let finished = process::run(command, self.input, tool.settings.timeout)
-                    .map_err(|failure| failed(failure.to_string()))?;
-                let answer = output::read(tool.settings, &finished, folder).map_err(failed)?;
-                found.extend(answer.into_iter().filter(|finding| !earlier.contains(finding)));
+            for input in &inputs {
+                // A tool may report the same thing for each rule, and a model for each call.
+                let earlier: HashSet<ToolFinding> = found.iter().cloned().collect();
+                for batch in batches(arguments, files) {
+                    let command = command(tool, arguments, prober.folder(), batch);
+                    let finished = process::run(command, input.as_deref(), tool.settings.timeout)
+                        .map_err(|failure| failure.to_string())?;
+                    let answer = read(tool, &finished, prober.folder(), said)?;
+                    found.extend(answer.into_iter().filter(|finding| !earlier.contains(finding)));
+                }
             }
         }
         Ok(found)
     }
+}
+
+impl Outcome {
+    pub fn answers(&self, on: Examined) -> impl Iterator<Item = ModelAnswer> {
+        self.said.iter().map(move |text| ModelAnswer { on, text: text.clone() })
+    }
+}
+
+fn read(
+    tool: &InstalledTool<'_>,
+    finished: &process::Finished,
+    folder: &Path,
+    said: &mut Vec<String>,
+) -> Result<Vec<ToolFinding>, String> {
+    let text = tool.is_model().then(|| output::printed(finished)).transpose()?.map(|printed| printed.text);
+    said.extend(text.clone());
+    let found = output::read(tool.settings, finished, folder)?;
+    if let (Some(text), ToolOutput::FindingBlocks) = (text, &tool.settings.output) {
+        model::require_answer(&text, &found, finished)?;
+    }
+    Ok(found)
 }
 
 fn arguments(
@@ -146,8 +191,11 @@ pub fn findings_for(
     registry: &Registry,
 ) -> Vec<ToolFinding> {
     let counts = |finding: &&ToolFinding| match &finding.rule {
-        Some(name) => is_called(check, name) || !names_another(name, check, tool, registry),
-        None => true,
+        // A model is asked about one check, and may well shorten its id.
+        Some(name) if !tool.is_model() => {
+            is_called(check, name) || !names_another(name, check, tool, registry)
+        }
+        _ => true,
     };
     found.iter().filter(counts).cloned().collect()
 }

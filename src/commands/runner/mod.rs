@@ -7,6 +7,7 @@
 
 pub mod fixture;
 pub mod invocation;
+pub mod model;
 pub mod output;
 pub mod probe;
 pub mod process;
@@ -14,6 +15,7 @@ pub mod sarif;
 pub mod scratch;
 pub mod signals;
 pub mod testing;
+pub mod trial;
 #[cfg(unix)]
 mod unix;
 
@@ -28,10 +30,10 @@ use serde::Serialize;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{parallel, spelling};
-use crate::config::{FromCommand, Tool, ToolArgument};
+use crate::config::{FromCommand, MODEL, Tool, ToolArgument};
 use crate::files::{Decoded, Disk, Encoding};
 use crate::project::{Project, Strictness};
-use crate::sources::registry::{Check, MODEL};
+use crate::sources::registry::Check;
 
 pub struct Runner<'a> {
     pub project: &'a Project,

@@ -87,7 +87,7 @@ pub fn printed(finished: &Finished) -> Result<Decoded, String> {
 }
 
 /// The start of one stream or, if that is blank, of the other.
-fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
+pub fn quote(preferred: &[u8], other: &[u8]) -> Option<String> {
     let bytes = if preferred.trim_ascii().is_empty() { other } else { preferred };
     let text = String::from_utf8_lossy(bytes);
     let words = shorten(&fold(&shorten(&text, QUOTE_SOURCE_LENGTH)), QUOTE_LENGTH).into_owned();

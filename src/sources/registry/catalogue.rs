@@ -131,6 +131,7 @@ pub struct Entry {
 pub struct Keys {
     id: Option<String>,
     title: Option<String>,
+    fails: Option<String>,
     family: Option<String>,
     severity: Option<String>,
     method: Option<String>,
@@ -177,6 +178,7 @@ impl RegistryReader<'_> {
         let rules = keys.rule.unwrap_or_default();
         let details = Details {
             title: filled(keys.title),
+            fails: filled(keys.fails),
             severity: filled(keys.severity),
             method: filled(keys.method),
             scored: keys.scored,

@@ -1,5 +1,6 @@
 //! Check files: `## ID — title`, then labels at column 0 with indented continuations.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,6 +10,7 @@ use super::reader::RegistryReader;
 use super::{Check, Details, Family};
 use crate::base::finding::{Code, Finding, Place, Result, Source};
 use crate::base::path::FilePath;
+use crate::base::phrase::list;
 use crate::base::text::fold;
 use crate::config::{At, RegistryConfig};
 use crate::markup::lines::{Line, lines};
@@ -26,6 +28,8 @@ pub struct Described {
     pub passes: Option<String>,
     pub severity: Option<Field>,
     pub method: Option<Field>,
+    /// It names the check's playbooks, in code spans.
+    remediation: Option<Field>,
     /// All else that the section says, such as when the check fails, on one line.
     pub rest: String,
 }
@@ -96,6 +100,7 @@ fn described(source: &Arc<Source>, section: &[Line<'_>]) -> Option<Described> {
         passes,
         severity,
         method,
+        remediation: field("Remediation"),
     })
 }
 
@@ -241,6 +246,16 @@ impl RegistryReader<'_> {
                 self.report(Code::RegistryMismatch, field.place.clone(), message);
             }
         }
+        if let Some(field) = &described.remediation
+            && !details.playbooks.is_empty()
+            && let Some(written) = listed_names(&field.value)
+            && written != details.playbooks.iter().map(String::as_str).collect()
+        {
+            let (written, declared) = (list(written), list(&details.playbooks));
+            let message =
+                format!("the playbooks of `{id}` are [{written}] here, but [{declared}] at {place}");
+            self.report(Code::RegistryMismatch, field.place.clone(), message);
+        }
         if let Some(declared) = &details.title
             && let Some(written) = &described.title
             && comparable(declared) != comparable(written)
@@ -256,6 +271,16 @@ impl RegistryReader<'_> {
             }
         }
     }
+}
+
+/// The code spans that a value opens with, as in `` `a`, `b` and `c` (in this order) ``. None for prose.
+fn listed_names(value: &str) -> Option<BTreeSet<&str>> {
+    let pieces: Vec<&str> = value.split('`').collect();
+    let is_separator =
+        |between: &str| matches!(between.trim_matches([' ', ',', ';', '+']), "" | "and" | "then");
+    let names = pieces.chunks_exact(2).take_while(|pair| is_separator(pair[0])).map(|pair| pair[1]);
+    Some(names.collect::<BTreeSet<_>>())
+        .filter(|names| !names.is_empty() && names.iter().all(|name| !name.contains(' ')))
 }
 
 fn comparable(title: &str) -> String {

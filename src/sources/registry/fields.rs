@@ -69,6 +69,7 @@ fn add_details(fields: &mut Fields, details: &Details) {
         passes,
         instruction,
         title,
+        fails,
         method,
         scored,
         why,
@@ -85,6 +86,7 @@ fn add_details(fields: &mut Fields, details: &Details) {
     } = details;
     for (part, text) in [
         ("title", title),
+        ("fails", fails),
         ("severity", severity),
         ("tool", tool),
         ("rule", rule),
@@ -125,7 +127,7 @@ fn conditions(conditions: &[Condition], config: &Config) -> BTreeSet<String> {
 }
 
 /// What is run, on which files, and how the answer is read. A timeout can only turn an answer into an error.
-fn command(Tool { program, arguments, files, output, exits, timeout: _ }: &Tool) -> Vec<String> {
+fn command(Tool { program, arguments, files, output, exits, limit, timeout: _ }: &Tool) -> Vec<String> {
     let output = match output {
         ToolOutput::ExitCode => ["exit-code", ""],
         ToolOutput::Sarif => ["sarif", ""],
@@ -133,7 +135,8 @@ fn command(Tool { program, arguments, files, output, exits, timeout: _ }: &Tool)
         ToolOutput::Pattern(pattern) => ["pattern", pattern.as_str()],
     };
     let exits = exits.as_ref().map(|codes| format!("exits {}", list(codes)));
-    let mut pieces = Vec::from_iter(exits.as_deref());
+    let limit = limit.map(|bytes| format!("limit {bytes}"));
+    let mut pieces = Vec::from_iter(exits.iter().chain(&limit).map(String::as_str));
     pieces.extend(output);
     pieces.push(files.as_ref().map_or("", |glob| glob.as_path().as_str()));
     pieces.push(program);

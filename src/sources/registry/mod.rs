@@ -28,11 +28,8 @@ use crate::base::finding::{Code, Finding, Place, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::{CheckId, CheckIndex};
-use crate::config::Config;
+use crate::config::{Config, MODEL};
 use crate::files::Inputs;
-
-/// The tool that serves checks which a model decides.
-pub const MODEL: &str = "llm";
 
 /// All of a project's registries, as one.
 #[derive(Default)]
@@ -79,6 +76,8 @@ pub struct Check {
 #[derive(Serialize, JsonSchema)]
 pub struct Details {
     pub title: Option<String>,
+    /// What is wrong when it fails, as the heading of an audit's failure.
+    pub fails: Option<String>,
     pub severity: Option<String>,
     pub method: Option<String>,
     pub scored: Option<bool>,

@@ -9,9 +9,10 @@ use schemars::JsonSchema;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Check, MODEL};
+use super::Check;
 use crate::base::finding::{Code, Finding};
 use crate::base::phrase::list;
+use crate::config::MODEL;
 use crate::config::{Config, Tool, ToolOutput};
 
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];

@@ -94,7 +94,7 @@ impl Evaluation {
             self.repository().files.iter().filter(|file| selection.takes(file)).collect();
         match files.as_slice() {
             [] => {
-                globs.iter().filter(|glob| !glob.starts_with('!')).for_each(|glob| self.note(glob, "no file"))
+                globs.iter().filter(|glob| !glob.starts_with('!')).for_each(|glob| self.note_unmatched(glob))
             }
             [first, others @ ..] if files.len() > FEW_FILES => {
                 self.note(first.as_str(), &format!("with {}", count(others.len(), "other file")));

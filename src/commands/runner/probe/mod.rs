@@ -3,9 +3,11 @@
 pub mod data;
 mod functions;
 mod repository;
+mod seen;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use foldhash::HashMap;
@@ -14,7 +16,8 @@ use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::bytes::Regex;
 
 use self::functions::Hit;
-use self::repository::Repository;
+use self::repository::{Barred, Content, Repository};
+use self::seen::Seen;
 use super::ToolFinding;
 use crate::base::finding::Refusal;
 use crate::base::parallel;
@@ -31,7 +34,7 @@ pub struct Prober(Arc<Examination>);
 /// An expression's value, and each thing that it looked at.
 struct Answer {
     value: Value,
-    seen: Vec<String>,
+    seen: Seen,
 }
 
 impl Prober {
@@ -41,6 +44,19 @@ impl Prober {
 
     pub fn files(&self) -> &[FilePath] {
         &self.0.repository.files
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.0.repository.folder.root()
+    }
+
+    /// None for binary data.
+    pub fn text(&self, file: &FilePath) -> Result<Option<Arc<str>>, String> {
+        match self.0.repository.content(file) {
+            Ok(Content::Text(text)) => Ok(Some(text)),
+            Ok(Content::Absent | Content::Binary) | Err(Barred::Outside) => Ok(None),
+            Err(Barred::Unreadable(refusal)) => Err(refusal.message),
+        }
     }
 
     pub fn meets(&self, condition: &Condition, config: &Config) -> Result<bool, String> {
@@ -71,11 +87,7 @@ impl Prober {
         if let Some(require) = &probe.require {
             let Answer { value, seen } = self.answer("require", require)?;
             if !value.is_true() {
-                findings.push(finding(
-                    None,
-                    None,
-                    format!("the requirement is not met; {}", looked_at(&seen)),
-                ));
+                findings.push(finding(None, None, format!("the requirement is not met; {seen}")));
             }
         }
         if let Some(forbid) = &probe.forbid {
@@ -91,7 +103,7 @@ impl Prober {
         Ok(findings)
     }
 
-    fn forbidden(&self, item: &Value, forbid: &Expression, seen: &[String]) -> ToolFinding {
+    fn forbidden(&self, item: &Value, forbid: &Expression, seen: &Seen) -> ToolFinding {
         if let Some(Hit { file, line, name }) = item.downcast_object_ref() {
             let message = name
                 .as_ref()
@@ -104,10 +116,9 @@ impl Prober {
                 finding(Some(repository.path(path)), None, "this file does not pass".to_owned())
             }
             Some(words) => {
-                let remarked = seen.iter().find(|thing| thing.starts_with(&format!("`{words}` (")));
-                finding(None, None, remarked.cloned().unwrap_or_else(|| format!("found `{words}`")))
+                finding(None, None, seen.remark_on(words).unwrap_or_else(|| format!("found `{words}`")))
             }
-            None => finding(None, None, format!("found what is forbidden; {}", looked_at(seen))),
+            None => finding(None, None, format!("found what is forbidden; {seen}")),
         }
     }
 
@@ -116,14 +127,6 @@ impl Prober {
         let Outcome { value, seen, .. } =
             parallel::with_stack(STACK_SIZE, || self.0.evaluate(&expression.text, &shared));
         Ok(Answer { value: value.map_err(|cause| format!("its `{key}` failed: {cause}"))?, seen })
-    }
-}
-
-fn looked_at(seen: &[String]) -> String {
-    match seen {
-        [] => "it looked at no file".to_owned(),
-        [only] => format!("it looked at {only}"),
-        [others @ .., last] => format!("it looked at {} and {last}", others.join(", ")),
     }
 }
 
@@ -137,8 +140,6 @@ fn finding(file: Option<FilePath>, line: Option<usize>, message: String) -> Tool
 const FUEL: u64 = 1_000_000;
 /// In characters.
 const LONGEST_QUOTE: usize = 80;
-/// Of the things looked at, no more are kept than a message could name.
-const MOST_NOTED: usize = 8;
 
 /// All that the evaluations in one repository share.
 pub struct Examination {
@@ -151,8 +152,7 @@ pub struct Examination {
 #[derive(Clone)]
 pub struct Outcome {
     pub value: Result<Value, String>,
-    /// Each thing that was looked at, in words.
-    pub seen: Vec<String>,
+    seen: Seen,
     written: BTreeSet<Arc<str>>,
 }
 
@@ -164,7 +164,7 @@ pub struct Evaluation {
     /// Its text, and those of the shared expressions that it has come to. The rest of `shared` must not decide what a
     /// message shows, since that depends on which check asked first.
     written: Mutex<BTreeSet<Arc<str>>>,
-    seen: Mutex<Vec<String>>,
+    seen: Mutex<Seen>,
     /// Looking up a name cannot fail in minijinja, so the failure of a shared expression is kept here.
     failed: OnceLock<String>,
 }
@@ -231,17 +231,12 @@ impl Evaluation {
     /// `remark` may be empty.
     pub fn note(&self, path: &str, remark: &str) {
         let quoted = self.quoted(path);
-        self.add_seen([if remark.is_empty() { quoted } else { format!("{quoted} ({remark})") }]);
+        locked(&self.seen).add_path(if remark.is_empty() { quoted } else { format!("{quoted} ({remark})") });
     }
 
-    fn add_seen(&self, things: impl IntoIterator<Item = String>) {
-        const MORE: &str = "more";
-        let mut seen = locked(&self.seen);
-        for thing in things {
-            if seen.len() <= MOST_NOTED && !seen.contains(&thing) {
-                let is_full = seen.len() == MOST_NOTED;
-                seen.push(if is_full { MORE.to_owned() } else { thing });
-            }
+    pub fn note_unmatched(&self, glob: &str) {
+        if self.may_show(glob) {
+            locked(&self.seen).add_unmatched(glob);
         }
     }
 
@@ -282,7 +277,7 @@ impl Object for Evaluation {
         let name = key.as_str()?;
         let Outcome { value, seen, written } =
             self.examination.evaluate(self.shared.get(name)?, &self.shared);
-        self.add_seen(seen);
+        locked(&self.seen).extend(seen);
         locked(&self.written).extend(written);
         value.map_err(|cause| self.failed.set(format!("in `{name}`, {cause}"))).ok()
     }

@@ -12,9 +12,9 @@ use crate::files::{Disk, Existing, Ignored, Inputs, Kind, Route, Walk, unify_new
 const MOST_KEPT: usize = 256 << 20;
 
 pub struct Repository {
-    folder: Disk,
+    pub folder: Disk,
     inputs: Inputs,
-    /// Sorted, and without what `.gitignore` names.
+    /// Sorted. It lacks what git ignores and does not track, and the links that lead to no file of the repository.
     pub files: Vec<FilePath>,
     /// Whether it has files, but all are ignored, as by a `.gitignore` above it that holds `*`.
     pub is_hidden: bool,
@@ -41,8 +41,15 @@ pub enum Barred {
 impl Repository {
     pub fn list(folder: &Disk) -> Result<Self, Refusal> {
         let inputs = Inputs::confined(folder);
-        let files = inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        let mut files =
+            inputs.list(&FilePath::default(), Walk { ignored: Ignored::Skipped, ..Walk::DEEP })?;
+        files.extend(
+            folder.tracked_but_ignored()?.into_iter().filter(|file| inputs.kind(file) == Some(Kind::File)),
+        );
+        files.sort();
+        files.dedup();
         let is_hidden = files.is_empty() && !inputs.list(&FilePath::default(), Walk::DEEP)?.is_empty();
+        files.retain(|file| inputs.admit(file, Route::Direct).is_ok());
         Ok(Self {
             folder: folder.clone(),
             is_hidden,
@@ -75,7 +82,9 @@ impl Repository {
         if let Some(kept) = slot.and_then(OnceLock::get) {
             return Ok(kept.clone());
         }
-        self.confine(path)?;
+        if slot.is_none() {
+            self.confine(path)?;
+        }
         let (size, content) = match self.inputs.inspect(path).map_err(Barred::Unreadable)? {
             Existing::Absent if slot.is_some() => {
                 let message = format!("cannot open `{path}`, whose name may not be valid Unicode");

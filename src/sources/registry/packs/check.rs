@@ -1,6 +1,7 @@
 //! What `checks.md` says of one check.
 
 use super::checks_md::{self, Label, Opener, Part, labelled};
+use super::fixture::Fixture;
 use crate::markup::markdown::front_matter;
 use crate::sources::registry::prose::{Block, Fence, Heading, fences, passages};
 use crate::sources::registry::rules::Rules;
@@ -18,6 +19,10 @@ pub struct WrittenCheck<'a> {
     pub wiring: Option<Wiring<'a>>,
     pub severity_rationale: Option<String>,
     pub confidence_rationale: Option<String>,
+    /// The id on each line `FINDING:` of its instruction.
+    pub reported_ids: Vec<&'a str>,
+    pub rubric_entry: Option<&'a str>,
+    pub fallback: Option<Wired<'a>>,
     pub positive: Option<Fixture>,
     pub negative: Option<Fixture>,
 }
@@ -29,7 +34,8 @@ impl<'a> WrittenCheck<'a> {
         let word = |label| labelled(parts, label).map(|(value, _)| value).find(|value| !value.is_empty());
         let rationale =
             |label| labelled(parts, label).next_back().and_then(|(value, body)| words(value, body));
-        let fixture = |label| labelled(parts, label).find_map(|(value, body)| Fixture::read(value, body));
+        let positive = Fixture::read(labelled(parts, Label::Positive), None);
+        let negative = Fixture::read(labelled(parts, Label::Negative), positive.as_ref());
         Self {
             id,
             severity: word(Label::Severity),
@@ -41,8 +47,15 @@ impl<'a> WrittenCheck<'a> {
             wiring: wiring(subsection(parts, Subsection::Wiring)),
             severity_rationale: rationale(Label::SeverityRationale),
             confidence_rationale: rationale(Label::ConfidenceRationale),
-            positive: fixture(Label::Positive),
-            negative: fixture(Label::Negative),
+            reported_ids: labelled(parts, Label::Instruction)
+                .flat_map(|(_, body)| reported_ids(body))
+                .collect(),
+            rubric_entry: word(Label::RubricEntry)
+                .filter(|value| value.starts_with('`'))
+                .map(checks_md::code_or_all),
+            fallback: word(Label::Fallback).and_then(Wired::of_label),
+            positive,
+            negative,
         }
     }
 }
@@ -81,7 +94,12 @@ fn description(subsection: &[Part<'_, '_>]) -> Vec<String> {
 fn wiring<'a>(subsection: &[Part<'a, '_>]) -> Option<Wiring<'a>> {
     subsection
         .iter()
-        .filter(|part| matches!(part.opener, Opener::Heading(_) | Opener::Label(Label::Unread, _)))
+        .filter(|part| {
+            matches!(
+                part.opener,
+                Opener::Heading(_) | Opener::Label(Label::Unread | Label::Fallback | Label::RubricEntry, _)
+            )
+        })
         .flat_map(|part| fences(part.body))
         .find_map(Wiring::read)
 }
@@ -92,6 +110,18 @@ fn instruction(value: &str, body: &[Block<'_>]) -> Option<String> {
         longest_fence(own_blocks(body)).or_else(|| words(value, body)).or_else(|| longest_fence(body))?;
     let text = text.trim();
     if says_none(text) { None } else { Some(text.to_owned()) }
+}
+
+/// A placeholder such as `<id>` is none.
+fn reported_ids<'a>(body: &[Block<'a>]) -> Vec<&'a str> {
+    let lines =
+        fences(body).flat_map(|fence| fence.lines.iter().copied()).chain(body.iter().filter_map(Block::line));
+    let named =
+        lines.filter_map(|line| line.trim_start_matches([' ', '\t', '-', '>', '`']).strip_prefix("FINDING:"));
+    let ids = named
+        .filter_map(|rest| rest.split_whitespace().next())
+        .map(|id| id.trim_matches(['`', '"', '.', ',']));
+    ids.filter(|id| id.starts_with(char::is_alphanumeric) && !id.contains(['<', '{'])).collect()
 }
 
 fn longest_fence(blocks: &[Block<'_>]) -> Option<String> {
@@ -121,69 +151,6 @@ fn says_none(instruction: &str) -> bool {
     start.is_empty() || ["n/a", "not applicable", "no llm"].iter().any(|denial| start.starts_with(denial))
 }
 
-// The examples of a check in `checks.md`, and the name of the file that they stand for.
-
-pub struct Fixture {
-    /// A relative path that stays inside whatever folder it is joined to.
-    pub file_name: String,
-    pub content: String,
-}
-
-impl Fixture {
-    /// All the fences under a label, as one file. `value` may name it, as in ``(`src/a.ts` has no docs)``.
-    pub fn read(value: &str, body: &[Block<'_>]) -> Option<Self> {
-        let language = fences(body).next()?.language();
-        let content: String = fences(body).map(|fence| fence.content()).collect();
-        if content.trim().is_empty() {
-            return None;
-        }
-        let file_name = named_file(value).unwrap_or_else(|| file_for_language(language));
-        Some(Self { file_name, content })
-    }
-}
-
-fn named_file(value: &str) -> Option<String> {
-    let (code, _) = value.strip_prefix("(`")?.split_once('`')?;
-    let is_command_or_folder = code.contains(char::is_whitespace) || code.ends_with('/');
-    if is_command_or_folder {
-        return None;
-    }
-    let path = match code.rsplit_once(':') {
-        Some((path, line)) if line.parse::<u32>().is_ok() => path,
-        _ => code,
-    };
-    let names: Vec<&str> = path.split(['/', '\\']).filter(|name| is_safe(name)).collect();
-    if names.is_empty() { None } else { Some(names.join("/")) }
-}
-
-/// Whether a part of a path leads down, as `..` and `C:` do not.
-fn is_safe(name: &str) -> bool {
-    name.contains(|c| c != '.') && !name.contains(|c: char| c.is_control() || c == ':')
-}
-
-fn file_for_language(language: &str) -> String {
-    let language = language.to_lowercase();
-    let extension = match language.as_str() {
-        "dockerfile" | "docker" => return "Dockerfile".to_owned(),
-        "make" | "makefile" => return "Makefile".to_owned(),
-        "bash" | "shell" | "console" => "sh",
-        "csharp" => "cs",
-        "golang" => "go",
-        "hcl" | "terraform" => "tf",
-        "javascript" => "js",
-        "kotlin" => "kt",
-        "markdown" => "md",
-        "python" => "py",
-        "ruby" => "rb",
-        "rust" => "rs",
-        "typescript" => "ts",
-        "" | "text" => "txt",
-        other if other.chars().all(|c| c.is_ascii_alphanumeric()) => other,
-        _ => "txt",
-    };
-    format!("fixture.{extension}")
-}
-
 // A check's Spine Wiring block: YAML, in which people also write prose.
 
 /// Values that say that there is no tool, or no rule.
@@ -199,6 +166,7 @@ pub struct Wiring<'a> {
     pub entries: Vec<(String, String)>,
     pub tool: Option<Wired<'a>>,
     pub rule: Option<Wired<'a>>,
+    pub fallback: Option<Wired<'a>>,
 }
 
 /// What one key of the block names.
@@ -218,7 +186,8 @@ impl<'a> Wiring<'a> {
         let is_wiring = entries.iter().any(|(key, _)| key == "check_id" || key == "detection");
         let tool = Wired::read("tool:", &text, fence);
         let rule = Wired::read("rule:", &text, fence);
-        is_wiring.then_some(Self { opener: fence.opener, text, entries, tool, rule })
+        let fallback = Wired::read("fallback:", &text, fence);
+        is_wiring.then_some(Self { opener: fence.opener, text, entries, tool, rule, fallback })
     }
 
     /// The rules that it gives a check with this tool. Prose, or a form such as `kit/<kind>`, would
@@ -237,6 +206,12 @@ impl<'a> Wired<'a> {
     /// Whether it names this one thing, or for None nothing.
     pub fn is(&self, name: Option<&str>) -> bool {
         self.names.iter().map(String::as_str).eq(name)
+    }
+
+    /// A label's value, unless that is prose.
+    fn of_label(value: &'a str) -> Option<Self> {
+        let names = names(checks_md::code_or_all(value));
+        names.iter().all(|name| !name.contains(' ')).then_some(Self { line: value, names })
     }
 
     /// `text` is the fence's content, without its indentation.

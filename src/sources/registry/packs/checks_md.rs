@@ -281,6 +281,8 @@ pub(super) enum Label {
     Instruction,
     Positive,
     Negative,
+    RubricEntry,
+    Fallback,
     /// One whose value `pack.json` alone gives. It only ends the value before it.
     Unread,
 }
@@ -298,9 +300,9 @@ const NAMES: [(&str, Label); 14] = [
     ("true positive", Label::Positive),
     ("true negative", Label::Negative),
     ("tool", Label::Unread),
-    ("rubric entry", Label::Unread),
+    ("rubric entry", Label::RubricEntry),
     ("rule / rule-id", Label::Unread),
-    ("fallback when", Label::Unread),
+    ("fallback when", Label::Fallback),
 ];
 
 /// `**Tool (hybrid):** kit` has the name `tool`, the qualifier `(hybrid):` and the value `kit`.
@@ -342,7 +344,9 @@ fn in_plain(text: &str) -> Option<Spelling<'_>> {
         return None;
     }
     // `Fallback when tool absent:` goes on after its name.
-    (spelling.stands_alone() || spelling.label == Label::Unread).then_some(spelling)
+    (spelling.stands_alone()
+        || matches!(spelling.label, Label::Unread | Label::Fallback | Label::RubricEntry))
+    .then_some(spelling)
 }
 
 impl<'a> Spelling<'a> {

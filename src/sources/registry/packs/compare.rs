@@ -11,10 +11,11 @@ use super::{MANIFEST, NOT_GIVEN};
 use crate::base::finding::{Code, Finding, Place};
 use crate::base::phrase::list;
 use crate::base::text::fold;
+use crate::config::MODEL;
+use crate::sources::registry::Detection;
 use crate::sources::registry::catalogue::Declaration;
 use crate::sources::registry::check_file::{first_word, opens_with};
 use crate::sources::registry::rules::Rules;
-use crate::sources::registry::{Detection, MODEL};
 
 /// How the titles of the `##` headings that every `checks.md` has start, in any letter case.
 const REQUIRED_SECTIONS: [&str; 4] = ["Scope", "applies_when Rationale", "Checks", "Quality Checklist"];
@@ -108,6 +109,8 @@ impl Comparison<'_> {
                 self.labels(declaration, written);
                 self.wiring(declaration, written);
                 self.wired_tool_and_rule(declaration, written);
+                self.fallback(declaration, written);
+                self.own_id(written, &declared);
                 self.required_parts(declaration, written);
             } else {
                 let message = format!("`{id}` is not among the checks of `{MANIFEST}`");
@@ -170,6 +173,38 @@ impl Comparison<'_> {
             && Rules::new(&wired.names) != details.rules
         {
             self.contradiction("rule", written.id, wired, details.rule.as_deref());
+        }
+    }
+
+    /// The model needs no fallback, so naming it for a check of its own contradicts nothing.
+    fn fallback(&mut self, declaration: &Declaration, written: &WrittenCheck<'_>) {
+        let details = &declaration.details;
+        let declared = details.fallback.as_deref();
+        let is_models =
+            |wired: &Wired<'_>| details.detection == Some(Detection::Llm) && wired.is(Some(MODEL));
+        let in_wiring = written.wiring.iter().flat_map(|wiring| &wiring.fallback);
+        for wired in written.fallback.iter().chain(in_wiring) {
+            if !wired.is(declared) && !is_models(wired) {
+                self.contradiction("fallback", written.id, wired, declared);
+            }
+        }
+    }
+
+    /// A section that was copied, or whose check was renamed, keeps an old id in these places.
+    fn own_id(&mut self, written: &WrittenCheck<'_>, declared: &HashMap<&str, &Declaration>) {
+        let id = written.id;
+        let reports_its_own = written.reported_ids.contains(&id);
+        for other in
+            written.reported_ids.iter().filter(|other| !(reports_its_own && declared.contains_key(**other)))
+        {
+            let message = format!("the instruction of `{id}` reports its findings as `{other}`");
+            self.findings.push(
+                Finding::new(Code::RegistryMismatch, self.place(Some(other)), message)
+                    .help(format!("write `FINDING: {id}`")),
+            );
+        }
+        if let Some(entry) = written.rubric_entry.filter(|entry| *entry != id) {
+            self.report(Code::RegistryMismatch, Some(entry), mismatch("rubric entry", id, entry, id));
         }
     }
 

@@ -3,6 +3,7 @@
 mod check;
 mod checks_md;
 mod compare;
+mod fixture;
 mod json;
 
 use std::collections::BTreeMap;
@@ -145,13 +146,7 @@ fn sections_by_id<'a>(file: &'a ChecksMd<'a>) -> HashMap<&'a str, Section<'a>> {
 }
 
 fn inline_fixtures(written: &WrittenCheck<'_>) -> Option<Fixtures> {
-    let positive = written.positive.as_ref()?;
-    let negative = written.negative.as_ref()?;
-    Some(Fixtures::Inline {
-        name: positive.file_name.clone(),
-        positive: positive.content.clone(),
-        negative: negative.content.clone(),
-    })
+    Some(written.positive.as_ref()?.with_negative(written.negative.as_ref()?))
 }
 
 // Finds the folders of packs.
