@@ -50,23 +50,51 @@ fn the_score_counts_what_applies_and_the_gravest_comes_first() {
 
 // mustcov: tests audit-report-must-give-failure-area-964e
 #[test]
-fn a_report_goes_by_area_and_keeps_text_as_text() {
+fn a_report_starts_with_what_is_wrong_and_keeps_text_as_text() {
     let project = shop();
+    project.configure(
+        "[[severity]]\nname = 'high'\nmeaning = 'Stop.'\n[[severity]]\nname = 'low'\nmeaning = 'Sigh.'",
+    );
+    project.edit(
+        "catalogue.toml",
+        "require = \"false\"",
+        "require = 'false', fails = 'The *floor* is wet', scored = false",
+    );
     project.exits(1, "audit shop -o audit.md");
     let parts = [
-        "Score: 1 of 4",
-        "## Clay",
-        "### `A1`",
-        "## Glaze",
-        "Sweep it up.",
+        "Score: 1 of 3",
+        "**high**: Stop.",
+        "**low**: Sigh.",
+        "(#the-floor-is-wet-a1) (not scored)",
+        "| Clay ",
+        "### Not so: No",
+        "Sweep it up. See [tidy](#playbook-tidy).",
+        "### The \\*floor\\* is wet `A1`",
+        "## No answer",
         "It MUST feel welcoming. By eye.",
         "A tidy shop.",
+        "`A2` (untried: it has no true positive)",
     ];
     assert_in_order(&project.read("audit.md"), &parts);
     project.exits(1, "audit shop -o audit.html");
     let html = project.read("audit.html");
     assert_holds(&html, &["<table>", "No &lt;script&gt;", "<code>[a](b)`.js</code>"]);
     assert!(!html.contains("<script") && !html.contains("href=\"b"));
+    for target in ["not-so-no-script-b1", "the-floor-is-wet-a1", "playbook-tidy", "no-answer"] {
+        assert_holds(&html, &[&format!("<a href=\"#{target}\">"), &format!(" id=\"{target}\"")]);
+    }
+}
+
+#[test]
+fn a_report_has_every_finding_only_on_request() {
+    let project = shop();
+    for number in 10..30 {
+        project.write(&format!("shop/{number}.js"), "");
+    }
+    project.exits(1, "audit shop -o audit.md");
+    assert_holds(&project.read("audit.md"), &["  - `19.js`\n  - and 11 more"]);
+    project.exits(1, "audit shop -o audit.md --all-findings");
+    assert_holds(&project.read("audit.md"), &["  - `29.js`\n"]);
 }
 
 #[test]

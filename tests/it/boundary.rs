@@ -170,7 +170,9 @@ fn a_file_that_has_moved_beyond_the_boundary_costs_no_verdict() {
 fn an_audit_follows_no_link_to_an_ignored_file() {
     let project = checkout();
     link(&project, "README.md", ".env");
-    project.write("c.toml", "[[checks]]\nid = 'K'\nforbid = \"grep('README.md', '(?<name>key.+)')\"\n");
+    let checks = "[[checks]]\nid = 'K'\nforbid = \"grep('README.md', '(?<name>key.+)')\"\n\
+                  [[checks]]\nid = 'L'\nrequire = \"read('README.md')\"\n";
+    project.write("c.toml", checks);
     let said = project.configure("[[registry]]\nkind = 'catalogue'\npath = 'c.toml'").exits(1, "audit .");
     assert!(said.contains("ignored file") && !said.contains("CANARY"), "{said}");
 }

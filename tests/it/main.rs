@@ -37,10 +37,14 @@ mod lsp_client;
 mod manual;
 mod matrix;
 mod migration;
+#[cfg(unix)]
+mod models;
 mod orphans;
 mod own;
 mod packs;
 mod pages;
+#[cfg(unix)]
+mod passes;
 #[cfg(unix)]
 mod printed_catalogues;
 mod probes;

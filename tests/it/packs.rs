@@ -84,3 +84,44 @@ fn a_tool_or_a_rule_must_not_contradict_the_wiring() {
         assert_eq!(codes(wiring, r#""K1""#), ["wiring-mismatch"], "{wiring}");
     }
 }
+
+#[test]
+fn a_checks_own_references_agree_with_the_pack() {
+    let project = wired("fallback: llm");
+    project.edit(JSON, r#""tool": "kit""#, r#""tool": "kit", "fallback": "llm""#);
+    let more = "Look for lead.\nFINDING: glaze/lead\nFINDING: <id>\n\n**Rubric entry:** `glaze/lead`\n\n\
+                Fallback when tool absent: `llm` — it is slow\n";
+    project.edit(MD, "Look for lead.\n", more);
+    assert_faults(
+        &project,
+        &[
+            (MD, "FINDING: glaze/lead", "FINDING: glaze/old", "registry-mismatch packs/glaze/checks.md:32"),
+            (
+                MD,
+                "entry:** `glaze/lead`",
+                "entry:** `spare/one`",
+                "registry-mismatch packs/glaze/checks.md:35",
+            ),
+            (MD, "`llm` — it is slow", "`none — skip it`", "wiring-mismatch packs/glaze/checks.md:37"),
+            (MD, "fallback: llm", "fallback: grep", "wiring-mismatch packs/glaze/checks.md:44"),
+        ],
+    );
+}
+
+// mustcov: tests has-name-must-be-file-own-33c9
+#[cfg(unix)]
+#[test]
+fn a_fixture_may_have_several_files() {
+    let project = wired("");
+    project
+        .edit(MD, "**True negative**", "`docs/RULES.md`:\n\n```\nNo lead.\n```\n\n**True negative**")
+        .edit(MD, "```\ntin\n```", "```\ntin\n```\n\n```toml title=\"../kiln.toml\"\ncone = 6\n```");
+    project.configure("[tools.kit]\nrun = ['./kit', '{files}']");
+    crate::runner::script_at(
+        &project,
+        "kit",
+        "grep -c . \"$@\" >> \"$(dirname \"$0\")/seen\"; ! test -d docs",
+    );
+    project.ok("prove");
+    assert_eq!(project.read("seen"), "docs/RULES.md:1\nrecipes/a.md:4\nkiln.toml:1\nrecipes/a.md:1\n");
+}

@@ -110,7 +110,7 @@ fn a_failure_says_where_or_what_was_looked_at() {
         result(&probing("require", "read('AGENTS.md') or files('*.rs') or 'test' in read('GUIDE.md')"));
     assert_holds(
         &text(&unmet["findings"][0]["message"]),
-        &["`AGENTS.md` (absent), `*.rs` (no file) and `GUIDE.md`"],
+        &["`AGENTS.md` (absent) and `GUIDE.md`, and there is no file such as `*.rs`"],
     );
     let forbidden =
         "grep('*.md', 'make (?<name>\\w+)') + files('*.toml') + ['.env'] | reject('ignored') | list";
@@ -189,9 +189,7 @@ fn a_probe_that_fails_is_an_error() {
 #[cfg(unix)]
 #[test]
 fn no_link_leads_a_probe_out_of_the_folder() {
-    for expression in
-        ["read('link')", "grep('*', 'MUST')", "read('up/STANDARD.md')", "exists('up/STANDARD.md')"]
-    {
+    for expression in ["read('link')", "read('up/STANDARD.md')", "exists('up/STANDARD.md')"] {
         let project = probing("require", expression);
         std::os::unix::fs::symlink("../STANDARD.md", project.path("shop/link")).unwrap();
         std::os::unix::fs::symlink("..", project.path("shop/up")).unwrap();

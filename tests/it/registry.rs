@@ -310,3 +310,13 @@ fn pattern_checks_are_in_natural_order() {
     project.write("mustcov.toml", config).write("rules/a", "U14 U2\n").write("rules/b", "G3\n");
     assert_eq!(column(&project.json("report")["checks"], "id"), ["G3", "U2", "U14"]);
 }
+
+#[test]
+fn a_check_files_remediation_names_the_catalogues_playbooks() {
+    let project = catalogue();
+    project.append("checks/01-clay.md", "Remediation      `wedge` (then see `guide.md`)\n");
+    assert_faults(
+        &project,
+        &[("checks/01-clay.md", "`wedge`", "`wedge`, `dry`", "registry-mismatch checks/01-clay.md:10")],
+    );
+}

@@ -23,7 +23,7 @@ fn a_rule_is_an_id_a_glob_or_a_list() {
         (r#"["R0", "S?"]"#, "R1", "pass"),
     ] {
         let project = with_tool(&format!("echo {printed}"), &format!("run = ['./tool']\n{BY_RULE}"));
-        project.edit("catalogue.json", r#""R1""#, rule);
+        project.edit("catalogue.json", r#""R1""#, rule).edit("mustcov.toml", "fixtures = \"cases\"", "");
         assert_eq!(statuses(&project), [status, "pass"], "{rule} and {printed}");
     }
 }
@@ -63,7 +63,8 @@ fn a_rule_that_only_the_wiring_has_counts() {
         ("tool: other\nrule: K1", "K2", "fail"),
     ] {
         let project = wired(wiring);
-        project.configure(&format!("[tools.kit]\nrun = ['echo', '{printed}']\n{BY_RULE}"));
+        project.configure(&format!("[tools.kit]\nrun = ['./kit']\n{BY_RULE}"));
+        script_at(&project, "kit", &format!("test -d recipes && echo K1; echo {printed}"));
         assert_eq!(statuses(&project), [status], "{wiring} and {printed}");
     }
     let project = wired("rule: K1");

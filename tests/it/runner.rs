@@ -116,7 +116,10 @@ fn only_a_listed_exit_code_is_an_answer() {
 // mustcov: tests audit-release-must-fail-check-applies-46ac
 #[test]
 fn an_audit_needs_every_check_that_applies() {
-    let project = with_tool("", "run = ['./tool', '{rule}']\n[tools.absent]\nrun = ['no-such-program']");
+    let project = with_tool(
+        "! grep -qs crack pot.txt",
+        "run = ['./tool', '{rule}']\n[tools.absent]\nrun = ['no-such-program']",
+    );
     project.ok("audit cases --release");
     project.edit("catalogue.json", r#""t", "rule": "R2""#, r#""absent""#);
     assert_holds(&project.exits(1, "audit cases"), &["error[not-run]", "P2"]);
@@ -138,7 +141,7 @@ fn a_run_needs_every_check_that_is_cited() {
 // mustcov: tests prove-audit-must-count-checks-failed-f5e0
 #[test]
 fn the_last_line_counts_a_failed_check_that_no_clause_cites() {
-    let project = with_tool("test $1 = R1", "run = ['./tool', '{rule}']");
+    let project = with_tool("test $1 = R1 -a ! -f pot.txt", "run = ['./tool', '{rule}']");
     let last = |line| project.run(line).stdout.lines().next_back().unwrap().to_owned();
     assert_eq!(last("audit cases"), "1 of 2 checks failed.");
     assert_eq!(last("prove"), "0 of 2 checks are proved, 1 failed, 1 did not run.");
@@ -250,7 +253,7 @@ fn an_empty_program_is_no_pass() {
 // mustcov: tests tool-must-be-started-without-shell-c314
 #[test]
 fn an_audit_runs_a_shared_tool_once_and_names_the_violated_clauses() {
-    let script = "echo \"$@\" >> \"$(dirname \"$0\")/runs\"; echo 'a b.txt:4 R2 has lead'";
+    let script = "test -f pot.txt && echo 'pot.txt:1 R1 a crack' && exit; echo \"$@\" >> \"$(dirname \"$0\")/runs\"; echo 'a b.txt:4 R2 has lead'";
     let settings = "run = [\"./tool\", \"$HOME;\", \"{files}\"]\nfiles = \"*.txt\"\noutput = \"pattern\"\npattern = '^(?<file>.+):(?<line>\\d+) (?<rule>\\w+) (?<message>.*)'";
     let project = with_tool(script, settings);
     project.write("shop/-rf.txt", "").write("shop/a b.txt", "").write("shop/c.md", "");

@@ -146,7 +146,7 @@ codes! {
         "rename or delete one of the two";
     RegistryMismatch "registry-mismatch" Error "The files of a registry disagree"
         "make the two files say the same";
-    WiringMismatch "wiring-mismatch" Error "A check's tool or rule contradicts its Spine Wiring"
+    WiringMismatch "wiring-mismatch" Error "A check's tool, rule or fallback contradicts its Spine Wiring"
         "make `pack.json` and the Spine Wiring block say the same";
     InvalidPack "invalid-pack" Error "A pack has a key, a value or an outline that its format does not allow"
         "correct the key or the value, or add the section";

@@ -197,11 +197,12 @@ fn item<'a>(
 /// A tool's message says what is wrong, where a probe's only says where.
 fn fault(result: &CheckResult<'_>) -> String {
     let details = &result.declared.details;
-    let of_tool = result.findings.first().filter(|_| result.tool.is_some() || details.title.is_none());
+    let of_tool = result.findings.first().filter(|_| result.tool.is_some());
     let fault = match (&details.fails, of_tool, &details.title) {
         (Some(fails), ..) => fails.clone(),
         (None, Some(first), _) => shorten(&first.message, LONGEST_FAULT).into_owned(),
-        (None, None, title) => format!("Not so: {}", title.as_deref().unwrap_or_default()),
+        (None, None, Some(title)) => format!("Not so: {title}"),
+        (None, None, None) => "This check has failed".to_owned(),
     };
     fold(&fault)
 }
