@@ -105,7 +105,10 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
 fn closing_line(project: &Project, findings: &[Finding]) -> String {
     let tally = human::tally(findings);
     if Exit::after(findings) == Exit::Errors {
-        return format!("The check failed: {}.{}", tally.unwrap_or_default(), about_tests(project));
+        let changes =
+            findings.iter().filter(|finding| finding.is_error() && finding.code.is_change()).count();
+        let advice = if changes > 1 { " `mustcov review` goes through the changes." } else { "" };
+        return format!("The check failed: {}.{}{advice}", tally.unwrap_or_default(), about_tests(project));
     }
     let sources = project.sources();
     let headline = Summary::headline(project.coverage(), &project.refuted());

@@ -3,12 +3,11 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use super::output::{BOLD, paint};
 use super::{Exit, Session};
 use crate::base::finding::{Code, Finding, Fix, Result};
 use crate::base::phrase::{count, list, printable};
 use crate::commands::accept;
-use crate::commands::init::{Adoption, Given, Recipe, adopt};
+use crate::commands::init::{Adoption, Given, adopt};
 use crate::config::Keywords;
 
 #[derive(clap::Args)]
@@ -49,7 +48,7 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     }
     let exit = Exit::after(&adoption.project.findings);
     let ending = if exit == Exit::Clean {
-        next_steps(&adoption)
+        next_step(&adoption).to_owned()
     } else {
         "The ledger that was here has drifted; `mustcov check` shows how.\n".to_owned()
     };
@@ -68,12 +67,13 @@ fn findings_to_show(Adoption { project, written, ceilings, .. }: &Adoption) -> V
     project.findings.iter().filter(is_shown).cloned().collect()
 }
 
-fn summary(Adoption { project, written, ceilings, .. }: &Adoption) -> String {
+fn summary(Adoption { project, written, ceilings, tests, .. }: &Adoption) -> String {
     let sources = project.sources();
     let counts = [
         (sources.standards.clauses.len(), "clause"),
         (sources.registry.checks.len(), "check"),
         (sources.decisions.decisions.len(), "decision"),
+        (*tests, "test"),
         (sources.annotations.len(), "annotation"),
     ];
     let found =
@@ -102,15 +102,10 @@ fn summary(Adoption { project, written, ceilings, .. }: &Adoption) -> String {
     out
 }
 
-fn next_steps(Adoption { project, wiring, .. }: &Adoption) -> String {
-    let command = wiring.command();
-    let mut out = format!("`{command} check` now passes.");
-    if !project.sources().standards.clauses.is_empty() {
-        let _ = write!(out, " Next, give the clauses their verdicts with `{command} review`.");
+fn next_step(Adoption { project, .. }: &Adoption) -> &'static str {
+    if project.sources().standards.clauses.is_empty() {
+        "`mustcov check` now passes.\n"
+    } else {
+        "`mustcov check` now passes. Next, say how each rule is enforced, with `mustcov review`.\n"
     }
-    out.push('\n');
-    for Recipe { title, snippet } in wiring.recipes() {
-        let _ = writeln!(out, "\n{}\n\n{}", paint(BOLD, format!("{title}:")), printable(&snippet));
-    }
-    out
 }

@@ -14,7 +14,8 @@ Examples:
   mustcov new check LOG-04
   mustcov new adr 'Shelves need not be level'
   mustcov new template standard-coverage
-  mustcov new part clause")]
+  mustcov new part clause
+  mustcov new skill")]
 pub enum What {
     /// A pack with one check, which fails the gate until it is filled in
     Pack {
@@ -36,6 +37,8 @@ pub enum What {
     Template { name: BuiltIn },
     /// A copy of one part of the built-in pages in `templates/parts/`, which then takes its place
     Part { name: Part },
+    /// Instructions for a coding agent: how to judge a clause, cite its test and prove that with a break
+    Skill,
 }
 
 pub fn run(what: What, session: &Session) -> Result<Exit> {
@@ -47,6 +50,7 @@ pub fn run(what: What, session: &Session) -> Result<Exit> {
         What::Adr { title } => scaffolder.decision(&title.join(" ")),
         What::Template { name } => scaffolder.template(name),
         What::Part { name } => scaffolder.part(name),
+        What::Skill => scaffolder.skill(),
     }?;
     session.output.raw(&files.iter().map(|path| format!("{path}\n")).collect::<String>())?;
     session.output.say(&next);

@@ -1,20 +1,22 @@
 //! `mustcov suggest`
 
 use std::fmt::Write;
+use std::num::NonZeroUsize;
 
 use serde::Serialize;
 use serde_json::json;
 
 use super::list::rows;
+use super::options::Filter;
 use super::output::{FAINT, GOOD, NAME, paint};
 use super::{Exit, Format, Session};
 use crate::base::finding::{Place, Refusal, Result};
-use crate::base::phrase::{count, printable, shorten};
+use crate::base::path::FilePath;
+use crate::base::phrase::{count, list, printable, shorten};
 use crate::base::{ClauseId, ClauseIndex, Disposition, Text, parallel};
-use crate::commands::selection;
-use crate::commands::selection::Scope;
 use crate::commands::suggest;
 use crate::commands::suggest::{Candidate, Kind, Subject};
+use crate::files::Glob;
 use crate::project::Project;
 
 #[derive(clap::Args)]
@@ -22,13 +24,20 @@ use crate::project::Project;
 
 Examples:
   mustcov suggest shelf-must
-  mustcov suggest --section 4 --format json")]
+  mustcov suggest --section 4 --format json
+  mustcov suggest --disposition gap --limit 3 --path 'tests/unit/**'")]
 pub struct Args {
     /// Ids, their unique starts, labels or FILE:LINE [default: each clause without a verdict]
-    #[arg(value_name = "CLAUSE", conflicts_with = "Scope")]
+    #[arg(value_name = "CLAUSE", conflicts_with_all = ["Scope", "disposition", "check", "outcome"])]
     clauses: Vec<String>,
     #[command(flatten)]
-    scope: Scope,
+    filter: Filter,
+    /// The most candidates for each clause [default: 5 checks and 5 tests]
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+    /// Only candidates in this file, folder or glob, relative to the config; repeatable
+    #[arg(long, value_name = "GLOB")]
+    path: Vec<String>,
     #[arg(long, default_value = "human")]
     format: Format,
 }
@@ -50,10 +59,17 @@ const MANY_CLAUSES: usize = 64;
 const LONGEST_TITLE: usize = 70;
 
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
-    let project = session.project()?;
+    let project = args.filter.open(session)?;
     let clauses = wanted(args, &project)?;
-    let index = suggest::index(&project)?;
+    let globs = Vec::from_iter(args.path.iter().map(|path| Glob::or_literal(FilePath::new(path))));
+    let index =
+        suggest::index_of(&project, |file| globs.is_empty() || globs.iter().any(|glob| glob.matches(file)))?;
     if index.names(Kind::Check).chain(index.names(Kind::Test)).next().is_none() {
+        if !globs.is_empty() {
+            let help =
+                "`--path` is relative to the config, and picks among the checks and the `[[evidence]]` files";
+            return Err(Refusal::new(format!("no check and no test is in {}", list(&args.path)), help));
+        }
         let help = "add a `[[registry]]`, or an `[[evidence]]` whose `path` takes in the tests";
         return Err(Refusal::new("the project has no check and no test to suggest", help));
     }
@@ -61,7 +77,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let suggestions = parallel::map(&clauses, MANY_CLAUSES, |clause| {
         let joined = &coverage.clauses[*clause];
         let wording = &joined.clause.wording;
-        let candidates = index.candidates(joined.clause, MOST_OF_A_KIND);
+        let limit = args.limit.map(NonZeroUsize::get);
+        // The runner-up decides whether the first is likely, whatever the limit.
+        let mut candidates = index.candidates(joined.clause, limit.unwrap_or(0).max(MOST_OF_A_KIND));
+        candidates.truncate(limit.unwrap_or(usize::MAX));
         Suggestion {
             index: *clause,
             clause: &joined.id,
@@ -91,9 +110,10 @@ fn wanted(args: &Args, project: &Project) -> Result<Vec<ClauseIndex>> {
     if !args.clauses.is_empty() {
         return coverage.all_named(&args.clauses);
     }
-    let mut clauses = selection::clauses_in(project, &args.scope)?;
+    let mut clauses = args.filter.clauses(project)?;
     clauses.retain(|clause| {
-        matches!(coverage.clauses[*clause].disposition, None | Some(Disposition::Unreviewed))
+        args.filter.looks_at_verdicts()
+            || matches!(coverage.clauses[*clause].disposition, None | Some(Disposition::Unreviewed))
     });
     Ok(clauses)
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 
-use super::Workspace;
 use super::edit::{Edit, Sweep};
+use super::{Workspace, update};
 use crate::base::diff;
-use crate::base::finding::{Fix, Refusal, Result};
+use crate::base::finding::{Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
 use crate::commands::edit::{self};
-use crate::config::{Bound, Config, Counted};
+use crate::config::{Bound, BoundKind, Config, Counted};
 use crate::coverage::Citation;
 use crate::coverage::quotes::correction::{Correction, correction};
 use crate::coverage::rules::gate::Gate;
@@ -97,7 +97,7 @@ fn edit_project(
     bounds: Bounds,
     quotes: Quotes,
 ) -> Result<Vec<String>> {
-    let _lock = Lock::wait_for(&workspace.disk)?;
+    let lock = Lock::wait_for(&workspace.disk)?;
     let project = workspace.load()?;
     let mut edit = Edit::new(&project);
     change(&project, &mut edit)?;
@@ -118,8 +118,36 @@ fn edit_project(
     if quotes == Quotes::Corrected {
         done.extend(correct_quotes(&project, workspace.files(), &mut batch)?);
     }
+    let has_changed = !batch.is_empty();
     batch.commit()?;
+    if has_changed {
+        done.extend(update::follow_edit(&lock, workspace, project.config()));
+    }
     Ok(done)
+}
+
+/// Lowers each ceiling that is above today's count, and writes the pages.
+pub fn tighten(workspace: &Workspace) -> Result<Vec<String>> {
+    let lock = Lock::wait_for(&workspace.disk)?;
+    let project = workspace.load()?;
+    let mut done = Vec::new();
+    if edit::refuse_broken_account(&project, "tightened").is_ok() {
+        let is_slack = |bound: &Bound, today| bound.kind == BoundKind::Ceiling && bound.allows(today);
+        let edit = GateEdit::new(project.config(), &project.gate(&counted_findings(&project)?), is_slack);
+        let mut batch = workspace.batch();
+        edit.stage(&project, &mut batch)?;
+        batch.commit()?;
+        done = edit.done;
+    }
+    done.extend(update::follow_edit(&lock, workspace, project.config()));
+    Ok(done)
+}
+
+/// Some findings come only with the pages, which are not made unless a ceiling counts findings.
+fn counted_findings(project: &Project) -> Result<Vec<Finding>> {
+    let counts_findings =
+        project.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
+    Ok(if counts_findings { project.plan()?.findings } else { Vec::new() })
 }
 
 fn renew_bounds(project: &Project, batch: &mut Batch<'_>) -> Result<Vec<String>> {
@@ -132,13 +160,11 @@ fn renew_bounds(project: &Project, batch: &mut Batch<'_>) -> Result<Vec<String>>
         ));
     }
     edit::refuse_broken_account(project, "accepted in bulk")?;
-    // Some findings come only with the pages, which are not made unless a ceiling counts findings.
-    let counts_findings =
-        project.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
-    let findings = if counts_findings { &project.plan()?.findings } else { &project.findings };
-    let gate = project.gate(findings);
-    let GateEdit { text, mut done } = GateEdit::new(project.config(), &gate);
-    let has_moved = text != project.config().text();
+    let findings = counted_findings(project)?;
+    let gate = project.gate(&findings);
+    let edit = GateEdit::new(project.config(), &gate, |_, _| true);
+    let has_moved = edit.stage(project, batch)?;
+    let mut done = edit.done;
     if let Some(clause) = gate.first_unsettled() {
         let message = format!("the counts of clauses are not final while `{}` is pending", clause.id);
         if !has_moved {
@@ -146,10 +172,6 @@ fn renew_bounds(project: &Project, batch: &mut Batch<'_>) -> Result<Vec<String>>
             return Err(Refusal::at(clause.place(), message, help));
         }
         done.push(format!("note: {message}, so their bounds stay"));
-    }
-    if has_moved {
-        let path = FilePath::new(files::CONFIG_FILE);
-        batch.add(&path, &project.inputs.rewritten(&path, &text)?)?;
     }
     Ok(done)
 }
@@ -175,7 +197,7 @@ pub struct GateEdit {
 
 impl GateEdit {
     /// A ceiling on findings is never raised. While the counts of clauses are not final, their bounds stay.
-    pub fn new(config: &Config, gate: &Gate<'_>) -> Self {
+    pub fn new(config: &Config, gate: &Gate<'_>, may_move: impl Fn(&Bound, usize) -> bool) -> Self {
         let is_final = gate.first_unsettled().is_none();
         let mut bounds: Vec<&Bound> = config.bounds.iter().collect();
         bounds.sort_by_key(|bound| bound.number.span().start);
@@ -184,7 +206,8 @@ impl GateEdit {
         let mut copied = 0;
         let mut done = Vec::new();
         for bound @ Bound { kind, counted, number } in bounds {
-            let Some(today) = gate.count(bound).filter(|today| *today != **number) else { continue };
+            let today = gate.count(bound).filter(|today| *today != **number && may_move(bound, *today));
+            let Some(today) = today else { continue };
             let verb = match (counted, bound.allows(today)) {
                 (Counted::Findings(_), false) => {
                     done.push(format!(
@@ -204,6 +227,16 @@ impl GateEdit {
         }
         text.push_str(&old[copied..]);
         Self { text, done }
+    }
+
+    /// Returns whether any bound has moved.
+    fn stage(&self, project: &Project, batch: &mut Batch<'_>) -> Result<bool> {
+        let has_moved = self.text != project.config().text();
+        if has_moved {
+            let path = FilePath::new(files::CONFIG_FILE);
+            batch.add(&path, &project.inputs.rewritten(&path, &self.text)?)?;
+        }
+        Ok(has_moved)
     }
 }
 

@@ -1,4 +1,4 @@
-//! `new`: starting a pack, a check, a decision or a template. A file that exists is at most added to.
+//! `new`: starting a pack, a check, a decision, a template or the skill. A file that exists is at most added to.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -60,6 +60,12 @@ impl<'a> Scaffolder<'a> {
         self.finish("Every page now uses this copy. Edit it, and run `mustcov update`.")
     }
 
+    pub fn skill(mut self) -> Result<Scaffolded> {
+        let text = include_str!("../../templates/scaffolds/SKILL.md");
+        self.create(&FilePath::new(".agents/skills/mustcov/SKILL.md"), text)?;
+        self.finish("Ask your coding agent to judge clauses with it. If it looks for skills elsewhere, move it there.")
+    }
+
     fn create(&mut self, path: &FilePath, text: &str) -> Result<()> {
         self.files.push(path.clone());
         self.batch.add_new(path, text.as_bytes())
@@ -108,7 +114,13 @@ impl Scaffold {
             Self::Decision => include_str!("../../templates/scaffolds/adr.md.j2"),
         };
         let mut environment = template::environment();
-        environment.set_loader(|name| Ok((name == "pack-check").then_some(PACK_CHECK)));
+        environment.set_loader(|name| {
+            Ok(match name {
+                "pack-check" => Some(PACK_CHECK),
+                "runner" => Some(include_str!("../../templates/scaffolds/runner.toml.j2")),
+                _ => None,
+            })
+        });
         environment.add_filter("toml", |text: &str| Value::from(toml_edit::Value::from(text).to_string()));
         template::render_own(&environment, "scaffold", source, of(variables))
     }

@@ -73,6 +73,21 @@ fn apply(project: &Project, edit: &mut Edit<'_>, question: Question<'_>, answer:
         (Question::Clause(_, joined), _) => edit.accept(&[joined.id.to_string()]),
         (Question::Removal(entry), _) => edit.accept(&[entry.id.to_string()]),
         (Question::Change(name, _), _) => edit.accept(&[name.to_owned()]),
+        (Question::Unjudged, _) => {
+            let Unjudged { clauses, entries } = Unjudged::of(project);
+            edit::refuse_broken_account(project, "accepted in bulk")?;
+            edit::refuse_unread(project, "this would drop", |entry| !has_verdict(entry))?;
+            let ids = clauses.iter().map(|clause| &clause.id).chain(entries.iter().map(|entry| &entry.id));
+            edit.accept(&Vec::from_iter(ids.map(ToString::to_string)))?;
+            edit.done.clear();
+            edit.report(clauses.len(), "clause", "recorded");
+            edit.report(entries.len(), "stale entry", "dropped");
+            Ok(())
+        }
+        (Question::NewParts, _) => {
+            edit.accept_new_parts();
+            Ok(())
+        }
         (Question::Exclusion(index, _), _) => {
             edit.accept_exclusion(index);
             Ok(())
@@ -126,6 +141,44 @@ pub enum Question<'a> {
     /// Of a part of some verdicts' basis, which `accept` takes by this name.
     Change(&'a str, &'a Finding),
     Uncarried(&'a JoinedRuling<'a>),
+    /// All of [`Unjudged`] at once.
+    Unjudged,
+    /// The citations and the checks that are not on record.
+    NewParts,
+}
+
+/// What has changed, moved or gone, but had no verdict. After an upgrade of the standard, that is most.
+pub struct Unjudged<'a> {
+    pub clauses: Vec<&'a JoinedClause<'a>>,
+    pub entries: Vec<&'a Entry>,
+}
+
+impl<'a> Unjudged<'a> {
+    pub fn of(project: &'a Project) -> Self {
+        let coverage = project.coverage();
+        let has_changed = |clause: &&JoinedClause<'_>| {
+            matches!(clause.standing, Standing::Changed | Standing::Moved) && !is_at_stake(clause)
+        };
+        Self {
+            clauses: coverage.clauses.iter().filter(has_changed).collect(),
+            entries: coverage.stale_entries.iter().copied().filter(|entry| !has_verdict(entry)).collect(),
+        }
+    }
+}
+
+/// A verdict that a citation gave shows only in the entry's basis.
+fn has_verdict(entry: &Entry) -> bool {
+    entry.verdict.disposition.is_verdict() || !entry.basis.is_empty()
+}
+
+fn is_at_stake(clause: &JoinedClause<'_>) -> bool {
+    clause.entry.is_some_and(has_verdict)
+        || !clause.evidence.all.is_empty()
+        || clause.doubted_citation.is_some()
+}
+
+pub fn new_parts(project: &Project) -> impl Iterator<Item = &Finding> {
+    project.findings.iter().filter(|finding| matches!(finding.code, Code::NewCitation | Code::NewCheck))
 }
 
 /// What tells a question from the others when the project is read again.
@@ -134,6 +187,8 @@ pub enum Topic {
     Clause(ClauseId),
     Exclusion(ExclusionIndex),
     Change(Code, String),
+    Unjudged,
+    NewParts,
 }
 
 /// Findings that only a new verdict settles.
@@ -147,7 +202,8 @@ const FAULTS_OF_A_VERDICT: [Code; 7] = [
     Code::MissingTest,
 ];
 
-/// What fails the gate comes first, then what is merely unreviewed. A ruling may be carried by any of those.
+/// Verdicts in doubt come first, then the rest of what fails the gate, and then what is merely unreviewed. A ruling
+/// may be carried by any of those.
 pub fn questions(project: &Project) -> Vec<Question<'_>> {
     let coverage = project.coverage();
     let faults = faults_of_verdicts(project);
@@ -175,7 +231,16 @@ pub fn questions(project: &Project) -> Vec<Question<'_>> {
             _ => {}
         }
     }
-    [questions, unreviewed, uncarried].concat()
+    questions.extend(new_parts(project).next().map(|_| Question::NewParts));
+    let (in_doubt, others): (Vec<_>, Vec<_>) = questions.into_iter().partition(|question| match question {
+        Question::Clause(_, clause) => is_at_stake(clause),
+        Question::Removal(entry) => has_verdict(entry),
+        Question::Change(..) | Question::NewParts => true,
+        Question::Exclusion(..) | Question::Uncarried(_) | Question::Unjudged => false,
+    });
+    let Unjudged { clauses, entries } = Unjudged::of(project);
+    let at_once = Vec::from_iter((clauses.len() + entries.len() > 1).then_some(Question::Unjudged));
+    [in_doubt, at_once, others, unreviewed, uncarried].concat()
 }
 
 pub fn faults_of_verdicts(project: &Project) -> HashMap<&ClauseId, Vec<&Finding>> {
@@ -194,7 +259,9 @@ impl Question<'_> {
         match self {
             Self::Clause(index, _) => std::slice::from_ref(index),
             Self::Change(_, finding) => &finding.at_stake,
-            Self::Removal(_) | Self::Exclusion(..) | Self::Uncarried(_) => &[],
+            Self::Removal(_) | Self::Exclusion(..) | Self::Uncarried(_) | Self::Unjudged | Self::NewParts => {
+                &[]
+            }
         }
     }
 
@@ -204,6 +271,8 @@ impl Question<'_> {
                 Topic::Clause(id.clone())
             }
             Self::Exclusion(index, _) => Topic::Exclusion(index),
+            Self::Unjudged => Topic::Unjudged,
+            Self::NewParts => Topic::NewParts,
             Self::Change(name, finding) => Topic::Change(finding.code, name.to_owned()),
             Self::Uncarried(joined) => Topic::Change(Code::UncarriedRuling, joined.ruling.id.to_string()),
         }

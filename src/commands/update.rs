@@ -4,6 +4,7 @@ use super::Workspace;
 use super::copies::{Renewal, renewals};
 use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
+use crate::base::phrase::count;
 use crate::config::Config;
 use crate::files::Inputs;
 use crate::files::output::Lock;
@@ -45,6 +46,21 @@ pub enum Pages {
 
 pub fn update(workspace: &Workspace, orphans: Orphans, copies: Copies) -> Result<Updated> {
     update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, copies)
+}
+
+/// Brings the pages in line with an edit that is saved. That edit stands whatever happens here, so this only tells.
+pub(super) fn follow_edit(lock: &Lock, workspace: &Workspace, config: &Config) -> Vec<String> {
+    if config.page.is_empty() {
+        return Vec::new();
+    }
+    match update_locked(lock, workspace, Orphans::Reported, Copies::Kept) {
+        Ok(Updated { state: Pages::Blocked, findings, .. }) => {
+            let errors = findings.iter().filter(|finding| finding.is_error() && !finding.code.is_drift());
+            vec![format!("The pages wait for {} that `mustcov check` shows.", count(errors.count(), "error"))]
+        }
+        Ok(Updated { written, .. }) => written.iter().map(|page| format!("Wrote {page}")).collect(),
+        Err(refusal) => vec![format!("note: no page was written: {}", refusal.message)],
+    }
 }
 
 pub(super) fn update_locked(

@@ -51,7 +51,7 @@ impl Revision {
         Ok(revision)
     }
 
-    /// Refuses if this file of the project lies in a submodule that cannot be read.
+    /// Refuses if this file of the project lies in a submodule that cannot be read, or under a filter.
     pub fn refuse_unreadable(&self, path: &FilePath) -> Result<()> {
         let Some(full) = self.follow(&self.project.join(path.as_str())) else { return Ok(()) };
         match self.unreadable.iter().find(|(submodule, _)| full.below(submodule).is_some()) {
@@ -59,8 +59,35 @@ impl Revision {
                 format!("the submodule `{submodule}` cannot be read: {reason}"),
                 "run `git submodule update --init`, and `git fetch` in the submodule; or use `mustcov diff --ledger`",
             )),
-            None => Ok(()),
+            None => match self.filtered_by(&full) {
+                Some(attributes) => Err(Refusal::new(
+                    format!("`{attributes}` puts `{path}` under a filter, so git does not hold its text"),
+                    "mustcov runs no filter; check the revision out elsewhere and use `mustcov diff --from PATH`, or use `--ledger`",
+                )),
+                None => Ok(()),
+            },
         }
+    }
+
+    /// The `.gitattributes` that gives the file a filter, as Git LFS and git-crypt do. The last line that fits decides.
+    fn filtered_by(&self, full: &FilePath) -> Option<FilePath> {
+        self.files.get(full)?;
+        let mut found = None;
+        for folder in [FilePath::default()].into_iter().chain(full.folders_above()) {
+            let attributes = folder.child(".gitattributes");
+            let Some(text) = self.files.get(&attributes).and_then(Blob::text) else { continue };
+            for (pattern, rest) in text.lines().filter_map(|line| line.trim().split_once([' ', '\t'])) {
+                let is_about_filter =
+                    |word: &&str| word.starts_with("filter=") || ["-filter", "!filter"].contains(word);
+                let Some(attribute) = rest.split_whitespace().rfind(is_about_filter) else { continue };
+                let mut rules = Rules::default();
+                rules.add(Path::new(folder.as_str()), pattern);
+                if rules.name(Path::new(full.as_str()), Kind::File) {
+                    found = attribute.starts_with("filter=").then(|| attributes.clone());
+                }
+            }
+        }
+        found
     }
 
     fn add_tree(
@@ -219,20 +246,25 @@ pub(super) fn tracked_but_ignored(disk: &Disk) -> Result<Vec<FilePath>, String> 
     Ok(names.split_terminator('\0').map(|name| FilePath::default().child(name)).collect())
 }
 
-/// `REV...` is the commit at which `HEAD` left `REV`.
+/// A commit, a tag or a tree. `REV...` is the commit at which `HEAD` left `REV`.
 pub fn commit_named(repository: &Repository, revision: &str) -> Result<String> {
     let refusal =
         |cause: &str, help| Refusal::new(format!("cannot read the revision `{revision}`: {cause}"), help);
+    let verify = |name: &str| repository.ask(&["rev-parse", "--verify", "--end-of-options", name]);
     let commit = |name: &str| {
-        let answer =
-            repository.ask(&["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])?;
-        answer.map_err(|reason| match reason.as_str() {
+        verify(name)?.map_err(|reason| match reason.as_str() {
             UNKNOWN => refusal("git knows no commit of that name", NAME_A_COMMIT),
             reason => refusal(reason, NAME_A_COMMIT),
         })
     };
+    // A name may hold `..` itself, as `:/to be continued...` does. git answers `^REV` with `^ID`, which is no revision.
+    if let Ok(id) = verify(revision)?
+        && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+    {
+        return Ok(id);
+    }
     match revision.split_once("..") {
-        None => commit(revision),
+        None => commit(&format!("{revision}^{{commit}}")),
         Some((start, "" | "HEAD")) => commit(start),
         Some((start, "." | ".HEAD")) => {
             repository.ask(&["merge-base", &commit(start)?, "HEAD"])?.map_err(|reason| {

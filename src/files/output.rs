@@ -95,6 +95,10 @@ impl<'a> Batch<'a> {
         Self { disk, staged: Vec::new(), removed: Vec::new(), unsaved: Vec::new() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.staged.is_empty() && self.removed.is_empty()
+    }
+
     pub fn sparing(self, unsaved: Vec<FilePath>) -> Self {
         Self { unsaved, ..self }
     }

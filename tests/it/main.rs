@@ -72,4 +72,3 @@ mod verdicts;
 mod watch;
 #[cfg(windows)]
 mod windows;
-mod wiring;

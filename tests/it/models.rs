@@ -32,7 +32,9 @@ fn a_plain_model_gets_the_form_and_the_files() {
     assert_eq!(result["status"], "pass");
     let answers = [("repository", "NO FINDINGS\n"), ("positive", "FINDING: lead\n")];
     assert_eq!(result["answers"], json!(answers.map(|(on, text)| json!({ "on": on, "text": text }))));
-    assert_data_eq!(project.read("prompts"), str![[r#"
+    assert_data_eq!(
+        project.read("prompts"),
+        str![[r#"
 Hold each recipe to RULES.md.
 
 Answer in this form and no other, with these three lines for each problem:
@@ -54,7 +56,8 @@ FILE b.txt
 
 The files end here. Now answer as you were told above them.
 
-"#]]);
+"#]]
+    );
 }
 
 // mustcov: tests model-must-be-told-how-answer-1aed

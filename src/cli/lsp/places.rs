@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{Position, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use serde_json::Value;
 
 use super::projects::Served;
 use super::server::Document;
@@ -20,10 +21,44 @@ use crate::sources::evidence::Target;
 const ESCAPED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b':').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
+/// Those that a URI may not hold, though some editors leave them in a path.
+const ILLEGAL: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'[')
+    .add(b'\\')
+    .add(b']')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+/// Makes each URI in a message's parameters one that the protocol's types take.
+pub fn escape_uris(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(escape_uris),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                match field {
+                    Value::String(uri) if key == "uri" || key == "rootUri" => {
+                        *uri = utf8_percent_encode(uri, ILLEGAL).to_string();
+                    }
+                    _ => escape_uris(field),
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
 /// None for what is no file, such as an old revision.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
     let rest = percent_decode_str(uri.as_str().strip_prefix("file:")?).decode_utf8().ok()?;
-    let path = rest.strip_prefix("//").filter(|path| path.starts_with('/')).unwrap_or(&rest);
+    let after_host = |host| rest.strip_prefix(host).filter(|path| path.starts_with('/'));
+    let path = ["//", "//localhost"].into_iter().find_map(after_host).unwrap_or(&rest);
     let has_drive = cfg!(windows) && path.get(2..3) == Some(":");
     Some(path.strip_prefix('/').filter(|_| has_drive).unwrap_or(path).into())
 }

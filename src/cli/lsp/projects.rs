@@ -7,7 +7,7 @@ use lsp_types::{Location, Position, Uri};
 
 use super::findings::Published;
 use super::places::{Cursor, path_of, range_of, uri_of};
-use super::server::{Document, Documents};
+use super::server::{Document, Documents, Truth};
 use crate::base::finding::{Finding, Place, Refusal};
 use crate::base::path::FilePath;
 use crate::commands::Workspace;
@@ -46,7 +46,6 @@ impl Projects {
 
     pub fn mark_saved(&mut self, uri: &Uri) {
         let Some(path) = path_of(uri) else { return };
-        self.documents.entry(path.clone()).and_modify(|document| document.is_saved = true);
         self.touch(&path);
     }
 
@@ -60,8 +59,14 @@ impl Projects {
         self.fall_behind(|served| served.watched.has_changed());
     }
 
+    pub fn follow_own_writes(&mut self) {
+        self.documents.iter_mut().for_each(|(path, document)| document.compare(path, Truth::Disk));
+        self.look_at_disk();
+    }
+
     /// Checks each project that is behind, and publishes the diagnostics.
     pub fn catch_up(&mut self) {
+        self.documents.iter_mut().for_each(|(path, document)| document.compare(path, Truth::Editor));
         let wanted = self.wanted();
         for folder in std::mem::take(&mut self.behind) {
             let earlier = self.served.remove(&folder);
@@ -124,7 +129,7 @@ pub struct Folder(PathBuf);
 impl Served {
     /// None if the folder has gone.
     pub fn check(folder: Folder, documents: &Documents, earlier: Option<Self>) -> Option<Self> {
-        let unsaved = documents.iter().filter(|(_, document)| !document.is_saved);
+        let unsaved = documents.iter().filter(|(_, document)| document.truth == Truth::Editor);
         let unsaved = unsaved.filter(|(path, _)| path.starts_with(&folder.0) || path.exists());
         let unsaved = unsaved.map(|(path, document)| (folder.name_of(path), document.text.clone())).collect();
         let workspace = Workspace { disk: Disk::open(&folder.0).ok()?, unsaved, shown: None };

@@ -13,7 +13,7 @@ use serde_json::{Value, from_value, json};
 
 use super::findings::{self, Action, Picked};
 use super::lookup;
-use super::places::path_of;
+use super::places::{escape_uris, path_of};
 use super::projects::{Folder, Projects, Served};
 use crate::base::path::FilePath;
 use crate::cli::Exit;
@@ -45,7 +45,12 @@ impl Server {
         if self.phase == Phase::ShutDown { Exit::Clean } else { Exit::Errors }
     }
 
-    pub fn take(&mut self, message: Message) -> ControlFlow<()> {
+    pub fn take(&mut self, mut message: Message) -> ControlFlow<()> {
+        if let Message::Request(Request { params, .. }) | Message::Notification(Notification { params, .. }) =
+            &mut message
+        {
+            escape_uris(params);
+        }
         match message {
             Message::Request(Request { id, method, params }) => {
                 super::send(Response { id, response_result: self.answer(&method, params) });
@@ -178,11 +183,17 @@ impl Server {
             }
             request::CodeActionRequest::METHOD => {
                 let lsp::CodeActionParams { text_document, range, .. } = from_value(params)?;
-                json!(
-                    self.projects
-                        .cursor(&text_document.uri, range.start)
-                        .and_then(|cursor| findings::code_actions(&cursor, range))
-                )
+                let cursor = self.projects.cursor(&text_document.uri, range.start);
+                let actions = cursor.and_then(|cursor| findings::code_actions(&cursor, range));
+                let support = self.editor.text_document.as_ref().and_then(|all| all.code_action.as_ref());
+                if support.is_some_and(|support| support.code_action_literal_support.is_some()) {
+                    json!(actions)
+                } else {
+                    json!(
+                        actions
+                            .map(|all| Vec::from_iter(all.into_iter().filter_map(|action| action.command)))
+                    )
+                }
             }
             request::ExecuteCommand::METHOD => {
                 let [picked] = from_value(from_value::<lsp::ExecuteCommandParams>(params)?.arguments.into())?;
@@ -209,7 +220,7 @@ impl Server {
             MessageType::INFO,
             if done.is_empty() { "There was nothing to do.".to_owned() } else { done.join("\n") },
         );
-        self.projects.look_at_disk();
+        self.projects.follow_own_writes();
         self.catch_up();
         if let Action::WriteVerdict(clause) = action {
             self.show_entry(&folder, &clause);
@@ -245,13 +256,31 @@ pub struct Document {
     pub uri: Uri,
     pub version: i32,
     pub text: String,
-    /// A saved one is read from the disk, where an action or another program may have changed it since.
-    pub is_saved: bool,
+    pub truth: Truth,
+}
+
+/// Which text counts for an open file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Truth {
+    /// The editor and the disk agree.
+    Both,
+    Editor,
+    /// An action has rewritten the file, and the editor has yet to load that.
+    Disk,
 }
 
 impl Document {
     pub fn new(path: &Path, uri: Uri, version: i32, text: String) -> Self {
-        Self { is_saved: is_on_disk(path, &text), uri, version, text }
+        Self { truth: if is_on_disk(path, &text) { Truth::Both } else { Truth::Editor }, uri, version, text }
+    }
+
+    /// Compares it with the disk again. `if_changed` counts if the two agreed until now, and no longer do.
+    pub fn compare(&mut self, path: &Path, if_changed: Truth) {
+        if is_on_disk(path, &self.text) {
+            self.truth = Truth::Both;
+        } else if self.truth == Truth::Both {
+            self.truth = if_changed;
+        }
     }
 }
 

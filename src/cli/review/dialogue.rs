@@ -12,7 +12,7 @@ use crate::commands::edit::Patch;
 use crate::commands::review::{Answer, Question};
 use crate::commands::set;
 use crate::commands::suggest::{Candidate, Index, Kind, Subject};
-use crate::coverage::Standing;
+use crate::coverage::{JoinedRuling, Standing};
 use crate::files::Disk;
 use crate::project::Project;
 
@@ -38,7 +38,7 @@ pub enum Reply {
 impl Dialogue<'_> {
     pub fn ask(mut self) -> Reply {
         let size = Size::of_terminal();
-        let menu = Menu::new(self.index, self.question);
+        let menu = Menu::new(self.project, self.index, self.question);
         let keys = menu.text(size.columns);
         let lines =
             review::wrapped(&review::question_text(self.project, self.root, self.question), size.columns);
@@ -98,6 +98,9 @@ impl Dialogue<'_> {
             match need {
                 Need::Checks => patch.checks = Some(self.candidates(Kind::Check, menu)?),
                 Need::Tests => patch.tests = Some(self.candidates(Kind::Test, menu)?),
+                Need::ChecksOrTests if self.index.names(Kind::Check).next().is_none() => {
+                    patch.tests = Some(self.candidates(Kind::Test, menu)?);
+                }
                 Need::ChecksOrTests => {
                     if patch.checks.insert(self.candidates(Kind::Check, menu)?).is_empty() {
                         patch.tests = Some(self.candidates(Kind::Test, menu)?);
@@ -159,16 +162,17 @@ fn listed(line: &str) -> Vec<String> {
     line.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect()
 }
 
-const DISPOSITION_KEYS: [(char, Disposition); 9] = [
-    ('c', Disposition::Checked),
-    ('p', Disposition::Partial),
-    ('t', Disposition::Tested),
-    ('h', Disposition::House),
-    ('m', Disposition::Manual),
-    ('r', Disposition::Ruled),
-    ('g', Disposition::Gap),
-    ('f', Disposition::GraderFacing),
-    ('n', Disposition::NotApplicable),
+/// With meanings so short that two fit in 80 columns.
+const DISPOSITION_KEYS: [(char, Disposition, &str); 9] = [
+    ('c', Disposition::Checked, "a check enforces it"),
+    ('t', Disposition::Tested, "a test enforces it"),
+    ('p', Disposition::Partial, "only a part is enforced"),
+    ('h', Disposition::House, "a script here enforces it"),
+    ('m', Disposition::Manual, "a person verifies it"),
+    ('r', Disposition::Ruled, "a decision will change it"),
+    ('g', Disposition::Gap, "nothing enforces it"),
+    ('f', Disposition::GraderFacing, "it binds the checks"),
+    ('n', Disposition::NotApplicable, "it is not for us"),
 ];
 /// Each has one digit.
 const MOST_CANDIDATES: usize = 4;
@@ -203,7 +207,7 @@ pub enum Choice<'a> {
 }
 
 impl<'a> Menu<'a> {
-    pub fn new(index: &'a Index, question: Question<'_>) -> Self {
+    pub fn new(project: &Project, index: &'a Index, question: Question<'_>) -> Self {
         let key = |letter, words: &str, choice| Key { letter, words: words.to_owned(), choice };
         let mut candidates = Vec::new();
         let mut own = Vec::new();
@@ -211,17 +215,25 @@ impl<'a> Menu<'a> {
             Question::Clause(_, joined) => {
                 candidates = index.candidates(joined.clause, MOST_CANDIDATES);
                 candidates.truncate(MOST_CANDIDATES);
-                own.extend(
-                    DISPOSITION_KEYS
-                        .map(|(letter, name)| key(letter, name.name(), Choice::Disposition(name.clone()))),
-                );
-                own.push(key('o', "other", Choice::OtherDisposition));
+                let offered =
+                    DISPOSITION_KEYS.into_iter().filter(|(_, name, _)| can_apply(name, project, index));
+                own.extend(offered.map(|(letter, name, meaning)| {
+                    key(letter, &format!("{name}: {meaning}"), Choice::Disposition(name))
+                }));
+                let declared = project.config().dispositions.all();
+                if declared.iter().any(|name| matches!(name, Disposition::Custom(_))) {
+                    own.push(key('o', "other: one from the config", Choice::OtherDisposition));
+                }
             }
             Question::Uncarried(_) => {
                 own.push(key('r', "a clause carries it", Choice::Carry));
                 own.push(key('d', "it is done", Choice::Applied));
             }
-            Question::Removal(_) | Question::Exclusion(..) | Question::Change(..) => {}
+            Question::Removal(_)
+            | Question::Exclusion(..)
+            | Question::Change(..)
+            | Question::Unjudged
+            | Question::NewParts => {}
         }
         let mut common =
             Vec::from_iter(effect_of_accepting(question).map(|effect| key('a', effect, Choice::Accept)));
@@ -268,16 +280,16 @@ impl<'a> Menu<'a> {
         if !self.candidates.is_empty() {
             out.push('\n');
         }
-        for keys in self.keys.iter().filter(|keys| !keys.is_empty()) {
+        let [own, common] = &self.keys;
+        let column = own.iter().map(|key| key.words.len()).max().unwrap_or(0);
+        for (keys, column) in [(own, column), (common, 0)].into_iter().filter(|(keys, _)| !keys.is_empty()) {
             let shown = keys.iter().map(|Key { letter, words, .. }| {
-                format!("{} {words}", paint(BOLD, format_args!("[{letter}]"))).replace(' ', UNBROKEN_SPACE)
+                format!("{} {words:column$}", paint(BOLD, format_args!("[{letter}]")))
+                    .replace(' ', UNBROKEN_SPACE)
             });
-            let options = wrapping(width);
-            let _ = writeln!(
-                out,
-                "{}",
-                textwrap::fill(&shown.collect::<Vec<_>>().join("  "), options).replace(UNBROKEN_SPACE, " ")
-            );
+            for line in textwrap::wrap(&shown.collect::<Vec<_>>().join("  "), wrapping(width)) {
+                let _ = writeln!(out, "{}", line.replace(UNBROKEN_SPACE, " ").trim_end());
+            }
         }
         out
     }
@@ -285,6 +297,20 @@ impl<'a> Menu<'a> {
     fn numbered(&self, number: &str) -> Option<&Candidate<'a>> {
         self.candidates.get(number.parse::<usize>().ok()?.checked_sub(1)?)
     }
+}
+
+/// Whether the project has anything that the disposition could cite. Without checks, there is no grader either.
+fn can_apply(disposition: &Disposition, project: &Project, index: &Index) -> bool {
+    let has = |kind| index.names(kind).next().is_some();
+    let can_be_met = |need: &Need| match need {
+        Need::Checks => has(Kind::Check),
+        Need::Tests => has(Kind::Test),
+        Need::ChecksOrTests => has(Kind::Check) || has(Kind::Test),
+        Need::Rulings => project.coverage().rulings.iter().any(JoinedRuling::is_in_force),
+        Need::Guards | Need::Note => true,
+    };
+    project.config().dispositions.needs(disposition).iter().all(can_be_met)
+        && (*disposition != Disposition::GraderFacing || has(Kind::Check))
 }
 
 /// None if there is nothing to accept.
@@ -299,6 +325,8 @@ fn effect_of_accepting(question: Question<'_>) -> Option<&'static str> {
         Question::Removal(_) => Some("drop its entry"),
         Question::Exclusion(..) => Some("it is no rule"),
         Question::Change(..) => Some("the verdicts still hold"),
+        Question::Unjudged => Some("record them all"),
+        Question::NewParts => Some("record them"),
         Question::Uncarried(_) => None,
     }
 }

@@ -15,10 +15,10 @@ use super::output::{BAD, BOLD, DOUBTFUL, FAINT, GOOD, NAME, Output, paint};
 use super::{Exit, Session, list, show};
 use crate::base::Text;
 use crate::base::finding::human::{self, Extent};
-use crate::base::finding::{Code, Fix, Refusal, Result};
-use crate::base::phrase::{count, printable, shorten};
-use crate::commands::review::{self, Question, Saved, Topic};
-use crate::commands::suggest;
+use crate::base::finding::{Refusal, Result};
+use crate::base::phrase::{self, count, printable, shorten};
+use crate::commands::review::{self, Question, Saved, Topic, Unjudged};
+use crate::commands::{accept, suggest};
 use crate::coverage::JoinedClause;
 use crate::coverage::demotions::{self, Certainty};
 use crate::files::Disk;
@@ -89,7 +89,15 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
         // Reading it again lets the standard be edited alongside.
         project = filter.open(session)?;
     }
-    output.say(&closing_line(&steps, &project));
+    let answered = steps.iter().filter(|step| step.saved.is_some()).count();
+    let left = match review::questions(&project).len() {
+        0 => "Nothing is left to review.".to_owned(),
+        left => format!("{left} left; `mustcov review` goes on from there."),
+    };
+    output.say(&format!("\n{} saved. {left}", count(answered, "answer")));
+    if answered > 0 {
+        accept::tighten(&root.into())?.iter().for_each(|line| output.say(line));
+    }
     Ok(Exit::Clean)
 }
 
@@ -120,22 +128,6 @@ fn go_back(steps: &mut Vec<Step>, root: &Disk, output: Output) {
     };
     steps.pop();
     output.chatter(&(paint(DOUBTFUL, said) + "\n"));
-}
-
-fn closing_line(steps: &[Step], project: &Project) -> String {
-    let answered = steps.iter().filter(|step| step.saved.is_some()).count();
-    let mut line = format!("\n{} saved. ", count(answered, "answer"));
-    line += &match review::questions(project).len() {
-        0 => "Nothing is left to review.".to_owned(),
-        left => format!("{left} left; `mustcov review` goes on from there."),
-    };
-    if project.findings.iter().any(|finding| finding.code == Code::SlackCeiling) {
-        line += &format!("\n`{}` lowers the ceiling to today's count.", Fix::AcceptGate);
-    }
-    if answered > 0 && !project.config().page.is_empty() {
-        line += &format!("\n`{}` regenerates the pages.", project.config().regenerate);
-    }
-    line
 }
 
 // What is shown of one question, and fitting that to the terminal.
@@ -171,7 +163,18 @@ pub fn question_text(project: &Project, root: &Disk, question: Question<'_>) -> 
                 + &show::edits(changes, project, root)
         }
         Question::Uncarried(joined) => show::ruling(joined, project),
+        Question::Unjudged => unjudged(&Unjudged::of(project)),
+        Question::NewParts => {
+            human::findings(&Vec::from_iter(review::new_parts(project).cloned()), Extent::All)
+        }
     }
+}
+
+fn unjudged(Unjudged { clauses, entries }: &Unjudged<'_>) -> String {
+    let parts = [(clauses.len(), "changed or moved clause"), (entries.len(), "removed clause")];
+    let parts = parts.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun));
+    let heading = paint(DOUBTFUL, format_args!("{} had no verdict", phrase::list(parts)));
+    format!("{heading}\n\n  Nothing is lost if they are recorded as they stand. Skip this to see each one.\n")
 }
 
 /// No line ends within an id such as `lid-fit`.

@@ -99,7 +99,7 @@ impl Edit<'_> {
         self.report(verdicts, "verdict", "put on today's basis, of which the old ledger held only a part");
     }
 
-    pub(super) fn accept_new_parts(&mut self) {
+    pub fn accept_new_parts(&mut self) {
         self.confirmed.takes_new = true;
         let clauses =
             || self.coverage.clauses.iter_enumerated().filter(|(_, clause)| !clause.has_pending_wording());

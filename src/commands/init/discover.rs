@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::draft::Survey;
+use super::notes::Survey;
+use super::test_suite::any_of;
 use crate::base::finding::{Result, Source};
 use crate::base::path::FilePath;
 use crate::config::{Keywords, NestedProjects, Syntax};
-use crate::files::{Ignored, Inputs, Walk};
+use crate::files::{Glob, Ignored, Inputs, Walk};
 use crate::sources::decisions;
+use crate::sources::evidence::Language;
 use crate::sources::registry::check_file::is_check_file;
 
 /// The files of a repository.
@@ -86,6 +88,7 @@ pub struct FoundStandard {
     pub path: String,
     pub url: Option<String>,
     pub syntax: Option<Syntax>,
+    pub label: Option<&'static str>,
     pub track: bool,
     pub separate: bool,
 }
@@ -94,6 +97,12 @@ pub struct FoundStandard {
 const OTHER_SYNTAXES: [&str; 2] = ["tex", "typ"];
 const STANDARD_NAMES: [&str; 6] =
     ["standard", "spec", "specification", "specs", "standards", "specifications"];
+/// Where OpenSpec, Kiro and spec-kit keep the rules, apart from their plans and tasks, and how they label them.
+const AGENTS_SPECS: [(&str, Option<&str>); 3] = [
+    ("openspec/specs/**/spec.md", None),
+    (".kiro/specs/*/requirements.md", None),
+    ("specs/[0-9]*/spec.md", Some(r"\b(?<label>N?FR-\d+[a-z]?)\b")),
+];
 /// How the names of documents start that may say MUST without being a standard.
 const OTHER_DOCUMENTS: [&str; 10] = [
     "licen",
@@ -116,8 +125,10 @@ impl Repository<'_> {
         };
         let can_be_joined = given.iter().all(|path| !path.as_str().contains([',', '{', '}', '[', '*', '?']));
         if given.len() > 1 && can_be_joined && given.iter().any(has_no_clause) {
-            let names: Vec<&str> = given.iter().map(FilePath::as_str).collect();
-            return vec![FoundStandard::at(format!("{{{}}}", names.join(",")))];
+            let holds_all = |folder: &FilePath| given.iter().all(|path| path.below(folder).is_some());
+            let folder = given[0].folders_above().filter(holds_all).last().unwrap_or_default();
+            let names = given.iter().map(|path| path.below(&folder).unwrap_or(path.as_str()));
+            return vec![FoundStandard::at(folder.child(&any_of(names)))];
         }
         given.iter().map(FoundStandard::at).collect()
     }
@@ -138,9 +149,9 @@ impl FoundStandard {
     /// A file or a folder that is named like a standard, or else the folder with the most clauses.
     pub fn among(surveys: &[Survey]) -> Vec<Self> {
         let mut documents: Vec<&Survey> =
-            surveys.iter().filter(|survey| survey.clauses > 0 && has_reader(&survey.path)).collect();
+            surveys.iter().filter(|survey| survey.clauses > 0 && has_reader(survey.path())).collect();
         // HTML beside other documents is most likely made from them.
-        let is_html = |survey: &Survey| Syntax::named_by(&survey.path) == Some(Syntax::Html);
+        let is_html = |survey: &Survey| Syntax::named_by(survey.path()) == Some(Syntax::Html);
         let in_sources: usize =
             documents.iter().filter(|survey| !is_html(survey)).map(|survey| survey.clauses).sum();
         documents.retain(|survey| !is_html(survey) || survey.clauses > 2 * in_sources);
@@ -151,7 +162,7 @@ impl FoundStandard {
     }
 
     pub fn at(path: impl ToString) -> Self {
-        Self { path: path.to_string(), url: None, syntax: None, track: true, separate: false }
+        Self { path: path.to_string(), url: None, syntax: None, label: None, track: true, separate: false }
     }
 
     /// The files that `glob` matches in the folder, if they have the extension of `sample`.
@@ -167,7 +178,7 @@ fn could_be_standard(path: &FilePath) -> bool {
     let is_other = OTHER_DOCUMENTS.iter().any(|other| name.starts_with(other))
         || is_registry
         || is_decision(path)
-        || path.as_str().starts_with('.');
+        || (path.as_str().starts_with('.') && !path.as_str().starts_with(".kiro/specs/"));
     (has_reader(path) || OTHER_SYNTAXES.iter().any(|extension| path.has_extension(extension))) && !is_other
 }
 
@@ -177,24 +188,33 @@ fn has_reader(path: &FilePath) -> bool {
 
 fn by_name(documents: &[&Survey]) -> Option<FoundStandard> {
     for document in documents {
-        if let Some(folder) = nearest_folder_called(&STANDARD_NAMES, &document.path) {
-            return Some(FoundStandard::all_like(&document.path, &folder, "**/*"));
+        if let Some(folder) = nearest_folder_called(&STANDARD_NAMES, document.path()) {
+            return of_agents(documents)
+                .or_else(|| Some(FoundStandard::all_like(document.path(), &folder, "**/*")));
         }
-        if is_standard_name(document.path.stem()) && !is_only_a_cover(document, documents) {
-            return Some(FoundStandard::at(&document.path));
+        if is_standard_name(document.path().stem()) && !is_only_a_cover(document, documents) {
+            return Some(FoundStandard::at(document.path()));
         }
     }
     None
 }
 
+fn of_agents(documents: &[&Survey]) -> Option<FoundStandard> {
+    let (glob, label) = AGENTS_SPECS.into_iter().find(|(glob, _)| {
+        let glob = Glob::or_literal(FilePath::new(glob));
+        documents.iter().any(|document| glob.matches(document.path()))
+    })?;
+    Some(FoundStandard { label, ..FoundStandard::at(glob) })
+}
+
 fn in_fullest_folder(documents: &[&Survey]) -> Vec<FoundStandard> {
     let mut by_folder: BTreeMap<FilePath, usize> = BTreeMap::new();
     for document in documents {
-        *by_folder.entry(document.path.folder()).or_default() += document.clauses;
+        *by_folder.entry(document.path().folder()).or_default() += document.clauses;
     }
     let Some((folder, _)) = by_folder.iter().max_by_key(|(_, clauses)| **clauses) else { return Vec::new() };
     let members: Vec<&FilePath> =
-        documents.iter().map(|document| &document.path).filter(|path| path.folder() == *folder).collect();
+        documents.iter().map(|document| document.path()).filter(|path| path.folder() == *folder).collect();
     let is_of_one_kind = members
         .windows(2)
         .all(|pair| pair[0].extension() == pair[1].extension() || pair.iter().all(|path| path.is_markdown()));
@@ -213,10 +233,10 @@ fn is_standard_name(name: &str) -> bool {
 
 /// A `spec.md` with under half of its folder's clauses mostly points to its neighbours. A `STANDARD.md` is trusted.
 fn is_only_a_cover(document: &Survey, documents: &[&Survey]) -> bool {
-    let folder = document.path.folder();
+    let folder = document.path().folder();
     let in_folder: usize =
-        documents.iter().filter(|other| other.path.folder() == folder).map(|other| other.clauses).sum();
-    !document.path.stem().eq_ignore_ascii_case("standard") && 2 * document.clauses < in_folder
+        documents.iter().filter(|other| other.path().folder() == folder).map(|other| other.clauses).sum();
+    !document.path().stem().eq_ignore_ascii_case("standard") && 2 * document.clauses < in_folder
 }
 
 // Finding a repository's catalogue and packs.
@@ -230,6 +250,7 @@ pub struct FoundRegistry {
 }
 
 const PLAYBOOKS: &str = "playbooks";
+const FOLDERS_OF_CHECKS: [&str; 3] = ["rules", "checks", "lints"];
 
 impl FoundRegistry {
     pub fn has_playbooks(&self) -> bool {
@@ -240,6 +261,13 @@ impl FoundRegistry {
 impl Repository<'_> {
     pub fn registries(&self) -> Vec<FoundRegistry> {
         [self.catalogue(), self.packs()].into_iter().flatten().collect()
+    }
+
+    /// A folder of source files, such as a linter's `src/rules`.
+    pub fn registry_in_code(&self) -> Option<FilePath> {
+        let sources = self.paths.iter().filter(|path| Language::of(path) != Language::Other);
+        let mut folders = sources.filter_map(|path| nearest_folder_called(&FOLDERS_OF_CHECKS, path));
+        folders.find(|folder| !folder.parts().any(|part| part.contains("test") || part.starts_with('.')))
     }
 
     /// Every catalogue and every pack's manifest, whether or not the config takes it.

@@ -1,33 +1,27 @@
 //! What goes into a project's first config.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
 
-use regex::RegexSet;
 use serde::Serialize;
 
 use super::conversion::Conversion;
 use super::discover::{FoundRegistry, FoundStandard, Repository};
 use super::duvet::{self, CarriedOver, FoundEvidence, FoundLinks, FoundRule, Requirement};
-use super::wiring::INSTALLED;
-use super::{Discovered, Wiring};
+use super::history::History;
+use super::notes::Discovered;
+use super::test_suite::FoundTests;
 use crate::base::Strength;
-use crate::base::finding::{Code, Refusal, Result, Source};
+use crate::base::finding::{Code, Refusal, Result};
 use crate::base::path::FilePath;
-use crate::base::phrase::count;
-use crate::base::text::words;
 use crate::commands::new::Scaffold;
-use crate::config::{BuiltIn, BuiltInExclusion, Container, Keywords, StandardConfig, Syntax};
+use crate::config::{BuiltIn, Keywords};
 use crate::files::Inputs;
-use crate::markup::Section;
 use crate::sources::Sources;
-use crate::sources::standard::{Clause, Part, Placement, Reason, StandardDocument, Standards};
+use crate::sources::standard::Standards;
 
 /// What the repository's files show.
 #[derive(Serialize)]
 pub struct Draft {
-    /// What starts mustcov, where that is not its bare name.
-    command: Option<&'static str>,
     standards: Vec<FoundStandard>,
     pub conversions: Vec<Conversion>,
     rules: Vec<FoundRule>,
@@ -42,6 +36,7 @@ pub struct Draft {
     registries: Vec<FoundRegistry>,
     decisions: Option<FilePath>,
     evidence: Vec<FoundEvidence>,
+    pub tests: FoundTests,
     links: FoundLinks,
     pages: Vec<&'static str>,
     /// What could not be carried over, for the user.
@@ -77,7 +72,6 @@ impl Draft {
         given: &[FilePath],
         conversions: Vec<Conversion>,
         keywords: Option<&Keywords>,
-        wiring: &Wiring,
     ) -> Result<Self> {
         let repository = Repository::list(inputs)?;
         let all_seven = Keywords::default().widened();
@@ -97,6 +91,7 @@ impl Draft {
             documents: if named.is_empty() { repository.surveys(&tracked) } else { Vec::new() },
             keywords: tracked,
             registry_files: repository.registry_files().collect(),
+            registry_in_code: repository.registry_in_code(),
             decision_folders: repository.decision_folders().collect(),
         };
         let standards = if named.is_empty() { FoundStandard::among(&seen.documents) } else { named };
@@ -108,7 +103,11 @@ impl Draft {
             return Err(Refusal::new("found no document with MUST clauses here", help.join("\n")));
         }
         Ok(Self {
-            command: Some(wiring.command()).filter(|command| *command != INSTALLED),
+            tests: FoundTests::find(
+                &repository,
+                inputs,
+                &Vec::from_iter(evidence.iter().map(FoundEvidence::glob)),
+            )?,
             pages: pages(&standards, &registries),
             standards,
             conversions,
@@ -158,135 +157,4 @@ fn pages(standards: &[FoundStandard], registries: &[FoundRegistry]) -> Vec<&'sta
         pages.push(BuiltIn::ImplementMaster.name());
     }
     pages
-}
-
-// How a document states its rules.
-
-/// Unlike "must", this word is rare in prose that states no rule.
-const SHALL: &str = "shall";
-
-pub struct Survey {
-    pub path: FilePath,
-    pub clauses: usize,
-    pub keywords_in_headings: usize,
-    /// How often it says "shall" in lower case, if that is no keyword.
-    pub untracked_shalls: usize,
-}
-
-impl Survey {
-    /// A document that is past a limit has no clauses.
-    pub fn of_file(source: Arc<Source>, keywords: &Keywords, syntax: Option<Syntax>) -> Self {
-        let path = source.path().clone();
-        let settings =
-            StandardConfig { keywords: keywords.clone(), syntax, ..StandardConfig::for_path(path.clone()) };
-        let mut standards = Standards::default();
-        // Most files of a large repository hold no keyword, and need no parsing.
-        if keywords.iter().any(|keyword| source.text().contains(&*keyword.word))
-            && let Ok(part) = Part::alone(Arc::clone(&source), &settings)
-            && standards.add(&settings, &[part], &mut Vec::new()).is_ok()
-            && let Some(document) = standards.documents.first()
-        {
-            return Self::of_document(document, &standards, keywords);
-        }
-        Self {
-            path,
-            clauses: 0,
-            keywords_in_headings: 0,
-            untracked_shalls: untracked_shalls(&source, keywords),
-        }
-    }
-
-    pub fn of_document(document: &StandardDocument, standards: &Standards, keywords: &Keywords) -> Self {
-        let heading = Reason::BuiltIn(BuiltInExclusion::Heading);
-        let in_headings = standards.tokens[document.tokens.clone()].iter().filter(|token| {
-            matches!(token.placement, Placement::Excluded(index) if standards.exclusions[index].reason == heading)
-        });
-        Self {
-            path: document.source.path().clone(),
-            clauses: standards.clauses[document.clauses.clone()].len(),
-            keywords_in_headings: in_headings.count(),
-            untracked_shalls: untracked_shalls(&document.source, keywords),
-        }
-    }
-}
-
-fn untracked_shalls(source: &Source, keywords: &Keywords) -> usize {
-    if keywords.iter().any(|keyword| *keyword.word == *SHALL) || !source.text().contains(SHALL) {
-        return 0;
-    }
-    words(source.text()).filter(|word| *word == SHALL).count()
-}
-
-// Version histories and changelogs, whose keywords tell of rules and state none.
-
-/// The title of a history, and how one of its entries opens.
-static PATTERNS: LazyLock<RegexSet> = LazyLock::new(|| {
-    let title = r"(?i)^(?:change ?logs?|changes|history|release notes|history of changes|(?:version|revision|document|change) (?:history|log)|(?:summary of |list of |major |substantive )?changes (?:since|from|between) .*|what's new.*)$";
-    let entry = r"(?i)^\W*(?:v|version |revision |draft )\d+(?:\.\d+)+(?: \([^)]*\))?:";
-    RegexSet::new([title, entry]).unwrap_or_default()
-});
-const TITLE: usize = 0;
-const ENTRY: usize = 1;
-
-/// Clauses that seem to be history, and the selectors of an exclusion for them.
-#[derive(Serialize)]
-pub struct History {
-    /// The position of its `[[standard]]` in the config.
-    pub table: usize,
-    #[serde(flatten)]
-    selector: Selector,
-    #[serde(skip)]
-    pub note: String,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(untagged)]
-enum Selector {
-    File { file: FilePath },
-    Section { section: String, block: Option<&'static str> },
-}
-
-pub fn histories(standards: &Standards, tables: &[&str]) -> Vec<History> {
-    let mut found: BTreeMap<(usize, Selector), Vec<&Clause>> = BTreeMap::new();
-    for clause in &standards.clauses {
-        let path = standards.standard_of(clause.document).settings.path.as_path();
-        if let Some(table) = tables.iter().position(|known| FilePath::new(known) == *path)
-            && let Some(selector) = selector(clause, &standards.documents[clause.document], path)
-        {
-            found.entry((table, selector)).or_default().push(clause);
-        }
-    }
-    let histories = found.into_iter().filter_map(|((table, selector), clauses)| {
-        let first = clauses.first()?;
-        let place = standards.source(first.document).place(first.span.clone());
-        let note = format!(
-            "what looks like a version history has {}, from {place} on; the config has a commented exclusion for it",
-            count(clauses.len(), "clause")
-        );
-        Some(History { table, selector, note })
-    });
-    histories.collect()
-}
-
-fn selector(clause: &Clause, document: &StandardDocument, glob: &FilePath) -> Option<Selector> {
-    let is = |pattern: usize, text: &str| PATTERNS.matches(text).matched(pattern);
-    let in_section = |section: &Section, block| Selector::Section {
-        section: format!("^{}$", regex::escape(&section.heading)),
-        block,
-    };
-    let file = document.source.path();
-    if file != glob && is(TITLE, &file.stem().replace(['-', '_'], " ")) {
-        return Some(Selector::File { file: file.clone() });
-    }
-    if let Some(section) = clause.section.lineage().filter(|section| is(TITLE, &section.title)).last() {
-        return Some(in_section(section, None));
-    }
-    let paragraph = document.content.block_at(clause.span.start)?;
-    let within = document.content.blocks[paragraph].within;
-    let containers = [(Container::Quote, "quote"), (Container::List, "list"), (Container::Table, "table")];
-    let block = containers.into_iter().find(|(container, _)| within.holds(*container)).map(|(_, name)| name);
-    let opens_as_entry = |text: &str| is(ENTRY, text);
-    let is_entry = opens_as_entry(document.content.text_of(paragraph))
-        || clause.wording.context.iter().any(|stem| opens_as_entry(stem));
-    is_entry.then(|| in_section(&clause.section, block))
 }

@@ -4,29 +4,26 @@ mod conversion;
 mod discover;
 mod draft;
 mod duvet;
-mod wiring;
+mod history;
+mod notes;
+mod test_suite;
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashSet;
+use std::collections::BTreeMap;
 
 use self::conversion::Conversion;
-use self::draft::{Baseline, Draft, History, Survey};
+use self::draft::{Baseline, Draft};
+use self::history::History;
 use super::edit::Sweep;
 use crate::base::Disposition;
 use crate::base::finding::{Code, Finding, Place, Refusal, Result};
 use crate::base::path::FilePath;
-use crate::base::phrase::{count, list};
 use crate::commands::edit::{self, Edit};
 use crate::config::{BoundKind, Counted, Keywords};
 use crate::files::output::{Batch, Lock};
 use crate::files::{self, Disk, Glob, Inputs, Memory, NamedBy};
 use crate::project::Project;
 use crate::render::pages::Write;
-use crate::sources::Sources;
 pub use conversion::Given;
-pub use wiring::{Recipe, Wiring};
 
 pub struct Adoption {
     pub project: Project,
@@ -35,7 +32,8 @@ pub struct Adoption {
     /// The errors that the project starts with, and how many of each.
     pub ceilings: BTreeMap<Code, usize>,
     pub notes: Vec<String>,
-    pub wiring: Wiring,
+    /// How many the repository has.
+    pub tests: usize,
 }
 
 pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Result<Adoption> {
@@ -62,8 +60,8 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
     }
     let mut inputs = Inputs::new(files.clone());
     inputs.name(paths.iter().cloned().map(Glob::or_literal), NamedBy::CommandLine);
-    let wiring = Wiring::discover(&inputs);
-    let mut draft = Draft::discover(&inputs, &paths, conversions, keywords, &wiring)?;
+    let mut draft = Draft::discover(&inputs, &paths, conversions, keywords)?;
+    let tests = draft.tests.count;
     let with_config = |config: &str| files.clone().with(files::CONFIG_FILE, config);
     let unrecorded = |draft: &Draft| {
         let config = draft.config(&Baseline::default())?;
@@ -73,7 +71,7 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
     let first = unrecorded(&draft)?;
     let (unrecorded, first_config) =
         if draft.add_rules(&first.0.sources().standards) { unrecorded(&draft)? } else { first };
-    let histories = draft::histories(&unrecorded.sources().standards, &draft.standard_paths());
+    let histories = history::histories(&unrecorded.sources().standards, &draft.standard_paths());
     let mut notes = draft.all_notes(unrecorded.sources());
     if unrecorded.findings.iter().any(|finding| finding.code.is_fixed()) {
         return Ok(Adoption {
@@ -81,7 +79,7 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
             written: Vec::new(),
             ceilings: BTreeMap::new(),
             notes,
-            wiring,
+            tests,
         });
     }
     notes.extend(histories.iter().map(|history| history.note.clone()));
@@ -108,7 +106,7 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
     // Last, so that an interrupted `init` can be run again.
     batch.add_new(&config_path, config.as_bytes())?;
     batch.commit()?;
-    Ok(Adoption { project, written, ceilings: baseline.ceilings, notes, wiring })
+    Ok(Adoption { project, written, ceilings: baseline.ceilings, notes, tests })
 }
 
 /// None if there is nothing to record.
@@ -142,108 +140,4 @@ fn is_about_ledger(finding: &Finding) -> bool {
 /// The config exists only in memory, so a place in it would mislead.
 fn without_place_in_config(refusal: Refusal) -> Refusal {
     Refusal { place: refusal.place.filter(|place| place.file().as_str() != files::CONFIG_FILE), ..refusal }
-}
-
-// What `init` saw, and what of that the new project does not read.
-
-/// More names than these would bury the rest of what `init` says.
-const MOST_NAMED: usize = 8;
-
-/// All that could have gone into the config.
-pub struct Discovered {
-    pub keywords: Keywords,
-    /// Empty if the standard was given, and so not searched for.
-    pub documents: Vec<Survey>,
-    pub registry_files: BTreeSet<FilePath>,
-    pub decision_folders: BTreeSet<FilePath>,
-}
-
-impl Discovered {
-    /// The notes for a repository in which no standard was found.
-    pub fn notes_without_project(&self) -> Vec<String> {
-        let all: Vec<&Survey> = self.documents.iter().collect();
-        [unread_documents(&all), headings(&all), self.shalls(&all)].into_iter().flatten().collect()
-    }
-
-    pub fn notes(&self, sources: &Sources) -> Vec<String> {
-        let standards = &sources.standards;
-        let survey = |document| Survey::of_document(document, standards, &self.keywords);
-        let taken: Vec<Survey> = standards.documents.iter().map(survey).collect();
-        let paths: HashSet<&FilePath> = taken.iter().map(|survey| &survey.path).collect();
-        let left: Vec<&Survey> =
-            self.documents.iter().filter(|survey| !paths.contains(&survey.path)).collect();
-        let all: Vec<&Survey> = taken.iter().chain(left.iter().copied()).collect();
-        let notes = [
-            unread_documents(&left),
-            headings(&all),
-            self.shalls(&all),
-            self.registries(sources),
-            self.decisions(sources),
-        ];
-        notes.into_iter().flatten().collect()
-    }
-
-    fn shalls(&self, documents: &[&Survey]) -> Option<String> {
-        let files = counted(documents, |survey| survey.untracked_shalls, "time")?;
-        let keywords: Vec<String> =
-            self.keywords.iter().map(ToString::to_string).chain(["shall".to_owned()]).collect();
-        Some(format!(
-            "lower-case \"shall\" is no keyword, but stands in {files}; to track it, add it to the standard's `keywords`, \
-             or start with `--keywords {}`",
-            keywords.join(",")
-        ))
-    }
-
-    fn registries(&self, sources: &Sources) -> Option<String> {
-        let taken: HashSet<&FilePath> =
-            sources.registry.checks.iter().map(|check| check.place.file()).collect();
-        let sources = &sources.registry.sources;
-        let left = self.registry_files.iter().filter(|path| !taken.contains(path) && !sources.contains(path));
-        let files = named(left.map(|path| format!("`{path}`")).collect())?;
-        Some(format!("left out the checks in {files}; to read them, add a `[[registry]]`"))
-    }
-
-    fn decisions(&self, sources: &Sources) -> Option<String> {
-        let taken = &sources.config.decisions.as_ref()?.path;
-        let left = self.decision_folders.iter().filter(|folder| !taken.matches(folder));
-        let folders = named(left.map(|folder| format!("`{folder}`")).collect())?;
-        Some(format!(
-            "left out the decisions in {folders}; to read them, make the `path` of `[decisions]` a glob"
-        ))
-    }
-}
-
-fn unread_documents(documents: &[&Survey]) -> Option<String> {
-    let files = counted(documents, |survey| survey.clauses, "clause")?;
-    Some(format!(
-        "left out {files}; to read a document, give it a `[[standard]]`, or name it to `mustcov init`"
-    ))
-}
-
-fn headings(documents: &[&Survey]) -> Option<String> {
-    let files = counted(documents, |survey| survey.keywords_in_headings, "keyword")?;
-    Some(format!(
-        "keywords in headings are no clauses, but stand in {files}; \
-         to track them, give the standard `include = [\"heading\"]`"
-    ))
-}
-
-/// The documents in which there is anything to count, those with the most first.
-fn counted(documents: &[&Survey], number: fn(&Survey) -> usize, noun: &str) -> Option<String> {
-    let mut documents: Vec<&Survey> = documents.iter().copied().filter(|survey| number(survey) > 0).collect();
-    documents.sort_by_key(|survey| Reverse(number(survey)));
-    named(
-        documents
-            .iter()
-            .map(|survey| format!("`{}` ({})", survey.path, count(number(survey), noun)))
-            .collect(),
-    )
-}
-
-pub fn named(names: Vec<String>) -> Option<String> {
-    match names.len() {
-        0 => None,
-        1..=MOST_NAMED => Some(list(names)),
-        all => Some(format!("{} and {} more", list(&names[..MOST_NAMED]), all - MOST_NAMED)),
-    }
 }

@@ -14,6 +14,7 @@ use crate::base::Text;
 use crate::base::finding::{Place, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
+use crate::base::phrase::shorten;
 use crate::files::Existing;
 use crate::project::Project;
 use crate::sources::evidence::Declared;
@@ -21,12 +22,21 @@ use crate::sources::registry::Check;
 use crate::sources::standard::Clause;
 pub use ranking::Counts;
 
+/// In characters. More would crowd the other candidates out of an agent's context.
+const LONGEST_CODE: usize = 4000;
+
 /// It reads every evidence file, so it is made once for many clauses.
 pub fn index(project: &Project) -> Result<Index> {
+    index_of(project, |_| true)
+}
+
+/// Of the checks and tests in some files only.
+pub fn index_of(project: &Project, is_wanted: impl Fn(&FilePath) -> bool) -> Result<Index> {
     let sources = project.sources();
     let mut entries: Vec<(Subject, Counts)> =
         sources.registry.checks.iter().map(|check| check_entry(project, check)).collect();
     entries.extend(sources.test_files(&project.inputs).map_tests(test_entry)?.into_iter().flatten());
+    entries.retain(|(subject, _)| is_wanted(&subject.file));
     Ok(Index::new(entries))
 }
 
@@ -49,6 +59,7 @@ fn check_entry(project: &Project, check: &Check) -> (Subject, Counts) {
         title: details.title.clone().or_else(|| details.passes.clone()),
         file: check.prose.file().clone(),
         line: check.prose.line(),
+        code: source.or(files.first().map(String::as_str)).map(|code| shorten(code, LONGEST_CODE).into()),
     };
     (subject, counts)
 }
@@ -69,8 +80,9 @@ fn test_entry(declared: Declared<'_, '_>) -> Option<(Subject, Counts)> {
     }
     let body = test.suite_names().chain([test.file.stem(), text]);
     let counts = Counts::new(&test.name, body);
+    let code = Some(shorten(text, LONGEST_CODE).into());
     Some((
-        Subject { kind: Kind::Test, id: test.name, title: None, file: test.file, line: Some(line) },
+        Subject { kind: Kind::Test, id: test.name, title: None, file: test.file, line: Some(line), code },
         counts,
     ))
 }
@@ -99,6 +111,8 @@ pub struct Subject {
     pub title: Option<String>,
     pub file: FilePath,
     pub line: Option<usize>,
+    /// None for a check whose source is not known.
+    pub code: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ use self::load::Budget;
 use crate::base::finding::{Finding, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
+use crate::base::phrase::count;
 use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
@@ -45,6 +46,8 @@ pub use load::load;
 pub const READER: i64 = 2;
 
 const OPENING_DOCUMENTS: [&str; 4] = ["readme", "index", "spec", "standard"];
+/// A longer glob would be no use as a name.
+const LONGEST_NAME: usize = 60;
 
 /// All of a project's standards. The lists are in document order, and point into each other by index.
 #[derive(Default)]
@@ -322,6 +325,11 @@ fn name_of(settings: &StandardConfig, documents: &[StandardDocument], parts: &[P
         (Some(name), ..) => name.clone(),
         (None, Some(title), _) => title.to_string(),
         (None, None, [only]) if settings.separate => only.source.path().to_string(),
+        (None, None, [first, rest @ ..])
+            if !rest.is_empty() && settings.path.as_path().as_str().len() > LONGEST_NAME =>
+        {
+            format!("{} and {}", first.source.path(), count(rest.len(), "other file"))
+        }
         (None, None, _) => settings.path.to_string(),
     }
 }

@@ -11,8 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::copies::LocalCopy;
 use self::traces::Traces;
 use super::discover::{FoundStandard, Repository};
-use super::draft::Survey;
-use super::named;
+use super::notes::{Survey, named};
 use crate::base::finding::Result;
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
@@ -166,7 +165,7 @@ impl FoundEvidence {
         Self { path, prefixes, default_type: None }
     }
 
-    fn glob(&self) -> Glob {
+    pub fn glob(&self) -> Glob {
         Glob::or_literal(FilePath::new(&self.path))
     }
 

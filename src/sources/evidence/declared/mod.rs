@@ -85,6 +85,11 @@ impl Test {
 }
 
 impl<'a> Declared<'_, 'a> {
+    /// Whether it is a whole script or program, and no test of a framework.
+    pub fn is_program(&self) -> bool {
+        self.position.is_none()
+    }
+
     pub fn line(&self) -> usize {
         let end = self.position.map_or(0, |position| self.file.declarations[position].span.end);
         self.file.source.line(end.saturating_sub(1))
