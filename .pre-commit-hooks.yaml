@@ -10,8 +10,8 @@
   minimum_pre_commit_version: "3.2.0"
 - id: mustcov-update
   name: mustcov update
-  description: Regenerates the pages.
-  entry: mustcov update
+  description: Regenerates the pages, and fails while one is not staged.
+  entry: mustcov update --tracked
   language: rust
   always_run: true
   pass_filenames: false

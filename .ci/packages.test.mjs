@@ -31,6 +31,8 @@ test("the archive matches its checksum, and holds the binary, the licences and t
   for (const file of ["LICENSE-MIT", "LICENSE-APACHE", "completions/mustcov.bash", "completions/_mustcov"]) {
     assert.ok(listing.includes(file), listing);
   }
+  assert.match(project.read(".bin/LICENSE-THIRD-PARTY"), /^regex [\d.]+: MIT[^]*^==== .*\bregex\b[^]*Permission is hereby granted/m);
+  assert.doesNotMatch(project.read(".bin/LICENSE-THIRD-PARTY"), /^proptest /m);
   doesTheMainJob(project, ".bin/mustcov");
 });
 
@@ -38,6 +40,7 @@ test("the wheel works in a fresh virtual environment", () => {
   const project = new Folder({}, WITHOUT_RUST);
   project.exits(1, "command -v cargo || exit 1");
   project.ok(`python3 -m venv .venv && .venv/bin/pip install --no-index --find-links '${DIST}' mustcov`);
+  project.ok("find .venv -name LICENSE-THIRD-PARTY | grep mustcov");
   doesTheMainJob(project, ".venv/bin/mustcov");
 });
 
@@ -48,6 +51,7 @@ describe("the npm packages", () => {
 
   test("work in a fresh project, also from its lock file", () => {
     project.ok("rm -r node_modules && npm ci --ignore-scripts --no-audit");
+    project.ok("ls node_modules/@mustcov/*/LICENSE-THIRD-PARTY");
     doesTheMainJob(project, "npx --no mustcov");
   });
 

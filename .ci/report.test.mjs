@@ -1,12 +1,14 @@
-// The HTML report in a real browser. MUSTCOV names the binary, and CHROMIUM the browser if it is not on the PATH.
+// The HTML report in a real browser. MUSTCOV names the binary, and REPORT_BROWSER `chromium` or `firefox-esr`, on the PATH.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 import { Folder } from "./scratch.mjs";
 
 const STANDARD = `# Pottery
@@ -65,9 +67,10 @@ async function visit(url, options, steps) {
 const shown = (page, selector) => page.locator(`${selector}:visible`).allTextContents();
 
 before(async () => {
-  const found = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium")).find(existsSync);
+  const program = process.env.REPORT_BROWSER ?? "chromium";
+  const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
   const args = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
-  browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args });
+  browser = await (program === "chromium" ? chromium.launch({ executablePath, args }) : firefox.launch({ executablePath, channel: "moz-firefox" }));
   const catalogue = JSON.stringify({
     checks: [
       { id: "P1", title: "Wedged clay", severity: "BLOCKER", playbooks: ["wedge"] },
@@ -106,7 +109,7 @@ after(async () => {
 test("it opens on the summary", () =>
   visit(pottery, {}, async (page) => {
     assert.match(await page.innerText("main"), /33% enforced[^]*occur 4 times: 3 in these clauses, and 1 where they state no rule/);
-    assert.equal((await shown(page, ".sections a")).length, 2);
+    assert.equal((await shown(page, ".sections a")).length, 3);
     assert.deepEqual(await shown(page, "mark"), []);
   }));
 
@@ -215,17 +218,14 @@ test("a search finds the title of a section or a check, with any apostrophe", as
   });
 });
 
-test("filters narrow several standards to one section's untested MUSTs, and a section keeps them", () =>
+test("filters narrow several standards to one section's untested MUSTs", () =>
   visit(`${rfcs}#view:clauses`, {}, async (page) => {
     await page.selectOption("[name=level]", "MUST");
     await page.selectOption("[name=tests]", "no test");
     await page.selectOption("[name=standard]", "second-long-name.txt");
     assert.equal(await page.innerText("output"), "1 of 9 clauses");
-    await page.selectOption("[name=standard]", "");
-    await page.click("nav a:text-is('Summary')");
-    await page.click(".sections a >> nth=5");
-    assert.equal(await page.innerText("output"), "1 of 9 clauses");
-    assert.deepEqual(await shown(page, ".file"), ["third-long-name.txt"]);
+    await page.click("nav a:text-is('Standard')");
+    assert.deepEqual(await shown(page, ".file"), ["second-long-name.txt"]);
   }));
 
 test("stepping goes on after a check was opened, by key and by button", () =>
@@ -270,6 +270,8 @@ test("it follows the dark theme, and fits a phone", () =>
     assert.notEqual(await background(), "rgb(255, 255, 255)");
     await page.click(".theme");
     assert.equal(await background(), "rgb(255, 255, 255)");
+    await page.reload();
+    assert.equal(await background(), "rgb(255, 255, 255)");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   }));
 
@@ -289,3 +291,127 @@ test("ten thousand clauses of RFC text can be searched", async () => {
     assert.deepEqual(await shown(page, "mark.current"), ["Shelf s9876x MUST fit."]);
   });
 });
+
+const marked = (page) =>
+  page.evaluate(() =>
+    [...CSS.highlights.get("found")].map((found) => {
+      const range = new Range();
+      range.setStart(found.startContainer, found.startOffset);
+      range.setEnd(found.endContainer, found.endOffset);
+      return String(range);
+    }),
+  );
+
+test("a search is for a phrase, also outside the clauses, and marks it", () => {
+  const standard = `# Kilns\n\nA door **MUST** NOT open. A fan MUST run, but not at night. A lid MUST fit, and must not crack.\n\n# Past\n\nThe café had a wood kiln.\n`;
+  const catalogue = JSON.stringify({ checks: [{ id: "U1" }, { id: "U12" }] });
+  const { run, report } = project({ "STANDARD.md": standard, "catalogue.json": catalogue });
+  run("set", "door", "--disposition", "checked", "--check", "U1");
+  run("set", "fan", "--disposition", "checked", "--check", "U12");
+  return visit(`${report()}#view:standard`, {}, async (page) => {
+    for (const [query, count, marks] of [["MUST NOT", 1, ["MUST NOT"]], ["must not", 2, ["MUST NOT", "must not"]], ["U1", 1, []], ["cafe had", 0, ["café had"]]]) {
+      await page.fill("input", query);
+      assert.deepEqual([await page.innerText("output"), await marked(page)], [`${count} of 3 clauses`, marks]);
+    }
+    assert.deepEqual(await shown(page, ".part h1"), ["Past"]);
+  });
+});
+
+test("each count leads to that many clauses", () => {
+  const { run, report } = project({ "STANDARD.md": "# Kilns\n\nA door MUST lock.\n\n## Fans\n\nA fan MUST run.\n\n# Pots\n\nA lid MUST fit.\n" });
+  run("set", "lid", "--disposition", "gap", "--note", "None.");
+  return visit(report(), {}, async (page) => {
+    assert.deepEqual(await shown(page, ".sections .total"), ["2 clauses", "1 clause", "1 clause"]);
+    await page.click(".sections a >> nth=0");
+    assert.equal(await page.innerText("output"), "2 of 3 clauses");
+    assert.deepEqual((await shown(page, ".chip")).sort(), ["gap 0", "unreviewed 2"]);
+    await page.click("nav a:text-is('Summary')");
+    await page.click(".legend a:text-is('gap')");
+    assert.equal(await page.innerText("output"), "1 of 3 clauses");
+  });
+});
+
+test("a table keeps its grid and caption, and a list its letters", () => {
+  const standard = `<h1>Kilns</h1><table><caption>Duties</caption><tr><th colspan=2>Part<th>Duty<tr><td rowspan=2>Door<td>Lock<td>It MUST shut.<tr><td>Seal<td>It MUST fit.</table>
+    <ol type=a><li>Load it.<li>You MUST fire it.</ol><p>See <a href="#gone">step (b)</a>.`;
+  return visit(`${project({ "spec.html": standard }).report()}#view:standard`, {}, async (page) => {
+    const left = async (words) => (await page.locator(`.part :is(th, td):has-text('${words}')`).boundingBox()).x;
+    assert.deepEqual([await left("MUST shut"), await left("MUST fit")], [await left("Duty"), await left("Duty")]);
+    assert.match(await page.innerText("caption"), /Duties/);
+    assert.match(await page.$eval(".part ol", (list) => getComputedStyle(list).listStyleType), /^lower-(alpha|latin)$/);
+    assert.deepEqual(await shown(page, ".part a:not(.label)"), []);
+  });
+});
+
+test("a change shows its words, the old wording and links, under an address that stays", async () => {
+  const standard = (days) => `# Pots\n\n${"It is an old craft. ".repeat(50)}Clay rests ${days} days.\n\nA lid MUST fit.\n\n# Kilns\n\nA kiln MUST cool for ${days} days.\n`;
+  const { run, report, scratch } = project({ "STANDARD.md": standard("two") });
+  run("set", "lid", "kiln", "--disposition", "manual", "--note", "By eye.");
+  scratch.write("STANDARD.md", standard("three"));
+  let address;
+  await visit(`${report()}#view:findings`, {}, async (page) => {
+    assert.match(await page.innerText(".finding:has-text('changed-clause')"), /Change\s+.*two three days.\s+Was\s+A kiln MUST cool for two days/);
+    assert.match(await page.innerText(".finding:has-text('changed-context')"), /Clay rests three days/);
+    await page.click(".finding a:text-is('changed-context')");
+    address = page.url();
+    await page.click(".finding a:text-is('A lid MUST fit.')");
+    assert.deepEqual(await shown(page, "mark.current"), ["A lid MUST fit."]);
+  });
+  scratch.write("STANDARD.md", `# Fans\n\nA fan MUST run.\n\n${standard("three")}`);
+  report();
+  await visit(address, {}, async (page) => assert.match(await page.innerText(".finding.current"), /changed-context/));
+});
+
+test("a failed test shows in the text, and the report names its results", () => {
+  const { run, report, scratch } = project({ "STANDARD.md": "A door MUST lock.\n", "tests/a.rs": "#[test]\nfn locks() {}\n" });
+  run("set", "door", "--disposition", "tested", "--test", "locks");
+  scratch.write("junit.xml", `<testsuite><testcase name="locks"><failure/></testcase></testsuite>`);
+  const url = report();
+  run("report", "-o", "report.html", "--junit", "junit.xml");
+  return visit(url, {}, async (page) => {
+    assert.match(await page.innerText(".origin"), /junit.xml, written at \d{4}-/);
+    await page.click(".legend a:text-is('not passed')");
+    assert.deepEqual([await shown(page, "mark.is-gap"), await shown(page, ".part .label")], [["A door MUST lock."], ["test failed"]]);
+  });
+});
+
+/** Three RFCs whose sections differ much in height, and a check for each of some clauses. */
+function long() {
+  const section = (rfc) => (n) => `${n + 1}.  Part\n\n${"   Clay is old.\n\n".repeat((n * 7) % 60)}   Shelf s${rfc}x${n} MUST fit.\n\n`;
+  const files = Object.fromEntries([0, 1, 2].map((rfc) => [`spec/rfc${rfc}.txt`, [...Array(60).keys()].map(section(rfc)).join("")]));
+  const checks = [...Array(80).keys()].map((n) => ({ id: `K${n}`, title: "A shelf ".repeat(1 + ((n * 13) % 70)) }));
+  const { run, report } = project({ ...files, "catalogue.json": JSON.stringify({ checks }) });
+  const clauses = JSON.parse(run("report")).clauses.map((clause) => clause.id);
+  run("set", clauses[150], "--disposition", "checked", "--check", "K60");
+  return { url: report(), clauses };
+}
+
+/** Waits until the page has stopped scrolling. */
+const topOf = async (page, selector) => (await page.waitForFunction(() => !settling), (await page.locator(selector).first().boundingBox()).y);
+
+for (const scheme of ["file", "http"]) {
+  test(`Back and a reload return to the reader's place, from ${scheme}://`, async (context) => {
+    let { url, clauses } = long();
+    if (scheme === "http") {
+      const html = readFileSync(new URL(url));
+      const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(html)).listen(0, "127.0.0.1");
+      context.after(() => (server.closeAllConnections(), server.close()));
+      await once(server, "listening");
+      url = `http://127.0.0.1:${server.address().port}/report.html`;
+    }
+    await visit(`${url}#view:checks`, {}, async (page) => {
+      const check = "[id='check:K60']";
+      await page.$eval(check, (card) => settle(card, 300));
+      await topOf(page, check);
+      await page.click(`${check} a.label`);
+      await page.goBack();
+      assert.ok(Math.abs((await topOf(page, check)) - 300) < 3);
+      for (const clause of clauses.filter((_, index) => index % 29 === 5)) {
+        await page.goto(`${url}#${clause}`);
+        await page.reload();
+        const top = await topOf(page, "mark.current");
+        assert.ok(top > 60 && top < 450, `${clause} is at ${top}`);
+      }
+    });
+  });
+}

@@ -1,22 +1,21 @@
-// Pastes each snippet that `init` prints into its project, and runs it. MUSTCOV names the binary.
+// Pastes each recipe of docs/ci.md into a project, and runs it. MUSTCOV names the binary.
 import assert from "node:assert/strict";
-import { delimiter, dirname } from "node:path";
+import { readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { test } from "node:test";
 import { Folder, ROOT, SHARED_BUILD, STANDARD } from "./scratch.mjs";
 
 const INSTALLED = { PATH: dirname(process.env.MUSTCOV) + delimiter + process.env.PATH };
+const MANUAL = readFileSync(join(ROOT, "docs/ci.md"), "utf8");
 const manifest = (name) => `[package]\nname = "${name}"\nversion = "0.1.0"\nedition = "2021"\n`;
 
-/** Runs `init`, and returns the project with a way to find a snippet by a part of its title. */
+/** The code blocks under a heading of the manual. */
+const recipes = (heading) => [...MANUAL.split(`\n## ${heading}\n`)[1].split("\n## ")[0].matchAll(/```\w+\n([^]*?)```/g)].map((block) => block[1]);
+
 function initialised(files, env) {
   const project = new Folder({ "STANDARD.md": STANDARD, ...files }, env);
-  const parts = project.ok(`'${process.env.MUSTCOV}' init`).split(/\n\n([A-Z].*:)\n\n/);
-  const snippet = (title) => {
-    const index = parts.findIndex((part, index) => index % 2 === 1 && part.includes(title));
-    assert.notEqual(index, -1, parts.join("\n"));
-    return `${parts[index + 1].trimEnd()}\n`;
-  };
-  return { project, snippet };
+  project.ok(`'${process.env.MUSTCOV}' init`);
+  return project;
 }
 
 /** A fresh project passes the guard but not the release gate, since its clause is unreviewed. */
@@ -31,16 +30,13 @@ function guards(project, { update, check, release, failure }) {
 const MAKE = { update: "make update-masters", check: "make masters-check", release: "make prepublish", failure: 2 };
 
 test("npm", () => {
-  const { project, snippet } = initialised({ "package.json": "{}" }, INSTALLED);
-  project.write("package.json", `{"name": "kiln", "version": "1.0.0", "scripts": {${snippet("scripts")}}}`);
+  const project = initialised({ "package.json": recipes("npm")[0] }, INSTALLED);
   const release = "npm run prepublishOnly";
   guards(project, { update: "npm run update-masters", check: "npm run masters-check", release, failure: 1 });
 });
 
 test("Python", () => {
-  const { project, snippet } = initialised({ "pyproject.toml": "" }, INSTALLED);
-  project.write("Makefile", snippet("Makefile"));
-  project.write("tests/test_standard.py", snippet("tests/test_standard.py"));
+  const project = initialised({ Makefile: recipes("make")[0], "tests/test_standard.py": recipes("Python")[0] }, INSTALLED);
   guards(project, MAKE);
   project.ok("pytest");
   project.drift();
@@ -48,29 +44,19 @@ test("Python", () => {
 });
 
 test("Cargo", () => {
-  const files = { "Cargo.toml": manifest("kiln"), "src/lib.rs": "" };
-  const { project, snippet } = initialised(files, { ...INSTALLED, ...SHARED_BUILD });
-  project.ok(snippet("Add the library"));
-  project.write("tests/standard.rs", snippet("tests/standard.rs"));
-  project.write("Makefile", snippet("Makefile"));
-  project.ok(`cp '${ROOT}/Cargo.lock' .`);
-  guards(project, MAKE);
-  project.ok("cargo test");
+  const files = { "Cargo.toml": manifest("kiln"), "src/lib.rs": "", "tests/standard.rs": recipes("A Rust test")[0] };
+  const project = initialised(files, SHARED_BUILD);
+  project.ok(`cp '${ROOT}/Cargo.lock' . && cargo add --dev --no-default-features --path '${ROOT}' && cargo test`);
   project.drift();
   assert.match(project.exits(101, "cargo test"), /unmapped-clause/);
 });
 
-test("Cargo with an xtask, where mustcov is not installed", () => {
-  const files = {
-    "Cargo.toml": `[workspace]\nmembers = ["xtask"]\n`,
-    "xtask/Cargo.toml": manifest("xtask"),
-    "xtask/src/main.rs": "fn main() {}\n",
-  };
-  const { project, snippet } = initialised(files, SHARED_BUILD);
-  project.ok(snippet("Add the library"));
-  project.write("xtask/src/main.rs", `fn main() {\n${snippet("xtask/src/main.rs")}}\n`);
-  project.write(".cargo/config.toml", snippet(".cargo/config.toml"));
-  project.write("Makefile", snippet("Makefile"));
-  project.ok(`cp '${ROOT}/Cargo.lock' .`);
+test("an xtask, where mustcov is not installed", () => {
+  const [whole, alias, oneTask] = recipes("xtask");
+  const files = { "Cargo.toml": `[workspace]\nmembers = ["xtask"]\n`, "xtask/Cargo.toml": manifest("xtask"), ".cargo/config.toml": alias };
+  const project = initialised({ ...files, "xtask/src/main.rs": whole }, SHARED_BUILD);
+  project.ok(`cp '${ROOT}/Cargo.lock' . && cargo add --package xtask --path '${ROOT}' && cargo xtask check`);
+  project.write("xtask/src/main.rs", `fn main() {\n${oneTask}}\n`);
+  project.write("Makefile", recipes("make")[0].replaceAll("mustcov", "cargo xtask mustcov"));
   guards(project, MAKE);
 });

@@ -11,7 +11,7 @@ use crate::coverage::results::{Outcomes, Refuted};
 use crate::coverage::rules::gate::Gate;
 use crate::coverage::{Coverage, Joined};
 use crate::files::{self, Disk, Files, Inputs, State};
-use crate::render::json::Report;
+use crate::render::json::{Origin, Report};
 use crate::render::pages::orphans::Outputs;
 use crate::render::pages::{self, Plan, links};
 use crate::sources::Sources;
@@ -93,7 +93,11 @@ impl Project {
 
     pub fn report(&self) -> Report<'_> {
         let findings = self.findings.iter().chain(self.findings_of_results());
-        Report::new(self.sources(), self.coverage(), findings, self.outcomes.as_ref())
+        Report::new(self.sources(), self.coverage(), findings, self.outcomes.as_ref(), self.origin())
+    }
+
+    pub fn origin(&self) -> Origin<'_> {
+        Origin::of(&self.sources().standards, self.outcomes.as_ref(), self.inputs.disk())
     }
 
     pub fn outcome(&self, clause: ClauseIndex) -> Option<Outcome> {

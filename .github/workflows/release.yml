@@ -49,7 +49,10 @@ jobs:
     environment: release
     permissions:
       contents: write
-      id-token: write # the three registries trust this workflow, so it holds no token of theirs
+      id-token: write # the three registries trust this workflow
+    env:
+      # npm and crates.io trust a workflow only for a package that exists, so the first release needs their tokens.
+      HAS_CARGO_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN != '' }}
     steps:
       - uses: actions/checkout@v6
       - uses: actions/download-artifact@v7
@@ -65,22 +68,25 @@ jobs:
       - name: GitHub
         env:
           GH_TOKEN: ${{ github.token }}
-        run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes target/dist/*
+        run: bash packaging/publish.sh github
       - name: Python
         uses: pypa/gh-action-pypi-publish@release/v1
         with:
           packages-dir: target/wheels
+          skip-existing: true
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - name: npm, the launcher last
+      - name: npm
+        env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          for package in ./target/dist/mustcov-[a-z]*.tgz ./target/dist/mustcov-[0-9]*.tgz; do
-            npm publish --access public "$package"
-          done
+          [ -z "$NPM_TOKEN" ] || npm config set "$(npm config get registry | cut -d: -f2-):_authToken" "$NPM_TOKEN"
+          bash packaging/publish.sh npm
       - id: cargo
+        if: env.HAS_CARGO_TOKEN != 'true'
         uses: rust-lang/crates-io-auth-action@v1
       - name: Cargo
         env:
-          CARGO_REGISTRY_TOKEN: ${{ steps.cargo.outputs.token }}
-        run: cargo publish --locked --package mustcov
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN || steps.cargo.outputs.token }}
+        run: bash packaging/publish.sh cargo

@@ -121,7 +121,8 @@ fn joined(pieces: &[Piece<'_>]) -> String {
     text.trim_start().to_owned()
 }
 
-fn abridged(text: &str) -> String {
+/// Without the middle, if it is long.
+pub fn abridged(text: &str) -> String {
     let words: Vec<&str> = text.split(' ').collect();
     if words.len() < 2 * CONTEXT_WORDS + FEWEST_LEFT_OUT {
         return text.to_owned();

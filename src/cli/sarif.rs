@@ -1,11 +1,9 @@
 //! Findings as a SARIF 2.1.0 log.
 
-use foldhash::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use crate::base::Checksum;
-use crate::base::finding::{Code, Finding, Place};
+use crate::base::finding::{Code, Finding, Fingerprints, Place};
 use crate::base::path::FilePath;
 use crate::sources::registry::Check;
 
@@ -63,13 +61,10 @@ pub fn log(results: &[(Rule<'_>, &Finding)], project: &FilePath) -> Value {
             "help": { "text": rule.help },
         })
     });
-    let mut occurrences: HashMap<Checksum, usize> = HashMap::default();
-    let results = results.iter().map(|(rule, finding)| {
-        let digest = digest(rule, finding);
-        let occurrence = occurrences.entry(digest).or_default();
-        *occurrence += 1;
-        result(rule, finding, project, &format!("{digest}:{occurrence}"))
-    });
+    let mut fingerprints = Fingerprints::default();
+    let results = results
+        .iter()
+        .map(|(rule, finding)| result(rule, finding, project, &fingerprints.next(rule.id, finding)));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -100,12 +95,6 @@ fn message(finding: &Finding) -> Value {
 
 fn uri(path: &str) -> String {
     utf8_percent_encode(path, NOT_IN_PATH).to_string()
-}
-
-/// What stays the same when lines move, so that an alert is not closed and opened anew.
-fn digest(rule: &Rule<'_>, finding: &Finding) -> Checksum {
-    let subject = finding.clause.as_ref().map_or(finding.message.as_str(), |clause| clause.as_str());
-    Checksum::of([rule.id, finding.place.file().as_str(), subject])
 }
 
 fn result(rule: &Rule<'_>, finding: &Finding, project: &FilePath, fingerprint: &str) -> Value {

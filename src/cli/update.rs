@@ -18,6 +18,9 @@ pub struct Args {
     /// First rewrite each catalogue that comes `from` a command; this starts what the config names
     #[arg(long)]
     run: bool,
+    /// Fail while git does not track a page, as a hook before a commit should
+    #[arg(long)]
+    tracked: bool,
     #[arg(long, default_value = "human")]
     format: Format,
 }
@@ -25,7 +28,8 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let orphans = if args.prune { Orphans::Deleted } else { Orphans::Reported };
     let copies = if args.run { Copies::Renewed } else { Copies::Kept };
-    let updated = update::update(&session.root()?.into(), orphans, copies)?;
+    let workspace = session.root()?.into();
+    let updated = update::update(&workspace, orphans, copies)?;
     let Updated { renewed, written, removed, findings, .. } = &updated;
     match args.format {
         Format::Json => {
@@ -36,7 +40,11 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
         }
         Format::Human => tell(&updated, session.output),
     }
-    Ok(Exit::after(findings))
+    let untracked = if args.tracked { update::untracked_pages(&workspace)? } else { Vec::new() };
+    for page in &untracked {
+        session.output.say(&format!("git does not track {page}; add it, and commit again."));
+    }
+    Ok(if untracked.is_empty() { Exit::after(findings) } else { Exit::Errors })
 }
 
 pub(super) fn tell(Updated { state, renewed, written, removed, findings }: &Updated, output: Output) {

@@ -147,7 +147,7 @@ pub fn tighten(workspace: &Workspace) -> Result<Vec<String>> {
 fn counted_findings(project: &Project) -> Result<Vec<Finding>> {
     let counts_findings =
         project.config().bounds.iter().any(|bound| matches!(bound.counted, Counted::Findings(_)));
-    Ok(if counts_findings { project.plan()?.findings } else { Vec::new() })
+    Ok(if counts_findings { project.plan()?.findings } else { project.findings.clone() })
 }
 
 fn renew_bounds(project: &Project, batch: &mut Batch<'_>) -> Result<Vec<String>> {

@@ -1,6 +1,7 @@
 //! The project together with a run of its tests, and what a release cannot confirm without one.
 
 use std::borrow::Cow;
+use std::time::{Duration, UNIX_EPOCH};
 
 use super::runner::signals;
 use super::runner::testing::{Breakdown, Site, Testing};
@@ -8,7 +9,7 @@ use super::update::Copies;
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{Disposition, parallel};
-use crate::coverage::results::{Outcomes, Refuted};
+use crate::coverage::results::{Outcomes, Refuted, ResultFile};
 use crate::files::{Disk, Files, Glob, Ignored, Inputs, Walk};
 use crate::project::Project;
 use crate::sources::evidence::Inventory;
@@ -42,6 +43,7 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
     }
     let (sources, coverage, inputs) = (project.sources(), project.coverage(), Inputs::users_own(here));
     let mut outcomes = Outcomes::default();
+    let dated = |path: &FilePath| dated(path, &inputs, run.root);
     if has_results {
         let read = |mut results: TestResults| {
             run.junit.iter().try_for_each(|glob| results.add(glob, &inputs)).map(|()| results)
@@ -52,7 +54,9 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
             }
             None => parallel::both(|| read(TestResults::default()), || inventory(&project)),
         };
-        outcomes.add_results(sources, coverage, &*inventory?, &results?);
+        let (inventory, results) = (inventory?, results?);
+        outcomes.add_results(sources, coverage, &inventory, &results);
+        outcomes.files.extend(results.files.iter().map(dated));
     }
     // The tests may have written these just now.
     if !run.coverage.is_empty() {
@@ -64,6 +68,7 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
         for glob in &run.coverage {
             let paths = inputs.matching(glob, Ignored::Listed)?;
             measured.add(glob.as_path(), paths.iter().map(|path| inputs.required(path)))?;
+            outcomes.files.extend(paths.iter().map(dated));
         }
         outcomes.add_coverage(sources, coverage, measured.executed());
     }
@@ -72,6 +77,18 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
         outcomes.findings.extend(project.at_their_levels(floors));
     }
     Ok(Project { outcomes: Some(outcomes), ..project })
+}
+
+fn dated(path: &FilePath, here: &Inputs, root: Option<&Disk>) -> ResultFile {
+    /// The years that RFC 3339 and humantime can spell end here, in seconds after 1970.
+    const YEAR_10000: Duration = Duration::from_secs(253_402_300_800);
+    let full = here.disk().map(|here| here.full_path(path));
+    let time = full.as_ref().and_then(|full| full.metadata().ok()?.modified().ok());
+    let time = time.filter(|time| time.duration_since(UNIX_EPOCH).is_ok_and(|age| age < YEAR_10000));
+    ResultFile {
+        file: root.zip(full).map_or_else(|| path.clone(), |(root, full)| root.name_of(&full)),
+        modified: time.map(|time| humantime::format_rfc3339_seconds(time).to_string()),
+    }
 }
 
 /// All tests of the evidence files, since any of them may own a result.

@@ -6,8 +6,8 @@ use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::phrase::count;
 use crate::config::Config;
-use crate::files::Inputs;
 use crate::files::output::Lock;
+use crate::files::{self, Inputs};
 use crate::project::Project;
 use crate::render::pages::Plan;
 
@@ -46,6 +46,16 @@ pub enum Pages {
 
 pub fn update(workspace: &Workspace, orphans: Orphans, copies: Copies) -> Result<Updated> {
     update_locked(&Lock::wait_for(&workspace.disk)?, workspace, orphans, copies)
+}
+
+/// The pages that a commit would lack.
+pub fn untracked_pages(workspace: &Workspace) -> Result<Vec<FilePath>> {
+    let config = Config::load(&mut Inputs::new(workspace.files()))?;
+    let mut files = files::untracked(&workspace.disk).map_err(|reason| {
+        Refusal::new(format!("git cannot say what it tracks: {reason}"), "leave out `--tracked`")
+    })?;
+    files.retain(|file| config.page.iter().any(|page| *page.output == *file));
+    Ok(files)
 }
 
 /// Brings the pages in line with an edit that is saved. That edit stands whatever happens here, so this only tells.

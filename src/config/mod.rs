@@ -345,7 +345,7 @@ mustcov.toml:4: `missing-test` can have a ceiling, but no floor; move it to `max
             str![[r#"
 mustcov.toml:3: `mustcov.toml` has the unknown key `split-list`; did you mean `split-lists`? Otherwise use one of: path, skip, name, version, label, track, separate, keywords, split-semicolons, split-lists, include, url, syntax, exclude, rule, from, timeout
 mustcov.toml:3: `mustcov.toml` has the unknown value `asciidok`; did you mean `asciidoc`? Otherwise use one of: markdown, ietf, text, html, bikeshed, xml2rfc, asciidoc, rst
-mustcov.toml:4: `mustcov.toml` is malformed: no template is called `standard-coverag`; did you mean `standard-coverage`? Otherwise give the path of a .j2 file, or one of: standard-coverage, audit-master, implement-master, summary, badge, matrix; correct the file at this place
+mustcov.toml:4: `mustcov.toml` is malformed: no template is called `standard-coverag`; did you mean `standard-coverage`? Otherwise give the path of a .j2 file, or one of: standard-coverage, coverage-table, audit-master, implement-master, summary, badge, matrix; correct the file at this place
 mustcov.toml:5: no disposition is called `not-aplicable`; did you mean `not-applicable`? Otherwise declare it under `[dispositions]`
 mustcov.toml:7: no tag is called `servr`; did you mean `server`? Otherwise declare it as a `[[tag]]`
 

@@ -58,6 +58,7 @@ pub enum Template {
 #[strum(serialize_all = "kebab-case")]
 pub enum BuiltIn {
     StandardCoverage,
+    CoverageTable,
     AuditMaster,
     ImplementMaster,
     Summary,

@@ -35,16 +35,20 @@ impl Disk {
         Some(Self { root: root.to_owned() })
     }
 
+    pub fn repository(&self) -> Option<Self> {
+        self.nearest_with(GIT)
+    }
+
     /// This folder's path within its git repository, which is empty if it is in none.
     pub fn within_repository(&self) -> FilePath {
-        self.nearest_with(GIT).map(|repository| repository.name_of(&self.root)).unwrap_or_default()
+        self.repository().map(|repository| repository.name_of(&self.root)).unwrap_or_default()
     }
 
     /// The nearest git work tree, or else this folder. One that ignores this folder's config is not its work tree.
     pub fn work_tree(&self) -> Self {
         let holds_it =
             |tree: &Self| !gitignore::ignores(&tree.root, &self.root.join(CONFIG_FILE), Kind::File);
-        self.nearest_with(GIT).filter(holds_it).unwrap_or_else(|| self.clone())
+        self.repository().filter(holds_it).unwrap_or_else(|| self.clone())
     }
 
     /// The files and links that git would commit from this folder, and none from a folder that is marked as a cache.

@@ -237,11 +237,24 @@ pub fn commits_of(disk: &Disk, path: &FilePath, most: usize) -> Vec<String> {
     listing.unwrap_or_default().lines().map(str::to_owned).collect()
 }
 
+/// None where git cannot say, as before the first commit.
+pub fn commit_at_head(disk: &Disk) -> Option<String> {
+    commit_named(&Repository::at(disk.root()), "HEAD").ok()
+}
+
 /// The files that git tracks although a `.gitignore` names them. An error is git's reason for not saying.
 pub(super) fn tracked_but_ignored(disk: &Disk) -> Result<Vec<FilePath>, String> {
+    files_listed(disk, &["--cached", "--ignored"])
+}
+
+/// The files that git neither tracks nor ignores.
+pub fn untracked(disk: &Disk) -> Result<Vec<FilePath>, String> {
+    files_listed(disk, &["--others"])
+}
+
+fn files_listed(disk: &Disk, flags: &[&str]) -> Result<Vec<FilePath>, String> {
     // The repository's own config could name a program as its monitor.
-    let question =
-        ["-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
+    let question = [&["-c", "core.fsmonitor=false", "ls-files", "-z", "--exclude-standard"], flags].concat();
     let names = Repository::at(disk.root()).ask(&question).map_err(|refusal| refusal.message)??;
     Ok(names.split_terminator('\0').map(|name| FilePath::default().child(name)).collect())
 }

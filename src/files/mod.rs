@@ -30,7 +30,7 @@ pub use decode::{
     BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
 };
 pub use disk::Disk;
-pub use git::{INHERITED as GIT_VARIABLES, Revision, commits_of};
+pub use git::{INHERITED as GIT_VARIABLES, Revision, commit_at_head, commits_of, untracked};
 pub use glob::Glob;
 pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};
 pub use watched::{POLL_INTERVAL, Watched};
@@ -188,6 +188,10 @@ impl Inputs {
     /// The bytes of a file's next version, with the byte-order mark and the line endings that it has now.
     pub fn rewritten(&self, path: &FilePath, text: &str) -> Result<Vec<u8>> {
         self.consult(path)?.into_text(path)?.rewrite(text)
+    }
+
+    pub fn disk(&self) -> Option<&Disk> {
+        self.files.disk()
     }
 
     pub fn kind(&self, path: &FilePath) -> Option<Kind> {

@@ -10,7 +10,10 @@ function show() {
 
 function go(next, record = "pushState") {
   const address = addressOf(next);
-  if (address !== location.hash) history[record](null, "", address);
+  if (address !== location.hash) {
+    if (record === "pushState") notePlace();
+    history[record](null, "", address);
+  }
   show();
 }
 
@@ -43,7 +46,8 @@ function deselect() {
 function setFilters(filters, record) {
   const asked = viewOf(state);
   go({ target: asked.id === SUMMARY ? (views[1] ?? asked).id : asked.id, filters }, record);
-  scrollTo(0, 0);
+  scrollToTop();
+  if (firstMatch) bringIntoSight(firstMatch, 1);
 }
 
 document.addEventListener("click", (event) => {
@@ -56,7 +60,8 @@ document.addEventListener("click", (event) => {
     if (!href.startsWith("#")) return;
     event.preventDefault();
     const { name, value } = link.dataset;
-    follow(idIn(href.slice(1)), name && withFilter(state.filters, name, [value]));
+    // The summary counts all clauses, so its links drop the other filters.
+    follow(idIn(href.slice(1)), shownView.id === SUMMARY && !header.contains(link) ? withFilter("", name, [value]) : undefined);
   } else if (item && (link || (getSelection().isCollapsed && !event.target.closest("summary")))) {
     event.preventDefault();
     select(item.card.id);
@@ -98,16 +103,33 @@ on(".theme", "click", () => {
   const root = document.documentElement.dataset;
   const isDark = root.theme ? root.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   root.theme = isDark ? "light" : "dark";
+  try {
+    localStorage.mustcovTheme = root.theme;
+  } catch {
+    // A browser may refuse a file its storage.
+  }
 });
 addEventListener("popstate", () => {
   show();
-  // In a view without a target, the browser goes back to where the reader was.
-  if (state.target !== shownView.id) scrollToTarget(state, shownView);
+  if (history.state) returnTo(history.state);
+  else scrollToTarget(state, shownView);
 });
+let resting;
+addEventListener("scroll", () => {
+  clearTimeout(resting);
+  resting = setTimeout(notePlace, 300);
+});
+for (const type of ["wheel", "touchstart", "pointerdown", "keydown"]) addEventListener(type, () => (settling = null), { capture: true, passive: true });
+// Reading all the words takes longer than a search, so it is done before the first key.
+on("input[type=search]", "focus", () => setTimeout(searchedTexts));
 new ResizeObserver(() => document.documentElement.style.setProperty("--header", `${header.offsetHeight}px`)).observe(header);
 
 // A wide table scrolls, which has to work by keyboard too.
 for (const table of all(".part table")) table.tabIndex = 0;
 fillSelects();
+history.scrollRestoration = "manual";
 show();
-scrollToTarget(state, shownView);
+const scrollOnOpening = () => (history.state && state.target === shownView.id ? returnTo(history.state) : scrollToTarget(state, shownView));
+scrollOnOpening();
+// Until then, a browser may scroll by itself to the element that the address names.
+addEventListener("load", scrollOnOpening);

@@ -2,10 +2,6 @@
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-/** Letter case, accents and the shape of a quotation mark or a dash make no difference to a search. */
-const folded = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"').replace(/[‐-―−]/g, "-");
-
 const KINDS = ["clause", "check", "playbook", "finding"];
 const itemsOf = Object.fromEntries(
   KINDS.map((kind) => [
@@ -21,30 +17,33 @@ for (const mark of all("[data-c]")) clauseOf(mark)?.marks.push(mark);
 
 const sectionTitles = new Map(all("[name=section] option").map((option) => [option.value, option.text]));
 
-/** Each is hidden when a filter leaves nothing in it, unless its own heading is what was searched for. */
-const holders = all(".document, .part, .group").map((element) => ({
+/** Each is hidden when a filter leaves nothing in it, unless it is a part whose own words were searched for. */
+const holders = all(".part, .group").map((element) => ({
   element,
+  isPart: element.matches(".part"),
   held: element.matches(".group") ? all(".card", element).map((card) => byCard.get(card)) : all("a[data-c]", element).map(clauseOf),
 }));
+const parts = holders.filter((holder) => holder.isPart);
 
 function textOf(item) {
   const { section = [], area = [], family = [] } = item.facets;
-  return (item.text ??= folded([item.card.textContent, ...section.map((id) => sectionTitles.get(id)), ...area, ...family].join(" ")));
+  return (item.text ??= wordsOf(item).text + folded(["", ...section.map((id) => sectionTitles.get(id)), ...area, ...family].join("\n·")));
 }
 
-function headingsOf(holder) {
-  const { element } = holder;
-  return (holder.headings ??= element.matches(".group") ? [] : all("h1, h2, h3, h4, h5, h6, .title", element).map((one) => folded(one.textContent)));
-}
+const searchedTexts = () => [...items.map(textOf), ...parts.map((part) => wordsOf(part).text)];
 
-/** A filter says nothing of a kind of card that has no such facet. The cards in `kept` stay in sight in any case. */
+/**
+ * A filter says nothing of a kind of card that has no such facet. The cards in `kept` stay in sight in any case.
+ * Returns the pattern of the search.
+ */
 function applyFilters(filters, kept) {
-  const words = folded(filters.get("q") ?? "").split(/\s+/).filter(Boolean);
+  const pattern = filters.get("q")?.trim() ? patternFor(filters.get("q"), searchedTexts()) : null;
   const wanted = [...new Set(filters.keys())].filter((name) => name !== "q").map((name) => [name, filters.getAll(name)]);
-  const holdsWords = (text) => words.every((word) => text.includes(word));
   for (const item of items) {
-    const hasFacets = wanted.every(([name, values]) => !Object.hasOwn(item.facets, name) || item.facets[name].some((value) => values.includes(value)));
-    item.matches = hasFacets && (words.length === 0 || holdsWords(textOf(item)));
+    const isFailed = ([name, values]) => Object.hasOwn(item.facets, name) && !item.facets[name].some((value) => values.includes(value));
+    item.failed = wanted.filter(isFailed).map(([name]) => name);
+    if (pattern && textOf(item).search(pattern) < 0) item.failed.push("q");
+    item.matches = item.failed.length === 0;
     const isShown = item.matches || kept.includes(item);
     if (isShown === item.isShown) continue;
     item.isShown = isShown;
@@ -52,11 +51,17 @@ function applyFilters(filters, kept) {
     for (const mark of item.marks) mark.classList.toggle("unmatched", !isShown);
   }
   const hasClauseFacet = wanted.some(([name]) => Object.hasOwn(itemsOf.clause[0]?.facets ?? {}, name));
+  const setShown = (element, isShown) => element.hidden === isShown && (element.hidden = !isShown);
   for (const holder of holders) {
-    const isFiltered = words.length > 0 || hasClauseFacet || holder.element.matches(".group");
-    const isLeft = !isFiltered || holder.held.some((item) => item?.isShown) || (!hasClauseFacet && headingsOf(holder).some(holdsWords));
-    if (holder.element.hidden === isLeft) holder.element.hidden = !isLeft;
+    const isProseLeft = () => holder.isPart && !hasClauseFacet && (!pattern || wordsOf(holder).text.search(pattern) >= 0);
+    setShown(holder.element, holder.held.some((item) => item?.isShown) || isProseLeft());
   }
+  for (const element of all(".document")) setShown(element, element.querySelector(".part:not([hidden])") !== null);
+  return pattern;
 }
 
 const matching = (kind) => itemsOf[kind].filter((item) => item.matches);
+
+/** How many cards a filter would leave with this value, given the other filters. */
+const countWith = (kind, name, value) =>
+  itemsOf[kind].filter((item) => item.facets[name].includes(value) && item.failed.every((failed) => failed === name)).length;

@@ -8,6 +8,9 @@ const views = all(".view");
 const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const hasMatches = (view) => view.querySelector(":scope > :is(.group, .document):not([hidden])") !== null;
 
+const matchingIn = (view) => (view.dataset.kind ? matching(view.dataset.kind) : []);
+let firstMatch;
+
 /** The view that a state asks for: the one that it names, or else the one that its target stands in. */
 function viewOf(state) {
   const target = document.getElementById(state.target);
@@ -31,12 +34,13 @@ function neighbour(state, view, direction) {
 function render(state) {
   const asked = viewOf(state);
   const selected = itemNamed(state.target);
-  applyFilters(state.filters, [selected, itemNamed(state.after)]);
+  const pattern = applyFilters(state.filters, [selected, itemNamed(state.after)]);
   const isEmpty = asked.id !== SUMMARY && !hasMatches(asked);
   const view = (isEmpty && state.filters.has("q") && views.find(hasMatches)) || asked;
   const isInProse = !selected && state.target !== view.id;
   if (isInProse) uncover(document.getElementById(state.target));
   renderView(view);
+  firstMatch = markMatches(pattern, view.id === "view:standard" ? parts.filter((part) => !part.element.hidden) : matchingIn(view));
   renderFilters(state.filters, view);
   renderPanel(state, view, selected);
   notice.textContent = noticeFor(state, asked, view, isEmpty && !isInProse);
@@ -76,7 +80,10 @@ function renderFilters(filters, view) {
   for (const option of all("option[data-standard]")) option.hidden = filters.has("standard") && option.dataset.standard !== filters.get("standard");
   for (const group of all(".chips")) {
     group.hidden = group.dataset.kind !== kind;
-    for (const chip of group.children) chip.ariaPressed = filters.getAll(group.dataset.name).includes(chip.value);
+    for (const chip of group.children) {
+      chip.ariaPressed = filters.getAll(group.dataset.name).includes(chip.value);
+      chip.lastElementChild.textContent = countWith(group.dataset.kind, group.dataset.name, chip.value);
+    }
   }
   document.querySelector(".clear").hidden = String(filters) === "";
   const total = itemsOf[kind]?.length ?? 0;
@@ -101,12 +108,9 @@ function renderPanel(state, view, selected) {
 
 function scrollToTarget(state, view) {
   const target = placeIn(view, stepBase(state, view)) ?? document.getElementById(state.target);
-  if (!target || target === view || !view.contains(target)) return scrollTo(0, 0);
-  const box = target.getBoundingClientRect();
-  if (box.top > header.offsetHeight && box.bottom < innerHeight * 0.55) return;
-  // What is off the screen has a guessed height, so the first scroll only comes near.
-  target.scrollIntoView();
-  requestAnimationFrame(() => target.scrollIntoView());
+  if (!target || target === view || !view.contains(target)) return scrollToTop();
+  // On a phone, the panel covers the lower part.
+  bringIntoSight(target, 0.55);
 }
 
 /** Gives each filter the values that the cards have, if it would tell some of them from others. */

@@ -6,7 +6,7 @@ use crate::project::*;
 fn one_command_gives_a_passing_gate_with_a_ceiling() {
     let project = Project::empty();
     project.write("README.md", "You MUST read on.\n").write("STANDARD.md", STANDARD);
-    assert_holds(&project.ok("init"), &["3 clauses", "masters-check:", "check --release"]);
+    assert_holds(&project.ok("init"), &["3 clauses", "`mustcov check` now passes", "`mustcov review`"]);
     project.ok("check");
     project.refuses("init", &["config already"]);
     project.append("STANDARD.md", "A kiln MUST cool.\n").ok("accept --new");
@@ -122,11 +122,57 @@ fn a_version_history_gets_an_exclusion_to_uncomment() {
         project.write("STANDARD.md", format!("# Pots\n\n{history}\n## Rules\n\nA pot MUST dry.\n"));
         assert_holds(&project.ok("init"), &["looks like a version history has 1 clause", "STANDARD.md:5"]);
         assert_eq!(project.clauses().len(), 2);
-        let uncommented = ["[[standard.exclude]]", "reason =", "section =", "block ="]
+        let uncommented = ["[[standard.exclude]]", "reason =", "section =", "block =", "text ="]
             .iter()
             .fold(project.read("mustcov.toml"), |config, key| config.replacen(&format!("# {key}"), key, 1));
         project.write("mustcov.toml", uncommented).ok("accept --all --gate");
         assert_eq!(column(&project.json("list")["clauses"], "text"), ["A pot MUST dry."]);
+    }
+}
+
+#[test]
+fn a_historys_exclusion_spares_the_other_quotations() {
+    let project = Project::empty();
+    let standard = "# Pots\n\n> v1.2: lids MUST fit from now on.\n\n## Rules\n\n> A pot MUST dry.\n";
+    project.write("STANDARD.md", standard).ok("init");
+    let config = project.read("mustcov.toml");
+    let uncommented = ["[[standard.exclude]]", "reason =", "section =", "block =", "text ="]
+        .iter()
+        .fold(config, |config, key| config.replacen(&format!("# {key}"), key, 1));
+    project.write("mustcov.toml", uncommented).ok("accept --all --gate");
+    assert_eq!(column(&project.json("list")["clauses"], "text"), ["A pot MUST dry."]);
+}
+
+// mustcov: tests init-must-take-tests-it-finds-94d7
+#[test]
+fn it_finds_the_tests_and_their_runner() {
+    let vitest = ("package.json", r#"{"devDependencies": {"vitest": "3"}}"#);
+    for (files, runner) in [
+        (&[("tests/test_clay.py", "def test_wedged_clay(): pass\n")][..], "pytest"),
+        (&[("src/clay.test.ts", "test('wedged clay', () => {});\n"), vitest], "vitest"),
+        (&[("src/lib.rs", "#[test]\nfn wedged_clay() {}\n"), ("Cargo.toml", "")], "nextest"),
+        (&[("pot/clay_test.go", "func TestWedgedClay(t *testing.T) {}\n"), ("go.mod", "")], "gotestsum"),
+    ] {
+        let project = Project::empty();
+        for (name, text) in files {
+            project.write(name, text);
+        }
+        assert_holds(&project.write("STANDARD.md", STANDARD).ok("init"), &["3 clauses, 1 test"]);
+        assert_holds(&project.read("mustcov.toml"), &["\n[[tests]]", runner]);
+        assert_eq!(project.json("suggest clay")["suggestions"][0]["candidates"][0]["file"], files[0].0);
+    }
+}
+
+#[test]
+fn it_finds_the_specifications_that_agents_keep() {
+    for (file, text) in [
+        ("openspec/specs/lids/spec.md", "### Requirement: Fit\n\nThe lid SHALL fit.\n"),
+        (".kiro/specs/lids/requirements.md", "1. WHEN it is hot THEN the lid SHALL fit\n"),
+        ("specs/001-lids/spec.md", "- **FR-001**: The lid MUST fit.\n"),
+    ] {
+        let project = Project::empty();
+        project.write(".specify/memory/notes.md", "").write(file, text).ok("init");
+        assert_eq!(column(&project.json("list")["clauses"], "file"), [file]);
     }
 }
 

@@ -17,7 +17,7 @@ A kiln MUST vent.
 fn pages_link_to_githubs_anchors() {
     let project = Project::checked(MARKED_UP);
     project.append("mustcov.toml", "lines = false\n").ok("update");
-    assert_holds(&project.read(PAGE), &["STANDARD.md#lids-lid)", "STANDARD.md#-kilns)"]);
+    assert_holds(&project.read(PAGE), &["STANDARD.md#lids-lid ", "STANDARD.md#-kilns "]);
     for name in ["lid", "lids-lid"] {
         assert_holds(&project.ok(&format!("list --section {name}")), &["A lid MUST fit"]);
     }

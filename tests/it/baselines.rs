@@ -134,3 +134,23 @@ fn a_pull_request_links_nothing() {
     let words = ["follow `@kiln/lids`, `#12` and `#13` at <https://example.org/@a#14>.", "For `@potters`"];
     assert_holds(&project.append("STANDARD.md", added).ok("diff --ledger"), &words);
 }
+
+#[test]
+fn with_git_any_name_of_a_revision_is_taken() {
+    let project = Project::watched(POTS);
+    commit(&project).git("commit --allow-empty --message 'To be continued...'");
+    project.append("STANDARD.md", "\nA lid MUST fit.\n");
+    for revision in ["':/To be continued...'", "HEAD^{tree}", "@", "HEAD~1"] {
+        assert_eq!(changes(&project, revision), ["added"], "{revision}");
+    }
+}
+
+// mustcov: tests diff-must-refuse-file-git-holds-54d8
+#[test]
+fn with_git_a_file_under_a_filter_is_refused() {
+    let project = Project::watched(POTS);
+    commit(project.write(".gitattributes", "*.md filter=crypt\n"))
+        .refuses("diff HEAD", &["`STANDARD.md` under a filter"]);
+    commit(project.append(".gitattributes", "STANDARD.md -filter\n"));
+    assert_eq!(changes(&project, "HEAD"), NONE);
+}

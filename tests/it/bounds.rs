@@ -68,7 +68,8 @@ fn accepting_the_gate_changes_only_numbers_and_says_which_it_loosened() {
     assert_eq!(
         project.ok("accept --gate"),
         "Loosened the floor of `enforced` from 3 to 2\nTightened the floor of `checked` from 0 to 2\n\
-         Tightened the ceiling of `manual` from 1000 to 0\nLoosened the ceiling of `gap` from 0 to 1\n"
+         Tightened the ceiling of `manual` from 1000 to 0\nLoosened the ceiling of `gap` from 0 to 1\n\
+         Wrote out/coverage.md\n"
     );
     assert_eq!(project.read(CONFIG), as_on_windows(&with_gate(&gate(["2", "2", "1", "0"]))));
     assert_eq!(project.codes(), NONE);

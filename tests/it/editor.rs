@@ -70,13 +70,49 @@ fn ranges_count_utf16_units_whatever_the_line_ending() {
 fn changes_on_disk_are_noticed_unasked() {
     let project = cited();
     let mut editor = Editor::start(&project);
-    assert_eq!(editor.open(SPEC).codes(SPEC), NONE);
+    assert_eq!(editor.open("tests/pots.rs").codes(SPEC), NONE);
     project.edit(SPEC, "two whole", "several");
     editor.wait_for_codes(SPEC, &["changed-clause"]);
     project.ok(&format!("accept {}", project.id("several")));
     editor.wait_for_codes(SPEC, &[]);
     project.write("tests/new.rs", "// mustcov: implements no-such-clause-0000\n");
     editor.wait_for_codes("tests/new.rs", &["broken-annotation"]);
+}
+
+// mustcov: tests lsp-must-take-text-open-file-dc92
+#[test]
+fn an_open_file_is_the_editors_whatever_the_disk_has() {
+    let project = cited();
+    let mut editor = Editor::start(&project);
+    assert_eq!(editor.open(SPEC).codes(SPEC), NONE);
+    project.edit(SPEC, "two whole", "several").write("tests/new.rs", "// mustcov: implements gone-0000\n");
+    editor.wait_for_codes("tests/new.rs", &["broken-annotation"]);
+    assert_eq!(editor.codes(SPEC), NONE);
+    editor.close(SPEC).wait_for_codes(SPEC, &["changed-clause"]);
+}
+
+#[test]
+fn an_address_may_name_localhost_and_hold_brackets() {
+    let project = cited();
+    project.write("tests/[id].rs", "");
+    let mut editor = Editor::start(&project);
+    let uri = editor.uri("tests/[id].rs").replacen("file://", "file://localhost", 1);
+    let text = format!("// mustcov: implements {}\n", project.id("lead"));
+    let document = json!({ "uri": uri, "languageId": "", "version": 0, "text": text });
+    editor.tell("textDocument/didOpen", json!({ "textDocument": document }));
+    let place = json!({ "textDocument": { "uri": uri }, "position": { "line": 0, "character": 26 } });
+    assert_holds(&editor.ask("textDocument/hover", place).to_string(), &["free of lead"]);
+}
+
+#[test]
+fn a_client_without_literals_gets_commands() {
+    let project = cited();
+    let mut editor = Editor::able_to(&project, &json!({}));
+    editor.open(SPEC).edit(SPEC, "two whole", "three whole");
+    let commands = editor.at("codeAction", SPEC, "three whole");
+    assert_eq!(commands[0]["command"], "mustcov.run");
+    editor.ask("workspace/executeCommand", commands[0].clone());
+    assert_holds(&project.read("ledger.toml"), &["three whole"]);
 }
 
 // mustcov: tests lsp-must-show-clause-verdict-place-ea69
@@ -155,7 +191,9 @@ fn actions_settle_findings_and_only_they_write() {
     assert_eq!(editor.pick(SPEC, "three", "Accept this change").codes(SPEC), NONE);
     assert_holds(&project.read(LEDGER), &["three whole"]);
     assert_eq!(project.read(SPEC), STANDARD);
-    assert_eq!(editor.codes(PAGE), ["stale-page"]);
+    assert_eq!(editor.codes(PAGE), NONE);
+    project.append(PAGE, "More.\n");
+    editor.wait_for_codes(PAGE, &["stale-page"]);
     assert_eq!(editor.pick(SPEC, "three", "Regenerate").codes(PAGE), NONE);
     project.edit(SPEC, "two whole", "three whole").ok("check");
 }

@@ -121,7 +121,7 @@ fn one_edited_character_of_a_page() {
     project.edit(PAGE, "of lead", "of mead");
     assert_holds(
         &project.exits(1, "check"),
-        &["stale-page", "-- **checked** · Glaze MUST be free of mead", "mustcov update"],
+        &["stale-page", "-- **checked** P1 · Glaze MUST be free of mead", "mustcov update"],
     );
     assert_holds(&guard_message(&project), &["stale-page"]);
     project.ok("update");

@@ -42,8 +42,8 @@ fn a_page_and_a_region_may_lie_among_the_searched_files() {
     project.write("src/README.md", "Mine.\n\n<!-- mustcov:begin n -->\n<!-- mustcov:end n -->\n");
     project.configure(COMMENTS).configure(&page("badge", "src/badge.svg"));
     project.configure(&(page("summary", "src/README.md") + "\nregion = \"n\"")).ok("update");
-    project.ok(&format!("set {} --disposition gap --note Open.", project.id("lead")));
-    assert_holds(&project.ok("update"), &["Wrote src/badge.svg", "Wrote src/README.md"]);
+    let said = project.ok(&format!("set {} --disposition gap --note Open.", project.id("lead")));
+    assert_holds(&said, &["Wrote src/badge.svg", "Wrote src/README.md"]);
 }
 
 // mustcov: tests report-must-not-replace-file-neither-3ffd

@@ -70,6 +70,7 @@ fn entries_follow_the_standard_and_a_second_edit_changes_nothing() {
 #[test]
 fn with_git_branches_that_add_to_neighbouring_sections_merge() {
     let project = Project::pottery();
+    project.write(".gitignore", "out/\n");
     for line in ["init", "add .", "commit -m first", "branch other"] {
         project.git(line);
     }
@@ -83,6 +84,7 @@ fn with_git_branches_that_add_to_neighbouring_sections_merge() {
         project.git("commit -am more");
         project.git(if words == "foot" { "checkout other" } else { "merge - -m both" });
     }
+    project.ok("update");
     assert_eq!((project.codes().len(), project.dispositions()), (0, vec!["checked".to_owned(); 5]));
 }
 

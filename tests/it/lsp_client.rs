@@ -25,6 +25,12 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn start(project: &'a Project) -> Self {
+        let literals = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } });
+        let window = json!({ "showDocument": { "support": true } });
+        Self::able_to(project, &json!({ "window": window, "textDocument": { "codeAction": literals } }))
+    }
+
+    pub fn able_to(project: &'a Project, capabilities: &Value) -> Self {
         let mut server = project.command("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let input = server.stdin.take().unwrap();
         let mut stdout = BufReader::new(server.stdout.take().unwrap());
@@ -41,7 +47,6 @@ impl<'a> Editor<'a> {
             diagnostics: BTreeMap::new(),
             told: Vec::new(),
         };
-        let capabilities = json!({ "window": { "showDocument": { "support": true } } });
         editor.ask("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
         editor.tell("initialized", json!({}));
         editor

@@ -33,7 +33,26 @@ fn the_tutorial_runs_as_it_is_written() {
         }
     }
     assert!(commands > 10);
-    project.ok("check --release");
+    project.ok("check --release --junit results.xml");
+}
+
+// mustcov: tests skill-names-must-exist-2665
+#[test]
+fn the_skill_names_only_commands_and_flags_that_exist() {
+    let project = Project::pottery();
+    assert_holds(&project.ok("new skill"), &[".agents/skills/mustcov/SKILL.md"]);
+    project.refuses("new skill", &["SKILL.md"]);
+    let skill = project.read(".agents/skills/mustcov/SKILL.md");
+    let calls = regex::Regex::new(r"(?m)(?:`|^ *)mustcov ([a-z]+)( [^`#\n]*|`)").unwrap();
+    let mut flags = 0;
+    for call in calls.captures_iter(&skill).filter(|call| &call[1] != "lists") {
+        let help = project.ok(&format!("{} --help", &call[1]));
+        for flag in call[2].split(' ').filter(|word| word.starts_with("--")) {
+            assert_holds(&help, &[flag]);
+            flags += 1;
+        }
+    }
+    assert!(flags > 10);
 }
 
 /// A `text` block that follows a `markdown` block is what `extract` prints for it.

@@ -192,7 +192,74 @@ fn a_check_that_tolerates_a_stale_page_does_not_call_it_fresh() {
         project.write("STANDARD.md", "It MUST dry.\n").ok("init");
         project.configure(&format!("[findings]\nstale-page = '{level}'"));
         assert_eq!(project.ok("check").contains("1 page up to date"), level == "warn");
-        project.ok("set STANDARD.md:1 --disposition gap --note Later.");
+        project.append("generated/standard-coverage.md", "More.\n");
         assert!(!project.ok("check").contains("page up to date"));
     }
+}
+
+// mustcov: tests accept-review-must-write-pages-once-5287
+#[test]
+fn an_edit_writes_the_pages_unless_an_error_is_in_the_way() {
+    let project = Project::pottery();
+    project.edit("STANDARD.md", "two whole", "three whole").edit("STANDARD.md", "of lead", "of tin");
+    let before = project.read(PAGE);
+    assert_holds(&project.ok(&format!("accept {}", project.id("three"))), &["The pages wait for"]);
+    assert_eq!(project.read(PAGE), before);
+    let said = project.ok(&format!("set {} --disposition gap --note Open.", project.id("tin")));
+    assert_holds(&said, &["Wrote out/coverage.md"]);
+    project.ok("check");
+}
+
+// mustcov: tests coverage-page-must-say-stem-table-0dc1
+#[test]
+fn a_stem_and_a_header_are_said_once_and_each_test_is_named() {
+    let standard = "# Kilns\n\nWhile it is hot:\n\n- the door MUST lock\n- the fan MUST run\n\n\
+        | Field | Required | Holds |\n|-|-|-|\n| `name` | REQUIRED | Its name |\n| `size` | REQUIRED | Litres |\n";
+    let project = Project::empty();
+    project.write("STANDARD.md", standard).write("tests/a.rs", "#[test]\nfn locks() {}\n").ok("init");
+    project.configure("[[page]]\ntemplate = 'coverage-table'\noutput = 'generated/table.md'");
+    project.edit("tests/a.rs", "#[test]", &format!("// mustcov: tests {}\n#[test]", project.id("door")));
+    project.ok("accept --new");
+    let clauses_of = |name: &str| {
+        let page = project.read(name);
+        let links = regex::Regex::new(r"\]\([^)]*\)").unwrap();
+        links.replace_all(&page[page.rfind("Kilns").unwrap()..], "]").into_owned()
+    };
+    snapbox::assert_data_eq!(
+        clauses_of("generated/standard-coverage.md"),
+        snapbox::str![[r#"
+Kilns
+
+- While it is hot:
+  - **tested** · the door MUST lock ([source])
+    - Tested in [tests/a.rs] by `locks`
+  - **unreviewed** · the fan MUST run ([source])
+- **unreviewed** · `name`: REQUIRED · Its name ([source])
+- **unreviewed** · `size`: REQUIRED · Litres ([source])
+
+"#]]
+    );
+    snapbox::assert_data_eq!(
+        clauses_of("generated/table.md"),
+        snapbox::str![[r#"
+Kilns** | | | | |
+| While it is hot: | | | | |
+| ↳ the door MUST lock | [5] | tested | `locks` | – |
+| ↳ the fan MUST run | [6] | unreviewed | – | – |
+| `name`: REQUIRED · Its name | [10] | unreviewed | – | – |
+| `size`: REQUIRED · Litres | [11] | unreviewed | – | – |
+
+"#]]
+    );
+}
+
+// mustcov: tests update-tracked-must-fail-while-git-25b7
+#[test]
+fn with_git_a_hook_fails_until_a_new_page_is_staged() {
+    let project = Project::pottery();
+    project.refuses("update --tracked", &["git cannot say"]);
+    project.git("init --quiet");
+    assert_holds(&project.exits(1, "update --tracked"), &["git does not track out/coverage.md"]);
+    project.git("add out");
+    project.ok("update --tracked");
 }

@@ -68,6 +68,79 @@ impl Drop for Terminal {
     }
 }
 
+// mustcov: tests quick-start-must-pass-it-printed-b41d
+// mustcov: tests review-must-lower-ceilings-when-it-b8f0
+#[test]
+fn the_readmes_quick_start_passes() {
+    let readme = std::fs::read_to_string(std::path::Path::new(ROOT).join("README.md")).unwrap();
+    let block = readme.split("```").nth(1).unwrap();
+    let lines = block.lines().filter_map(|line| line.split('#').next()?.trim().strip_prefix("mustcov "));
+    let project = Project::empty();
+    project.write("STANDARD.md", STANDARD);
+    let mut commands = Vec::new();
+    for line in lines {
+        if line == "review" {
+            let mut terminal = Terminal::review(&project);
+            terminal.answer("[q] quit", "gNo test yet.\n");
+            terminal.answer("2 of 3", "q");
+            assert!(terminal.child.wait().unwrap().success());
+        } else {
+            project.ok(line);
+        }
+        commands.push(line);
+    }
+    assert_eq!(commands, ["extract STANDARD.md", "init", "review", "check"]);
+    assert_holds(&project.read("mustcov.toml"), &["unreviewed = 2"]);
+    assert_holds(&project.read("generated/standard-coverage.md"), &["No test yet."]);
+}
+
+// mustcov: tests review-must-lower-ceilings-when-it-b8f0
+#[test]
+fn it_raises_no_ceiling() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project.configure("[gate]\nmax = { gap = 0 }").append("STANDARD.md", "\n# Pots\n\nA pot MUST dry.\n");
+    let mut terminal = Terminal::review(&project);
+    terminal.answer("[q] quit", "gNo test yet.\n");
+    terminal.answer("Nothing is left", "");
+    terminal.child.wait().unwrap();
+    assert_eq!(project.codes(), ["over-ceiling"]);
+}
+
+// mustcov: tests review-must-offer-only-dispositions-project-96f3
+#[test]
+fn it_offers_only_what_can_apply_with_its_meaning() {
+    let project = Project::empty();
+    project.write("STANDARD.md", STANDARD).ok("init");
+    let shown = Terminal::review(&project).answer("[q] quit", "q");
+    assert_holds(&shown, &["gap: nothing enforces it", "manual: a person verifies it"]);
+    assert!(!["checked", "tested", "ruled", "grader"].iter().any(|name| shown.contains(name)), "{shown}");
+    project
+        .configure("[[evidence]]\nkind = 'comments'\npath = 'src/*'")
+        .write("src/a.rs", "#[test]\nfn spins() {}\n");
+    assert_holds(&Terminal::review(&project).answer("[q] quit", "q"), &["tested: a test enforces it"]);
+}
+
+// mustcov: tests review-must-start-verdicts-are-doubt-fe7f
+#[test]
+fn after_an_upgrade_the_verdicts_come_first_and_the_rest_at_once() {
+    let standard = |days: &str| {
+        ["jar", "mug", "vase"]
+            .map(|pot| format!("# {pot}\n\nEach {pot} MUST dry for {days} days.\n\n"))
+            .concat()
+    };
+    let project = Project::empty();
+    project.write("STANDARD.md", standard("two")).ok("init");
+    project.ok("set vase-must --disposition manual --note Weighed.");
+    project.write("STANDARD.md", standard("three"));
+    let mut terminal = Terminal::review(&project);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["Each vase MUST"]);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["2 changed or moved clauses had no verdict"]);
+    terminal.answer("[q] quit", "q");
+    terminal.child.wait().unwrap();
+    project.ok("check");
+    assert_eq!(project.dispositions(), ["unreviewed", "unreviewed", "manual"]);
+}
+
 #[test]
 fn each_answer_is_saved_and_a_review_can_be_resumed() {
     let project = Project::pottery();
@@ -214,8 +287,8 @@ fn surroundings_exclusions_and_rulings_are_questions_too() {
         .write("adr/0001-lids.md", decision);
     assert_eq!(project.codes(), ["changed-context", "new-exclusion", "uncarried-ruling", "uncarried-ruling"]);
     let mut terminal = Terminal::review(&project);
-    assert_holds(&terminal.answer("[q] quit", "a"), &["1 of 4", "excluded as", "A pot MUST dry."]);
-    assert_holds(&terminal.answer("[q] quit", "a"), &["[-jars", "A lid MUST fit."]);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["1 of 4", "[-jars", "A lid MUST fit."]);
+    assert_holds(&terminal.answer("[q] quit", "a"), &["excluded as", "A pot MUST dry."]);
     assert_holds(&terminal.answer("[q] quit", "rlid\t\n"), &["0001: fit"]);
     terminal.answer("4 of 4", "dDropped in 1.1.\n");
     terminal.answer("Nothing is left", "");

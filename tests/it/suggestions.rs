@@ -65,3 +65,18 @@ fn a_judged_clause_gets_suggestions_only_by_name() {
 fn a_project_with_nothing_to_suggest_is_told_so() {
     Project::watched("A lid MUST fit.\n").refuses("suggest", &["no check and no test", "[[registry]]"]);
 }
+
+// mustcov: tests suggest-must-give-candidate-code-keep-1d83
+#[test]
+fn candidates_have_their_code_and_can_be_narrowed() {
+    let project = studio();
+    project.write("tests/kilns.rs", "#[test]\nfn a_pot_is_dry() {}\n");
+    let candidates = |flags: &str| {
+        project.json(&format!("suggest pot-must {flags}"))["suggestions"][0]["candidates"].clone()
+    };
+    assert_eq!((list(&candidates("")).len(), list(&candidates("--limit 1")).len()), (3, 1));
+    let narrowed = candidates("--path tests/pots.rs");
+    assert_eq!(column(&narrowed, "id"), ["wrapping"]);
+    assert_holds(&text(&narrowed[0]["code"]), &["assert!(pot.driesUnderPlastic());"]);
+    assert_eq!(list(&project.json("suggest --disposition gap")["suggestions"]).len(), 0);
+}

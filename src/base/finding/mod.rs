@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::path::FilePath;
-use super::{ClauseId, ClauseIndex, Digest, diff};
+use super::{Checksum, ClauseId, ClauseIndex, Digest, diff};
 pub use code::{Code, Level, Policy};
 pub use place::{Place, Source};
 pub use remedy::{Example, Fix, Remedy};
@@ -249,3 +249,18 @@ impl fmt::Display for Refusal {
 }
 
 impl std::error::Error for Refusal {}
+
+/// Names for findings that stay the same when lines move, or when other findings come and go.
+#[derive(Default)]
+pub struct Fingerprints(BTreeMap<String, usize>);
+
+impl Fingerprints {
+    /// `rule` is what the finding is filed under.
+    pub fn next(&mut self, rule: &str, finding: &Finding) -> String {
+        let subject = finding.clause.as_ref().map_or(finding.message.as_str(), |clause| clause.as_str());
+        let digest = Checksum::of([rule, finding.place.file().as_str(), subject]).to_string();
+        let occurrence = self.0.entry(digest.clone()).or_default();
+        *occurrence += 1;
+        format!("{digest}:{occurrence}")
+    }
+}

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
+use percent_encoding::percent_decode_str;
 
 use super::html::escape;
 use crate::base::DocumentIndex;
 use crate::base::path::FilePath;
 use crate::config::Container;
-use crate::markup::{BlockKind, Document, Origin, Piece};
+use crate::markup::{BlockKind, Document, MarkKind, Origin, Piece};
 use crate::render::template::links::{self, Destination};
 use crate::sources::standard::Standards;
 
@@ -180,8 +181,8 @@ fn pages(document: &Document, source: Range<usize>) -> Vec<Range<usize>> {
 
 // The ids in the report's view of the standard, and where the standard's links lead there.
 
-/// The documents that the report shows, by their paths.
-pub(super) struct Shown<'a>(HashMap<&'a FilePath, DocumentIndex>);
+/// The documents that the report shows, by their paths, and the anchors of each.
+pub(super) struct Shown<'a>(HashMap<&'a FilePath, (DocumentIndex, HashSet<&'a str>)>);
 
 /// Addresses as seen from one document.
 #[derive(Clone, Copy)]
@@ -194,7 +195,11 @@ pub(super) struct Addresses<'a> {
 impl<'a> Shown<'a> {
     pub fn of(standards: &'a Standards) -> Self {
         let documents = standards.documents.iter_enumerated();
-        Self(documents.map(|(index, document)| (document.source.path(), index)).collect())
+        Self(
+            documents
+                .map(|(index, document)| (document.source.path(), (index, anchors(&document.content))))
+                .collect(),
+        )
     }
 }
 
@@ -218,12 +223,28 @@ impl Addresses<'_> {
         match Destination::of(target, self.path) {
             Destination::Web(url) => Some(links::fragment(url)),
             Destination::Local(path, rest) => {
+                let (document, anchors) = self.shown.0.get(&path)?;
                 let anchor = rest.split_once('#').map_or("", |(_, anchor)| anchor);
-                Some(format!("#{}", id_in(*self.shown.0.get(&path)?, &links::fragment(anchor))))
+                let decoded = percent_decode_str(anchor).decode_utf8_lossy();
+                let found =
+                    [anchor, &decoded].into_iter().find(|name| !name.is_empty() && anchors.contains(name));
+                // The top of another document is near enough.
+                let anchor = found.or((*document != self.document).then_some(""))?;
+                Some(format!("#{}", id_in(*document, &links::fragment(anchor))))
             }
             Destination::Unsafe => None,
         }
     }
+}
+
+fn anchors(document: &Document) -> HashSet<&str> {
+    let of_sections = document.sections.iter().flat_map(|section| section.anchors());
+    let of_elements = document.directions.ids.iter().map(|(_, id)| id);
+    let of_marks = document.marks.iter().filter_map(|mark| match &mark.kind {
+        MarkKind::Anchor { id } => Some(&**id),
+        _ => None,
+    });
+    of_sections.chain(of_elements).map(|id| &**id).chain(of_marks).collect()
 }
 
 pub(super) fn id_in(document: DocumentIndex, anchor: &str) -> String {

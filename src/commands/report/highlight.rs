@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::drawing::{Drawing, Element, Stroke};
-use super::facts;
-use super::html::{class, escape};
+use super::facts::{AllFacts, Facts};
+use super::html::escape;
 use crate::base::ClauseIndex;
 use crate::base::index::{TiVec, each, index_type};
 use crate::config::BuiltInExclusion;
@@ -35,10 +35,10 @@ pub(super) enum HighlightKind {
     Keyword,
 }
 
-pub(super) fn all_in(joined: &Joined, document: &StandardDocument) -> Highlights {
+pub(super) fn all_in(joined: &Joined, facts: &AllFacts<'_>, document: &StandardDocument) -> Highlights {
     let standards = &joined.sources().standards;
     let mut highlights: Highlights =
-        each(document.clauses.clone()).map(|clause| of_clause(joined, clause)).collect();
+        each(document.clauses.clone()).filter_map(|clause| of_clause(joined, facts, clause)).collect();
     for token in &standards.tokens[document.tokens.clone()] {
         let why = match token.placement {
             Placement::Clause(_) => continue,
@@ -55,18 +55,18 @@ pub(super) fn all_in(joined: &Joined, document: &StandardDocument) -> Highlights
     highlights
 }
 
-fn of_clause(joined: &Joined, clause: ClauseIndex) -> Highlight {
+fn of_clause(joined: &Joined, facts: &AllFacts<'_>, clause: ClauseIndex) -> Option<Highlight> {
     let covered = &joined.coverage().clauses[clause];
-    let class = class(covered.disposition.as_ref());
-    let name = escape(facts::standing(covered));
+    let Facts { standing, class, .. } = facts.get(covered.id.as_str())?;
+    let name = escape(standing);
     let id = escape(covered.id.as_str());
     let number = usize::from(clause);
-    Highlight {
+    Some(Highlight {
         kind: HighlightKind::Clause,
         source: joined.sources().standards.clauses[clause].span.clone(),
         opener: format!("<mark class=\"{class}\" data-c=\"{number}\">"),
         label: format!("<a class=\"label {class}\" data-c=\"{number}\" href=\"#{id}\">{name}</a>"),
-    }
+    })
 }
 
 fn of_keyword(source: Range<usize>, why: &str) -> Highlight {

@@ -13,14 +13,15 @@ use comrak::{Arena, Options};
 use minijinja::{AutoEscape, Environment, Value, context};
 
 use super::drawing::{self, Addresses, Drawing, Shown};
+use super::facts::{self, AllFacts};
+use super::flowed;
 use super::highlight::{self, Highlights, Places};
-use super::{facts, flowed};
 use crate::base::Disposition;
 use crate::base::finding::{Finding, Result};
 use crate::base::path::FilePath;
 use crate::coverage::Joined;
-use crate::coverage::results::{Outcomes, Refuted};
 use crate::markup::{Document, Typesetting};
+use crate::project::Project;
 use crate::render::pages::signature::AUDIT_BANNER;
 use crate::render::template::context::{Context, of};
 use crate::render::template::links::Destination;
@@ -41,19 +42,24 @@ const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     template!("address.js"),
     template!("items.js"),
+    template!("search.js"),
+    template!("scroll.js"),
     template!("render.js"),
     template!("actions.js"),
 );
 
-pub fn report(joined: &Joined, findings: &[Finding], outcomes: Option<&Outcomes>) -> Result<String> {
-    let context = Context::new(joined, findings, Refuted::of(joined.coverage(), outcomes));
-    let facts = facts::of_clauses(joined, findings, outcomes);
+pub fn report(project: &Project, findings: &[Finding]) -> Result<String> {
+    let (joined, outcomes, refuted) = (&project.joined, project.outcomes.as_ref(), project.refuted());
+    let facts = facts::of_clauses(project, findings, &refuted);
+    let outline = facts::outline(joined, &refuted);
+    let context = Context::new(joined, findings, refuted);
     let own = context! {
-        documents => documents(joined),
-        told => facts::shown_findings(findings, joined.coverage()),
+        documents => documents(joined, &facts),
+        made_from => of(project.origin()),
+        told => super::findings::shown(findings, joined),
         doubts => of(facts::doubts(&facts)),
         facts => of(facts),
-        outline => of(facts::outline(joined)),
+        outline => of(outline),
         steps => steps(&joined.sources().registry.playbooks),
         results => outcomes.and_then(|outcomes| outcomes.tally(joined.coverage())).map(|tally| context! { tally => of(tally) }),
         script => Value::from_safe_string(SCRIPT.to_owned()),
@@ -111,13 +117,13 @@ fn environment(context: &Arc<Context>) -> Environment<'static> {
     environment
 }
 
-fn documents(joined: &Joined) -> Value {
+fn documents(joined: &Joined, facts: &AllFacts<'_>) -> Value {
     let standards = &joined.sources().standards;
     let shown = Shown::of(standards);
     let documents = standards.documents.iter_enumerated().map(|(index, document)| {
         let path = document.source.path();
         let addresses = Addresses { shown: &shown, document: index, path };
-        let parts = parts(joined, document, addresses).into_iter().map(Value::from_safe_string);
+        let parts = parts(joined, facts, document, addresses).into_iter().map(Value::from_safe_string);
         context! { file => path.as_str(), id => addresses.id(""), parts => parts.collect::<Value>() }
     });
     documents.collect()
@@ -135,8 +141,13 @@ fn steps(playbooks: &[Playbook]) -> Value {
 }
 
 /// A document's sections as HTML, with its clauses highlighted.
-fn parts(joined: &Joined, document: &StandardDocument, addresses: Addresses<'_>) -> Vec<String> {
-    let highlights = highlight::all_in(joined, document);
+fn parts(
+    joined: &Joined,
+    facts: &AllFacts<'_>,
+    document: &StandardDocument,
+    addresses: Addresses<'_>,
+) -> Vec<String> {
+    let highlights = highlight::all_in(joined, facts, document);
     let drawing = match document.content.typesetting {
         Typesetting::Flowed => flowed_with_excerpts(&document.content, addresses, &highlights),
         Typesetting::ByHand => drawing::draw_by_hand(&document.content, addresses),

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod facts;
+mod findings;
 mod flowed;
 mod highlight;
 pub mod html;
@@ -43,9 +44,7 @@ pub struct Destination<'a> {
 pub fn text(project: &Project, format: ReportFormat) -> Result<String> {
     match format {
         ReportFormat::Json => Ok(json_text(&project.report())),
-        ReportFormat::Html => {
-            html::report(&project.joined, &all_that_check_says(project), project.outcomes.as_ref())
-        }
+        ReportFormat::Html => html::report(project, &all_that_check_says(project)),
         ReportFormat::Csv => csv_text(project.coverage(), project.outcomes.as_ref()),
     }
 }

@@ -28,7 +28,7 @@ fn view(path: &str, settings: &str, files: &[(&str, &str)]) -> View {
         memory = memory.with(name, *text);
     }
     let project = Project::load(memory).unwrap();
-    let report = super::html::report(&project.joined, &project.findings, None).unwrap();
+    let report = super::html::report(&project, &project.findings).unwrap();
     let start = report.find("<section class=\"part\">").unwrap_or(0);
     let end = report.find("</div>\n</div>\n<div class=\"view\" id=\"view:clauses\"").unwrap_or(0);
     View { html: report[start..end].to_owned(), clauses: project.sources().standards.clauses.len() }
@@ -126,6 +126,7 @@ fn links_lead_to_the_web_or_into_the_report() {
     check("<a href='https://a.example?b&amp;c'>d</a>", "<a href=\"https://a.example?b&amp;c\">d</a>");
     check("<a@b.example>", "<a href=\"mailto:a@b.example\">");
     check("[a](javascript:b) [c](d.md)", "<p>a c</p>");
+    check("[a](#gone) [b]() [c](#é)\n\n# É", "<p>a b <a href=\"#d0-é\">c</a></p>");
     check("a[^N]\n\n[^n]: b", "<sup><a href=\"#d0:n\">N</a></sup></p><span id=\"d0:n\">");
     let html = view("*.md", "", &[("a.md", "It MUST [fit](b.md#lids)."), ("b.md", "# Lids")]).html;
     assert!(html.contains("href=\"#d1-lids\"") && html.contains("id=\"d1-lids\""), "{html}");

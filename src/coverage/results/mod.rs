@@ -24,10 +24,19 @@ pub struct Outcomes {
     /// None unless results were given.
     runs: Option<TiVec<ClauseIndex, Vec<TestRun>>>,
     pub executed: Executed,
+    pub files: Vec<ResultFile>,
     /// The `tested` clauses whose code never ran.
     unexecuted: HashSet<ClauseIndex>,
     /// Those of tests, of code and of the floors that fail by them, at the levels that the config gives.
     pub findings: Vec<Finding>,
+}
+
+/// A file that a run of the tests has left.
+#[derive(serde::Serialize, schemars::JsonSchema)]
+pub struct ResultFile {
+    pub file: crate::base::path::FilePath,
+    /// When it was last written, in UTC, as RFC 3339 spells it.
+    pub modified: Option<String>,
 }
 
 /// The clauses whose test did not pass or did not reach them. They keep their dispositions, but do not count as enforced.

@@ -4,6 +4,7 @@ mod clauses;
 pub mod figures;
 mod joined;
 pub mod masters;
+mod origin;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,6 +18,7 @@ use crate::sources::registry::{Family, Playbook};
 use crate::sources::standard::Account;
 pub use clauses::{ClauseView, ExclusionView, StandardView, TokenView};
 pub use joined::{AnnotationView, CheckView, DecisionView, RulingView};
+pub use origin::Origin;
 
 pub const FORMAT: u32 = crate::sources::implementations::REPORT_FORMAT;
 
@@ -25,6 +27,7 @@ pub const FORMAT: u32 = crate::sources::implementations::REPORT_FORMAT;
 #[schemars(title = "mustcov report")]
 pub struct Report<'a> {
     format: u32,
+    made_from: Origin<'a>,
     /// The total of all standards.
     account: Account,
     standards: Vec<StandardView<'a>>,
@@ -46,12 +49,14 @@ impl<'a> Report<'a> {
         coverage: &'a Coverage<'a>,
         findings: impl Iterator<Item = &'a Finding>,
         outcomes: Option<&Outcomes>,
+        made_from: Origin<'a>,
     ) -> Self {
         let standards = &sources.standards;
         let id_of = |clause: ClauseIndex| &coverage.clauses[clause].id;
         let clauses = coverage.clauses.iter_enumerated();
         Self {
             format: FORMAT,
+            made_from,
             account: standards.account(),
             standards: StandardView::all(standards, coverage, &Refuted::of(coverage, outcomes)),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),

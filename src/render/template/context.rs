@@ -9,8 +9,9 @@ use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
 use super::links;
+use super::outline::outlines;
 use crate::base::finding::Finding;
-use crate::base::index::{Index, TiVec};
+use crate::base::index::{self, Index, TiVec};
 use crate::base::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenIndex};
 use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, Joined};
@@ -164,6 +165,14 @@ impl Context {
 
     fn section(&self, section: &SectionOverview) -> Value {
         let summary = &section.summary;
+        let (joined, range) = (self.joined.clone(), section.clauses.clone());
+        let outline = Value::make_iterable(move || {
+            let wordings = joined.coverage().clauses[range.clone()].iter().map(|own| &own.clause.wording);
+            let outlines = Vec::from_iter(outlines(&Vec::from_iter(wordings)).into_iter().map(of));
+            let joined = joined.clone();
+            let pairs = index::each(range.clone()).zip(outlines);
+            pairs.map(move |(index, outline)| Value::from(vec![clause(&joined, index), outline]))
+        });
         context! {
             file => section.file.as_str(),
             source_anchor => Arc::clone(&section.source_anchor),
@@ -175,6 +184,7 @@ impl Context {
             pending => summary.pending,
             dispositions => of(&summary.dispositions),
             clauses => self.list(section.clauses.clone(), clause),
+            outline,
         }
     }
 

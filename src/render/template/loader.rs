@@ -13,6 +13,7 @@ use crate::files::{Inputs, Route};
 pub fn built_in_source(template: BuiltIn) -> &'static str {
     match template {
         BuiltIn::StandardCoverage => include_str!("../../../templates/standard-coverage.md.j2"),
+        BuiltIn::CoverageTable => include_str!("../../../templates/coverage-table.md.j2"),
         BuiltIn::AuditMaster => include_str!("../../../templates/audit-master.md.j2"),
         BuiltIn::ImplementMaster => include_str!("../../../templates/implement-master.md.j2"),
         BuiltIn::Summary => include_str!("../../../templates/summary.md.j2"),

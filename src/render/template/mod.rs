@@ -5,6 +5,7 @@ pub mod filters;
 pub mod links;
 pub mod loader;
 pub mod markdown;
+mod outline;
 pub mod site;
 
 use std::error::Error as _;

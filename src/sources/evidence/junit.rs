@@ -26,6 +26,7 @@ static COLOUR: LazyLock<Regex> = LazyLock::new(|| compile(r"\x1B?\[\d[\d;]*m"));
 #[derive(Default)]
 pub struct TestResults {
     pub cases: Vec<Case>,
+    pub files: Vec<FilePath>,
     /// How many `<testsuite>` elements they have.
     elements: usize,
 }
@@ -116,6 +117,7 @@ impl TestResults {
 
     /// Only XML's five predefined entities are read; one that the file defines is never expanded.
     fn add_file(&mut self, source: &Arc<Source>) -> Result<()> {
+        self.files.push(source.path().clone());
         let refuse = |at: u64, cause: &dyn std::fmt::Display| {
             let at = usize::try_from(at).unwrap_or(0).min(source.text().len());
             let message = format!("`{}` is no JUnit XML: {cause}", source.path());

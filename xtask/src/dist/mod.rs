@@ -1,6 +1,7 @@
 //! `cargo xtask dist`: this platform's archive, wheel and npm packages, which all hold one binary.
 
 mod archive;
+mod notices;
 mod npm;
 mod package;
 mod platform;
@@ -24,6 +25,7 @@ struct Dist {
     /// Those whose npm packages will be there to install. `npm ci` refuses a launcher that names any other.
     offered: &'static [Platform],
     readme: String,
+    notices: String,
     output: PathBuf,
 }
 
@@ -48,6 +50,7 @@ pub fn run(args: &[String]) -> Result {
             &fs::read_to_string(root().join("README.md"))?,
             package.tagged().as_ref(),
         ),
+        notices: notices::text(platform)?,
         package,
         platform,
         offered,
@@ -69,6 +72,7 @@ impl Dist {
         for licence in LICENCES {
             fs::copy(root().join(licence), folder.join(licence))?;
         }
+        fs::write(folder.join(notices::FILE), &self.notices)?;
         Ok(fs::write(folder.join("README.md"), &self.readme)?)
     }
 }

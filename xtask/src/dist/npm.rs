@@ -16,7 +16,7 @@ struct Manifest<'a> {
     name: String,
     version: &'a str,
     description: Option<&'a str>,
-    license: &'a str,
+    license: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     repository: Option<&'a str>,
     #[serde(flatten)]
@@ -59,7 +59,7 @@ fn stage(dist: &Dist, folder: &Path, program: &Path, name: String, role: Role<'_
         name,
         version: &package.version,
         description: package.description.as_deref(),
-        license: &package.license,
+        license: package.license.as_deref(),
         repository: package.repository.as_deref(),
         role,
     };

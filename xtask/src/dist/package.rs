@@ -1,5 +1,7 @@
 //! What Cargo.toml says of mustcov, which every other manifest repeats.
 
+use std::path::PathBuf;
+
 use serde::Deserialize;
 
 use super::readme::Tagged;
@@ -11,7 +13,8 @@ pub struct Package {
     pub version: String,
     pub description: Option<String>,
     pub keywords: Vec<String>,
-    pub license: String,
+    pub license: Option<String>,
+    pub manifest_path: PathBuf,
     pub repository: Option<String>,
 }
 
@@ -22,10 +25,14 @@ struct Workspace {
 
 impl Package {
     pub fn read() -> Result<Self> {
-        let answer = cargo_command("metadata --no-deps --format-version 1").output()?;
-        let workspace: Workspace = serde_json::from_slice(&answer.stdout)?;
-        let own = workspace.packages.into_iter().find(|package| package.name == "mustcov");
+        let own = Self::all("--no-deps")?.into_iter().find(|package| package.name == "mustcov");
         Ok(own.ok_or("the workspace has no package `mustcov`")?)
+    }
+
+    /// Those that `cargo metadata` lists with these flags.
+    pub fn all(flags: &str) -> Result<Vec<Self>> {
+        let answer = cargo_command(&format!("metadata --format-version 1 {flags}")).output()?;
+        Ok(serde_json::from_slice::<Workspace>(&answer.stdout)?.packages)
     }
 
     pub fn tagged(&self) -> Option<Tagged<'_>> {

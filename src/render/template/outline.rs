@@ -1,0 +1,48 @@
+//! The clauses of a section as a nested list, so that a page says each stem and each table's header once.
+
+use foldhash::HashSet;
+use serde::Serialize;
+
+use crate::base::{Text, Wording};
+
+/// Where one clause stands in that list, and which of its words are left to show.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct Outline<'a> {
+    /// How many items it stands under, its own `stems` included.
+    depth: usize,
+    /// Those that it is the first to stand under. Each is an item of its own, above the clause.
+    stems: &'a [Text],
+    /// Its context that no other clause shares.
+    lead: &'a [Text],
+    /// Its items that are no clauses themselves.
+    items: Vec<&'a Text>,
+    /// Whether it is a table's cell with nothing but a keyword, whose items are the other cells.
+    is_cell: bool,
+}
+
+/// The most characters of a keyword that stands alone, as `NOT RECOMMENDED` may.
+const LONGEST_KEYWORD: usize = 15;
+
+pub fn outlines<'a>(wordings: &[&'a Wording]) -> Vec<Outline<'a>> {
+    let texts: HashSet<&Text> = wordings.iter().map(|wording| &wording.text).collect();
+    let mut above = 0;
+    let mut outlines = Vec::with_capacity(wordings.len());
+    for (position, Wording { context, text, items }) in wordings.iter().copied().enumerate() {
+        let next = wordings.get(position + 1).map_or(&[][..], |next| &next.context);
+        let shared = context.iter().chain([text]).zip(next).take_while(|(own, other)| own == other).count();
+        let depth = shared.clamp(above, context.len());
+        let mut lead = &context[depth..];
+        let is_cell = lead.len() > 1 && text.len() <= LONGEST_KEYWORD && *text.to_uppercase() == **text;
+        // The header "Required" adds nothing to `REQUIRED`, whereas "Server" would.
+        if let [rest @ .., header] = lead
+            && is_cell
+            && header.to_lowercase().starts_with("requir")
+        {
+            lead = rest;
+        }
+        let items = items.iter().filter(|item| !texts.contains(item)).collect();
+        outlines.push(Outline { depth, stems: &context[above..depth], lead, items, is_cell });
+        above = shared;
+    }
+    outlines
+}
