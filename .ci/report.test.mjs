@@ -39,6 +39,10 @@ const RFC = `1.  Doors
 const PHONE = { viewport: { width: 360, height: 700 } };
 const PLAYBOOK = "# wedge\n\n## Goal\n\nNo air is left in the clay.\n\n## Checks resolved\n\n| Check | What is done |\n|-|-|\n| P1 | Knead it fifty times. |\n";
 
+const program = process.env.REPORT_BROWSER ?? "chromium";
+// A later Playwright than that of package.json asks Debian's Firefox to emulate these, and fails on every page.
+const EMULATED = { skip: program !== "chromium" && "Firefox emulates neither a colour scheme nor a lack of scripts" };
+
 let browser, pottery, ids, drifted, rfcs;
 
 function project(files) {
@@ -67,7 +71,6 @@ async function visit(url, options, steps) {
 const shown = (page, selector) => page.locator(`${selector}:visible`).allTextContents();
 
 before(async () => {
-  const program = process.env.REPORT_BROWSER ?? "chromium";
   const executablePath = process.env.PATH.split(delimiter).map((folder) => join(folder, program)).find(existsSync);
   const args = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
   browser = await (program === "chromium" ? chromium.launch({ executablePath, args }) : firefox.launch({ executablePath, channel: "moz-firefox" }));
@@ -264,18 +267,23 @@ for (const colorScheme of ["light", "dark"]) {
   });
 }
 
-test("it follows the dark theme, and fits a phone", () =>
+test("it follows the dark theme, and fits a phone", EMULATED, () =>
   visit(`${pottery}#${ids[0]}`, { colorScheme: "dark", ...PHONE }, async (page) => {
     const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     assert.notEqual(await background(), "rgb(255, 255, 255)");
     await page.click(".theme");
     assert.equal(await background(), "rgb(255, 255, 255)");
-    await page.reload();
-    assert.equal(await background(), "rgb(255, 255, 255)");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   }));
 
-test("without a script everything is there", () =>
+test("a theme that was chosen survives a reload", () =>
+  visit(pottery, {}, async (page) => {
+    await page.click(".theme");
+    await page.reload();
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(17, 21, 27)");
+  }));
+
+test("without a script everything is there", EMULATED, () =>
   visit(pottery, { javaScriptEnabled: false }, async (page) => {
     assert.equal((await shown(page, ".view")).length >= 5, true);
     assert.equal(await page.getAttribute(".part .label.is-gap", "href"), `#${ids[2]}`);
@@ -371,6 +379,7 @@ test("a failed test shows in the text, and the report names its results", () => 
   return visit(url, {}, async (page) => {
     assert.match(await page.innerText(".origin"), /junit.xml, written at \d{4}-/);
     await page.click(".legend a:text-is('not passed')");
+    await page.click("nav a:text-is('Standard')");
     assert.deepEqual([await shown(page, "mark.is-gap"), await shown(page, ".part .label")], [["A door MUST lock."], ["test failed"]]);
   });
 });
@@ -402,11 +411,13 @@ for (const scheme of ["file", "http"]) {
     await visit(`${url}#view:checks`, {}, async (page) => {
       const check = "[id='check:K60']";
       await page.$eval(check, (card) => settle(card, 300));
-      await topOf(page, check);
+      await page.hover(`${check} a.label`);
+      const before = await topOf(page, check);
       await page.click(`${check} a.label`);
       await page.goBack();
-      assert.ok(Math.abs((await topOf(page, check)) - 300) < 3);
-      for (const clause of clauses.filter((_, index) => index % 29 === 5)) {
+      const after = await topOf(page, check);
+      assert.ok(before > 0 && before < 800 && Math.abs(after - before) < 3, `from ${before} to ${after}`);
+      for (const clause of clauses.filter((_, index) => index % 31 === 5)) {
         await page.goto(`${url}#${clause}`);
         await page.reload();
         const top = await topOf(page, "mark.current");

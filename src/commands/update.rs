@@ -65,12 +65,16 @@ pub(super) fn follow_edit(lock: &Lock, workspace: &Workspace, config: &Config) -
     }
     match update_locked(lock, workspace, Orphans::Reported, Copies::Kept) {
         Ok(Updated { state: Pages::Blocked, findings, .. }) => {
-            let errors = findings.iter().filter(|finding| finding.is_error() && !finding.code.is_drift());
+            let errors = findings.iter().filter(|finding| holds_pages_back(finding));
             vec![format!("The pages wait for {} that `mustcov check` shows.", count(errors.count(), "error"))]
         }
         Ok(Updated { written, .. }) => written.iter().map(|page| format!("Wrote {page}")).collect(),
         Err(refusal) => vec![format!("note: no page was written: {}", refusal.message)],
     }
+}
+
+fn holds_pages_back(finding: &Finding) -> bool {
+    finding.is_error() && !finding.code.is_drift()
 }
 
 pub(super) fn update_locked(
@@ -107,7 +111,7 @@ pub(super) fn update_locked(
     renewed.iter().try_for_each(|renewal| renewal.refuse_if_without_clauses(&project))?;
     let Plan { writes, mut findings } = project.plan()?;
     findings.retain(|finding| finding.code != Code::StalePage);
-    if findings.iter().any(|finding| finding.is_error() && !finding.code.is_drift()) {
+    if findings.iter().any(holds_pages_back) {
         // The copies are written all the same, or no clause could be given a check that replaces another.
         batch.commit()?;
         return Ok(Updated {

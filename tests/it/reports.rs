@@ -142,3 +142,27 @@ fn users_text_is_no_command_in_a_log() {
         assert!(!log.lines().any(|line| line.trim_start().starts_with("::")), "{log}");
     }
 }
+
+// mustcov: tests report-must-name-commits-files-results-8a01
+#[test]
+fn with_git_a_report_says_what_it_was_made_from() {
+    let project = Project::empty();
+    project.write("spec/STANDARD.md", STANDARD).ok("init spec/STANDARD.md");
+    assert!(project.json("report")["made_from"]["commit"].is_null());
+    let head = |folder: &str| {
+        project.git(&format!("-C {folder} init --quiet --initial-branch main"));
+        project.git(&format!("-C {folder} commit --allow-empty --message {folder}"));
+        project.read(&format!("{folder}/.git/refs/heads/main")).trim().to_owned()
+    };
+    let (own, standards) = (head("."), head("spec"));
+    project.write("out/junit.xml", "<testsuite><testcase name='a'/></testsuite>");
+    let results = std::fs::File::options().write(true).open(project.path("out/junit.xml")).unwrap();
+    results.set_modified(std::time::UNIX_EPOCH + std::time::Duration::from_secs(86_400)).unwrap();
+    let expected = serde_json::json!({
+        "commit": own,
+        "standards": [{ "name": "Pottery", "commit": standards }],
+        "results": [{ "file": "out/junit.xml", "modified": "1970-01-02T00:00:00Z" }],
+    });
+    assert_eq!(project.json("-C out report --junit junit.xml")["made_from"], expected);
+    assert_holds(&project.ok("report --format html"), &[&own[..12], &standards[..12]]);
+}
