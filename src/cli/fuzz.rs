@@ -95,7 +95,7 @@ pub fn project_with(paths: &[&str], bytes: &[u8]) {
     }
     // The report takes longer than all the rest, and its template is compiled anew each time.
     if bytes.len().is_multiple_of(REPORT_EVERY) {
-        assert!(crate::commands::report::html::report(&project.joined, &project.findings, None).is_ok());
+        assert!(crate::commands::report::html::report(&project, &project.findings).is_ok());
     }
     let mut edit = Edit::new(&project);
     edit.sweep(Sweep::New);

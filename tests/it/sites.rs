@@ -118,7 +118,10 @@ fn the_html_report_has_all_that_check_says() {
         "Intro",
         "Ignore these",
     );
-    assert_holds(&project.ok("report --format html"), &[">basis changed</span>", "<pre>Ignore these.</pre>"]);
+    assert_holds(
+        &project.ok("report --format html"),
+        &[">basis changed</span>", "<dt>Was</dt><dd>Intro.</dd>"],
+    );
     project.write("t.j2", "{{ clases }}").edit("mustcov.toml", "'summary'", "'t.j2'");
     assert_holds(&project.ok("report --format html"), &["did you mean <code>clauses</code>"]);
 }

@@ -76,7 +76,7 @@ fn candidates_have_their_code_and_can_be_narrowed() {
     };
     assert_eq!((list(&candidates("")).len(), list(&candidates("--limit 1")).len()), (3, 1));
     let narrowed = candidates("--path tests/pots.rs");
-    assert_eq!(column(&narrowed, "id"), ["wrapping"]);
+    assert_eq!(column(&narrowed, "id"), ["wrapping", "lids_fit"]);
     assert_holds(&text(&narrowed[0]["code"]), &["assert!(pot.driesUnderPlastic());"]);
     assert_eq!(list(&project.json("suggest --disposition gap")["suggestions"]).len(), 0);
 }

@@ -27,7 +27,6 @@ pub const FORMAT: u32 = crate::sources::implementations::REPORT_FORMAT;
 #[schemars(title = "mustcov report")]
 pub struct Report<'a> {
     format: u32,
-    made_from: Origin<'a>,
     /// The total of all standards.
     account: Account,
     standards: Vec<StandardView<'a>>,
@@ -41,6 +40,7 @@ pub struct Report<'a> {
     rulings: Vec<RulingView<'a>>,
     annotations: Vec<AnnotationView<'a>>,
     findings: Vec<FindingView<'a>>,
+    made_from: Origin<'a>,
 }
 
 impl<'a> Report<'a> {
@@ -56,7 +56,6 @@ impl<'a> Report<'a> {
         let clauses = coverage.clauses.iter_enumerated();
         Self {
             format: FORMAT,
-            made_from,
             account: standards.account(),
             standards: StandardView::all(standards, coverage, &Refuted::of(coverage, outcomes)),
             tokens: standards.tokens.iter().map(|token| TokenView::new(standards, token, id_of)).collect(),
@@ -71,6 +70,7 @@ impl<'a> Report<'a> {
             rulings: RulingView::all(coverage),
             annotations: AnnotationView::all(coverage, outcomes),
             findings: findings.map(Finding::view).collect(),
+            made_from,
         }
     }
 }
