@@ -46,8 +46,7 @@ function deselect() {
 function setFilters(filters, record) {
   const asked = viewOf(state);
   go({ target: asked.id === SUMMARY ? (views[1] ?? asked).id : asked.id, filters }, record);
-  scrollToTop();
-  if (firstMatch) bringIntoSight(firstMatch, 1);
+  scrollToFirstMatch();
 }
 
 document.addEventListener("click", (event) => {

@@ -106,9 +106,14 @@ function renderPanel(state, view, selected) {
   for (const button of all("[data-step]")) button.ariaDisabled = !neighbour(state, view, Number(button.dataset.step));
 }
 
+function scrollToFirstMatch() {
+  scrollToTop();
+  if (firstMatch) bringIntoSight(firstMatch, 1);
+}
+
 function scrollToTarget(state, view) {
   const target = placeIn(view, stepBase(state, view)) ?? document.getElementById(state.target);
-  if (!target || target === view || !view.contains(target)) return scrollToTop();
+  if (!target || target === view || !view.contains(target)) return scrollToFirstMatch();
   // On a phone, the panel covers the lower part.
   bringIntoSight(target, 0.55);
 }
