@@ -25,8 +25,10 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first = rest.chars().next()?;
-        let end = rest.find(|c: char| !c.is_alphanumeric() || is_unspaced_script(c)).unwrap_or(rest.len());
-        let (word, after) = rest.split_at(end.max(first.len_utf8()));
+        // Most words are ASCII, and going by bytes is several times as fast.
+        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        let others = rest[ascii..].find(|c: char| !c.is_alphanumeric() || is_unspaced_script(c));
+        let (word, after) = rest.split_at(others.map_or(rest.len(), |end| ascii + end).max(first.len_utf8()));
         rest = after;
         Some(word)
     })

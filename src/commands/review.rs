@@ -6,6 +6,7 @@ use super::Workspace;
 use super::edit::{Edit, Patch};
 use super::set::Omitted;
 use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
+use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::base::{ClauseId, ClauseIndex, Disposition, ExclusionIndex};
 use crate::commands::edit::{self};
@@ -40,16 +41,20 @@ pub struct Saved {
 /// `question` is one of `project`, which is read again to see that it is still as it was shown.
 pub fn save_answer(root: &Disk, project: &Project, question: Question<'_>, answer: &Answer) -> Result<Saved> {
     let _lock = Lock::wait_for(root)?;
-    let today = Workspace { shown: Some(project.state), ..root.clone().into() }.load()?;
-    let mut edit = Edit::new(&today);
-    apply(&today, &mut edit, question, answer)?;
-    let ledger = today.config().ledger.clone();
-    let saved = Saved {
-        before: bytes_of(&ledger, root)?,
-        after: edit::ledger_bytes(&today, &edit)?,
-        done: edit.done,
-        ledger,
+    let as_shown = Workspace { shown: Some(project.state), ..root.clone().into() };
+    let draft = || -> Result<Saved> {
+        let mut edit = Edit::new(project);
+        apply(project, &mut edit, question, answer)?;
+        let ledger = project.config().ledger.clone();
+        Ok(Saved {
+            before: bytes_of(&ledger, root)?,
+            after: edit::ledger_bytes(project, &edit)?,
+            done: edit.done,
+            ledger,
+        })
     };
+    let (saved, is_unchanged) = parallel::both(draft, || as_shown.load().map(Project::discard));
+    let saved = is_unchanged.and(saved)?;
     put(root, &saved.ledger, Some(&saved.after))?;
     Ok(saved)
 }

@@ -49,21 +49,8 @@ struct ClauseJoiner<'a, 'p> {
 /// The findings are about what could not be joined: annotations, reports and selectors.
 pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(sources);
-    let ids = ids(sources, &pairing);
-    let names = Names::new(&ids, &sources.standards);
-    let citations = citations(sources, &ids, &names, findings);
-    let standings = standings(sources, &pairing);
-    let joiner = ClauseJoiner {
-        sources,
-        pairing: &pairing,
-        standings,
-        cited_labels: CitedLabels::new(&sources.annotations, &names),
-        citations: by_clause(&citations, ids.len()),
-    };
-    let judged = ids.into_iter_enumerated().zip(implementations::join(sources, findings));
-    let mut clauses: TiVec<_, _> =
-        judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
-    let basis = Basis::new(sources, &pairing);
+    let ((names, citations, mut clauses), basis) =
+        parallel::both(|| join_clauses(sources, &pairing, findings), || Basis::new(sources, &pairing));
     hold_bases(sources, &basis, &mut clauses);
     let rulings = rulings(sources, &clauses);
     findings.extend(unused_selections(&sources.config, &clauses.raw));
@@ -84,6 +71,26 @@ pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'
         registry: &sources.registry,
         decisions: &sources.decisions,
     }
+}
+
+fn join_clauses<'a>(
+    sources: &'a Sources,
+    pairing: &Pairing<EntryIndex>,
+    findings: &mut Vec<Finding>,
+) -> (Names, Vec<Citation<'a>>, TiVec<ClauseIndex, JoinedClause<'a>>) {
+    let ids = ids(sources, pairing);
+    let names = Names::new(&ids, &sources.standards);
+    let citations = citations(sources, &ids, &names, findings);
+    let joiner = ClauseJoiner {
+        sources,
+        pairing,
+        standings: standings(sources, pairing),
+        cited_labels: CitedLabels::new(&sources.annotations, &names),
+        citations: by_clause(&citations, ids.len()),
+    };
+    let judged = ids.into_iter_enumerated().zip(implementations::join(sources, findings));
+    let clauses = judged.map(|((index, id), judgements)| joiner.clause(index, id, judgements)).collect();
+    (names, citations, clauses)
 }
 
 fn pair_entries(sources: &Sources) -> Pairing<EntryIndex> {

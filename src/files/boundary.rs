@@ -1,8 +1,9 @@
 //! What may be read. A branch can hold any link, include or config, so none of those is trusted to stay within bounds.
 
-use std::env;
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{env, io};
 
 use foldhash::HashMap;
 
@@ -22,7 +23,7 @@ pub(super) struct Boundary {
     allowed: Vec<PathBuf>,
     named: Vec<(Glob, NamedBy)>,
     /// Thousands of files share a few folders, and resolving one takes a system call for each of its parts.
-    folders: Mutex<HashMap<FilePath, PathBuf>>,
+    folders: Mutex<HashMap<FilePath, Folder>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +32,15 @@ pub enum NamedBy {
     Config(Ignored),
     CommandLine,
 }
+
+struct Folder {
+    real: PathBuf,
+    times_asked: usize,
+    /// From some number of files on, one listing is cheaper than asking of each whether it is a link.
+    has_no_link: bool,
+}
+
+const WORTH_A_LISTING: usize = 4;
 
 /// How a path was come by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,14 +133,25 @@ impl Boundary {
     }
 
     fn real(&self, path: &FilePath) -> PathBuf {
-        if path.leads_outside() || self.disk.full_path(path).is_symlink() {
+        if path.leads_outside() {
             return self.disk.real_path(path);
         }
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        folders
-            .entry(path.folder())
-            .or_insert_with_key(|folder| self.disk.real_path(folder))
-            .join(path.name())
+        let folder = folders.entry(path.folder()).or_insert_with_key(|folder| Folder {
+            real: self.disk.real_path(folder),
+            times_asked: 0,
+            has_no_link: false,
+        });
+        folder.times_asked += 1;
+        if folder.times_asked == WORTH_A_LISTING {
+            let is_plain = |entry: io::Result<DirEntry>| {
+                entry.and_then(|it| it.file_type()).is_ok_and(|kind| !kind.is_symlink())
+            };
+            folder.has_no_link = folder.real.read_dir().is_ok_and(|mut entries| entries.all(is_plain));
+        }
+        let (real, has_no_link) = (folder.real.join(path.name()), folder.has_no_link);
+        drop(folders);
+        if has_no_link || !self.disk.full_path(path).is_symlink() { real } else { self.disk.real_path(path) }
     }
 
     /// The folders above the project do not count, since a tool may check a project out below a `.git`.

@@ -113,7 +113,7 @@ impl<'a> Basis<'a> {
                 shown_files.entry(outline.at(index, offset)).or_default().push(file);
             }
         }
-        Self {
+        let basis = Self {
             sources,
             terms: Terms::of(standards, &outline),
             anchors: Anchors::of(standards, &outline),
@@ -122,7 +122,15 @@ impl<'a> Basis<'a> {
             layouts: standards.documents.iter().map(|_| OnceLock::new()).collect(),
             shared_sources: Mutex::default(),
             outline,
+        };
+        // Every thread that compares would wait for these.
+        let judged = pairing.partners.iter_enumerated().filter(|(_, partner)| {
+            partner.is_some_and(|partner| !sources.ledger.entries[partner.old].basis.is_empty())
+        });
+        for (clause, _) in judged {
+            basis.layout(standards.clauses[clause].document);
         }
+        basis
     }
 
     /// The clause's own section comes first. What a verdict names and cannot be found is left to its own finding.

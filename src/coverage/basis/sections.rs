@@ -247,11 +247,16 @@ impl Basis<'_> {
             .map_or_else(|| title.to_owned(), |version| title.replace(version, ""))
     }
 
-    fn writer<'w>(&'w self, index: DocumentIndex, cutting: Cutting<'w>, detail: Detail) -> Writer<'w> {
+    pub(super) fn layout(&self, index: DocumentIndex) -> &Layout {
         let standards = &self.sources.standards;
-        let document = &standards.documents[index].content;
-        let cuts = || Cuts::new(standards, index, |clause| self.edits.is_unchanged[clause]);
-        let layout = self.layouts[index].get_or_init(|| Layout::new(document, cuts(), Housekeeping::Muted));
+        self.layouts[index].get_or_init(|| {
+            let cuts = Cuts::new(standards, index, |clause| self.edits.is_unchanged[clause]);
+            Layout::new(&standards.documents[index].content, cuts, Housekeeping::Muted)
+        })
+    }
+
+    fn writer<'w>(&'w self, index: DocumentIndex, cutting: Cutting<'w>, detail: Detail) -> Writer<'w> {
+        let (document, layout) = (&self.sources.standards.documents[index].content, self.layout(index));
         Writer { document, layout, cutting, detail }
     }
 }

@@ -1,8 +1,9 @@
 //! The terms that a standard defines, and those that a clause uses.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::outline::{Outline, OutlineIndex};
 use crate::base::index::{TiVec, each, index_type};
@@ -51,9 +52,18 @@ pub struct Term {
 pub struct Terms {
     pub all: TiVec<TermIndex, Term>,
     /// Each spelling is in lower case and in the singular.
-    by_spelling: HashMap<Vec<String>, Vec<TermIndex>>,
+    by_spelling: HashMap<Vec<String>, Definitions>,
     /// For the first word of a spelling, how many words the longest has.
     longest: HashMap<String, usize>,
+}
+
+/// Those of one spelling. A standard may have one in each chapter, so a clause does not go through them all.
+#[derive(Default)]
+struct Definitions {
+    all: Vec<TermIndex>,
+    sections: HashSet<OutlineIndex>,
+    /// Those that are not local, by their documents and their topmost headings.
+    by_chapter: HashMap<(DocumentIndex, Option<Text>), Vec<TermIndex>>,
 }
 
 impl Terms {
@@ -84,7 +94,10 @@ impl Terms {
             let mut rest = &words[..];
             while let Some(word) = rest.first() {
                 write_singular(word, &mut first);
-                let longest = self.longest.get(&first).map_or(0, |longest| rest.len().min(*longest));
+                let Some(longest) = self.longest.get(&first).map(|longest| rest.len().min(*longest)) else {
+                    rest = &rest[1..];
+                    continue;
+                };
                 let spelling: Vec<String> = rest[..longest].iter().copied().map(singular).collect();
                 let found = (1..=longest)
                     .rev()
@@ -108,32 +121,33 @@ impl Terms {
             .filter(|last| self.all[*last].document == document && offset < self.all[*last].source.end)
     }
 
-    /// Of several definitions, those of the clause's own document hold, and there those of its own chapter. One that stands around the clause is in its
-    /// surroundings already.
+    /// Of several definitions, those of the clause's own document hold, and there those of its own chapter. One that
+    /// stands around the clause is in its surroundings already.
     fn nearest(
         &self,
-        defined: &[TermIndex],
+        defined: &Definitions,
         clause: &Clause,
         around: &[OutlineIndex],
         standards: &Standards,
     ) -> Vec<TermIndex> {
-        if defined.iter().any(|term| around.contains(&self.all[*term].section)) {
+        if around.iter().any(|section| defined.sections.contains(section)) {
             return Vec::new();
         }
         let those = |holds: &dyn Fn(&Term) -> bool| {
-            Vec::from_iter(defined.iter().copied().filter(|term| holds(&self.all[*term])))
+            let terms = Vec::from_iter(defined.all.iter().copied().filter(|term| holds(&self.all[*term])));
+            (!terms.is_empty()).then_some(terms)
         };
         let settings = |document| &standards.standard_of(document).settings;
-        let candidates = [
-            those(&|term| !term.is_local && term.document == clause.document),
-            those(&|term| {
-                !term.is_local && std::sync::Arc::ptr_eq(settings(term.document), settings(clause.document))
-            }),
-            Some(those(&|term| term.document == clause.document))
-                .filter(|local| local.len() == 1)
-                .unwrap_or_default(),
-        ];
-        let mut terms = candidates.into_iter().find(|terms| !terms.is_empty()).unwrap_or_default();
+        let is_of_standard = |term: &Term| Arc::ptr_eq(settings(term.document), settings(clause.document));
+        let chapter = clause.section.path.first().map(|title| (clause.document, Some(title.clone())));
+        let mut terms = (chapter.and_then(|chapter| defined.by_chapter.get(&chapter)).cloned())
+            .or_else(|| those(&|term| !term.is_local && term.document == clause.document))
+            .or_else(|| those(&|term| !term.is_local && is_of_standard(term)))
+            .or_else(|| those(&|term| term.document == clause.document).filter(|local| local.len() == 1))
+            .unwrap_or_default();
+        if terms.len() < 2 {
+            return terms;
+        }
         let shared_headings = |term: &TermIndex| {
             self.all[*term]
                 .headings
@@ -163,7 +177,13 @@ impl Terms {
             {
                 let longest = self.longest.entry(first.clone()).or_default();
                 *longest = words.len().max(*longest);
-                self.by_spelling.entry(words.to_vec()).or_default().push(index);
+                let defined = self.by_spelling.entry(words.to_vec()).or_default();
+                defined.all.push(index);
+                defined.sections.insert(term.section);
+                if !term.is_local {
+                    let chapter = (term.document, term.headings.first().cloned());
+                    defined.by_chapter.entry(chapter).or_default().push(index);
+                }
             }
         }
         self.all.push(term);
@@ -185,13 +205,13 @@ fn write_singular(word: &str, singular: &mut String) {
     } else {
         singular.push_str(&word.to_lowercase());
     }
-    if singular.len() >= "ids".len() && singular.ends_with('s') && !singular.ends_with("ss") {
+    if matches!(singular.as_bytes(), [_, .., before, b's'] if *before != b's') {
         singular.pop();
     }
-    if singular.ends_with("ie") {
-        singular.replace_range(singular.len() - "ie".len().., "y");
-    } else if ["sse", "xe", "che", "she"].iter().any(|ending| singular.ends_with(ending)) {
-        singular.pop();
+    match singular.as_bytes() {
+        [rest @ .., b'i', b'e'] => singular.replace_range(rest.len().., "y"),
+        [.., b's', b's', b'e'] | [.., b'x', b'e'] | [.., b'c' | b's', b'h', b'e'] => drop(singular.pop()),
+        _ => {}
     }
 }
 

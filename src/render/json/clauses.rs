@@ -93,7 +93,7 @@ pub struct ClauseView<'a> {
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Section")]
-struct SectionView<'a> {
+pub struct SectionView<'a> {
     number: Option<&'a str>,
     title: &'a str,
     anchor: &'a str,
@@ -186,12 +186,16 @@ impl<'a> ClauseView<'a> {
             breaks: verdict.map_or(&[], |verdict| &verdict.breaks),
             basis: joined.basis.iter().filter(|held| held.is_shown()).map(PartView::new).collect(),
             note: verdict.and_then(|verdict| verdict.note.as_deref()),
-            evidence: joined.evidence.shown().map(EvidenceView::new).collect(),
+            evidence: Self::evidence_of(joined),
             held_back: joined.is_held_back(),
             tags: &joined.tags,
             implementations: joined.implementations.iter().map(JudgementView::named).collect(),
             ..Self::alone(joined.source, joined.clause, &joined.id, joined.disposition.as_ref())
         }
+    }
+
+    pub fn evidence_of(joined: &'a JoinedClause<'a>) -> Vec<EvidenceView<'a>> {
+        joined.evidence.shown().map(EvidenceView::new).collect()
     }
 
     /// For the earlier side of a change, where it matters what was said, and not whether that counted.
@@ -250,7 +254,7 @@ impl<'a> JudgementView<'a> {
 }
 
 impl<'a> SectionView<'a> {
-    fn new(section: &'a Section) -> Self {
+    pub fn new(section: &'a Section) -> Self {
         Self {
             number: section.number.as_deref(),
             title: &section.title,

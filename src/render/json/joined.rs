@@ -14,7 +14,7 @@ use crate::sources::registry::Details;
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Evidence")]
-pub(super) struct EvidenceView<'a> {
+pub struct EvidenceView<'a> {
     kind: Claim,
     /// Duvet's type, which tells an implementation from an implication.
     #[serde(rename = "type")]

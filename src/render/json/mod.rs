@@ -16,7 +16,7 @@ use crate::coverage::results::{Outcomes, Refuted};
 use crate::sources::Sources;
 use crate::sources::registry::{Family, Playbook};
 use crate::sources::standard::Account;
-pub use clauses::{ClauseView, ExclusionView, StandardView, TokenView};
+pub use clauses::{ClauseView, ExclusionView, SectionView, StandardView, TokenView};
 pub use joined::{AnnotationView, CheckView, DecisionView, RulingView};
 pub use origin::Origin;
 

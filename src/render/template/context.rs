@@ -4,22 +4,22 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use minijinja::value::{Enumerator, Object, ObjectRepr, Serde, merge_maps};
+use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
+use super::clause::clause;
 use super::links;
-use super::outline::outlines;
+use super::outline::{Outline, outlines};
 use crate::base::finding::Finding;
 use crate::base::index::{self, Index, TiVec};
-use crate::base::{CheckIndex, ClauseIndex, RulingIndex, Strength, TokenIndex};
+use crate::base::{CheckIndex, RulingIndex, Strength, TokenIndex};
 use crate::coverage::results::Refuted;
 use crate::coverage::{Coverage, Joined};
 use crate::render::json::figures::{self, SectionOverview, Summary};
 use crate::render::json::masters::Masters;
 use crate::render::json::{
-    AnnotationView, CheckView, ClauseView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView,
-    TokenView,
+    AnnotationView, CheckView, DecisionView, ExclusionView, FORMAT, RulingView, StandardView, TokenView,
 };
 use crate::sources::Sources;
 
@@ -41,6 +41,13 @@ struct LazyList<I> {
     joined: Joined,
     indices: Range<usize>,
     item: fn(&Joined, I) -> Value,
+}
+
+/// Those of one page. minijinja's own way to merge two maps is slow for a name that neither has, such as a function's.
+#[derive(Debug)]
+struct Variables {
+    shared: Arc<Context>,
+    own: Value,
 }
 
 type Make = fn(&Context) -> Value;
@@ -78,10 +85,6 @@ pub fn of(value: impl Serialize) -> Value {
     Serde(value).into()
 }
 
-fn clause(joined: &Joined, index: ClauseIndex) -> Value {
-    of(ClauseView::new(&joined.coverage().clauses[index]))
-}
-
 fn token(joined: &Joined, index: TokenIndex) -> Value {
     let standards = &joined.sources().standards;
     of(TokenView::new(standards, &standards.tokens[index], |clause| &joined.coverage().clauses[clause].id))
@@ -111,7 +114,7 @@ impl Context {
 
     /// These variables, and some of one page's own.
     pub fn with(self: &Arc<Self>, own: Value) -> Value {
-        merge_maps([Value::from_dyn_object(Arc::clone(self)), own])
+        Value::from_object(Variables { shared: Arc::clone(self), own })
     }
 
     pub fn masters(&self) -> &Masters {
@@ -168,7 +171,7 @@ impl Context {
         let (joined, range) = (self.joined.clone(), section.clauses.clone());
         let outline = Value::make_iterable(move || {
             let wordings = joined.coverage().clauses[range.clone()].iter().map(|own| &own.clause.wording);
-            let outlines = Vec::from_iter(outlines(&Vec::from_iter(wordings)).into_iter().map(of));
+            let outlines = Vec::from_iter(outlines(&Vec::from_iter(wordings)).iter().map(Outline::value));
             let joined = joined.clone();
             let pairs = index::each(range.clone()).zip(outlines);
             pairs.map(move |(index, outline)| Value::from(vec![clause(&joined, index), outline]))
@@ -194,16 +197,22 @@ impl Context {
     }
 }
 
-impl Object for Context {
+impl Object for Variables {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let key = key.as_str()?;
-        let position = Self::names().position(|name| name == key)?;
-        let (_, make) = VARIABLES[position];
-        Some(self.variables[position].get_or_init(|| make(self)).clone())
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
+        self.own.as_object()?.get_value_by_str(key).or_else(|| {
+            let position = Context::names().position(|name| name == key)?;
+            let (_, make) = VARIABLES[position];
+            Some(self.shared.variables[position].get_or_init(|| make(&self.shared)).clone())
+        })
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Values(Self::names().map(Value::from).collect())
+        let own = self.own.try_iter().into_iter().flatten();
+        Enumerator::Values(Context::names().map(Value::from).chain(own).collect())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Running templates: strictly, with fuel, and with escaping only where a template asks for it.
 
+mod clause;
 pub mod context;
 pub mod filters;
 pub mod links;

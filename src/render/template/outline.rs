@@ -1,12 +1,14 @@
 //! The clauses of a section as a nested list, so that a page says each stem and each table's header once.
 
-use foldhash::HashSet;
-use serde::Serialize;
+use std::cell::LazyCell;
 
+use foldhash::HashSet;
+use minijinja::{Value, context};
+
+use super::clause::list;
 use crate::base::{Text, Wording};
 
 /// Where one clause stands in that list, and which of its words are left to show.
-#[derive(Debug, PartialEq, Eq, Serialize)]
 pub struct Outline<'a> {
     /// How many items it stands under, its own `stems` included.
     depth: usize,
@@ -20,11 +22,18 @@ pub struct Outline<'a> {
     is_cell: bool,
 }
 
+impl Outline<'_> {
+    pub fn value(&self) -> Value {
+        let Self { depth, stems, lead, items, is_cell } = self;
+        context! { depth => *depth, stems => list(stems), lead => list(lead), items => list(items), is_cell => *is_cell }
+    }
+}
+
 /// The most characters of a keyword that stands alone, as `NOT RECOMMENDED` may.
 const LONGEST_KEYWORD: usize = 15;
 
 pub fn outlines<'a>(wordings: &[&'a Wording]) -> Vec<Outline<'a>> {
-    let texts: HashSet<&Text> = wordings.iter().map(|wording| &wording.text).collect();
+    let texts = LazyCell::new(|| wordings.iter().map(|wording| &wording.text).collect::<HashSet<&Text>>());
     let mut above = 0;
     let mut outlines = Vec::with_capacity(wordings.len());
     for (position, Wording { context, text, items }) in wordings.iter().copied().enumerate() {

@@ -42,7 +42,7 @@ pub struct LedgerFile {
     #[schemars(range(min = FORMAT, max = FORMAT))]
     format: Option<i64>,
     /// The version of the rules that cut the clauses.
-    #[schemars(range(min = 1, max = 1))]
+    #[schemars(range(min = 2, max = 2))]
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,

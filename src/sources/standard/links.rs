@@ -112,12 +112,11 @@ impl Standards {
         let mut files = Vec::new();
         for document in &self.documents {
             let clauses = &self.clauses[document.clauses.clone()].raw;
-            let stretches: foldhash::HashSet<Stretch> = clauses.iter().flat_map(Clause::stretches).collect();
+            let mut seen = foldhash::HashSet::default();
+            let stretches =
+                clauses.iter().flat_map(Clause::stretches).filter(|stretch| seen.insert(stretch.clone()));
             files.extend(
-                stretches
-                    .iter()
-                    .flat_map(|stretch| stretch.links(&document.content))
-                    .filter_map(|link| link.file),
+                stretches.flat_map(|stretch| stretch.links(&document.content)).filter_map(|link| link.file),
             );
             files.extend(Self::code_includes(&document.content).map(|(_, file)| file));
         }

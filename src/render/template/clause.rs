@@ -1,0 +1,76 @@
+//! A clause as a template sees it: the JSON's object, which is made only if a page asks for more than the usual.
+
+use std::fmt;
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use minijinja::Value;
+use minijinja::value::{Enumerator, Object};
+use serde::Serialize;
+
+use super::context::of;
+use crate::base::ClauseIndex;
+use crate::coverage::Joined;
+use crate::render::json::{ClauseView, SectionView};
+
+struct LazyClause {
+    joined: Joined,
+    index: ClauseIndex,
+    whole: OnceLock<Value>,
+}
+
+pub fn clause(joined: &Joined, index: ClauseIndex) -> Value {
+    Value::from_object(LazyClause { joined: joined.clone(), index, whole: OnceLock::new() })
+}
+
+/// Most lists of most clauses are empty, and then share one value.
+pub fn list<T: Serialize>(items: &[T]) -> Value {
+    static EMPTY: LazyLock<Value> = LazyLock::new(|| Vec::<Value>::new().into());
+    if items.is_empty() { EMPTY.clone() } else { of(items) }
+}
+
+impl LazyClause {
+    fn whole(&self) -> &Value {
+        self.whole.get_or_init(|| of(ClauseView::new(&self.joined.coverage().clauses[self.index])))
+    }
+}
+
+impl Object for LazyClause {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.get_value_by_str(key.as_str()?)
+    }
+
+    /// It has a short way to each field that the coverage page reads of every clause.
+    fn get_value_by_str(self: &Arc<Self>, key: &str) -> Option<Value> {
+        let joined = &self.joined.coverage().clauses[self.index];
+        let (clause, verdict) = (joined.clause, joined.verdict());
+        Some(match key {
+            "id" => joined.id.as_str().into(),
+            "label" => clause.label.as_ref().map(|label| label.as_str()).into(),
+            "tags" => list(&joined.tags),
+            "file" => joined.source.path().as_str().into(),
+            "line" => joined.source.line(clause.span.start).into(),
+            "section" => of(SectionView::new(&clause.section)),
+            "text" => Arc::clone(&clause.wording.text).into(),
+            "disposition" => joined.disposition.as_ref().map(|disposition| disposition.name()).into(),
+            "checks" => list(joined.checks()),
+            "rulings" => list(verdict.map_or(&[], |verdict| &verdict.rulings)),
+            "guards" => list(verdict.map_or(&[], |verdict| &verdict.guards)),
+            "tests" => list(verdict.map_or(&[], |verdict| &verdict.tests)),
+            "breaks" => list(verdict.map_or(&[], |verdict| &verdict.breaks)),
+            "note" => verdict.and_then(|verdict| verdict.note.as_deref()).into(),
+            "evidence" => list(&ClauseView::evidence_of(joined)),
+            "held_back" => joined.is_held_back().into(),
+            _ => self.whole().as_object()?.get_value_by_str(key)?,
+        })
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        self.whole().as_object().map_or(Enumerator::Empty, |whole| whole.enumerate())
+    }
+}
+
+impl fmt::Debug for LazyClause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.whole().fmt(f)
+    }
+}
