@@ -127,22 +127,35 @@ impl Coverage<'_> {
         let candidates: Vec<&ClauseId> = match name.rsplit_once(':').map(|(file, line)| (file, line.parse()))
         {
             Some((file, Ok(line))) => {
-                let in_file = self.clauses.iter().filter(|clause| is_file(clause.source.path(), file));
-                at_line(in_file, line).into_iter().map(|clause| &clause.id).collect()
+                self.at_place(file, line).into_iter().map(|clause| &clause.id).collect()
             }
-            _ => self
-                .clauses
-                .iter()
-                .map(|clause| &clause.id)
-                .chain(stale)
-                .filter(|id| id.as_str().starts_with(name))
-                .collect(),
+            _ => {
+                let stale = stale.filter(|id| id.as_str().starts_with(name));
+                self.names.starting_with(name).into_iter().chain(stale).collect()
+            }
         };
         match candidates[..] {
             [] => Ok(name),
             [only] => Ok(only.as_str()),
             _ => Err(self.ambiguous(name, &candidates)),
         }
+    }
+
+    /// A sheet may ask this for each of its rows, so only a line on which no clause starts is sought among them all.
+    fn at_place(&self, file: &str, line: usize) -> Vec<&JoinedClause<'_>> {
+        let mut rest = &self.clauses.raw[..];
+        let documents = std::iter::from_fn(|| {
+            let document = rest.first()?.clause.document;
+            rest.split_off(..rest.partition_point(|joined| joined.clause.document == document))
+        });
+        let named = Vec::from_iter(documents.filter(|clauses| is_file(clauses[0].source.path(), file)));
+        let line_of = |joined: &JoinedClause<'_>| joined.source.line(joined.clause.span.start);
+        let starting = named.iter().flat_map(|clauses| {
+            let onward = &clauses[clauses.partition_point(|joined| line_of(joined) < line)..];
+            onward.iter().take_while(|joined| line_of(joined) == line)
+        });
+        let starting = Vec::from_iter(starting);
+        if starting.is_empty() { at_line(named.into_iter().flatten(), line) } else { starting }
     }
 
     /// The clauses with these names, each once.

@@ -1,5 +1,8 @@
 //! The names of clauses. An id names one, and a label the clauses of the one rule that the standard gives it to.
 
+use std::collections::BTreeSet;
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 
 use crate::base::finding::{Place, Refusal};
@@ -16,6 +19,7 @@ const MOST_PLACES_NAMED: usize = 5;
 pub struct Names {
     by_id: HashMap<ClauseId, ClauseIndex>,
     by_label: HashMap<LabelKey, Vec<Labelled>>,
+    sorted_ids: OnceLock<Vec<ClauseId>>,
 }
 
 /// A label without its letter case and its kind of separators, since a function's name can hold `1_4_7` but not `1.4.7`.
@@ -48,11 +52,21 @@ impl Names {
         }
         // Reversed, so that of two clauses with one id the first is found.
         let by_id = ids.iter_enumerated().rev().map(|(index, id)| (id.clone(), index)).collect();
-        Self { by_id, by_label }
+        Self { by_id, by_label, sorted_ids: OnceLock::new() }
     }
 
     pub fn with_id(&self, id: &str) -> Option<ClauseIndex> {
         self.by_id.get(id).copied()
+    }
+
+    /// In the order of the standard.
+    pub fn starting_with(&self, start: &str) -> Vec<&ClauseId> {
+        let sorted =
+            self.sorted_ids.get_or_init(|| Vec::from_iter(BTreeSet::from_iter(self.by_id.keys().cloned())));
+        let onward = sorted[sorted.partition_point(|id| id.as_str() < start)..].iter();
+        let mut ids = Vec::from_iter(onward.take_while(|id| id.as_str().starts_with(start)));
+        ids.sort_by_key(|id| self.with_id(id.as_str()));
+        ids
     }
 
     pub fn has_labels(&self) -> bool {

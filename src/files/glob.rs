@@ -22,6 +22,14 @@ pub struct Glob {
     matcher: Option<GlobMatcher>,
 }
 
+/// The folder that a glob has searched last, with the depth of that search. It serves only while nothing is written.
+#[derive(Default)]
+pub struct Listing {
+    of: Option<(FilePath, usize)>,
+    /// Sorted by path.
+    entries: Vec<(FilePath, Listed)>,
+}
+
 const WILDCARDS: [char; 4] = ['*', '?', '[', '{'];
 /// Up to this many bytes, a glob is sure to fit the size limit of a regular expression.
 const SHORT_GLOB: usize = 200;
@@ -45,6 +53,12 @@ impl Glob {
     pub fn base(&self) -> FilePath {
         let fixed = self.pattern.as_str().split('/').take_while(|part| !part.contains(WILDCARDS));
         FilePath::new(&fixed.collect::<Vec<_>>().join("/"))
+    }
+
+    /// What every match starts with.
+    fn fixed_start(&self) -> &str {
+        let start = self.pattern.as_str().split_once(WILDCARDS).map(|(start, _)| start);
+        start.filter(|start| !start.contains('\\')).unwrap_or("")
     }
 
     /// A plain path matches itself and, if it is a folder, all that it holds.
@@ -131,7 +145,15 @@ impl Inputs {
 
     /// The files that a glob matches and `skip` does not, sorted.
     pub fn find_except(&self, glob: &Glob, skip: &[Glob], ignored: Ignored) -> Result<Vec<FilePath>> {
-        let walk = Walk { depth: glob.depth(), ignored, skip };
+        self.find_by(glob, Walk { depth: glob.depth(), ignored, skip }, &mut Listing::default())
+    }
+
+    /// Like `find`, ignored files too, for a document that may have a thousand globs for one folder.
+    pub fn find_again(&self, glob: &Glob, last: &mut Listing) -> Result<Vec<FilePath>> {
+        self.find_by(glob, Walk { depth: glob.depth(), ignored: Ignored::Listed, skip: &[] }, last)
+    }
+
+    fn find_by(&self, glob: &Glob, walk: Walk<'_>, last: &mut Listing) -> Result<Vec<FilePath>> {
         let path = glob.as_path();
         if self.kind(path) == Some(Kind::File) {
             return if walk.skips(path) {
@@ -140,7 +162,18 @@ impl Inputs {
                 self.admit(path, Route::Direct).map(|()| vec![path.clone()])
             };
         }
-        let met = self.meet(glob, &glob.base(), walk)?;
+        let base = glob.base();
+        let of = Some((base.clone(), walk.depth));
+        if last.of != of {
+            *last = Listing { of, entries: self.entries(&base, walk)? };
+        }
+        let start = glob.fixed_start();
+        let onward = &last.entries[last.entries.partition_point(|(path, _)| path.as_str() < start)..];
+        let met = self.meet(
+            glob,
+            onward.iter().take_while(|(path, _)| path.as_str().starts_with(start)).cloned(),
+            walk,
+        );
         if met.linked_folders.is_empty() { Ok(met.files) } else { self.follow(met, glob, walk) }
     }
 
@@ -181,7 +214,7 @@ impl Inputs {
         while let Some(link) = links.pop_front() {
             if entered.insert(self.resolve(&link)) {
                 let depth = walk.depth.saturating_sub(link.parts().count() - base.parts().count());
-                let behind = self.meet(glob, &link, Walk { depth, ..walk })?;
+                let behind = self.meet(glob, self.entries(&link, Walk { depth, ..walk })?.into_iter(), walk);
                 files.extend(behind.files.into_iter().filter(|file| found.insert(self.resolve(file))));
                 links.extend(behind.linked_folders);
             }
@@ -190,11 +223,11 @@ impl Inputs {
         Ok(files)
     }
 
-    fn meet(&self, glob: &Glob, folder: &FilePath, walk: Walk<'_>) -> Result<Met> {
+    fn meet(&self, glob: &Glob, entries: impl Iterator<Item = (FilePath, Listed)>, walk: Walk<'_>) -> Met {
         let may_hold_a_match =
             |path: &FilePath| !walk.skip.iter().any(|skip| skip.covers(path)) && glob.may_match_below(path);
         let mut met = Met::default();
-        for (path, listed) in self.entries(folder, walk)? {
+        for (path, listed) in entries {
             match listed {
                 Listed::File if glob.matches(&path) => met.files.push(path),
                 Listed::LinkedFolder if may_hold_a_match(&path) => match self.admit(&path, Route::Listed) {
@@ -215,7 +248,7 @@ impl Inputs {
                 _ => {}
             }
         }
-        Ok(met)
+        met
     }
 }
 

@@ -31,7 +31,7 @@ pub use decode::{
 };
 pub use disk::Disk;
 pub use git::{INHERITED as GIT_VARIABLES, Revision, commit_at_head, commits_of, untracked};
-pub use glob::Glob;
+pub use glob::{Glob, Listing};
 pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};
 pub use watched::{POLL_INTERVAL, Watched};
 

@@ -22,6 +22,7 @@
 mod asciidoc;
 mod block;
 mod builder;
+mod bulk;
 mod compose;
 mod directions;
 mod directive;
@@ -51,6 +52,7 @@ use crate::base::index::TiVec;
 use crate::base::text::boundary_up_to;
 use crate::config::{BuiltInExclusion, Syntax};
 pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Numerals, Within};
+pub use bulk::Bulk;
 pub use directions::{
     CellSpan, Definitions, Include, Included, Inheritance, Lookup, Regions, Status, with_attributes,
 };
@@ -121,6 +123,7 @@ impl Document {
     }
 
     pub fn parse_with(inheritance: &Inheritance, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
+        Bulk::default().add(source)?;
         let document = match syntax {
             Syntax::Markdown => markdown::read(source, inheritance),
             Syntax::Text => text::read(source).map_err(|too_deep| too_deep.refusal(source)),

@@ -132,7 +132,13 @@ fn each_limit_is_named() {
     let stems: String =
         (0..150).map(|depth| format!("{}- {}:\n", "  ".repeat(depth), "a".repeat(1_400))).collect();
     project.write("long.md", format!("{stems}{}- {}", "  ".repeat(150), "It MUST fit. ".repeat(5_000)));
-    project.refuses("extract long.md", &["long.md:151", "wording", "limit of 256 MiB"]);
+    project.refuses("extract long.md", &["long.md:151", "wording", "limit of 64 MiB"]);
+    project.write("many.md", "It MUST fit.\n\n".repeat(110_001));
+    project.refuses("extract many.md", &["many.md:220001", "limit of 110000 clauses"]);
+    project.write("a.md", "a\n\n".repeat(2_100_000)).refuses("extract a.md", &["`a.md`", "limit of 3000000"]);
+    project.write("a.md", "MUST ".repeat(1_000_000)).refuses("extract a.md", &["`a.md`", "limit of 1000000"]);
+    project.write("a.md", "a".repeat(25 << 20)).write("b.md", "a".repeat(25 << 20));
+    project.refuses("extract a.md b.md", &["`b.md`", "limit of 32 MiB"]);
     project.write("t.j2", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}");
     project.edit("mustcov.toml", "standard-coverage", "t.j2").refuses("update", &["t.j2", "fuel"]);
     fs::File::create(project.path("huge.md")).unwrap().set_len(257 << 20).unwrap();

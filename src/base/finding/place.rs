@@ -13,8 +13,14 @@ pub struct Source {
     path: FilePath,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
-    /// The number of characters before every `STRIDE`th byte, so that columns stay cheap on a huge line.
-    characters: OnceLock<Vec<usize>>,
+    /// The length before every `STRIDE`th byte, so that columns stay cheap on a huge line.
+    lengths: OnceLock<Vec<Length>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Length {
+    characters: usize,
+    units: usize,
 }
 
 /// Where a finding is.
@@ -32,7 +38,7 @@ const SHORT_LINE: usize = 4_096;
 
 impl Source {
     pub fn new(path: FilePath, text: String) -> Arc<Self> {
-        Arc::new(Self { path, text, line_starts: OnceLock::new(), characters: OnceLock::new() })
+        Arc::new(Self { path, text, line_starts: OnceLock::new(), lengths: OnceLock::new() })
     }
 
     pub fn path(&self) -> &FilePath {
@@ -92,13 +98,22 @@ impl Source {
     }
 
     pub fn column(&self, offset: usize) -> usize {
+        self.count_in_line(offset).characters + 1
+    }
+
+    /// What stands before the offset in its line, in the units of UTF-16 that editors count.
+    pub fn units_in_line(&self, offset: usize) -> usize {
+        self.count_in_line(offset).units
+    }
+
+    fn count_in_line(&self, offset: usize) -> Length {
         let offset = offset.min(self.text.len());
         let start = self.line_span(offset).start;
         if offset - start <= SHORT_LINE {
-            count_characters(&self.text.as_bytes()[start..offset]) + 1
-        } else {
-            self.characters_before(offset) - self.characters_before(start) + 1
+            return Length::default().and(&self.text.as_bytes()[start..offset]);
         }
+        let (whole, above) = (self.length_before(offset), self.length_before(start));
+        Length { characters: whole.characters - above.characters, units: whole.units - above.units }
     }
 
     /// The line that holds `offset`, without its ending.
@@ -122,21 +137,26 @@ impl Source {
         self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks()).collect())
     }
 
-    fn characters_before(&self, offset: usize) -> usize {
+    fn length_before(&self, offset: usize) -> Length {
         let bytes = self.text.as_bytes();
-        let totals = self.characters.get_or_init(|| {
-            let running = bytes.chunks(STRIDE).scan(0, |total, chunk| {
-                *total += count_characters(chunk);
+        let totals = self.lengths.get_or_init(|| {
+            let running = bytes.chunks(STRIDE).scan(Length::default(), |total, chunk| {
+                *total = total.and(chunk);
                 Some(*total)
             });
-            [0].into_iter().chain(running).collect()
+            [Length::default()].into_iter().chain(running).collect()
         });
-        totals[offset / STRIDE] + count_characters(&bytes[offset - offset % STRIDE..offset])
+        totals[offset / STRIDE].and(&bytes[offset - offset % STRIDE..offset])
     }
 }
 
-fn count_characters(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|byte| **byte & 0xC0 != 0x80).count()
+impl Length {
+    /// With the characters that start in these bytes of UTF-8. One of four bytes takes two units.
+    fn and(self, bytes: &[u8]) -> Self {
+        let characters = bytes.iter().filter(|byte| **byte & 0xC0 != 0x80).count();
+        let long = bytes.iter().filter(|byte| **byte >= 0xF0).count();
+        Self { characters: self.characters + characters, units: self.units + characters + long }
+    }
 }
 
 impl Place {

@@ -89,10 +89,7 @@ pub fn range_in(source: &Source, span: Range<usize>) -> lsp_types::Range {
 }
 
 pub fn position_at(source: &Source, offset: usize) -> Position {
-    let line = source.line_span(offset);
-    let before = source.text()[line.clone()].char_indices().take_while(|(at, _)| line.start + at < offset);
-    let units: usize = before.map(|(_, character)| character.len_utf16()).sum();
-    Position::new(source.line(offset) as u32 - 1, units as u32)
+    Position::new(source.line(offset) as u32 - 1, source.units_in_line(offset) as u32)
 }
 
 /// A position past the end of its line stands for that end.

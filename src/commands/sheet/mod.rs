@@ -1,5 +1,6 @@
 //! Verdicts from a spreadsheet: which clauses each row is about, and what it says of them.
 
+mod excerpt;
 pub mod own;
 mod table;
 
@@ -7,6 +8,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
+use self::excerpt::{Excerpt, Likeness, Plain, Wordings};
 use self::own::{STAMP_COLUMN, Stamp, content};
 use self::table::Column;
 use super::edit::Patch;
@@ -15,8 +17,8 @@ use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::phrase::{list, shorten};
-use crate::base::text::{fold, words};
-use crate::base::{ClauseIndex, Disposition, Wording};
+use crate::base::text::fold;
+use crate::base::{ClauseIndex, Disposition};
 use crate::coverage::{Coverage, JoinedClause};
 use crate::sources::ledger::{Break, Verdict};
 pub use table::{Row, rows};
@@ -28,9 +30,11 @@ const LONGEST_TEXT: usize = 60;
 pub struct Sheet<'a> {
     coverage: &'a Coverage<'a>,
     /// Made for the first row that is matched by its text.
-    wordings: OnceCell<TiVec<ClauseIndex, Plain>>,
+    wordings: OnceCell<Wordings>,
     checksums: OnceCell<TiVec<ClauseIndex, crate::base::Checksum>>,
 }
+
+type Alike<'a> = Vec<(Likeness, &'a JoinedClause<'a>)>;
 
 /// Whether a row's clause is as it was when the sheet was written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,38 +93,53 @@ impl<'a> Sheet<'a> {
         let named = name.map(|name| self.coverage.all_named(&[name.to_owned()]));
         match (named, quoted(row)) {
             (Some(Ok(several)), Some(excerpt)) if several.len() > 1 => {
-                self.by_text(row, &excerpt, several.into_iter())
+                self.by_text(row, self.alike(row, &excerpt, several.into_iter()))
             }
             (Some(Ok(clauses)), _) => Ok(clauses),
             // A sheet may number its rows itself.
-            (_, Some(excerpt)) => self.by_text(row, &excerpt, self.coverage.clauses.keys()),
+            (_, Some(excerpt)) => self.by_text(row, self.alike_of_all(row, &excerpt)),
             (Some(Err(refusal)), None) => Err(refusal),
             (None, None) => Err(Refusal::new("it names no clause", "give it an `id` or a `text`")),
         }
     }
 
-    fn by_text(
-        &self,
-        row: &Row,
-        excerpt: &Excerpt,
-        among: impl Iterator<Item = ClauseIndex>,
-    ) -> Result<Vec<ClauseIndex>> {
-        let clauses = &self.coverage.clauses;
-        let wordings = self
-            .wordings
-            .get_or_init(|| clauses.iter().map(|joined| Plain::of(&joined.clause.wording)).collect());
+    fn wordings(&self) -> &Wordings {
+        self.wordings.get_or_init(|| Wordings::of(self.coverage))
+    }
+
+    /// Going through all clauses for each row would take minutes for a long sheet.
+    fn alike_of_all(&self, row: &Row, excerpt: &Excerpt) -> Alike<'a> {
+        let likely = self.wordings().likely(excerpt).unwrap_or_default();
+        let alike = self.alike(row, excerpt, likely.iter().copied());
+        let is_there = |line| !at_line(alike.iter().map(|(_, joined)| *joined), line).is_empty();
+        if alike.first().is_some_and(|(likeness, _)| *likeness > Likeness::Around)
+            && line_in(row).is_none_or(is_there)
+        {
+            return alike;
+        }
+        self.alike(row, excerpt, self.coverage.clauses.keys())
+    }
+
+    /// Those that fit best, at the row's line if any there fits.
+    fn alike(&self, row: &Row, excerpt: &Excerpt, among: impl Iterator<Item = ClauseIndex>) -> Alike<'a> {
+        let (clauses, wordings) = (&self.coverage.clauses, &self.wordings().plain);
         let in_file = among.filter(|clause| {
             row.filled(Column::File).is_none_or(|file| is_file(clauses[*clause].source.path(), file))
         });
-        let mut alike: Vec<(Likeness, &JoinedClause<'_>)> = in_file
+        let mut alike: Alike<'a> = in_file
             .filter_map(|clause| Some((excerpt.likeness(&wordings[clause])?, &clauses[clause])))
             .collect();
-        if let Some(line) = row.filled(Column::Line).and_then(|line| line.parse().ok()) {
+        if let Some(line) = line_in(row) {
             let there = at_line(alike.iter().map(|(_, joined)| *joined), line);
             alike.retain(|(_, joined)| there.is_empty() || there.iter().any(|other| other.id == joined.id));
         }
         let best = alike.iter().map(|(likeness, _)| *likeness).max();
         alike.retain(|(likeness, _)| Some(*likeness) == best);
+        alike
+    }
+
+    fn by_text(&self, row: &Row, alike: Alike<'a>) -> Result<Vec<ClauseIndex>> {
+        let best = alike.first().map(|(likeness, _)| *likeness);
         let texts: HashSet<&str> = alike.iter().map(|(_, joined)| &*joined.clause.wording.text).collect();
         // A row that quotes several clauses is about them all.
         let quotes_each = best == Some(Likeness::Around) && texts.len() == alike.len();
@@ -179,6 +198,10 @@ fn break_in(row: &Row) -> Option<Break> {
         .map(|column| row.cell(column).unwrap_or(""));
     let is_given = [file, find, replace].iter().any(|cell| !content(cell).is_empty());
     is_given.then(|| Break { file: FilePath::new(file), find: find.to_owned(), replace: replace.to_owned() })
+}
+
+fn line_in(row: &Row) -> Option<usize> {
+    row.filled(Column::Line)?.parse().ok()
 }
 
 fn quoted(row: &Row) -> Option<Excerpt> {
@@ -274,84 +297,6 @@ fn refuse_other_wording(joined: &JoinedClause<'_>, excerpt: &Excerpt) -> Result<
         return Err(Refusal::new(message, help));
     }
     Ok(())
-}
-
-// Holding the words that a row quotes against a clause's.
-
-/// Fewer words, such as a bullet's, could stand in a longer text by chance.
-const FEWEST_OPENING_WORDS: usize = 4;
-
-/// Words without their case, markup and punctuation, in the pieces that `…` parts.
-pub struct Excerpt(Vec<String>);
-
-/// A wording in the same form.
-pub struct Plain {
-    text: String,
-    whole: String,
-}
-
-/// The best is last.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Likeness {
-    /// The excerpt has other words too, such as those of the sentence before.
-    Around,
-    InWording,
-    InText,
-    SameText,
-    SameWording,
-}
-
-impl Excerpt {
-    pub fn new(text: &str) -> Self {
-        let pieces = text.split('…').flat_map(|piece| piece.split("..."));
-        Self(pieces.map(plain).filter(|piece| !piece.is_empty()).collect())
-    }
-
-    pub fn likeness(&self, wording: &Plain) -> Option<Likeness> {
-        match &self.0[..] {
-            [] => None,
-            [only] if *only == wording.whole => Some(Likeness::SameWording),
-            [only] if *only == wording.text => Some(Likeness::SameText),
-            _ if self.is_in(&wording.text) => Some(Likeness::InText),
-            _ if self.is_in(&wording.whole) => Some(Likeness::InWording),
-            pieces => pieces.iter().any(|piece| runs_into(piece, &wording.text)).then_some(Likeness::Around),
-        }
-    }
-
-    fn is_in(&self, text: &str) -> bool {
-        let after_piece = |rest: &str, piece: &String| Some(rest.find(piece.as_str())? + piece.len());
-        self.0.iter().try_fold(text, |rest, piece| rest.get(after_piece(rest, piece)?..)).is_some()
-    }
-}
-
-/// Whether the piece holds all of the text, or ends in its opening words.
-fn runs_into(piece: &str, text: &str) -> bool {
-    let Some((end, _)) = format!("{text} ").match_indices(' ').nth(FEWEST_OPENING_WORDS - 1) else {
-        return false;
-    };
-    piece
-        .match_indices(&text[..end])
-        .any(|(start, _)| piece[start..].starts_with(text) || text.starts_with(&piece[start..]))
-}
-
-impl Plain {
-    pub fn of(wording: &Wording) -> Self {
-        Self { text: plain(&wording.text), whole: plain(&wording.line()) }
-    }
-}
-
-/// A Markdown link counts as its text.
-fn plain(text: &str) -> String {
-    let mut pieces = text.split("](");
-    let first = pieces.next();
-    let shown =
-        first.into_iter().chain(pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, rest)| rest)));
-    shown.flat_map(words).map(whole_if_number).collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-/// An excerpt may be cut off in a word, but `10` must not pass for the start or the end of `100`.
-fn whole_if_number(word: &str) -> String {
-    if word.contains(char::is_numeric) { format!("<{word}>") } else { word.to_owned() }
 }
 
 #[cfg(test)]

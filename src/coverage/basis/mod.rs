@@ -180,9 +180,10 @@ impl<'a> Basis<'a> {
 
         let checks = verdict.checks.iter().filter_map(|id| registry.position(id.as_str()));
         parts.extend(checks.map(|check| self.check(check, attachments)));
-        let cited = evidence.shown().flat_map(|cite| cite.annotation.binding.tests());
+        let mut cited = Vec::from_iter(evidence.shown().map(|cite| cite.annotation.binding.tests()));
+        cited.dedup_by_key(|tests| tests.as_ptr());
         let named = verdict.tests.iter().flat_map(|name| attachments.tests.running(name));
-        parts.extend(cited.chain(named).filter(|test| test.runs()).map(Part::test));
+        parts.extend(cited.into_iter().flatten().chain(named).filter(|test| test.runs()).map(Part::test));
         let guards = verdict.guards.iter().filter(|guard| attachments.get(guard).is_some());
         parts.extend(guards.map(|guard| Part::file(PartKind::Guard, guard, attachments)));
         parts.extend(

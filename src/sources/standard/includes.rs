@@ -10,7 +10,7 @@ use crate::base::path::FilePath;
 use crate::base::phrase::list;
 use crate::base::text::is_within;
 use crate::config::{StandardConfig, Syntax};
-use crate::files::{Glob, Ignored, Inputs, Kind, Route};
+use crate::files::{Glob, Inputs, Kind, Listing, Route};
 use crate::markup::{
     self, Definitions, Document, Include, Included, Inheritance, Lookup, NESTING_LIMIT, Status, markdown,
 };
@@ -38,6 +38,7 @@ struct Walk<'a> {
     /// The files that lead to the one being read, which is the last.
     chain: Vec<FilePath>,
     definitions: Definitions,
+    listing: Listing,
     findings: Vec<Finding>,
 }
 
@@ -128,6 +129,7 @@ impl<'a> Walk<'a> {
             included: HashSet::default(),
             chain: Vec::new(),
             definitions: Definitions::default(),
+            listing: Listing::default(),
             findings: Vec::new(),
         };
         for root in roots {
@@ -213,7 +215,7 @@ impl<'a> Walk<'a> {
         if !self.admits(&glob.base(), route, place) {
             return Ok(Vec::new());
         }
-        let mut matches = self.inputs.find(&glob, Ignored::Listed)?;
+        let mut matches = self.inputs.find_again(&glob, &mut self.listing)?;
         if matches.is_empty() {
             self.findings.push(unread(&target, &path, NO_SUCH_FILE, place));
         }

@@ -1,6 +1,7 @@
 //! From documents to clauses, with every keyword accounted for.
 
 mod account;
+mod budget;
 mod clauses;
 mod exclusions;
 mod id;
@@ -26,7 +27,7 @@ use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use self::load::Budget;
+use self::budget::Budget;
 use crate::base::finding::{Finding, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
@@ -35,7 +36,7 @@ use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
 use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
-use crate::markup::{Document, Section};
+use crate::markup::{Bulk, Document, Section};
 pub use exclusions::{excluded, selects};
 pub use id::{fresh_ids, ids};
 pub use includes::{Part, gather, refuse_foreign};
@@ -62,6 +63,7 @@ pub struct Standards {
     /// The labels of rules whose keywords are not tracked, and where each is given.
     pub other_labels: Vec<(Label, DocumentIndex, usize)>,
     budget: Budget,
+    bulk: Bulk,
 }
 
 pub struct Standard {
@@ -177,6 +179,7 @@ impl Standards {
     ) -> Result<Used> {
         let mut used = Used::default();
         let shared = Arc::new(settings.clone());
+        parts.iter().try_for_each(|part| self.bulk.add(&part.source))?;
         let mut readings = reading::read_all(parts, settings, &self.budget)?.into_iter();
         for parts in parts.chunk_by(|_, next| next.is_included() || !settings.separate) {
             let sources: Vec<_> = parts.iter().map(|part| Arc::clone(&part.source)).collect();

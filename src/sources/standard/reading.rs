@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::budget::{Budget, OverLimit};
 use super::clauses::Cutter;
 use super::exclusions::Excluder;
 use super::keywords::{self, Force, Occurrence, ProseToken, RawIndex, RawTokens};
-use super::load::{Budget, OverLimit};
 use super::{Footprint, Part, Reason, Shape, Stretch, Used, selection};
 use crate::base::finding::{Code, Finding, Refusal};
 use crate::base::index::{TiVec, each, index_type};
@@ -66,6 +66,8 @@ pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal
 fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Result<Reading<'k>, Refusal> {
     let document = parse(part, settings)?;
     let raw = keywords::all_tokens(&document, settings);
+    let refusal = |over_limit: OverLimit| over_limit.refusal(&part.source);
+    budget.hold(&document, raw.len()).map_err(refusal)?;
     let prose = keywords::tokens_in_prose(&document, &raw, RawIndex::from(0)..raw.next_key());
     let mut reader = DraftReader {
         document: &document,
@@ -75,7 +77,6 @@ fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Resul
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    let refusal = |over_limit: OverLimit| over_limit.refusal(&part.source);
     reader.place_tokens(&prose).map_err(refusal)?;
     let (selections, rules) = selection::all(&document, settings, &reader.drafts.clauses.raw);
     if !selections.is_empty() {
@@ -281,13 +282,13 @@ impl<'a> Drafts<'a> {
     pub fn add_clause(&mut self, clause: DraftClause) -> Result<(), OverLimit> {
         let Wording { context, text, items } = &clause.wording;
         let parts = clause.section.path.iter().chain(context).chain([text]).chain(items);
-        self.budget.spend(parts, clause.span.start)?;
+        self.budget.enter(parts, clause.span.start)?;
         self.clauses.push(clause);
         Ok(())
     }
 
     pub fn add_exclusion(&mut self, exclusion: DraftExclusion) -> Result<(), OverLimit> {
-        self.budget.spend(exclusion.section.path.iter().chain([&exclusion.text]), exclusion.span.start)?;
+        self.budget.enter(exclusion.section.path.iter().chain([&exclusion.text]), exclusion.span.start)?;
         self.exclusions.push(exclusion);
         Ok(())
     }

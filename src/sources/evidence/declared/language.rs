@@ -1,8 +1,10 @@
 //! The languages in which tests are found, and painting over their comments and strings.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::base::path::FilePath;
@@ -28,8 +30,18 @@ const SLASHES: &str = r"//.*|/\*(?s:.*?)\*/";
 /// These end with their line, so that a stray quotation mark does little harm.
 const QUOTED: &str = r#""(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\.)*'"#;
 const TRIPLE_QUOTED: &str = r#""""(?s:.*?)"""|'''(?s:.*?)'''"#;
-const BLOCK_COMMENTS: &str =
-    r"(?s:/\*.*?\*/|<!--.*?-->|\{-.*?-\}|\(\*.*?\*\)|--\[\[.*?\]\]|<#.*?#>|#=.*?=#|#\|.*?\|#|%\{.*?%\})";
+/// What opens and closes a comment in some language. The first is the only one that a known language has.
+const BLOCK_COMMENTS: [(&str, &str); 9] = [
+    ("/*", "*/"),
+    ("<!--", "-->"),
+    ("{-", "-}"),
+    ("(*", "*)"),
+    ("--[[", "]]"),
+    ("<#", "#>"),
+    ("#=", "=#"),
+    ("#|", "|#"),
+    ("%{", "%}"),
+];
 const LINE_COMMENTS: &str = r"^[ \t]*(?://|#|--|;|%).*";
 const HASH_AFTER_SPACE: &str = r"(?:^|[ \t])#.*";
 const RUST_STRINGS: &str = concat!(
@@ -83,7 +95,7 @@ impl Language {
             Self::Php => &[SLASHES, r"#(?:[^\[\n].*)?$", HEREDOC, QUOTED],
             Self::Bats => &[HASH_AFTER_SPACE, HEREDOC, QUOTED],
             Self::Gherkin => &[r"^[ \t]*#.*", r#""""(?s:.*?)""""#],
-            Self::Other => &[BLOCK_COMMENTS, TRIPLE_QUOTED, LINE_COMMENTS],
+            Self::Other => &[TRIPLE_QUOTED, LINE_COMMENTS],
         }
     }
 
@@ -117,10 +129,16 @@ pub enum Paint {
 impl Mask {
     pub fn new(text: &str, language: Language) -> Self {
         static PATTERNS: [OnceLock<Regex>; Language::COUNT] = [const { OnceLock::new() }; Language::COUNT];
-        let pattern =
-            PATTERNS[language as usize].get_or_init(|| compile(&language.comments_and_strings().join("|")));
+        let blocks = &BLOCK_COMMENTS[..if language == Language::Other { BLOCK_COMMENTS.len() } else { 1 }];
+        let pattern = PATTERNS[language as usize].get_or_init(|| {
+            let unknown = blocks.iter().filter(|_| language == Language::Other);
+            let unknown = unknown.map(|(opener, closer)| {
+                format!("{}(?s:.*?){}|", regex::escape(opener), regex::escape(closer))
+            });
+            compile(&(String::from_iter(unknown) + &language.comments_and_strings().join("|")))
+        });
         let mut bytes = text.as_bytes().to_vec();
-        for found in pattern.find_iter(text.as_bytes()) {
+        for found in pattern.find_iter(&without_stray_openers(text, blocks)) {
             // The sign before a regular expression is code.
             let is_lead = |byte: &&u8| {
                 byte.is_ascii_whitespace() || (language == Language::JavaScript && b"(,=:".contains(byte))
@@ -186,6 +204,18 @@ impl Mask {
 #[expect(clippy::expect_used, reason = "the patterns are mustcov's own, and a test compiles each")]
 pub fn compile(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).multi_line(true).build().expect("a valid pattern")
+}
+
+/// The search for each later comment would follow such an opener to the end of the file again.
+fn without_stray_openers<'a>(text: &'a str, blocks: &[(&str, &str)]) -> Cow<'a, [u8]> {
+    let mut bytes = Cow::from(text.as_bytes());
+    for (opener, closer) in blocks {
+        let last = memmem::rfind(text.as_bytes(), closer.as_bytes()).map_or(0, |at| at + closer.len());
+        for stray in memmem::find_iter(&text.as_bytes()[last..], opener) {
+            bytes.to_mut()[last + stray + opener.len() - 1] = b'_';
+        }
+    }
+    bytes
 }
 
 fn is_comment(token: &[u8]) -> bool {

@@ -10,9 +10,11 @@ mod patterns;
 #[cfg(test)]
 mod tests;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use self::classes::Namespaces;
 use self::helpers::Helpers;
@@ -99,8 +101,8 @@ impl<'a> Declared<'_, 'a> {
     pub fn text(&self) -> &'a str {
         let text = self.file.source.text();
         let Some(position) = self.position else { return text };
-        let Extent { head, end, .. } = &self.file.extents[position];
-        text.get(head.start..head.end.max(*end).min(text.len())).unwrap_or_default()
+        let extent = &self.file.extents[position];
+        text.get(extent.head.start..self.file.lines.end_of_code(extent)).unwrap_or_default()
     }
 
     pub fn with_code(self) -> Test {
@@ -124,6 +126,8 @@ pub struct TestFile<'a> {
     hindrances: Hindrances,
     namespaces: Namespaces,
     helpers: OnceCell<Helpers<'a>>,
+    /// The tests of each that has been asked for, since a suite may have many tags.
+    suites: RefCell<HashMap<usize, Option<Arc<[Test]>>>>,
 }
 
 impl<'a> TestFile<'a> {
@@ -159,6 +163,7 @@ impl<'a> TestFile<'a> {
             hindrances: Hindrances::default(),
             namespaces: Namespaces::of(text, language, mask),
             helpers: OnceCell::new(),
+            suites: RefCell::default(),
         };
         Self { hindrances: Hindrances::of(&file, &frameworks), ..file }
     }
@@ -209,13 +214,13 @@ impl<'a> TestFile<'a> {
 
     /// The tests of the suite at whose head this offset is, if it has any.
     pub fn suite_at(&self, offset: usize) -> Option<Arc<[Test]>> {
-        let suite = self.last_begun(offset)?;
-        let Extent { head, end, .. } = &self.extents[suite];
-        if !head.contains(&offset) {
-            return None;
-        }
-        let inner =
-            (suite + 1..self.extents.len()).take_while(|inner| self.extents[*inner].head.start < *end);
+        let suite = self.last_begun(offset).filter(|suite| self.extents[*suite].head.contains(&offset))?;
+        self.suites.borrow_mut().entry(suite).or_insert_with(|| self.tests_of(suite)).clone()
+    }
+
+    fn tests_of(&self, suite: usize) -> Option<Arc<[Test]>> {
+        let end = self.extents[suite].end;
+        let inner = (suite + 1..self.extents.len()).take_while(|inner| self.extents[*inner].head.start < end);
         let tests: Arc<[Test]> =
             inner.filter(|inner| self.is_test(*inner)).map(|test| self.test(test).with_code()).collect();
         (!tests.is_empty()).then_some(tests)

@@ -10,9 +10,9 @@ mod table;
 use std::ops::Range;
 
 use self::paragraph::{Role, Rule};
+use super::budget::OverLimit;
 use super::exclusions::Excluder;
 use super::keywords::{Force, ProseToken};
-use super::load::OverLimit;
 use super::reading::{DraftClause, Drafts, Items};
 use super::selection::Selection;
 use super::{Footprint, Shape, Stretch, sentence};

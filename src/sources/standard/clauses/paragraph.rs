@@ -6,8 +6,8 @@ use super::stem::{self, Ending, Target};
 use super::{Cut, Cutter, Stem};
 use crate::base::composed_text;
 use crate::markup::{BlockIndex, TextSpan, Within};
+use crate::sources::standard::budget::OverLimit;
 use crate::sources::standard::keywords::{self, Force, ProseToken};
-use crate::sources::standard::load::OverLimit;
 use crate::sources::standard::reading::{Claim, DraftExclusion, Items, strongest};
 use crate::sources::standard::{Reason, Shape, Stretch, sentence};
 

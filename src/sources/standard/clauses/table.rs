@@ -4,8 +4,8 @@ use super::paragraph::Rule;
 use super::{Cut, Cutter, Excerpt, stem};
 use crate::base::{composed_text, shared_text};
 use crate::markup::{BlockIndex, BlockKind, CellSpan, Document};
+use crate::sources::standard::budget::OverLimit;
 use crate::sources::standard::keywords::Force;
-use crate::sources::standard::load::OverLimit;
 use crate::sources::standard::reading::Items;
 use crate::sources::standard::{Shape, Stretch, sentence};
 

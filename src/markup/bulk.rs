@@ -1,0 +1,49 @@
+//! How much memory some documents will take once they are read, which is judged before they are.
+
+use std::sync::Arc;
+
+use crate::base::finding::{Place, Refusal, Result, Source};
+
+/// In bytes.
+const TEXT_LIMIT: usize = 32 << 20;
+/// Each may open a block or a mark, which takes a hundred times its size.
+const SIGN_LIMIT: usize = 3_000_000;
+
+#[derive(Default)]
+pub struct Bulk {
+    bytes: usize,
+    signs: usize,
+    /// A text has no more signs than bytes, so most projects are never counted.
+    uncounted: Vec<Arc<Source>>,
+}
+
+impl Bulk {
+    pub fn add(&mut self, source: &Arc<Source>) -> Result<()> {
+        self.bytes += source.text().len();
+        self.uncounted.push(Arc::clone(source));
+        if (SIGN_LIMIT..=TEXT_LIMIT).contains(&self.bytes) {
+            self.signs += self.uncounted.drain(..).map(|source| signs_in(source.text())).sum::<usize>();
+        }
+        let limit = match self {
+            Self { bytes, .. } if *bytes > TEXT_LIMIT => format!("{} MiB of text", TEXT_LIMIT >> 20),
+            Self { signs, .. } if *signs > SIGN_LIMIT => {
+                format!("{SIGN_LIMIT} line breaks and signs of markup")
+            }
+            _ => return Ok(()),
+        };
+        let message = format!("with `{}`, the documents pass the limit of {limit}", source.path());
+        let help = "leave some out with `skip`, or divide them among several projects";
+        Err(Refusal::at(Place::File(source.path().clone()), message, help))
+    }
+}
+
+/// ASCII's punctuation and controls. A row of dashes, full stops, equals signs or spaces counts once.
+fn signs_in(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let is_sign = |[first, second, third]: [u8; 3]| match third {
+        b' ' => second == b' ' && first != b' ',
+        b'-' | b'.' | b'=' => second != third,
+        _ => third.is_ascii_punctuation() || third.is_ascii_control(),
+    };
+    bytes.windows(3).filter(|three| is_sign([three[0], three[1], three[2]])).count()
+}
