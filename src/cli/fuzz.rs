@@ -8,7 +8,8 @@ use crate::commands::edit::Sweep;
 use crate::commands::edit::{self, Edit};
 use crate::commands::results::{self, Run};
 use crate::commands::runner::probe::data;
-use crate::commands::runner::{output, sarif};
+use crate::commands::runner::process::Finished;
+use crate::commands::runner::{model, output, sarif};
 use crate::commands::sheet::{self, Sheet};
 use crate::coverage::Standing;
 use crate::files::{CONFIG_FILE, Glob, Inputs, Memory};
@@ -85,7 +86,23 @@ const FILES: [(&str, &str); 17] = [
 ///
 /// If the pipeline does, or if a ledger that was just written does not read back as current.
 pub fn project_with(paths: &[&str], bytes: &[u8]) {
-    let files = files_with(paths, bytes);
+    pipeline(files_with(paths, bytes), paths, bytes);
+}
+
+/// The same for a document and two files that it may include, `i` and `j`. The byte 0x1E parts the three.
+pub fn includes(bytes: &[u8]) {
+    let (main, extension) =
+        [("a.md", "md"), ("e.bs", "bs"), ("g.adoc", "adoc"), ("h.rst", "rst")][bytes.len() % 4];
+    let paths = [main.to_owned(), format!("i.{extension}"), format!("j.{extension}")];
+    let texts = paths.iter().zip(bytes.split(|byte| *byte == 0x1E));
+    pipeline(
+        texts.fold(files_with(&[main], bytes), |files, (path, text)| files.with(path, text)),
+        &[main],
+        bytes,
+    );
+}
+
+fn pipeline(files: Memory, paths: &[&str], bytes: &[u8]) {
     let Ok(project) = Project::load(files.clone()) else { return };
     match project.plan() {
         Ok(plan) => drop(human::findings(&plan.findings, Extent::FirstFew)),
@@ -149,11 +166,14 @@ pub fn sheet(bytes: &[u8]) {
     assert!(Project::load(files.with(LEDGER, ledger)).is_ok());
 }
 
-/// Reads `text` as what a tool printed, both as SARIF and as finding blocks.
+/// Reads `text` as what a tool printed, as SARIF, as finding blocks and as a model's answer.
 pub fn tool_output(text: &str) {
     let folder = Path::new("/shop");
     drop(sarif::read(text, folder));
-    drop(output::read_finding_blocks(text, folder));
+    let found = output::read_finding_blocks(text, folder).unwrap_or_default();
+    let finished =
+        Finished { status: Default::default(), stdout: Default::default(), stderr: Default::default() };
+    drop(model::require_answer(text, &found, &finished));
 }
 
 /// Reads `text` as a probe reads a YAML file, and prints the value, which writes out each alias.
@@ -197,6 +217,7 @@ mod tests {
             sheet(text.as_bytes());
             tool_output(&text);
             yaml(&text);
+            includes(text.as_bytes());
         }
 
         #[test]

@@ -121,6 +121,7 @@ pub const OUTPUT_LIMIT_MIB: u64 = 32;
 /// How long a stream may stay open after its program has ended, held by a child that left the process group.
 const GRACE: Duration = Duration::from_secs(2);
 
+#[derive(Default)]
 pub struct Captured {
     pub bytes: Vec<u8>,
     pub is_whole: bool,

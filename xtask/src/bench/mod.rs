@@ -32,7 +32,7 @@ const CASES: [Case; 5] = [
     Case { name: "One standard", scale: 1, sources: 0, runs: 51, duvet: Peer::Measured },
     Case { name: "10 times that", scale: 10, sources: 0, runs: 11, duvet: Peer::Measured },
     Case { name: "100 times that", scale: 100, sources: 0, runs: 5, duvet: Peer::Measured },
-    Case { name: "1,000 times that", scale: 1_000, sources: 0, runs: 3, duvet: Peer::LeftOut },
+    Case { name: "250 times that", scale: 250, sources: 0, runs: 3, duvet: Peer::LeftOut },
     Case {
         name: "One standard and 5,000 source files (21 MB)",
         scale: 1,
