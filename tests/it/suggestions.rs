@@ -80,3 +80,14 @@ fn candidates_have_their_code_and_can_be_narrowed() {
     assert_holds(&text(&narrowed[0]["code"]), &["assert!(pot.driesUnderPlastic());"]);
     assert_eq!(list(&project.json("suggest --disposition gap")["suggestions"]).len(), 0);
 }
+
+#[test]
+fn a_test_that_shares_its_line_has_only_its_own_code() {
+    let project = Project::empty();
+    project.write("STANDARD.md", "A lid MUST fit.\n");
+    project.write("a.test.js", "it('lid fits',()=>{a()});it('spins',()=>{b()});\n").ok("init");
+    assert_eq!(
+        project.json("suggest")["suggestions"][0]["candidates"][0]["code"],
+        "it('lid fits',()=>{a()});"
+    );
+}

@@ -43,3 +43,20 @@ error: the template `t.j2` failed: invalid operation: recursion limit exceeded
 "#]]
     );
 }
+
+#[test]
+fn each_field_of_a_clause_reads_as_in_the_report() {
+    let project = Project::pottery();
+    project.write("src/a.rs", format!("// mustcov: implements {}\n", project.id("lead")));
+    project.configure("[[evidence]]\nkind = 'comments'\npath = 'src'");
+    project.ok(&format!("set {} --disposition house --guard src/a.rs --note Hm.", project.id("lead")));
+    let fields = "[{% for key in clause %}{{ [key, clause[key]] | tojson }},{% endfor %}0]";
+    project.write("t.j2", format!("[{{% for clause in clauses %}}{fields},{{% endfor %}}0]"));
+    project.configure("[[page]]\ntemplate = 't.j2'\noutput = 'fields.json'").ok("update");
+    let shown: serde_json::Value = serde_json::from_str(&project.read("fields.json")).unwrap();
+    for (clause, fields) in project.clauses().iter().zip(list(&shown)) {
+        let pairs = list(&fields).into_iter().filter(|pair| pair.is_array());
+        let object: serde_json::Map<_, _> = pairs.map(|pair| (text(&pair[0]), pair[1].clone())).collect();
+        assert_eq!(*clause, serde_json::Value::from(object));
+    }
+}
