@@ -29,7 +29,7 @@ pub struct Args {
     /// Fail on warnings too, and on what only `--junit` or `--run` could confirm
     #[arg(long)]
     release: bool,
-    /// Start what the config names: the tests that clauses rely on, and each catalogue's `from`
+    /// Start what the config names: the tests that clauses rely on, and each `from` command
     #[arg(long)]
     run: bool,
     /// Check again whenever an input changes, until interrupted

@@ -91,7 +91,7 @@ enum Command {
     Suggest(suggest::Args),
     /// List the clauses
     List(list::Args),
-    /// Show one clause, check or ruling
+    /// Show one clause, check, ruling or decision
     Show(show::Args),
     /// Show how the obligations changed since a git revision
     Diff(diff::Args),

@@ -27,7 +27,7 @@ Examples:
   mustcov prove --check K1 --check K2"
 )]
 pub struct Args {
-    /// Fail if a check or a break could not be run, or a cited check is gone
+    /// Fail on warnings too
     #[arg(long)]
     release: bool,
     /// Try only this clause's breaks and checks; repeatable

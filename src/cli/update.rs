@@ -15,7 +15,7 @@ pub struct Args {
     /// Also delete the generated files that no page produces any more
     #[arg(long)]
     prune: bool,
-    /// First rewrite each catalogue that comes `from` a command; this starts what the config names
+    /// First rewrite each standard or catalogue that comes `from` a command; this starts what the config names
     #[arg(long)]
     run: bool,
     /// Fail while git does not track a page, as a hook before a commit should
