@@ -73,8 +73,8 @@ impl Checksum {
 }
 
 fn parse_hex(text: &str, bytes: usize) -> Option<u128> {
-    let is_whole = text.len() == 2 * bytes && text.bytes().all(|byte| byte.is_ascii_hexdigit());
-    u128::from_str_radix(text, 16).ok().filter(|_| is_whole)
+    let with_digit = |value: u128, digit: u8| Some(value << 4 | u128::from(char::from(digit).to_digit(16)?));
+    text.bytes().try_fold(0, with_digit).filter(|_| text.len() == 2 * bytes)
 }
 
 impl TryFrom<String> for Digest {

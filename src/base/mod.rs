@@ -20,4 +20,4 @@ pub use index::{
     CheckIndex, ClauseIndex, DecisionIndex, DocumentIndex, EntryIndex, ExclusionIndex, RulingIndex,
     TokenIndex,
 };
-pub use wording::{Strength, Text, Wording, composed_text, shared_text, stable_hash};
+pub use wording::{Strength, Text, Wording, composed, composed_text, shared_text, stable_hash};

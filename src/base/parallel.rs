@@ -1,11 +1,15 @@
 //! Using every core where there is enough work to pay for the threads. Each thread ends before the call returns.
 
 use std::num::NonZeroUsize;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
 pub fn cores() -> NonZeroUsize {
-    thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)
+    // Asking takes a dozen system calls.
+    static CORES: LazyLock<NonZeroUsize> =
+        LazyLock::new(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
+    *CORES
 }
 
 /// The results in the items' order. Fewer than `worth_it` items are done on this thread.

@@ -20,18 +20,26 @@ pub fn is_unspaced_script(c: char) -> bool {
 }
 
 /// The words of a text. In a script without spaces each character counts as one.
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
+pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
+        // Most words are ASCII, and going by bytes is several times as fast.
+        rest = &rest[rest.bytes().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?..];
+        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        if rest.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
+            return Some(take(&mut rest, ascii));
+        }
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first = rest.chars().next()?;
-        // Most words are ASCII, and going by bytes is several times as fast.
-        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
-        let others = rest[ascii..].find(|c: char| !c.is_alphanumeric() || is_unspaced_script(c));
-        let (word, after) = rest.split_at(others.map_or(rest.len(), |end| ascii + end).max(first.len_utf8()));
-        rest = after;
-        Some(word)
+        let length = rest.find(|c: char| !c.is_alphanumeric() || is_unspaced_script(c)).unwrap_or(rest.len());
+        Some(take(&mut rest, length.max(first.len_utf8())))
     })
+}
+
+fn take<'a>(rest: &mut &'a str, length: usize) -> &'a str {
+    let (taken, after) = rest.split_at(length);
+    *rest = after;
+    taken
 }
 
 /// Source code, cut into words, strings with their quotes, and single characters. A quote that is not closed within
@@ -44,9 +52,7 @@ pub fn code_tokens(mut rest: &str, longest_string: usize) -> impl Iterator<Item 
             first if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
             other => other.len_utf8(),
         };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
+        Some(take(&mut rest, length))
     })
 }
 

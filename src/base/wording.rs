@@ -1,5 +1,6 @@
 //! What a clause says, and how strongly.
 
+use std::borrow::Cow;
 use std::hash::Hasher;
 use std::sync::Arc;
 
@@ -79,8 +80,12 @@ impl Strength {
 }
 
 /// The text in Unicode's composed form, so that an editor's choice of form is no edit.
-pub fn composed_text(text: &str) -> Text {
+pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+pub fn composed_text(text: &str) -> Text {
+    composed(text).into()
 }
 
 /// A text that many clauses may repeat. A very long one is cut and ends in a hash of the whole, which keeps

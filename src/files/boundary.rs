@@ -34,7 +34,8 @@ pub enum NamedBy {
 }
 
 struct Folder {
-    real: PathBuf,
+    /// Whether a link lies on the way to it.
+    is_linked: bool,
     times_asked: usize,
     /// From some number of files on, one listing is cheaper than asking of each whether it is a link.
     has_no_link: bool,
@@ -86,6 +87,9 @@ impl Boundary {
 
     /// The refusal names the path, and says nothing of what is there.
     pub fn admit(&self, path: &FilePath, route: Route) -> Result<()> {
+        if route != Route::Included && !path.is_in_git() && self.is_inside_without_link(path) {
+            return Ok(());
+        }
         let spelt = self.disk.spelt_path(path);
         let real = self.real(path);
         let verb = if real == spelt { "is" } else { "leads, through a link, to what is" };
@@ -133,12 +137,16 @@ impl Boundary {
     }
 
     fn real(&self, path: &FilePath) -> PathBuf {
+        if self.is_inside_without_link(path) { self.disk.full_path(path) } else { self.disk.real_path(path) }
+    }
+
+    fn is_inside_without_link(&self, path: &FilePath) -> bool {
         if path.leads_outside() {
-            return self.disk.real_path(path);
+            return false;
         }
         let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
         let folder = folders.entry(path.folder()).or_insert_with_key(|folder| Folder {
-            real: self.disk.real_path(folder),
+            is_linked: self.disk.real_path(folder) != self.disk.full_path(folder),
             times_asked: 0,
             has_no_link: false,
         });
@@ -147,11 +155,12 @@ impl Boundary {
             let is_plain = |entry: io::Result<DirEntry>| {
                 entry.and_then(|it| it.file_type()).is_ok_and(|kind| !kind.is_symlink())
             };
-            folder.has_no_link = folder.real.read_dir().is_ok_and(|mut entries| entries.all(is_plain));
+            let entries = self.disk.full_path(&path.folder()).read_dir();
+            folder.has_no_link = entries.is_ok_and(|mut entries| entries.all(is_plain));
         }
-        let (real, has_no_link) = (folder.real.join(path.name()), folder.has_no_link);
+        let Folder { is_linked, has_no_link, .. } = *folder;
         drop(folders);
-        if has_no_link || !self.disk.full_path(path).is_symlink() { real } else { self.disk.real_path(path) }
+        !is_linked && (has_no_link || !self.disk.full_path(path).is_symlink())
     }
 
     /// The folders above the project do not count, since a tool may check a project out below a `.git`.

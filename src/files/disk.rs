@@ -181,18 +181,23 @@ impl Files for Disk {
             .for_each(|above| rules.enter(above));
         let is_wanted = |entry: &DirEntry| {
             let kind = if entry.file_type().is_dir() { Kind::Folder } else { Kind::File };
+            let is_of_no_use = entry.depth() == 1
+                && !walk.only.is_empty()
+                && !walk.only.iter().any(|name| entry.file_name() == name.as_str());
             let is_skipped =
                 kind == Kind::Folder && walk.skip.iter().any(|glob| glob.covers(&name_of(entry.path())));
-            let real =
-                real.as_ref().zip(entry.path().strip_prefix(&start).ok()).map(|(real, rest)| real.join(rest));
-            if is_skipped
-                || entry.file_name() == GIT
-                || real.as_ref().is_some_and(|real| rules.name(real, kind))
-            {
+            if is_of_no_use || is_skipped || entry.file_name() == GIT {
                 return false;
             }
-            real.filter(|_| kind == Kind::Folder).inspect(|folder| rules.enter(folder));
-            true
+            let Some(real) = real.as_ref().filter(|_| kind == Kind::Folder || !rules.are_none()) else {
+                return true;
+            };
+            let real = real.join(entry.path().strip_prefix(&start).unwrap_or(entry.path()));
+            let is_ignored = rules.name(&real, kind);
+            if kind == Kind::Folder && !is_ignored {
+                rules.enter(&real);
+            }
+            !is_ignored
         };
         let mut listed = Vec::new();
         for entry in

@@ -52,6 +52,10 @@ impl Rules {
         }
     }
 
+    pub fn are_none(&self) -> bool {
+        self.0.iter().all(|level| level.patterns.is_empty())
+    }
+
     /// Whether they name the path itself. The nearest rule that matches decides.
     pub fn name(&self, path: &Path, kind: Kind) -> bool {
         for Level { folder, patterns, is_work_tree } in self.0.iter().rev() {

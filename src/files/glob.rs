@@ -55,6 +55,15 @@ impl Glob {
         FilePath::new(&fixed.collect::<Vec<_>>().join("/"))
     }
 
+    /// `src` and `tests` for `{src,tests}/**`. Empty unless its first wildcard is such a list of plain names.
+    fn first_names(&self) -> Vec<String> {
+        let first = self.pattern.as_str().split('/').find(|part| part.contains(WILDCARDS));
+        let names = first.and_then(|part| part.strip_prefix('{')?.strip_suffix('}'));
+        names
+            .filter(|names| !names.contains(WILDCARDS) && !names.contains('}'))
+            .map_or(Vec::new(), |names| names.split(',').map(str::to_owned).collect())
+    }
+
     /// What every match starts with.
     fn fixed_start(&self) -> &str {
         let start = self.pattern.as_str().split_once(WILDCARDS).map(|(start, _)| start);
@@ -145,12 +154,16 @@ impl Inputs {
 
     /// The files that a glob matches and `skip` does not, sorted.
     pub fn find_except(&self, glob: &Glob, skip: &[Glob], ignored: Ignored) -> Result<Vec<FilePath>> {
-        self.find_by(glob, Walk { depth: glob.depth(), ignored, skip }, &mut Listing::default())
+        self.find_by(
+            glob,
+            Walk { depth: glob.depth(), ignored, skip, only: &glob.first_names() },
+            &mut Listing::default(),
+        )
     }
 
     /// Like `find`, ignored files too, for a document that may have a thousand globs for one folder.
     pub fn find_again(&self, glob: &Glob, last: &mut Listing) -> Result<Vec<FilePath>> {
-        self.find_by(glob, Walk { depth: glob.depth(), ignored: Ignored::Listed, skip: &[] }, last)
+        self.find_by(glob, Walk { depth: glob.depth(), ..Walk::DEEP }, last)
     }
 
     fn find_by(&self, glob: &Glob, walk: Walk<'_>, last: &mut Listing) -> Result<Vec<FilePath>> {
@@ -214,7 +227,11 @@ impl Inputs {
         while let Some(link) = links.pop_front() {
             if entered.insert(self.resolve(&link)) {
                 let depth = walk.depth.saturating_sub(link.parts().count() - base.parts().count());
-                let behind = self.meet(glob, self.entries(&link, Walk { depth, ..walk })?.into_iter(), walk);
+                let behind = self.meet(
+                    glob,
+                    self.entries(&link, Walk { depth, only: &[], ..walk })?.into_iter(),
+                    walk,
+                );
                 files.extend(behind.files.into_iter().filter(|file| found.insert(self.resolve(file))));
                 links.extend(behind.linked_folders);
             }

@@ -63,6 +63,8 @@ pub struct Walk<'a> {
     pub ignored: Ignored,
     /// What these match is left out, and a folder that one of them covers is not entered.
     pub skip: &'a [Glob],
+    /// Unless it is empty, a listing may leave out what stands directly in the folder under another name.
+    pub only: &'a [String],
 }
 
 /// What becomes of the files that `.gitignore` names.
@@ -73,8 +75,8 @@ pub enum Ignored {
 }
 
 impl Walk<'_> {
-    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed, skip: &[] };
-    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed, skip: &[] };
+    pub const FLAT: Self = Self { depth: 1, ignored: Ignored::Listed, skip: &[], only: &[] };
+    pub const DEEP: Self = Self { depth: usize::MAX, ignored: Ignored::Listed, skip: &[], only: &[] };
 
     pub(super) fn reaches(self, folder: &FilePath, path: &FilePath) -> bool {
         path.below(folder).is_some_and(|rest| rest.split('/').count() <= self.depth)

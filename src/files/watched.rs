@@ -49,6 +49,7 @@ struct Listing {
     depth: usize,
     ignored: Ignored,
     skip: Vec<Glob>,
+    only: Vec<String>,
     /// None if the folder could not be listed.
     entries: Option<HashMap<FilePath, Listed>>,
 }
@@ -61,8 +62,8 @@ impl Watched {
 
     pub fn has_changed(&self) -> bool {
         let answers = self.answers();
-        let differs = |Listing { folder, depth, ignored, skip, entries }: &Listing| {
-            let today = self.files.list(folder, Walk { depth: *depth, ignored: *ignored, skip });
+        let differs = |Listing { folder, depth, ignored, skip, only, entries }: &Listing| {
+            let today = self.files.list(folder, Walk { depth: *depth, ignored: *ignored, skip, only });
             today.ok().map(HashMap::from_iter) != *entries
         };
         answers.stamps.iter().any(|(path, stamp)| self.stamp(path) != *stamp)
@@ -114,6 +115,7 @@ impl Files for Watched {
             depth: walk.depth,
             ignored: walk.ignored,
             skip: walk.skip.to_vec(),
+            only: walk.only.to_vec(),
             entries: listed.as_ref().ok().map(|entries| entries.iter().cloned().collect()),
         });
         listed

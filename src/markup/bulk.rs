@@ -40,10 +40,12 @@ impl Bulk {
 /// ASCII's punctuation and controls. A row of dashes, full stops, equals signs or spaces counts once.
 fn signs_in(text: &str) -> usize {
     let bytes = text.as_bytes();
-    let is_sign = |[first, second, third]: [u8; 3]| match third {
-        b' ' => second == b' ' && first != b' ',
-        b'-' | b'.' | b'=' => second != third,
-        _ => third.is_ascii_punctuation() || third.is_ascii_control(),
+    let is_sign = |((first, second), third): ((&u8, &u8), &u8)| {
+        let is_in_row = (second == third) & matches!(third, b'-' | b'.' | b'=');
+        let is_gap = (*third == b' ') & (*second == b' ') & (*first != b' ');
+        is_gap | (!third.is_ascii_alphanumeric() & third.is_ascii() & (*third != b' ') & !is_in_row)
     };
-    bytes.windows(3).filter(|three| is_sign([three[0], three[1], three[2]])).count()
+    let onward = |skipped: usize| bytes.get(skipped..).unwrap_or_default();
+    // Without a branch and in 32 bits, so that it vectorises.
+    bytes.iter().zip(onward(1)).zip(onward(2)).map(|three| u32::from(is_sign(three))).sum::<u32>() as usize
 }

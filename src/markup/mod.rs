@@ -46,6 +46,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use self::directions::Directions;
+use self::text::Wanted;
 use crate::base::Text;
 use crate::base::finding::{Refusal, Result, Source};
 use crate::base::index::TiVec;
@@ -126,7 +127,9 @@ impl Document {
         Bulk::default().add(source)?;
         let document = match syntax {
             Syntax::Markdown => markdown::read(source, inheritance),
-            Syntax::Text => text::read(source).map_err(|too_deep| too_deep.refusal(source)),
+            Syntax::Text => {
+                text::read(source, Wanted::Everything).map_err(|too_deep| too_deep.refusal(source))
+            }
             Syntax::Html => html::read(source, html::Dialect::of_html(source.text()), inheritance),
             Syntax::Bikeshed => html::read(source, html::Dialect::Bikeshed, inheritance),
             Syntax::Xml2rfc => xml2rfc::read(source, inheritance),
@@ -134,6 +137,12 @@ impl Document {
             Syntax::Rst => rst::read(source, inheritance),
         }?;
         Ok(Self { syntax, ..document }.inheriting(inheritance))
+    }
+
+    /// Plain text without its paragraphs. It is quoted as it is written, so a quote needs only its sections.
+    pub fn sections_of_text(source: &Arc<Source>) -> Result<Self> {
+        let document = text::read(source, Wanted::Sections).map_err(|too_deep| too_deep.refusal(source))?;
+        Ok(Self { syntax: Syntax::Text, ..document })
     }
 
     /// An included document is as conditional as the place that includes it.

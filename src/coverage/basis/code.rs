@@ -59,7 +59,9 @@ pub(super) fn passage(place: &Place, detail: Detail) -> Option<Passage> {
     let start = span.start + tokens.first()?.0;
     let pieces = if detail == Detail::Pieces { lines(&tokens, source, span.start) } else { Vec::new() };
     let words = pieces.iter().map(|line| line.words.as_str()).collect::<Vec<_>>().join(" ");
-    Some(Passage { place: source.line_place(start), words, compared: spelt(&tokens), pieces })
+    // Finding a line takes a pass through the whole file.
+    let place = if detail == Detail::Pieces { source.line_place(start) } else { source.place(start..start) };
+    Some(Passage { place, words, compared: spelt(&tokens), pieces })
 }
 
 pub fn is_indented(path: &FilePath) -> bool {
@@ -69,7 +71,8 @@ pub fn is_indented(path: &FilePath) -> bool {
 fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {
     let mut tokens = Vec::new();
     let mut add = |span: Range<usize>, longest_string| {
-        for token in text[span].lines().flat_map(|line| code_tokens(line, longest_string)) {
+        for token in text[span].lines().flat_map(|line| code_tokens(line.trim_ascii_start(), longest_string))
+        {
             let is_string = token.len() > 1 && token.starts_with(['"', '\'']);
             if !token.starts_with(char::is_whitespace) {
                 tokens.push((

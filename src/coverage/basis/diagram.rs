@@ -1,11 +1,15 @@
 //! Diagrams in plain text, in which it matters where each thing stands.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::config::Container;
 use crate::markup::lines::plain_lines;
 use crate::markup::{BlockIndex, BlockKind, Document, Typesetting};
 
 /// Prose has none of these. Four spaces are a gap between columns.
-const STROKES: [&str; 6] = ["---", "+-+", "->", "<-", "|", "    "];
+static STROKES: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"---|\+-\+|->|<-|\||    ").ok());
 /// The border of a packet's diagram, where a table has a plain line. Its cells' widths are numbers of bits.
 const RULER: &str = "+-+-+";
 
@@ -25,7 +29,7 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
         });
         printed.map(|(_, line)| line)
     };
-    let is_drawn = |line: &str| STROKES.iter().any(|stroke| line.trim().contains(stroke));
+    let is_drawn = |line: &str| STROKES.as_ref().is_some_and(|strokes| strokes.is_match(line.trim()));
     let is_drawing = match block.kind {
         BlockKind::Row => source.text()[source.line_span(start.saturating_sub(1))].contains(RULER),
         BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(is_drawn),

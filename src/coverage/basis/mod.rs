@@ -66,6 +66,7 @@ enum Content<'a> {
 /// A paragraph, a row, a field of a check, or a piece of code.
 #[derive(Clone)]
 pub struct Passage {
+    /// That of code is its first line, or without its pieces only where it starts.
     pub place: Place,
     /// For people.
     pub words: String,
@@ -253,7 +254,7 @@ impl<'a> Basis<'a> {
             Content::Check(check, _) => registry.checks[check].place.clone(),
             Content::Ruling(ruling) => decisions.rulings[ruling].place.clone(),
             Content::File(_) | Content::Test(_) => {
-                self.passages(part, Detail::Whole).into_iter().next()?.place
+                self.passages(part, Detail::Pieces).into_iter().next()?.place
             }
         })
     }

@@ -1,6 +1,7 @@
 //! A document as passages, with or without the wording of its clauses. Ledgers hold digests of these, so how they are
 //! made is part of the format.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use super::{Detail, Passage, Piece};
 use crate::base::index::{TiVec, each};
 use crate::base::path::FilePath;
 use crate::base::text::fold;
-use crate::base::{ClauseIndex, composed_text};
+use crate::base::{ClauseIndex, composed};
 use crate::markup::{
     BlockIndex, BlockKind, Document, Mark, MarkIndex, MarkKind, Numbering, Unread, UnreadRole, abridged,
 };
@@ -159,7 +160,7 @@ impl Writer<'_> {
             }
             if !draft.words.is_empty() {
                 let Draft { words, shape, pieces } = draft;
-                let compared = [&composed_text(&words), "\0", &shape].concat();
+                let compared = [&composed(&words), "\0", &shape].concat();
                 prose.passages.push(Passage {
                     place: document.source.place(span.clone()),
                     words,
@@ -223,16 +224,17 @@ impl Writer<'_> {
         let document = self.document;
         let (span, text) = (document.blocks[block].text, document.text_of(block));
         let kept = prose.uncut(text, cuts);
-        let mut parts: Vec<String> = kept.iter().map(|bytes| text[bytes.clone()].trim().to_owned()).collect();
+        let mut parts: Vec<Cow<'_, str>> =
+            kept.iter().map(|bytes| text[bytes.clone()].trim().into()).collect();
         for (position, bytes) in kept.iter().enumerate() {
             let start = if position == 0 { 0 } else { bytes.start + 1 };
             let end = if position + 1 == kept.len() { Some(bytes.end) } else { bytes.end.checked_sub(1) };
             let Some(inner) = end.filter(|end| start <= *end).map(|end| start..end) else { continue };
-            parts.push(self.describe(document.marks_in(block, &inner)));
+            parts.push(self.describe(document.marks_in(block, &inner)).into());
             for (offset, Unread { words, .. }) in document.unread_in(block, &inner) {
                 let _ =
                     write!(draft.shape, "{} ", letters(text.get(bytes.start..offset).unwrap_or_default()));
-                parts.push(words.clone());
+                parts.push(words.into());
             }
         }
         if self.detail == Detail::Pieces {
@@ -268,7 +270,8 @@ impl Writer<'_> {
                 BlockKind::Item => position.min(1),
                 _ => 0,
             };
-            let _ = write!(shape, " {}{telling_position}", name(kind));
+            shape.extend([" ", name(kind)]);
+            let _ = write!(shape, "{telling_position}");
         }
         shape.push(';');
     }
@@ -349,7 +352,7 @@ fn plain_target(target: &str, from: &FilePath) -> String {
 
 fn letters(text: &str) -> usize {
     if text.is_ascii() {
-        return text.bytes().filter(u8::is_ascii_alphanumeric).count();
+        return text.bytes().map(|byte| u32::from(byte.is_ascii_alphanumeric())).sum::<u32>() as usize;
     }
     text.chars().filter(|c| c.is_alphanumeric()).count()
 }

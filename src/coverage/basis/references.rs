@@ -63,7 +63,13 @@ impl<'a> Anchors<'a> {
         for part in clause.wording.parts() {
             let numbered = section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number));
             targets.extend(numbered.filter_map(|sections| self.nearest(sections, clause.document)));
-            let braced = part.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+            let braced = part
+                .contains('{')
+                .then(|| part.split("{{"))
+                .into_iter()
+                .flatten()
+                .skip(1)
+                .filter_map(|rest| Some(rest.split_once("}}")?.0));
             targets.extend(braced.filter_map(|anchor| {
                 self.anchored(anchor.trim_start_matches(['<', '!', '?']), clause.document)
             }));
@@ -175,11 +181,19 @@ impl<'a> Anchors<'a> {
 fn section_numbers(text: &str) -> Vec<&str> {
     let mut all = Vec::new();
     // Few clauses have a number at all, and an appendix is the only thing with a letter for one.
-    if !text.bytes().any(|byte| byte.is_ascii_digit()) && !text.contains("ppendi") && !text.contains("nnex") {
+    let has_digit = text.bytes().fold(false, |found, byte| found | byte.is_ascii_digit());
+    if !has_digit && !text.contains("ppendi") && !text.contains("nnex") {
         return all;
     }
     let words: Vec<&str> = text.split(' ').collect();
-    for (position, word) in words.iter().enumerate() {
+    let precedes_number = |position: usize| {
+        words
+            .get(position + 1)
+            .is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
+    };
+    for (position, word) in
+        words.iter().enumerate().filter(|(position, word)| precedes_number(*position) || !word.is_ascii())
+    {
         let bare = word.trim_start_matches(['(', '[', '"', '“']);
         let after_sign = bare.strip_prefix('§').map(|rest| rest.trim_start_matches('§'));
         if after_sign.is_none() && !NOUNS.iter().any(|noun| bare.eq_ignore_ascii_case(noun)) {

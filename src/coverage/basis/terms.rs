@@ -55,6 +55,32 @@ pub struct Terms {
     by_spelling: HashMap<Vec<String>, Definitions>,
     /// For the first word of a spelling, how many words the longest has.
     longest: HashMap<String, usize>,
+    sieve: Sieve,
+}
+
+/// Rules out most words of a clause, by their first letter and their length, before their singular is worked out.
+#[derive(Default)]
+struct Sieve([u32; 16]);
+
+impl Sieve {
+    /// A plural has up to two more letters.
+    fn add(&mut self, singular: &str) {
+        (0..=2).for_each(|more| self.0[Self::row(singular)] |= Self::bit(singular.len() + more));
+    }
+
+    /// The word is in ASCII.
+    fn may_hold(&self, word: &str) -> bool {
+        self.0[Self::row(word)] & Self::bit(word.len()) != 0
+    }
+
+    /// The same for a capital, and for `i` and `y`, since the singular of `ies` is `y`.
+    fn row(word: &str) -> usize {
+        word.bytes().next().map_or(0, |first| usize::from(first % 16))
+    }
+
+    fn bit(length: usize) -> u32 {
+        1 << (length % 32)
+    }
 }
 
 /// Those of one spelling. A standard may have one in each chapter, so a clause does not go through them all.
@@ -90,24 +116,22 @@ impl Terms {
         let mut used = Vec::new();
         let mut first = String::new();
         for part in clause.wording.parts().filter(|_| !self.all.is_empty()) {
-            let words: Vec<&str> = words(part).collect();
-            let mut rest = &words[..];
-            while let Some(word) = rest.first() {
-                write_singular(word, &mut first);
-                let Some(longest) = self.longest.get(&first).map(|longest| rest.len().min(*longest)) else {
-                    rest = &rest[1..];
+            let mut rest = words(part);
+            while let Some(word) = rest.next() {
+                if word.is_ascii() && !self.sieve.may_hold(word) {
                     continue;
-                };
-                let spelling: Vec<String> = rest[..longest].iter().copied().map(singular).collect();
-                let found = (1..=longest)
-                    .rev()
-                    .find_map(|length| Some((length, self.by_spelling.get(&spelling[..length])?)));
-                used.extend(
-                    found
-                        .into_iter()
-                        .flat_map(|(_, defined)| self.nearest(defined, clause, around, standards)),
-                );
-                rest = &rest[found.map_or(1, |(length, _)| length)..];
+                }
+                write_singular(word, &mut first);
+                let Some(longest) = self.longest.get(&first) else { continue };
+                let spelling =
+                    Vec::from_iter([word].into_iter().chain(rest.clone()).take(*longest).map(singular));
+                let mut lengths = (1..=spelling.len()).rev();
+                if let Some((length, defined)) =
+                    lengths.find_map(|length| Some((length, self.by_spelling.get(&spelling[..length])?)))
+                {
+                    used.extend(self.nearest(defined, clause, around, standards));
+                    rest.by_ref().take(length - 1).for_each(drop);
+                }
             }
         }
         used
@@ -177,6 +201,7 @@ impl Terms {
             {
                 let longest = self.longest.entry(first.clone()).or_default();
                 *longest = words.len().max(*longest);
+                self.sieve.add(first);
                 let defined = self.by_spelling.entry(words.to_vec()).or_default();
                 defined.all.push(index);
                 defined.sections.insert(term.section);

@@ -139,6 +139,8 @@ fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize
 
 /// How many occurrences of each half of a quote are tried. It bounds the work in a repetitive section.
 const MOST_TRIED: usize = 1_000;
+/// In bytes. In a shorter one, trying them all costs less than ruling them out.
+const LONG_SECTION: usize = 10_000;
 
 /// What the quote did to one character of the text.
 #[derive(Clone, Copy)]
@@ -150,7 +152,7 @@ enum Slip {
 
 /// The first span that is one slip from the quote.
 fn find_slip(text: &str, quote: &str) -> Option<Range<usize>> {
-    if needs_two_slips(text, quote) { None } else { find_by_halves(text, quote) }
+    if text.len() > LONG_SECTION && needs_two_slips(text, quote) { None } else { find_by_halves(text, quote) }
 }
 
 /// Rules out most stale quotes, which saves trying each occurrence of a half that many sentences share.

@@ -6,6 +6,9 @@ use crate::base::text::fold;
 
 /// Calls `visit` with each inline event of the text, and the Markdown that it came from.
 pub fn each_event(markdown: &str, mut visit: impl FnMut(Event<'_>, &str)) {
+    if !markdown.contains(['*', '_', '~', '`', '[', '<', '&', '\\']) {
+        return visit(Event::Text(fold(markdown).into()), "");
+    }
     // After this opener and on one line, nothing in the text can start a block.
     const OPENER: &str = "x ";
     let line = format!("{OPENER}{}", fold(markdown));

@@ -150,12 +150,11 @@ fn has_short_term(text: &str) -> bool {
 
 /// Whether a parameter's name has a line to itself, with its description indented below.
 fn is_lone_term(term: &TextLine<'_>, next: &TextLine<'_>) -> bool {
-    let is_name = term.text.split(' ').count() <= MOST_WORDS_IN_A_NAME
-        && !term.text.ends_with(['.', ',', '{', '('])
-        && !has_keyword(term.text);
-    is_name
-        && next.gap == Gap::None
+    next.gap == Gap::None
         && next.indent > term.indent
+        && term.text.split(' ').nth(MOST_WORDS_IN_A_NAME).is_none()
+        && !term.text.ends_with(['.', ',', '{', '('])
+        && !has_keyword(term.text)
         && Bullet::of(term).is_none()
         && Bullet::of(next).is_none()
 }

@@ -35,6 +35,14 @@ struct TextReader {
     /// While ASN.1 or a quoted heading stands to the left of the body, the column at which the body goes on.
     interrupted_body: Option<usize>,
     is_in_contents: bool,
+    wanted: Wanted,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wanted {
+    Everything,
+    /// And the page headers and footers.
+    Sections,
 }
 
 struct Level {
@@ -45,7 +53,7 @@ struct Level {
     margin: usize,
 }
 
-pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
+pub(super) fn read(source: &Arc<Source>, wanted: Wanted) -> Result<Document, TooDeep> {
     let mut builder = Builder::new(source);
     builder.set_typesetting(Typesetting::ByHand);
     let lines = pages::lines(source.text(), &mut builder);
@@ -60,6 +68,7 @@ pub(super) fn read(source: &Arc<Source>) -> Result<Document, TooDeep> {
         margin: None,
         interrupted_body: None,
         is_in_contents: false,
+        wanted,
     };
     let mut rest = lines.as_slice();
     while !rest.is_empty() {
@@ -85,8 +94,10 @@ impl TextReader {
         }
         self.follow_interruptions(lines);
         if let Some(length) = blocks::table_length(lines) {
-            self.close_beyond(first.indent);
-            blocks::read_table(&lines[..length], &mut self.builder)?;
+            if self.wanted == Wanted::Everything {
+                self.close_beyond(first.indent);
+                blocks::read_table(&lines[..length], &mut self.builder)?;
+            }
             return Ok(length);
         }
         self.paragraph(lines)
@@ -134,6 +145,9 @@ impl TextReader {
         } else {
             Paragraph::at(lines, self.layout)
         };
+        if self.wanted == Wanted::Sections {
+            return Ok(lines.len());
+        }
         self.close_beyond(first.indent);
         let words = match opening {
             Opening::Bullet(bullet) => {

@@ -99,11 +99,12 @@ pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<
 fn written_lines(source: &str) -> Vec<TextLine<'_>> {
     let mut lines = Vec::new();
     let mut gap = Gap::Blank;
+    let mut feeds = memchr::memchr_iter(FORM_FEED as u8, source.as_bytes()).peekable();
     for (offset, whole) in plain_lines(source) {
-        if whole.contains(FORM_FEED) {
+        while feeds.next_if(|at| *at < offset + whole.len()).is_some() {
             gap = Gap::Page;
         }
-        let text = without_bar(whole.trim());
+        let text = without_bar(whole.trim_ascii_start().trim());
         if text.is_empty() {
             gap = gap.max(Gap::Blank);
             continue;

@@ -184,8 +184,8 @@ fn render_page(page: &PageConfig, context: &Arc<Context>, inputs: &Arc<Inputs>) 
     filters::add_for_text(&mut environment, dialect_of(page));
     links::add(&mut environment, page, context);
     environment.add_function("schema", |name: Serde<SchemaName>| name.text());
-    let variables = context.with(context! { page => page_variable(page, config)? });
-    let text = template::render(&environment, page.template.name(), variables, inputs)
+    let variables = (context, page_variable(page, config)?);
+    let text = template::render(environment, page.template.name(), variables, inputs)
         .map_err(|refusal| refusal.or_at(config.place(&page.template)))?;
     with_front_matter(page, made_safe(text, page), config)
 }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use minijinja::Value;
-use minijinja::value::{Enumerator, Object};
+use minijinja::value::{Enumerator, Object, from_args};
+use minijinja::{Error, ErrorKind, State, Value};
 use serde::Serialize;
 
-use super::context::of;
+use super::citations::citations;
+use super::context::{lazy_list, of};
 use crate::base::ClauseIndex;
 use crate::coverage::Joined;
 use crate::render::json::{ClauseView, SectionView};
@@ -26,6 +27,15 @@ pub fn clause(joined: &Joined, index: ClauseIndex) -> Value {
 pub fn list<T: Serialize>(items: &[T]) -> Value {
     static EMPTY: LazyLock<Value> = LazyLock::new(|| Vec::<Value>::new().into());
     if items.is_empty() { EMPTY.clone() } else { of(items) }
+}
+
+/// The coverage page asks only whether there is any.
+fn lazy_evidence(joined: &Joined, index: ClauseIndex) -> Value {
+    let (joined, whole) = (joined.clone(), OnceLock::new());
+    lazy_list(0..joined.coverage().clauses[index].evidence.shown().count(), move |position: usize| {
+        let whole = whole.get_or_init(|| of(ClauseView::evidence_of(&joined.coverage().clauses[index])));
+        whole.get_item_by_index(position).unwrap_or_default()
+    })
 }
 
 impl LazyClause {
@@ -58,10 +68,23 @@ impl Object for LazyClause {
             "tests" => list(verdict.map_or(&[], |verdict| &verdict.tests)),
             "breaks" => list(verdict.map_or(&[], |verdict| &verdict.breaks)),
             "note" => verdict.and_then(|verdict| verdict.note.as_deref()).into(),
-            "evidence" => list(&ClauseView::evidence_of(joined)),
+            "evidence" => lazy_evidence(&self.joined, self.index),
             "held_back" => joined.is_held_back().into(),
             _ => self.whole().as_object()?.get_value_by_str(key)?,
         })
+    }
+
+    fn call_method(
+        self: &Arc<Self>,
+        _: &mut State<'_, '_>,
+        name: &str,
+        arguments: &[Value],
+    ) -> Result<Value, Error> {
+        if name != "citations" {
+            return Err(ErrorKind::UnknownMethod.into());
+        }
+        let (lines,) = from_args(arguments)?;
+        Ok(citations(&self.joined.coverage().clauses[self.index], lines))
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {

@@ -37,10 +37,9 @@ pub struct Context {
 }
 
 /// A list whose items are made when they are read, so that a long one takes no memory.
-struct LazyList<I> {
-    joined: Joined,
+struct LazyList<F> {
     indices: Range<usize>,
-    item: fn(&Joined, I) -> Value,
+    item: F,
 }
 
 /// Those of one page. minijinja's own way to merge two maps is slow for a name that neither has, such as a function's.
@@ -83,6 +82,10 @@ const VARIABLES: [(&str, Make); 24] = [
 
 pub fn of(value: impl Serialize) -> Value {
     Serde(value).into()
+}
+
+pub fn lazy_list(indices: Range<usize>, item: impl Fn(usize) -> Value + Send + Sync + 'static) -> Value {
+    Value::from_object(LazyList { indices, item })
 }
 
 fn token(joined: &Joined, index: TokenIndex) -> Value {
@@ -192,8 +195,8 @@ impl Context {
     }
 
     fn list<I: Index + 'static>(&self, range: Range<I>, item: fn(&Joined, I) -> Value) -> Value {
-        let indices = range.start.into()..range.end.into();
-        Value::from_object(LazyList { joined: self.joined.clone(), indices, item })
+        let joined = self.joined.clone();
+        lazy_list(range.start.into()..range.end.into(), move |index| item(&joined, index.into()))
     }
 }
 
@@ -216,14 +219,13 @@ impl Object for Variables {
     }
 }
 
-impl<I: Index + 'static> Object for LazyList<I> {
+impl<F: Fn(usize) -> Value + Send + Sync> Object for LazyList<F> {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Seq
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let index = self.indices.clone().nth(key.as_usize()?)?;
-        Some((self.item)(&self.joined, index.into()))
+        self.indices.clone().nth(key.as_usize()?).map(&self.item)
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -237,7 +239,7 @@ impl fmt::Debug for Context {
     }
 }
 
-impl<I> fmt::Debug for LazyList<I> {
+impl<F> fmt::Debug for LazyList<F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{} items]", self.indices.len())
     }

@@ -127,6 +127,7 @@ impl Part {
         "playbook",
         "read-more",
         "rulings",
+        "sections",
         "themes",
         "top",
         "uncited-checks"

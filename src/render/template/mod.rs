@@ -1,5 +1,6 @@
 //! Running templates: strictly, with fuel, and with escaping only where a template asks for it.
 
+mod citations;
 mod clause;
 pub mod context;
 pub mod filters;
@@ -8,12 +9,14 @@ pub mod loader;
 pub mod markdown;
 mod outline;
 pub mod site;
+mod slices;
 
 use std::error::Error as _;
 use std::io;
+use std::sync::Arc;
 
 use minijinja::syntax::SyntaxConfig;
-use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value, context};
 
 use self::context::Context;
 use self::loader::compiled_in;
@@ -55,15 +58,21 @@ pub fn fuel(sources: &Sources) -> u64 {
 
 /// Renders the template that the environment's loader gives for this name.
 pub fn render(
-    environment: &Environment<'_>,
+    mut environment: Environment<'_>,
     name: &str,
-    variables: Value,
+    (context, page): (&Arc<Context>, Value),
     inputs: &Inputs,
 ) -> Result<String> {
+    let variables = context.with(context! { page => page.clone() });
     match BuiltIn::named(name).filter(|_| loader::replaced_parts(inputs).is_empty()) {
-        Some(_) => render_here(environment, name, variables, inputs),
+        Some(built_in) => {
+            if built_in == BuiltIn::StandardCoverage {
+                slices::render_ahead(&mut environment, context, &page, inputs)?;
+            }
+            render_here(&environment, name, variables, inputs)
+        }
         None => {
-            parallel::with_stack(STACK_SIZE, || render_here(environment, name, variables.clone(), inputs))
+            parallel::with_stack(STACK_SIZE, || render_here(&environment, name, variables.clone(), inputs))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The ledger: for each clause, the wording on record and its verdict.
 
 mod basis;
+mod plain;
 mod records;
 
 use std::sync::Arc;
@@ -42,7 +43,7 @@ pub struct LedgerFile {
     #[schemars(range(min = FORMAT, max = FORMAT))]
     format: Option<i64>,
     /// The version of the rules that cut the clauses.
-    #[schemars(range(min = 2, max = 2))]
+    #[schemars(range(min = 1))]
     reader: Option<i64>,
     clause: Vec<At<WrittenEntry>>,
     excluded: Vec<At<ExclusionRecord>>,
@@ -62,25 +63,10 @@ impl Ledger {
         parse::refuse_unknown_version(&source, "format", FORMAT)?;
         parse::refuse_unknown_version(&source, "reader", reader)?;
         refuse_earlier_format(&source)?;
-        let chunks = parse_ledger(&source)?;
-        let mut entries = Vec::with_capacity(chunks.iter().map(|chunk| chunk.tables.clause.len()).sum());
-        let mut exclusions = Vec::new();
-        let mut rulings = Vec::new();
-        let mut records = Vec::new();
-        for Chunk { offset, tables } in chunks {
-            append(&mut entries, tables.clause, offset, WrittenEntry::into_entry);
-            append(&mut exclusions, tables.excluded, offset, ExclusionRecord::with_origin);
-            append(&mut rulings, tables.ruling, offset, RulingRecord::with_origin);
-            append(&mut records, tables.part, offset, PartRecord::with_origin);
-        }
+        let Tables { entries, exclusions, mut rulings, parts } = Tables::of(&source)?;
         rulings.retain(|record| record.applied);
-        Ok(Self {
-            source,
-            entries: entries.into(),
-            exclusions,
-            rulings,
-            parts: records.into_iter().map(|record| (record.name.clone(), record)).collect(),
-        })
+        let parts = parts.into_iter().map(|record| (record.name.clone(), record)).collect();
+        Ok(Self { source, entries: entries.into(), exclusions, rulings, parts })
     }
 
     pub fn part(&self, name: &PartName) -> Option<&PartRecord> {
@@ -107,8 +93,7 @@ impl Ledger {
 /// It is asked before the tables are read, since those of an earlier format are others.
 fn refuse_earlier_format(source: &Arc<Source>) -> Result<()> {
     let text = source.text();
-    let head = if text.starts_with("[[") { "" } else { &text[..next_header(text, 0).unwrap_or(text.len())] };
-    match head.parse::<toml::Table>() {
+    match head_of(text).parse::<toml::Table>() {
         Ok(keys) if keys.get("format") != Some(&FORMAT.into()) && !text.trim().is_empty() => {
             let message =
                 format!("`{}` is not in format {FORMAT}, so an earlier mustcov wrote it", source.path());
@@ -118,57 +103,83 @@ fn refuse_earlier_format(source: &Arc<Source>) -> Result<()> {
     }
 }
 
-// Parsing a ledger a few tables at a time. One tree of the whole file would take many times its size.
-
-/// Some whole tables of the file.
-pub struct Chunk {
-    /// Where it starts. The spans of its tables count from here.
-    pub offset: usize,
-    pub tables: LedgerFile,
+/// What stands above the first table.
+fn head_of(text: &str) -> &str {
+    if text.starts_with("[[") { "" } else { text.split_once("\n[[").map_or(text, |(head, _)| head) }
 }
 
-/// A chunk ends at the first header after this many bytes, which keeps its tree small.
-const SHORTEST_CHUNK: usize = 16 * 1024;
+// Parsing a ledger a table at a time. One tree of the whole file would take many times its size.
 
-pub fn parse_ledger(source: &Arc<Source>) -> Result<Vec<Chunk>> {
-    match parse_in_chunks(source.text()) {
-        Some(chunks) => Ok(chunks),
-        // A cut inside a multi-line string fails too, so only the whole file can say what is wrong.
-        None => {
+/// A ledger as far as it is read.
+#[derive(Default)]
+struct Tables {
+    entries: Vec<Entry>,
+    exclusions: Vec<ExclusionRecord>,
+    rulings: Vec<RulingRecord>,
+    parts: Vec<PartRecord>,
+}
+
+impl Tables {
+    fn of(source: &Arc<Source>) -> Result<Self> {
+        Self::one_by_one(source.text()).map(Ok).unwrap_or_else(|| {
+            // A cut inside a multi-line string fails too, so only the whole file can say what is wrong.
             let help = "keep either side, and delete the marker lines; `mustcov check` then shows each verdict that has to be confirmed again";
-            let tables = parse::toml(source)
-                .or_else(|refusal| parse::refuse_conflict(source, help).and(Err(refusal)))?;
-            Ok(vec![Chunk { offset: 0, tables }])
+            let whole =
+                parse::toml(source).or_else(|refusal| parse::refuse_conflict(source, help).and(Err(refusal)))?;
+            let mut tables = Self::default();
+            tables.add(whole, 0);
+            Ok(tables)
+        })
+    }
+
+    fn one_by_one(text: &str) -> Option<Self> {
+        let mut tables = Self::default();
+        let mut start = 0;
+        // Tables in a list of the head would clash with those below, which only the whole file shows.
+        if head_of(text).parse::<toml::Table>().ok()?.values().any(toml::Value::is_array) {
+            return None;
         }
+        for end in memchr::memmem::find_iter(text.as_bytes(), "\n[[").map(|at| at + 1).chain([text.len()]) {
+            if tables.add_plain(&text[start..end], start).is_none() {
+                tables.add(toml::from_str(&text[start..end]).ok()?, start);
+            }
+            start = end;
+        }
+        Some(tables)
+    }
+
+    fn add_plain(&mut self, table: &str, offset: usize) -> Option<()> {
+        match table.split_once('\n')? {
+            ("[[clause]]", body) => {
+                push(&mut self.entries, plain::table(body)?, offset, WrittenEntry::into_entry)
+            }
+            ("[[part]]", body) => push(&mut self.parts, plain::table(body)?, offset, PartRecord::with_origin),
+            ("[[excluded]]", body) => {
+                push(&mut self.exclusions, plain::table(body)?, offset, ExclusionRecord::with_origin)
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// The spans of its tables count from `offset`.
+    fn add(&mut self, file: LedgerFile, offset: usize) {
+        append(&mut self.entries, file.clause, offset, WrittenEntry::into_entry);
+        append(&mut self.exclusions, file.excluded, offset, ExclusionRecord::with_origin);
+        append(&mut self.rulings, file.ruling, offset, RulingRecord::with_origin);
+        append(&mut self.parts, file.part, offset, PartRecord::with_origin);
     }
 }
 
-/// Adds one chunk's tables of one kind to `all`. `finish` gives each its origin in the whole file.
-pub fn append<T, U>(
-    all: &mut Vec<U>,
-    tables: Vec<At<T>>,
-    offset: usize,
-    finish: impl Fn(T, Option<Origin>) -> U,
-) {
+/// Gives a table its origin in the whole file.
+type Finish<T, U> = fn(T, Option<Origin>) -> U;
+
+fn push<T, U>(all: &mut Vec<U>, table: T, offset: usize, finish: Finish<T, U>) {
+    all.push(finish(table, Some(Origin { index: all.len(), offset })));
+}
+
+fn append<T, U>(all: &mut Vec<U>, tables: Vec<At<T>>, offset: usize, finish: Finish<T, U>) {
     for (table, span) in tables.into_iter().map(At::into_parts) {
-        let origin = Origin { index: all.len(), offset: offset + span.start };
-        all.push(finish(table, Some(origin)));
+        push(all, table, offset + span.start, finish);
     }
-}
-
-fn parse_in_chunks(text: &str) -> Option<Vec<Chunk>> {
-    let mut chunks = Vec::new();
-    let mut offset = 0;
-    while offset < text.len() {
-        let end = next_header(text, offset + SHORTEST_CHUNK).unwrap_or(text.len());
-        chunks.push(Chunk { offset, tables: toml::from_str(&text[offset..end]).ok()? });
-        offset = end;
-    }
-    Some(chunks)
-}
-
-/// The start of the first line after `from` that opens with `[[`.
-fn next_header(text: &str, from: usize) -> Option<usize> {
-    let line_end = from + memchr::memmem::find(text.as_bytes().get(from..)?, b"\n[[")?;
-    Some(line_end + 1)
 }

@@ -12,7 +12,7 @@ use crate::base::path::FilePath;
 use crate::base::phrase::{count, list};
 use crate::base::text::words;
 use crate::base::{Text, parallel};
-use crate::config::{Config, ExcludeRule, StandardConfig};
+use crate::config::{Config, ExcludeRule, StandardConfig, Syntax};
 use crate::files::{Ignored, Inputs};
 use crate::markup::Document;
 
@@ -76,10 +76,14 @@ fn parts_of(
 
 fn untracked(settings: &StandardConfig, parts: &[Part]) -> Result<Vec<StandardDocument>> {
     let document = |part: &Part| {
+        let content = match part.syntax {
+            Syntax::Text if settings.label.is_none() => Document::sections_of_text(&part.source)?,
+            _ => reading::parse(part, settings)?,
+        };
         Ok(StandardDocument {
             url: url_of(settings, part.source.path()),
             included_at: part.included_at.clone(),
-            ..StandardDocument::untracked(reading::parse(part, settings)?)
+            ..StandardDocument::untracked(content)
         })
     };
     parallel::map(parts, reading::FEWEST_FOR_THREADS, document).into_iter().collect()

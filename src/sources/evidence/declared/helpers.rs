@@ -104,11 +104,12 @@ fn defined_by(line: &[u8]) -> Option<&[u8]> {
         return None;
     }
     let line = after("pub(", b')').unwrap_or(line);
-    let (head, rest) =
-        line.split_at(line.iter().position(|byte| b"(={;".contains(byte)).unwrap_or(line.len()));
+    let (head, rest) = line.split_at(
+        line.iter().position(|byte| matches!(byte, b'(' | b'=' | b'{' | b';')).unwrap_or(line.len()),
+    );
     let is_definer = |name: &&[u8]| DEFINERS.iter().any(|definer| definer.as_bytes() == *name);
     let is_assignment = rest.starts_with(b"=") && !rest.starts_with(b"==");
-    let without_type = &head[..memchr::memmem::find(head, b": ").unwrap_or(head.len())];
+    let without_type = &head[..head.windows(2).position(|pair| pair == b": ").unwrap_or(head.len())];
     match names(without_type).skip_while(|name| !is_definer(name)).find(|name| !is_definer(name)) {
         // `impl<T> Fit for Lid<T>` belongs to `Lid`.
         Some(_) if head.starts_with(b"impl") => {
@@ -117,7 +118,7 @@ fn defined_by(line: &[u8]) -> Option<&[u8]> {
             outside.rfind(|part| names(part).next().is_some()).and_then(|part| names(part).next_back())
         }
         // In Java, a type stands between the two.
-        Some(name) if !names(head).any(|name| name == b"final") || !is_assignment => Some(name),
+        Some(name) if !is_assignment || !names(head).any(|name| name == b"final") => Some(name),
         _ if is_assignment => names(without_type).rfind(|name| !name[0].is_ascii_digit()),
         _ => names(head)
             .next_back()

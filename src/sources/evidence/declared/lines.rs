@@ -6,9 +6,6 @@ use super::language::COMMENT;
 use super::patterns::{Declaration, Kind};
 use super::{Language, Mask};
 
-/// A line that starts with one of these goes on with the declaration above it, even at the same depth.
-const CONTINUATIONS: [&str; 4] = ["{", ")", "]", "where"];
-
 /// The lines of a mask.
 pub(super) struct Lines<'a>(pub Vec<Line<'a>>);
 
@@ -17,6 +14,16 @@ pub(super) struct Line<'a> {
     pub indent: usize,
     /// What follows the indentation.
     pub rest: &'a [u8],
+    content: Content,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    /// A comment, or a blank line.
+    Comment,
+    /// It goes on with the declaration above it, even at the same depth.
+    Continuation,
+    Statement,
 }
 
 pub(super) struct Extent {
@@ -36,7 +43,14 @@ impl<'a> Lines<'a> {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
             let rest = code[start..end].trim_ascii_start();
-            lines.push(Line { start, indent: end - start - rest.len(), rest });
+            let content = match rest {
+                [b'{' | b')' | b']', ..] | [b'w', b'h', b'e', b'r', b'e', ..] => Content::Continuation,
+                _ if rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace()) => {
+                    Content::Comment
+                }
+                _ => Content::Statement,
+            };
+            lines.push(Line { start, indent: end - start - rest.len(), rest, content });
             start = end + 1;
         }
         Self(lines)
@@ -156,16 +170,16 @@ impl Line<'_> {
 
     /// True of a blank line too.
     pub fn is_comment(&self) -> bool {
-        self.rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace())
+        self.content == Content::Comment
     }
 
     /// A line that closes a block still belongs to it.
     pub fn ends_what_is_at(&self, indent: usize) -> bool {
-        let closes = self.starts_with("}") || self.rest.trim_ascii_end() == b"end";
-        self.opens_statement() && (self.indent < indent || (self.indent == indent && !closes))
+        let closes = || self.starts_with("}") || self.rest.trim_ascii_end() == b"end";
+        self.opens_statement() && (self.indent < indent || (self.indent == indent && !closes()))
     }
 
     pub fn opens_statement(&self) -> bool {
-        !self.is_comment() && !CONTINUATIONS.iter().any(|opener| self.starts_with(opener))
+        self.content == Content::Statement
     }
 }

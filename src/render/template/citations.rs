@@ -1,0 +1,41 @@
+//! The citations of one clause as a page lists them: by their kind, and with each file, test and remark once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use minijinja::{Value, context};
+
+use super::clause::list;
+use crate::coverage::{JoinedClause, Weight};
+use crate::sources::evidence::{Annotation, Remarks};
+
+/// Without `lines`, moving code within its file must leave the page as it is.
+pub fn citations(clause: &JoinedClause<'_>, lines: bool) -> Value {
+    let mut kinds = BTreeMap::<_, Vec<&Annotation>>::new();
+    for cite in clause.evidence.shown() {
+        kinds
+            .entry((cite.annotation.role.into(), cite.weight == Weight::Partial))
+            .or_default()
+            .push(cite.annotation);
+    }
+    let group = |((kind, partial), cited): ((&str, bool), Vec<&Annotation>)| {
+        let remarks = |of: fn(&Remarks) -> Option<&str>| distinct(cited.iter().map(|each| of(&each.remarks)));
+        let places = cited.chunk_by(|a, b| !lines && a.place.file() == b.place.file()).map(|together| {
+            let place = &together[0].place;
+            let tests = together.iter().map(|each| Some(each.binding.test()?.name.as_str()));
+            context! { file => place.file().as_str(), line => place.line().filter(|_| lines), tests => distinct(tests) }
+        });
+        context! {
+            type => kind,
+            partial,
+            places => places.collect::<Value>(),
+            reasons => remarks(|remarks| remarks.reason.as_deref()),
+            issues => remarks(|remarks| remarks.issue.as_deref()),
+            features => remarks(|remarks| remarks.feature.as_deref()),
+        }
+    };
+    kinds.into_iter().map(group).collect()
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = Option<&'a str>>) -> Value {
+    list(&Vec::from_iter(BTreeSet::from_iter(texts.flatten().filter(|text| !text.is_empty()))))
+}
