@@ -31,6 +31,14 @@ impl FilePath {
         Self(format!("{}{}", root_of(path), parts.join("/")).into())
     }
 
+    /// `FILE#WORDS`, of which only the file is tidied. `C#/a.cs` has no words.
+    pub fn with_words(name: &str) -> Self {
+        match name.split_once('#').filter(|(_, words)| !words.starts_with(['/', '\\'])) {
+            Some((file, words)) => Self(format!("{}#{words}", Self::new(file).0).into()),
+            None => Self::new(name),
+        }
+    }
+
     /// A path as the system spells it.
     pub fn of(path: &Path) -> Self {
         Self::new(&path.to_string_lossy())

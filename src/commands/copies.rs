@@ -56,9 +56,6 @@ pub fn document(command: &FromCommand, root: &Disk) -> Result<String> {
     if printed.text().trim().is_empty() {
         return Err(failure(command, "printed nothing", "make it print the document on standard output"));
     }
-    if printed.text().contains('\0') {
-        return Err(failure(command, "printed binary data", "make it print the document as text"));
-    }
     Ok(printed.text().to_owned())
 }
 
@@ -100,7 +97,7 @@ fn stale_copy(Renewal { path, old, text, .. }: &Renewal) -> Finding {
     let on_file = unify_newlines(old.text.clone());
     let same = on_file.lines().zip(text.lines()).take_while(|(was, is)| was == is).count();
     let [was, is] = [&on_file, text].map(|text| text.lines().nth(same).unwrap_or_default());
-    let place = Place::Line(path.clone(), on_file.lines().count().min(same + 1));
+    let place = Place::Line(path.clone(), on_file.lines().count().max(1).min(same + 1));
     Finding::new(Code::StaleCopy, place, format!("`{path}` is not what its command prints"))
         .edit("first change", was, is)
         .help(Remedy::offer("run", Fix::RenewCopies))

@@ -83,7 +83,7 @@ fn dated(path: &FilePath, here: &Inputs, root: Option<&Disk>) -> ResultFile {
     /// The years that RFC 3339 and humantime can spell end here, in seconds after 1970.
     const YEAR_10000: Duration = Duration::from_secs(253_402_300_800);
     let full = here.disk().map(|here| here.full_path(path));
-    let time = full.as_ref().and_then(|full| full.metadata().ok()?.modified().ok());
+    let time = here.disk().and_then(|here| here.modified(path));
     let time = time.filter(|time| time.duration_since(UNIX_EPOCH).is_ok_and(|age| age < YEAR_10000));
     ResultFile {
         file: root.zip(full).map_or_else(|| path.clone(), |(root, full)| root.name_of(&full)),

@@ -11,7 +11,7 @@ use crate::coverage::{Coverage, JoinedClause};
 use crate::files::Glob;
 use crate::markup::Section;
 use crate::project::Project;
-use crate::sources::standard::{Standard, Standards};
+use crate::sources::standard::{Clause, Standard, Standards};
 
 /// A part of the standards. Every filter given has to hold.
 #[derive(Default, clap::Args)]
@@ -39,7 +39,10 @@ pub fn clauses_in(project: &Project, scope: &Scope) -> Result<Vec<ClauseIndex>> 
     let file = scope.file.as_deref().map(|file| Glob::or_literal(FilePath::new(file)));
     refuse_unknown(project, scope, file.as_ref())?;
     let holds = |JoinedClause { clause, source, tags, .. }: &JoinedClause<'_>| {
-        let is_in = |name: &String| clause.section.lineage().any(|section| is_section(section, name));
+        let is_in = |name: &String| {
+            clause.section.lineage().any(|section| is_section(section, name))
+                || is_labelled_below(clause, name)
+        };
         let is_of = |name: &String| is_standard(standards.standard_of(clause.document), standards, name);
         scope.level.is_none_or(|level| level == clause.strength)
             && scope.tag.as_deref().is_none_or(|tag| tags.contains(&tag))
@@ -56,6 +59,7 @@ fn refuse_unknown(project: &Project, scope: &Scope, file: Option<&Glob>) -> Resu
     let sections = standards.documents.iter().flat_map(|document| &document.content.sections);
     if let Some(name) = &scope.section
         && !sections.clone().any(|section| is_section(section, name))
+        && !standards.clauses.iter().any(|clause| is_labelled_below(clause, name))
     {
         return Err(unknown_filter("section", name, sections.map(|section| &*section.title)));
     }
@@ -84,12 +88,20 @@ pub fn unknown_filter<'a>(noun: &str, name: &str, known: impl Iterator<Item = &'
     Refusal::new(format!("no {noun} is called `{name}`"), help)
 }
 
+fn is_below(number: &str, name: &str) -> bool {
+    number
+        .strip_prefix(name.trim_end_matches('.'))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// Where no heading has a number, a label such as `1.1.2` stands for one.
+fn is_labelled_below(clause: &Clause, name: &str) -> bool {
+    clause.section.number.is_none()
+        && clause.label.as_ref().is_some_and(|label| is_below(label.as_str(), name))
+}
+
 fn is_section(section: &Section, name: &str) -> bool {
-    let is_below = section
-        .own_number()
-        .and_then(|number| number.strip_prefix(name.trim_end_matches('.')))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
-    is_below
+    section.own_number().is_some_and(|number| is_below(number, name))
         || [&section.title, &section.heading]
             .into_iter()
             .chain(section.anchors())

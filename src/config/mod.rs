@@ -237,7 +237,8 @@ fn policies(
     }
     for (code, policy) in levels {
         if code.is_fixed() && **policy != Policy::Error {
-            let message = format!("`{code}` is an error of the account, which cannot be lowered");
+            let message =
+                format!("`{code}` cannot be lowered, since it means that a rule may have been missed");
             return file.refuse(policy, message, "remove this line");
         }
         if policies.insert(*code, **policy).is_some() {
@@ -324,7 +325,7 @@ mod tests {
             refusals(&configs),
             str![[r#"
 mustcov.toml:4: `missing-test` has a ceiling in `gate.max` too; remove this line
-mustcov.toml:4: `unreconciled-token` is an error of the account, which cannot be lowered; remove this line
+mustcov.toml:4: `unreconciled-token` cannot be lowered, since it means that a rule may have been missed; remove this line
 mustcov.toml:4: `missing-test` can have a ceiling, but no floor; move it to `max`
 
 "#]]

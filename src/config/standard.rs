@@ -277,25 +277,21 @@ impl Syntax {
 
 impl BuiltInExclusion {
     pub fn name(self) -> &'static str {
-        self.name_and_meaning().0
+        self.into()
     }
 
     pub fn meaning(self) -> &'static str {
-        self.name_and_meaning().1
-    }
-
-    fn name_and_meaning(self) -> (&'static str, &'static str) {
         match self {
-            Self::KeyWords => ("key-words", "in a sentence that defines or lists the keywords"),
-            Self::Quoted => ("quoted", "mentioned in quotation marks"),
-            Self::CodeSpan => ("code-span", "in a code span"),
-            Self::CodeBlock => ("code-block", "in a code block"),
-            Self::Comment => ("comment", "in a comment"),
-            Self::FrontMatter => ("front-matter", "in the front matter"),
-            Self::Heading => ("heading", "in a heading"),
-            Self::StruckThrough => ("struck-through", "struck through"),
-            Self::Markup => ("markup", "in a URL, a link's title or a tag"),
-            Self::Informative => ("informative", "in an example, or in a part that is marked as informative"),
+            Self::KeyWords => "in a sentence that defines or lists the keywords",
+            Self::Quoted => "mentioned in quotation marks",
+            Self::CodeSpan => "in a code span",
+            Self::CodeBlock => "in a code block",
+            Self::Comment => "in a comment",
+            Self::FrontMatter => "in the front matter",
+            Self::Heading => "in a heading",
+            Self::StruckThrough => "struck through",
+            Self::Markup => "in a URL, a link's title or a tag",
+            Self::Informative => "in an example, or in a part that is marked as informative",
         }
     }
 }

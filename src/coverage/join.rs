@@ -196,6 +196,14 @@ fn citations<'a>(
     let mut citations = Vec::new();
     for (annotation, target) in sources.annotations.iter().zip(targets) {
         let covered = match target {
+            LocatedTarget::Quote(quote, location @ Location::UnknownSection(..))
+                if !annotation.kind.is_met() =>
+            {
+                Covered {
+                    may_mean: quotes.clauses_at(locator.locate_in(None, quote)),
+                    ..quotes.cover(quote, location, &annotation.place, &mut suggester)
+                }
+            }
             LocatedTarget::Quote(quote, location) => {
                 quotes.cover(quote, location, &annotation.place, &mut suggester)
             }
@@ -221,11 +229,11 @@ fn citations<'a>(
                 (clauses, None) => Covered { clauses: clauses.to_vec(), ..Covered::default() },
             },
         };
-        let Covered { clauses, span, correct_words, finding, in_section } = covered;
+        let Covered { clauses, span, correct_words, finding, may_mean } = covered;
         let is_doubtful = finding.as_ref().is_some_and(|finding| finding.code != Code::InexactQuote);
         // Passing over a to-do or an exception would leave its clause better off than it may be.
         let at_stake = if is_doubtful && !annotation.kind.is_met() {
-            [&clauses[..], &in_section].concat()
+            [&clauses[..], &may_mean].concat()
         } else {
             Vec::new()
         };

@@ -4,6 +4,7 @@
 use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -74,6 +75,10 @@ impl Disk {
                 format!("git cannot say which files of `{}` it tracks: {reason}", self.root.display());
             Refusal::new(message, "install git, or settle what it says; or examine a copy without `.git`")
         })
+    }
+
+    pub fn modified(&self, path: &FilePath) -> Option<SystemTime> {
+        fs::metadata(self.full_path(path)).ok()?.modified().ok()
     }
 
     pub fn root(&self) -> &Path {
@@ -159,8 +164,7 @@ impl Files for Disk {
     }
 
     fn kind(&self, path: &FilePath) -> Option<Kind> {
-        let metadata = fs::metadata(self.full_path(path)).ok()?;
-        Some(if metadata.is_dir() { Kind::Folder } else { Kind::File })
+        kind_at(&self.full_path(path))
     }
 
     fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<(FilePath, Listed)>> {
@@ -223,6 +227,11 @@ impl Files for Disk {
     fn disk(&self) -> Option<&Disk> {
         Some(self)
     }
+}
+
+/// What is at a path of the system, such as an editor or a command line gives.
+pub fn kind_at(path: &Path) -> Option<Kind> {
+    Some(if fs::metadata(path).ok()?.is_dir() { Kind::Folder } else { Kind::File })
 }
 
 fn first_bytes(mut file: File, count: u64) -> io::Result<Vec<u8>> {

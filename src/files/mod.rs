@@ -29,7 +29,7 @@ pub use boundary::{NamedBy, Route};
 pub use decode::{
     BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
 };
-pub use disk::Disk;
+pub use disk::{Disk, kind_at};
 pub use git::{INHERITED as GIT_VARIABLES, Revision, commit_at_head, commits_of, untracked};
 pub use glob::{Glob, Listing};
 pub use store::{Files, Ignored, Kind, Memory, SIZE_LIMIT, Walk, too_large};

@@ -129,7 +129,9 @@ pub fn with_attributes<'d>(target: &str, definition: impl Fn(&str) -> Option<&'d
     let mut parts = target.split('{');
     let mut done = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once('}').and_then(|(name, rest)| Some((definition(name)?, rest))) {
+        match part.split_once('}').and_then(|(name, rest)| {
+            Some((definition(name).or_else(|| definition(&name.to_lowercase()))?, rest))
+        }) {
             Some((value, rest)) => done.extend([&**value, rest]),
             None => done.extend(["{", part]),
         }

@@ -33,6 +33,7 @@ mod mapped;
 mod mark;
 pub mod markdown;
 mod plain;
+pub mod region;
 mod rst;
 mod section;
 mod syntax;
@@ -43,7 +44,9 @@ mod unread;
 mod xml2rfc;
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use regex::Regex;
 
 use self::directions::Directions;
 use self::text::Wanted;
@@ -85,7 +88,7 @@ pub struct Document {
     pub asides: Vec<Aside>,
     /// The source of page headers and footers, in order.
     pub furniture: Vec<Range<usize>>,
-    /// The source of markup that a site turns into something to see, such as `<Note level="2">`, in order.
+    /// The source of markup that directs a site or a generator, such as `<Note level="2">` or an include, in order.
     pub components: Vec<Range<usize>>,
     pub typesetting: Typesetting,
     pub syntax: Syntax,
@@ -286,6 +289,19 @@ impl Document {
         let onward = &self.code_spans[self.code_spans.partition_point(|code| code.end <= span.start)..];
         let count = onward.iter().take_while(|code| code.start < span.end).count();
         CodeSpans(&onward[..count])
+    }
+}
+
+/// Whether the text has any sign of an include.
+pub fn may_include(text: &str, syntax: Syntax) -> bool {
+    static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY|(```|~~~)\s*include|<include";
+        Regex::new(signs).ok()
+    });
+    match syntax {
+        Syntax::Text => false,
+        Syntax::Markdown => markdown::includes::may_be_in(text),
+        _ => SIGNS.as_ref().is_none_or(|signs| signs.is_match(text)),
     }
 }
 

@@ -31,16 +31,12 @@ pub enum SchemaName {
 impl SchemaName {
     /// In draft 7, which the TOML plug-ins of editors read.
     pub fn text(self) -> String {
-        schema_text(self)
-    }
-}
-
-fn schema_text(name: SchemaName) -> String {
-    let for_toml = || SchemaSettings::draft07().with_transform(RecursiveTransform(drop_null_default));
-    match name {
-        SchemaName::Config => text_of::<Settings>(for_toml()),
-        SchemaName::Ledger => text_of::<LedgerFile>(for_toml()),
-        SchemaName::Report => text_of::<Report<'_>>(SchemaSettings::draft07().for_serialize()),
+        let for_toml = || SchemaSettings::draft07().with_transform(RecursiveTransform(drop_null_default));
+        match self {
+            SchemaName::Config => text_of::<Settings>(for_toml()),
+            SchemaName::Ledger => text_of::<LedgerFile>(for_toml()),
+            SchemaName::Report => text_of::<Report<'_>>(SchemaSettings::draft07().for_serialize()),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use crate::base::path::FilePath;
 use crate::config::{Config, Syntax};
 use crate::files::{Glob, Ignored, Inputs, Whole};
 use crate::markup::lines::{indentation, plain_lines};
+use crate::markup::region::without_regions;
 use crate::markup::{self, Document};
 
 pub struct Attachments {
@@ -116,10 +117,17 @@ impl Reader<'_> {
     }
 
     fn whole(&self, path: &FilePath) -> Option<Attachment> {
-        if *path == self.config.ledger || self.config.page.iter().any(|page| *page.output == *path) {
+        let page = self.config.page.iter().find(|page| *page.output == *path);
+        if *path == self.config.ledger || page.is_some_and(|page| page.region.is_none()) {
             return Some(Attachment::Generated);
         }
-        Some(match self.inputs.whole(path)? {
+        let whole = match self.inputs.whole(path)? {
+            Whole::Text(host) if page.is_some() => {
+                Whole::Text(Source::new(path.clone(), without_regions(host.text())))
+            }
+            whole => whole,
+        };
+        Some(match whole {
             Whole::Binary(bytes) => Attachment::Binary(path.clone(), Digest::of([bytes])),
             Whole::Text(source) => match as_document(&source) {
                 Some(document) => Attachment::Document(document.into()),

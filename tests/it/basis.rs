@@ -224,3 +224,92 @@ fn with_git_no_verdict_rests_on_the_words_of_an_ignored_file() {
     assert!(!project.read("ledger.toml").contains("slip"));
     assert_eq!(project.write(".env", "KEY=glaze\n").codes(), NONE);
 }
+
+// mustcov: tests name-file-must-count-732f
+#[test]
+fn renaming_a_file_in_a_guarding_folder_is_a_change() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project.write("hooks/pre-commit", "exit 1\n").ok("set lid --disposition house --note So. --guard hooks");
+    assert_eq!(project.codes(), NONE);
+    std::fs::rename(project.path("hooks/pre-commit"), project.path("hooks/pre-commit.off")).unwrap();
+    assert_eq!(project.codes(), ["changed-guard"]);
+}
+
+// mustcov: tests generated-region-must-count-what-stands-9fc8
+#[test]
+fn a_file_with_a_region_counts_by_what_a_person_wrote() {
+    let project = Project::watched("A lid MUST fit. A door MUST lock.\n");
+    project.configure("[[page]]\ntemplate = 'summary'\noutput = 'R.md'\nregion = 's'");
+    project.write("R.md", "Try each lid.\n\n<!-- mustcov:begin s -->\n<!-- mustcov:end s -->\n");
+    project.ok("set lid --disposition house --note So. --guard R.md");
+    project.ok("set door --disposition gap --note So.");
+    assert_holds(&project.read("R.md"), &["50%"]);
+    assert_eq!(project.codes(), NONE);
+    assert_eq!(project.edit("R.md", "each", "no").codes(), ["changed-guard"]);
+}
+
+#[test]
+fn the_words_of_a_guard_are_no_path() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project.write("ci.yml", "get: https://a.example/b 1\n");
+    project.ok("set lid --disposition house --note So. --guard ./ci.yml#https://a.example/b");
+    assert_eq!(project.codes(), NONE);
+    assert_eq!(project.edit("ci.yml", " 1", " 2").codes(), ["changed-guard"]);
+}
+
+#[test]
+fn a_neighbouring_clause_counts_if_it_defines_a_term_or_depends_names_its_section() {
+    for (gap, depends) in [("<dfn>wide gap</dfn>", ""), ("crack", "--depends STANDARD.md#lids")] {
+        let text =
+            format!("## Lids\n\nA lid MUST have no wide gap.\n\nA {gap} is over 1 mm, and MUST be logged.\n");
+        let project = Project::watched(&text);
+        project.ok(&format!("set {} --disposition grader-facing {depends}", project.id("no wide")));
+        project.edit(FILE, "1 mm", "9 mm").ok("accept --all");
+        assert_eq!(project.codes(), ["changed-context", "unreviewed-clauses"], "{gap}");
+    }
+}
+
+#[test]
+fn a_helper_may_have_a_name_that_opens_like_a_keyword() {
+    let project = cited();
+    project.write(TESTS, project.read(TESTS).replace("SIZES", "where_sizes")).ok("accept --new");
+    assert_eq!(project.edit(TESTS, "[1, 2]", "[]").codes(), ["changed-test"]);
+}
+
+#[test]
+fn a_citation_may_have_a_space_before_its_comma() {
+    assert!(
+        cited()
+            .edit(TESTS, "\n@pytest", " , nothing-1\n@pytest")
+            .codes()
+            .contains(&"broken-annotation".to_owned())
+    );
+}
+
+#[test]
+fn of_two_tables_that_find_a_citation_the_one_for_tests_counts() {
+    let project = Project::watched("A lid MUST fit.\n");
+    project.ok("set lid --disposition unreviewed");
+    project.write(TESTS, TEST.replace("CITE", &format!("@{}", project.id("fit"))));
+    for more in ["", "type = 'test'"] {
+        project.configure(&format!(
+            "[[evidence]]\nkind = 'pattern'\npath = '*.py'\npattern = '# @(?<id>.+)'\n{more}"
+        ));
+    }
+    project.ok("accept --new");
+    assert_eq!(project.dispositions(), ["tested"]);
+}
+
+#[test]
+fn a_sheet_leaves_a_derived_disposition_to_its_citation() {
+    let project = cited();
+    project.ok("accept --new");
+    project.ok("report -o v.csv");
+    let sheet = project.read("v.csv");
+    let (before, stamp) = sheet.rsplit_once(",,,,v").unwrap();
+    project.write("noted.csv", format!("{before}Fine.,,,,v{stamp}")).ok("set --from noted.csv");
+    project.write(TESTS, "").ok("accept --new");
+    assert_eq!(project.dispositions(), ["unreviewed"]);
+    project.ok("set --from v.csv");
+    assert_eq!(project.dispositions(), ["unreviewed"]);
+}

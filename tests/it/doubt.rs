@@ -36,7 +36,9 @@ fn each_doubt_is_an_error_and_no_level_makes_its_verdict_count() {
         + "#[test]";
     let to_do = quote("todo", "2-glaze", "Glaze MUST be tree") + "#[test]";
     let lost_to_do = quote("todo", "2-glaze", "Glaze MUST be rid of it") + "#[test]";
+    let misplaced_to_do = quote("todo", "9-none", "Glaze MUST") + "#[test]";
     for (file, old, new, code) in [
+        ("a.rs", "#[test]", misplaced_to_do.as_str(), "broken-annotation"),
         (FILE, "of lead.", "of lead. This applies to no glaze.", "changed-context"),
         ("catalogue.json", "No lead", "Any lead", "changed-check"),
         ("catalogue.json", "P2", "P3", "unknown-check"),

@@ -145,3 +145,11 @@ fn extract_shows_the_pinned_boundaries() {
     let output = Project::copy_of("tests/fixtures/format-1").ok("extract spec --keywords all");
     snapbox::assert_data_eq!(output, snapbox::file!["../fixtures/extract.txt"].raw());
 }
+
+#[test]
+fn a_list_of_tables_in_the_head_clashes_with_those_below() {
+    let project = Project::pottery();
+    project
+        .edit("ledger.toml", "reader = 2\n", "reader = 2\nclause = []\n")
+        .refuses("check", &["ledger.toml:", "duplicate key"]);
+}

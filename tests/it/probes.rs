@@ -272,3 +272,10 @@ fn a_folder_that_is_ignored_whole_does_not_pass() {
     let project = probing("forbid", "grep('**/*', 'token=')");
     assert_eq!(result(project.write(".gitignore", "*\n").write("shop/.gitignore", ""))["status"], "error");
 }
+
+#[test]
+fn a_key_of_the_projects_own_is_no_misspelt_key_of_a_probe() {
+    assert!(
+        !with_check("require = 'true'\nformat = 'a'\nweek = 1").codes().contains(&"invalid-probe".to_owned())
+    );
+}

@@ -68,6 +68,7 @@ fn a_broken_tool_is_never_a_pass() {
         ("kill -9 $$", ""),
         ("echo 'FINDING: P2'; exit 139", "output = \"finding-blocks\""),
         ("echo 'Error: try later'", "output = \"finding-blocks\""),
+        ("echo 'FINDING: P2'; echo 'error: crashed'; exit 1", "output = \"finding-blocks\""),
         ("echo nonsense", "output = \"sarif\""),
         ("echo '{\"runs\":[{}]}'", "output = \"sarif\""),
         ("echo nonsense; exit 1", "output = \"finding-blocks\""),

@@ -122,3 +122,10 @@ fn a_new_clause_that_is_classified_is_named() {
     assert_holds(&said, &[&format!("`{}`: classified as `not-applicable`", project.id("MUST log"))]);
     assert!(!said.contains(&project.id("MUST ask")), "{said}");
 }
+
+#[test]
+fn a_label_stands_for_the_number_of_a_section_that_has_none() {
+    let project = with("label = 'Rule (?<label>[0-9.]+[0-9])'");
+    project.write("spec/a.md", "## Lids\n\nRule 1.1.1: A lid MUST fit.\n\nRule 1.10.1: A pot MUST dry.\n");
+    assert_eq!(listed(&project, "--section 1.1"), ["Rule 1.1.1: A lid MUST fit."]);
+}

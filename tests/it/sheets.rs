@@ -66,7 +66,7 @@ fn an_edited_row_is_taken_unless_it_would_undo_a_later_verdict() {
 error: nothing was changed, since `v.csv` has 1 bad row
  |
  = help: correct or remove each:
-         v.csv:4: the wording, the basis or the verdict of `glaze-must-be-free-lead-7273` has changed since this sheet was written; look at `mustcov show glaze-must-be-free-lead-7273`; if the row is to replace that, empty its cell `exported`
+         v.csv:4: the wording, the text around it or the verdict of `glaze-must-be-free-lead-7273` has changed since this sheet was written; look at `mustcov show glaze-must-be-free-lead-7273`; if the row is to replace that, empty its cell `exported`
 
 "#]]
     );
@@ -111,4 +111,32 @@ fn a_row_without_text_judges_no_pending_wording() {
     project
         .write("v.csv", format!("id,disposition,checks\n{},checked,P2\n", project.id("jug")))
         .ok("set --from v.csv");
+}
+
+#[test]
+fn a_guard_with_a_comma_in_its_words_comes_back_whole() {
+    let project = Project::pottery();
+    project
+        .write("Makefile", "all: lint, test\n")
+        .ok("set clay -d house --guard 'Makefile#lint, test' --note -");
+    project.ok("report -o v.csv");
+    let before = project.files();
+    project.ok("set --from v.csv");
+    assert_eq!(project.files(), before);
+    project
+        .write("w.csv", "id,disposition,guards,note\nclay,house,\"Makefile#lint, test\",So.\n")
+        .ok("set --from w.csv");
+    assert_eq!(list(&project.clause("wedge")["guards"]), ["Makefile#lint, test"]);
+}
+
+#[test]
+fn two_open_quotes_do_not_close_each_other() {
+    let project = Project::pottery();
+    project.write("v.csv", "id,disposition,note\nclay,gap,\"no sensor\nglaze,gap,\"no lab\n");
+    project.refuses("set --from v.csv", &["v.csv:2", "is not closed"]);
+}
+
+#[test]
+fn an_amendment_says_that_the_disposition_stays() {
+    assert_holds(&Project::pottery().ok("set clay --amend --note More."), &["` stays `"]);
 }

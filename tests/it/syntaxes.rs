@@ -224,3 +224,41 @@ fn a_keyword_in_look_alike_letters_is_disguised() {
     }
     project.write("a.md", "A lid MUST fit. МОСТ and `\u{41C}UST` are other words.\n").ok("extract a.md");
 }
+
+#[test]
+fn an_include_takes_its_attributes_as_they_are_there_and_its_weakest_condition() {
+    let project = Project::empty();
+    let main = ":Dir: a\n\nifdef::hot[]\ninclude::{Dir}/x.adoc[]\nendif::[]\n\ninclude::{dir}/x.adoc[]\n\n:dir: b\ninclude::{dir}/x.adoc[]\n";
+    project
+        .write("m.adoc", main)
+        .write("a/x.adoc", "A lid MUST fit.\n")
+        .write("b/x.adoc", "A pot MUST dry.\n");
+    let clauses = &project.json("extract m.adoc")["clauses"];
+    assert_eq!(column(clauses, "text"), ["A lid MUST fit.", "A pot MUST dry."]);
+    assert_eq!(column(clauses, "context"), ["[]", "[]"]);
+    project.write("m.md", "It MUST be.\n\n```{Include} a/x.adoc\n```\n");
+    assert_eq!(list(&project.json("extract m.md")["clauses"]).len(), 2);
+}
+
+#[test]
+fn a_row_that_opens_like_a_link_definition_hides_no_keyword() {
+    let project = Project::empty();
+    project.write("a.md", "It MUST be.\n\n| a | b |\n|---|---|\n[x]: y | z | A lid MUST fit.\n");
+    assert_holds(&project.exits(1, "extract a.md"), &["unreconciled-token"]);
+}
+
+#[test]
+fn a_second_heading_in_a_section_stays_in_it() {
+    let project = Project::empty();
+    let inner =
+        "<section><h3>B</h3><h4>C</h4><p>It MUST fit.</section><section><h3>D</h3><p>It MUST dry.</section>";
+    project.write(
+        "a.html",
+        format!("<script>var respecConfig = {{}}</script><section><h2>A</h2>{inner}</section>"),
+    );
+    let clauses = list(&project.json("extract a.html")["clauses"]);
+    assert_eq!(
+        Vec::from_iter(clauses.iter().map(|clause| text(&clause["section"]["path"]))),
+        [r#"["A","C"]"#, r#"["A","D"]"#]
+    );
+}

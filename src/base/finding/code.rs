@@ -146,8 +146,8 @@ codes! {
         "rename or delete one of the two";
     RegistryMismatch "registry-mismatch" Error "The files of a registry disagree"
         "make the two files say the same";
-    WiringMismatch "wiring-mismatch" Error "A check's tool, rule or fallback contradicts its Spine Wiring"
-        "make `pack.json` and the Spine Wiring block say the same";
+    WiringMismatch "wiring-mismatch" Error "A pack's two files give a check different tools, rules or fallbacks"
+        "make this line say what `pack.json` says, or correct `pack.json`";
     InvalidPack "invalid-pack" Error "A pack has a key, a value or an outline that its format does not allow"
         "correct the key or the value, or add the section";
     SharedRule "shared-rule" Warn "A check takes every finding of a tool that it shares"
@@ -159,7 +159,7 @@ codes! {
     Placeholder "placeholder" Error "A pack still holds a template comment"
         "write what the comment asks for, and delete it";
     UnknownTool "unknown-tool" Error "A check names a tool that nothing declares"
-        "add it to the pack's `tools`, or to `[tools]` in the config";
+        "declare it under `[tools]` in the config";
     UnknownPlaybook "unknown-playbook" Error "A playbook is named but does not exist"
         "write the playbook, or correct the name";
     UnknownSeverity "unknown-severity" Error "A check has a severity that nothing declares"
@@ -196,7 +196,7 @@ codes! {
     SilentTest "silent-test" Error "A clause's tests pass although the clause is broken"
         "make a test assert what the clause asks, or cite one that does";
     Unconfirmed "unconfirmed" Error "A release rests on what was not confirmed"
-        "let `check --release` start the tests and the catalogues' commands with `--run`, or give it results with `--junit`";
+        "let `check --release` start the tests and each `from` command with `--run`, or give it results with `--junit`";
     ForeignReport "foreign-report" Error "An implementation's report is of another standard"
         "name a report of this standard, or remove the `[[implementation]]`";
 

@@ -27,7 +27,7 @@ pub enum Fix {
     Review,
     /// Regenerates the pages, with the project's own command for that.
     Regenerate(String),
-    /// Rewrites each catalogue that comes from a command.
+    /// Rewrites each standard and catalogue that comes from a command.
     RenewCopies,
     /// Deletes a generated file that no page produces.
     Prune(FilePath),

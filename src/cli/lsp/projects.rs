@@ -11,7 +11,7 @@ use super::server::{Document, Documents, Truth};
 use crate::base::finding::{Finding, Place, Refusal};
 use crate::base::path::FilePath;
 use crate::commands::Workspace;
-use crate::files::{Disk, Watched};
+use crate::files::{CONFIG_FILE, Disk, Watched, kind_at};
 use crate::project::{Project, Strictness};
 
 #[derive(Default)]
@@ -89,7 +89,7 @@ impl Projects {
 
     /// A file that is not on disk yet could be taken in by any glob.
     fn touch(&mut self, path: &Path) {
-        self.fall_behind(|served| served.reads(path) || !path.exists());
+        self.fall_behind(|served| served.reads(path) || kind_at(path).is_none());
     }
 
     /// So do the projects that have come or gone.
@@ -130,7 +130,7 @@ impl Served {
     /// None if the folder has gone.
     pub fn check(folder: Folder, documents: &Documents, earlier: Option<Self>) -> Option<Self> {
         let unsaved = documents.iter().filter(|(_, document)| document.truth == Truth::Editor);
-        let unsaved = unsaved.filter(|(path, _)| path.starts_with(&folder.0) || path.exists());
+        let unsaved = unsaved.filter(|(path, _)| path.starts_with(&folder.0) || kind_at(path).is_some());
         let unsaved = unsaved.map(|(path, document)| (folder.name_of(path), document.text.clone())).collect();
         let workspace = Workspace { disk: Disk::open(&folder.0).ok()?, unsaved, shown: None };
         let watched = Watched::new(workspace.files(), &workspace.disk);
@@ -178,7 +178,7 @@ impl Served {
 impl Folder {
     /// That of the nearest config, from this path upward.
     pub fn around(path: &Path) -> Option<Self> {
-        let folder = path.ancestors().find(|folder| folder.join(crate::files::CONFIG_FILE).exists())?;
+        let folder = path.ancestors().find(|folder| kind_at(&folder.join(CONFIG_FILE)).is_some())?;
         Some(Self(folder.to_owned()))
     }
 

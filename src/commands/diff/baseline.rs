@@ -14,7 +14,7 @@ use crate::base::{ClauseIndex, DocumentIndex, Strength};
 use crate::commands::migrate::Converted;
 use crate::config::{Config, Keywords, StandardConfig, Syntax};
 use crate::coverage::{Cited, JoinedClause, Standing};
-use crate::files::{self, Disk, Files, Glob, Ignored, Inputs, Memory, Revision};
+use crate::files::{self, Disk, Files, Glob, Ignored, Inputs, Kind, Memory, Revision, kind_at};
 use crate::markup::{Document, Section};
 use crate::project::Project;
 use crate::sources::Sources;
@@ -86,7 +86,7 @@ struct Counterparts<'a> {
 }
 
 pub(super) fn with_copy(project: &Project, root: &Disk, path: &Path, name: &str) -> Result<Earlier> {
-    let is_folder = path.is_dir();
+    let is_folder = kind_at(path) == Some(Kind::Folder);
     let folder = Disk::open(if is_folder { path } else { path.parent().unwrap_or(path) })?;
     let copy = Inputs::new(folder);
     let mut files = Memory::over(root.clone());

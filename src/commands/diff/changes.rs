@@ -7,6 +7,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use serde::Serialize;
 
+use crate::base::Strength;
 use crate::base::finding::Source;
 use crate::base::index::TiSlice;
 use crate::base::text::words;
@@ -241,10 +242,14 @@ fn pairs<'d, 'a>(old: &'d [Duty<'a>], new: &'d [Duty<'a>]) -> Vec<(&'d Duty<'a>,
 }
 
 fn of_one(was: &Duty<'_>, is: &Duty<'_>) -> Option<Shift> {
+    let is_reversed = was.force.negated != is.force.negated;
     match is.force.strength.cmp(&was.force.strength) {
+        _ if is_reversed && was.force.strength.min(is.force.strength) > Strength::May => {
+            Some(Shift::Reversed)
+        }
         Ordering::Greater => Some(Shift::Strengthened),
         Ordering::Less => Some(Shift::Weakened),
-        Ordering::Equal => (was.force.negated != is.force.negated).then_some(Shift::Reversed),
+        Ordering::Equal => is_reversed.then_some(Shift::Reversed),
     }
 }
 
@@ -312,6 +317,7 @@ mod tests {
         let with = |keyword: &str| format!("Each jug MUST pour.\n\nA lid {keyword} fit the pot well.\n");
         check(&with("MUST"), &with("MUST NOT"), &["changed, reversed"]);
         check(&with("MUST"), &with("SHOULD"), &["removed, weakened"]);
+        check(&with("MUST"), &with("SHOULD NOT"), &["removed, reversed"]);
         check(&with("MAY"), &with("MUST"), &["added, strengthened"]);
     }
 

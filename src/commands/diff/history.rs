@@ -23,7 +23,7 @@ impl<'a> History<'a> {
         Self { project, root, unread: None, read: Vec::new() }
     }
 
-    /// It has none for a part whose old words git does not hold.
+    /// The edits of each changed part. A part whose old words git does not hold is left out.
     pub fn edits(&mut self, change: &Change<'_>) -> Vec<PartEdit> {
         let basis = &self.project.coverage().basis;
         let fallback = Place::File(self.project.config().ledger.clone());

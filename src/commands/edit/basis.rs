@@ -87,7 +87,7 @@ impl Edit<'_> {
         }
     }
 
-    /// For a ledger that held too little to tell: confirms the clauses as they stand, but for these parts.
+    /// For `migrate`: confirms the clauses on today's basis, but leaves the withheld parts pending.
     pub fn confirm_unseen(
         &mut self,
         clauses: impl Iterator<Item = ClauseIndex>,

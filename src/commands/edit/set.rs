@@ -45,8 +45,10 @@ impl Edit<'_> {
         let rulings = verdict.rulings.iter().map(own_id).collect();
         self.settle_twins(index);
         let verdict = Verdict { rulings, ..verdict };
-        self.done.push(outcome(clause, &verdict));
-        self.confirm(index).verdict = verdict;
+        let entry = self.confirm(index);
+        entry.verdict = verdict;
+        let line = outcome(clause, &entry.verdict, clause.disposition_with(entry, config));
+        self.done.push(line);
         Ok(())
     }
 
@@ -69,11 +71,11 @@ impl Edit<'_> {
     }
 }
 
-fn outcome(clause: &JoinedClause<'_>, new: &Verdict) -> String {
-    // Without a disposition of its own, it keeps the one that its citations give.
-    let derived = clause.evidence.disposition.as_ref().filter(|_| !new.disposition.is_verdict());
-    let now = derived.unwrap_or(&new.disposition);
-    let mut line = format!("`{}` is now `{now}`", clause.id);
+/// `given` is the disposition that it has with this verdict, which may be derived.
+fn outcome(clause: &JoinedClause<'_>, new: &Verdict, given: Option<Disposition>) -> String {
+    let now = given.as_ref().unwrap_or(&new.disposition);
+    let verb = if clause.disposition.as_ref() == Some(now) { "stays" } else { "is now" };
+    let mut line = format!("`{}` {verb} `{now}`", clause.id);
     let was = clause.given.as_ref().filter(|was| ![now, &Disposition::Unreviewed].contains(was));
     if let Some(was) = was {
         line += &format!(" instead of `{was}`");
@@ -119,9 +121,9 @@ impl Patch {
             disposition: self.disposition.clone().unwrap_or(old.disposition),
             checks: distinct(&self.checks, |id| CheckId::from(id)).unwrap_or(old.checks),
             rulings: distinct(&self.rulings, |id| RulingId::from(id)).unwrap_or(old.rulings),
-            guards: distinct(&self.guards, FilePath::new).unwrap_or(old.guards),
+            guards: distinct(&self.guards, FilePath::with_words).unwrap_or(old.guards),
             tests: distinct(&self.tests, str::to_owned).unwrap_or(old.tests),
-            depends: distinct(&self.depends, FilePath::new).unwrap_or(old.depends),
+            depends: distinct(&self.depends, FilePath::with_words).unwrap_or(old.depends),
             note: self.note.clone().or(old.note).filter(|note| !note.trim().is_empty()),
         }
     }

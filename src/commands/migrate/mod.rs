@@ -1,4 +1,4 @@
-//! `migrate`: from the config and the ledger of an earlier release to today's. It runs no old reader.
+//! `migrate`: from the config and the ledger of an earlier release to today's. It cuts no clause by old rules.
 
 mod earlier;
 mod ledger;

@@ -1,4 +1,4 @@
-//! Running the checks' probes and tools, on their fixtures or on a repository, and running tests. Only `prove`, `audit` and `--run` come here.
+//! Running the checks' probes and tools, on their fixtures or on a repository, and running tests. Only `prove`, `audit`, `init` and `--run` come here.
 #![expect(
     clippy::disallowed_types,
     clippy::disallowed_methods,

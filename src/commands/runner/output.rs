@@ -110,16 +110,14 @@ struct Field<'a> {
 
 pub fn read_finding_blocks(text: &str, folder: &Path) -> Result<Vec<ToolFinding>, String> {
     let fields: Vec<Field<'_>> = text.lines().filter_map(Field::of).collect();
-    let mut found = Vec::new();
-    for block in fields.chunk_by(|_, next| !next.opens_block()) {
-        match block {
-            [first, rest @ ..] if first.opens_block() => {
-                found.push(finding_of_block(first.value, rest, folder)?)
-            }
-            preamble => refuse_error(preamble)?,
-        }
+    if let Some(error) = fields.iter().find(|field| matches!(field.label.as_str(), "error" | "fatal")) {
+        return Err(format!("printed an error: {}", shorten(error.value, QUOTE_LENGTH)));
     }
-    Ok(found)
+    let blocks = fields.chunk_by(|_, next| !next.opens_block()).filter_map(<[_]>::split_first);
+    blocks
+        .filter(|(first, _)| first.opens_block())
+        .map(|(first, rest)| finding_of_block(first.value, rest, folder))
+        .collect()
 }
 
 impl<'a> Field<'a> {
@@ -134,13 +132,6 @@ impl<'a> Field<'a> {
 
     fn opens_block(&self) -> bool {
         self.label == "finding"
-    }
-}
-
-fn refuse_error(preamble: &[Field<'_>]) -> Result<(), String> {
-    match preamble.iter().find(|field| matches!(field.label.as_str(), "error" | "fatal")) {
-        Some(error) => Err(format!("printed an error: {}", shorten(error.value, QUOTE_LENGTH))),
-        None => Ok(()),
     }
 }
 

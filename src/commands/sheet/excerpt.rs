@@ -1,5 +1,7 @@
 //! Holding the words that a row quotes against the clauses'.
 
+use std::iter::successors;
+
 use foldhash::HashMap;
 
 use crate::base::index::TiVec;
@@ -23,6 +25,7 @@ pub struct Plain {
 pub struct Wordings {
     pub plain: TiVec<ClauseIndex, Plain>,
     by_word: HashMap<String, Vec<ClauseIndex>>,
+    by_opening: HashMap<String, Vec<ClauseIndex>>,
 }
 
 /// The best is last.
@@ -61,12 +64,13 @@ impl Excerpt {
 
 /// Whether the piece holds all of the text, or ends in its opening words.
 fn runs_into(piece: &str, text: &str) -> bool {
-    let Some((end, _)) = format!("{text} ").match_indices(' ').nth(FEWEST_OPENING_WORDS - 1) else {
-        return false;
-    };
-    piece
-        .match_indices(&text[..end])
-        .any(|(start, _)| piece[start..].starts_with(text) || text.starts_with(&piece[start..]))
+    let mut starts = opening_of(text).into_iter().flat_map(|opening| piece.match_indices(opening));
+    starts.any(|(start, _)| piece[start..].starts_with(text) || text.starts_with(&piece[start..]))
+}
+
+fn opening_of(text: &str) -> Option<&str> {
+    let mut ends = text.match_indices(' ').map(|(at, _)| at).chain([text.len()]);
+    ends.nth(FEWEST_OPENING_WORDS - 1).map(|end| &text[..end])
 }
 
 impl Wordings {
@@ -74,24 +78,36 @@ impl Wordings {
         let plain: TiVec<_, _> =
             coverage.clauses.iter().map(|joined| Plain::of(&joined.clause.wording)).collect();
         let mut by_word = HashMap::<String, Vec<ClauseIndex>>::default();
+        let mut by_opening = by_word.clone();
         for (clause, wording) in plain.iter_enumerated() {
+            if let Some(opening) = opening_of(&wording.text) {
+                by_opening.entry(opening.to_owned()).or_default().push(clause);
+            }
             for word in wording.whole.split(' ') {
                 let clauses = by_word.entry(word.to_owned()).or_default();
                 clauses.extend((clauses.last() != Some(&clause)).then_some(clause));
             }
         }
-        Self { plain, by_word }
+        Self { plain, by_word, by_opening }
     }
 
-    /// The clauses with the excerpt's rarest whole word. Any other is at best [`Likeness::Around`] it.
-    pub fn likely(&self, excerpt: &Excerpt) -> Option<&[ClauseIndex]> {
+    /// The clauses with the excerpt's rarest whole word, and those whose opening it holds. None if it has no whole word.
+    pub fn candidates(&self, excerpt: &Excerpt) -> Option<Vec<ClauseIndex>> {
         let whole_words = excerpt.0.iter().flat_map(|piece| {
             let last = piece.matches(' ').count();
             let is_whole = move |(at, word): &(usize, &str)| (1..last).contains(at) || word.starts_with('<');
             piece.split(' ').enumerate().filter(is_whole)
         });
         let clauses = whole_words.map(|(_, word)| self.by_word.get(word).map_or(&[][..], Vec::as_slice));
-        clauses.min_by_key(|clauses| clauses.len())
+        let mut clauses = clauses.min_by_key(|clauses| clauses.len())?.to_vec();
+        let onward = excerpt
+            .0
+            .iter()
+            .flat_map(|piece| successors(Some(piece.as_str()), |rest| Some(rest.split_once(' ')?.1)));
+        clauses.extend(onward.filter_map(|rest| self.by_opening.get(opening_of(rest)?)).flatten());
+        clauses.sort_unstable();
+        clauses.dedup();
+        Some(clauses)
     }
 }
 

@@ -4,7 +4,7 @@ mod excerpt;
 pub mod own;
 mod table;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use foldhash::HashSet;
 
@@ -17,6 +17,7 @@ use crate::base::finding::{Refusal, Result};
 use crate::base::index::TiVec;
 use crate::base::path::FilePath;
 use crate::base::phrase::{list, shorten};
+use crate::base::spelling::Suggester;
 use crate::base::text::fold;
 use crate::base::{ClauseIndex, Disposition};
 use crate::coverage::{Coverage, JoinedClause};
@@ -32,6 +33,7 @@ pub struct Sheet<'a> {
     /// Made for the first row that is matched by its text.
     wordings: OnceCell<Wordings>,
     checksums: OnceCell<TiVec<ClauseIndex, crate::base::Checksum>>,
+    suggester: RefCell<Suggester>,
 }
 
 type Alike<'a> = Vec<(Likeness, &'a JoinedClause<'a>)>;
@@ -45,7 +47,12 @@ enum Age {
 
 impl<'a> Sheet<'a> {
     pub fn new(coverage: &'a Coverage<'a>) -> Self {
-        Self { coverage, wordings: OnceCell::new(), checksums: OnceCell::new() }
+        Self {
+            coverage,
+            wordings: OnceCell::new(),
+            checksums: OnceCell::new(),
+            suggester: RefCell::default(),
+        }
     }
 
     /// The verdict that the row gives each of its clauses. It is None where that is so already.
@@ -70,7 +77,10 @@ impl<'a> Sheet<'a> {
                 Some(stamp) if self.has_changed_since(stamp, clause) => Age::Outdated,
                 _ => Age::Current,
             };
-            if unedited.is_none() || age == Age::Current {
+            // What citations gave is theirs to give again.
+            let is_derived = patch.tests.as_ref().is_none_or(Vec::is_empty)
+                && matches!(patch.disposition, Some(Disposition::Tested | Disposition::Implemented));
+            if unedited.is_none() || (age == Age::Current && !is_judged(joined) && !is_derived) {
                 verdicts.push((clause, new_verdict(joined, &patch, row, age)?));
             }
         }
@@ -90,7 +100,7 @@ impl<'a> Sheet<'a> {
 
     fn clauses(&self, row: &Row) -> Result<Vec<ClauseIndex>> {
         let name = row.filled(Column::Id).or(row.filled(Column::Label));
-        let named = name.map(|name| self.coverage.all_named(&[name.to_owned()]));
+        let named = name.map(|name| self.named(name));
         match (named, quoted(row)) {
             (Some(Ok(several)), Some(excerpt)) if several.len() > 1 => {
                 self.by_text(row, self.alike(row, &excerpt, several.into_iter()))
@@ -103,21 +113,28 @@ impl<'a> Sheet<'a> {
         }
     }
 
+    /// Only the first few unknown names get a suggestion, since each takes a look at all names.
+    fn named(&self, name: &str) -> Result<Vec<ClauseIndex>> {
+        let is_unknown = self.coverage.in_full(name).is_ok_and(|full| self.coverage.named(full).is_empty());
+        if is_unknown && !self.suggester.borrow_mut().may_search() {
+            return Err(Refusal::new(
+                format!("no clause has the id `{name}`"),
+                "`mustcov list` shows the clauses",
+            ));
+        }
+        self.coverage.all_named(&[name.to_owned()])
+    }
+
     fn wordings(&self) -> &Wordings {
         self.wordings.get_or_init(|| Wordings::of(self.coverage))
     }
 
     /// Going through all clauses for each row would take minutes for a long sheet.
     fn alike_of_all(&self, row: &Row, excerpt: &Excerpt) -> Alike<'a> {
-        let likely = self.wordings().likely(excerpt).unwrap_or_default();
-        let alike = self.alike(row, excerpt, likely.iter().copied());
-        let is_there = |line| !at_line(alike.iter().map(|(_, joined)| *joined), line).is_empty();
-        if alike.first().is_some_and(|(likeness, _)| *likeness > Likeness::Around)
-            && line_in(row).is_none_or(is_there)
-        {
-            return alike;
+        match self.wordings().candidates(excerpt) {
+            Some(some) => self.alike(row, excerpt, some.into_iter()),
+            None => self.alike(row, excerpt, self.coverage.clauses.keys()),
         }
-        self.alike(row, excerpt, self.coverage.clauses.keys())
     }
 
     /// Those that fit best, at the row's line if any there fits.
@@ -173,6 +190,8 @@ impl<'a> Sheet<'a> {
         // A test's title may have commas of its own, but then it has spaces too.
         let is_one_test =
             |cell: &str| cell.split([',', ';']).any(|name| name.trim().contains([' ', '[', '(']));
+        let is_one_guard =
+            |cell: &str| cell.split([',', ';']).next().is_some_and(|first| first.contains('#'));
         let disposition =
             row.filled(Column::Disposition).filter(|name| !name.eq_ignore_ascii_case("pending"));
         let more_breaks = Vec::from_iter(break_in(row));
@@ -180,7 +199,7 @@ impl<'a> Sheet<'a> {
             disposition: disposition.map(disposition_named),
             checks: row.cell(Column::Checks).map(|cell| names(cell, is_check)),
             rulings: row.cell(Column::Rulings).map(|cell| names(cell, is_ruling)),
-            guards: row.cell(Column::Guards).map(|cell| names(cell, |_| false)),
+            guards: row.cell(Column::Guards).map(|cell| names(cell, is_one_guard)),
             tests: row.cell(Column::Tests).map(|cell| names(cell, is_one_test)),
             note: row.cell(Column::Note).map(str::to_owned),
             ..Patch::default()
@@ -229,7 +248,11 @@ fn names(cell: &str, is_one_name: impl Fn(&str) -> bool) -> Vec<String> {
 
 fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row, age: Age) -> Result<Option<Verdict>> {
     let old = joined.verdict().cloned().unwrap_or_default();
-    let new = patch.applied_to(old.clone());
+    let mut new = patch.applied_to(old.clone());
+    // An edit of the note must not turn a derived disposition into a written one.
+    if !old.disposition.is_verdict() && joined.given.as_ref() == Some(&new.disposition) {
+        new.disposition = old.disposition.clone();
+    }
     let has_same_details = Verdict { disposition: old.disposition.clone(), ..new.clone() }.is_like(&old);
     let is_same_disposition = match (&patch.disposition, &joined.given) {
         (None, _) => true,
@@ -248,7 +271,7 @@ fn new_verdict(joined: &JoinedClause<'_>, patch: &Patch, row: &Row, age: Age) ->
     }
     if age == Age::Outdated {
         let message = format!(
-            "the wording, the basis or the verdict of `{}` has changed since this sheet was written",
+            "the wording, the text around it or the verdict of `{}` has changed since this sheet was written",
             joined.id
         );
         let help = format!(

@@ -22,7 +22,7 @@ const CELL_STARTS: [char; 3] = [';', '\t', '\n'];
 /// Digests of a row as it was written.
 #[derive(Clone, Copy)]
 pub struct Stamp {
-    /// Of its wording and its basis.
+    /// Of its wording and the text around it.
     pub(super) wording: Checksum,
     pub(super) verdict: Checksum,
     /// Of all its other cells.

@@ -149,7 +149,8 @@ pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
 impl Record<'_> {
     /// The reader takes all that follows such a quote into one cell, and reports nothing.
     fn refuse_open_quote(&self) -> Result<()> {
-        if self.written.contains('\n') && self.written.matches('"').count() % 2 == 1 {
+        let is_quoted = |cell: &str| self.written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        if self.cells.iter().any(|cell| cell.contains('\n') && !is_quoted(cell)) {
             let message = "a quotation mark in this row is not closed, so it runs into the rows below";
             let help = "close it, and write a quotation mark inside a cell as `\"\"`";
             return Err(Refusal::at(self.place.clone(), message, help));

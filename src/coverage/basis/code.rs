@@ -17,6 +17,11 @@ const LONGEST_STRING: usize = 1_000;
 /// An expression follows these, so a parenthesis after one opens no call.
 const KEYWORDS: [&str; 5] = ["async", "if", "in", "return", "while"];
 const PYTHON_KEYWORDS: [&str; 3] = ["assert", "elif", "with"];
+/// Nor does one after these, but there a pair of parentheses may matter.
+const OPERATORS: [&str; 6] = ["and", "else", "is", "not", "or", "yield"];
+
+/// It stands for a `return` without a value, and can be no word of the code.
+const EMPTY_RETURN: &str = "return;";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Token<'a> {
@@ -84,7 +89,7 @@ fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {
     };
     if language == Language::Other {
         add(0..text.len(), LONGEST_STRING);
-        return tokens;
+        return with_ends_of_comments(tokens, text);
     }
     let mut strings = Vec::new();
     for (span, paint) in Mask::new(text, language).stretches() {
@@ -98,7 +103,28 @@ fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {
     }
     tokens.append(&mut strings);
     tokens.sort_by_key(|(offset, _)| *offset);
+    // In JavaScript, a line break ends a `return` as a semicolon does.
+    for (offset, token) in tokens.iter_mut().filter(|_| language == Language::JavaScript) {
+        let after = text[*offset..].strip_prefix("return").map(|after| after.trim_start_matches([' ', '\t']));
+        if after.is_some_and(|after| after.starts_with([';', '\n', '}']) || after.starts_with("//")) {
+            *token = Token::Plain(EMPTY_RETURN);
+        }
+    }
     tokens
+}
+
+/// In a language that is not known, the end of a line may end a comment, so it counts after a `#` or a `//`.
+fn with_ends_of_comments<'a>(tokens: Vec<Placed<'a>>, text: &str) -> Vec<Placed<'a>> {
+    let mut all = Vec::with_capacity(tokens.len());
+    let mut comment_end = None;
+    for (offset, token) in tokens {
+        all.extend(comment_end.take_if(|end| *end < offset).map(|end| (end, Token::Plain(""))));
+        if comment_end.is_none() && (token == Token::Plain("#") || text[offset..].starts_with("//")) {
+            comment_end = Some(text[offset..].find('\n').map_or(text.len(), |length| offset + length));
+        }
+        all.push((offset, token));
+    }
+    all
 }
 
 /// Puts a [`Token::Statement`] before each line that starts outside all brackets.
@@ -188,6 +214,7 @@ impl<'t> Formatting<'t> {
         let [before, last] = self.lead(open.position);
         last.ends_with(|c: char| c.is_alphanumeric() || "_)]!>".contains(c))
             && !self.is_keyword(last)
+            && (self.language != Language::Python || !OPERATORS.contains(&last))
             && [before, last] != ["=", ">"]
     }
 
@@ -325,6 +352,7 @@ mod tests {
                 "let Some(a) = with(\n    b,\n) else {\n    return;\n};",
             ),
             ("a.py", "a, b = c, d", "a, b = (\n    c,\n    d,\n)"),
+            ("a.js", "if (a) return\nb()", "if (a) return;\nb();"),
             ("a.js", "match(a, /it's/)", "match(\n  a,\n  /it's/,\n);"),
             ("a.js", "f(`a ${b('c')}`)", "f(`a ${b(\"c\")}`)"),
             ("a.json", "{\"a\": [1, 2]}", "{\n  \"a\": [\n    1,\n    2\n  ]\n}"),
@@ -353,6 +381,10 @@ mod tests {
             ("a.c", "#define N 1\nf();", "#define N 2\nf();"),
             ("a.json", "[\"a/*\", \"b\", \"*/\"]", "[\"a/*\", \"c\", \"*/\"]"),
             ("a.yml", "a:\n  b: 1", "a:\nb: 1"),
+            ("a.js", "return expect(a)", "return;\nexpect(a)"),
+            ("a.js", "return expect(a)", "return\nexpect(a)"),
+            ("a.py", "assert a() or (b())", "assert a() or (b(),)"),
+            ("a.sh", "# Refuse\nexit 1", "# Refuse exit 1"),
         ] {
             assert!(is_change(name, old, new), "{new}");
         }

@@ -156,9 +156,12 @@ impl<'a> Basis<'a> {
         let links = clause.stretches().flat_map(|stretch: Stretch| stretch.links(document));
         let linked = links.filter_map(|link| self.anchors.follow(&link, clause.document));
         let shown = around.iter().chain([&own]).filter_map(|section| self.shown_files.get(section)).flatten();
-        let depends = verdict.depends.iter().filter_map(|name| self.dependency(name, attachments));
-        for target in
-            linked.chain(self.anchors.named_by(clause)).chain(shown.cloned().map(Target::File)).chain(depends)
+        let depends =
+            Vec::from_iter(verdict.depends.iter().filter_map(|name| self.dependency(name, attachments)));
+        for target in linked
+            .chain(self.anchors.named_by(clause))
+            .chain(shown.cloned().map(Target::File))
+            .chain(depends.clone())
         {
             let section = match target {
                 Target::File(file) => {
@@ -166,7 +169,10 @@ impl<'a> Basis<'a> {
                     continue;
                 }
                 Target::Within(document, offset) => match self.terms.at(document, offset) {
-                    Some(term) if !around.contains(&self.terms.all[term].section) => {
+                    Some(term)
+                        if !around.contains(&self.terms.all[term].section)
+                            || self.terms.all[term].is_in_other_clause(clause) =>
+                    {
                         parts.push(self.term(term));
                         continue;
                     }
@@ -175,7 +181,8 @@ impl<'a> Basis<'a> {
                 Target::Section(section) => section,
             };
             // An edit of a neighbouring clause is no change, even if the clause links to its own section.
-            parts.extend((section != own).then(|| self.reference(section)));
+            let counts = section != own || depends.contains(&Target::Section(own));
+            parts.extend(counts.then(|| self.reference(section)));
         }
         parts.extend(self.terms.used_by(clause, &around, standards).into_iter().map(|term| self.term(term)));
 
@@ -273,7 +280,9 @@ impl<'a> Basis<'a> {
             Content::File(attachments) => attachments
                 .into_iter()
                 .flatten()
-                .flat_map(|attached| of_attachment(attached, detail))
+                .flat_map(|attached| {
+                    own_name(attached, &part.name).into_iter().chain(of_attachment(attached, detail))
+                })
                 .collect(),
             Content::Test(test) => of_code(&test.code),
             Content::Check(check, attachments) => {
@@ -412,6 +421,17 @@ impl Piece {
 
 fn digest_of(kind: PartKind, passages: &[Passage]) -> Digest {
     Digest::of([kind.into()].into_iter().chain(passages.iter().map(|passage| passage.compared.as_str())))
+}
+
+/// In a folder or a glob a file's name counts too, since renaming a hook can switch it off.
+fn own_name(attachment: &Attachment, part: &PartName) -> Option<Passage> {
+    let path = match attachment {
+        Attachment::Code(place) => place.file(),
+        Attachment::Document(document) => document.source.path(),
+        Attachment::Binary(path, _) => path,
+        Attachment::Generated => return None,
+    };
+    (!part.answers_to(path.as_str())).then(|| Passage::of_words(Place::File(path.clone()), path.as_str()))
 }
 
 fn of_attachment(attachment: &Attachment, detail: Detail) -> Vec<Passage> {

@@ -61,7 +61,8 @@ impl<'a> Anchors<'a> {
     pub fn named_by(&self, clause: &Clause) -> Vec<Target> {
         let mut targets = Vec::new();
         for part in clause.wording.parts() {
-            let numbered = section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number));
+            let numbered =
+                section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number.as_str()));
             targets.extend(numbered.filter_map(|sections| self.nearest(sections, clause.document)));
             let braced = part
                 .contains('{')
@@ -177,8 +178,8 @@ impl<'a> Anchors<'a> {
     }
 }
 
-/// Those of "Section 4.2" or "§§ 4 and 5", unless another document is named before or after them.
-fn section_numbers(text: &str) -> Vec<&str> {
+/// Those of "Section 4.2", "§§ 4 and 5" or "Sections 4 to 6", unless another document is named before or after them.
+fn section_numbers(text: &str) -> Vec<String> {
     let mut all = Vec::new();
     // Few clauses have a number at all, and an appendix is the only thing with a letter for one.
     let has_digit = text.bytes().fold(false, |found, byte| found | byte.is_ascii_digit());
@@ -207,19 +208,48 @@ fn section_numbers(text: &str) -> Vec<&str> {
         let mut numbers = Vec::new();
         let mut goes_on = true;
         while goes_on && let Some((number, ending)) = onward.peek().and_then(|word| split_number(word)) {
-            numbers.push(number);
             onward.next();
+            let range_end = match ending.strip_prefix(['-', '–']) {
+                None if ending.is_empty()
+                    && onward.next_if(|word| matches!(*word, "to" | "through")).is_some() =>
+                {
+                    onward.next().and_then(split_number)
+                }
+                dashed => dashed.and_then(split_number),
+            };
+            let (last, ending) = range_end.unwrap_or((number, ending));
+            numbers.extend(range(number, last));
             goes_on = matches!(ending, "" | ",")
                 && (onward.next_if(|word| matches!(*word, "and" | "or")).is_some() || ending == ",");
         }
-        let is_of_another = onward.next_if(|word| matches!(*word, "of" | "in")).is_some()
-            && onward
-                .find(|word| *word != "the")
-                .is_some_and(|name| name.starts_with(|c: char| c.is_uppercase() || "`[".contains(c)));
+        // "Section 2 in HTTP requests" is this document's, and "Section 2 of HTTP" is not.
+        let is_of_another = match (onward.next(), onward.find(|word| *word != "the")) {
+            (Some("of" | "in"), Some(name)) if name.starts_with(['`', '[']) || name.starts_with("RFC") => {
+                true
+            }
+            (Some("of"), Some(name)) => name.starts_with(char::is_uppercase) && name != "This",
+            _ => false,
+        };
         if !is_of_another && !ends_with_citation(&words[..position]) {
             all.append(&mut numbers);
         }
     }
+    all
+}
+
+/// Both numbers, and those between them if they differ only in their last part.
+fn range(first: &str, last: &str) -> Vec<String> {
+    let [(stem, start), (other_stem, end)] = [first, last].map(|number| {
+        let (stem, own) = number.split_at(number.rfind('.').map_or(0, |dot| dot + 1));
+        (stem, own.parse::<u8>().ok())
+    });
+    let between = start
+        .zip(end)
+        .filter(|_| stem == other_stem)
+        .into_iter()
+        .flat_map(|(start, end)| (start..end).skip(1));
+    let mut all = vec![first.to_owned()];
+    all.extend(between.map(|own| format!("{stem}{own}")).chain((first != last).then(|| last.to_owned())));
     all
 }
 
@@ -257,6 +287,11 @@ mod tests {
             ("Section 4 of RFC 9000, or Appendix B in the [QUIC] text", ""),
             ("[QUIC], Section 4 and RFC 9000, Section 5", ""),
             ("this section is 4 pages, and Section 2. 3 lids fit", "2"),
+            ("Section 2 in HTTP requests, and Section 3 of This Document", "2 3"),
+            (
+                "Sections 2-4, and Sections 5.1 to 5.3 but not Sections 7 through 9 of RFC 1",
+                "2 3 4 5.1 5.2 5.3",
+            ),
         ] {
             assert_eq!(section_numbers(text).join(" "), numbers, "{text}");
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
 use super::outline::{Outline, OutlineIndex};
 use crate::base::index::{TiVec, each, index_type};
@@ -46,6 +46,15 @@ pub struct Term {
     pub source: Range<usize>,
     /// An entry of a definition list outside a glossary is often a field, whose name means something else elsewhere.
     is_local: bool,
+    /// Whether its definition holds a clause.
+    has_clause: bool,
+}
+
+impl Term {
+    /// A clause is no part of its neighbours' surroundings, so such a definition counts even where it stands around this one.
+    pub fn is_in_other_clause(&self, clause: &Clause) -> bool {
+        self.has_clause && !(self.document == clause.document && self.source.contains(&clause.span.start))
+    }
 }
 
 #[derive(Default)]
@@ -87,7 +96,7 @@ impl Sieve {
 #[derive(Default)]
 struct Definitions {
     all: Vec<TermIndex>,
-    sections: HashSet<OutlineIndex>,
+    by_section: HashMap<OutlineIndex, Vec<TermIndex>>,
     /// Those that are not local, by their documents and their topmost headings.
     by_chapter: HashMap<(DocumentIndex, Option<Text>), Vec<TermIndex>>,
 }
@@ -98,11 +107,14 @@ impl Terms {
         for (index, document) in standards.documents.iter_enumerated() {
             for (name, source, is_local) in definitions(&document.content) {
                 let section = outline.at(index, source.start);
+                let clauses = &standards.clauses[document.clauses.clone()].raw;
+                let next = clauses.get(clauses.partition_point(|clause| clause.span.start < source.start));
                 terms.add(Term {
                     name: fold(&name.replace('`', "")).into(),
                     section,
                     headings: outline.sections[section].location.section.to_vec(),
                     document: index,
+                    has_clause: next.is_some_and(|next| next.span.start < source.end),
                     source,
                     is_local,
                 });
@@ -146,7 +158,7 @@ impl Terms {
     }
 
     /// Of several definitions, those of the clause's own document hold, and there those of its own chapter. One that
-    /// stands around the clause is in its surroundings already.
+    /// stands around the clause is in its surroundings already, unless it is a clause too.
     fn nearest(
         &self,
         defined: &Definitions,
@@ -154,8 +166,12 @@ impl Terms {
         around: &[OutlineIndex],
         standards: &Standards,
     ) -> Vec<TermIndex> {
-        if around.iter().any(|section| defined.sections.contains(section)) {
-            return Vec::new();
+        if let Some(nearby) = around.iter().find_map(|section| defined.by_section.get(section)) {
+            return nearby
+                .iter()
+                .copied()
+                .filter(|term| self.all[*term].is_in_other_clause(clause))
+                .collect();
         }
         let those = |holds: &dyn Fn(&Term) -> bool| {
             let terms = Vec::from_iter(defined.all.iter().copied().filter(|term| holds(&self.all[*term])));
@@ -204,7 +220,7 @@ impl Terms {
                 self.sieve.add(first);
                 let defined = self.by_spelling.entry(words.to_vec()).or_default();
                 defined.all.push(index);
-                defined.sections.insert(term.section);
+                defined.by_section.entry(term.section).or_default().push(index);
                 if !term.is_local {
                     let chapter = (term.document, term.headings.first().cloned());
                     defined.by_chapter.entry(chapter).or_default().push(index);

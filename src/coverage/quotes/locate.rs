@@ -62,10 +62,14 @@ impl<'a> Locator<'a> {
     }
 
     pub fn locate(&self, quote: &'a Quote) -> Location<'a> {
+        self.locate_in(quote.section.as_deref(), quote)
+    }
+
+    /// Without a `name`, in all of the quote's document.
+    pub fn locate_in(&self, name: Option<&'a str>, quote: &'a Quote) -> Location<'a> {
         let Some(sharing) = self.documents.get(&address(&quote.document)) else {
             return Location::UnknownDocument;
         };
-        let name = quote.section.as_deref();
         let mut passages = Vec::new();
         for searchable in sharing {
             passages.extend(searchable.passages(name).into_iter().map(|section| (searchable, section)));

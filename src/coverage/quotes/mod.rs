@@ -47,8 +47,8 @@ pub struct Covered {
     /// The standard's words, if the quote is one character off.
     pub correct_words: Option<String>,
     pub finding: Option<Finding>,
-    /// If its words are not found, the clauses of its section, any of which it may mean.
-    pub in_section: Vec<ClauseIndex>,
+    /// The clauses that it may mean: those of its section if its words are not there, or those of its words if its section is not.
+    pub may_mean: Vec<ClauseIndex>,
 }
 
 impl<'a> Coverer<'a> {
@@ -78,10 +78,20 @@ impl<'a> Coverer<'a> {
             Location::NotIn(document, section) => {
                 let finding =
                     not_in_section(&document.source.text()[section.clone()], &quote.words, place, suggester);
-                Covered { in_section: self.clauses_in(document, section), ..Covered::by_nothing(finding) }
+                Covered { may_mean: self.clauses_in(document, section), ..Covered::by_nothing(finding) }
             }
             Location::At(document, span, fit) => self.cover_span(quote, document, span, fit, place),
         }
+    }
+
+    pub fn clauses_at(&self, location: Location<'_>) -> Vec<ClauseIndex> {
+        let Location::At(document, span, fit) = location else { return Vec::new() };
+        let again = match fit {
+            Fit::Exact => None,
+            Fit::Twice(again) => Some(again),
+            Fit::OneCharacterOff(_, again) => again,
+        };
+        [span].into_iter().chain(again).flat_map(|span| self.clauses_in(document, span)).collect()
     }
 
     fn cover_span(
@@ -114,7 +124,7 @@ impl<'a> Coverer<'a> {
             return Covered { clauses, span: Some(span), ..Covered::by_nothing(finding) };
         }
         let finding = words.as_ref().map(|words| one_character_off(quote, words, place));
-        Covered { clauses, span: Some(span), correct_words: words, finding, in_section: Vec::new() }
+        Covered { clauses, span: Some(span), correct_words: words, finding, may_mean: Vec::new() }
     }
 
     /// One finding for each document that was cited but is not configured.

@@ -17,7 +17,9 @@ pub(super) fn check(JoinedCheck { check, clauses, .. }: &JoinedCheck<'_>, source
     let incomplete = absent.map(|file| {
         let message = format!("the `source` of `{id}` is `{file}`, which does not exist in the project");
         let finding = Finding::new(Code::IncompleteCheck, check.place.clone(), message);
-        finding.doubting(clauses).help("name a file of the project, relative to `mustcov.toml`")
+        finding
+            .doubting(clauses)
+            .help("name a file of the project that git does not ignore, relative to `mustcov.toml`")
     });
     let unused = || Finding::new(Code::UnusedCheck, check.place.clone(), format!("no clause cites `{id}`"));
     incomplete.chain(clauses.is_empty().then(unused)).collect()

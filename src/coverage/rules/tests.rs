@@ -112,7 +112,7 @@ help: did you mean `checked`? Otherwise use one of checked, tested, house, parti
 unknown-check at l.toml:8: the registry has no check `K2`
 help: did you mean `K1`? Otherwise add it to the registry, or cite another
 missing-guard at l.toml:9: the guard `ci.sh` does not exist in the project
-help: name a file of the project, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`
+help: name a file of the project that git does not ignore, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`
 inactive-ruling at l.toml:8: the decision 0001 is proposed
 help: cite an accepted decision, or judge the clause again with `mustcov set`
 missing-test at l.toml:8: the test `fit` is in none of the evidence files

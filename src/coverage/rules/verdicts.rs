@@ -89,7 +89,7 @@ impl<'a> Validator<'a> {
                 code: Code::MissingGuard,
                 key: "guards",
                 message: format!("the guard `{guard}` does not exist in the project"),
-                help: "name a file of the project, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`".to_owned(),
+                help: "name a file of the project that git does not ignore, relative to `mustcov.toml`, or some of its lines as `FILE#WORDS`".to_owned(),
             });
         }
         faults.extend(verdict.tests.iter().filter_map(|name| self.of_test(name)));

@@ -255,13 +255,13 @@ impl<'a> BlockAttributes<'a> {
 
 /// Where a line stands, with the line that ends the block. A conditional holds in code, but not in a comment.
 #[derive(Clone, Copy)]
-enum Within<'a> {
+enum InBlock<'a> {
     Prose,
     Code(&'a str),
     Comment(&'a str),
 }
 
-impl<'a> Within<'a> {
+impl<'a> InBlock<'a> {
     fn after(self, previous: &'a str, line: &'a str) -> Self {
         let is_underline = || matches!(Line::classify(&[previous, line]), Line::Heading { lines: 2, .. });
         match self {
@@ -280,12 +280,12 @@ impl<'a> Within<'a> {
 pub(super) fn lines_with_conditions<'a>(source: &'a Source, composer: &mut Composer<'_>) -> Vec<&'a str> {
     let mut lines: Vec<&str> = Vec::new();
     let mut open: Vec<(usize, String)> = Vec::new();
-    let mut within = Within::Prose;
+    let mut within = InBlock::Prose;
     for (start, line) in plain_lines(source.text()) {
         let line = line.trim_end();
         let end = start + line.len();
         within = within.after(lines.last().copied().unwrap_or_default(), line);
-        let is_in_comment = matches!(within, Within::Comment(_));
+        let is_in_comment = matches!(within, InBlock::Comment(_));
         let Some((directive, names, content)) = parse(line).filter(|_| !is_in_comment) else {
             lines.push(line);
             continue;

@@ -25,7 +25,8 @@ struct AsciidocReader<'a> {
 }
 
 pub(super) fn read(source: &Arc<Source>, inheritance: &Inheritance) -> Result<Document> {
-    let markup = Markup { is_khronos: source.text().contains("pname:"), bar: None };
+    let opens_word = |(at, _): (usize, &str)| !source.text()[..at].ends_with(char::is_alphanumeric);
+    let markup = Markup { is_khronos: source.text().match_indices("pname:").any(opens_word), bar: None };
     let room = BASE_ROOM + source.text().len();
     let mut reader = AsciidocReader { composer: Composer::new(source, inheritance), markup, room };
     let lines = line::lines_with_conditions(source, &mut reader.composer);
@@ -245,7 +246,8 @@ impl<'a> AsciidocReader<'a> {
         match name {
             "include" => {
                 self.composer.directive(source.clone());
-                self.composer.include(target, source);
+                let target = self.with_present_values(target);
+                self.composer.include(&target, source);
             }
             "image" => {
                 self.composer.hide(source.clone(), BuiltInExclusion::Markup);

@@ -261,11 +261,17 @@ impl Composer<'_> {
             self.open.iter_mut().rev().filter(|open| matches!(open.element.role, Role::Section));
         let mut depth = stated_depth;
         let mut id = id;
-        if let Some(own) = sections.next().filter(|section| section.heading_depth.is_none()) {
-            depth =
-                sections.find_map(|outer| outer.heading_depth).map_or(depth, |above| depth.max(above + 1));
-            own.heading_depth = Some(depth);
-            id = own.element.id.clone().or(id);
+        match sections.next() {
+            // ReSpec's headings state no depth, and a later one must not leave its section.
+            Some(Open { heading_depth: Some(first), .. }) => depth = depth.max(*first),
+            Some(own) => {
+                depth = sections
+                    .find_map(|outer| outer.heading_depth)
+                    .map_or(depth, |above| depth.max(above + 1));
+                own.heading_depth = Some(depth);
+                id = own.element.id.clone().or(id);
+            }
+            None => {}
         }
         let id = id.or(anchor).as_deref().map(shared_text);
         let anchoring = match self.syntax {

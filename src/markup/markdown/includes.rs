@@ -13,8 +13,8 @@ use crate::markup::{Document, Include, Included, Lookup};
 const LONGEST: usize = 1_000;
 /// MkDocs' mark. On a line of its own, it opens a list of files, and closes it.
 const SCISSORS: &str = "--8<--";
-/// Those of MyST's directives and of ReSpec's attribute, which the reader finds itself.
-const OTHER_SIGNS: [&str; 5] = ["{include}", "{toctree}", "{csv-table}", "{eval-rst}", "data-include"];
+/// Those of MyST that may include a file. The reader finds them itself, as it does ReSpec's `data-include`.
+const DIRECTIVES: [&str; 4] = ["{include}", "{toctree}", "{csv-table}", "{eval-rst}"];
 
 /// An include, as a part of some text.
 pub(super) struct Written<'a> {
@@ -25,7 +25,11 @@ pub(super) struct Written<'a> {
 
 /// Whether the text has any sign of an include.
 pub fn may_be_in(text: &str) -> bool {
-    OTHER_SIGNS.iter().any(|sign| memmem::find(text.as_bytes(), sign.as_bytes()).is_some())
+    let opens = |at: usize, name: &str| {
+        text.get(at..at + name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name))
+    };
+    memchr::memchr_iter(b'{', text.as_bytes()).any(|at| DIRECTIVES.iter().any(|name| opens(at, name)))
+        || memmem::find(text.as_bytes(), b"data-include").is_some()
         || !all_in(text).is_empty()
 }
 

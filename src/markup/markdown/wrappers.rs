@@ -216,7 +216,7 @@ impl Unwrapper<'_, '_, '_> {
             Opaque::Code => FENCE,
             Opaque::Comment => "<!-- ",
         });
-        let closes_too = content.rfind("{%").is_some_and(|at| at > 0 && Opaque::is_closed_by(&content[at..]));
+        let closes_too = content.rfind("{%").is_some_and(|at| at > 0 && opaque.is_closed_by(&content[at..]));
         if closes_too {
             self.opaque_closer(opaque, content);
         } else {
@@ -228,7 +228,7 @@ impl Unwrapper<'_, '_, '_> {
 
     fn opaque_content(&mut self, opaque: Opaque, kept_indent: Range<usize>, content: &str) {
         self.copy(kept_indent.clone());
-        if Opaque::is_closed_by(content) {
+        if opaque.is_closed_by(content) {
             self.opaque_closer(opaque, content);
         } else {
             self.copy_opaque(content);
@@ -328,6 +328,8 @@ struct Markers<'a> {
 struct Shortcode<'a> {
     name: &'a str,
     len: usize,
+    /// What a closer has before the name: Hugo's `/` or Liquid's `end`.
+    closing: &'static str,
 }
 
 impl<'a> Markers<'a> {
@@ -414,8 +416,13 @@ impl Opaque {
         }
     }
 
-    pub fn is_closed_by(content: &str) -> bool {
-        content.starts_with("{:/") || is_closing_shortcode(content)
+    pub fn is_closed_by(self, content: &str) -> bool {
+        let name = match self {
+            Self::Code => "highlight",
+            Self::Comment => "comment",
+        };
+        content.starts_with("{:/")
+            || Shortcode::parse(content).is_some_and(|closer| closer.closes() == Some(name))
     }
 }
 
@@ -426,12 +433,13 @@ impl<'a> Shortcode<'a> {
         let up_to_next = text[opener.len()..].split_inclusive(opener).next()?;
         let (inner, _) = up_to_next.split_once(closer)?;
         let name = inner.trim_matches('-').split_whitespace().next()?;
-        Some(Self { name, len: opener.len() + inner.len() + closer.len() })
+        let closing = if *opener == "{%" { "end" } else { "/" };
+        Some(Self { name, len: opener.len() + inner.len() + closer.len(), closing })
     }
 
     /// The name of the shortcode that this one closes: `note` for `/note` and for `endnote`.
     fn closes(&self) -> Option<&'a str> {
-        self.name.strip_prefix('/').or_else(|| self.name.strip_prefix("end"))
+        self.name.strip_prefix(self.closing).or_else(|| self.name.strip_prefix('/'))
     }
 }
 
@@ -461,7 +469,7 @@ fn mdx_comment(onward: &str) -> Option<Marker> {
 fn is_mdx_import(content: &str) -> bool {
     content.starts_with("import ")
         && content.trim_end_matches(';').ends_with(['"', '\''])
-        && content.contains(" from ")
+        && (content.contains(" from \"") || content.contains(" from '"))
 }
 
 /// kramdown's `{: #id .class}`, Pandoc's `{#id key="value"}` and MyST's `(id)=`.

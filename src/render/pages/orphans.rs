@@ -12,6 +12,7 @@ use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::config::{Config, NestedProjects};
 use crate::files::{self, Existing, Ignored, Inputs, Markers, Purpose, Walk};
+use crate::markup::region::MARKER;
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
@@ -60,7 +61,7 @@ impl<'a> Outputs<'a> {
     pub fn orphans_anywhere(&self, known: &[Finding]) -> Result<Vec<Finding>> {
         let known = known.iter().filter(|finding| finding.code == Code::OrphanPage);
         let known: HashSet<&FilePath> = known.map(|finding| finding.place.file()).collect();
-        let markers = Markers::new(&[BANNER, regions::MARKER]);
+        let markers = Markers::new(&[BANNER, MARKER]);
         // Here too, a file that cannot be read is none of ours.
         let search = |path: &FilePath| self.inputs.search(path, &markers).ok().flatten();
         let mut findings = Vec::new();

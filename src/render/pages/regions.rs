@@ -7,10 +7,8 @@ use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::config::{PageConfig, Template};
 use crate::files::{Newline, Purpose, unify_newlines};
-use crate::markup::lines::{Line, indentation, lines, plain_lines};
-
-/// What every marker holds.
-pub const MARKER: &str = "mustcov:";
+use crate::markup::lines::{lines, plain_lines};
+use crate::markup::region::{Edge, MARKER, marker};
 
 /// What is wrong with a region's markers, and on which line.
 pub struct BadMarker {
@@ -79,24 +77,6 @@ enum State {
     Before,
     Inside { start: usize, marker_line: usize },
     After(Range<usize>),
-}
-
-enum Edge {
-    Begin,
-    End,
-}
-
-fn marker<'a>(line: &Line<'a>) -> Option<(Edge, &'a str)> {
-    let written = line.text[indentation(line.text)..].trim_end();
-    let between = |opener, closer| written.strip_prefix(opener)?.strip_suffix(closer);
-    let comment = between("<!--", "-->").or_else(|| between("{/*", "*/}")).filter(|_| line.is_prose())?;
-    let (edge, name) = comment.trim().strip_prefix(MARKER)?.trim_start().split_once([' ', '\t'])?;
-    let edge = match edge {
-        "begin" => Edge::Begin,
-        "end" => Edge::End,
-        _ => return None,
-    };
-    Some((edge, name.trim()))
 }
 
 // Filling the regions of a hand-written file, and leaving every other byte of it as it is.

@@ -126,6 +126,10 @@ fn ids<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut ids = Vec::new();
     let mut previous: Option<&str> = None;
     for word in words {
+        if word == "," {
+            previous = Some(word);
+            continue;
+        }
         let id = word.trim_start_matches('`').trim_end_matches(|c: char| !c.is_alphanumeric());
         let is_expected = previous.is_none_or(|previous| previous.ends_with(','));
         if !id.starts_with(char::is_alphanumeric) || !(is_expected || id.contains('-')) {

@@ -104,7 +104,7 @@ pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)
     // Where globs overlap, a file is read twice.
     if config.evidence.len() > 1 {
         let key = |place: &Place| (place.file().clone(), place.line(), place.column());
-        all.annotations.sort_by_cached_key(|annotation| key(&annotation.place));
+        all.annotations.sort_by_cached_key(|annotation| (key(&annotation.place), annotation.kind));
         all.annotations.dedup_by_key(|annotation| key(&annotation.place));
         all.findings.sort_by_cached_key(|finding| key(&finding.place));
         all.findings.dedup_by_key(|finding| key(&finding.place));

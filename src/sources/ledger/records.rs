@@ -86,13 +86,13 @@ pub struct WrittenEntry {
     rulings: Vec<RulingId>,
     /// Files of the project that enforce it, relative to the config.
     #[serde(default)]
-    guards: Vec<FilePath>,
+    guards: Vec<String>,
     /// Tests of the evidence files. A name may have its suite or its file before it.
     #[serde(default)]
     tests: Vec<String>,
     /// Other sections, as `FILE#ANCHOR`, and files that the verdict rests on.
     #[serde(default)]
-    depends: Vec<FilePath>,
+    depends: Vec<String>,
     /// Edits of the implementation that `mustcov prove` tries, each of which has to make its tests fail.
     #[serde(default)]
     breaks: Vec<Break>,
@@ -175,6 +175,8 @@ impl WrittenEntry {
             judged,
             basis,
         } = self;
+        let [guards, depends] =
+            [guards, depends].map(|names| names.iter().map(|name| FilePath::with_words(name)).collect());
         let verdict = Verdict { disposition, checks, rulings, guards, tests, depends, breaks, note };
         Entry {
             id,

@@ -14,7 +14,7 @@ use super::reader::RegistryReader;
 use super::{Details, FileTable, Fixtures};
 use crate::base::finding::{Code, Finding, Place, Source};
 use crate::base::path::FilePath;
-use crate::base::spelling::{self, Suggester};
+use crate::base::spelling::Suggester;
 
 /// What an expression can call, besides minijinja's own functions.
 pub const FUNCTIONS: [&str; 6] = ["data", "exists", "files", "grep", "ignored", "read"];
@@ -145,7 +145,7 @@ impl RegistryReader<'_> {
         let positive = cases("positive");
         let negative = cases("negative");
         for name in extra.keys().filter(|_| probe.decides()) {
-            if let Some(meant) = spelling::nearest(name, KEYS) {
+            if let Some(meant) = KEYS.into_iter().find(|key| strsim::osa_distance(name, key) == 1) {
                 self.report_key(
                     Key { name, source, offset },
                     "is no key of a probe",

@@ -1,9 +1,8 @@
 //! The files of a standard: those that were named, each followed by those that it includes.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use regex::Regex;
 
 use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
@@ -12,7 +11,7 @@ use crate::base::text::is_within;
 use crate::config::{StandardConfig, Syntax};
 use crate::files::{Glob, Inputs, Kind, Listing, Route};
 use crate::markup::{
-    self, Definitions, Document, Include, Included, Inheritance, Lookup, NESTING_LIMIT, Status, markdown,
+    self, Definitions, Document, Include, Included, Inheritance, Lookup, NESTING_LIMIT, Status,
 };
 
 const NO_SUCH_FILE: &str = "there is no such file";
@@ -53,21 +52,14 @@ impl Part {
         !self.included_at.is_empty()
     }
 
-    fn is_informative(&self) -> bool {
-        matches!(self.inheritance.status, Status::Informative)
+    /// It is greater for one that is normative, and then for one that has no condition.
+    fn binding(&self) -> (bool, bool) {
+        (self.inheritance.status != Status::Informative, self.inheritance.conditions.is_empty())
     }
 
     /// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
     fn may_include(&self) -> bool {
-        static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY|(```|~~~)\s*include|<include";
-            Regex::new(signs).ok()
-        });
-        match self.syntax {
-            Syntax::Text => false,
-            Syntax::Markdown => markdown::includes::may_be_in(self.source.text()),
-            _ => SIGNS.as_ref().is_none_or(|signs| signs.is_match(self.source.text())),
-        }
+        markup::may_include(self.source.text(), self.syntax)
     }
 
     pub fn parse(&self) -> Result<Document> {
@@ -142,10 +134,10 @@ impl<'a> Walk<'a> {
     fn visit(&mut self, part: Part, home: &FilePath) -> Result<()> {
         let resolved = self.inputs.resolve(part.source.path());
         match self.positions.get(&resolved).and_then(|position| self.parts.get_mut(*position)) {
-            // A file that is included twice states rules if it does so in either place.
+            // A file that is included twice is read as in the place where it binds more.
             Some(earlier) => {
                 earlier.included_at.extend(part.included_at.iter().cloned());
-                if !earlier.is_informative() || part.is_informative() {
+                if part.binding() <= earlier.binding() {
                     return Ok(());
                 }
                 earlier.inheritance = part.inheritance.clone();

@@ -226,7 +226,7 @@ pub fn tokens_in_prose<'k>(
     let mut reached = 0;
     for run in &document.runs {
         let source = run.source();
-        // Only the cells of a text table go back in the source.
+        // Only the cells of a drawn table go back in the source.
         if source.start < reached {
             next = raw.partition_point(|token| token.offset < source.start).max(among.start);
         }

@@ -108,7 +108,7 @@ impl<'a> Labels<'a> {
         labels
     }
 
-    /// Its sentence's, or else the one that is given nearest before it. `at` is where its keyword stands.
+    /// A clause's label: its sentence's, or else the id that selects it, or else the nearest before it. `at` is where its keyword stands.
     fn of<'s>(&'s self, clause: &'s Clause, at: usize, by_id: Option<Given<'s>>) -> Option<Given<'s>> {
         let document = self.document;
         let own = clause.footprint.as_ref().map(|footprint| footprint.own.start);

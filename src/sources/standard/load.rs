@@ -1,4 +1,4 @@
-//! Reading the standards that a config names, and refusing one that is too large or has no clause.
+//! Reading the standards that a config names, and reporting the settings that match nothing.
 
 use std::sync::Arc;
 

@@ -133,7 +133,9 @@ impl DraftReader<'_> {
         let source = self.document.source.line_span(offset);
         let line = self.document.source.text()[source.clone()].trim_start_matches([' ', '>']);
         let (_, after_label) = line.strip_prefix('[')?.split_once(']')?;
-        after_label.starts_with(':').then(|| Aside {
+        let title = after_label.strip_prefix(':')?.split_whitespace().nth(1);
+        let is_definition = title.is_none_or(|title| title.starts_with(['"', '\'', '(']));
+        is_definition.then(|| Aside {
             source,
             reason: BuiltInExclusion::Markup,
             within: Within::default(),

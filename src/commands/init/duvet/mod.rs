@@ -101,7 +101,7 @@ fn want(wanted: &mut BTreeMap<String, Wanted>, specification: Specification) -> 
     })
 }
 
-/// Also returns a note on the documents that have none.
+/// The local copy of each document, and a note that names those without one.
 fn find_copies(
     wanted: impl Iterator<Item = Wanted>,
     repository: &Repository<'_>,

@@ -265,7 +265,9 @@ pub(super) const FRAMEWORKS: [Framework; 23] = [
         sign: "[",
         test: r"\[(?:\w+\.)*(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)\b(?s:.*?)\b(?:public|internal)\s[^(]*?(?<name>IDENTIFIER)(?:<[^>]*>)?\s*\(",
         suite: Some(JVM_CLASS),
-        mark: Some(r"\bSkip *= *STRING\s*\)|\bExplicit *= *true|[\[,] *(?:Ignore|Explicit) *[\](,]"),
+        mark: Some(
+            r"\bSkip *= *STRING(?:\s*,\s*(?:DisplayName|Timeout) *= *(?:STRING|\d+))*\s*\)|\bExplicit *= *true|[\[,] *(?:Ignore|Explicit) *[\](,]",
+        ),
         skips_test: Some(r"Assert\.(?:Ignore|Inconclusive|Skip)\("),
         alias: Alias::Stated(r"\b(?:DisplayName|TestName) *= *(?<name>STRING)"),
         naming: function(Module::Namespace),

@@ -44,7 +44,8 @@ impl<'a> Lines<'a> {
         for end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
             let rest = code[start..end].trim_ascii_start();
             let content = match rest {
-                [b'{' | b')' | b']', ..] | [b'w', b'h', b'e', b'r', b'e', ..] => Content::Continuation,
+                [b'{' | b')' | b']', ..] | [b'w', b'h', b'e', b'r', b'e'] => Content::Continuation,
+                _ if rest.starts_with(b"where ") && !rest.starts_with(b"where =") => Content::Continuation,
                 _ if rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace()) => {
                     Content::Comment
                 }

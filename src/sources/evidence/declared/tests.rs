@@ -88,6 +88,11 @@ fn java_kotlin_and_c_sharp() {
     let text = "public class Door\n{\n    // CITE\n    [Theory]\n    [InlineData(1)]\n    public async Task Locks(int a)\n    {\n        \
                 // CITE\n    }\n    // CITE\n    [Fact(Skip = \"a\")]\n    public void Heats() {}\n}\n";
     binds("Door.cs", text, &["Door/Locks", "Door/Locks", "Door/Heats!"]);
+    binds(
+        "Door.cs",
+        &text.replace("\"a\")", "\"a\", Timeout = 5)"),
+        &["Door/Locks", "Door/Locks", "Door/Heats!"],
+    );
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Cutter<'a, 's> {
     document: &'a Document,
     /// In the order of the plain text.
     tokens: &'a [ProseToken<'a>],
-    /// In reading order. A walk has either these or tokens.
+    /// In reading order. A document is walked twice: with its tokens, and then with what `[[standard.rule]]` selects.
     selections: &'a [Selection],
     settings: &'a StandardConfig,
     excluder: &'a mut Excluder<'s>,

@@ -33,14 +33,20 @@ pub fn ending_of(sentence: &str) -> Ending {
         Ending::Colon
     } else if !bare.ends_with(['.', '!', '?', '。', '！', '？']) {
         Ending::Unfinished
-    } else if ["the following", "The following", "as follows", " below"]
-        .iter()
-        .any(|words| sentence.contains(words))
+    } else if ["the following", "The following", "as follows"].iter().any(|words| sentence.contains(words))
+        || sentence.split(" below").skip(1).any(|after| !names_a_limit(after))
     {
         Ending::Pointing
     } else {
         Ending::Closed
     }
+}
+
+/// What follows "below" in "below 100 degrees" or "below the rim", where that word points at no block.
+fn names_a_limit(after: &str) -> bool {
+    let next = after.strip_prefix(' ').and_then(|rest| rest.split(' ').next()).unwrap_or_default();
+    next.starts_with(|c: char| c.is_ascii_digit() || c == '`')
+        || ["a", "an", "its", "the", "that", "this", "zero"].contains(&next)
 }
 
 /// Whether bullets have to supply the verb: "A plugin MUST:", or "MUST, in addition to X:".

@@ -2,6 +2,7 @@
 
 use super::paragraph::Rule;
 use super::{Cut, Cutter, Excerpt, stem};
+use crate::base::index::each;
 use crate::base::{composed_text, shared_text};
 use crate::markup::{BlockIndex, BlockKind, CellSpan, Document};
 use crate::sources::standard::budget::OverLimit;
@@ -32,6 +33,8 @@ impl Cutter<'_, '_> {
         let header_shape = if has_body { Shape::TableHeader } else { Shape::Sentence };
         let mut column_names: Vec<Excerpt> = Vec::new();
         let mut binding_header = None;
+        // A header of several rows binds as one, up to the next header.
+        let mut is_below_body = false;
         let mut grid = Grid::default();
         for row in document.children(table) {
             let columns =
@@ -42,9 +45,12 @@ impl Cutter<'_, '_> {
                     if !self.selections.is_empty() {
                         self.blocks(document.descendants(row))?;
                     }
-                    binding_header = self.header(row, header_shape)?.or(binding_header);
+                    binding_header =
+                        self.header(row, header_shape)?.or(binding_header.filter(|_| !is_below_body));
+                    is_below_body = false;
                 }
                 TablePart::BodyRow => {
+                    is_below_body = true;
                     if let Some(header) = &binding_header {
                         self.governed_row(row, header)?;
                     }
@@ -65,7 +71,9 @@ impl Cutter<'_, '_> {
             TablePart::Caption
         } else if document.kind(index) != BlockKind::Row {
             TablePart::Other
-        } else if document.children(index).all(|cell| document.kind(cell) == BlockKind::HeaderCell) {
+        } else if !document.descendants(index).is_empty()
+            && document.children(index).all(|cell| document.kind(cell) == BlockKind::HeaderCell)
+        {
             TablePart::HeaderRow
         } else if document.blocks[index].text.is_empty() {
             TablePart::EmptyRow
@@ -85,8 +93,10 @@ impl Cutter<'_, '_> {
         };
         let text = &document.text[words];
         if stem::ending_of(text) != stem::Ending::Closed && !text.starts_with("Table ") {
-            let rows = self.items(document.blocks[caption].end..document.blocks[table].end);
-            self.drafts.replace_items(first_clause, rows)?;
+            if let Some(last) = each(first_clause..self.drafts.next_clause()).next_back() {
+                let rows = self.items(document.blocks[caption].end..document.blocks[table].end);
+                self.drafts.replace_items(last, rows)?;
+            }
             self.context.push(self.excerpt(words));
         }
         Ok(())

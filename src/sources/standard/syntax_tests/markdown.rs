@@ -74,3 +74,42 @@ fn the_innermost_part_that_has_a_status_decides() {
     let (standards, _) = read_as("a.md", "## Toys (informative)\n\nA toy MUST bend.\n", |_| {});
     assert_eq!(wordings(&standards), ["A toy MUST bend."]);
 }
+
+#[test]
+fn words_that_only_look_like_markup_stay_in_their_clause() {
+    for (name, text, expected) in [
+        (
+            "a.md",
+            "It MUST NOT\nimport keys from file \"b\"\nat all.",
+            "It MUST NOT import keys from file \"b\" at all.",
+        ),
+        ("a.md", "It MUST call {{< endpoint >}}\nfirst.", "It MUST call {{< endpoint >}} first."),
+        (
+            "a.md",
+            "{% comment %}\n{% if a %}\n{% endif %}\nIt MUST go.\n{% endcomment %}\n\nIt MUST fit.",
+            "It MUST fit.",
+        ),
+        ("a.md", "It MUST stay below 90 degrees.\n\n- A remark.", "It MUST stay below 90 degrees."),
+        ("a.adoc", "Set appname: first.\n\nIt MUST give code:5.", "It MUST give code:5."),
+    ] {
+        check_as(name, text, &[expected]);
+    }
+}
+
+#[test]
+fn a_header_or_a_caption_reaches_its_own_rows() {
+    let rows: [(&str, &[&str]); 3] = [
+        (
+            "<caption>It MUST dry. It MUST be one of:</caption><tr><td>red",
+            &["It MUST dry.", "It MUST be one of: • red"],
+        ),
+        ("<tr><th>Part<th>Client<tr></tr><tr><td>lid<td>MUST fit", &["lid › Client › MUST fit"]),
+        (
+            "<tr><th>It MUST have<tr><td>lid<tr><th>Extras<tr><td>spout",
+            &["It MUST have", "It MUST have › lid"],
+        ),
+    ];
+    for (rows, expected) in rows {
+        check_as("a.html", &format!("<table>{rows}</table>"), expected);
+    }
+}
