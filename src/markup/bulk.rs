@@ -39,13 +39,16 @@ impl Bulk {
 
 /// ASCII's punctuation and controls. A row of dashes, full stops, equals signs or spaces counts once.
 fn signs_in(text: &str) -> usize {
-    let bytes = text.as_bytes();
+    // Without a branch, and with sums that fit a byte, so that it vectorises.
     let is_sign = |((first, second), third): ((&u8, &u8), &u8)| {
-        let is_in_row = (second == third) & matches!(third, b'-' | b'.' | b'=');
-        let is_gap = (*third == b' ') & (*second == b' ') & (*first != b' ');
-        is_gap | (!third.is_ascii_alphanumeric() & third.is_ascii() & (*third != b' ') & !is_in_row)
+        let is_in_word =
+            (third.to_ascii_lowercase().wrapping_sub(b'a') < 26) | third.is_ascii_digit() | !third.is_ascii();
+        let is_in_row = (second == third) & ((*third == b'-') | (*third == b'.') | (*third == b'='));
+        let is_lone_space = (*third == b' ') & ((*second != b' ') | (*first == b' '));
+        u8::from(!(is_in_word | is_in_row | is_lone_space))
     };
-    let onward = |skipped: usize| bytes.get(skipped..).unwrap_or_default();
-    // Without a branch and in 32 bits, so that it vectorises.
-    bytes.iter().zip(onward(1)).zip(onward(2)).map(|three| u32::from(is_sign(three))).sum::<u32>() as usize
+    let chunks = |skipped: usize| text.as_bytes().get(skipped..).unwrap_or_default().chunks(128);
+    let count =
+        |((a, b), c): ((&[u8], &[u8]), &[u8])| usize::from(a.iter().zip(b).zip(c).map(is_sign).sum::<u8>());
+    chunks(0).zip(chunks(1)).zip(chunks(2)).map(count).sum()
 }

@@ -9,7 +9,7 @@ use slug::slugify;
 use super::address;
 use super::search::{Fit, Squeezed};
 use crate::base::index::TiVec;
-use crate::markup::SectionIndex;
+use crate::markup::{Section, SectionIndex};
 use crate::sources::evidence::Quote;
 use crate::sources::standard::{StandardDocument, Standards};
 
@@ -32,6 +32,8 @@ pub enum Location<'a> {
 
 struct Searchable<'a> {
     document: &'a StandardDocument,
+    anchors: OnceLock<SectionNames>,
+    /// Slugs are slow to make, and most quotes name an anchor.
     names: OnceLock<SectionNames>,
     whole: Prepared,
     sections: TiVec<SectionIndex, Prepared>,
@@ -100,17 +102,25 @@ impl<'a> Locator<'a> {
 impl<'a> Searchable<'a> {
     fn new(document: &'a StandardDocument) -> Self {
         let sections = document.content.sections.iter().map(|_| Prepared::default()).collect();
-        Self { document, names: OnceLock::new(), whole: Prepared::default(), sections }
+        Self {
+            document,
+            anchors: OnceLock::new(),
+            names: OnceLock::new(),
+            whole: Prepared::default(),
+            sections,
+        }
     }
 
     /// The sections that a name may mean, the likeliest first. Without a name, the document whole.
     fn passages(&self, name: Option<&str>) -> Vec<Option<SectionIndex>> {
-        match name {
-            Some(name) => {
-                self.names.get_or_init(|| SectionNames::of(self.document)).get(name).map(Some).collect()
-            }
-            None => vec![None],
-        }
+        let Some(name) = name else { return vec![None] };
+        let anchors = self.anchors.get_or_init(|| SectionNames::of_anchors(self.document));
+        let names = if anchors.usual.contains_key(&name.to_lowercase()) {
+            anchors
+        } else {
+            self.names.get_or_init(|| SectionNames::of(self.document))
+        };
+        names.get(name).map(Some).collect()
     }
 
     /// Nobody reads a markup language as it is written, so a quote of one may also be of what it shows.
@@ -143,7 +153,7 @@ pub(super) struct SectionNames {
 
 impl SectionNames {
     /// A name may fit several sections, as in a BCP that joins RFCs. Anchors come first, since they mostly fit one.
-    pub fn of(document: &StandardDocument) -> Self {
+    fn of_anchors(document: &StandardDocument) -> Self {
         let sections = || document.content.sections.iter_enumerated();
         let mut names = Self::default();
         for (index, section) in sections() {
@@ -152,18 +162,26 @@ impl SectionNames {
             }
             names.add(&section.plain_anchor, index);
         }
-        // Duvet makes its slug of the heading's source, links and tags included.
-        for (slug, index) in slugs(document, |line| line) {
-            names.add(&slug, index);
+        if sections().any(|(_, section)| heading_line(document, section).contains('`')) {
+            names.without_code = slugs(document, after_opening_code).collect();
         }
-        names.without_code = slugs(document, after_opening_code).collect();
         for (index, section) in sections() {
             let Some(number) = section.own_number().and_then(|number| number.rsplit(' ').next()) else {
                 continue;
             };
             for prefix in ["", "section-", "appendix-"] {
-                names.add_number(&format!("{prefix}{number}"), index);
+                names.add_number(&[prefix, number].concat(), index);
             }
+        }
+        names
+    }
+
+    pub fn of(document: &StandardDocument) -> Self {
+        let sections = || document.content.sections.iter_enumerated();
+        let mut names = Self::of_anchors(document);
+        // Duvet makes its slug of the heading's source, links and tags included.
+        for (slug, index) in slugs(document, |line| line) {
+            names.add(&slug, index);
         }
         for (index, section) in sections() {
             names.add(&slugify(&*section.heading), index);
@@ -203,10 +221,14 @@ fn slugs(
 ) -> impl Iterator<Item = (String, SectionIndex)> {
     let mut repeats = HashMap::<String, usize>::default();
     document.content.sections.iter_enumerated().map(move |(index, section)| {
-        let slug = slugify(part(&document.source.text()[document.source.line_span(section.start)]));
+        let slug = slugify(part(heading_line(document, section)));
         let seen = repeats.entry(slug.clone()).and_modify(|seen| *seen += 1).or_default();
         (if *seen == 0 { slug } else { format!("{slug}-{seen}") }, index)
     })
+}
+
+fn heading_line<'a>(document: &'a StandardDocument, section: &Section) -> &'a str {
+    &document.source.text()[document.source.line_span(section.start)]
 }
 
 /// A heading that is nothing but code keeps it.

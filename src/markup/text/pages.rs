@@ -69,13 +69,14 @@ impl Layout {
 }
 
 pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<'a>> {
-    let written = written_lines(source);
-    let mut lines = Vec::with_capacity(written.len());
-    let mut rest = written.as_slice();
+    let mut lines = written_lines(source);
+    // Those that are kept move up, over the headers and footers.
+    let (mut kept, mut next) = (0, 0);
     // What parts the next line from the last that was kept, at the least.
     let mut gap = Gap::None;
     let mut follows_footer = false;
-    while let Some(first) = rest.first() {
+    while let Some(&first) = lines.get(next) {
+        let rest = &lines[next..];
         let is_top_of_page = follows_footer || first.gap == Gap::Page;
         follows_footer = is_footer(first.text);
         let furniture = match (follows_footer, is_top_of_page) {
@@ -84,20 +85,22 @@ pub(super) fn lines<'a>(source: &'a str, builder: &mut Builder) -> Vec<TextLine<
             (false, false) => 0,
         };
         if furniture == 0 {
-            lines.push(TextLine { gap: gap.max(first.gap), ..*first });
+            lines[kept] = TextLine { gap: gap.max(first.gap), ..first };
+            kept += 1;
             gap = Gap::None;
         } else {
             builder.furniture(source_of(&rest[..furniture]));
             gap = Gap::Page;
         }
-        rest = &rest[furniture.max(1)..];
+        next += furniture.max(1);
     }
+    lines.truncate(kept);
     lines
 }
 
 /// With the headers and footers.
 fn written_lines(source: &str) -> Vec<TextLine<'_>> {
-    let mut lines = Vec::new();
+    let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', source.as_bytes()).count());
     let mut gap = Gap::Blank;
     let mut feeds = memchr::memchr_iter(FORM_FEED as u8, source.as_bytes()).peekable();
     for (offset, whole) in plain_lines(source) {

@@ -26,7 +26,8 @@ pub enum Language {
     Other,
 }
 
-const SLASHES: &str = r"//.*|/\*(?s:.*?)\*/";
+/// The `$` changes no match. Without it each byte of a comment ends one, and takes the slow way through the engine.
+const SLASHES: &str = r"//.*$|/\*(?s:.*?)\*/";
 /// These end with their line, so that a stray quotation mark does little harm.
 const QUOTED: &str = r#""(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\.)*'"#;
 const TRIPLE_QUOTED: &str = r#""""(?s:.*?)"""|'''(?s:.*?)'''"#;
@@ -42,7 +43,7 @@ const BLOCK_COMMENTS: [(&str, &str); 9] = [
     ("#|", "|#"),
     ("%{", "%}"),
 ];
-const LINE_COMMENTS: &str = r"^[ \t]*(?://|#|--|;|%).*";
+const LINE_COMMENTS: &str = r"^[ \t]*(?://|#|--|;|%).*$";
 const HASH_AFTER_SPACE: &str = r"(?:^|[ \t])#.*";
 const RUST_STRINGS: &str = concat!(
     r####"r###"(?s:.*?)"###|r##"(?s:.*?)"##|r#"(?s:.*?)"#|\bb?r"[^"]*""####,
@@ -85,13 +86,13 @@ impl Language {
     pub(super) fn comments_and_strings(self) -> &'static [&'static str] {
         match self {
             Self::Rust => &[SLASHES, RUST_STRINGS],
-            Self::Python => &["#.*", TRIPLE_QUOTED, QUOTED],
+            Self::Python => &["#.*$", TRIPLE_QUOTED, QUOTED],
             Self::Go => &[SLASHES, QUOTED, "`[^`]*`"],
             Self::JavaScript => &[SLASHES, QUOTED, TEMPLATE_STRING, REGEX_LITERAL],
             Self::Java => &[SLASHES, TRIPLE_QUOTED, QUOTED, r"`[^`\n]*`"],
             Self::CSharp => &[SLASHES, DIRECTIVE, TRIPLE_QUOTED, r#"@\$?"(?:[^"]|"")*""#, QUOTED],
             Self::C => &[SLASHES, DIRECTIVE, r#"R"\w*\((?s:.*?)\)\w*""#, QUOTED],
-            Self::Ruby => &["#.*", r"^=begin(?s:.*?)\n=end", HEREDOC, QUOTED],
+            Self::Ruby => &["#.*$", r"^=begin(?s:.*?)\n=end", HEREDOC, QUOTED],
             Self::Php => &[SLASHES, r"#(?:[^\[\n].*)?$", HEREDOC, QUOTED],
             Self::Bats => &[HASH_AFTER_SPACE, HEREDOC, QUOTED],
             Self::Gherkin => &[r"^[ \t]*#.*", r#""""(?s:.*?)""""#],
