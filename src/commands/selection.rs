@@ -16,7 +16,7 @@ use crate::sources::standard::{Clause, Standard, Standards};
 /// A part of the standards. Every filter given has to hold.
 #[derive(Default, clap::Args)]
 pub struct Scope {
-    /// Only clauses in or below the section with this number, title or anchor
+    /// Only clauses in or below the section with this number, title or anchor; without numbers, by their labels
     #[arg(long)]
     section: Option<String>,
     /// Only clauses of this level

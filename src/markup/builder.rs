@@ -24,7 +24,7 @@ pub(super) struct Builder {
     source: Arc<Source>,
     text: PlainText,
     blocks: TiVec<BlockIndex, Block>,
-    outline: Outline,
+    pub outline: Outline,
     code_blocks: TiVec<CodeIndex, Code>,
     runs: Vec<Run>,
     code_spans: Vec<TextSpan>,
@@ -80,6 +80,7 @@ impl Builder {
             text: self.text,
             blocks: self.blocks,
             sections: self.outline.sections,
+            section_starts: self.outline.starts,
             code_blocks: self.code_blocks,
             runs: self.runs,
             code_spans: self.code_spans,
@@ -231,6 +232,7 @@ impl Builder {
         let written = self.source.text().as_bytes().get(source.clone()).unwrap_or_default();
         let source = source.start..source.start + written.trim_ascii_end().len();
         self.extend_container(source.clone());
+        self.outline.note_block();
         let end = self.blocks.next_key().next();
         let within = self.within().entering(kind);
         self.blocks.push(Block { kind, source, text, marks, end, within });

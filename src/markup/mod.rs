@@ -62,7 +62,7 @@ pub use directions::{
 };
 pub use mark::{Inline, Mark, MarkIndex, MarkKind};
 pub use plain::{CodeSpans, Origin, Piece, PlainText, Run, TextOffset, TextSpan};
-pub use section::{Anchors, Section, SectionIndex, labels_in};
+pub use section::{Anchors, Section, SectionIndex, SectionStart, labels_in};
 pub use syntax::{Foreign, refuse_foreign, syntax_of};
 pub use unread::{Unread, UnreadRole, abridged};
 
@@ -75,6 +75,7 @@ pub struct Document {
     /// In reading order, each before its descendants.
     pub blocks: TiVec<BlockIndex, Block>,
     pub sections: TiVec<SectionIndex, Arc<Section>>,
+    pub section_starts: Vec<SectionStart>,
     pub code_blocks: TiVec<CodeIndex, Code>,
     /// Where the plain text came from, in its order.
     pub runs: Vec<Run>,
@@ -266,8 +267,8 @@ impl Document {
 
     /// The section that holds this offset of the source.
     pub fn section_at(&self, offset: usize) -> Option<&Arc<Section>> {
-        let next = self.sections.partition_point(|section| section.start <= offset);
-        self.sections[..next].last()
+        let next = self.section_starts.partition_point(|(start, _)| *start <= offset);
+        self.sections.get(self.section_starts[..next].last()?.1?)
     }
 
     /// The last block to start by this offset of the source, if it holds the offset.

@@ -19,7 +19,7 @@ index_type! {
     SectionIndex
 }
 
-/// A heading and all that follows it, up to the next heading of any depth.
+/// A heading and all that follows it, up to the next heading of any depth or the end of its element.
 #[derive(Clone, Debug, Default)]
 pub struct Section {
     /// Where the heading starts in the source.
@@ -65,10 +65,17 @@ pub(super) struct MarkdownAnchors {
     pub braced: Option<Text>,
 }
 
+/// An offset of the source, and the section from there on. None is what stands before the first heading.
+pub type SectionStart = (usize, Option<SectionIndex>);
+
 /// Makes sections of a document's headings, in order.
 #[derive(Default)]
 pub(super) struct Outline {
     pub sections: TiVec<SectionIndex, Arc<Section>>,
+    /// Each heading's start, and where a section goes on after an inner one has ended, in order.
+    pub starts: Vec<SectionStart>,
+    /// One that counts only if a block comes before the next heading.
+    resumption: Option<SectionStart>,
     anchors: Anchors,
     plain_anchors: Anchors,
 }
@@ -132,7 +139,23 @@ impl Outline {
             path,
             parent,
         };
-        self.sections.push_and_get_key(Arc::new(section))
+        let index = self.sections.push_and_get_key(Arc::new(section));
+        self.resumption = None;
+        self.starts.push((start, Some(index)));
+        index
+    }
+
+    pub fn current(&self) -> Option<SectionIndex> {
+        self.resumption.as_ref().or(self.starts.last())?.1
+    }
+
+    /// What follows `</section>` belongs to the section around that one.
+    pub fn resume(&mut self, start: SectionStart) {
+        self.resumption = Some(start);
+    }
+
+    pub fn note_block(&mut self) {
+        self.starts.extend(self.resumption.take());
     }
 
     /// The section in which a new heading of this depth stands.

@@ -123,6 +123,7 @@ fn a_new_clause_that_is_classified_is_named() {
     assert!(!said.contains(&project.id("MUST ask")), "{said}");
 }
 
+// mustcov: tests section-must-go-label-39b0
 #[test]
 fn a_label_stands_for_the_number_of_a_section_that_has_none() {
     let project = with("label = 'Rule (?<label>[0-9.]+[0-9])'");

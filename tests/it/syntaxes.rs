@@ -247,11 +247,11 @@ fn a_row_that_opens_like_a_link_definition_hides_no_keyword() {
     assert_holds(&project.exits(1, "extract a.md"), &["unreconciled-token"]);
 }
 
+// mustcov: tests section-element-must-belong-section-around-1dbe
 #[test]
-fn a_second_heading_in_a_section_stays_in_it() {
+fn a_heading_reaches_to_the_end_of_its_section() {
     let project = Project::empty();
-    let inner =
-        "<section><h3>B</h3><h4>C</h4><p>It MUST fit.</section><section><h3>D</h3><p>It MUST dry.</section>";
+    let inner = "<section><h3>B</h3><h4>C</h4><p>It MUST fit.</section><section><h3>D</h3><p>It MUST dry.</section><p>It MUST cool.";
     project.write(
         "a.html",
         format!("<script>var respecConfig = {{}}</script><section><h2>A</h2>{inner}</section>"),
@@ -259,6 +259,6 @@ fn a_second_heading_in_a_section_stays_in_it() {
     let clauses = list(&project.json("extract a.html")["clauses"]);
     assert_eq!(
         Vec::from_iter(clauses.iter().map(|clause| text(&clause["section"]["path"]))),
-        [r#"["A","C"]"#, r#"["A","D"]"#]
+        [r#"["A","C"]"#, r#"["A","D"]"#, r#"["A"]"#]
     );
 }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::base::index::{TiVec, index_type};
 use crate::base::{ClauseIndex, DocumentIndex, Text};
 use crate::coverage::pairing::{Location, Side};
-use crate::markup::Section;
+use crate::markup::{Section, SectionIndex};
 use crate::sources::standard::{StandardDocument, Standards};
 
 index_type! {
@@ -150,12 +150,18 @@ impl<'a> Outline<'a> {
 
     fn add_document(&mut self, index: DocumentIndex, document: &'a StandardDocument) {
         let file = document.source.path();
-        let mut starts = vec![(0, self.entry(index, Location { file, section: &[] }, ""))];
+        let top = self.entry(index, Location { file, section: &[] }, "");
+        let mut of_headings = TiVec::<SectionIndex, _>::new();
         for heading in &document.content.sections {
             let section = self.entry(index, Location { file, section: &heading.path }, &heading.anchor);
             self.sections[section].headings.push(heading);
-            starts.push((heading.start, section));
+            of_headings.push(section);
         }
+        let later = document.content.section_starts.iter();
+        let mut starts = vec![(0, top)];
+        starts.extend(
+            later.map(|(start, heading)| (*start, heading.map_or(top, |heading| of_headings[heading]))),
+        );
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([document.source.text().len()]);
         for ((start, section), end) in starts.iter().zip(ends) {
             // A file that two standards name is read once.

@@ -9,7 +9,7 @@ use crate::base::text::fold;
 use crate::base::{Text, shared_text};
 use crate::config::{BuiltInExclusion, Syntax};
 use crate::markup::section::{Anchoring, MarkdownAnchors};
-use crate::markup::{BlockKind, CellSpan, Closure, MarkKind, NESTING_LIMIT, Status, TooDeep};
+use crate::markup::{BlockKind, CellSpan, Closure, MarkKind, NESTING_LIMIT, SectionIndex, Status, TooDeep};
 
 /// A level of a list is two elements.
 const MOST_OPEN: usize = 2 * NESTING_LIMIT;
@@ -55,6 +55,7 @@ pub(super) struct Open {
     writings_before: usize,
     /// That of a section's own heading, once it has one.
     heading_depth: Option<usize>,
+    section_before: Option<SectionIndex>,
 }
 
 impl From<Role> for Element {
@@ -146,7 +147,13 @@ impl Composer<'_> {
             Role::Division | Role::Section | Role::Term | Role::Inline => {}
         }
         let element = Element { role, id, names, status };
-        self.open.push(Open { element, opener, writings_before: self.writings, heading_depth: None });
+        self.open.push(Open {
+            element,
+            opener,
+            writings_before: self.writings,
+            heading_depth: None,
+            section_before: self.builder.outline.current(),
+        });
         Ok(outside)
     }
 
@@ -159,7 +166,11 @@ impl Composer<'_> {
 
     /// Closes the innermost element. `closer` is markup, and may be empty.
     pub fn close(&mut self, closer: Range<usize>, closure: Closure) {
-        let Some(Open { mut element, opener, writings_before, .. }) = self.open.pop() else { return };
+        let Some(Open { mut element, opener, writings_before, heading_depth, section_before }) =
+            self.open.pop()
+        else {
+            return;
+        };
         let whole = opener.start..closer.end.max(opener.end);
         let is_empty = self.writings == writings_before;
         let is_inline = element.role.is_inline();
@@ -173,7 +184,12 @@ impl Composer<'_> {
             }
         }
         match element.role {
-            Role::Division | Role::Section => self.end_paragraph(),
+            Role::Division | Role::Section => {
+                self.end_paragraph();
+                if heading_depth.is_some() {
+                    self.builder.outline.resume((whole.end, section_before));
+                }
+            }
             Role::Term => {
                 self.end_paragraph();
                 self.builder.mark_term(opener.start);
