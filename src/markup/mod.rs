@@ -268,7 +268,7 @@ impl Document {
     /// The section that holds this offset of the source.
     pub fn section_at(&self, offset: usize) -> Option<&Arc<Section>> {
         let next = self.section_starts.partition_point(|(start, _)| *start <= offset);
-        self.sections.get(self.section_starts[..next].last()?.1?)
+        self.sections.get(self.section_starts[..next].last()?.1)
     }
 
     /// The last block to start by this offset of the source, if it holds the offset.

@@ -65,8 +65,8 @@ pub(super) struct MarkdownAnchors {
     pub braced: Option<Text>,
 }
 
-/// An offset of the source, and the section from there on. None is what stands before the first heading.
-pub type SectionStart = (usize, Option<SectionIndex>);
+/// An offset of the source, and the section from there on.
+pub type SectionStart = (usize, SectionIndex);
 
 /// Makes sections of a document's headings, in order.
 #[derive(Default)]
@@ -141,12 +141,12 @@ impl Outline {
         };
         let index = self.sections.push_and_get_key(Arc::new(section));
         self.resumption = None;
-        self.starts.push((start, Some(index)));
+        self.starts.push((start, index));
         index
     }
 
     pub fn current(&self) -> Option<SectionIndex> {
-        self.resumption.as_ref().or(self.starts.last())?.1
+        Some(self.resumption.as_ref().or(self.starts.last())?.1)
     }
 
     /// What follows `</section>` belongs to the section around that one.

@@ -159,9 +159,7 @@ impl<'a> Outline<'a> {
         }
         let later = document.content.section_starts.iter();
         let mut starts = vec![(0, top)];
-        starts.extend(
-            later.map(|(start, heading)| (*start, heading.map_or(top, |heading| of_headings[heading]))),
-        );
+        starts.extend(later.map(|(start, heading)| (*start, of_headings[*heading])));
         let ends = starts.iter().skip(1).map(|(start, _)| *start).chain([document.source.text().len()]);
         for ((start, section), end) in starts.iter().zip(ends) {
             // A file that two standards name is read once.

@@ -186,8 +186,9 @@ impl Composer<'_> {
         match element.role {
             Role::Division | Role::Section => {
                 self.end_paragraph();
-                if heading_depth.is_some() {
-                    self.builder.outline.resume((whole.end, section_before));
+                // With none around it, what follows is mostly a footer, which would bear on every clause as the file's start.
+                if let Some(around) = heading_depth.and(section_before) {
+                    self.builder.outline.resume((whole.end, around));
                 }
             }
             Role::Term => {
