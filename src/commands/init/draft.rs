@@ -48,7 +48,7 @@ pub struct Draft {
 
 /// What only a first reading shows, such as what the config has to tolerate for the gate to pass today.
 #[derive(Default, Serialize)]
-pub struct Baseline {
+pub struct FirstReading {
     pub unreviewed: usize,
     /// The errors that the project starts with, and how many of each.
     pub ceilings: BTreeMap<Code, usize>,
@@ -60,7 +60,7 @@ struct Variables<'a> {
     #[serde(flatten)]
     draft: &'a Draft,
     #[serde(flatten)]
-    baseline: &'a Baseline,
+    baseline: &'a FirstReading,
 }
 
 const NAME_THE_STANDARD: &str =
@@ -140,7 +140,7 @@ impl Draft {
         self.standards.iter().map(|standard| standard.path.as_str()).collect()
     }
 
-    pub fn config(&self, baseline: &Baseline) -> Result<String> {
+    pub fn config(&self, baseline: &FirstReading) -> Result<String> {
         Scaffold::Config.render(Variables { draft: self, baseline })
     }
 }

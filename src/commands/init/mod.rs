@@ -11,7 +11,7 @@ mod test_suite;
 use std::collections::BTreeMap;
 
 use self::conversion::Conversion;
-use self::draft::{Baseline, Draft};
+use self::draft::{Draft, FirstReading};
 use self::history::History;
 use super::edit::Sweep;
 use crate::base::Disposition;
@@ -64,7 +64,7 @@ pub fn adopt(disk: &Disk, given: &[Given], keywords: Option<&Keywords>) -> Resul
     let tests = draft.tests.count;
     let with_config = |config: &str| files.clone().with(files::CONFIG_FILE, config);
     let unrecorded = |draft: &Draft| {
-        let config = draft.config(&Baseline::default())?;
+        let config = draft.config(&FirstReading::default())?;
         Ok::<_, Refusal>((Project::load(with_config(&config)).map_err(without_place_in_config)?, config))
     };
 
@@ -119,13 +119,13 @@ fn first_ledger(project: &Project) -> Result<Option<Write>> {
     Ok(Some(Write { path: project.config().ledger.clone(), bytes: edit::ledger_bytes(project, &edit)? }))
 }
 
-fn baseline_of(project: &Project, histories: Vec<History>) -> Baseline {
+fn baseline_of(project: &Project, histories: Vec<History>) -> FirstReading {
     let mut ceilings = BTreeMap::new();
     for finding in project.findings.iter().filter(|finding| finding.is_error() && !is_about_ledger(finding)) {
         *ceilings.entry(finding.code).or_default() += 1;
     }
     let unreviewed = project.coverage().count_of(BoundKind::Ceiling, &Counted::With(Disposition::Unreviewed));
-    Baseline { unreviewed, ceilings, histories }
+    FirstReading { unreviewed, ceilings, histories }
 }
 
 /// A ledger that was there before may have drifted, and that is for a person to settle.

@@ -56,7 +56,7 @@ pub fn report(project: &Project, findings: &[Finding]) -> Result<String> {
     let own = context! {
         documents => documents(joined, &facts),
         made_from => of(project.origin()),
-        told => super::findings::shown(findings, joined),
+        shown_findings => super::findings::shown(findings, joined),
         doubts => of(facts::doubts(&facts)),
         facts => of(facts),
         outline => of(outline),

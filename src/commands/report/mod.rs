@@ -13,7 +13,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::sheet::own::{self, STAMP_COLUMN, Stamp, break_cells, cell, defused, verdict_cells};
+use super::sheet::own::{self, RowStamp, STAMP_COLUMN, break_cells, cell, defused, verdict_cells};
 use crate::base::finding::{Code, Finding, Refusal, Result};
 use crate::base::path::FilePath;
 use crate::base::{ClauseIndex, Disposition, Outcome};
@@ -189,7 +189,7 @@ pub fn csv_text(coverage: &Coverage<'_>, outcomes: Option<&Outcomes>) -> Result<
     for (index, clause) in coverage.clauses.iter_enumerated() {
         let more = extras.iter().map(|extra| extra.cell(index, clause));
         let mut cells: Vec<String> = row(clause).into_iter().chain(more).map(|cell| defused(&cell)).collect();
-        cells.push(Stamp::new(clause, checksums[index], &cells).to_string());
+        cells.push(RowStamp::new(clause, checksums[index], &cells).to_string());
         writer.write_record(cells).map_err(|error| failed(&error))?;
     }
     String::from_utf8(writer.into_inner().map_err(|error| failed(&error))?).map_err(|error| failed(&error))

@@ -9,7 +9,7 @@ use std::cell::{OnceCell, RefCell};
 use foldhash::HashSet;
 
 use self::excerpt::{Excerpt, Likeness, Plain, Wordings};
-use self::own::{STAMP_COLUMN, Stamp, content};
+use self::own::{RowStamp, STAMP_COLUMN, content};
 use self::table::Column;
 use super::edit::Patch;
 use super::selection::{at_line, is_file};
@@ -92,7 +92,7 @@ impl<'a> Sheet<'a> {
         self.patch(row).applied_to(Verdict::default()).tests
     }
 
-    fn has_changed_since(&self, stamp: Stamp, clause: ClauseIndex) -> bool {
+    fn has_changed_since(&self, stamp: RowStamp, clause: ClauseIndex) -> bool {
         let joined = &self.coverage.clauses[clause];
         stamp.wording != self.checksums.get_or_init(|| own::checksums(self.coverage))[clause]
             || (is_judged(joined) && stamp.verdict != own::verdict_digest(joined))

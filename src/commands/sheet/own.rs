@@ -21,7 +21,7 @@ const CELL_STARTS: [char; 3] = [';', '\t', '\n'];
 
 /// Digests of a row as it was written.
 #[derive(Clone, Copy)]
-pub struct Stamp {
+pub struct RowStamp {
     /// Of its wording and the text around it.
     pub(super) wording: Checksum,
     pub(super) verdict: Checksum,
@@ -29,7 +29,7 @@ pub struct Stamp {
     row: Checksum,
 }
 
-impl Stamp {
+impl RowStamp {
     /// `cells` are as they stand in the file.
     pub fn new(joined: &JoinedClause<'_>, basis: Checksum, cells: &[String]) -> Self {
         Self {
@@ -46,7 +46,7 @@ impl Stamp {
 }
 
 /// It opens with a letter, so that no spreadsheet takes it for a number.
-impl fmt::Display for Stamp {
+impl fmt::Display for RowStamp {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "v{}-{}-{}", self.wording, self.verdict, self.row)
     }
@@ -72,7 +72,7 @@ pub fn is_edited(text: &str) -> bool {
     let mut reader = csv::ReaderBuilder::new().flexible(true).from_reader(text.as_bytes());
     let is_as_written = |record: csv::StringRecord| {
         let mut cells = record.iter();
-        cells.next_back().and_then(Stamp::parse).is_some_and(|stamp| stamp.row == Checksum::of(cells))
+        cells.next_back().and_then(RowStamp::parse).is_some_and(|stamp| stamp.row == Checksum::of(cells))
     };
     text.starts_with(CSV_HEADER)
         && !(reader.headers().is_ok_and(|header| header.iter().next_back() == Some(STAMP_COLUMN))

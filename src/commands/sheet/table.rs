@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::own::{self, STAMP_COLUMN, Stamp, content};
+use super::own::{self, RowStamp, STAMP_COLUMN, content};
 use crate::base::Checksum;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::render::pages::signature::CSV_HEADER;
@@ -64,8 +64,8 @@ impl Row {
     }
 
     /// None unless mustcov wrote the row.
-    pub(super) fn stamp(&self) -> Option<Stamp> {
-        Stamp::parse(self.cell(Column::Stamp)?)
+    pub(super) fn stamp(&self) -> Option<RowStamp> {
+        RowStamp::parse(self.cell(Column::Stamp)?)
     }
 
     pub(super) fn verdict_digest(&self) -> Checksum {

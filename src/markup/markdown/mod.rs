@@ -9,10 +9,15 @@ pub mod inline;
 mod words;
 mod wrappers;
 
+use std::cell::RefCell;
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use pulldown_cmark::{BlockQuoteKind, Event, Options, Parser, Tag, TagEnd};
+use foldhash::HashMap;
+use pulldown_cmark::{
+    BlockQuoteKind, BrokenLink, BrokenLinkCallback, CowStr, Event, Options, Parser, Tag, TagEnd,
+};
 
 use self::html::Tags;
 use super::compose::{Composer, Element, Role};
@@ -29,7 +34,17 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_GFM)
     .union(Options::ENABLE_DEFINITION_LIST);
 
-type Events<'a> = pulldown_cmark::OffsetIter<'a>;
+type Events<'a> = pulldown_cmark::OffsetIter<'a, Definitions>;
+
+/// The addresses of reference links by their labels in lower case, for text that is read again apart from them.
+#[derive(Clone, Default)]
+struct Definitions(Rc<RefCell<HashMap<String, String>>>);
+
+impl<'a> BrokenLinkCallback<'a> for Definitions {
+    fn handle_broken_link(&mut self, link: BrokenLink<'a>) -> Option<(CowStr<'a>, CowStr<'a>)> {
+        Some((self.0.borrow().get(&link.reference.to_lowercase())?.clone().into(), "".into()))
+    }
+}
 
 /// How often Markdown within HTML or within a directive is read again. Each time costs one more pass over the text.
 const DEEPEST_FRAGMENT: usize = 8;
@@ -45,6 +60,7 @@ struct MarkdownReader<'a> {
     link_text_ends: Vec<usize>,
     /// What the text stands in that is being read again, outermost first.
     fragments: Vec<Fragment>,
+    definitions: Definitions,
     is_mdx: bool,
 }
 
@@ -77,6 +93,7 @@ pub(super) fn read(file: &Arc<Source>, inheritance: &Inheritance) -> Result<Docu
         paragraph_depth: 0,
         link_text_ends: Vec::new(),
         fragments: Vec::new(),
+        definitions: Definitions::default(),
         is_mdx: file.path().has_extension("mdx"),
     };
     reader.read(&input)?;
@@ -88,8 +105,15 @@ pub(super) fn read(file: &Arc<Source>, inheritance: &Inheritance) -> Result<Docu
 /// A `range` is of the parser's input, and a `source` of the file.
 impl MarkdownReader<'_> {
     fn read(&mut self, input: &MappedText<'_>) -> Result<()> {
-        let mut events = Parser::new_ext(&input.text, OPTIONS).into_offset_iter();
-        for (_, definition) in events.reference_definitions().iter() {
+        let mut events =
+            Parser::new_with_broken_link_callback(&input.text, OPTIONS, Some(self.definitions.clone()))
+                .into_offset_iter();
+        for (label, definition) in events.reference_definitions().iter() {
+            self.definitions
+                .0
+                .borrow_mut()
+                .entry(label.to_lowercase())
+                .or_insert_with(|| definition.dest.to_string());
             self.tree.composer.hide(input.source_range(definition.span.clone()), BuiltInExclusion::Markup);
         }
         let mut cell_kind = BlockKind::Cell;

@@ -6,8 +6,8 @@ use std::process::Command;
 
 use super::inputs::Quoting;
 use super::timing::Contender;
-use super::{inputs, markup, set_up};
-use crate::{Result, succeed};
+use super::{inputs, markup, set_up, set_up_judged};
+use crate::{Result, built, cargo, succeed};
 
 const COMMANDS: [&str; 10] = [
     "extract STANDARD.md",
@@ -55,6 +55,9 @@ pub fn others() -> Result {
     );
     println!("| `suggest` for 10 times one standard, against 5,000 tests | {} |", suggestions()?);
     println!("| `audit` of 5,000 source files by the readiness example | {} |", audit()?);
+    for scale in [1, 10] {
+        println!("| `assert_fresh` without optimisation, on {scale} × 86 KB | {} |", drift_guard(scale)?);
+    }
     for syntax in &markup::SYNTAXES {
         let scratch = tempfile::tempdir()?;
         fs::write(scratch.path().join(syntax.file), syntax.document())?;
@@ -62,6 +65,15 @@ pub fn others() -> Result {
         println!("| `extract` of 8 MB of {} | {cell} |", syntax.name);
     }
     Ok(())
+}
+
+/// The library, built as a user's tests build it.
+fn drift_guard(scale: usize) -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    inputs::write(scratch.path(), scale, 0)?;
+    set_up_judged(scratch.path())?;
+    cargo("build --locked --package xtask --bin guard")?;
+    Contender::new(built("debug", "guard")?, "").alone(scratch.path())
 }
 
 fn quotes() -> Result<String> {

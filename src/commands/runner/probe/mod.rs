@@ -2,8 +2,8 @@
 
 pub mod data;
 mod functions;
+mod looked_at;
 mod repository;
-mod seen;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -16,8 +16,8 @@ use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
 use regex::bytes::Regex;
 
 use self::functions::Hit;
+use self::looked_at::LookedAt;
 use self::repository::{Barred, Content, Repository};
-use self::seen::Seen;
 use super::ToolFinding;
 use crate::base::finding::Refusal;
 use crate::base::parallel;
@@ -34,7 +34,7 @@ pub struct Prober(Arc<Examination>);
 /// An expression's value, and each thing that it looked at.
 struct Answer {
     value: Value,
-    seen: Seen,
+    seen: LookedAt,
 }
 
 impl Prober {
@@ -103,7 +103,7 @@ impl Prober {
         Ok(findings)
     }
 
-    fn forbidden(&self, item: &Value, forbid: &Expression, seen: &Seen) -> ToolFinding {
+    fn forbidden(&self, item: &Value, forbid: &Expression, seen: &LookedAt) -> ToolFinding {
         if let Some(Hit { file, line, name }) = item.downcast_object_ref() {
             let message = name
                 .as_ref()
@@ -152,7 +152,7 @@ pub struct Examination {
 #[derive(Clone)]
 pub struct Outcome {
     pub value: Result<Value, String>,
-    seen: Seen,
+    seen: LookedAt,
     written: BTreeSet<Arc<str>>,
 }
 
@@ -164,7 +164,7 @@ pub struct Evaluation {
     /// Its text, and those of the shared expressions that it has come to. The rest of `shared` must not decide what a
     /// message shows, since that depends on which check asked first.
     written: Mutex<BTreeSet<Arc<str>>>,
-    seen: Mutex<Seen>,
+    seen: Mutex<LookedAt>,
     /// Looking up a name cannot fail in minijinja, so the failure of a shared expression is kept here.
     failed: OnceLock<String>,
 }

@@ -90,6 +90,7 @@ fn words_that_only_look_like_markup_stay_in_their_clause() {
             "It MUST fit.",
         ),
         ("a.md", "It MUST stay below 90 degrees.\n\n- A remark.", "It MUST stay below 90 degrees."),
+        ("a.md", "```{note}\nIt MUST [fit][X].\n```\n\n[x]: b.md", "It MUST fit."),
         ("a.adoc", "Set appname: first.\n\nIt MUST give code:5.", "It MUST give code:5."),
     ] {
         check_as(name, text, &[expected]);

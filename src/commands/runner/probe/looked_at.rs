@@ -8,14 +8,14 @@ const MOST_NAMED: usize = 4;
 const MOST_KEPT: usize = 32;
 
 #[derive(Clone, Default)]
-pub struct Seen {
+pub struct LookedAt {
     /// Each is quoted, and may have a remark in brackets.
     paths: Vec<String>,
     /// A name that would have fitted the first glob that took no file.
     missed: Option<String>,
 }
 
-impl Seen {
+impl LookedAt {
     pub fn add_path(&mut self, words: String) {
         if self.paths.len() < MOST_KEPT && !self.paths.contains(&words) {
             self.paths.push(words);
@@ -37,7 +37,7 @@ impl Seen {
     }
 }
 
-impl fmt::Display for Seen {
+impl fmt::Display for LookedAt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let named = &self.paths[..self.paths.len().min(MOST_NAMED)];
         match named {

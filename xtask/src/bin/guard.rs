@@ -1,0 +1,5 @@
+//! The drift guard on the project in this folder, for the benchmark.
+
+fn main() {
+    mustcov::assert_fresh(".");
+}
