@@ -171,3 +171,11 @@ fn a_label_that_two_rules_have_needs_a_path() {
         assert_eq!(project.enforced(), 0);
     }
 }
+
+#[test]
+fn a_caption_without_rows_has_its_label() {
+    let project = Project::empty();
+    project.write("mustcov.toml", "[[standard]]\npath = 'a.html'\nlabel = 'R-[0-9]'\n");
+    project.write("a.html", "<table><caption>R-1: It MUST be:</caption></table>");
+    assert_eq!(project.clause("MUST")["label"], "R-1");
+}

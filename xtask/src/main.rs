@@ -25,7 +25,7 @@ cargo xtask TASK
   prove            Run mustcov's own checks on their fixtures, and its tests on their breaks
   prepublish       Format, lint, gate, prove and cargo package
   dist             Leave an archive, a wheel and npm packages in target/dist, as docs/install.md describes
-  bench            Time mustcov beside Duvet; --large adds an input of 86 MB, --standard FILE uses yours
+  bench            Time mustcov beside Duvet; --large adds an input of 21 MB, --standard FILE uses yours
 
 Anything else goes to mustcov, as in `cargo xtask list --disposition gap`.";
 

@@ -119,7 +119,12 @@ impl<'a> Labels<'a> {
         let stems = stems.filter_map(|stem| match stem {
             Stretch::Text(span) => Some(span.start),
             Stretch::Blocks(blocks) => {
-                document.kind(blocks.start).is_cell().then(|| document.blocks[blocks.start].text.start)
+                // A caption may have no rows below it.
+                document.blocks[blocks.clone()]
+                    .raw
+                    .first()
+                    .filter(|first| first.kind.is_cell())
+                    .map(|cell| cell.text.start)
             }
         });
         let stems = stems.filter(|stem| Some(*stem) < own).flat_map(|stem| self.around(stem));
