@@ -75,8 +75,10 @@ fn a_region_stays_in_its_list_item() {
 #[test]
 fn a_copy_of_a_part_takes_its_place() {
     let sections = String::from_iter((1..40).map(|number| format!("## Pot {number}\n\nIt MUST dry.\n\n")));
-    let project =
-        with_page(&(sections + "A lid MUST fit.\n"), "template = 'standard-coverage'\noutput = 'c.md'");
+    let project = with_page(
+        &(sections + "## Lids\n\nA lid MUST fit.\n"),
+        "template = 'standard-coverage'\noutput = 'c.md'",
+    );
     project.ok("update");
     // With a part of its own the page is rendered in one go, and has to be what the slices gave.
     project.ok("new part clause");
@@ -84,7 +86,7 @@ fn a_copy_of_a_part_takes_its_place() {
     project.ok("check");
     let part = "templates/parts/clause.md.j2";
     project.write(part, "\n- {{ clause.text | text }} (ours)\n").ok("update");
-    assert!(project.read("c.md").ends_with("\n- A lid MUST fit. (ours)\n"));
+    assert!(project.read("c.md").ends_with("\n\n- A lid MUST fit. (ours)\n"));
     project.write(part, "\n{{ clause.txt }}\n").refuses("check", &["templates/parts/clause.md.j2:2"]);
 }
 

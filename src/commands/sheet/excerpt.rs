@@ -78,7 +78,7 @@ impl Wordings {
         let plain: TiVec<_, _> =
             coverage.clauses.iter().map(|joined| Plain::of(&joined.clause.wording)).collect();
         let mut by_word = HashMap::<String, Vec<ClauseIndex>>::default();
-        let mut by_opening = by_word.clone();
+        let mut by_opening = HashMap::<String, Vec<ClauseIndex>>::default();
         for (clause, wording) in plain.iter_enumerated() {
             if let Some(opening) = opening_of(&wording.text) {
                 by_opening.entry(opening.to_owned()).or_default().push(clause);

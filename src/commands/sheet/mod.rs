@@ -70,6 +70,9 @@ impl<'a> Sheet<'a> {
         // A row of mustcov's own that nobody has edited says what held then, and gives way to all that came since.
         let unedited = row.stamp().filter(|stamp| stamp.verdict == row.verdict_digest());
         let clauses = self.clauses(row).or_else(|refusal| unedited.map(|_| Vec::new()).ok_or(refusal))?;
+        // What citations gave is theirs to give again.
+        let is_derived = patch.tests.as_ref().is_none_or(Vec::is_empty)
+            && matches!(patch.disposition, Some(Disposition::Tested | Disposition::Implemented));
         let mut verdicts = Vec::new();
         for clause in clauses {
             let joined = &self.coverage.clauses[clause];
@@ -77,9 +80,6 @@ impl<'a> Sheet<'a> {
                 Some(stamp) if self.has_changed_since(stamp, clause) => Age::Outdated,
                 _ => Age::Current,
             };
-            // What citations gave is theirs to give again.
-            let is_derived = patch.tests.as_ref().is_none_or(Vec::is_empty)
-                && matches!(patch.disposition, Some(Disposition::Tested | Disposition::Implemented));
             if unedited.is_none() || (age == Age::Current && !is_judged(joined) && !is_derived) {
                 verdicts.push((clause, new_verdict(joined, &patch, row, age)?));
             }

@@ -64,13 +64,7 @@ impl<'a> Anchors<'a> {
             let numbered =
                 section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number.as_str()));
             targets.extend(numbered.filter_map(|sections| self.nearest(sections, clause.document)));
-            let braced = part
-                .contains('{')
-                .then(|| part.split("{{"))
-                .into_iter()
-                .flatten()
-                .skip(1)
-                .filter_map(|rest| Some(rest.split_once("}}")?.0));
+            let braced = part.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
             targets.extend(braced.filter_map(|anchor| {
                 self.anchored(anchor.trim_start_matches(['<', '!', '?']), clause.document)
             }));
