@@ -36,8 +36,7 @@ impl Digest {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        let bytes = parse_hex(text, DIGEST_BYTES)?.to_be_bytes();
-        bytes.last_chunk().copied().map(Self)
+        parse_hex(text).map(Self)
     }
 }
 
@@ -59,7 +58,7 @@ impl Checksum {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        parse_hex(text, size_of::<u32>())?.try_into().ok().map(Self)
+        parse_hex(text).map(u32::from_be_bytes).map(Self)
     }
 
     /// Its last 16 bits.
@@ -72,9 +71,12 @@ impl Checksum {
     }
 }
 
-fn parse_hex(text: &str, bytes: usize) -> Option<u128> {
-    let with_digit = |value: u128, digit: u8| Some(value << 4 | u128::from(char::from(digit).to_digit(16)?));
-    text.bytes().try_fold(0, with_digit).filter(|_| text.len() == 2 * bytes)
+fn parse_hex<const BYTES: usize>(text: &str) -> Option<[u8; BYTES]> {
+    let digits = text.as_bytes();
+    let is_hex = digits.len() == 2 * BYTES && digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
+    // Without a branch: a letter's low bits are 9 less than its value, and only letters have the seventh bit.
+    let value = |digit: u8| (digit & 0xF) + 9 * (digit >> 6);
+    is_hex.then(|| std::array::from_fn(|at| value(digits[2 * at]) << 4 | value(digits[2 * at + 1])))
 }
 
 impl TryFrom<String> for Digest {

@@ -15,7 +15,8 @@ pub struct FilePath(Arc<str>);
 impl FilePath {
     pub fn new(path: &str) -> Self {
         // Pages pass each path through here once for every link.
-        if path.split('/').all(|part| !matches!(part, "" | "." | "..")) && !path.contains('\\') {
+        let is_tidy = |part: &[u8]| !matches!(part, b"" | b"." | b"..");
+        if path.as_bytes().split(|byte| *byte == b'/').all(is_tidy) && !path.contains('\\') {
             return Self(path.into());
         }
         let mut parts: Vec<&str> = Vec::new();
@@ -59,7 +60,7 @@ impl FilePath {
     }
 
     pub fn folder(&self) -> Self {
-        Self(self.0.rsplit_once('/').map_or("", |(folder, _)| folder).into())
+        Self(at_last(&self.0, b'/').map_or("", |(folder, _)| folder).into())
     }
 
     /// The folders that lead to it, the outermost first.
@@ -68,15 +69,15 @@ impl FilePath {
     }
 
     pub fn name(&self) -> &str {
-        self.0.rsplit('/').next().unwrap_or_default()
+        at_last(&self.0, b'/').map_or(&self.0, |(_, name)| name)
     }
 
     pub fn stem(&self) -> &str {
-        self.name().rsplit_once('.').map_or(self.name(), |(stem, _)| stem)
+        at_last(self.name(), b'.').map_or(self.name(), |(stem, _)| stem)
     }
 
     pub fn extension(&self) -> &str {
-        self.name().rsplit_once('.').map_or("", |(_, extension)| extension)
+        at_last(self.name(), b'.').map_or("", |(_, extension)| extension)
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
@@ -95,7 +96,7 @@ impl FilePath {
     }
 
     pub fn is_in_git(&self) -> bool {
-        self.parts().any(|part| part.eq_ignore_ascii_case(".git"))
+        self.0.as_bytes().split(|byte| *byte == b'/').any(|part| part.eq_ignore_ascii_case(b".git"))
     }
 
     /// What is left of this path below `folder`.
@@ -116,8 +117,14 @@ impl FilePath {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &str> {
-        self.0.split('/').filter(|part| !part.is_empty())
+        self.0.split(['/']).filter(|part| !part.is_empty())
     }
+}
+
+/// What `rsplit_once` gives, whose search takes long to start for a text as short as a path.
+fn at_last(text: &str, sign: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().rposition(|byte| byte == sign)?;
+    Some((&text[..at], &text[at + 1..]))
 }
 
 /// On Windows, two separators start the name of a network share.

@@ -2,16 +2,72 @@
 
 use std::ops::Range;
 
+/// Some bytes, for finding the first of them in a text. `memchr` takes only three.
+pub struct ByteSet([bool; 256]);
+
+impl ByteSet {
+    pub const fn of(mut bytes: &[u8]) -> Self {
+        let mut table = [false; 256];
+        while let [byte, rest @ ..] = bytes {
+            table[*byte as usize] = true;
+            bytes = rest;
+        }
+        Self(table)
+    }
+
+    pub fn find(&self, text: &[u8]) -> Option<usize> {
+        let holds = |byte: &u8| self.0[usize::from(*byte)];
+        // One branch for eight bytes halves the work.
+        let is_clear = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |found, byte| found | holds(byte));
+        let clear = 8 * text.as_chunks().0.iter().take_while(is_clear).count();
+        text[clear..].iter().position(holds).map(|at| clear + at)
+    }
+
+    pub fn find_iter(&self, text: &[u8]) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.find(text), |last| Some(last + 1 + self.find(&text[last + 1..])?))
+    }
+}
+
 /// The text with each stretch of white space as one space, and none at its ends.
 pub fn fold(text: &str) -> String {
+    let text = text.trim();
+    if is_folded(text) {
+        return text.to_owned();
+    }
     let mut folded = String::with_capacity(text.len());
-    for word in text.split_whitespace() {
+    for word in between_spaces(text) {
         if !folded.is_empty() {
             folded.push(' ');
         }
         folded.push_str(word);
     }
     folded
+}
+
+/// Whether the text is printable ASCII with single spaces. Written without early exits so that it vectorises.
+pub fn is_folded(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_odd = bytes.iter().fold(false, |found, byte| found | !(b' '..=b'~').contains(byte));
+    !is_odd && !has_two_spaces(text)
+}
+
+pub fn has_two_spaces(text: &str) -> bool {
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    pairs.fold(false, |found, (a, b)| found | ((*a == b' ') & (*b == b' ')))
+}
+
+/// What `split_whitespace` gives, at several times its speed on ASCII.
+pub fn between_spaces(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        rest = rest.trim_ascii_start();
+        let graphic = rest.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(rest.len());
+        if rest.as_bytes().get(graphic).is_some_and(u8::is_ascii_whitespace) {
+            return Some(take(&mut rest, graphic));
+        }
+        rest = rest.trim_start();
+        let length = rest.find(char::is_whitespace).unwrap_or(rest.len());
+        (length > 0).then(|| take(&mut rest, length))
+    })
 }
 
 /// Whether the character belongs to a script that puts no spaces between words.
@@ -47,9 +103,13 @@ fn take<'a>(rest: &mut &'a str, length: usize) -> &'a str {
 pub fn code_tokens(mut rest: &str, longest_string: usize) -> impl Iterator<Item = &str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     std::iter::from_fn(move || {
+        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_');
         let length = match rest.chars().next()? {
             '"' | '\'' => string_length(rest.as_bytes(), longest_string).unwrap_or(1),
-            first if is_in_word(first) => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
+            first if is_in_word(first) => match ascii {
+                Some(length) if rest.as_bytes()[length].is_ascii() => length,
+                _ => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
+            },
             other => other.len_utf8(),
         };
         Some(take(&mut rest, length))

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::base::finding::Source;
 use crate::base::index::TiVec;
-use crate::base::text::{fold, is_unspaced_script};
+use crate::base::text::{fold, is_folded, is_unspaced_script};
 use crate::base::{Text, shared_text};
 use crate::config::{BuiltInExclusion, Syntax};
 
@@ -475,12 +475,4 @@ impl Builder {
 /// Characters that a reader cannot see. The joiners are not among them, since some scripts spell with those.
 pub fn is_invisible(c: char) -> bool {
     c.is_control() || matches!(c, '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}')
-}
-
-/// Whether the text is printable ASCII with single spaces. Written without early exits so that it vectorises.
-fn is_folded(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let is_odd = bytes.iter().fold(false, |found, byte| found | !(b' '..=b'~').contains(byte));
-    let pairs = bytes.iter().zip(bytes.get(1..).unwrap_or_default());
-    !is_odd && !pairs.fold(false, |found, (a, b)| found | ((*a == b' ') & (*b == b' ')))
 }

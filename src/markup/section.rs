@@ -3,6 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use finl_unicode::categories::{CharacterCategories, MajorCategory, MinorCategory};
+use foldhash::HashMap;
+
 use super::{Block, BlockKind, Document, MarkKind, Regions};
 use crate::base::index::{TiVec, index_type};
 use crate::base::text::fold;
@@ -95,6 +98,11 @@ impl Section {
     pub fn own_number(&self) -> Option<&str> {
         split_number(&self.heading).map(|(number, _)| number)
     }
+
+    /// The same, but `A.1` for `Appendix A.1`.
+    pub fn bare_number(&self) -> Option<&str> {
+        self.own_number()?.rsplit([' ']).next()
+    }
 }
 
 impl Outline {
@@ -107,17 +115,17 @@ impl Outline {
             Some((_, title)) if !title.is_empty() => Text::from(title),
             _ => heading.clone(),
         };
-        let plain_anchor = Text::from(match (&anchoring, own_number) {
-            (Anchoring::Rfc, Some(number)) => rfc_anchor(number),
+        let plain_anchor = match (&anchoring, own_number) {
+            (Anchoring::Rfc, Some(number)) => rfc_anchor(number).into(),
             _ => self.plain_anchors.next(&heading),
-        });
+        };
         let (anchor, explicit_anchor, generated_anchor) = match anchoring {
             Anchoring::Rfc => (plain_anchor.clone(), None, plain_anchor.clone()),
             Anchoring::Stated(id) => {
                 (id.clone().unwrap_or_else(|| plain_anchor.clone()), id, plain_anchor.clone())
             }
             Anchoring::Markdown(MarkdownAnchors { shown, tagged, braced }) => {
-                let generated = Text::from(self.anchors.next(&shown));
+                let generated = self.anchors.next(&shown);
                 let explicit = braced.or_else(|| tagged.clone());
                 (tagged.unwrap_or_else(|| generated.clone()), explicit, generated)
             }
@@ -175,7 +183,7 @@ pub(super) fn split_number(heading: &str) -> Option<(&str, &str)> {
     let is_appendix = ["appendix", "annex"].iter().any(|word| first.eq_ignore_ascii_case(word));
     let (label, title) = split_word(if is_appendix { rest } else { heading });
     let number = label.trim_end_matches(['.', ':', ')']);
-    let mut parts = number.split('.');
+    let mut parts = number.split(['.']);
     let head = parts.next()?;
     let head_is_number = if is_appendix || label.contains(['.', ')']) {
         is_digits(head) || matches!(head.as_bytes(), [b'A'..=b'Z'])
@@ -191,7 +199,7 @@ pub(super) fn split_number(heading: &str) -> Option<(&str, &str)> {
 }
 
 fn split_word(text: &str) -> (&str, &str) {
-    text.split_once(' ').unwrap_or((text, ""))
+    text.split_once([' ']).unwrap_or((text, ""))
 }
 
 fn is_digits(part: &str) -> bool {
@@ -210,16 +218,35 @@ fn rfc_anchor(number: &str) -> String {
 // The anchors that GitHub gives to headings.
 
 /// The anchors of one page, which stay distinct as on GitHub: `lids`, `lids-1`.
-///
-/// comrak exports its `Anchorizer` but hides it from its docs, so this is the only place that names it.
 #[derive(Default)]
-pub struct Anchors(comrak::Anchorizer);
+pub struct Anchors {
+    /// For each that is given out, how often it was asked for again.
+    repeats: HashMap<Text, usize>,
+}
 
 impl Anchors {
     /// The anchor of the page's next heading, given as plain text.
-    pub fn next(&mut self, heading: &str) -> String {
-        self.0.anchorize(heading)
+    pub fn next(&mut self, heading: &str) -> Text {
+        let slug = Text::from(slug(heading));
+        let mut anchor = slug.clone();
+        while anchor.is_empty() || self.repeats.contains_key(&anchor) {
+            let repeats = self.repeats.entry(slug.clone()).or_default();
+            *repeats += 1;
+            anchor = format!("{slug}-{repeats}").into();
+        }
+        self.repeats.insert(anchor.clone(), 0);
+        anchor
     }
+}
+
+/// GitHub keeps what words are made of, and dashes.
+fn slug(heading: &str) -> String {
+    let mut slug = heading.to_lowercase().replace(' ', "-");
+    slug.retain(|c| match c.get_major_category() {
+        MajorCategory::L | MajorCategory::M | MajorCategory::N => true,
+        _ => c == '-' || c.get_minor_category() == MinorCategory::Pc,
+    });
+    slug
 }
 
 // The standard's own ids: in headings, and in the markup.

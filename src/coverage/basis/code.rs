@@ -70,7 +70,8 @@ pub(super) fn passage(place: &Place, detail: Detail) -> Option<Passage> {
 }
 
 pub fn is_indented(path: &FilePath) -> bool {
-    INDENTED_LANGUAGES.iter().any(|extension| path.has_extension(extension))
+    let own = path.extension();
+    INDENTED_LANGUAGES.iter().any(|extension| own.eq_ignore_ascii_case(extension))
 }
 
 fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {

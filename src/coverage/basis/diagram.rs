@@ -1,15 +1,13 @@
 //! Diagrams in plain text, in which it matters where each thing stands.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
+use crate::base::text::ByteSet;
 use crate::config::Container;
 use crate::markup::lines::plain_lines;
 use crate::markup::{BlockIndex, BlockKind, Document, Typesetting};
 
 /// Prose has none of these. Four spaces are a gap between columns.
-static STROKES: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"---|\+-\+|->|<-|\||    ").ok());
+const STROKES: [&str; 5] = ["|", "---", "+-+", "->", "<-"];
+const GAP: &[u8] = b"    ";
 /// The border of a packet's diagram, where a table has a plain line. Its cells' widths are numbers of bits.
 const RULER: &str = "+-+-+";
 
@@ -23,19 +21,22 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
     let start = source.line_span(block.source.start).start;
     let lines = || {
         let all = plain_lines(source.text().get(start..block.source.end).unwrap_or_default());
-        let printed = all.filter(|(at, line)| {
-            let is_furniture = document.aside_at(start + at + line.len() - line.trim_start().len()).is_some();
-            !line.trim().is_empty() && !is_furniture
-        });
-        printed.map(|(_, line)| line)
+        all.filter(|(_, line)| !line.trim().is_empty())
     };
-    let is_drawn = |line: &str| STROKES.as_ref().is_some_and(|strokes| strokes.is_match(line.trim()));
+    let is_printed =
+        |(at, line): &(usize, &str)| document.aside_at(start + at + line.len() - line.trim_start().len()).is_none();
+    let is_drawn = |line: &str| {
+        let line = line.trim().as_bytes();
+        let starts_stroke = |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke.as_bytes()));
+        const SIGNS: &ByteSet = &ByteSet::of(b"|-+<");
+        SIGNS.find_iter(line).any(starts_stroke) || line.windows(GAP.len()).fold(false, |found, four| found | (four == GAP))
+    };
     let is_drawing = match block.kind {
         BlockKind::Row => source.text()[source.line_span(start.saturating_sub(1))].contains(RULER),
-        BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(is_drawn),
+        BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(|line| is_drawn(line.1) && is_printed(&line)),
         _ => false,
     };
-    is_drawing.then(|| lines().map(skeleton).collect::<Vec<_>>().join("\n"))
+    is_drawing.then(|| lines().filter(is_printed).map(|(_, line)| skeleton(line)).collect::<Vec<_>>().join("\n"))
 }
 
 /// The line with only its bars, and an `x` where words start after a gap.

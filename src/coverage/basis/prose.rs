@@ -270,8 +270,7 @@ impl Writer<'_> {
                 BlockKind::Item => position.min(1),
                 _ => 0,
             };
-            shape.extend([" ", name(kind)]);
-            let _ = write!(shape, "{telling_position}");
+            shape.extend([" ", name(kind), itoa::Buffer::new().format(telling_position)]);
         }
         shape.push(';');
     }

@@ -6,6 +6,7 @@ use super::outline::{Outline, OutlineIndex};
 use crate::base::DocumentIndex;
 use crate::base::index::{TiVec, each};
 use crate::base::path::FilePath;
+use crate::base::text::between_spaces;
 use crate::config::Syntax;
 use crate::markup::Document;
 use crate::sources::standard::{Clause, Link, Standards};
@@ -64,7 +65,8 @@ impl<'a> Anchors<'a> {
             let numbered =
                 section_numbers(part).into_iter().filter_map(|number| self.by_number.get(number.as_str()));
             targets.extend(numbered.filter_map(|sections| self.nearest(sections, clause.document)));
-            let braced = part.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+            let Some(brace) = part.find('{') else { continue };
+            let braced = part[brace..].split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
             targets.extend(braced.filter_map(|anchor| {
                 self.anchored(anchor.trim_start_matches(['<', '!', '?']), clause.document)
             }));
@@ -144,7 +146,7 @@ impl<'a> Anchors<'a> {
             let mut anchors: Vec<_> = section.anchors().chain([&section.plain_anchor]).chain(title).collect();
             anchors.dedup();
             anchors.into_iter().for_each(|anchor| add(anchor, target.clone()));
-            if let Some(number) = section.own_number().and_then(|number| number.rsplit(' ').next()) {
+            if let Some(number) = section.bare_number() {
                 self.by_number.entry(number).or_default().push((index, target));
             }
         }
@@ -180,7 +182,7 @@ fn section_numbers(text: &str) -> Vec<String> {
     if !has_digit && !text.contains("ppendi") && !text.contains("nnex") {
         return all;
     }
-    let words: Vec<&str> = text.split(' ').collect();
+    let words: Vec<&str> = between_spaces(text).collect();
     let precedes_number = |position: usize| {
         words
             .get(position + 1)

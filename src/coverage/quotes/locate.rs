@@ -166,7 +166,7 @@ impl SectionNames {
             names.without_code = slugs(document, after_opening_code).collect();
         }
         for (index, section) in sections() {
-            let Some(number) = section.own_number().and_then(|number| number.rsplit(' ').next()) else {
+            let Some(number) = section.bare_number() else {
                 continue;
             };
             for prefix in ["", "section-", "appendix-"] {

@@ -4,13 +4,16 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use memchr::memmem::find_iter;
+use memchr::memmem::Finder;
 
 use crate::base::index::each;
 use crate::base::phrase::shorten;
-use crate::base::text::{is_within, range_in, words};
+use crate::base::text::{between_spaces, is_within, range_in, words};
 use crate::markup::lines::plain_lines;
 use crate::markup::{Document, Inline, Origin};
+
+/// In bytes, with its space.
+const USUAL_WORD: usize = 6;
 
 /// A section without its white space, page headers and footers.
 pub struct Squeezed {
@@ -39,13 +42,13 @@ impl Squeezed {
     /// `furniture` holds the spans of the page headers and footers, in order.
     pub fn new(source: &str, section: Range<usize>, furniture: &[Range<usize>]) -> Self {
         let mut text = String::with_capacity(section.len());
-        let mut words = Vec::new();
+        let mut words = Vec::with_capacity(section.len() / USUAL_WORD);
         for (offset, line) in plain_lines(&source[section.clone()]) {
             let start_of = |word: &str| section.start + offset + range_in(line, word).start;
             if is_within(furniture, start_of(line.trim_start())) {
                 continue;
             }
-            for word in line.split_whitespace() {
+            for word in between_spaces(line) {
                 words.push(WordStart { squeezed: text.len(), source: start_of(word), written: word.len() });
                 text.push_str(word);
             }
@@ -64,7 +67,7 @@ impl Squeezed {
             blocks.filter(|block| document.kind(*block).is_prose()).flat_map(|block| document.inlines(block))
         {
             let Inline::Text(piece) = inline else { continue };
-            for word in piece.text.split_whitespace() {
+            for word in between_spaces(piece.text) {
                 let (source, written) = match piece.origin {
                     Origin::Verbatim(start) => (start + range_in(piece.text, word).start, word.len()),
                     Origin::Respelt(at) => (at, 0),
@@ -79,7 +82,7 @@ impl Squeezed {
 
     /// The first span of the source that equals the quote or, failing that, is one character from it.
     pub fn find(&self, quote: &str) -> Option<(Range<usize>, Fit)> {
-        let quote: String = quote.split_whitespace().collect();
+        let quote = squeezed(quote);
         let mut spans =
             occurrences(&self.text, &quote).map(|start| self.source_span(start..start + quote.len()));
         if let Some(first) = spans.next() {
@@ -131,8 +134,29 @@ impl Squeezed {
     }
 }
 
+fn squeezed(text: &str) -> String {
+    let mut squeezed = String::with_capacity(text.len());
+    squeezed.extend(between_spaces(text));
+    squeezed
+}
+
+/// Those that do not overlap. Preparing a search for a whole quote takes longer than a short section's search, so
+/// there it is sought by its start.
 fn occurrences<'a>(text: &'a str, needle: &'a str) -> impl Iterator<Item = usize> {
-    find_iter(text.as_bytes(), needle)
+    const START: usize = 8;
+    let (text, needle) = (text.as_bytes(), needle.as_bytes());
+    let finder = Finder::new(needle.get(..START).filter(|_| text.len() <= LONG_SECTION).unwrap_or(needle));
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let start = next + finder.find(text.get(next..)?)?;
+            next = start + 1;
+            if text[start..].starts_with(needle) {
+                next = next.max(start + needle.len());
+                return Some(start);
+            }
+        }
+    })
 }
 
 // Finding a quotation that is one character off.

@@ -80,7 +80,7 @@ impl<'l, 'a> Paragraph<'l, 'a> {
 
 impl Bullet {
     pub fn of(line: &TextLine<'_>) -> Option<Self> {
-        let (marker, rest) = line.text.split_once([' ', '\t'])?;
+        let (marker, rest) = line.text.split_at(line.text.bytes().position(|byte| matches!(byte, b' ' | b'\t'))?);
         let numbering = match marker {
             "o" | "*" | "-" | "+" | "•" => Numbering::Unnumbered,
             _ => numbering(marker.strip_suffix(['.', ')'])?.trim_start_matches('('))?,
@@ -101,7 +101,7 @@ pub(super) fn breaks_a_word(text: &str) -> bool {
 
 fn continues(paragraph: &[TextLine<'_>], next: &TextLine<'_>, layout: Layout) -> bool {
     let (Some(first), Some(previous)) = (paragraph.first(), paragraph.last()) else { return false };
-    match (next.gap, Bullet::of(next)) {
+    match (next.gap, (next.gap != Gap::Blank).then(|| Bullet::of(next)).flatten()) {
         (Gap::Blank, _) | (Gap::Page, Some(_)) => false,
         // A wrapped line can look like an item ("4. The"), but then it keeps to the paragraph's own column.
         (Gap::None, Some(_)) => {
@@ -145,7 +145,7 @@ fn has_term(text: &str) -> bool {
 }
 
 fn has_short_term(text: &str) -> bool {
-    text.split_once(":  ").is_some_and(|(term, _)| term.len() <= LONGEST_TERM)
+    text.match_indices(':').any(|(at, _)| at <= LONGEST_TERM && text[at..].starts_with(":  "))
 }
 
 /// Whether a parameter's name has a line to itself, with its description indented below.

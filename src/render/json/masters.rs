@@ -263,10 +263,12 @@ impl Headings {
             key = letters(&heading);
         }
         self.taken.insert(key, 1);
-        Heading { anchor: self.anchors.next(&heading), heading }
+        Heading { anchor: self.anchors.next(&heading).to_string(), heading }
     }
 }
 
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut letters = text.to_lowercase();
+    letters.retain(char::is_alphanumeric);
+    letters
 }

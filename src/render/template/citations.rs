@@ -1,6 +1,6 @@
 //! The citations of one clause as a page lists them: by their kind, and with each file, test and remark once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use minijinja::{Value, context};
 
@@ -37,5 +37,8 @@ pub fn citations(clause: &JoinedClause<'_>, lines: bool) -> Value {
 }
 
 fn distinct<'a>(texts: impl Iterator<Item = Option<&'a str>>) -> Value {
-    list(&Vec::from_iter(BTreeSet::from_iter(texts.flatten().filter(|text| !text.is_empty()))))
+    let mut texts = Vec::from_iter(texts.flatten().filter(|text| !text.is_empty()));
+    texts.sort_unstable();
+    texts.dedup();
+    list(texts)
 }

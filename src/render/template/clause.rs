@@ -1,11 +1,10 @@
 //! A clause as a template sees it: the JSON's object, which is made only if a page asks for more than the usual.
 
 use std::fmt;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use minijinja::value::{Enumerator, Object, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
-use serde::Serialize;
 
 use super::citations::citations;
 use super::context::{lazy_list, of};
@@ -24,9 +23,10 @@ pub fn clause(joined: &Joined, index: ClauseIndex) -> Value {
 }
 
 /// Most lists of most clauses are empty, and then share one value.
-pub fn list<T: Serialize>(items: &[T]) -> Value {
-    static EMPTY: LazyLock<Value> = LazyLock::new(|| Vec::<Value>::new().into());
-    if items.is_empty() { EMPTY.clone() } else { of(items) }
+pub fn list(items: impl IntoIterator<Item: Into<Value>>) -> Value {
+    thread_local!(static EMPTY: Value = Vec::<Value>::new().into());
+    let mut items = items.into_iter().peekable();
+    if items.peek().is_none() { EMPTY.with(Value::clone) } else { items.collect() }
 }
 
 /// The coverage page asks only whether there is any.
@@ -56,18 +56,19 @@ impl Object for LazyClause {
         Some(match key {
             "id" => joined.id.as_str().into(),
             "label" => clause.label.as_ref().map(|label| label.as_str()).into(),
-            "tags" => list(&joined.tags),
+            "tags" => list(joined.tags.iter().copied()),
             "file" => joined.source.path().as_str().into(),
             "line" => joined.source.line(clause.span.start).into(),
             "section" => of(SectionView::new(&clause.section)),
             "text" => Arc::clone(&clause.wording.text).into(),
             "disposition" => joined.disposition.as_ref().map(|disposition| disposition.name()).into(),
-            "checks" => list(joined.checks()),
-            "rulings" => list(verdict.map_or(&[], |verdict| &verdict.rulings)),
-            "guards" => list(verdict.map_or(&[], |verdict| &verdict.guards)),
-            "tests" => list(verdict.map_or(&[], |verdict| &verdict.tests)),
-            "breaks" => list(verdict.map_or(&[], |verdict| &verdict.breaks)),
+            "checks" => list(joined.checks().iter().map(of)),
+            "rulings" => list(verdict.iter().flat_map(|verdict| &verdict.rulings).map(of)),
+            "guards" => list(verdict.iter().flat_map(|verdict| &verdict.guards).map(of)),
+            "tests" => list(verdict.iter().flat_map(|verdict| &verdict.tests).map(of)),
+            "breaks" => list(verdict.iter().flat_map(|verdict| &verdict.breaks).map(of)),
             "note" => verdict.and_then(|verdict| verdict.note.as_deref()).into(),
+            "evidence" if joined.evidence.shown().next().is_none() => list(None::<Value>),
             "evidence" => lazy_evidence(&self.joined, self.index),
             "held_back" => joined.is_held_back().into(),
             _ => self.whole().as_object()?.get_value_by_str(key)?,

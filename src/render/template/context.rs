@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::clause::clause;
 use super::links;
-use super::outline::{Outline, outlines};
+use super::outline::outlines;
 use crate::base::finding::Finding;
 use crate::base::index::{self, Index, TiVec};
 use crate::base::{CheckIndex, RulingIndex, Strength, TokenIndex};
@@ -174,7 +174,7 @@ impl Context {
         let (joined, range) = (self.joined.clone(), section.clauses.clone());
         let outline = Value::make_iterable(move || {
             let wordings = joined.coverage().clauses[range.clone()].iter().map(|own| &own.clause.wording);
-            let outlines = Vec::from_iter(outlines(&Vec::from_iter(wordings)).iter().map(Outline::value));
+            let outlines = outlines(&Vec::from_iter(wordings)).into_iter().map(Value::from_object);
             let joined = joined.clone();
             let pairs = index::each(range.clone()).zip(outlines);
             pairs.map(move |(index, outline)| Value::from(vec![clause(&joined, index), outline]))

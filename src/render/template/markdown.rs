@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::links::{self, Destination};
 use crate::base::path::FilePath;
-use crate::base::text::fold;
+use crate::base::text::{ByteSet, fold, has_two_spaces};
 use crate::files::SIZE_LIMIT;
 use crate::markup::entities::entity_shape;
 use crate::markup::lines::lines;
@@ -20,16 +20,9 @@ const WIDEST_PADDING: usize = 2_000;
 /// Spare capacity, so that a few escapes need no second allocation.
 const ROOM_FOR_ESCAPES: usize = 16;
 
-/// By byte: whether `treatment` has a rule for it, the space apart.
-const IS_MARK: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut marks: &[u8] = br"\*[]<`~$|_&@.#:";
-    while let [mark, rest @ ..] = marks {
-        table[*mark as usize] = true;
-        marks = rest;
-    }
-    table
-};
+/// Those that `treatment` has a rule for.
+const MARKS_AND_SPACE: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#: ");
+const MARKS: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#:");
 
 /// Plain text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn text(plain: &str) -> String {
@@ -297,7 +290,8 @@ fn escape(plain: &str, out: &mut String, urls: Urls) {
         done = opener;
         at = opener + 1;
     }
-    while let Some(skipped) = first_candidate(&plain.as_bytes()[at.min(plain.len())..]) {
+    let marks = if has_two_spaces(plain) { &MARKS_AND_SPACE } else { &MARKS };
+    while let Some(skipped) = marks.find(&plain.as_bytes()[at.min(plain.len())..]) {
         at += skipped;
         match treatment(plain, at, urls) {
             Treatment::Escape => {
@@ -317,16 +311,6 @@ fn escape(plain: &str, out: &mut String, urls: Urls) {
         at = done.max(at + 1);
     }
     out.push_str(&plain[done..]);
-}
-
-/// The first byte that `treatment` may not keep. Most text has none, and asking of each byte is slow.
-fn first_candidate(bytes: &[u8]) -> Option<usize> {
-    let mut previous = 0;
-    bytes.iter().enumerate().find_map(|(at, byte)| {
-        let is_second_space = [previous, *byte] == *b"  ";
-        previous = *byte;
-        if is_second_space { Some(at - 1) } else { IS_MARK[usize::from(*byte)].then_some(at) }
-    })
 }
 
 fn treatment(plain: &str, at: usize, urls: Urls) -> Treatment {

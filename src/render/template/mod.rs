@@ -66,6 +66,7 @@ pub fn render(
     let variables = context.with(context! { page => page.clone() });
     match BuiltIn::named(name).filter(|_| loader::replaced_parts(inputs).is_empty()) {
         Some(built_in) => {
+            environment.set_fuel(None);
             if built_in == BuiltIn::StandardCoverage {
                 slices::render_ahead(&mut environment, context, &page, inputs)?;
             }

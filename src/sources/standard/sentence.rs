@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::vec;
 
-use crate::base::text::words;
+use crate::base::text::{ByteSet, words};
 use crate::config::Keywords;
 use crate::markup::{Document, TextOffset, TextSpan};
 
@@ -131,18 +131,14 @@ impl Enclosures {
 /// The characters that may be brackets or quotes. Looking at bytes first is much quicker than decoding them all.
 fn possible_marks(text: &str) -> impl Iterator<Item = (usize, char)> {
     // In UTF-8, curly quotes start with 0xE2, corner brackets with 0xE3 and wide parentheses with 0xEF.
-    let may_start_mark = |byte: u8| matches!(byte, b'(' | b')' | b'[' | b']' | b'"' | 0xE2 | 0xE3 | 0xEF);
-    let starts = text.bytes().enumerate().filter(move |(_, byte)| may_start_mark(*byte));
-    starts.filter_map(|(at, _)| Some((at, text[at..].chars().next()?)))
+    const STARTS: &ByteSet = &ByteSet::of(b"()[]\"\xE2\xE3\xEF");
+    STARTS.find_iter(text.as_bytes()).filter_map(|at| Some((at, text[at..].chars().next()?)))
 }
 
-fn stops(text: &str) -> Vec<(usize, char)> {
-    if text.is_ascii() {
-        let stops = memchr::memchr3_iter(b'.', b'!', b'?', text.as_bytes());
-        stops.map(|at| (at, char::from(text.as_bytes()[at]))).collect()
-    } else {
-        text.char_indices().filter(|(_, c)| matches!(c, '.' | '!' | '?' | '。' | '！' | '？')).collect()
-    }
+fn stops(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const STARTS: &ByteSet = &ByteSet::of(b".!?\xE3\xEF");
+    let signs = STARTS.find_iter(text.as_bytes()).filter_map(|at| Some((at, text[at..].chars().next()?)));
+    signs.filter(|(_, c)| matches!(c, '.' | '!' | '?' | '。' | '！' | '？'))
 }
 
 fn past_space(offset: TextOffset, onward: &str) -> TextOffset {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::language::COMMENT;
+use super::mask::COMMENT;
 use super::patterns::{Declaration, Kind};
 use super::{Language, Mask};
 

@@ -6,6 +6,7 @@ mod helpers;
 mod hindrances;
 mod language;
 mod lines;
+mod mask;
 mod patterns;
 #[cfg(test)]
 mod tests;
@@ -28,7 +29,8 @@ use crate::config::EvidenceConfig;
 pub use classes::Class;
 pub use frameworks::{Form, Module, Naming};
 pub use hindrances::Hindrance;
-pub use language::{Language, Mask, Paint, compile};
+pub use language::{Language, compile};
+pub use mask::{Mask, Paint};
 pub use patterns::Title;
 
 /// Suites that are further out tell no two tests apart.
