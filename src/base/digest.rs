@@ -20,6 +20,8 @@ pub struct Checksum(u32);
 const DIGEST_BYTES: usize = 10;
 
 impl Digest {
+    pub const DIGITS: usize = 2 * DIGEST_BYTES;
+
     pub fn of<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> Self {
         let mut hasher = Sha256::new();
         for part in parts {
@@ -36,7 +38,7 @@ impl Digest {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        parse_hex(text).map(Self)
+        parse_hex(text.as_bytes()).map(Self)
     }
 }
 
@@ -58,7 +60,7 @@ impl Checksum {
     }
 
     pub fn parse(text: &str) -> Option<Self> {
-        parse_hex(text).map(u32::from_be_bytes).map(Self)
+        parse_hex(text.as_bytes()).map(u32::from_be_bytes).map(Self)
     }
 
     /// Its last 16 bits.
@@ -71,9 +73,9 @@ impl Checksum {
     }
 }
 
-fn parse_hex<const BYTES: usize>(text: &str) -> Option<[u8; BYTES]> {
-    let digits = text.as_bytes();
-    let is_hex = digits.len() == 2 * BYTES && digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
+pub fn parse_hex<const BYTES: usize>(digits: &[u8]) -> Option<[u8; BYTES]> {
+    let is_hex =
+        digits.len() == 2 * BYTES && digits.iter().fold(true, |all, digit| all & digit.is_ascii_hexdigit());
     // Without a branch: a letter's low bits are 9 less than its value, and only letters have the seventh bit.
     let value = |digit: u8| (digit & 0xF) + 9 * (digit >> 6);
     is_hex.then(|| std::array::from_fn(|at| value(digits[2 * at]) << 4 | value(digits[2 * at + 1])))

@@ -13,7 +13,7 @@ pub mod spelling;
 pub mod text;
 mod wording;
 
-pub use digest::{Checksum, Digest};
+pub use digest::{Checksum, Digest, parse_hex};
 pub use disposition::{Disposition, Need, Outcome};
 pub use id::{CheckId, ClauseId, DecisionId, Label, RulingId};
 pub use index::{

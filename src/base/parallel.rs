@@ -5,6 +5,9 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
+/// From this many clauses on, a pass over them pays for a thread.
+pub const MANY_CLAUSES: usize = 500;
+
 pub fn cores() -> NonZeroUsize {
     // Asking takes a dozen system calls.
     static CORES: LazyLock<NonZeroUsize> =
@@ -18,8 +21,11 @@ pub fn map<'a, T: Sync, R: Send>(
     worth_it: usize,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    let threads = if items.len() < worth_it { NonZeroUsize::MIN } else { cores() };
-    map_on(threads, items, work)
+    map_on(threads_for(items.len(), worth_it), items, work)
+}
+
+pub fn threads_for(items: usize, worth_it: usize) -> NonZeroUsize {
+    if items < worth_it { NonZeroUsize::MIN } else { cores() }
 }
 
 /// This thread is one of the `threads`, and does the share of any that cannot be started.

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::text::parsed;
+
 /// A path with `/` and without redundant parts, relative to the project unless it was given as absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(transparent)]
@@ -138,7 +140,7 @@ fn root_of(path: &str) -> &'static str {
 
 impl<'de> Deserialize<'de> for FilePath {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|path| Self::new(&path))
+        parsed(deserializer, |path| Some(Self::new(path)), "")
     }
 }
 

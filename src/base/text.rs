@@ -1,9 +1,18 @@
 //! Plain text: its words, its white space, and spans of it.
 
+use std::fmt;
 use std::ops::Range;
+
+use serde::de::{Deserializer, Visitor};
 
 /// Some bytes, for finding the first of them in a text. `memchr` takes only three.
 pub struct ByteSet([bool; 256]);
+
+const ALPHANUMERIC: &ByteSet =
+    &ByteSet::of(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
+/// What a name in code is made of, as far as that is ASCII.
+pub const IN_NAME: &ByteSet =
+    &ByteSet::of(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_");
 
 impl ByteSet {
     pub const fn of(mut bytes: &[u8]) -> Self {
@@ -15,8 +24,12 @@ impl ByteSet {
         Self(table)
     }
 
+    pub fn holds(&self, byte: u8) -> bool {
+        self.0[usize::from(byte)]
+    }
+
     pub fn find(&self, text: &[u8]) -> Option<usize> {
-        let holds = |byte: &u8| self.0[usize::from(*byte)];
+        let holds = |byte: &u8| self.holds(*byte);
         // One branch for eight bytes halves the work.
         let is_clear = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |found, byte| found | holds(byte));
         let clear = 8 * text.as_chunks().0.iter().take_while(is_clear).count();
@@ -80,8 +93,8 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     let mut rest = text;
     std::iter::from_fn(move || {
         // Most words are ASCII, and going by bytes is several times as fast.
-        rest = &rest[rest.bytes().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?..];
-        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric()).unwrap_or(rest.len());
+        rest = &rest[rest.bytes().position(|byte| ALPHANUMERIC.holds(byte) || !byte.is_ascii())?..];
+        let ascii = rest.bytes().position(|byte| !ALPHANUMERIC.holds(byte)).unwrap_or(rest.len());
         if rest.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
             return Some(take(&mut rest, ascii));
         }
@@ -103,7 +116,7 @@ fn take<'a>(rest: &mut &'a str, length: usize) -> &'a str {
 pub fn code_tokens(mut rest: &str, longest_string: usize) -> impl Iterator<Item = &str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     std::iter::from_fn(move || {
-        let ascii = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_');
+        let ascii = rest.bytes().position(|byte| !IN_NAME.holds(byte));
         let length = match rest.chars().next()? {
             '"' | '\'' => string_length(rest.as_bytes(), longest_string).unwrap_or(1),
             first if is_in_word(first) => match ascii {
@@ -127,6 +140,36 @@ fn string_length(text: &[u8], longest: usize) -> Option<usize> {
         }
     }
     None
+}
+
+/// Reads a string for serde without copying it. `fault` is the error where `parse` gives nothing.
+pub fn parsed<'de, D: Deserializer<'de>, T>(
+    from: D,
+    parse: impl FnOnce(&str) -> Option<T>,
+    fault: &'static str,
+) -> Result<T, D::Error> {
+    struct Parser<F>(F, &'static str);
+
+    impl<T, F: FnOnce(&str) -> Option<T>> Visitor<'_> for Parser<F> {
+        type Value = T;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a string")
+        }
+
+        fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<T, E> {
+            self.0(text).ok_or_else(|| E::custom(self.1))
+        }
+    }
+
+    from.deserialize_str(Parser(parse, fault))
+}
+
+/// The line that holds `offset`. It looks at no other line.
+pub fn line_at(text: &str, offset: usize) -> &str {
+    let start = memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |at| at + 1);
+    let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
+    &text[start..end]
 }
 
 /// Whether the offset lies in one of the spans, which are in order and do not overlap.

@@ -53,7 +53,7 @@ impl Wording {
     }
 
     pub fn digest(&self) -> Digest {
-        Digest::of(self.parts().chain([&*self.context.len().to_string()]))
+        Digest::of(self.parts().chain([itoa::Buffer::new().format(self.context.len())]))
     }
 
     /// The whole wording on one line, with its three kinds of part kept apart.

@@ -25,9 +25,6 @@ use crate::sources::standard::{self, Clause};
 
 /// From this many annotations on, their quotes are sought side by side.
 const MANY_ANNOTATIONS: usize = 256;
-/// Runs of clauses are compared side by side. Each reads anew the parts that it shares with another, so there is
-/// one for each core.
-const SHORTEST_RUN: usize = 32;
 
 /// What an annotation cites, once its quote has been sought.
 enum LocatedTarget<'a> {
@@ -163,9 +160,10 @@ fn hold_bases<'a>(sources: &'a Sources, basis: &Basis<'a>, clauses: &mut Clauses
         };
         run.iter().map(of_clause).collect::<Vec<_>>()
     };
-    let cores = parallel::cores();
+    let cores = parallel::threads_for(clauses.len() + sources.annotations.len(), parallel::MANY_CLAUSES);
+    // Each run reads anew the parts that it shares with another, so there is one for each core.
     let all: Vec<ClauseIndex> = clauses.keys().collect();
-    let runs: Vec<&[ClauseIndex]> = all.chunks(SHORTEST_RUN.max(all.len().div_ceil(cores.get()))).collect();
+    let runs: Vec<&[ClauseIndex]> = all.chunks(all.len().div_ceil(cores.get()).max(1)).collect();
     let bases = parallel::map_on(cores, &runs, of_run);
     clauses.iter_mut().zip(bases.into_iter().flatten()).for_each(|(clause, basis)| clause.basis = basis);
 }

@@ -1,11 +1,10 @@
 //! What may be read. A branch can hold any link, include or config, so none of those is trusted to stay within bounds.
 
-use std::fs::DirEntry;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::{env, io};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::gitignore::{GIT, ignores};
 use super::{CONFIG_FILE, Disk, Glob, Ignored, Kind};
@@ -22,8 +21,10 @@ pub(super) struct Boundary {
     work_tree: OnceLock<WorkTree>,
     allowed: Vec<PathBuf>,
     named: Vec<(Glob, NamedBy)>,
-    /// Thousands of files share a few folders, and resolving one takes a system call for each of its parts.
-    folders: Mutex<HashMap<FilePath, Folder>>,
+    /// Whether the way to each is free of links. Finding out takes a system call for each part of its path.
+    folders: Mutex<HashMap<FilePath, bool>>,
+    /// The files that a listing has shown to be behind no link, so that thousands of them need no system call.
+    listed: RwLock<HashSet<FilePath>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,16 +33,6 @@ pub enum NamedBy {
     Config(Ignored),
     CommandLine,
 }
-
-struct Folder {
-    /// Whether a link lies on the way to it.
-    is_linked: bool,
-    times_asked: usize,
-    /// From some number of files on, one listing is cheaper than asking of each whether it is a link.
-    has_no_link: bool,
-}
-
-const WORTH_A_LISTING: usize = 4;
 
 /// How a path was come by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,6 +69,7 @@ impl Boundary {
             allowed: Vec::new(),
             named: Vec::new(),
             folders: Mutex::default(),
+            listed: RwLock::default(),
         }
     }
 
@@ -87,7 +79,9 @@ impl Boundary {
 
     /// The refusal names the path, and says nothing of what is there.
     pub fn admit(&self, path: &FilePath, route: Route) -> Result<()> {
-        if route != Route::Included && !path.is_in_git() && self.is_inside_without_link(path) {
+        let is_listed = || self.listed.read().unwrap_or_else(PoisonError::into_inner).contains(path);
+        if route != Route::Included && !path.is_in_git() && (is_listed() || self.is_inside_without_link(path))
+        {
             return Ok(());
         }
         let spelt = self.disk.spelt_path(path);
@@ -120,6 +114,13 @@ impl Boundary {
         Ok(())
     }
 
+    /// Takes note of the files that a listing of this folder has shown to be no links. It enters no linked folder.
+    pub fn note_listed<'a>(&self, folder: &FilePath, files: impl Iterator<Item = &'a FilePath>) {
+        if self.is_inside_without_link(folder) {
+            self.listed.write().unwrap_or_else(PoisonError::into_inner).extend(files.cloned());
+        }
+    }
+
     /// Whether a link on the way leads out of the project or its work tree, or into `.git`.
     pub fn is_left_by_link(&self, path: &FilePath) -> bool {
         let spelt = self.disk.spelt_path(path);
@@ -144,23 +145,10 @@ impl Boundary {
         if path.leads_outside() {
             return false;
         }
-        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        let folder = folders.entry(path.folder()).or_insert_with_key(|folder| Folder {
-            is_linked: self.disk.real_path(folder) != self.disk.full_path(folder),
-            times_asked: 0,
-            has_no_link: false,
-        });
-        folder.times_asked += 1;
-        if folder.times_asked == WORTH_A_LISTING {
-            let is_plain = |entry: io::Result<DirEntry>| {
-                entry.and_then(|it| it.file_type()).is_ok_and(|kind| !kind.is_symlink())
-            };
-            let entries = self.disk.full_path(&path.folder()).read_dir();
-            folder.has_no_link = entries.is_ok_and(|mut entries| entries.all(is_plain));
-        }
-        let Folder { is_linked, has_no_link, .. } = *folder;
-        drop(folders);
-        !is_linked && (has_no_link || !self.disk.full_path(path).is_symlink())
+        let in_direct_folder = *(self.folders.lock().unwrap_or_else(PoisonError::into_inner))
+            .entry(path.folder())
+            .or_insert_with_key(|folder| self.disk.real_path(folder) == self.disk.full_path(folder));
+        in_direct_folder && !self.disk.full_path(path).is_symlink()
     }
 
     /// The folders above the project do not count, since a tool may check a project out below a `.git`.

@@ -122,7 +122,7 @@ impl Disk {
         }
         Some(match fs::metadata(path) {
             Err(_) => Listed::DanglingLink,
-            Ok(target) if target.is_file() => Listed::File,
+            Ok(target) if target.is_file() => Listed::LinkedFile,
             Ok(target) if !target.is_dir() => Listed::Special,
             Ok(_) if self.leads_upward(path) => Listed::Loop,
             Ok(_) => Listed::LinkedFolder,

@@ -166,7 +166,7 @@ impl Revision {
         let holds = |path: &FilePath| *path == target || path.below(&target).is_some();
         match self.kind_from_root(&target) {
             None => Listed::DanglingLink,
-            Some(Kind::File) => Listed::File,
+            Some(Kind::File) => Listed::LinkedFile,
             Some(Kind::Folder) if holds(full) || holds(&self.project) => Listed::Loop,
             Some(Kind::Folder) => Listed::LinkedFolder,
         }

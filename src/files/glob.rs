@@ -246,7 +246,7 @@ impl Inputs {
         let mut met = Met::default();
         for (path, listed) in entries {
             match listed {
-                Listed::File if glob.matches(&path) => met.files.push(path),
+                Listed::File | Listed::LinkedFile if glob.matches(&path) => met.files.push(path),
                 Listed::LinkedFolder if may_hold_a_match(&path) => match self.admit(&path, Route::Listed) {
                     Ok(()) => met.linked_folders.push(path),
                     Err(beyond) => self.record().add_refused(&path, beyond),

@@ -206,7 +206,10 @@ impl Inputs {
     /// The files below a folder, sorted. A folder that does not exist has none. No linked folder is entered.
     pub fn list(&self, folder: &FilePath, walk: Walk<'_>) -> Result<Vec<FilePath>> {
         let entries = self.entries(folder, walk)?.into_iter();
-        Ok(entries.filter(|(_, listed)| *listed == Listed::File).map(|(path, _)| path).collect())
+        Ok(entries
+            .filter(|(_, listed)| matches!(listed, Listed::File | Listed::LinkedFile))
+            .map(|(path, _)| path)
+            .collect())
     }
 
     /// The weightiest purpose for which a file was opened, under this name or through any link.
@@ -233,6 +236,10 @@ impl Inputs {
         let mut entries = self.files.list(folder, walk)?;
         entries.retain(|(path, _)| !walk.skips(path));
         entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
+        if let Some(boundary) = &self.boundary {
+            let files = entries.iter().filter(|(_, listed)| *listed == Listed::File);
+            boundary.note_listed(folder, files.map(|(path, _)| path));
+        }
         Ok(entries)
     }
 
@@ -293,7 +300,7 @@ pub struct State([u32; 2]);
 #[derive(Default)]
 struct Record {
     /// Of each text that was read.
-    digests: BTreeMap<FilePath, u64>,
+    digests: HashMap<FilePath, u64>,
     files: HashMap<FilePath, Opened>,
     unread: BTreeMap<FilePath, Finding>,
 }
@@ -316,7 +323,7 @@ impl Record {
 
     /// In halves, since an editor passes it on as JSON, whose numbers may lose digits.
     pub fn state(&self) -> State {
-        let digest = FixedState::default().hash_one(&self.digests);
+        let digest = self.digests.iter().fold(0, |all, text| all ^ FixedState::default().hash_one(text));
         State([digest as u32, (digest >> u32::BITS) as u32])
     }
 

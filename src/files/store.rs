@@ -45,8 +45,8 @@ pub enum Kind {
 /// What a listing can meet, besides the folders that it enters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listed {
-    /// A file, or a link to one.
     File,
+    LinkedFile,
     LinkedFolder,
     /// A link to a folder that holds the link or the project.
     Loop,

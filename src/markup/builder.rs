@@ -339,7 +339,10 @@ impl Builder {
             return self.folded_words(text, source);
         }
         let mut start = 0;
-        for (at, c) in text.char_indices() {
+        let may_part = |(at, byte): (usize, u8)| {
+            (!byte.is_ascii_graphic()).then(|| Some((at, text.get(at..)?.chars().next()?)))?
+        };
+        for (at, c) in text.bytes().enumerate().filter_map(may_part) {
             // A single space between words can stay inside a run.
             let is_inner =
                 c == ' ' && at > start && text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_graphic);

@@ -355,7 +355,7 @@ mod tests {
         let mut anchors = crate::markup::Anchors::default();
         let headings = ["8.2 Naming (`id`)", "Café — CI", "Lids", "Lids", "Lids 1"];
         assert_eq!(
-            headings.map(|heading| anchors.next(heading)),
+            headings.map(|heading| anchors.next(heading).to_string()),
             ["82-naming-id", "café--ci", "lids", "lids-1", "lids-1-1"]
         );
     }

@@ -9,6 +9,8 @@ pub mod ledger;
 pub mod registry;
 pub mod standard;
 
+use std::sync::OnceLock;
+
 use self::attachments::Attachments;
 use self::decisions::Decisions;
 use self::evidence::{Annotation, Evidence, TestFiles};
@@ -38,13 +40,22 @@ pub struct Sources {
 impl Sources {
     pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
         // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
-        let ((standards, decisions), (ledger, evidence, registry)) = parallel::both(
-            || (standard::load(&config, inputs), decisions::load(&config, inputs)),
+        let ledger = OnceLock::new();
+        let load_ledger = || Ledger::load(&config, inputs, READER);
+        // Either side may be the long one, so the first to finish takes the ledger.
+        let ((standards, decisions, _), (evidence, registry, _)) = parallel::both(
             || {
                 (
-                    Ledger::load(&config, inputs, READER),
+                    standard::load(&config, inputs),
+                    decisions::load(&config, inputs),
+                    ledger.get_or_init(load_ledger),
+                )
+            },
+            || {
+                (
                     evidence::load(&config, inputs),
                     registry::load(&config, inputs),
+                    ledger.get_or_init(load_ledger),
                 )
             },
         );
@@ -52,7 +63,7 @@ impl Sources {
         let (registry, of_registry) = registry?;
         let (decisions, of_decisions) = decisions?;
         let (Evidence { annotations, files }, of_evidence) = evidence?;
-        let ledger = ledger?;
+        let ledger = ledger.into_inner().unwrap_or_else(load_ledger)?;
         let implementations = implementations::load(&config, inputs)?;
         let verdicts = ledger.entries.iter().map(|entry| &entry.verdict);
         let attachments = Attachments::load(verdicts, (&config, &standards, &registry), &files, inputs)?;

@@ -1,11 +1,9 @@
 //! Source code in a form that its comments and its formatter leave as it is. Ledgers hold digests of that form.
 
-use std::ops::Range;
-
 use super::{Detail, Passage, Piece};
 use crate::base::finding::{Place, Source};
 use crate::base::path::FilePath;
-use crate::base::text::{code_tokens, fold, range_in};
+use crate::base::text::{between_spaces, code_tokens, fold, range_in};
 use crate::markup::lines::indentation;
 use crate::sources::evidence::{Language, Mask, Paint};
 
@@ -14,6 +12,8 @@ const INDENTED_LANGUAGES: [&str; 12] =
     ["py", "pyi", "bzl", "star", "yaml", "yml", "hs", "elm", "fs", "nim", "coffee", "gd"];
 /// In bytes. In a language that is not known, a quote that is not closed within them opens no string.
 const LONGEST_STRING: usize = 1_000;
+/// In bytes, with the space around it.
+const USUAL_TOKEN: usize = 4;
 /// An expression follows these, so a parenthesis after one opens no call.
 const KEYWORDS: [&str; 5] = ["async", "if", "in", "return", "while"];
 const PYTHON_KEYWORDS: [&str; 3] = ["assert", "elif", "with"];
@@ -75,35 +75,30 @@ pub fn is_indented(path: &FilePath) -> bool {
 }
 
 fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {
-    let mut tokens = Vec::new();
-    let mut add = |span: Range<usize>, longest_string| {
-        for token in text[span].lines().flat_map(|line| code_tokens(line.trim_ascii_start(), longest_string))
-        {
+    let in_line = |line, longest_string| {
+        let written =
+            code_tokens(line, longest_string).filter(|token| !token.starts_with(char::is_whitespace));
+        written.map(|token| {
             let is_string = token.len() > 1 && token.starts_with(['"', '\'']);
-            if !token.starts_with(char::is_whitespace) {
-                tokens.push((
-                    range_in(text, token).start,
-                    if is_string { Token::String(token) } else { Token::Plain(token) },
-                ));
-            }
-        }
+            (range_in(text, token).start, if is_string { Token::String(token) } else { Token::Plain(token) })
+        })
     };
     if language == Language::Other {
-        add(0..text.len(), LONGEST_STRING);
-        return with_ends_of_comments(tokens, text);
+        let tokens = text.lines().flat_map(|line| in_line(line.trim_ascii_start(), LONGEST_STRING));
+        return with_ends_of_comments(tokens.collect(), text);
     }
-    let mut strings = Vec::new();
+    let mut tokens = Vec::with_capacity(text.len() / USUAL_TOKEN);
     for (span, paint) in Mask::new(text, language).stretches() {
-        let is_directive =
-            matches!(language, Language::C | Language::CSharp) && text[span.clone()].starts_with('#');
+        let written = &text[span.clone()];
+        let is_directive = matches!(language, Language::C | Language::CSharp) && written.starts_with('#');
         match paint {
             Paint::Comment if !is_directive => {}
-            Paint::Code | Paint::Comment => add(span, 0),
-            Paint::String => strings.push((span.start, Token::String(&text[span]))),
+            Paint::Code | Paint::Comment => {
+                between_spaces(written).for_each(|word| tokens.extend(in_line(word, 0)))
+            }
+            Paint::String => tokens.push((span.start, Token::String(written))),
         }
     }
-    tokens.append(&mut strings);
-    tokens.sort_by_key(|(offset, _)| *offset);
     // In JavaScript, a line break ends a `return` as a semicolon does.
     for (offset, token) in tokens.iter_mut().filter(|_| language == Language::JavaScript) {
         let after = text[*offset..].strip_prefix("return").map(|after| after.trim_start_matches([' ', '\t']));
@@ -159,7 +154,7 @@ fn with_statements<'a>(tokens: Vec<Placed<'a>>, text: &'a str) -> Vec<Placed<'a>
 }
 
 /// Leaves out what a formatter adds when it wraps a line: a last comma or semicolon, and brackets around a whole expression.
-fn without_formatting(tokens: Vec<Placed<'_>>, language: Language) -> Vec<Placed<'_>> {
+fn without_formatting(mut tokens: Vec<Placed<'_>>, language: Language) -> Vec<Placed<'_>> {
     let mut formatting = Formatting { tokens: &tokens, language, open: Vec::new() };
     let mut is_kept = vec![true; tokens.len()];
     for position in 0..tokens.len() {
@@ -189,7 +184,9 @@ fn without_formatting(tokens: Vec<Placed<'_>>, language: Language) -> Vec<Placed
             _ => {}
         }
     }
-    tokens.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept).map(|(token, _)| *token).collect()
+    let mut is_kept = is_kept.into_iter();
+    tokens.retain(|_| is_kept.next() == Some(true));
+    tokens
 }
 
 impl<'t> Formatting<'t> {
@@ -271,7 +268,7 @@ impl<'t> Formatting<'t> {
 
 /// A NUL ends each token, since no text holds one.
 fn spelt(tokens: &[Placed<'_>]) -> String {
-    let mut spelt = String::new();
+    let mut spelt = String::with_capacity(2 * USUAL_TOKEN * tokens.len());
     for (_, token) in tokens {
         match token {
             Token::Plain("'") => spelt.push('"'),
@@ -284,6 +281,7 @@ fn spelt(tokens: &[Placed<'_>]) -> String {
                     spelt.extend(["${", &code.replace('\'', "\""), text]);
                 }
             }
+            Token::String(written) if !written.contains('\\') => spelt.extend(["\"", content(written)]),
             Token::String(written) => {
                 spelt.push('"');
                 spelt.push_str(&content(written).replace("\\\"", "\"").replace("\\'", "'"));

@@ -23,20 +23,26 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
         let all = plain_lines(source.text().get(start..block.source.end).unwrap_or_default());
         all.filter(|(_, line)| !line.trim().is_empty())
     };
-    let is_printed =
-        |(at, line): &(usize, &str)| document.aside_at(start + at + line.len() - line.trim_start().len()).is_none();
+    let is_printed = |(at, line): &(usize, &str)| {
+        document.aside_at(start + at + line.len() - line.trim_start().len()).is_none()
+    };
     let is_drawn = |line: &str| {
         let line = line.trim().as_bytes();
-        let starts_stroke = |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke.as_bytes()));
+        let starts_stroke =
+            |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke.as_bytes()));
         const SIGNS: &ByteSet = &ByteSet::of(b"|-+<");
-        SIGNS.find_iter(line).any(starts_stroke) || line.windows(GAP.len()).fold(false, |found, four| found | (four == GAP))
+        SIGNS.find_iter(line).any(starts_stroke)
+            || line.windows(GAP.len()).fold(false, |found, four| found | (four == GAP))
     };
     let is_drawing = match block.kind {
         BlockKind::Row => source.text()[source.line_span(start.saturating_sub(1))].contains(RULER),
-        BlockKind::Paragraph if !block.within.holds(Container::Table) => lines().any(|line| is_drawn(line.1) && is_printed(&line)),
+        BlockKind::Paragraph if !block.within.holds(Container::Table) => {
+            lines().any(|line| is_drawn(line.1) && is_printed(&line))
+        }
         _ => false,
     };
-    is_drawing.then(|| lines().filter(is_printed).map(|(_, line)| skeleton(line)).collect::<Vec<_>>().join("\n"))
+    is_drawing
+        .then(|| lines().filter(is_printed).map(|(_, line)| skeleton(line)).collect::<Vec<_>>().join("\n"))
 }
 
 /// The line with only its bars, and an `x` where words start after a gap.

@@ -1,6 +1,7 @@
 //! The sections of all documents as one tree, in which an included file stands in the section that includes it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -59,9 +60,11 @@ impl<'a> Outline<'a> {
                 }
             }
         }
-        for clause in &standards.clauses {
-            let own = outline.find(Side::of(clause, standards.file_of(clause)).location);
-            outline.section_of.push(own.unwrap_or(outline.at(clause.document, clause.span.start)));
+        for clauses in standards.clauses.raw.chunk_by(|a, b| Arc::ptr_eq(&a.section, &b.section)) {
+            let first = &clauses[0];
+            let own = outline.find(Side::of(first, standards.file_of(first)).location);
+            let own = own.unwrap_or_else(|| outline.at(first.document, first.span.start));
+            outline.section_of.extend(clauses.iter().map(|_| own));
         }
         outline
     }
@@ -84,11 +87,16 @@ impl<'a> Outline<'a> {
 
     /// A section and those around it, from the inside out. The top of an included file is part of its parent.
     pub fn lineage(&self, section: OutlineIndex) -> Vec<OutlineIndex> {
-        let mut all = vec![section];
+        const USUAL_DEPTH: usize = 8;
+        let mut all = Vec::with_capacity(USUAL_DEPTH);
+        all.push(section);
         let mut done = 0;
-        while let Some(next) = all.get(done) {
-            let parents = self.sections[*next].parents.iter().filter(|parent| !all.contains(parent));
-            all.extend(Vec::from_iter(parents.copied()));
+        while let Some(&next) = all.get(done) {
+            for parent in &self.sections[next].parents {
+                if !all.contains(parent) {
+                    all.push(*parent);
+                }
+            }
             done += 1;
         }
         all.retain(|section| !self.sections[*section].is_included());
@@ -102,12 +110,14 @@ impl<'a> Outline<'a> {
         takes: impl Fn(&OutlineSection<'_>) -> bool,
     ) -> Vec<OutlineIndex> {
         let mut all = vec![section];
-        let mut seen = foldhash::HashSet::from_iter([section]);
+        let mut seen = foldhash::HashSet::default();
         let mut done = 0;
         while let Some(next) = all.get(done) {
             let children = self.sections[*next].children.iter().copied();
             all.extend(Vec::from_iter(
-                children.filter(|child| takes(&self.sections[*child]) && seen.insert(*child)),
+                children.filter(|child| {
+                    takes(&self.sections[*child]) && *child != section && seen.insert(*child)
+                }),
             ));
             done += 1;
         }
@@ -176,7 +186,7 @@ impl<'a> Outline<'a> {
         }
         let parent = location.parent().and_then(|parent| self.find(parent));
         let index = self.sections.push_and_get_key(OutlineSection {
-            name: format!("{}#{anchor}", location.file).into(),
+            name: [location.file.as_str(), "#", anchor].concat().into(),
             location,
             document,
             parents: Vec::from_iter(parent),

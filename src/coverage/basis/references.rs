@@ -177,9 +177,9 @@ impl<'a> Anchors<'a> {
 /// Those of "Section 4.2", "§§ 4 and 5" or "Sections 4 to 6", unless another document is named before or after them.
 fn section_numbers(text: &str) -> Vec<String> {
     let mut all = Vec::new();
-    // Few clauses have a number at all, and an appendix is the only thing with a letter for one.
-    let has_digit = text.bytes().fold(false, |found, byte| found | byte.is_ascii_digit());
-    if !has_digit && !text.contains("ppendi") && !text.contains("nnex") {
+    // Few clauses have any of the nouns, and cutting them all into words is slow.
+    let lower = text.to_ascii_lowercase();
+    if !["sec", "§", "annex", "appendi", "chapter", "clause"].iter().any(|stem| lower.contains(stem)) {
         return all;
     }
     let words: Vec<&str> = between_spaces(text).collect();

@@ -195,8 +195,7 @@ impl Basis<'_> {
         let own = Digest::of(
             [position].into_iter().chain(clause.stretches().map(|stretch| writer.unworded(&stretch))),
         );
-        let first_block =
-            clause.stretches().next().and_then(|own| own.pieces(writer.document).into_iter().next());
+        let first_block = clause.stretches().next().and_then(|own| own.pieces(writer.document).next());
         if !first_block.is_some_and(|(block, _)| writer.layout.is_step(writer.document, block)) {
             return vec![own];
         }

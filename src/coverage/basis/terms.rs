@@ -67,24 +67,29 @@ pub struct Terms {
     sieve: Sieve,
 }
 
-/// Rules out most words of a clause, by their first letter and their length, before their singular is worked out.
+/// Rules out most words of a clause, by their first two letters and their length, before their singular is worked out.
 #[derive(Default)]
-struct Sieve([u32; 16]);
+struct Sieve([[u32; 16]; 16]);
 
 impl Sieve {
     /// A plural has up to two more letters.
     fn add(&mut self, singular: &str) {
-        (0..=2).for_each(|more| self.0[Self::row(singular)] |= Self::bit(singular.len() + more));
+        let lengths = (0..=2).fold(0, |bits, more| bits | Self::bit(singular.len() + more));
+        for (column, bits) in self.0[Self::letter(singular, 0)].iter_mut().enumerate() {
+            if singular.len() == 1 || column == Self::letter(singular, 1) {
+                *bits |= lengths;
+            }
+        }
     }
 
-    /// The word is in ASCII.
+    /// It can tell only of a word in ASCII.
     fn may_hold(&self, word: &str) -> bool {
-        self.0[Self::row(word)] & Self::bit(word.len()) != 0
+        self.0[Self::letter(word, 0)][Self::letter(word, 1)] & Self::bit(word.len()) != 0
     }
 
     /// The same for a capital, and for `i` and `y`, since the singular of `ies` is `y`.
-    fn row(word: &str) -> usize {
-        word.bytes().next().map_or(0, |first| usize::from(first % 16))
+    fn letter(word: &str, position: usize) -> usize {
+        word.as_bytes().get(position).map_or(0, |letter| usize::from(letter % 16))
     }
 
     fn bit(length: usize) -> u32 {
@@ -130,7 +135,7 @@ impl Terms {
         for part in clause.wording.parts().filter(|_| !self.all.is_empty()) {
             let mut rest = words(part);
             while let Some(word) = rest.next() {
-                if word.is_ascii() && !self.sieve.may_hold(word) {
+                if !self.sieve.may_hold(word) && word.is_ascii() {
                     continue;
                 }
                 write_singular(word, &mut first);

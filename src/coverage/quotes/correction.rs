@@ -33,7 +33,10 @@ fn meaning(text: &str) -> String {
         // `1.5`, `-1` and `!=`, but not `RFC-2119`.
         let opens_number = is_beside(Some(at + 1), |next| next.is_numeric() || *next == '=')
             && !(is_beside(at.checked_sub(1), |last| last.is_alphabetic()) && **c == '-');
-        !c.is_whitespace() && (!PUNCTUATION.contains(**c) || (opens_number && ".,:!-–/*".contains(**c)))
+        !c.is_whitespace()
+            && (c.is_ascii_alphanumeric()
+                || !PUNCTUATION.contains(**c)
+                || (opens_number && ".,:!-–/*".contains(**c)))
     };
     characters.iter().enumerate().filter(counts).flat_map(|(_, c)| c.to_lowercase()).collect()
 }

@@ -9,6 +9,7 @@ use slug::slugify;
 use super::address;
 use super::search::{Fit, Squeezed};
 use crate::base::index::TiVec;
+use crate::base::text::line_at;
 use crate::markup::{Section, SectionIndex};
 use crate::sources::evidence::Quote;
 use crate::sources::standard::{StandardDocument, Standards};
@@ -228,7 +229,7 @@ fn slugs(
 }
 
 fn heading_line<'a>(document: &'a StandardDocument, section: &Section) -> &'a str {
-    &document.source.text()[document.source.line_span(section.start)]
+    line_at(document.source.text(), section.start)
 }
 
 /// A heading that is nothing but code keeps it.

@@ -80,7 +80,8 @@ impl<'l, 'a> Paragraph<'l, 'a> {
 
 impl Bullet {
     pub fn of(line: &TextLine<'_>) -> Option<Self> {
-        let (marker, rest) = line.text.split_at(line.text.bytes().position(|byte| matches!(byte, b' ' | b'\t'))?);
+        let (marker, rest) =
+            line.text.split_at(line.text.bytes().position(|byte| matches!(byte, b' ' | b'\t'))?);
         let numbering = match marker {
             "o" | "*" | "-" | "+" | "•" => Numbering::Unnumbered,
             _ => numbering(marker.strip_suffix(['.', ')'])?.trim_start_matches('('))?,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use minijinja::{Value, context};
+use minijinja::Value;
 
-use super::clause::list;
+use super::values::{list, record};
 use crate::coverage::{JoinedClause, Weight};
 use crate::sources::evidence::{Annotation, Remarks};
 
@@ -22,16 +22,20 @@ pub fn citations(clause: &JoinedClause<'_>, lines: bool) -> Value {
         let places = cited.chunk_by(|a, b| !lines && a.place.file() == b.place.file()).map(|together| {
             let place = &together[0].place;
             let tests = together.iter().map(|each| Some(each.binding.test()?.name.as_str()));
-            context! { file => place.file().as_str(), line => place.line().filter(|_| lines), tests => distinct(tests) }
+            record([
+                ("file", place.file().as_str().into()),
+                ("line", lines.then(|| place.line()).flatten().into()),
+                ("tests", distinct(tests)),
+            ])
         });
-        context! {
-            type => kind,
-            partial,
-            places => places.collect::<Value>(),
-            reasons => remarks(|remarks| remarks.reason.as_deref()),
-            issues => remarks(|remarks| remarks.issue.as_deref()),
-            features => remarks(|remarks| remarks.feature.as_deref()),
-        }
+        record([
+            ("type", kind.into()),
+            ("partial", partial.into()),
+            ("places", places.collect()),
+            ("reasons", remarks(|remarks| remarks.reason.as_deref())),
+            ("issues", remarks(|remarks| remarks.issue.as_deref())),
+            ("features", remarks(|remarks| remarks.feature.as_deref())),
+        ])
     };
     kinds.into_iter().map(group).collect()
 }

@@ -7,7 +7,8 @@ use minijinja::value::{Enumerator, Object, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::citations::citations;
-use super::context::{lazy_list, of};
+use super::context::of;
+use super::values::{lazy_list, list};
 use crate::base::ClauseIndex;
 use crate::coverage::Joined;
 use crate::render::json::{ClauseView, SectionView};
@@ -20,13 +21,6 @@ struct LazyClause {
 
 pub fn clause(joined: &Joined, index: ClauseIndex) -> Value {
     Value::from_object(LazyClause { joined: joined.clone(), index, whole: OnceLock::new() })
-}
-
-/// Most lists of most clauses are empty, and then share one value.
-pub fn list(items: impl IntoIterator<Item: Into<Value>>) -> Value {
-    thread_local!(static EMPTY: Value = Vec::<Value>::new().into());
-    let mut items = items.into_iter().peekable();
-    if items.peek().is_none() { EMPTY.with(Value::clone) } else { items.collect() }
 }
 
 /// The coverage page asks only whether there is any.
@@ -68,7 +62,6 @@ impl Object for LazyClause {
             "tests" => list(verdict.iter().flat_map(|verdict| &verdict.tests).map(of)),
             "breaks" => list(verdict.iter().flat_map(|verdict| &verdict.breaks).map(of)),
             "note" => verdict.and_then(|verdict| verdict.note.as_deref()).into(),
-            "evidence" if joined.evidence.shown().next().is_none() => list(None::<Value>),
             "evidence" => lazy_evidence(&self.joined, self.index),
             "held_back" => joined.is_held_back().into(),
             _ => self.whole().as_object()?.get_value_by_str(key)?,

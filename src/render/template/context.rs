@@ -4,13 +4,14 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
-use minijinja::{Environment, Value, context};
+use minijinja::value::{Enumerator, Object, Serde};
+use minijinja::{Environment, Value};
 use serde::Serialize;
 
 use super::clause::clause;
 use super::links;
 use super::outline::outlines;
+use super::values::{lazy_list, list, record};
 use crate::base::finding::Finding;
 use crate::base::index::{self, Index, TiVec};
 use crate::base::{CheckIndex, RulingIndex, Strength, TokenIndex};
@@ -34,12 +35,6 @@ pub struct Context {
     checks: TiVec<CheckIndex, OnceLock<Value>>,
     rulings: TiVec<RulingIndex, OnceLock<Value>>,
     masters: OnceLock<Masters>,
-}
-
-/// A list whose items are made when they are read, so that a long one takes no memory.
-struct LazyList<F> {
-    indices: Range<usize>,
-    item: F,
 }
 
 /// Those of one page. minijinja's own way to merge two maps is slow for a name that neither has, such as a function's.
@@ -82,10 +77,6 @@ const VARIABLES: [(&str, Make); 24] = [
 
 pub fn of(value: impl Serialize) -> Value {
     Serde(value).into()
-}
-
-pub fn lazy_list(indices: Range<usize>, item: impl Fn(usize) -> Value + Send + Sync + 'static) -> Value {
-    Value::from_object(LazyList { indices, item })
 }
 
 fn token(joined: &Joined, index: TokenIndex) -> Value {
@@ -174,24 +165,31 @@ impl Context {
         let (joined, range) = (self.joined.clone(), section.clauses.clone());
         let outline = Value::make_iterable(move || {
             let wordings = joined.coverage().clauses[range.clone()].iter().map(|own| &own.clause.wording);
-            let outlines = outlines(&Vec::from_iter(wordings)).into_iter().map(Value::from_object);
+            let outlines = outlines(&Vec::from_iter(wordings));
             let joined = joined.clone();
             let pairs = index::each(range.clone()).zip(outlines);
             pairs.map(move |(index, outline)| Value::from(vec![clause(&joined, index), outline]))
         });
-        context! {
-            file => section.file.as_str(),
-            source_anchor => Arc::clone(&section.source_anchor),
-            heading => section.heading.heading.as_str(),
-            anchor => section.heading.anchor.as_str(),
-            total => summary.total,
-            enforceable => summary.enforceable,
-            enforced => summary.enforced,
-            pending => summary.pending,
-            dispositions => of(&summary.dispositions),
-            clauses => self.list(section.clauses.clone(), clause),
-            outline,
-        }
+        let shares = summary.dispositions.iter().map(|share| {
+            record([
+                ("name", share.name.name().into()),
+                ("count", share.count.into()),
+                ("is_open", share.is_open.into()),
+            ])
+        });
+        record([
+            ("file", section.file.as_str().into()),
+            ("source_anchor", Arc::clone(&section.source_anchor).into()),
+            ("heading", section.heading.heading.as_str().into()),
+            ("anchor", section.heading.anchor.as_str().into()),
+            ("total", summary.total.into()),
+            ("enforceable", summary.enforceable.into()),
+            ("enforced", summary.enforced.into()),
+            ("pending", summary.pending.into()),
+            ("dispositions", list(shares)),
+            ("clauses", self.list(section.clauses.clone(), clause)),
+            ("outline", outline),
+        ])
     }
 
     fn list<I: Index + 'static>(&self, range: Range<I>, item: fn(&Joined, I) -> Value) -> Value {
@@ -219,28 +217,8 @@ impl Object for Variables {
     }
 }
 
-impl<F: Fn(usize) -> Value + Send + Sync> Object for LazyList<F> {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        ObjectRepr::Seq
-    }
-
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        self.indices.clone().nth(key.as_usize()?).map(&self.item)
-    }
-
-    fn enumerate(self: &Arc<Self>) -> Enumerator {
-        Enumerator::Seq(self.indices.len())
-    }
-}
-
 impl fmt::Debug for Context {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(Self::names()).finish()
-    }
-}
-
-impl<F> fmt::Debug for LazyList<F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{} items]", self.indices.len())
     }
 }

@@ -17,8 +17,9 @@ enum Attribute {
 pub(super) fn add(environment: &mut Environment<'_>) {
     add_for_text(environment, Dialect::Markdown);
     environment.add_filter("code", |value: &Value| with_text(value, markdown::code));
-    environment
-        .add_filter("link_title", |text: &str| format!("\"{}\"", text.replace(['"', '\\', '\n', '\r'], "_")));
+    environment.add_filter("link_title", |text: &str| {
+        ["\"", &text.replace(['"', '\\', '\n', '\r'], "_"), "\""].concat()
+    });
     environment.add_filter("cell", |value: &Value| with_text(value, markdown::cell));
     environment.add_filter("table", |value: &Value| {
         with_text(value, markdown::table)?.ok_or(Error::from(ErrorKind::WriteFailure))

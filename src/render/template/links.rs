@@ -69,7 +69,7 @@ pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {
     } else {
         ""
     };
-    [&to_file(path, folder), view, "#L", &line.to_string()].concat()
+    [&to_file(path, folder), view, "#L", itoa::Buffer::new().format(line)].concat()
 }
 
 /// A file's address on the web, if the config gives one. Without a line, the part that would name it is left out.

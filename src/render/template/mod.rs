@@ -10,6 +10,7 @@ pub mod markdown;
 mod outline;
 pub mod site;
 mod slices;
+mod values;
 
 use std::error::Error as _;
 use std::io;
@@ -67,10 +68,10 @@ pub fn render(
     match BuiltIn::named(name).filter(|_| loader::replaced_parts(inputs).is_empty()) {
         Some(built_in) => {
             environment.set_fuel(None);
-            if built_in == BuiltIn::StandardCoverage {
-                slices::render_ahead(&mut environment, context, &page, inputs)?;
+            match built_in {
+                BuiltIn::StandardCoverage => slices::render(environment, context, &page, inputs),
+                _ => render_here(&environment, name, variables, inputs),
             }
-            render_here(&environment, name, variables, inputs)
         }
         None => {
             parallel::with_stack(STACK_SIZE, || render_here(&environment, name, variables.clone(), inputs))
@@ -105,13 +106,16 @@ pub fn render_own(
     Ok(printable(&text).into_owned())
 }
 
+impl Capped {
+    fn admit(length: usize) -> io::Result<()> {
+        if length as u64 > SIZE_LIMIT { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(()) }
+    }
+}
+
 impl io::Write for Capped {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.0.len() + bytes.len()) as u64 > SIZE_LIMIT {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            self.0.write(bytes)
-        }
+        Self::admit(self.0.len() + bytes.len())?;
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

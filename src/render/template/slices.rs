@@ -1,14 +1,15 @@
-//! The list of every clause, which is nearly all the work of the coverage page, rendered in slices side by side.
+//! The coverage page, nearly all of which is the list of every clause, rendered in slices side by side.
 
 use std::sync::Arc;
 
-use minijinja::{Environment, Value, context};
+use minijinja::{Environment, ErrorKind, Value, context};
 
 use super::context::Context;
-use super::loader::compiled_in;
-use super::{render_here, template_refusal};
+use super::loader::{built_in_source, compiled_in};
+use super::{Capped, render_here, template_refusal};
 use crate::base::finding::Result;
-use crate::base::parallel;
+use crate::base::parallel::{self, MANY_CLAUSES};
+use crate::config::BuiltIn;
 use crate::files::Inputs;
 
 /// The part that lists the clauses of its `sections`.
@@ -16,29 +17,51 @@ const PART: &str = "parts/sections";
 /// More than one, so that a core that gets the short sections does not wait for long.
 const SLICES_FOR_EACH_CORE: usize = 8;
 
-/// Renders the part for some of the sections at a time, and puts their text in its place.
-pub(super) fn render_ahead(
-    environment: &mut Environment<'_>,
+#[derive(Clone, Copy)]
+enum Slice {
+    /// What stands before the list, or after it.
+    Frame(&'static str),
+    /// So many slices of the list come before this one.
+    List(usize),
+}
+
+pub(super) fn render(
+    mut environment: Environment<'_>,
     context: &Arc<Context>,
     page: &Value,
     inputs: &Inputs,
-) -> Result<()> {
-    let refusal = |error| template_refusal(&error, PART, inputs);
-    let sections = context.with(context! {}).get_attr("sections").and_then(|sections| sections.try_iter());
-    let sections = Vec::from_iter(sections.map_err(refusal)?);
-    environment.add_template_owned(PART, inlined(PART)).map_err(refusal)?;
-    let length = sections.len().div_ceil(SLICES_FOR_EACH_CORE * parallel::cores().get());
-    let slices = Vec::from_iter(sections.chunks(length.max(1)));
-    let texts = parallel::map(&slices, 2, |slice| {
-        let variables = context.with(context! { page => page.clone(), sections => slice.to_vec() });
-        render_here(environment, PART, variables, inputs).map(Value::from)
+) -> Result<String> {
+    let name = BuiltIn::StandardCoverage.name();
+    let refusal = |error| template_refusal(&error, name, inputs);
+    let source = built_in_source(BuiltIn::StandardCoverage);
+    let (head, tail) = source.split_once(&format!("\n{{%- include \"{PART}\" %}}")).unwrap_or((source, ""));
+    for (name, source) in [("head", head.to_owned()), ("tail", tail.to_owned()), (PART, inlined(PART))] {
+        environment.add_template_owned(name, source).map_err(refusal)?;
+    }
+    let threads = parallel::threads_for(context.sources().standards.clauses.len(), MANY_CLAUSES);
+    let count = SLICES_FOR_EACH_CORE * (threads.get() - 1) + 1;
+    // The tail comes first, since it alone need not wait for the `sections`.
+    let frames = ["tail", "head"].map(Slice::Frame);
+    let slices = Vec::from_iter(frames.into_iter().chain((0..count).map(Slice::List)));
+    let mut texts = parallel::map_on(threads, &slices, |slice| {
+        let variables = context.with(context! { page => page.clone() });
+        let position = match *slice {
+            Slice::Frame(name) => return render_here(&environment, name, variables, inputs),
+            Slice::List(position) => position,
+        };
+        let all = variables.get_attr("sections").map_err(refusal)?;
+        let length = all.len().unwrap_or(0).div_ceil(count);
+        let sections: Value = all.try_iter().map_err(refusal)?.skip(position * length).take(length).collect();
+        render_here(&environment, PART, context.with(context! { page => page.clone(), sections }), inputs)
     });
-    environment.add_global("slices", texts.into_iter().collect::<Result<Value>>()?);
-    environment.remove_template(PART);
-    environment.add_template(PART, "{% for text in slices %}{{ text }}{% endfor %}").map_err(refusal)
+    texts.rotate_left(1);
+    let texts = texts.into_iter().collect::<Result<Vec<_>>>()?;
+    Capped::admit(texts.iter().map(String::len).sum())
+        .map_err(|_| refusal(ErrorKind::WriteFailure.into()))?;
+    Ok(texts.concat())
 }
 
-/// A built-in part with the parts that it includes written out, since an `include` for each clause is slow.
+/// A built-in part with the part that it includes written out, since an `include` for each clause is slow.
 fn inlined(name: &str) -> String {
     let source = compiled_in(name).unwrap_or_default();
     let Some((before, (inner, after))) =

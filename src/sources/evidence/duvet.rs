@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use toml::de::{DeTable, DeValue};
 
-use super::{Annotation, Found, Quote, Remarks, Target, line_at};
+use super::{Annotation, Found, Quote, Remarks, Target};
 use crate::base::finding::{Result, Source};
-use crate::base::text::fold;
+use crate::base::text::{fold, line_at};
 use crate::base::{phrase, spelling};
 use crate::config::{DuvetStyle, DuvetType};
 use crate::files::parse;

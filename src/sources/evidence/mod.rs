@@ -173,13 +173,6 @@ fn read_source(source: &Arc<Source>, kind: &EvidenceKind, tables: &[EvidenceConf
     found
 }
 
-/// The line that holds `offset`. Readers jump from marker to marker, so the lines between cost next to nothing.
-fn line_at(text: &str, offset: usize) -> &str {
-    let start = memchr::memrchr(b'\n', &text.as_bytes()[..offset]).map_or(0, |at| at + 1);
-    let end = memchr::memchr(b'\n', &text.as_bytes()[offset..]).map_or(text.len(), |at| offset + at);
-    &text[start..end]
-}
-
 impl Found {
     fn append(&mut self, mut more: Self) {
         self.annotations.append(&mut more.annotations);

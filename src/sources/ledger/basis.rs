@@ -3,11 +3,12 @@
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use strum::{EnumString, IntoStaticStr};
 
 use super::Origin;
-use crate::base::{Digest, Text};
+use crate::base::text::parsed;
+use crate::base::{Digest, Text, parse_hex};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -27,16 +28,14 @@ pub enum PartKind {
 }
 
 /// `check K1`. Names are for people: a part is known by its digest, so renaming a file or renumbering changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PartName {
     pub kind: PartKind,
     pub name: Text,
 }
 
 /// `check K1 3f9a…`: a line of an entry's `basis`.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stamp {
     pub part: PartName,
     /// Of the verdict and the part together, so that no merge can lend one verdict the line of another.
@@ -44,8 +43,7 @@ pub struct Stamp {
 }
 
 /// The value of `judged`: the wording that a verdict was given for, and the verdict that its stamps were made with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seal {
     pub wording: Digest,
     pub verdict: Digest,
@@ -67,8 +65,7 @@ pub struct PartRecord {
 }
 
 /// `9c1e77aa A gap of 1 mm is a fit.`: enough of a passage to tell whether it has changed, and in which sentence.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(from = "String")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Hint {
     pub whole: u16,
     /// One for each sentence or line, if it has several.
@@ -115,7 +112,7 @@ impl PartName {
     }
 
     fn parse(text: &str) -> Option<Self> {
-        let (kind, name) = text.split_once(' ')?;
+        let (kind, name) = text.split_once([' '])?;
         Some(kind.parse::<PartKind>().ok()?.named(name))
     }
 }
@@ -126,43 +123,55 @@ impl PartRecord {
     }
 }
 
-impl TryFrom<String> for PartName {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        Self::parse(&text).ok_or("this names no part; delete its table")
+impl<'de> Deserialize<'de> for PartName {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        parsed(from, Self::parse, "this names no part; delete its table")
     }
 }
 
-impl TryFrom<String> for Stamp {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let parse =
-            |(part, digest)| Some(Self { part: PartName::parse(part)?, digest: Digest::parse(digest)? });
-        text.rsplit_once(' ').and_then(parse).ok_or(FOREIGN_LINE)
-    }
-}
-
-impl TryFrom<String> for Seal {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let parse = |(wording, verdict)| {
-            Some(Self { wording: Digest::parse(wording)?, verdict: Digest::parse(verdict)? })
+impl<'de> Deserialize<'de> for Stamp {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| {
+            let (part, digest) = without_digest(text)?;
+            Some(Self { part: PartName::parse(part)?, digest })
         };
-        text.split_once(' ').and_then(parse).ok_or(FOREIGN_LINE)
+        parsed(from, parse, FOREIGN_LINE)
+    }
+}
+
+impl<'de> Deserialize<'de> for Seal {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| {
+            let (wording, verdict) = without_digest(text)?;
+            Some(Self { wording: Digest::parse(wording)?, verdict })
+        };
+        parsed(from, parse, FOREIGN_LINE)
     }
 }
 
 /// Nothing rests on a hint, so one that is damaged only fits no passage.
-impl From<String> for Hint {
-    fn from(text: String) -> Self {
-        let (marks, words) = text.split_once(' ').unwrap_or((&text, ""));
-        let digits = (0..marks.len()).step_by(MARK_DIGITS).map_while(|at| marks.get(at..at + MARK_DIGITS));
-        let mut marks = digits.map(|digits| u16::from_str_radix(digits, 16).unwrap_or_default());
-        Self { whole: marks.next().unwrap_or_default(), pieces: marks.collect(), words: words.to_owned() }
+impl<'de> Deserialize<'de> for Hint {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let parse = |text: &str| {
+            let (marks, words) = text.split_once(' ').unwrap_or((text, ""));
+            let mut marks = marks
+                .as_bytes()
+                .chunks_exact(MARK_DIGITS)
+                .map(|digits| parse_hex(digits).map_or(0, u16::from_be_bytes));
+            Some(Self {
+                whole: marks.next().unwrap_or_default(),
+                pieces: marks.collect(),
+                words: words.to_owned(),
+            })
+        };
+        parsed(from, parse, FOREIGN_LINE)
     }
+}
+
+/// What stands before the digest that ends the text, and that digest.
+fn without_digest(text: &str) -> Option<(&str, Digest)> {
+    let (before, digest) = text.split_at_checked(text.len().checked_sub(Digest::DIGITS)?)?;
+    Some((before.strip_suffix(' ')?, Digest::parse(digest)?))
 }
 
 impl fmt::Display for PartName {

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use super::keywords::negation_length;
 use super::sentence::sentences;
 use super::{Reason, WHOLE};
-use crate::base::text::{is_within, range_in, words};
+use crate::base::text::{ByteSet, is_within, range_in, words};
 use crate::config::{BuiltInExclusion, ExcludeRule, Keywords, StandardConfig, TextSelectors};
 use crate::markup::{BlockIndex, Document, Section, TextSpan, Within};
 
@@ -155,11 +155,17 @@ pub fn is_definition(sentence: &str, tracked: &Keywords) -> bool {
     }
 }
 
-/// Most sentences are settled by having one word in capitals and no "2119".
+/// Most sentences are settled by having one keyword, and citing nothing.
 fn is_plainly_a_rule(sentence: &str, tracked: &Keywords) -> bool {
-    let capitals = sentence.as_bytes().split(|byte| !byte.is_ascii_uppercase());
+    const INITIALS: &ByteSet = &ByteSet::of(b"MSROB");
+    let is_telling = |start: &usize| {
+        let onward = &sentence[*start..];
+        let word =
+            &onward[..onward.bytes().take("RECOMMENDED".len()).take_while(u8::is_ascii_uppercase).count()];
+        Keywords::is_rfc_2119(word) || matches!(word, "RFC" | "BCP")
+    };
     tracked.iter().all(|keyword| Keywords::is_rfc_2119(&keyword.word))
-        && capitals.filter(|word| word.len() >= "MAY".len()).count() <= 1
+        && INITIALS.find_iter(sentence.as_bytes()).filter(is_telling).nth(1).is_none()
         && !sentence.contains("2119")
 }
 

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 use super::{Clause, Standards};
 use crate::base::index::each;
 use crate::base::path::FilePath;
-use crate::markup::{BlockIndex, Document, Included, MarkKind, TextSpan, UnreadRole, with_attributes};
+use crate::markup::{Block, BlockIndex, Document, Included, MarkKind, TextSpan, UnreadRole, with_attributes};
 
 /// All of a block's text, however long that is.
 pub const WHOLE: Range<usize> = 0..usize::MAX;
@@ -42,23 +42,25 @@ impl Footprint {
 
 impl Stretch {
     /// Its paragraphs and pieces of code, each with the bytes of it that the stretch takes.
-    pub fn pieces(&self, document: &Document) -> Vec<(BlockIndex, Range<usize>)> {
-        let span = match self {
-            Self::Text(span) => *span,
-            Self::Blocks(blocks) => {
-                let has_words =
-                    |block: &BlockIndex| document.kind(*block).is_prose() || document.kind(*block).is_code();
-                return each(blocks.clone()).filter(has_words).map(|block| (block, WHOLE)).collect();
+    pub fn pieces<'a>(
+        &self,
+        document: &'a Document,
+    ) -> impl Iterator<Item = (BlockIndex, Range<usize>)> + use<'a> {
+        let (blocks, span) = match self {
+            Self::Blocks(blocks) => (blocks.clone(), None),
+            Self::Text(span) => {
+                let started = document.blocks.raw.partition_point(|block| block.text.start <= span.start);
+                (started.saturating_sub(1).into()..document.blocks.next_key(), Some(*span))
             }
         };
-        let started = document.blocks.raw.partition_point(|block| block.text.start <= span.start);
-        let onward = each(BlockIndex::from(started.saturating_sub(1))..document.blocks.next_key());
-        let blocks = onward
-            .map(|index| (index, &document.blocks[index]))
-            .take_while(|(_, block)| block.text.start < span.end);
-        let shared = |text: TextSpan| span.start.max(text.start).to(span.end.min(text.end)).bytes_in(text);
-        let overlapping = blocks.filter(|(_, block)| block.kind.is_prose() && block.text.end > span.start);
-        overlapping.map(|(index, block)| (index, shared(block.text))).collect()
+        let blocks = each(blocks).map(|index| (index, &document.blocks[index]));
+        let reached =
+            blocks.take_while(move |(_, block)| span.is_none_or(|span| block.text.start < span.end));
+        reached.filter_map(move |(index, Block { kind, text, .. })| match span {
+            None => (kind.is_prose() || kind.is_code()).then_some((index, WHOLE)),
+            Some(span) => (kind.is_prose() && text.end > span.start)
+                .then(|| (index, span.start.max(text.start).to(span.end.min(text.end)).bytes_in(*text))),
+        })
     }
 
     pub fn links(&self, document: &Document) -> Vec<Link> {
@@ -113,8 +115,10 @@ impl Standards {
         for document in &self.documents {
             let clauses = &self.clauses[document.clauses.clone()].raw;
             let mut seen = foldhash::HashSet::default();
-            let stretches =
-                clauses.iter().flat_map(Clause::stretches).filter(|stretch| seen.insert(stretch.clone()));
+            let footprints = clauses.iter().filter_map(|clause| clause.footprint.as_ref());
+            let borrowed = footprints.clone().flat_map(|footprint| &footprint.borrowed);
+            let shared = borrowed.filter(|stretch| seen.insert(*stretch)).cloned();
+            let stretches = footprints.map(|footprint| Stretch::Text(footprint.own)).chain(shared);
             files.extend(
                 stretches.flat_map(|stretch| stretch.links(&document.content)).filter_map(|link| link.file),
             );

@@ -1,5 +1,6 @@
 //! Reading one document: its prose is cut into clauses, and the keywords outside the prose are excluded.
 
+use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,9 +15,11 @@ use crate::base::phrase::count;
 use crate::base::text::fold;
 use crate::base::{Text, Wording, composed_text, parallel};
 use crate::config::{BuiltInExclusion, StandardConfig};
-use crate::markup::{Aside, Closure, Document, Section, Within};
+use crate::markup::{Aside, BlockIndex, Closure, Document, Section, Within};
 
 pub const FEWEST_FOR_THREADS: usize = 2;
+/// From this many on, a document is cut in runs side by side.
+const MANY_BLOCKS: usize = 5_000;
 
 /// One document, read. Its lists are in the order of the source.
 pub struct Reading<'k> {
@@ -43,16 +46,12 @@ pub fn read_all<'k>(
     budget: &Budget,
 ) -> Result<Vec<Reading<'k>>, Refusal> {
     let unspent = budget.clone();
-    let side_by_side = parallel::map(parts, FEWEST_FOR_THREADS, |part| read(part, settings, budget));
-    let readings: Result<Vec<_>, _> = side_by_side.into_iter().collect();
-    if readings.is_ok() || parts.len() < FEWEST_FOR_THREADS {
-        return readings;
-    }
-    // Which document passes the limit depends on the threads, so the refusal comes from reading them in order.
-    for part in parts {
-        read(part, settings, &unspent)?;
-    }
-    readings
+    let side_by_side =
+        parallel::map(parts, FEWEST_FOR_THREADS, |part| read(part, settings, budget, MANY_BLOCKS));
+    side_by_side.into_iter().collect::<Result<_, _>>().map_err(|refusal| {
+        // Where a limit is passed depends on the threads, so the refusal comes from reading in order.
+        parts.iter().find_map(|part| read(part, settings, &unspent, usize::MAX).err()).unwrap_or(refusal)
+    })
 }
 
 pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal> {
@@ -63,7 +62,13 @@ pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal
     })
 }
 
-fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Result<Reading<'k>, Refusal> {
+/// With fewer blocks than `many_blocks`, it is cut on this thread.
+fn read<'k>(
+    part: &Part,
+    settings: &'k StandardConfig,
+    budget: &Budget,
+    many_blocks: usize,
+) -> Result<Reading<'k>, Refusal> {
     let document = parse(part, settings)?;
     let raw = keywords::all_tokens(&document, settings);
     let refusal = |over_limit: OverLimit| over_limit.refusal(&part.source);
@@ -77,7 +82,8 @@ fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Resul
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    reader.place_tokens(&prose).map_err(refusal)?;
+    reader.cut_prose(&prose, parallel::threads_for(document.blocks.len(), many_blocks)).map_err(refusal)?;
+    reader.place_other_tokens(&prose).map_err(refusal)?;
     let (selections, rules) = selection::all(&document, settings, &reader.drafts.clauses.raw);
     if !selections.is_empty() {
         let cutter = Cutter::new(&document, &[], settings, &mut reader.excluder, &mut reader.drafts);
@@ -90,9 +96,34 @@ fn read<'k>(part: &Part, settings: &'k StandardConfig, budget: &Budget) -> Resul
     Ok(Reading { document, raw, clauses, exclusions, findings, used })
 }
 
+/// All blocks, in about so many runs. Each but the first starts with a heading, across which no stem reaches.
+fn runs(document: &Document, count: NonZeroUsize) -> Vec<Range<BlockIndex>> {
+    let all = document.all_blocks();
+    let mut headings = document.siblings(all.clone()).filter(|block| document.kind(*block).is_heading());
+    let earliest = (1..count.get()).map(|run| BlockIndex::from(run * document.blocks.len() / count));
+    let starts = earliest.filter_map(|earliest| headings.find(|heading| *heading >= earliest));
+    let bounds = Vec::from_iter([all.start].into_iter().chain(starts).chain([all.end]));
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
 impl DraftReader<'_> {
-    fn place_tokens(&mut self, prose: &[ProseToken<'_>]) -> Result<(), OverLimit> {
-        self.cut(self.document, prose)?;
+    fn cut_prose(&mut self, prose: &[ProseToken<'_>], threads: NonZeroUsize) -> Result<(), OverLimit> {
+        let cut = |run: &Range<BlockIndex>| {
+            let (mut excluder, mut drafts) = (Excluder::new(self.settings), self.drafts.another());
+            Cutter::new(self.document, prose, self.settings, &mut excluder, &mut drafts)
+                .blocks(run.clone())?;
+            Ok((excluder.used, drafts))
+        };
+        for done in parallel::map_on(threads, &runs(self.document, threads), cut) {
+            let (used, drafts) = done?;
+            self.excluder.used.extend(used);
+            self.drafts.clauses.extend(drafts.clauses);
+            self.drafts.exclusions.extend(drafts.exclusions);
+        }
+        Ok(())
+    }
+
+    fn place_other_tokens(&mut self, prose: &[ProseToken<'_>]) -> Result<(), OverLimit> {
         for example in &self.document.directions.unclosed {
             let before = |offset| self.raw.partition_point(|token| token.offset < offset);
             self.report_unclosed("block", example.start, before(example.start)..before(example.end));
@@ -117,11 +148,6 @@ impl DraftReader<'_> {
             }
         }
         Ok(())
-    }
-
-    /// Cuts the prose of the document, or of an aside that is read as prose.
-    fn cut(&mut self, part: &Document, tokens: &[ProseToken<'_>]) -> Result<(), OverLimit> {
-        Cutter::new(part, tokens, self.settings, &mut self.excluder, &mut self.drafts).cut()
     }
 
     fn aside_at(&self, offset: usize) -> Option<Aside> {
@@ -150,7 +176,8 @@ impl DraftReader<'_> {
         }
         if !self.excluder.applies(aside.reason) {
             let part = self.document.read_aside(aside);
-            return self.cut(&part, &keywords::tokens_in_prose(&part, self.raw, tokens));
+            let tokens = keywords::tokens_in_prose(&part, self.raw, tokens);
+            return Cutter::new(&part, &tokens, self.settings, &mut self.excluder, &mut self.drafts).cut();
         }
         let tokens: Vec<RawIndex> = each(tokens).collect();
         let groups: Vec<_> =
@@ -269,6 +296,11 @@ pub struct Claim {
 impl<'a> Drafts<'a> {
     pub fn new(document: &'a Document, budget: &'a Budget) -> Self {
         Self { document, budget, preamble: Arc::default(), clauses: TiVec::new(), exclusions: Vec::new() }
+    }
+
+    /// An empty one for the same document.
+    fn another(&self) -> Self {
+        Self { preamble: Arc::clone(&self.preamble), ..Self::new(self.document, self.budget) }
     }
 
     /// The section that holds this offset of the source.

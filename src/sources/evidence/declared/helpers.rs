@@ -2,62 +2,61 @@
 //!
 //! As for the tests themselves, indentation says how far a definition reaches and what it stands in.
 
-use std::ops::Range;
+use foldhash::HashMap;
 
-use foldhash::{HashMap, HashSet};
-
-use super::Language;
 use super::lines::{Line, Lines};
+use crate::base::text::{ByteSet, IN_NAME};
 
-/// A definition's name follows these.
-#[rustfmt::skip]
-const DEFINERS: &[&str] = &[
-    "class", "const", "def", "enum", "final", "fn", "fun", "func", "function", "impl", "interface", "let", "macro_rules",
-    "mut", "self", "struct", "trait", "type", "val", "var",
-];
-/// A line that opens with one of these defines nothing of its own.
-const USERS: [&str; 7] = ["assert ", "await ", "from ", "import ", "return ", "use ", "using "];
+const HEAD_ENDS: &ByteSet = &ByteSet::of(b"(={;");
 
 /// A name, after the position of the line that it stands in. That is None at the top of the file.
 type Scoped<'a> = (Option<usize>, &'a [u8]);
 
 pub(super) struct Helpers<'a> {
-    definitions: HashMap<Scoped<'a>, Vec<Range<usize>>>,
+    /// The position of each name's last definition.
+    last: HashMap<Scoped<'a>, usize>,
+    /// For each line that defines a name again, the position of the definition before it.
+    earlier: HashMap<usize, usize>,
+    /// For each line, where all ends that stands in it.
+    ends: Vec<usize>,
     /// For each line, the position of the one that it stands in.
     parents: Vec<Option<usize>>,
 }
 
 impl<'a> Helpers<'a> {
     /// `tests` are the positions of their lines. A test can name only what stands at the top, or in a line around it.
-    pub fn of(lines: &Lines<'a>, tests: impl Iterator<Item = usize>, language: Language) -> Self {
+    pub fn of(lines: &Lines<'a>, tests: impl Iterator<Item = usize>) -> Self {
         let (parents, ends) = nesting(&lines.0);
         let around = |test: usize| std::iter::successors(parents[test], |inner| parents[*inner]);
-        let scopes: HashSet<usize> = tests.flat_map(around).collect();
-        let mut definitions = HashMap::<_, Vec<_>>::default();
-        for (position, line) in lines.0.iter().enumerate().filter(|(_, line)| line.opens_statement()) {
-            let is_in_reach = parents[position].is_none_or(|parent| scopes.contains(&parent));
-            // What the tests stand in, such as their class, would take in every other test.
-            if is_in_reach
-                && !scopes.contains(&position)
-                && let Some(name) = defined_by(line.rest)
-            {
-                let start = lines.start_of_head(position, 0, language);
-                definitions.entry((parents[position], name)).or_default().push(start..ends[position]);
-            }
+        let mut is_scope = vec![false; parents.len()];
+        tests.flat_map(around).for_each(|scope| is_scope[scope] = true);
+        // What the tests stand in, such as their class, would take in every other test.
+        let in_reach = Vec::from_iter((0..parents.len()).filter(|position| {
+            lines.0[*position].opens_statement()
+                && parents[*position].is_none_or(|parent| is_scope[parent])
+                && !is_scope[*position]
+        }));
+        let mut last = HashMap::with_capacity_and_hasher(in_reach.len(), Default::default());
+        let mut earlier = HashMap::default();
+        for position in in_reach {
+            let before = defined_by(lines.0[position].rest)
+                .and_then(|name| last.insert((parents[position], name), position));
+            earlier.extend(before.map(|before| (position, before)));
         }
-        Self { definitions, parents }
+        Self { last, earlier, ends, parents }
     }
 
-    /// The source of what the test's code names, in order. `line` is the position of its declaration.
-    pub fn named_by(&self, test: Range<usize>, line: usize, mask: &'a [u8]) -> Vec<Range<usize>> {
-        let names: HashSet<&[u8]> = names(&mask[test.clone()]).collect();
+    /// What a test's code names, in order: the position of each one's line, and where it ends. `line` is the test's.
+    pub fn named_by(&self, code: &'a [u8], line: usize) -> Vec<(usize, usize)> {
         let scopes =
             std::iter::successors(Some(self.parents[line]), |inner| inner.map(|inner| self.parents[inner]));
-        let keys = scopes.flat_map(|scope| names.iter().map(move |name| (scope, *name)));
-        let definitions = keys.filter_map(|key| self.definitions.get(&key)).flatten();
-        let mut named: Vec<_> =
-            definitions.filter(|span| span.end <= test.start || test.end <= span.start).cloned().collect();
-        named.sort_by_key(|span| span.start);
+        let keys = names(code).flat_map(|name| scopes.clone().map(move |scope| (scope, name)));
+        let mut lasts = Vec::from_iter(keys.filter_map(|key| self.last.get(&key).copied()));
+        lasts.sort_unstable();
+        lasts.dedup();
+        let all = |last| std::iter::successors(Some(last), |later| self.earlier.get(later).copied());
+        let mut named = Vec::from_iter(lasts.into_iter().flat_map(all).map(|line| (line, self.ends[line])));
+        named.sort_unstable();
         named
     }
 }
@@ -86,7 +85,17 @@ fn nesting(lines: &[Line<'_>]) -> (Vec<Option<usize>>, Vec<usize>) {
 }
 
 fn names(code: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    code.split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|name| !name.is_empty())
+    code.split(|byte| !IN_NAME.holds(*byte)).filter(|name| !name.is_empty())
+}
+
+/// Whether a definition's name follows this word.
+#[rustfmt::skip]
+fn is_definer(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"class" | b"const" | b"def" | b"enum" | b"final" | b"fn" | b"fun" | b"func" | b"function" | b"impl" | b"interface"
+            | b"let" | b"macro_rules" | b"mut" | b"self" | b"struct" | b"trait" | b"type" | b"val" | b"var"
+    )
 }
 
 /// The name after a word such as `def`, or else the one before a `=`, or after a type and before a `(`.
@@ -100,14 +109,14 @@ fn defined_by(line: &[u8]) -> Option<&[u8]> {
     {
         return names(rest).next();
     }
-    if USERS.iter().any(|opener| line.starts_with(opener.as_bytes())) {
+    let first = &line[..line.iter().position(|byte| *byte == b' ').unwrap_or(0)];
+    if line == b"}"
+        || matches!(first, b"assert" | b"await" | b"from" | b"import" | b"return" | b"use" | b"using")
+    {
         return None;
     }
     let line = after("pub(", b')').unwrap_or(line);
-    let (head, rest) = line.split_at(
-        line.iter().position(|byte| matches!(byte, b'(' | b'=' | b'{' | b';')).unwrap_or(line.len()),
-    );
-    let is_definer = |name: &&[u8]| DEFINERS.iter().any(|definer| definer.as_bytes() == *name);
+    let (head, rest) = line.split_at(HEAD_ENDS.find(line).unwrap_or(line.len()));
     let is_assignment = rest.starts_with(b"=") && !rest.starts_with(b"==");
     let without_type = &head[..head.windows(2).position(|pair| pair == b": ").unwrap_or(head.len())];
     match names(without_type).skip_while(|name| !is_definer(name)).find(|name| !is_definer(name)) {

@@ -62,4 +62,3 @@ impl Language {
 pub fn compile(pattern: &str) -> Regex {
     RegexBuilder::new(pattern).unicode(false).multi_line(true).build().expect("a valid pattern")
 }
-

@@ -39,15 +39,23 @@ pub(super) struct Extent {
 impl<'a> Lines<'a> {
     pub fn of(mask: &'a Mask) -> Self {
         let code = mask.bytes();
-        let mut lines = Vec::new();
+        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', code).count() + 1);
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
             let rest = code[start..end].trim_ascii_start();
             let content = match rest {
-                [b'{' | b')' | b']', ..] | [b'w', b'h', b'e', b'r', b'e'] => Content::Continuation,
-                _ if rest.starts_with(b"where ") && !rest.starts_with(b"where =") => Content::Continuation,
-                _ if rest.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace()) => {
+                [] => Content::Comment,
+                // Without an early exit, so that it vectorises.
+                [COMMENT, ..]
+                    if rest
+                        .iter()
+                        .fold(true, |all, byte| all & ((*byte == COMMENT) | byte.is_ascii_whitespace())) =>
+                {
                     Content::Comment
+                }
+                [b'{' | b')' | b']', ..] | b"where" => Content::Continuation,
+                [b'w', ..] if rest.starts_with(b"where ") && !rest.starts_with(b"where =") => {
+                    Content::Continuation
                 }
                 _ => Content::Statement,
             };
@@ -103,6 +111,9 @@ impl<'a> Lines<'a> {
         let mut declared_to = 0;
         let mut last_test_end = 0;
         for (position, line) in self.0.iter().enumerate() {
+            if open.is_empty() && waiting.peek().is_none() {
+                break;
+            }
             if line.start >= declared_to && line.opens_statement() {
                 while let Some(ended) = open.pop_if(|last| extents[*last].indent >= line.indent) {
                     extents[ended].end = line.start;

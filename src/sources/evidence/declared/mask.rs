@@ -7,7 +7,7 @@ use memchr::{memchr, memchr3, memmem};
 use regex::bytes::Regex;
 
 use super::{Language, compile};
-use crate::base::text::ByteSet;
+use crate::base::text::{ByteSet, IN_NAME};
 
 /// It is white space to a pattern.
 pub(super) const COMMENT: u8 = 0x0B;
@@ -213,7 +213,8 @@ impl Lexicon {
     fn of(language: Language) -> &'static Self {
         static ALL: [OnceLock<Lexicon>; Language::COUNT] = [const { OnceLock::new() }; Language::COUNT];
         ALL[language as usize].get_or_init(|| {
-            let own = LEXEMES.iter().filter(|(other, _)| *other == language).flat_map(|(_, own)| own.concat());
+            let own =
+                LEXEMES.iter().filter(|(other, _)| *other == language).flat_map(|(_, own)| own.concat());
             let letters = |lexeme: &Lexeme| first_word(lexeme.opener.as_bytes()).len();
             let lexemes = Vec::from_iter(own.map(|lexeme| (letters(&lexeme), lexeme)));
             let signs = Vec::from_iter(lexemes.iter().map(|(at, lexeme)| lexeme.opener.as_bytes()[*at]));
@@ -262,7 +263,7 @@ impl Lexeme {
 }
 
 fn is_in_word(byte: &u8) -> bool {
-    byte.is_ascii_alphanumeric() || *byte == b'_'
+    IN_NAME.holds(*byte)
 }
 
 fn first_word(text: &[u8]) -> &[u8] {

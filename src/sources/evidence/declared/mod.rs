@@ -271,12 +271,15 @@ impl<'a> TestFile<'a> {
     fn code(&self, position: usize) -> Vec<Place> {
         let helpers = self.helpers.get_or_init(|| {
             let tests = self.tests().map(|test| self.lines.first_statement(&self.extents[test]));
-            Helpers::of(&self.lines, tests, self.language)
+            Helpers::of(&self.lines, tests)
         });
         let extent = &self.extents[position];
         let own = extent.head.start..self.lines.end_of_code(extent);
-        let named = helpers.named_by(own.clone(), self.lines.first_statement(extent), self.mask.bytes());
-        [own].into_iter().chain(named).map(|span| self.source.place(span)).collect()
+        let named = helpers.named_by(&self.mask.bytes()[own.clone()], self.lines.first_statement(extent));
+        let named =
+            named.into_iter().map(|(line, end)| self.lines.start_of_head(line, 0, self.language)..end);
+        let others = named.filter(|span| span.end <= own.start || own.end <= span.start);
+        [own.clone()].into_iter().chain(others).map(|span| self.source.place(span)).collect()
     }
 
     /// A script or a file with a `main` is one test if it has no other, unless it is the product itself.

@@ -81,7 +81,7 @@ impl<'a, 's> Cutter<'a, 's> {
     }
 
     /// Recursion is bounded by the document's limit on nesting.
-    fn blocks(&mut self, range: Range<BlockIndex>) -> Cut {
+    pub fn blocks(&mut self, range: Range<BlockIndex>) -> Cut {
         let document = self.document;
         let mut stem = None;
         let mut term = None;

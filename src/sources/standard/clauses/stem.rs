@@ -34,7 +34,8 @@ pub fn ending_of(sentence: &str) -> Ending {
     } else if !bare.ends_with(['.', '!', '?', '。', '！', '？']) {
         Ending::Unfinished
     } else if ["the following", "The following", "as follows"].iter().any(|words| sentence.contains(words))
-        || sentence.split(" below").skip(1).any(|after| !names_a_limit(after))
+        || (sentence.contains(" below")
+            && sentence.split(" below").skip(1).any(|after| !names_a_limit(after)))
     {
         Ending::Pointing
     } else {
