@@ -164,14 +164,4 @@ impl Project {
         findings.extend_from_slice(self.findings_of_results());
         Ok(strictness.apply(findings))
     }
-
-    /// Freeing a project takes a tenth of a check, and a process that is about to end need not wait for it.
-    pub fn discard(self) {
-        const FEWEST_FOR_A_THREAD: usize = 100;
-        let coverage = self.coverage();
-        if coverage.clauses.len() + coverage.citations.len() >= FEWEST_FOR_A_THREAD {
-            // If no thread can be started, it is freed here instead.
-            let _ = std::thread::Builder::new().spawn(move || drop(self));
-        }
-    }
 }

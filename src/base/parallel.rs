@@ -1,12 +1,60 @@
-//! Using every core where there is enough work to pay for the threads. Each thread ends before the call returns.
+//! Using every core where there is enough work to pay for the threads.
 
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
-/// From this many clauses on, a pass over them pays for a thread.
-pub const MANY_CLAUSES: usize = 500;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// The cores that some work may use. With only one, or if no thread can be started, it is done in order.
+#[derive(Clone, Copy)]
+pub struct Cores(Option<&'static ThreadPool>);
+
+impl Cores {
+    pub const ONE: Self = Self(None);
+
+    pub fn all() -> Self {
+        static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+            let pool = ThreadPoolBuilder::new().num_threads(cores().get());
+            // A thread stays in the pool for good, which suits only the one that lasts as long as the process.
+            let pool =
+                if thread::current().name() == Some("main") { pool.use_current_thread() } else { pool };
+            (cores() > NonZeroUsize::MIN).then(|| pool.build().ok())?
+        });
+        Self(POOL.as_ref())
+    }
+
+    /// All of them from `worth_it` items on. Without optimisation, an item takes ten times as long.
+    pub fn for_items(items: usize, worth_it: usize) -> Self {
+        let work = if cfg!(debug_assertions) { items.saturating_mul(10) } else { items };
+        if items > 1 && work >= worth_it { Self::all() } else { Self::ONE }
+    }
+
+    pub fn count(self) -> usize {
+        self.0.map_or(1, ThreadPool::current_num_threads)
+    }
+
+    /// The results in the items' order.
+    pub fn map<'a, T: Sync, R: Send>(self, items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+        match self.0 {
+            Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+            None => items.iter().map(work).collect(),
+        }
+    }
+
+    pub fn both<A: Send, B: Send>(
+        self,
+        first: impl FnOnce() -> A + Send,
+        second: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        match self.0 {
+            Some(pool) => pool.join(first, second),
+            None => (first(), second()),
+        }
+    }
+}
 
 pub fn cores() -> NonZeroUsize {
     // Asking takes a dozen system calls.
@@ -21,14 +69,11 @@ pub fn map<'a, T: Sync, R: Send>(
     worth_it: usize,
     work: impl Fn(&'a T) -> R + Sync,
 ) -> Vec<R> {
-    map_on(threads_for(items.len(), worth_it), items, work)
+    Cores::for_items(items.len(), worth_it).map(items, work)
 }
 
-pub fn threads_for(items: usize, worth_it: usize) -> NonZeroUsize {
-    if items < worth_it { NonZeroUsize::MIN } else { cores() }
-}
-
-/// This thread is one of the `threads`, and does the share of any that cannot be started.
+/// For work that mostly waits, such as for a tool. The items are started in order. This thread is one of the
+/// `threads`, and does the share of any that cannot be started.
 pub fn map_on<'a, T: Sync, R: Send>(
     threads: NonZeroUsize,
     items: &'a [T],
@@ -53,15 +98,6 @@ pub fn map_on<'a, T: Sync, R: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Does the first on this thread, and the second beside it. If no thread can be started, it follows the first.
-pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
-    thread::scope(|scope| {
-        let beside = thread::Builder::new().spawn_scoped(scope, &second);
-        let first = first();
-        (first, beside.map_or_else(|_| second(), result_of))
-    })
-}
-
 /// Does the work on a stack of this many bytes. If no thread can be started, it is done on this one.
 pub fn with_stack<R: Send>(size: usize, work: impl Fn() -> R + Sync) -> R {
     thread::scope(|scope| {
@@ -83,6 +119,9 @@ mod tests {
         let doubled: Vec<usize> = items.iter().map(|item| item * 2).collect();
         for threads in [1, 2, 7, 1000].into_iter().filter_map(NonZeroUsize::new) {
             assert_eq!(map_on(threads, &items, |item| item * 2), doubled);
+        }
+        for cores in [Cores::ONE, Cores::all()] {
+            assert_eq!(cores.map(&items, |item| item * 2), doubled);
         }
     }
 }

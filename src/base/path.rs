@@ -7,7 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::text::parsed;
+use super::text::{parsed, range_in};
 
 /// A path with `/` and without redundant parts, relative to the project unless it was given as absolute.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -108,13 +108,14 @@ impl FilePath {
 
     /// The way to this path from `folder`.
     pub fn seen_from(&self, folder: &Self) -> String {
-        let shared = self.parts().zip(folder.parts()).take_while(|(ours, theirs)| ours == theirs).count();
+        let shared = self.parts().zip(folder.parts()).take_while(|(ours, theirs)| ours == theirs);
+        let (count, length) =
+            shared.fold((0, 0), |(count, _), (part, _)| (count + 1, range_in(&self.0, part).end));
         let mut way = String::with_capacity(self.0.len() + folder.0.len());
-        for part in folder.parts().skip(shared).map(|_| "..").chain(self.parts().skip(shared)) {
-            way.push_str(part);
-            way.push('/');
-        }
-        way.pop();
+        way.extend(
+            folder.parts().skip(count).map(|_| "../").chain([self.0[length..].trim_start_matches('/')]),
+        );
+        way.truncate(way.trim_end_matches('/').len());
         if way.is_empty() { ".".to_owned() } else { way }
     }
 

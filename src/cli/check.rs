@@ -1,5 +1,7 @@
 //! `mustcov check`
 
+use std::mem::ManuallyDrop;
+
 use serde::Serialize;
 
 use super::options::Results;
@@ -55,7 +57,10 @@ pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     }
     let tests = if args.run { Tests::Started } else { Tests::LeftAlone };
     let run = Run { tests, ..args.results.run(&root, session) };
-    check(args, results::with_results(Project::open(&root)?, &run, session.here.clone())?, &root, session)
+    // Freeing a project takes a tenth of a check, and the process is about to end.
+    let project =
+        ManuallyDrop::new(results::with_results(Project::open(&root)?, &run, session.here.clone())?);
+    check(args, &project, &root, session)
 }
 
 /// A refusal does not end it, since a file is often half written for a moment.
@@ -66,7 +71,7 @@ fn watch(args: &Args, root: &Disk, session: &Session) -> Result<Exit> {
         let project = Project::load(inputs.clone()).and_then(|project| {
             results::with_results(project, &args.results.run(root, session), results.clone())
         });
-        if let Err(refusal) = project.and_then(|project| check(args, project, root, session)) {
+        if let Err(refusal) = project.and_then(|project| check(args, &project, root, session)) {
             session.output.refusal(&refusal);
         }
         session.output.say("Waiting for a change. Ctrl-C ends this.");
@@ -77,16 +82,16 @@ fn watch(args: &Args, root: &Disk, session: &Session) -> Result<Exit> {
     }
 }
 
-fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Result<Exit> {
+fn check(args: &Args, project: &Project, root: &Disk, session: &Session) -> Result<Exit> {
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let mut findings = project.check(strictness)?;
     if args.run {
-        findings.extend(strictness.apply(copies::stale(&project, root)?));
+        findings.extend(strictness.apply(copies::stale(project, root)?));
     }
     let has_nothing_to_start = || project.config().commands().next().is_none();
     if args.release || (args.run && project.outcomes.is_none() && has_nothing_to_start()) {
         let copies = if args.run { Copies::Renewed } else { Copies::Kept };
-        findings.extend(strictness.apply(results::unconfirmed(&project, copies)));
+        findings.extend(strictness.apply(results::unconfirmed(project, copies)));
     }
     let standards = &project.sources().standards;
     let json = || Checked {
@@ -96,9 +101,8 @@ fn check(args: &Args, project: Project, root: &Disk, session: &Session) -> Resul
     };
     output::print_findings(args.format, &findings, json, root, session.output)?;
     if matches!(args.format, GateFormat::Human | GateFormat::Github) {
-        session.output.say(&closing_line(&project, &findings));
+        session.output.say(&closing_line(project, &findings));
     }
-    project.discard();
     Ok(Exit::after(&findings))
 }
 

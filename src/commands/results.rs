@@ -6,9 +6,10 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::runner::signals;
 use super::runner::testing::{Breakdown, Site, Testing};
 use super::update::Copies;
+use crate::base::Disposition;
 use crate::base::finding::{Code, Finding, Refusal, Result};
+use crate::base::parallel::Cores;
 use crate::base::path::FilePath;
-use crate::base::{Disposition, parallel};
 use crate::coverage::results::{Outcomes, Refuted, ResultFile};
 use crate::files::{Disk, Files, Glob, Ignored, Inputs, Walk};
 use crate::project::Project;
@@ -52,7 +53,7 @@ pub fn with_results(project: Project, run: &Run<'_>, here: impl Files + 'static)
             Some(root) => {
                 inventory(&project).and_then(|all| Ok((read(start_tests(&project, &all, root)?), Ok(all))))?
             }
-            None => parallel::both(|| read(TestResults::default()), || inventory(&project)),
+            None => Cores::all().both(|| read(TestResults::default()), || inventory(&project)),
         };
         let (inventory, results) = (inventory?, results?);
         outcomes.add_results(sources, coverage, &inventory, &results);

@@ -6,7 +6,7 @@ use super::Workspace;
 use super::edit::{Edit, Patch};
 use super::set::Omitted;
 use crate::base::finding::{Code, Finding, Fix, Refusal, Result};
-use crate::base::parallel;
+use crate::base::parallel::Cores;
 use crate::base::path::FilePath;
 use crate::base::{ClauseId, ClauseIndex, Disposition, ExclusionIndex};
 use crate::commands::edit::{self};
@@ -53,7 +53,7 @@ pub fn save_answer(root: &Disk, project: &Project, question: Question<'_>, answe
             ledger,
         })
     };
-    let (saved, is_unchanged) = parallel::both(draft, || as_shown.load().map(Project::discard));
+    let (saved, is_unchanged) = Cores::all().both(draft, || as_shown.load().map(drop));
     let saved = is_unchanged.and(saved)?;
     put(root, &saved.ledger, Some(&saved.after))?;
     Ok(saved)

@@ -15,16 +15,13 @@ use crate::base::index::{TiSlice, TiVec};
 use crate::base::path::FilePath;
 use crate::base::spelling::Suggester;
 use crate::base::{
-    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex, parallel,
+    CheckIndex, ClauseId, ClauseIndex, Disposition, EntryIndex, ExclusionIndex, Label, RulingIndex,
 };
 use crate::config::{Classify, Config, Keywords, Selectors};
 use crate::sources::Sources;
 use crate::sources::evidence::{Quote, Target};
 use crate::sources::ledger::{Entry, PartKind, Verdict};
 use crate::sources::standard::{self, Clause};
-
-/// From this many annotations on, their quotes are sought side by side.
-const MANY_ANNOTATIONS: usize = 256;
 
 /// What an annotation cites, once its quote has been sought.
 enum LocatedTarget<'a> {
@@ -47,7 +44,7 @@ struct ClauseJoiner<'a, 'p> {
 pub fn join<'a>(sources: &'a Sources, findings: &mut Vec<Finding>) -> Coverage<'a> {
     let pairing = pair_entries(sources);
     let ((names, citations, mut clauses), basis) =
-        parallel::both(|| join_clauses(sources, &pairing, findings), || Basis::new(sources, &pairing));
+        sources.cores().both(|| join_clauses(sources, &pairing, findings), || Basis::new(sources, &pairing));
     hold_bases(sources, &basis, &mut clauses);
     let rulings = rulings(sources, &clauses);
     findings.extend(unused_selections(&sources.config, &clauses.raw));
@@ -160,11 +157,11 @@ fn hold_bases<'a>(sources: &'a Sources, basis: &Basis<'a>, clauses: &mut Clauses
         };
         run.iter().map(of_clause).collect::<Vec<_>>()
     };
-    let cores = parallel::threads_for(clauses.len() + sources.annotations.len(), parallel::MANY_CLAUSES);
+    let cores = sources.cores();
     // Each run reads anew the parts that it shares with another, so there is one for each core.
     let all: Vec<ClauseIndex> = clauses.keys().collect();
-    let runs: Vec<&[ClauseIndex]> = all.chunks(all.len().div_ceil(cores.get()).max(1)).collect();
-    let bases = parallel::map_on(cores, &runs, of_run);
+    let runs: Vec<&[ClauseIndex]> = all.chunks(all.len().div_ceil(cores.count()).max(1)).collect();
+    let bases = cores.map(&runs, of_run);
     clauses.iter_mut().zip(bases.into_iter().flatten()).for_each(|(clause, basis)| clause.basis = basis);
 }
 
@@ -183,11 +180,10 @@ fn citations<'a>(
     findings: &mut Vec<Finding>,
 ) -> Vec<Citation<'a>> {
     let locator = Locator::new(&sources.standards);
-    let targets =
-        parallel::map(&sources.annotations, MANY_ANNOTATIONS, |annotation| match &annotation.target {
-            Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
-            Target::Id(name) => LocatedTarget::Id(name.as_str()),
-        });
+    let targets = sources.cores().map(&sources.annotations, |annotation| match &annotation.target {
+        Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
+        Target::Id(name) => LocatedTarget::Id(name.as_str()),
+    });
     let mut quotes = Coverer::new(&sources.standards);
     let mut suggester = Suggester::default();
     let recorded: HashSet<&str> = sources.ledger.entries.iter().map(|entry| entry.id.as_str()).collect();

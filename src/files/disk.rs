@@ -81,6 +81,10 @@ impl Disk {
         fs::metadata(self.full_path(path)).ok()?.modified().ok()
     }
 
+    pub fn size(&self, path: &FilePath) -> Option<usize> {
+        fs::metadata(self.full_path(path)).ok()?.len().try_into().ok()
+    }
+
     pub fn root(&self) -> &Path {
         &self.root
     }

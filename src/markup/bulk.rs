@@ -12,8 +12,8 @@ const SIGN_LIMIT: usize = 3_000_000;
 #[derive(Default)]
 pub struct Bulk {
     bytes: usize,
+    /// Each byte of the `uncounted` is taken for one, so most projects are never counted.
     signs: usize,
-    /// A text has no more signs than bytes, so most projects are never counted.
     uncounted: Vec<Arc<Source>>,
 }
 
@@ -21,8 +21,12 @@ impl Bulk {
     pub fn add(&mut self, source: &Arc<Source>) -> Result<()> {
         self.bytes += source.text().len();
         self.uncounted.push(Arc::clone(source));
-        if (SIGN_LIMIT..=TEXT_LIMIT).contains(&self.bytes) {
-            self.signs += self.uncounted.drain(..).map(|source| signs_in(source.text())).sum::<usize>();
+        self.signs += source.text().len();
+        while self.bytes <= TEXT_LIMIT
+            && self.signs > SIGN_LIMIT
+            && let Some(source) = self.uncounted.pop()
+        {
+            self.signs -= source.text().len() - signs_in(source.text());
         }
         let limit = match self {
             Self { bytes, .. } if *bytes > TEXT_LIMIT => format!("{} MiB of text", TEXT_LIMIT >> 20),

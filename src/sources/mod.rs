@@ -9,8 +9,6 @@ pub mod ledger;
 pub mod registry;
 pub mod standard;
 
-use std::sync::OnceLock;
-
 use self::attachments::Attachments;
 use self::decisions::Decisions;
 use self::evidence::{Annotation, Evidence, TestFiles};
@@ -19,10 +17,15 @@ use self::ledger::Ledger;
 use self::registry::Registry;
 use self::standard::{READER, Standards};
 use crate::base::finding::{Finding, Result};
-use crate::base::parallel;
+use crate::base::parallel::Cores;
 use crate::base::path::FilePath;
 use crate::config::Config;
 use crate::files::Inputs;
+
+/// From this many clauses and citations on, a pass over them pays for threads.
+const MANY_ITEMS: usize = 500;
+/// In bytes. That of so many clauses.
+const LARGE_LEDGER: usize = 800 * MANY_ITEMS;
 
 pub struct Sources {
     pub config: Config,
@@ -40,30 +43,24 @@ pub struct Sources {
 impl Sources {
     pub fn load(config: Config, inputs: &Inputs) -> Result<(Self, Vec<Finding>)> {
         // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
-        let ledger = OnceLock::new();
-        let load_ledger = || Ledger::load(&config, inputs, READER);
-        // Either side may be the long one, so the first to finish takes the ledger.
-        let ((standards, decisions, _), (evidence, registry, _)) = parallel::both(
+        let ledger_size = inputs.disk().and_then(|disk| disk.size(&config.ledger)).unwrap_or(0);
+        let cores = if config.evidence.is_empty() {
+            Cores::for_items(ledger_size, LARGE_LEDGER)
+        } else {
+            Cores::all()
+        };
+        let ((standards, decisions), ((evidence, registry), ledger)) = cores.both(
+            || (standard::load(&config, inputs), decisions::load(&config, inputs)),
             || {
-                (
-                    standard::load(&config, inputs),
-                    decisions::load(&config, inputs),
-                    ledger.get_or_init(load_ledger),
-                )
-            },
-            || {
-                (
-                    evidence::load(&config, inputs),
-                    registry::load(&config, inputs),
-                    ledger.get_or_init(load_ledger),
-                )
+                let code = || (evidence::load(&config, inputs), registry::load(&config, inputs));
+                cores.both(code, || Ledger::load(&config, inputs, READER))
             },
         );
         let (standards, of_standards) = standards?;
         let (registry, of_registry) = registry?;
         let (decisions, of_decisions) = decisions?;
         let (Evidence { annotations, files }, of_evidence) = evidence?;
-        let ledger = ledger.into_inner().unwrap_or_else(load_ledger)?;
+        let ledger = ledger?;
         let implementations = implementations::load(&config, inputs)?;
         let verdicts = ledger.entries.iter().map(|entry| &entry.verdict);
         let attachments = Attachments::load(verdicts, (&config, &standards, &registry), &files, inputs)?;
@@ -82,6 +79,11 @@ impl Sources {
             },
             findings,
         ))
+    }
+
+    /// Those for a pass over its clauses or its citations.
+    pub fn cores(&self) -> Cores {
+        Cores::for_items(self.standards.clauses.len() + self.annotations.len(), MANY_ITEMS)
     }
 
     pub fn test_files<'a>(&'a self, inputs: &'a Inputs) -> TestFiles<'a> {

@@ -66,26 +66,28 @@ impl Source {
         self.place(start..start + part.len())
     }
 
-    /// The same places in a copy of this text whose other lines are empty. The spans are in order.
-    pub fn places_alone(&self, spans: &[Range<usize>]) -> Vec<Place> {
+    /// Moves places of this text to a copy whose other lines are empty. Thousands of files may each hold a citation,
+    /// and keeping them whole would cost a fifth of the run.
+    pub fn let_go<'p>(&self, places: impl Iterator<Item = &'p mut Place>) {
+        let mut places = Vec::from_iter(places.filter_map(|place| Some((place.span()?, place))));
+        places.sort_by_key(|(span, _)| span.start);
         let bytes = self.text.as_bytes();
         let mut kept = String::new();
         let mut done = 0;
-        let mut moved = Vec::new();
-        for span in spans {
+        for (span, _) in &mut places {
             if span.end > done {
                 let before = &bytes[done..span.start.max(done)];
                 let start = memchr::memrchr(b'\n', before).map_or(done, |at| done + at + 1);
                 let end = memchr::memchr(b'\n', &bytes[span.end..]).map_or(bytes.len(), |at| span.end + at);
-                kept.extend(memchr::memchr_iter(b'\n', before).map(|_| '\n'));
+                kept.extend(std::iter::repeat_n('\n', memchr::memchr_iter(b'\n', before).count()));
                 kept.push_str(&self.text[start..end]);
                 done = end;
             }
             let dropped = done - kept.len();
-            moved.push(span.start.saturating_sub(dropped)..span.end.saturating_sub(dropped));
+            *span = span.start.saturating_sub(dropped)..span.end.saturating_sub(dropped);
         }
         let thin = Self::new(self.path.clone(), kept);
-        moved.into_iter().map(|span| thin.place(span)).collect()
+        places.into_iter().for_each(|(span, place)| *place = thin.place(span));
     }
 
     /// Where `part`, which is a slice of this text, starts.
@@ -220,7 +222,8 @@ mod tests {
     #[test]
     fn places_keep_their_lines_and_columns_without_the_rest_of_the_file() {
         let source = Source::new(FilePath::new("a.rs"), "é\n  a b\nlong line\n\né c\nend".to_owned());
-        let places = source.places_alone(&[5..6, 7..8, 23..24]);
+        let mut places = [5..6, 7..8, 23..24].map(|span| source.place(span));
+        source.let_go(places.iter_mut().rev());
         let positions: Vec<_> = places.iter().map(|place| (place.line(), place.column())).collect();
         assert_eq!(positions, [(Some(2), Some(3)), (Some(2), Some(5)), (Some(5), Some(3))]);
         let Place::Span(thin, _) = &places[0] else { panic!("a span") };

@@ -87,7 +87,7 @@ pub fn run(Args { filter }: &Args, session: &Session) -> Result<Exit> {
             Reply::Quit => break,
         }
         // Reading it again lets the standard be edited alongside.
-        std::mem::replace(&mut project, filter.open(session)?).discard();
+        project = filter.open(session)?;
     }
     let answered = steps.iter().filter(|step| step.saved.is_some()).count();
     let left = match review::questions(&project).len() {

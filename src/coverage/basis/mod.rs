@@ -146,7 +146,8 @@ impl<'a> Basis<'a> {
         let clause = &standards.clauses[index];
         let own = self.outline.section_of[index];
         let around = self.outline.lineage(own);
-        let mut parts: Vec<Part<'p>> = around.iter().map(|section| self.surroundings(*section)).collect();
+        let mut parts: Vec<Part<'p>> = Vec::with_capacity(around.len() + evidence.shown().count() + 1);
+        parts.extend(around.iter().map(|section| self.surroundings(*section)));
 
         let has_members =
             |home: &&OutlineIndex| self.readings().any(|reading| !self.members(**home, reading).is_empty());
@@ -202,8 +203,8 @@ impl<'a> Basis<'a> {
                 .map(|ruling| self.ruling(ruling)),
         );
 
-        let mut seen = HashSet::default();
-        parts.retain(|part| seen.insert(part.key()));
+        let mut seen = HashSet::with_capacity_and_hasher(parts.len(), Default::default());
+        parts.retain(|part| matches!(part.content, Content::Surroundings(_)) || seen.insert(part.key()));
         parts
     }
 
@@ -385,7 +386,7 @@ impl<'a> Part<'a> {
     pub fn key(&self) -> PartKey {
         let position = match self.content {
             Content::Term(term) => term.into(),
-            Content::Test(test) => test.code.first().and_then(Place::span).map_or(0, |span| span.start),
+            Content::Test(test) => test.key().1,
             _ => 0,
         };
         (self.name.clone(), position)

@@ -31,11 +31,22 @@ pub enum Fit {
     OneCharacterOff(String, Option<Range<usize>>),
 }
 
+/// No document is too long for these, and with `usize` the words would take four times as much as their text.
 struct WordStart {
-    squeezed: usize,
-    source: usize,
+    squeezed: u32,
+    source: u32,
     /// How many of its bytes stand there: all, or none if the source spells it in another way.
-    written: usize,
+    written: u32,
+}
+
+impl WordStart {
+    fn new(squeezed: usize, source: usize, written: usize) -> Self {
+        Self { squeezed: squeezed as u32, source: source as u32, written: written as u32 }
+    }
+
+    fn squeezed(&self) -> usize {
+        self.squeezed as usize
+    }
 }
 
 impl Squeezed {
@@ -49,7 +60,7 @@ impl Squeezed {
                 continue;
             }
             for word in between_spaces(line) {
-                words.push(WordStart { squeezed: text.len(), source: start_of(word), written: word.len() });
+                words.push(WordStart::new(text.len(), start_of(word), word.len()));
                 text.push_str(word);
             }
         }
@@ -73,7 +84,7 @@ impl Squeezed {
                     Origin::Respelt(at) => (at, 0),
                     Origin::Unplaced => continue,
                 };
-                words.push(WordStart { squeezed: text.len(), source, written });
+                words.push(WordStart::new(text.len(), source, written));
                 text.push_str(word);
             }
         }
@@ -112,8 +123,8 @@ impl Squeezed {
     }
 
     fn with_spaces(&self, span: Range<usize>) -> Option<String> {
-        let onward = &self.words[self.words.partition_point(|word| word.squeezed <= span.start)..];
-        let breaks = onward.iter().map(|word| word.squeezed).take_while(|start| *start < span.end);
+        let onward = &self.words[self.words.partition_point(|word| word.squeezed() <= span.start)..];
+        let breaks = onward.iter().map(WordStart::squeezed).take_while(|start| *start < span.end);
         let bounds: Vec<usize> = [span.start].into_iter().chain(breaks).chain([span.end]).collect();
         let words: Option<Vec<&str>> =
             bounds.windows(2).map(|word| self.text.get(word[0]..word[1])).collect();
@@ -127,9 +138,10 @@ impl Squeezed {
     }
 
     fn source_of_byte(&self, squeezed: usize) -> Option<Range<usize>> {
-        let started = self.words.partition_point(|word| word.squeezed <= squeezed);
+        let started = self.words.partition_point(|word| word.squeezed() <= squeezed);
         let word = self.words[..started].last()?;
-        let at = |squeezed: usize| word.source + word.written.min(squeezed - word.squeezed);
+        let at =
+            |squeezed: usize| word.source as usize + (squeezed - word.squeezed()).min(word.written as usize);
         Some(at(squeezed)..at(squeezed + 1))
     }
 }

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use crate::base::Outcome;
 use crate::base::index::TiVec;
+use crate::base::parallel::Cores;
 use crate::base::path::FilePath;
-use crate::base::{Outcome, parallel};
 use crate::sources::evidence::address::{Address, Fit, Shape};
 use crate::sources::evidence::junit::{Case, TestResults, as_source_file};
 use crate::sources::evidence::names::{Spelling, WordIndex, is_in_word, words};
 use crate::sources::evidence::{Form, Hindrance, Inventory, Module, Naming, Test, TestIndex};
 
-/// From this many addresses on, they are matched side by side.
-const MANY_ADDRESSES: usize = 2000;
+/// From this many tests on, they are matched side by side.
+const MANY_TESTS: usize = 2000;
 
 pub struct Owners<'a> {
     inventory: &'a Inventory,
@@ -54,8 +55,9 @@ struct Candidates<'a>(BTreeMap<Shape<'a>, WordIndex<'a>>);
 impl<'a> Owners<'a> {
     pub fn new(inventory: &'a Inventory, results: &'a TestResults) -> Self {
         let cases = results.cases.as_slice();
-        let (addresses, candidates) = parallel::both(|| inventory.addresses(), || Candidates::of(cases));
-        let fits = parallel::map(&addresses, MANY_ADDRESSES, |address| candidates.fitting(address, cases));
+        let cores = Cores::for_items(inventory.tests.len(), MANY_TESTS);
+        let (addresses, candidates) = cores.both(|| inventory.addresses(), || Candidates::of(cases));
+        let fits = cores.map(&addresses, |address| candidates.fitting(address, cases));
         let mut fitting: TiVec<TestIndex, Vec<_>> = vec![Vec::new(); inventory.tests.len()].into();
         let mut owners = vec![Vec::new(); cases.len()];
         for (position, (address, fits)) in addresses.iter().zip(fits).enumerate() {

@@ -22,7 +22,6 @@ use super::template::site::{self, Dialect};
 use super::template::{self, filters, loader, markdown};
 use crate::base::diff;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result};
-use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::base::phrase::printable;
 use crate::base::text::fold;
@@ -68,7 +67,7 @@ pub fn plan(joined: &Joined, findings: &[Finding], inputs: &Arc<Inputs>) -> Resu
     let context = Context::new(joined, findings, Refuted::default());
     // All are rendered first, since only then are their templates on record as inputs.
     let mut files: Vec<Vec<Rendered<'_>>> = Vec::new();
-    let texts = parallel::map(&config.page, 2, |page| render_page(page, &context, inputs));
+    let texts = joined.sources().cores().map(&config.page, |page| render_page(page, &context, inputs));
     for (page, text) in config.page.iter().zip(texts) {
         let rendered = Rendered { page, text: text? };
         match files.iter_mut().find(|pages| *pages[0].page.output == *page.output) {

@@ -1,5 +1,6 @@
 //! Links in users' Markdown: where each leads, and how to write it on a page.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
@@ -59,7 +60,8 @@ impl<'a> Destination<'a> {
 }
 
 pub fn to_file(path: &FilePath, folder: &FilePath) -> String {
-    utf8_percent_encode(&path.seen_from(folder), NOT_IN_PATH).collect()
+    let way = path.seen_from(folder);
+    if let Cow::Owned(encoded) = utf8_percent_encode(&way, NOT_IN_PATH).into() { encoded } else { way }
 }
 
 pub fn to_line(path: &FilePath, line: usize, folder: &FilePath) -> String {

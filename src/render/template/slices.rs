@@ -8,7 +8,6 @@ use super::context::Context;
 use super::loader::{built_in_source, compiled_in};
 use super::{Capped, render_here, template_refusal};
 use crate::base::finding::Result;
-use crate::base::parallel::{self, MANY_CLAUSES};
 use crate::config::BuiltIn;
 use crate::files::Inputs;
 
@@ -38,12 +37,12 @@ pub(super) fn render(
     for (name, source) in [("head", head.to_owned()), ("tail", tail.to_owned()), (PART, inlined(PART))] {
         environment.add_template_owned(name, source).map_err(refusal)?;
     }
-    let threads = parallel::threads_for(context.sources().standards.clauses.len(), MANY_CLAUSES);
-    let count = SLICES_FOR_EACH_CORE * (threads.get() - 1) + 1;
+    let cores = context.sources().cores();
+    let count = SLICES_FOR_EACH_CORE * (cores.count() - 1) + 1;
     // The tail comes first, since it alone need not wait for the `sections`.
     let frames = ["tail", "head"].map(Slice::Frame);
     let slices = Vec::from_iter(frames.into_iter().chain((0..count).map(Slice::List)));
-    let mut texts = parallel::map_on(threads, &slices, |slice| {
+    let mut texts = cores.map(&slices, |slice| {
         let variables = context.with(context! { page => page.clone() });
         let position = match *slice {
             Slice::Frame(name) => return render_here(&environment, name, variables, inputs),

@@ -89,9 +89,12 @@ pub struct Found {
 pub fn load(config: &Config, inputs: &Inputs) -> Result<(Evidence, Vec<Finding>)> {
     let mut all = Found::default();
     let mut files = Vec::new();
-    for settings in &config.evidence {
+    let of_table = |settings: &EvidenceConfig| -> Result<_> {
         let paths = config.find(inputs, &settings.path, &settings.skip, Ignored::Skipped)?;
-        let found = scan(settings, &config.evidence, &paths, inputs)?;
+        Ok((scan(settings, &config.evidence, &paths, inputs)?, paths))
+    };
+    for (settings, searched) in config.evidence.iter().zip(parallel::map(&config.evidence, 2, of_table)) {
+        let (found, paths) = searched?;
         if let EvidenceKind::Pattern { pattern, .. } = &settings.kind
             && found.annotations.is_empty()
         {
@@ -146,7 +149,7 @@ fn scan_file(
     let markers = if has_tables { &Markers::new(&duvet::TOML_MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
     let mut found = read_source(&candidate.source, kind, tables);
-    found.let_go_of(&candidate.source);
+    candidate.source.let_go(found.annotations.iter_mut().map(|annotation| &mut annotation.place));
     if has_tables {
         duvet::read_toml(&candidate.source, &mut found)?;
     }
@@ -177,15 +180,6 @@ impl Found {
     fn append(&mut self, mut more: Self) {
         self.annotations.append(&mut more.annotations);
         self.findings.append(&mut more.findings);
-    }
-
-    /// Thousands of files may each hold a citation, and keeping them whole would cost a fifth of the run.
-    fn let_go_of(&mut self, source: &Source) {
-        let spans: Vec<_> =
-            self.annotations.iter().filter_map(|annotation| annotation.place.span()).collect();
-        for (annotation, place) in self.annotations.iter_mut().zip(source.places_alone(&spans)) {
-            annotation.place = place;
-        }
     }
 
     fn broken(&mut self, place: Place, message: impl Into<String>, help: impl Into<String>) {

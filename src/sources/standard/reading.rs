@@ -1,6 +1,5 @@
 //! Reading one document: its prose is cut into clauses, and the keywords outside the prose are excluded.
 
-use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,9 +10,10 @@ use super::keywords::{self, Force, Occurrence, ProseToken, RawIndex, RawTokens};
 use super::{Footprint, Part, Reason, Shape, Stretch, Used, selection};
 use crate::base::finding::{Code, Finding, Refusal};
 use crate::base::index::{TiVec, each, index_type};
+use crate::base::parallel::{self, Cores};
 use crate::base::phrase::count;
 use crate::base::text::fold;
-use crate::base::{Text, Wording, composed_text, parallel};
+use crate::base::{Text, Wording, composed_text};
 use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::markup::{Aside, BlockIndex, Closure, Document, Section, Within};
 
@@ -82,7 +82,7 @@ fn read<'k>(
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    reader.cut_prose(&prose, parallel::threads_for(document.blocks.len(), many_blocks)).map_err(refusal)?;
+    reader.cut_prose(&prose, Cores::for_items(document.blocks.len(), many_blocks)).map_err(refusal)?;
     reader.place_other_tokens(&prose).map_err(refusal)?;
     let (selections, rules) = selection::all(&document, settings, &reader.drafts.clauses.raw);
     if !selections.is_empty() {
@@ -97,24 +97,24 @@ fn read<'k>(
 }
 
 /// All blocks, in about so many runs. Each but the first starts with a heading, across which no stem reaches.
-fn runs(document: &Document, count: NonZeroUsize) -> Vec<Range<BlockIndex>> {
+fn runs(document: &Document, count: usize) -> Vec<Range<BlockIndex>> {
     let all = document.all_blocks();
     let mut headings = document.siblings(all.clone()).filter(|block| document.kind(*block).is_heading());
-    let earliest = (1..count.get()).map(|run| BlockIndex::from(run * document.blocks.len() / count));
+    let earliest = (1..count).map(|run| BlockIndex::from(run * document.blocks.len() / count));
     let starts = earliest.filter_map(|earliest| headings.find(|heading| *heading >= earliest));
     let bounds = Vec::from_iter([all.start].into_iter().chain(starts).chain([all.end]));
     bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 impl DraftReader<'_> {
-    fn cut_prose(&mut self, prose: &[ProseToken<'_>], threads: NonZeroUsize) -> Result<(), OverLimit> {
+    fn cut_prose(&mut self, prose: &[ProseToken<'_>], cores: Cores) -> Result<(), OverLimit> {
         let cut = |run: &Range<BlockIndex>| {
             let (mut excluder, mut drafts) = (Excluder::new(self.settings), self.drafts.another());
             Cutter::new(self.document, prose, self.settings, &mut excluder, &mut drafts)
                 .blocks(run.clone())?;
             Ok((excluder.used, drafts))
         };
-        for done in parallel::map_on(threads, &runs(self.document, threads), cut) {
+        for done in cores.map(&runs(self.document, cores.count()), cut) {
             let (used, drafts) = done?;
             self.excluder.used.extend(used);
             self.drafts.clauses.extend(drafts.clauses);

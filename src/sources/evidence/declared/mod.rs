@@ -12,6 +12,7 @@ mod patterns;
 mod tests;
 
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -204,14 +205,18 @@ impl<'a> TestFile<'a> {
     /// For each offset, the test that it stands directly above, or else in. The offsets are in order.
     pub fn tests_at(&self, offsets: impl Iterator<Item = usize>) -> Vec<Option<Arc<Test>>> {
         let program = self.program().map(Declared::with_code).map(Arc::new);
-        let mut made: Vec<Option<Arc<Test>>> = vec![None; self.declarations.len()];
-        let mut test_at = |offset| match self.position_at(offset) {
-            Some(position) => {
-                Some(made[position].get_or_insert_with(|| self.test(position).with_code().into()).clone())
-            }
-            None => program.clone(),
-        };
-        offsets.map(&mut test_at).collect()
+        let positions = Vec::from_iter(offsets.map(|offset| self.position_at(offset)));
+        let mut made = BTreeMap::new();
+        for &position in positions.iter().flatten() {
+            made.entry(position).or_insert_with(|| self.test(position).with_code());
+        }
+        self.source.let_go(made.values_mut().flat_map(|test| &mut test.code));
+        let made: BTreeMap<_, _> =
+            made.into_iter().map(|(position, test)| (position, Arc::new(test))).collect();
+        positions
+            .iter()
+            .map(|position| position.map_or(program.as_ref(), |own| made.get(&own)).cloned())
+            .collect()
     }
 
     /// The tests of the suite at whose head this offset is, if it has any.
