@@ -36,6 +36,12 @@ impl Cores {
         self.0.map_or(1, ThreadPool::current_num_threads)
     }
 
+    /// Into how many to divide one long piece of work, so that a core that gets the easy ones does not wait for long.
+    pub fn pieces(self) -> usize {
+        const FOR_EACH_CORE: usize = 8;
+        self.0.map_or(1, |pool| FOR_EACH_CORE * pool.current_num_threads())
+    }
+
     /// The results in the items' order.
     pub fn map<'a, T: Sync, R: Send>(self, items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
         match self.0 {

@@ -191,7 +191,22 @@ pub fn range_in(text: &str, part: &str) -> Range<usize> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_quick_searches_find_what_the_plain_ones_do(text in "[a-c .é\u{A0}\u{B}\t\x01]{0,30}") {
+            let words = Vec::from_iter(text.split_whitespace());
+            prop_assert_eq!(fold(&text), words.join(" "));
+            prop_assert_eq!(Vec::from_iter(between_spaces(&text)), words);
+            let signs = Vec::from_iter(text.match_indices(['.', '\t']).map(|(at, _)| at));
+            prop_assert_eq!(Vec::from_iter(ByteSet::of(b".\t").find_iter(text.as_bytes())), signs);
+        }
+    }
 
     #[test]
     fn a_string_is_one_token_if_it_closes_in_time() {

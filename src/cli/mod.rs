@@ -142,7 +142,8 @@ struct Session {
 
 /// Runs the whole command line, and returns its exit code: 0 if clean, 1 for errors found, 2 if it could not work.
 ///
-/// `args` start with the program's name, as [`std::env::args_os`] does. The name may be left out.
+/// `args` start with the program's name, as [`std::env::args_os`] does. The name may be left out. It is made for a
+/// process that ends soon after, so `check` does not free its memory.
 pub fn run<I, T>(args: I) -> ExitCode
 where
     I: IntoIterator<Item = T>,

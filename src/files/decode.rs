@@ -1,6 +1,7 @@
 //! From bytes to text, and back to bytes that are stored as the file was.
 
 use std::borrow::Cow;
+use std::string::FromUtf8Error;
 use std::sync::Arc;
 
 use encoding_rs::UTF_8;
@@ -35,11 +36,11 @@ pub enum Newline {
 
 pub const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// The text in the bytes, or nothing if they are binary data. They are UTF-8, unless a byte-order mark says UTF-16.
-pub fn decode(bytes: &[u8]) -> Option<Decoded> {
-    let (text, encoding, has_errors) = UTF_8.decode(bytes);
+/// The text in the bytes, or the bytes if they are binary data. They are UTF-8, unless a byte-order mark says UTF-16.
+pub fn decode(bytes: Vec<u8>) -> Result<Decoded, Vec<u8>> {
+    let (text, encoding, has_errors) = UTF_8.decode(&bytes);
     if memchr::memchr(0, text.as_bytes()).is_some() {
-        return None;
+        return Err(bytes);
     }
     let encoding = if has_errors {
         let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
@@ -51,7 +52,9 @@ pub fn decode(bytes: &[u8]) -> Option<Decoded> {
     } else {
         Encoding::Utf8
     };
-    Some(Decoded { text: text.into_owned(), encoding })
+    // Where they are the text already, a large file needs no second copy.
+    let text = if encoding == Encoding::Utf8 { String::from_utf8(bytes) } else { Ok(text.into_owned()) };
+    Ok(Decoded { text: text.map_err(FromUtf8Error::into_bytes)?, encoding })
 }
 
 /// The text with LF for CRLF and CR.
@@ -99,8 +102,8 @@ pub struct Stored {
 }
 
 impl Existing {
-    pub(super) fn of(path: &FilePath, bytes: &[u8]) -> Self {
-        let Some(Decoded { text, encoding }) = decode(bytes) else { return Self::Binary };
+    pub(super) fn of(path: &FilePath, bytes: Vec<u8>) -> Self {
+        let Ok(Decoded { text, encoding }) = decode(bytes) else { return Self::Binary };
         Self::Text(Stored { path: path.clone(), text, encoding })
     }
 
@@ -198,7 +201,7 @@ mod tests {
             (b"\xEF\xBF\xBD\r\n\r\n\xE9", "�\r\n\r\n�", Encoding::Invalid(3)),
         ];
         for (bytes, text, encoding) in saved {
-            let decoded = decode(bytes).unwrap();
+            let decoded = decode(bytes.to_vec()).unwrap();
             assert_eq!((decoded.text.as_str(), decoded.encoding), (text, encoding));
         }
     }
@@ -207,7 +210,7 @@ mod tests {
     fn binary_data_and_unmarked_utf16_are_no_text() {
         let saved: [&[u8]; 3] = [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", b"It MUST\0 fit.", b"I\0t\0"];
         for bytes in saved {
-            assert!(decode(bytes).is_none(), "{bytes:?}");
+            assert!(decode(bytes.to_vec()).is_err(), "{bytes:?}");
         }
     }
 }

@@ -12,7 +12,7 @@ pub mod parse;
 mod store;
 mod watched;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -96,12 +96,12 @@ impl Inputs {
     pub fn optional(&self, path: &FilePath) -> Result<Option<Arc<Source>>> {
         self.admit(path, Route::Direct)?;
         let Some(bytes) = self.bytes(path, Purpose::Read)? else { return Ok(None) };
-        let decoded = decode(&bytes).ok_or_else(|| no_text(path))?;
+        let decoded = decode(bytes).map_err(|_| no_text(path))?;
         if let Encoding::Invalid(line) = decoded.encoding {
             return Err(not_utf8(path, line));
         }
         let source = Source::new(path.clone(), unify_newlines(decoded.text));
-        self.record().add_text(&source);
+        self.add_text(&source);
         Ok(Some(source))
     }
 
@@ -132,13 +132,13 @@ impl Inputs {
         if !markers.are_in(&bytes) {
             return Ok(None);
         }
-        match decode(&bytes) {
-            Some(decoded) => {
+        match decode(bytes) {
+            Ok(decoded) => {
                 let source = Source::new(path.clone(), unify_newlines(decoded.text));
                 Ok(Some(Candidate { source, size }))
             }
-            None if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
-            None => Ok(None),
+            Err(bytes) if markers.are_in_utf16_text(&bytes) => Err(no_text(path)),
+            Err(_) => Ok(None),
         }
     }
 
@@ -146,21 +146,25 @@ impl Inputs {
     pub fn whole(&self, path: &FilePath) -> Option<Whole> {
         self.admit(path, Route::Included).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
         let bytes = self.bytes(path, Purpose::Consulted).ok()??;
-        Some(match decode(&bytes).filter(|decoded| !matches!(decoded.encoding, Encoding::Invalid(_))) {
-            Some(decoded) => {
-                let source = Source::new(path.clone(), unify_newlines(decoded.text));
-                self.record().add_text(&source);
-                Whole::Text(source)
-            }
-            None => Whole::Binary(bytes),
-        })
+        Some(
+            match decode(bytes.clone())
+                .ok()
+                .filter(|decoded| !matches!(decoded.encoding, Encoding::Invalid(_)))
+            {
+                Some(decoded) => {
+                    let source = Source::new(path.clone(), unify_newlines(decoded.text));
+                    self.add_text(&source);
+                    Whole::Text(source)
+                }
+                None => Whole::Binary(bytes),
+            },
+        )
     }
 
     /// Records that something in a searched file counts.
     pub fn rely_on(&self, candidate: &Candidate) {
-        let mut record = self.record();
-        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
-        record.add_text(&candidate.source);
+        self.record().add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        self.add_text(&candidate.source);
     }
 
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
@@ -172,14 +176,14 @@ impl Inputs {
     /// The same for an output that the command line names, which may be anywhere.
     pub fn consult_users_own(&self, path: &FilePath) -> Result<Existing> {
         let Some(bytes) = self.bytes(path, Purpose::Consulted)? else { return Ok(Existing::Absent) };
-        Ok(Existing::of(path, &bytes))
+        Ok(Existing::of(path, bytes))
     }
 
     /// A file as it is stored, for a probe. Binary data may have any size, and the file does not count as an input.
     pub fn inspect(&self, path: &FilePath) -> Result<Existing> {
         match self.content(path)? {
             None => Ok(Existing::Absent),
-            Some(Content::Whole(bytes)) => Ok(Existing::of(path, &bytes)),
+            Some(Content::Whole(bytes)) => Ok(Existing::of(path, bytes)),
             Some(Content::TooLarge(sample)) if sample.contains(&0) => Ok(Existing::Binary),
             Some(Content::TooLarge(_)) => Err(too_large(path)),
         }
@@ -265,6 +269,11 @@ impl Inputs {
         Refusal::new(format!("`{path}` matches no file"), help)
     }
 
+    fn add_text(&self, source: &Source) {
+        let digest = FixedState::default().hash_one((source.path(), source.text()));
+        self.record().digests.push(digest);
+    }
+
     fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -299,8 +308,8 @@ pub struct State([u32; 2]);
 
 #[derive(Default)]
 struct Record {
-    /// Of each text that was read.
-    digests: HashMap<FilePath, u64>,
+    /// Of each text that was read, with its path.
+    digests: Vec<u64>,
     files: HashMap<FilePath, Opened>,
     unread: BTreeMap<FilePath, Finding>,
 }
@@ -313,17 +322,13 @@ struct Opened {
 
 impl Record {
     pub fn add_file(&mut self, path: &FilePath, purpose: Purpose, size: Option<usize>) {
-        let purpose = self.files.get(path).map_or(purpose, |earlier| earlier.purpose.max(purpose));
-        self.files.insert(path.clone(), Opened { purpose, size });
-    }
-
-    pub fn add_text(&mut self, source: &Source) {
-        self.digests.insert(source.path().clone(), FixedState::default().hash_one(source.text()));
+        let opened = self.files.entry(path.clone()).or_insert(Opened { purpose, size });
+        *opened = Opened { purpose: opened.purpose.max(purpose), size };
     }
 
     /// In halves, since an editor passes it on as JSON, whose numbers may lose digits.
     pub fn state(&self) -> State {
-        let digest = self.digests.iter().fold(0, |all, text| all ^ FixedState::default().hash_one(text));
+        let digest = FixedState::default().hash_one(BTreeSet::from_iter(&self.digests));
         State([digest as u32, (digest >> u32::BITS) as u32])
     }
 

@@ -83,7 +83,7 @@ pub fn printed(finished: &Finished) -> Result<Decoded, String> {
             "printed more than the limit of {OUTPUT_LIMIT_MIB} MiB, or never closed its output"
         ));
     }
-    decode(&finished.stdout.bytes).ok_or_else(|| "printed binary data".to_owned())
+    decode(finished.stdout.bytes.clone()).map_err(|_| "printed binary data".to_owned())
 }
 
 /// The start of one stream or, if that is blank, of the other.

@@ -15,22 +15,19 @@ mod sections;
 mod terms;
 
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::{HashMap, HashSet};
 
-use self::prose::{Housekeeping, Layout};
+use self::prose::Housekeeping;
 use self::references::{Anchors, Target};
-use self::sections::{ClauseEdits, Reading};
+use self::sections::{ClauseEdits, Layouts, Reading};
 use self::terms::{TermIndex, Terms};
 use super::Cited;
 use super::pairing::Pairing;
 use crate::base::finding::Place;
-use crate::base::index::TiVec;
 use crate::base::path::FilePath;
-use crate::base::{
-    CheckIndex, Checksum, ClauseIndex, Digest, DocumentIndex, EntryIndex, RulingIndex, composed_text,
-};
+use crate::base::{CheckIndex, Checksum, ClauseIndex, Digest, EntryIndex, RulingIndex, composed_text};
 use crate::sources::Sources;
 use crate::sources::attachments::{Attachment, Attachments};
 use crate::sources::decisions::Extent;
@@ -99,7 +96,7 @@ pub struct Basis<'a> {
     /// The files that each section shows as code.
     shown_files: HashMap<OutlineIndex, Vec<FilePath>>,
     edits: ClauseEdits,
-    layouts: TiVec<DocumentIndex, OnceLock<Layout>>,
+    layouts: Layouts<'a>,
     /// What a file of checks holds besides them, which each of them rests on.
     shared_sources: Mutex<HashMap<(FilePath, Detail), Passage>>,
 }
@@ -107,31 +104,40 @@ pub struct Basis<'a> {
 impl<'a> Basis<'a> {
     pub fn new(sources: &'a Sources, pairing: &Pairing<EntryIndex>) -> Self {
         let standards = &sources.standards;
-        let outline = Outline::of(standards);
+        let layouts = Layouts::new(standards, pairing);
+        let indexed = || {
+            let outline = Outline::of(standards);
+            (
+                Terms::of(standards, &outline),
+                Anchors::of(standards, &outline),
+                ClauseEdits::new(sources, &outline, pairing),
+                outline,
+            )
+        };
+        // Every thread that compares would wait for these.
+        let lay_out = || {
+            let judged = pairing.partners.iter_enumerated().filter(|(_, partner)| {
+                partner.is_some_and(|partner| !sources.ledger.entries[partner.old].basis.is_empty())
+            });
+            judged.for_each(|(clause, _)| _ = layouts.of(standards.clauses[clause].document));
+        };
+        let ((), (terms, anchors, edits, outline)) = sources.cores().both(lay_out, indexed);
         let mut shown_files = HashMap::<_, Vec<_>>::default();
         for (index, document) in standards.documents.iter_enumerated() {
             for (offset, file) in Standards::code_includes(&document.content) {
                 shown_files.entry(outline.at(index, offset)).or_default().push(file);
             }
         }
-        let basis = Self {
+        Self {
             sources,
-            terms: Terms::of(standards, &outline),
-            anchors: Anchors::of(standards, &outline),
-            shown_files,
-            edits: ClauseEdits::new(sources, &outline, pairing),
-            layouts: standards.documents.iter().map(|_| OnceLock::new()).collect(),
-            shared_sources: Mutex::default(),
             outline,
-        };
-        // Every thread that compares would wait for these.
-        let judged = pairing.partners.iter_enumerated().filter(|(_, partner)| {
-            partner.is_some_and(|partner| !sources.ledger.entries[partner.old].basis.is_empty())
-        });
-        for (clause, _) in judged {
-            basis.layout(standards.clauses[clause].document);
+            terms,
+            anchors,
+            shown_files,
+            edits,
+            layouts,
+            shared_sources: Mutex::default(),
         }
-        basis
     }
 
     /// The clause's own section comes first. What a verdict names and cannot be found is left to its own finding.

@@ -20,6 +20,9 @@ use crate::markup::{
 use crate::sources::standard::sentence::sentences;
 use crate::sources::standard::{Stretch, WHOLE};
 
+/// In bytes.
+const USUAL_FRAME: usize = 48;
+
 /// What is worked out once for a document.
 pub struct Layout {
     cuts: Cuts,
@@ -213,7 +216,11 @@ impl Writer<'_> {
             _ => return,
         };
         if !words.is_empty() {
-            draft.words.extend([if draft.words.is_empty() { "" } else { " | " }, &words]);
+            if draft.words.is_empty() {
+                draft.words = words;
+            } else {
+                draft.words.extend([" | ", &words]);
+            }
             self.add_frame(block, &mut draft.shape);
         }
     }
@@ -262,6 +269,7 @@ impl Writer<'_> {
     /// Its kind and those around it, its column, and whether it opens its item. An item's number is left out, so
     /// that a new item does not move those after it.
     fn add_frame(&self, block: BlockIndex, shape: &mut String) {
+        shape.reserve(USUAL_FRAME);
         shape.push_str(name(self.document.kind(block)));
         for (parent, position) in self.layout.around(block) {
             let kind = self.document.kind(parent);
@@ -307,7 +315,7 @@ impl Writer<'_> {
                 | MarkKind::Rule => Ok(()),
             };
         }
-        fold(&words)
+        if words.is_empty() { words } else { fold(&words) }
     }
 }
 

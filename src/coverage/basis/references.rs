@@ -18,6 +18,9 @@ const NOUNS: &[&str] = &[
     "secs.", "section", "sections",
 ];
 
+/// What may stand before one of those.
+const OPENERS: [char; 4] = ['(', '[', '"', '“'];
+
 /// What a reference leads to.
 #[derive(Clone, PartialEq, Eq)]
 pub enum Target {
@@ -177,30 +180,15 @@ impl<'a> Anchors<'a> {
 /// Those of "Section 4.2", "§§ 4 and 5" or "Sections 4 to 6", unless another document is named before or after them.
 fn section_numbers(text: &str) -> Vec<String> {
     let mut all = Vec::new();
-    // Few clauses have any of the nouns, and cutting them all into words is slow.
-    let lower = text.to_ascii_lowercase();
-    if !["sec", "§", "annex", "appendi", "chapter", "clause"].iter().any(|stem| lower.contains(stem)) {
-        return all;
-    }
-    let words: Vec<&str> = between_spaces(text).collect();
-    let precedes_number = |position: usize| {
-        words
-            .get(position + 1)
-            .is_some_and(|next| next.starts_with(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()))
-    };
-    for (position, word) in
-        words.iter().enumerate().filter(|(position, word)| precedes_number(*position) || !word.is_ascii())
-    {
-        let bare = word.trim_start_matches(['(', '[', '"', '“']);
+    for start in starts_of_nouns(text) {
+        let mut later = between_spaces(&text[start..]);
+        let word = later.next().unwrap_or_default();
+        let bare = word.trim_start_matches(OPENERS);
         let after_sign = bare.strip_prefix('§').map(|rest| rest.trim_start_matches('§'));
         if after_sign.is_none() && !NOUNS.iter().any(|noun| bare.eq_ignore_ascii_case(noun)) {
             continue;
         }
-        let mut onward = after_sign
-            .filter(|rest| !rest.is_empty())
-            .into_iter()
-            .chain(words[position + 1..].iter().copied())
-            .peekable();
+        let mut onward = after_sign.filter(|rest| !rest.is_empty()).into_iter().chain(later).peekable();
         let mut numbers = Vec::new();
         let mut goes_on = true;
         while goes_on && let Some((number, ending)) = onward.peek().and_then(|word| split_number(word)) {
@@ -226,11 +214,24 @@ fn section_numbers(text: &str) -> Vec<String> {
             (Some("of"), Some(name)) => name.starts_with(char::is_uppercase) && name != "This",
             _ => false,
         };
-        if !is_of_another && !ends_with_citation(&words[..position]) {
+        if !is_of_another && !ends_with_citation(&text[..start]) {
             all.append(&mut numbers);
         }
     }
     all
+}
+
+/// Where the words start that may be one of the nouns, or hold a `§`. Cutting each clause into words would be slow.
+fn starts_of_nouns(text: &str) -> Vec<usize> {
+    let lower = text.to_ascii_lowercase();
+    let stems =
+        ["sec", "§", "annex", "appendi", "chapter", "clause"].into_iter().filter(|stem| lower.contains(stem));
+    let starts =
+        stems.flat_map(|stem| lower.match_indices(stem)).map(|(at, _)| text[..at].trim_end_matches(OPENERS));
+    let starts = starts.filter(|before| before.is_empty() || before.ends_with(char::is_whitespace));
+    let mut starts = Vec::from_iter(starts.map(str::len));
+    starts.sort_unstable();
+    starts
 }
 
 /// Both numbers, and those between them if they differ only in their last part.
@@ -261,9 +262,9 @@ fn split_number(word: &str) -> Option<(&str, &str)> {
 }
 
 /// `[QUIC]`, `RFC9000` or `RFC 9000`.
-fn ends_with_citation(words: &[&str]) -> bool {
-    let [before, last] =
-        [2, 1].map(|back| words.len().checked_sub(back).map_or("", |position| words[position]));
+fn ends_with_citation(text: &str) -> bool {
+    let mut words = text.split_whitespace().rev();
+    let [last, before] = [words.next(), words.next()].map(Option::unwrap_or_default);
     let last = last.trim_end_matches([',', '`']);
     let name = last.trim_end_matches(|c: char| c.is_ascii_digit());
     last.ends_with(']')

@@ -1,5 +1,7 @@
 //! The text of a section: as the surroundings of its clauses, as what a clause refers to, and as a term's definition.
 
+use std::sync::OnceLock;
+
 use foldhash::{HashMap, HashSet};
 
 use super::cuts::{Cuts, Cutting, gist};
@@ -12,6 +14,7 @@ use crate::base::text::words;
 use crate::base::{ClauseIndex, Digest, DocumentIndex, EntryIndex};
 use crate::coverage::pairing::{Match, Pairing, Side};
 use crate::sources::Sources;
+use crate::sources::standard::Standards;
 
 /// One way to read a section's surroundings.
 ///
@@ -42,7 +45,6 @@ enum MembersAs {
 
 /// How today's clauses differ from the ledger's.
 pub struct ClauseEdits {
-    is_unchanged: TiVec<ClauseIndex, bool>,
     /// The gist of each piece of wording that was changed or removed.
     released: HashSet<String>,
     /// For each [`MembersAs`]. There is only the first unless a clause has changed.
@@ -50,6 +52,32 @@ pub struct ClauseEdits {
     /// For each clause, the wording of the one before it in its section, as the ledger has it. A section in which
     /// clauses have changed places has none.
     recorded_predecessors: HashMap<ClauseIndex, Option<EntryIndex>>,
+}
+
+/// Each document's, made when it is first asked for.
+pub struct Layouts<'a> {
+    standards: &'a Standards,
+    is_unchanged: TiVec<ClauseIndex, bool>,
+    made: TiVec<DocumentIndex, OnceLock<Layout>>,
+}
+
+impl<'a> Layouts<'a> {
+    pub fn new(standards: &'a Standards, pairing: &Pairing<EntryIndex>) -> Self {
+        let made = standards.documents.iter().map(|_| OnceLock::new()).collect();
+        Self { standards, is_unchanged: unchanged(pairing).collect(), made }
+    }
+
+    pub fn of(&self, index: DocumentIndex) -> &Layout {
+        self.made[index].get_or_init(|| {
+            let cuts = Cuts::new(self.standards, index, |clause| self.is_unchanged[clause]);
+            Layout::new(&self.standards.documents[index].content, cuts, Housekeeping::Muted)
+        })
+    }
+}
+
+/// For each clause, whether the ledger has its wording.
+fn unchanged(pairing: &Pairing<EntryIndex>) -> impl Iterator<Item = bool> {
+    pairing.partners.iter().map(|partner| partner.is_some_and(|partner| partner.how != Match::Changed))
 }
 
 impl Reading {
@@ -65,18 +93,14 @@ impl ClauseEdits {
         let entries = &ledger.entries;
         let partners =
             || pairing.partners.iter_enumerated().filter_map(|(clause, partner)| Some((clause, (*partner)?)));
-        let is_unchanged: TiVec<ClauseIndex, bool> = pairing
-            .partners
-            .iter()
-            .map(|partner| partner.is_some_and(|partner| partner.how != Match::Changed))
-            .collect();
         let mut edits = Self {
             members: vec![outline.members(outline.section_of.iter().copied(), |_| false)],
-            is_unchanged,
             released: HashSet::default(),
             recorded_predecessors: HashMap::default(),
         };
-        if entries.is_empty() || (pairing.gone.is_empty() && !edits.is_unchanged.contains(&false)) {
+        if entries.is_empty()
+            || (pairing.gone.is_empty() && unchanged(pairing).all(|is_unchanged| is_unchanged))
+        {
             return edits;
         }
         let reworded = partners()
@@ -246,16 +270,8 @@ impl Basis<'_> {
             .map_or_else(|| title.to_owned(), |version| title.replace(version, ""))
     }
 
-    pub(super) fn layout(&self, index: DocumentIndex) -> &Layout {
-        let standards = &self.sources.standards;
-        self.layouts[index].get_or_init(|| {
-            let cuts = Cuts::new(standards, index, |clause| self.edits.is_unchanged[clause]);
-            Layout::new(&standards.documents[index].content, cuts, Housekeeping::Muted)
-        })
-    }
-
     fn writer<'w>(&'w self, index: DocumentIndex, cutting: Cutting<'w>, detail: Detail) -> Writer<'w> {
-        let (document, layout) = (&self.sources.standards.documents[index].content, self.layout(index));
+        let (document, layout) = (&self.sources.standards.documents[index].content, self.layouts.of(index));
         Writer { document, layout, cutting, detail }
     }
 }

@@ -13,8 +13,6 @@ use crate::files::Inputs;
 
 /// The part that lists the clauses of its `sections`.
 const PART: &str = "parts/sections";
-/// More than one, so that a core that gets the short sections does not wait for long.
-const SLICES_FOR_EACH_CORE: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Slice {
@@ -38,7 +36,7 @@ pub(super) fn render(
         environment.add_template_owned(name, source).map_err(refusal)?;
     }
     let cores = context.sources().cores();
-    let count = SLICES_FOR_EACH_CORE * (cores.count() - 1) + 1;
+    let count = cores.pieces();
     // The tail comes first, since it alone need not wait for the `sections`.
     let frames = ["tail", "head"].map(Slice::Frame);
     let slices = Vec::from_iter(frames.into_iter().chain((0..count).map(Slice::List)));

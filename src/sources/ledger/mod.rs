@@ -133,17 +133,23 @@ impl Tables {
     }
 
     fn one_by_one(text: &str) -> Option<Self> {
-        let mut tables = Self::default();
-        let mut start = 0;
         // Tables in a list of the head would clash with those below, which only the whole file shows.
         if head_of(text).parse::<toml::Table>().ok()?.values().any(toml::Value::is_array) {
             return None;
         }
-        for end in memchr::memmem::find_iter(text.as_bytes(), "\n[[").map(|at| at + 1).chain([text.len()]) {
+        let headers = memchr::memmem::find_iter(text.as_bytes(), "\n[[").map(|at| at + 1);
+        let bounds = Vec::from_iter([0].into_iter().chain(headers).chain([text.len()]));
+        let mut tables = Self::default();
+        tables
+            .entries
+            .reserve(bounds.iter().filter(|start| text[**start..].starts_with("[[clause]]")).count());
+        for (&start, &end) in bounds.iter().zip(&bounds[1..]) {
             if tables.add_plain(&text[start..end], start).is_none() {
                 tables.add(toml::from_str(&text[start..end]).ok()?, start);
             }
-            start = end;
+            if let [.., before, last] = &mut tables.entries[..] {
+                last.share_names_of(before);
+            }
         }
         Some(tables)
     }

@@ -205,6 +205,17 @@ impl RulingRecord {
 }
 
 impl Entry {
+    /// Neighbours mostly stand in the same sections, whose names would otherwise take a third of a ledger's memory.
+    pub(super) fn share_names_of(&mut self, other: &Self) {
+        let parts =
+            self.basis.iter_mut().zip(&other.basis).map(|(own, its)| (&mut own.part.name, &its.part.name));
+        for (own, its) in
+            self.section.iter_mut().zip(&other.section).chain(parts).filter(|(own, its)| own == its)
+        {
+            own.clone_from(its);
+        }
+    }
+
     /// Whether its verdict was given for other wording than it holds, as a merge can bring about.
     pub fn is_misjoined(&self) -> bool {
         self.judged.is_some_and(|seal| seal.wording != self.wording.digest())

@@ -6,6 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{Clause, Standards};
 use crate::base::index::each;
+use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::markup::{Block, BlockIndex, Document, Included, MarkKind, TextSpan, UnreadRole, with_attributes};
 
@@ -111,20 +112,23 @@ impl Standards {
 
     /// Each file that a clause links to, or that a document shows as code.
     pub fn linked_files(&self) -> Vec<FilePath> {
-        let mut files = Vec::new();
-        for document in &self.documents {
-            let clauses = &self.clauses[document.clauses.clone()].raw;
+        const CLAUSES_IN_A_RUN: usize = 500;
+        let of_run = |clauses: &&[Clause]| {
             let mut seen = foldhash::HashSet::default();
-            let footprints = clauses.iter().filter_map(|clause| clause.footprint.as_ref());
-            let borrowed = footprints.clone().flat_map(|footprint| &footprint.borrowed);
-            let shared = borrowed.filter(|stretch| seen.insert(*stretch)).cloned();
-            let stretches = footprints.map(|footprint| Stretch::Text(footprint.own)).chain(shared);
-            files.extend(
-                stretches.flat_map(|stretch| stretch.links(&document.content)).filter_map(|link| link.file),
-            );
-            files.extend(Self::code_includes(&document.content).map(|(_, file)| file));
-        }
-        files
+            let mut links = Vec::new();
+            for Clause { document, footprint, .. } in *clauses {
+                let Some(Footprint { own, borrowed }) = footprint else { continue };
+                let own = Stretch::Text(*own);
+                let unseen = borrowed.iter().filter(|stretch| seen.insert((*document, *stretch)));
+                let document = &self.documents[*document].content;
+                links.extend(unseen.flat_map(|stretch| stretch.links(document)).chain(own.links(document)));
+            }
+            links
+        };
+        let runs = Vec::from_iter(self.clauses.raw.chunks(CLAUSES_IN_A_RUN));
+        let linked = parallel::map(&runs, 2, of_run).into_iter().flatten().filter_map(|link| link.file);
+        let shown = self.documents.iter().flat_map(|document| Self::code_includes(&document.content));
+        linked.chain(shown.map(|(_, file)| file)).collect()
     }
 }
 

@@ -82,7 +82,12 @@ fn read<'k>(
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    reader.cut_prose(&prose, Cores::for_items(document.blocks.len(), many_blocks)).map_err(refusal)?;
+    let cores = Cores::for_items(document.blocks.len(), many_blocks);
+    let (cut, lookalikes) = cores.both(
+        || reader.cut_prose(&prose, cores),
+        || keywords::lookalikes(&document, &prose, &settings.keywords),
+    );
+    cut.map_err(refusal)?;
     reader.place_other_tokens(&prose).map_err(refusal)?;
     let (selections, rules) = selection::all(&document, settings, &reader.drafts.clauses.raw);
     if !selections.is_empty() {
@@ -90,7 +95,7 @@ fn read<'k>(
         cutter.selecting(&selections).cut().map_err(refusal)?;
     }
     let DraftReader { excluder, drafts, mut findings, .. } = reader;
-    findings.extend(keywords::lookalikes(&document, &prose, &settings.keywords));
+    findings.extend(lookalikes);
     let (clauses, exclusions) = drafts.finish();
     let used = Used { exclusions: excluder.used, rules };
     Ok(Reading { document, raw, clauses, exclusions, findings, used })
@@ -114,7 +119,7 @@ impl DraftReader<'_> {
                 .blocks(run.clone())?;
             Ok((excluder.used, drafts))
         };
-        for done in cores.map(&runs(self.document, cores.count()), cut) {
+        for done in cores.map(&runs(self.document, cores.pieces()), cut) {
             let (used, drafts) = done?;
             self.excluder.used.extend(used);
             self.drafts.clauses.extend(drafts.clauses);
@@ -355,4 +360,31 @@ impl<'a> Drafts<'a> {
 pub fn strongest(claims: &[Claim]) -> Option<Force> {
     let forces = claims.iter().map(|claim| claim.force);
     forces.reduce(|best, next| if next.strength > best.strength { next } else { best })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::finding::Source;
+    use crate::base::path::FilePath;
+    use crate::sources::standard::property_tests::soup;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_document_that_is_cut_in_runs_has_the_same_clauses(sections in prop::collection::vec(soup(), 1..6)) {
+            let settings = StandardConfig::for_path(FilePath::default());
+            let text = sections.join("\n\nA pot MUST:\n\n# Lids\n\n- fit\n\nthen it MUST dry.\n\n");
+            let part = Part::alone(Source::new(FilePath::new("a.md"), text), &settings).unwrap();
+            let [in_runs, whole] = [0, usize::MAX].map(|many_blocks| {
+                let reading = read(&part, &settings, &Budget::default(), many_blocks).unwrap();
+                let clauses = reading.clauses.into_iter().map(|clause| (clause.span, clause.wording, clause.shape));
+                (Vec::from_iter(clauses), Vec::from_iter(reading.exclusions.into_iter().map(|own| own.span)))
+            });
+            prop_assert_eq!(in_runs, whole);
+        }
+    }
 }

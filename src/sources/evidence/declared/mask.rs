@@ -287,3 +287,39 @@ fn is_docstring(token: &[u8], before: &[u8]) -> bool {
     let mut on_its_line = before.iter().rev().take_while(|byte| **byte != b'\n');
     is_triple_quoted && on_its_line.all(|byte| b" \tr".contains(byte))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With `#` for a comment, and `_` for what a string holds.
+    fn painted(extension: &str, text: &str) -> String {
+        let mask = Mask::new(text, Language::with_extension(extension));
+        String::from_utf8(mask.0).unwrap().replace(char::from(COMMENT), "#").replace(char::from(STRING), "_")
+    }
+
+    #[test]
+    fn each_language_has_its_comments_and_strings() {
+        for (extension, text, mask) in [
+            ("rs", "a // \"\nb /* c\n*/ \"d\\\"\n\"", "a ####\nb ####### \"____\""),
+            ("rs", r###"r#"a"b"# br"\" for"\"" '"' &'a"###, r#"r______# b___" for"__" '_' &'a"#),
+            ("py", "'''a'''\nb = '''c''' # '\n\"d\n\"", "#######\nb = '_____' ###\n\"d\n\""),
+            ("go", "//go:build a\n`\\`", "//go:build a\n`_`"),
+            ("js", "f(/'/, a / b / c, `\\``)", "f(/_/, a / b / c, `__`)"),
+            ("cs", "@\"a\"\"\\\" b\n  #region", "@_____\" b\n  #######"),
+            ("c", "#if 0\na\n#endif\nR\"x(\")x\"", "##############\nR______\""),
+            ("rb", "a <<~B\n#\nB\n1 <<b\n=begin\n=end", "a <______B\n1 <<b\n###########"),
+            ("php", "#[Test] # a", "#[Test] ###"),
+            ("bats", "$#a # b", "$#a ###"),
+            ("lua", "a -- b\n -- c\n--[[\n]] d", "a -- b\n ####\n####### d"),
+        ] {
+            assert_eq!(painted(extension, text), mask, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_opener_that_never_closes_hides_nothing() {
+        assert_eq!(painted("rs", "/* a /* b // c\n\"\\"), "/* a /* b ####\n\"\\");
+        assert_eq!(painted("py", "it's\n'a'"), "it's\n'_'");
+    }
+}
