@@ -80,6 +80,12 @@ pub fn differing<'a, Part: Hash + Ord>(old: &'a [Part], new: &'a [Part]) -> Vec<
     parts
 }
 
+/// How many lines the two start with alike, and the number of the line of `old` that is nearest to their difference.
+pub fn first_difference(old: &str, new: &str) -> (usize, usize) {
+    let alike = old.lines().zip(new.lines()).take_while(|(was, is)| was == is).count();
+    (alike, old.lines().count().clamp(1, alike + 1))
+}
+
 /// A unified diff without file headers.
 pub fn lines(old: &str, new: &str) -> String {
     let diff = TextDiff::configure().algorithm(ALGORITHM).diff_lines(old, new);

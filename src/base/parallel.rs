@@ -17,11 +17,11 @@ impl Cores {
 
     pub fn all() -> Self {
         static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
-            let pool = ThreadPoolBuilder::new().num_threads(cores().get());
+            let pool = ThreadPoolBuilder::new().num_threads(core_count().get());
             // A thread stays in the pool for good, which suits only the one that lasts as long as the process.
             let pool =
                 if thread::current().name() == Some("main") { pool.use_current_thread() } else { pool };
-            (cores() > NonZeroUsize::MIN).then(|| pool.build().ok())?
+            (core_count() > NonZeroUsize::MIN).then(|| pool.build().ok())?
         });
         Self(POOL.as_ref())
     }
@@ -62,7 +62,7 @@ impl Cores {
     }
 }
 
-pub fn cores() -> NonZeroUsize {
+pub fn core_count() -> NonZeroUsize {
     // Asking takes a dozen system calls.
     static CORES: LazyLock<NonZeroUsize> =
         LazyLock::new(|| thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));

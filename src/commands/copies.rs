@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::runner::{self, signals};
 use crate::base::CheckId;
+use crate::base::diff;
 use crate::base::finding::{Code, Finding, Fix, Place, Refusal, Remedy, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{argument, count, list, shorten};
@@ -95,9 +96,9 @@ pub fn stale(project: &Project, root: &Disk) -> Result<Vec<Finding>> {
 /// At the first line that differs.
 fn stale_copy(Renewal { path, old, text, .. }: &Renewal) -> Finding {
     let on_file = unify_newlines(old.text.clone());
-    let same = on_file.lines().zip(text.lines()).take_while(|(was, is)| was == is).count();
+    let (same, line) = diff::first_difference(&on_file, text);
     let [was, is] = [&on_file, text].map(|text| text.lines().nth(same).unwrap_or_default());
-    let place = Place::Line(path.clone(), on_file.lines().count().max(1).min(same + 1));
+    let place = Place::Line(path.clone(), line);
     Finding::new(Code::StaleCopy, place, format!("`{path}` is not what its command prints"))
         .edit("first change", was, is)
         .help(Remedy::offer("run", Fix::RenewCopies))

@@ -21,7 +21,7 @@ use self::value::ConfigFile;
 use crate::base::Strength;
 use crate::base::finding::{Code, Place, Policy, Refusal, Result, Source};
 use crate::base::path::FilePath;
-use crate::files::{CONFIG_FILE, Glob, Ignored, Inputs, NamedBy, parse};
+use crate::files::{Bulk, CONFIG_FILE, Glob, Ignored, Inputs, NamedBy, parse};
 pub use evidence::{DuvetStyle, DuvetType, EvidenceConfig, EvidenceKind};
 pub use gate::{Bound, BoundKind, Counted};
 pub use page::{BuiltIn, PageConfig, Template};
@@ -275,6 +275,7 @@ pub const RETIRED_KEYS: [(Option<&str>, &str); 3] =
 
 /// None if the config has no such key.
 fn refuse_retired_keys(source: &Arc<Source>) -> Option<Refusal> {
+    Bulk::admit(source).ok()?;
     let top = DeTable::parse(source.text()).ok()?.into_inner();
     RETIRED_KEYS.into_iter().find_map(|(table, key)| {
         let table = table.map_or(Some(&top), |name| top.get(name)?.get_ref().as_table())?;

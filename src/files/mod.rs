@@ -2,6 +2,7 @@
 #![expect(clippy::disallowed_methods, reason = "this is the room that touches the disk")]
 
 mod boundary;
+mod bulk;
 mod decode;
 mod disk;
 mod git;
@@ -26,6 +27,7 @@ use crate::base::finding::{Code, Finding, Place, Refusal, Remedy, Result, Source
 use crate::base::path::FilePath;
 use crate::base::spelling;
 pub use boundary::{NamedBy, Route};
+pub use bulk::Bulk;
 pub use decode::{
     BYTE_ORDER_MARK, Decoded, Encoding, Existing, Markers, Newline, Stored, decode, unify_newlines,
 };
@@ -52,7 +54,7 @@ pub struct Candidate {
 /// All of a file that a verdict rests on.
 pub enum Whole {
     Text(Arc<Source>),
-    /// It is no valid text.
+    /// It is no valid text, or too much of it to be parsed.
     Binary(Vec<u8>),
 }
 
@@ -146,19 +148,15 @@ impl Inputs {
     pub fn whole(&self, path: &FilePath) -> Option<Whole> {
         self.admit(path, Route::Included).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
         let bytes = self.bytes(path, Purpose::Consulted).ok()??;
-        Some(
-            match decode(bytes.clone())
-                .ok()
-                .filter(|decoded| !matches!(decoded.encoding, Encoding::Invalid(_)))
-            {
-                Some(decoded) => {
-                    let source = Source::new(path.clone(), unify_newlines(decoded.text));
-                    self.add_text(&source);
-                    Whole::Text(source)
-                }
-                None => Whole::Binary(bytes),
-            },
-        )
+        let can_be_parsed = |decoded: &Decoded| {
+            !matches!(decoded.encoding, Encoding::Invalid(_)) && Bulk::passed_by(&decoded.text).is_none()
+        };
+        let Some(decoded) = decode(bytes.clone()).ok().filter(can_be_parsed) else {
+            return Some(Whole::Binary(bytes));
+        };
+        let source = Source::new(path.clone(), unify_newlines(decoded.text));
+        self.add_text(&source);
+        Some(Whole::Text(source))
     }
 
     /// Records that something in a searched file counts.
@@ -241,7 +239,10 @@ impl Inputs {
         entries.retain(|(path, _)| !walk.skips(path));
         entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
         if let Some(boundary) = &self.boundary {
-            let files = entries.iter().filter(|(_, listed)| *listed == Listed::File);
+            // A name that is not valid Unicode is listed under another, which a link may have.
+            let files = entries.iter().filter(|(path, listed)| {
+                *listed == Listed::File && !path.as_str().contains(char::REPLACEMENT_CHARACTER)
+            });
             boundary.note_listed(folder, files.map(|(path, _)| path));
         }
         Ok(entries)

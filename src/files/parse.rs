@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::Bulk;
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::{phrase, spelling};
 
 pub fn toml<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T> {
+    Bulk::admit(source)?;
     toml::from_str(source.text()).map_err(|error| {
         let place =
             error.span().map_or_else(|| Place::File(source.path().clone()), |span| source.place(span));
@@ -17,6 +19,7 @@ pub fn toml<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T> {
 
 /// Reads a file that has to hold an object. serde alone would take a list for one, field by field.
 pub fn json_object<'a, T: Deserialize<'a>>(source: &'a Arc<Source>) -> Result<T> {
+    Bulk::admit(source)?;
     let text = source.text().trim_start();
     if text.starts_with('[') {
         return Err(malformed(

@@ -339,10 +339,8 @@ impl Builder {
             return self.folded_words(text, source);
         }
         let mut start = 0;
-        let may_part = |(at, byte): (usize, u8)| {
-            (!byte.is_ascii_graphic()).then(|| Some((at, text.get(at..)?.chars().next()?)))?
-        };
-        for (at, c) in text.bytes().enumerate().filter_map(may_part) {
+        let gaps = text.bytes().enumerate().filter(|(_, byte)| !byte.is_ascii_graphic());
+        for (at, c) in gaps.filter_map(|(at, _)| Some((at, text.get(at..)?.chars().next()?))) {
             // A single space between words can stay inside a run.
             let is_inner =
                 c == ' ' && at > start && text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_graphic);

@@ -22,7 +22,6 @@
 mod asciidoc;
 mod block;
 mod builder;
-mod bulk;
 mod compose;
 mod directions;
 mod directive;
@@ -55,8 +54,8 @@ use crate::base::finding::{Refusal, Result, Source};
 use crate::base::index::TiVec;
 use crate::base::text::boundary_up_to;
 use crate::config::{BuiltInExclusion, Syntax};
+use crate::files::Bulk;
 pub use block::{Block, BlockIndex, BlockKind, Code, CodeIndex, Numbering, Numerals, Within};
-pub use bulk::Bulk;
 pub use directions::{
     CellSpan, Definitions, Include, Included, Inheritance, Lookup, Regions, Status, with_attributes,
 };
@@ -128,7 +127,7 @@ impl Document {
     }
 
     pub fn parse_with(inheritance: &Inheritance, source: &Arc<Source>, syntax: Syntax) -> Result<Self> {
-        Bulk::default().add(source)?;
+        Bulk::admit(source)?;
         let document = match syntax {
             Syntax::Markdown => markdown::read(source, inheritance),
             Syntax::Text => {

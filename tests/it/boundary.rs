@@ -71,6 +71,18 @@ fn no_link_include_or_template_reaches_a_secret() {
     }
 }
 
+// mustcov: tests include-template-must-not-lead-file-ec03
+/// A listing spells both names alike. Only Linux has such names.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_whose_name_is_not_unicode_vouches_for_no_link() {
+    use std::os::unix::ffi::OsStrExt;
+    let project = checkout();
+    fs::write(project.path("spec").join(std::ffi::OsStr::from_bytes(b"\xFF.md")), "").unwrap();
+    link(&project, "spec/\u{FFFD}.md", "../../home/keys");
+    assert_barred(&project, "MUSTCOV_ALLOW");
+}
+
 #[test]
 fn no_linked_folder_or_path_in_the_config_leaves_the_work_tree() {
     for (folder, cause) in [("../home", "MUSTCOV_ALLOW"), (".git", "`.git` folder")] {

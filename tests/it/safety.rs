@@ -145,6 +145,45 @@ fn each_limit_is_named() {
     assert_holds(&project.exits(2, "extract huge.md"), &["256 MiB"]);
 }
 
+// mustcov: tests command-must-refuse-name-limit-a03d
+#[test]
+fn code_results_and_the_ledger_have_limits_too() {
+    let project = Project::empty();
+    let config =
+        "ledger = 'l.toml'\n[[standard]]\npath = 'a.md'\n[[evidence]]\nkind = 'duvet'\npath = '*.rs'\n";
+    project.write("a.md", "It MUST fit.\n").write("mustcov.toml", config);
+    let signs = ";\n".repeat(1_600_000);
+    project.write("a.rs", &signs).ok("set --file a.md --disposition house --guard a.rs --note Read.");
+    // So large a guard is not parsed, and so its white space counts too.
+    assert_holds(&project.append("a.rs", " ").exits(1, "check"), &["changed-guard"]);
+    project.write("a.rs", format!("//= a.md\n{signs}")).refuses("check", &["`a.rs`", "limit of 3000000"]);
+    project
+        .write("a.rs", "//= a.md\n".repeat(200_001))
+        .refuses("check", &["`*.rs`", "limit of 200000 citations"]);
+    project.write("a.rs", "").write("r.xml", "<testsuite/>".repeat(1_000_001));
+    project.refuses("check --junit r.xml", &["`r.xml`", "limit of 1000000 cases"]);
+    for tables in ["[[part]]\n".repeat(400_001), "\n".repeat(8_000_001)] {
+        project.write("l.toml", tables).refuses("check", &["`l.toml`", "limit of 400000 tables"]);
+    }
+    project
+        .write("mustcov.toml", "\n".repeat(3_100_000))
+        .refuses("check", &["`mustcov.toml`", "limit of 3000000"]);
+}
+
+#[test]
+fn a_ledger_that_is_too_long_to_parse_whole_is_read_by_its_tables() {
+    let project = Project::empty();
+    project
+        .write("a.md", "It MUST fit.\n")
+        .write("mustcov.toml", "ledger = 'l.toml'\n[[standard]]\npath = 'a.md'\n");
+    project.ok("accept --new");
+    let long = format!("[[part]]\nname = 'file a'\n{}", "\n".repeat(3_100_000));
+    project.append("l.toml", &format!("note = '''\n[[clause]]\n'''\n{long}")).ok("check");
+    project
+        .edit("l.toml", "note = ", "note ")
+        .refuses("check", &["l.toml:8", "this table of `l.toml` is malformed"]);
+}
+
 #[test]
 fn awkward_shapes_give_output_in_step_with_the_input() {
     let shapes: [fn(usize) -> String; 4] = [

@@ -102,7 +102,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn threads(&self) -> NonZeroUsize {
-        self.jobs.unwrap_or_else(parallel::cores)
+        self.jobs.unwrap_or_else(parallel::core_count)
     }
 
     /// Works through the items in parallel. The results are in the items' order.

@@ -5,9 +5,10 @@ use crate::config::Container;
 use crate::markup::lines::plain_lines;
 use crate::markup::{BlockIndex, BlockKind, Document, Typesetting};
 
-/// Prose has none of these. Four spaces are a gap between columns.
+/// Prose has none of these.
 const STROKES: [&str; 5] = ["|", "---", "+-+", "->", "<-"];
-const GAP: &[u8] = b"    ";
+/// Nor has it so wide a gap, which parts columns.
+const GAP: &str = "    ";
 /// The border of a packet's diagram, where a table has a plain line. Its cells' widths are numbers of bits.
 const RULER: &str = "+-+-+";
 
@@ -26,14 +27,6 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
     let is_printed = |(at, line): &(usize, &str)| {
         document.aside_at(start + at + line.len() - line.trim_start().len()).is_none()
     };
-    let is_drawn = |line: &str| {
-        let line = line.trim().as_bytes();
-        let starts_stroke =
-            |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke.as_bytes()));
-        const SIGNS: &ByteSet = &ByteSet::of(b"|-+<");
-        SIGNS.find_iter(line).any(starts_stroke)
-            || line.windows(GAP.len()).fold(false, |found, four| found | (four == GAP))
-    };
     let is_drawing = match block.kind {
         BlockKind::Row => source.text()[source.line_span(start.saturating_sub(1))].contains(RULER),
         BlockKind::Paragraph if !block.within.holds(Container::Table) => {
@@ -43,6 +36,13 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
     };
     is_drawing
         .then(|| lines().filter(is_printed).map(|(_, line)| skeleton(line)).collect::<Vec<_>>().join("\n"))
+}
+
+fn is_drawn(line: &str) -> bool {
+    const FIRST_SIGNS: &ByteSet = &ByteSet::of(b"|-+<");
+    let line = line.trim();
+    let starts_stroke = |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke));
+    FIRST_SIGNS.find_iter(line.as_bytes()).any(starts_stroke) || line.contains(GAP)
 }
 
 /// The line with only its bars, and an `x` where words start after a gap.

@@ -221,7 +221,7 @@ fn section_numbers(text: &str) -> Vec<String> {
     all
 }
 
-/// Where the words start that may be one of the nouns, or hold a `§`. Cutting each clause into words would be slow.
+/// Where the words start that may be one of the [`NOUNS`] or open with `§`. Cutting each clause into words would be slow.
 fn starts_of_nouns(text: &str) -> Vec<usize> {
     let lower = text.to_ascii_lowercase();
     let stems =

@@ -86,12 +86,7 @@ impl<'a> Coverer<'a> {
 
     pub fn clauses_at(&self, location: Location<'_>) -> Vec<ClauseIndex> {
         let Location::At(document, span, fit) = location else { return Vec::new() };
-        let again = match fit {
-            Fit::Exact => None,
-            Fit::Twice(again) => Some(again),
-            Fit::OneCharacterOff(_, again) => again,
-        };
-        [span].into_iter().chain(again).flat_map(|span| self.clauses_in(document, span)).collect()
+        [span].into_iter().chain(fit.again()).flat_map(|span| self.clauses_in(document, span)).collect()
     }
 
     fn cover_span(
@@ -103,12 +98,12 @@ impl<'a> Coverer<'a> {
         place: &Place,
     ) -> Covered {
         let mut clauses = self.clauses_in(document, span.clone());
-        let (words, again) = match fit {
-            Fit::Exact => (None, None),
-            Fit::Twice(again) => (None, Some(again)),
-            Fit::OneCharacterOff(words, again) => {
-                (Some(correction::without_stray_ends(&words, &quote.words).to_owned()), again)
+        let again = fit.again();
+        let words = match fit {
+            Fit::OneCharacterOff(words, _) => {
+                Some(correction::without_stray_ends(&words, &quote.words).to_owned())
             }
+            Fit::Exact | Fit::Twice(_) => None,
         };
         let others = again.clone().map(|again| self.clauses_in(document, again));
         // Where both places cite the same, it does not matter which is meant.

@@ -31,6 +31,17 @@ pub enum Fit {
     OneCharacterOff(String, Option<Range<usize>>),
 }
 
+impl Fit {
+    /// The later span that has the same words.
+    pub fn again(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Exact => None,
+            Self::Twice(again) => Some(again.clone()),
+            Self::OneCharacterOff(_, again) => again.clone(),
+        }
+    }
+}
+
 /// No document is too long for these, and with `usize` the words would take four times as much as their text.
 struct WordStart {
     squeezed: u32,

@@ -165,9 +165,8 @@ impl Planner<'_> {
 fn out_of_date(output: &FilePath, old: &str, new: &str) -> Finding {
     let old = unify_newlines(old.to_owned());
     let new = unify_newlines(new.to_owned());
-    let equal_lines = old.lines().zip(new.lines()).take_while(|(before, after)| before == after).count();
-    let last_line = old.lines().count().max(1);
-    let place = Place::Line(output.clone(), last_line.min(equal_lines + 1));
+    let (_, line) = diff::first_difference(&old, &new);
+    let place = Place::Line(output.clone(), line);
     Finding::new(Code::StalePage, place, format!("`{output}` is out of date"))
         .with_diff(diff::lines(&old, &new))
 }

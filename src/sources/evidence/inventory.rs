@@ -14,7 +14,7 @@ use crate::base::index::{TiVec, index_type};
 use crate::base::parallel;
 use crate::base::path::FilePath;
 use crate::config::EvidenceConfig;
-use crate::files::{Candidate, Inputs, Markers, Whole};
+use crate::files::{Bulk, Candidate, Inputs, Markers, Whole};
 
 index_type! {
     /// A test of an [`Inventory`].
@@ -67,6 +67,7 @@ impl TestFiles<'_> {
             else {
                 return Ok(None);
             };
+            Bulk::admit(&source)?;
             Ok(Some(make(&TestFile::new(&source, &Mask::new(source.text(), language), self.tables))))
         };
         parallel::map(self.paths, MANY_FILES, of_file).into_iter().filter_map(Result::transpose).collect()

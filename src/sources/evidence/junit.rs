@@ -13,6 +13,8 @@ use crate::base::path::FilePath;
 use crate::base::phrase::shorten;
 use crate::files::{Glob, Ignored, Inputs, Markers};
 
+/// Of all files together.
+const RESULT_LIMIT: usize = 1_000_000;
 /// In characters. Each case holds a copy of its suites' names, so a huge one must not be copied whole.
 const LONGEST_SUITE_NAME: usize = 1000;
 const MOST_SUITES: usize = 9;
@@ -129,6 +131,15 @@ impl TestResults {
         loop {
             let at = reader.buffer_position();
             match reader.read_event().map_err(|error| refuse(reader.error_position(), &error))? {
+                Event::Start(_) if self.cases.len().max(walk.elements) >= RESULT_LIMIT => {
+                    let message = format!(
+                        "with `{}`, the results pass the limit of {RESULT_LIMIT} cases or suites",
+                        source.path()
+                    );
+                    let help =
+                        "give only the results of the tests that clauses rely on, as `check --run` does";
+                    return Err(Refusal::at(Place::File(source.path().clone()), message, help));
+                }
                 Event::Start(tag) => walk.open(&tag).map_err(|cause| refuse(at, &cause))?,
                 Event::End(tag) => self.cases.extend(walk.close(tag.local_name().as_ref())),
                 Event::Eof if walk.depth > 0 => {

@@ -13,22 +13,25 @@ pub mod names;
 use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use self::binding::Suites;
-use crate::base::finding::{Code, Finding, Place, Result, Source};
+use crate::base::finding::{Code, Finding, Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
-use crate::files::{Ignored, Inputs, Markers};
+use crate::files::{Bulk, Ignored, Inputs, Markers};
 pub use binding::{Binding, test_text_at};
 pub use declared::{Declared, Form, Hindrance, Language, Mask, Module, Naming, Paint, Test, TestFile};
 pub use inventory::{Inventory, TestFiles, TestIndex};
 
 /// From this many files on, they are searched side by side.
 const MANY_FILES: usize = 32;
+/// For one `[[evidence]]`.
+const CITATION_LIMIT: usize = 200_000;
 
 pub struct Evidence {
     pub annotations: Vec<Annotation>,
@@ -130,10 +133,26 @@ pub fn scan(
         EvidenceKind::Duvet(style) => Markers::new(&[&style.key_prefix]),
         EvidenceKind::Pattern { .. } => Markers::none(),
     };
+    let count = AtomicUsize::new(0);
+    let is_past_limit = || count.load(Ordering::Relaxed) > CITATION_LIMIT;
+    let of_file = |path| -> Result<Found> {
+        if is_past_limit() {
+            return Ok(Found::default());
+        }
+        let found = scan_file(path, (&settings.kind, tables), &markers, inputs)?;
+        count.fetch_add(found.annotations.len() + found.findings.len(), Ordering::Relaxed);
+        Ok(found)
+    };
+    let of_files = parallel::map(paths, MANY_FILES, of_file);
+    if is_past_limit() {
+        let message = format!("`{}` holds more than the limit of {CITATION_LIMIT} citations", *settings.path);
+        return Err(Refusal::new(
+            message,
+            "leave some files out with `skip`, or divide them among several projects",
+        ));
+    }
     let mut all = Found::default();
-    for found in
-        parallel::map(paths, MANY_FILES, |path| scan_file(path, (&settings.kind, tables), &markers, inputs))
-    {
+    for found in of_files {
         all.append(found?);
     }
     Ok(all)
@@ -148,6 +167,11 @@ fn scan_file(
     let has_tables = matches!(kind, EvidenceKind::Duvet(_)) && path.has_extension("toml");
     let markers = if has_tables { &Markers::new(&duvet::TOML_MARKERS) } else { markers };
     let Some(candidate) = inputs.search(path, markers)? else { return Ok(Found::default()) };
+    // A pattern has no markers, so any large file would come this far.
+    Bulk::admit(&candidate.source).or_else(|too_large| match kind {
+        EvidenceKind::Pattern { pattern, .. } if !pattern.is_match(candidate.source.text()) => Ok(()),
+        _ => Err(too_large),
+    })?;
     let mut found = read_source(&candidate.source, kind, tables);
     candidate.source.let_go(found.annotations.iter_mut().map(|annotation| &mut annotation.place));
     if has_tables {

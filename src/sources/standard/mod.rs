@@ -36,7 +36,8 @@ use crate::base::{
     ClauseIndex, Disposition, DocumentIndex, ExclusionIndex, Label, Strength, Text, TokenIndex, Wording,
 };
 use crate::config::{BuiltInExclusion, Keywords, StandardConfig};
-use crate::markup::{Bulk, Document, Section};
+use crate::files::Bulk;
+use crate::markup::{Document, Section};
 pub use exclusions::{excluded, selects};
 pub use id::{fresh_ids, ids};
 pub use includes::{Part, gather, refuse_foreign};

@@ -290,6 +290,8 @@ fn is_docstring(token: &[u8], before: &[u8]) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
 
     /// With `#` for a comment, and `_` for what a string holds.
@@ -321,5 +323,17 @@ mod tests {
     fn an_opener_that_never_closes_hides_nothing() {
         assert_eq!(painted("rs", "/* a /* b // c\n\"\\"), "/* a /* b ####\n\"\\");
         assert_eq!(painted("py", "it's\n'a'"), "it's\n'_'");
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn the_stretches_of_any_text_add_up_to_it(text in r##"([/*"'`\\#<@(=)é\n a]|r#|R"|<<A|\nA\n|#if 0|--\[\[){0,24}"##) {
+            for (language, _) in LEXEMES {
+                let stretches = Mask::new(&text, *language).stretches();
+                prop_assert_eq!(&String::from_iter(stretches.into_iter().map(|(span, _)| &text[span])), &text);
+            }
+        }
     }
 }

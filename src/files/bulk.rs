@@ -1,4 +1,4 @@
-//! How much memory some documents will take once they are read, which is judged before they are.
+//! How much memory a text will take once it is parsed, which is judged before it is.
 
 use std::sync::Arc;
 
@@ -6,9 +6,10 @@ use crate::base::finding::{Place, Refusal, Result, Source};
 
 /// In bytes.
 const TEXT_LIMIT: usize = 32 << 20;
-/// Each may open a block or a mark, which takes a hundred times its size.
+/// Each may open a block, a line or a value, which takes a hundred times its size.
 const SIGN_LIMIT: usize = 3_000_000;
 
+/// Of several documents together.
 #[derive(Default)]
 pub struct Bulk {
     bytes: usize,
@@ -20,25 +21,40 @@ pub struct Bulk {
 impl Bulk {
     pub fn add(&mut self, source: &Arc<Source>) -> Result<()> {
         self.bytes += source.text().len();
-        self.uncounted.push(Arc::clone(source));
         self.signs += source.text().len();
+        self.uncounted.push(Arc::clone(source));
         while self.bytes <= TEXT_LIMIT
             && self.signs > SIGN_LIMIT
             && let Some(source) = self.uncounted.pop()
         {
             self.signs -= source.text().len() - signs_in(source.text());
         }
-        let limit = match self {
-            Self { bytes, .. } if *bytes > TEXT_LIMIT => format!("{} MiB of text", TEXT_LIMIT >> 20),
-            Self { signs, .. } if *signs > SIGN_LIMIT => {
-                format!("{SIGN_LIMIT} line breaks and signs of markup")
-            }
-            _ => return Ok(()),
-        };
+        let Some(limit) = limit_passed(self.bytes, || self.signs) else { return Ok(()) };
         let message = format!("with `{}`, the documents pass the limit of {limit}", source.path());
         let help = "leave some out with `skip`, or divide them among several projects";
         Err(Refusal::at(Place::File(source.path().clone()), message, help))
     }
+
+    /// The same limits for a file on its own, such as code or TOML.
+    pub fn admit(source: &Source) -> Result<()> {
+        let Some(limit) = Self::passed_by(source.text()) else { return Ok(()) };
+        let message = format!("`{}` passes the limit of {limit}", source.path());
+        let help = "split it into smaller files or, if a glob has found it, name it in `skip`";
+        Err(Refusal::at(Place::File(source.path().clone()), message, help))
+    }
+
+    /// The limit that this text passes on its own, if any.
+    pub fn passed_by(text: &str) -> Option<String> {
+        limit_passed(text.len(), || signs_in(text))
+    }
+}
+
+fn limit_passed(bytes: usize, signs: impl FnOnce() -> usize) -> Option<String> {
+    if bytes > TEXT_LIMIT {
+        return Some(format!("{} MiB of text", TEXT_LIMIT >> 20));
+    }
+    (bytes > SIGN_LIMIT && signs() > SIGN_LIMIT)
+        .then(|| format!("{SIGN_LIMIT} line breaks and signs of punctuation"))
 }
 
 /// ASCII's punctuation and controls. A row of dashes, full stops, equals signs or spaces counts once.
