@@ -147,7 +147,7 @@ fn each_limit_is_named() {
 
 // mustcov: tests command-must-refuse-name-limit-a03d
 #[test]
-fn code_results_and_the_ledger_have_limits_too() {
+fn code_results_sheets_and_the_ledger_have_limits_too() {
     let project = Project::empty();
     let config =
         "ledger = 'l.toml'\n[[standard]]\npath = 'a.md'\n[[evidence]]\nkind = 'duvet'\npath = '*.rs'\n";
@@ -162,6 +162,10 @@ fn code_results_and_the_ledger_have_limits_too() {
         .refuses("check", &["`*.rs`", "limit of 200000 citations"]);
     project.write("a.rs", "").write("r.xml", "<testsuite/>".repeat(1_000_001));
     project.refuses("check --junit r.xml", &["`r.xml`", "limit of 1000000 cases"]);
+    for rows in ["a,gap\n".repeat(200_001), ",".repeat(8_000_001)] {
+        project.write("v.csv", format!("id,disposition\n{rows}"));
+        project.refuses("set --from v.csv", &["`v.csv`", "limit of 200000 rows"]);
+    }
     for tables in ["[[part]]\n".repeat(400_001), "\n".repeat(8_000_001)] {
         project.write("l.toml", tables).refuses("check", &["`l.toml`", "limit of 400000 tables"]);
     }

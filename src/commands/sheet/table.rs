@@ -8,11 +8,14 @@ use csv::{ReaderBuilder, StringRecord};
 use super::own::{self, RowStamp, STAMP_COLUMN, content};
 use crate::base::Checksum;
 use crate::base::finding::{Place, Refusal, Result, Source};
+use crate::base::text::ByteSet;
 use crate::render::pages::signature::CSV_HEADER;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
 /// How many rows may stand above the header, not counting blank lines.
 const MOST_ROWS_ABOVE: usize = 50;
+const ROW_LIMIT: usize = 200_000;
+const SEPARATOR_LIMIT: usize = 8_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Column {
@@ -111,6 +114,16 @@ impl Column {
 
 /// The rows below the header, without the empty ones.
 pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
+    let too_large = || {
+        let message = format!(
+            "`{}` passes the limit of {ROW_LIMIT} rows, or of {SEPARATOR_LIMIT} separators",
+            source.path()
+        );
+        Refusal::at(Place::File(source.path().clone()), message, "divide it into several sheets")
+    };
+    if ByteSet::of(&SEPARATORS).find_iter(source.text().as_bytes()).nth(SEPARATOR_LIMIT).is_some() {
+        return Err(too_large());
+    }
     let with_header = SEPARATORS.into_iter().find_map(|separator| {
         let mut records = records(source, separator);
         let header = records.by_ref().take(MOST_ROWS_ABOVE).find(|record| is_header(&record.cells))?;
@@ -141,6 +154,9 @@ pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
         let row = record.into_row(&columns, is_undated);
         if row.cells.values().any(|cell| !cell.is_empty()) {
             rows.push(row);
+        }
+        if rows.len() > ROW_LIMIT {
+            return Err(too_large());
         }
     }
     Ok(rows)
