@@ -117,6 +117,26 @@ fn text_above_a_section_bears_on_all_below() {
     check(STUDIO, "# Studio\n", "---\nstatus: withdrawn\n---\n# Studio\n", &CONTEXT);
 }
 
+// mustcov: tests share-anchor-must-be-watched-under-77f3
+#[test]
+fn sections_that_share_an_anchor_are_each_watched() {
+    let section = |heading: &str, text: &str| format!("{heading} <a name='x'></a>\n\n{text}\n\n");
+    let text = [
+        section("# 1 Gaps", "It is narrow."),
+        section("# 2 Rims", "It is round."),
+        section("# 3 Kilns", "It is hot."),
+        section("## 3.1 Lids", "A lid MUST fit as in Sections 1 and 2."),
+    ];
+    for word in ["narrow", "round", "hot"] {
+        check(&text.concat(), word, "other", &CONTEXT);
+    }
+    let project = Project::watched_with(FILE, &text.concat(), "");
+    project.edit(FILE, "narrow", "wide").edit(FILE, "round", "flat").ok(&format!("accept {FILE}#x~2"));
+    assert_holds(&project.exits(1, "check"), &["It is wide."]);
+    project.ok(&format!("accept {FILE}#x"));
+    project.ok("check");
+}
+
 #[test]
 fn a_subsection_without_clauses_belongs_to_the_section_above() {
     check(STUDIO, "### Exceptions\n\nKick wheels.\n\n", "", &CONTEXT);

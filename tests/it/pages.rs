@@ -164,7 +164,7 @@ fn a_badge_says_musts_only_if_it_counts_nothing_weaker() {
 
 // mustcov: tests without-totals-must-stay-fresh-when-c705
 #[test]
-fn without_totals_two_green_branches_merge_green() {
+fn with_git_and_without_totals_two_green_branches_merge_green() {
     let project = Project::pottery();
     project.append("mustcov.toml", "totals = false\n").ok("update");
     project.git("init --initial-branch main");

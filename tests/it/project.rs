@@ -232,6 +232,9 @@ impl Project {
 
     #[track_caller]
     pub fn git(&self, line: &str) {
+        // On a machine without git, `make test` leaves tests out by their names.
+        let test = std::thread::current().name().unwrap_or("main").to_owned();
+        assert!(test == "main" || test.contains("with_git_"), "name `{test}` `with_git_…`");
         let mut git = command("git", &self.path(""));
         git.args(["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]);
         let run = Run::of(git.args(shlex::split(line).unwrap()));

@@ -210,7 +210,7 @@ impl<'a> Basis<'a> {
         );
 
         let mut seen = HashSet::with_capacity_and_hasher(parts.len(), Default::default());
-        parts.retain(|part| matches!(part.content, Content::Surroundings(_)) || seen.insert(part.key()));
+        parts.retain(|part| seen.insert(part.key()));
         parts
     }
 

@@ -23,11 +23,13 @@ pub struct Outline<'a> {
     /// For each document, where each stretch of it starts, with its section.
     starts: TiVec<DocumentIndex, Vec<(usize, OutlineIndex)>>,
     by_location: HashMap<Location<'a>, OutlineIndex>,
+    /// With how many sections have its anchor.
+    by_name: HashMap<Text, (OutlineIndex, usize)>,
 }
 
 /// The text before a document's first heading is a section too, and holds all the others.
 pub struct OutlineSection<'a> {
-    /// `FILE#ANCHOR`. The text before the first heading has no anchor.
+    /// `FILE#ANCHOR`. The text before the first heading has no anchor, and the second section with an anchor is `ANCHOR~2`.
     pub name: Text,
     pub location: Location<'a>,
     pub document: DocumentIndex,
@@ -72,6 +74,10 @@ impl<'a> Outline<'a> {
     pub fn find(&self, location: Location<'_>) -> Option<OutlineIndex> {
         let by_location: &HashMap<Location<'_>, OutlineIndex> = &self.by_location;
         by_location.get(&location).copied()
+    }
+
+    pub fn named(&self, name: &str) -> Option<OutlineIndex> {
+        self.by_name.get(name).map(|(section, _)| *section)
     }
 
     /// The section that holds this offset of a document.
@@ -185,8 +191,14 @@ impl<'a> Outline<'a> {
             return known;
         }
         let parent = location.parent().and_then(|parent| self.find(parent));
+        let mut name: Text = [location.file.as_str(), "#", anchor].concat().into();
+        while let Some((_, namesakes)) = self.by_name.get_mut(&name) {
+            *namesakes += 1;
+            name = format!("{name}~{namesakes}").into();
+        }
+        self.by_name.insert(name.clone(), (self.sections.next_key(), 1));
         let index = self.sections.push_and_get_key(OutlineSection {
-            name: [location.file.as_str(), "#", anchor].concat().into(),
+            name,
             location,
             document,
             parents: Vec::from_iter(parent),

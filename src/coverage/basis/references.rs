@@ -99,7 +99,7 @@ impl<'a> Anchors<'a> {
             _ if anchor.is_empty() => Some(outline.top_of(document)),
             Some(Target::Section(section)) => Some(section),
             Some(Target::Within(document, offset)) => Some(outline.at(document, offset)),
-            Some(Target::File(_)) | None => None,
+            Some(Target::File(_)) | None => outline.named(name),
         }
     }
 

@@ -20,9 +20,10 @@ const WIDEST_PADDING: usize = 2_000;
 /// Spare capacity, so that a few escapes need no second allocation.
 const ROOM_FOR_ESCAPES: usize = 16;
 
-/// Those that `treatment` has a rule for.
-const MARKS_AND_SPACE: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#: ");
+/// Those that `treatment` has a rule for, the space apart.
 const MARKS: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#:");
+/// Stopping at each space is slow, so this is only for a text that has two in a row.
+const MARKS_AND_SPACE: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#: ");
 
 /// Plain text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn text(plain: &str) -> String {
