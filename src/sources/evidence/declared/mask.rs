@@ -37,7 +37,7 @@ struct Lexeme {
 enum End {
     OfLine,
     At(&'static str),
-    Matching(&'static LazyLock<Regex>),
+    Matching(fn() -> &'static Regex),
     /// At the opener's sign, unless a backslash escapes that.
     Unescaped,
     /// The same, but only on its line, so that a stray quotation mark does little harm.
@@ -66,10 +66,10 @@ const HASH: Lexeme = comment("#", End::OfLine);
 const QUOTED: &[Lexeme] = &[string("\"", End::UnescapedOnLine), string("'", End::UnescapedOnLine)];
 const TRIPLE_QUOTED: &[Lexeme] = &[string(r#"""""#, End::At(r#"""""#)), string("'''", End::At("'''"))];
 /// The next line that is one word in capitals ends it.
-const HEREDOC: Lexeme = string("<<", End::Matching(&HEREDOC_END)).only_if(|_, after| names_heredoc(after));
+const HEREDOC: Lexeme = string("<<", End::Matching(|| &HEREDOC_END)).only_if(|_, after| names_heredoc(after));
 /// A directive stands at the margin wherever it is, so it must not be taken for the end of a test.
 const DIRECTIVES: &[Lexeme] = &[
-    comment("#if ", End::Matching(&BRANCH_END))
+    comment("#if ", End::Matching(|| &BRANCH_END))
         .only_if(|before, after| is_indentation(before) && matches!(first_word(after), b"0" | b"false")),
     whole_line("#"),
 ];
@@ -98,11 +98,11 @@ const LEXEMES: &[(Language, &[&[Lexeme]])] = &[
     ]]),
     (Language::Java, &[SLASHES, TRIPLE_QUOTED, QUOTED, &[string("`", End::UnescapedOnLine)]]),
     (Language::CSharp, &[SLASHES, DIRECTIVES, TRIPLE_QUOTED, QUOTED, &[
-        string("@\"", End::Matching(&VERBATIM_END)),
-        string("@$\"", End::Matching(&VERBATIM_END)),
+        string("@\"", End::Matching(|| &VERBATIM_END)),
+        string("@$\"", End::Matching(|| &VERBATIM_END)),
     ]]),
     (Language::C, &[SLASHES, DIRECTIVES, &[
-        string("R\"", End::Matching(&RAW_END)).only_if(|_, after| after[first_word(after).len()..].starts_with(b"(")),
+        string("R\"", End::Matching(|| &RAW_END)).only_if(|_, after| after[first_word(after).len()..].starts_with(b"(")),
     ], QUOTED]),
     (Language::Ruby, &[QUOTED, &[
         HASH,
@@ -243,7 +243,7 @@ impl Lexeme {
         let length = match self.end {
             End::OfLine => memchr(b'\n', onward).or(Some(onward.len())),
             End::At(closer) => memmem::find(onward, closer.as_bytes()).map(|start| start + closer.len()),
-            End::Matching(closer) => closer.find(onward).map(|found| found.end()),
+            End::Matching(closer) => closer().find(onward).map(|found| found.end()),
             End::Unescaped | End::UnescapedOnLine => loop {
                 let quote = self.opener.as_bytes()[0];
                 let Some(skipped) = text.get(at..).and_then(|rest| memchr3(quote, b'\\', b'\n', rest)) else {
