@@ -8,7 +8,7 @@ use super::output::{self, BAD, DOUBTFUL, FAINT, GOOD, GateFormat, paint, views};
 use super::{Exit, Session};
 use crate::base::finding::{Code, Result};
 use crate::base::phrase::{count, printable};
-use crate::commands::prove::{BreakProof, ProofResult, Proofs, Share};
+use crate::commands::prove::{BreakProof, Kind, ProofResult, Proofs, Share};
 use crate::commands::runner::{Runner, Scope};
 use crate::project::{Project, Strictness};
 
@@ -45,36 +45,14 @@ pub struct Args {
     format: GateFormat,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum Kind {
-    Checks,
-    Breaks,
-}
-
 pub fn run(args: &Args, session: &Session) -> Result<Exit> {
     let output = session.output;
     let root = session.root()?;
     let project = Project::open(&root)?;
     let strictness = if args.release { Strictness::Release } else { Strictness::AsConfigured };
     let progress = |done, total| output.progress("Proving", done, total);
-    let mut runner = Runner::new(&project, &root, &args.scope, strictness, &progress)?;
-    let coverage = project.coverage();
-    let mut clauses = coverage.all_named(&args.clauses)?;
-    if !clauses.is_empty() {
-        let cited = clauses.iter().flat_map(|clause| coverage.clauses[*clause].checks());
-        let ids =
-            Vec::from_iter(cited.map(|id| id.as_str()).chain(args.scope.checks.iter().map(String::as_str)));
-        let all = project.sources().registry.checks.iter();
-        runner.checks = all.filter(|check| ids.contains(&check.id.as_str())).collect();
-    } else if args.scope.checks.is_empty() {
-        clauses.extend(coverage.clauses.keys());
-    }
-    match args.only {
-        Some(Kind::Checks) => clauses.clear(),
-        Some(Kind::Breaks) => runner.checks.clear(),
-        None => {}
-    }
-    let mut proofs = runner.prove(&clauses, &|line| output.say(line))?;
+    let runner = Runner::new(&project, &root, &args.scope, strictness, &progress)?;
+    let mut proofs = runner.prove(&args.clauses, &args.scope, args.only, &|line| output.say(line))?;
     if args.if_present && proofs.proofs.is_empty() && proofs.breaks.is_empty() {
         proofs.findings.retain(|finding| finding.code != Code::NothingRan);
         output.say("There is no check and no break to try.");

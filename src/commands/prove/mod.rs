@@ -6,7 +6,7 @@ mod checks;
 use foldhash::HashSet;
 use serde::Serialize;
 
-use super::runner::Runner;
+use super::runner::{Runner, Scope};
 use crate::base::finding::{Code, Finding, Result};
 use crate::base::{ClauseIndex, Disposition};
 use crate::coverage::JoinedClause;
@@ -21,6 +21,12 @@ pub struct Proofs<'a> {
     pub checked: Share,
     /// The `tested` clauses that were asked for, and those that have breaks, all of them proved.
     pub tested: Share,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Kind {
+    Checks,
+    Breaks,
 }
 
 pub struct Share {
@@ -42,8 +48,34 @@ pub enum ProofResult {
 }
 
 impl<'a> Runner<'a> {
-    /// Tries its checks, and the breaks of these clauses.
-    pub fn prove(&self, clauses: &[ClauseIndex], announce: Announce<'_>) -> Result<Proofs<'a>> {
+    /// Tries the checks and the breaks of the clauses that are named. Without a name, it tries all that its scope takes in.
+    pub fn prove(
+        mut self,
+        names: &[String],
+        scope: &Scope,
+        only: Option<Kind>,
+        announce: Announce<'_>,
+    ) -> Result<Proofs<'a>> {
+        let coverage = self.project.coverage();
+        let mut clauses = coverage.all_named(names)?;
+        if !clauses.is_empty() {
+            let cited = clauses.iter().flat_map(|clause| coverage.clauses[*clause].checks());
+            let ids =
+                Vec::from_iter(cited.map(|id| id.as_str()).chain(scope.checks.iter().map(String::as_str)));
+            let all = self.project.sources().registry.checks.iter();
+            self.checks = all.filter(|check| ids.contains(&check.id.as_str())).collect();
+        } else if scope.checks.is_empty() {
+            clauses.extend(coverage.clauses.keys());
+        }
+        match only {
+            Some(Kind::Checks) => clauses.clear(),
+            Some(Kind::Breaks) => self.checks.clear(),
+            None => {}
+        }
+        self.prove_all(&clauses, announce)
+    }
+
+    fn prove_all(&self, clauses: &[ClauseIndex], announce: Announce<'_>) -> Result<Proofs<'a>> {
         let proofs = self.prove_checks()?;
         let breaks = self.prove_breaks(clauses, announce)?;
         let of_checks = proofs.iter().zip(&self.checks).filter_map(|(proof, check)| proof.finding(check));
