@@ -160,6 +160,7 @@ fn a_probe_that_fails_is_an_error() {
         ("read('src/picture.png')", "is no text"),
         ("data('GUIDE.md')", "does not end in .json"),
         ("data('bad.json')", "at line 2"),
+        ("data('long.json')", "limit of 3000000"),
         ("data('deep.yaml')", "past a limit"),
         ("data('wide.yaml')", "past a limit"),
         ("data('two.yaml')", "has a second document"),
@@ -179,6 +180,7 @@ fn a_probe_that_fails_is_an_error() {
         project
             .write("shop/wide.yaml", format!("a0: &a0 1\n{doubling}"))
             .write("shop/two.yaml", "a: 1\n---\nb: 2\n");
+        project.write("shop/long.json", ",".repeat(3_000_100));
         let result = result(project.write("shop/long.txt", "a".repeat(1_000_001)));
         assert_eq!(result["status"], "error", "{expression}");
         assert_holds(&text(&result["reason"]), &[cause]);

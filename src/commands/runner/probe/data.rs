@@ -5,7 +5,7 @@ use serde_saphyr::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 
 use crate::base::finding::{Refusal, Source};
 use crate::base::path::FilePath;
-use crate::files::parse;
+use crate::files::{Bulk, parse};
 use crate::markup::NESTING_LIMIT;
 use crate::render::template::context::of;
 
@@ -15,6 +15,9 @@ pub fn parse(path: &FilePath, text: &str) -> Result<Value, String> {
         Some(line) => format!("{message}, at line {line}"),
         None => message,
     };
+    if let Some(limit) = Bulk::passed_by(text) {
+        return Err(format!("`{path}` passes the limit of {limit}"));
+    }
     match path.extension().to_ascii_lowercase().as_str() {
         "json" => parse::json::<serde_json::Value>(&source, source.text()).map(of).map_err(with_line),
         "toml" => {
