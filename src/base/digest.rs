@@ -3,14 +3,14 @@
 use std::fmt;
 use std::hash::Hasher;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use sha2::{Digest as _, Sha256};
 
 use super::stable_hash;
+use super::text::parsed;
 
 /// The first 80 bits of a SHA-256. A verdict rests on these, so nobody must be able to fit a text to one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Digest([u8; DIGEST_BYTES]);
 
 /// 32 bits of FNV. It shows an edit where nothing depends on that, and is no defence against a forger.
@@ -81,11 +81,9 @@ pub fn parse_hex<const BYTES: usize>(digits: &[u8]) -> Option<[u8; BYTES]> {
     is_hex.then(|| std::array::from_fn(|at| value(digits[2 * at]) << 4 | value(digits[2 * at + 1])))
 }
 
-impl TryFrom<String> for Digest {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        Self::parse(&text).ok_or("this is no digest that mustcov wrote; delete its line")
+impl<'de> Deserialize<'de> for Digest {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        parsed(from, Self::parse, "this is no digest that mustcov wrote; delete its line")
     }
 }
 

@@ -8,6 +8,9 @@ use std::thread::{self, ScopedJoinHandle};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// From this many clauses or citations on, a pass over them pays for threads.
+pub const MANY_ITEMS: usize = 100;
+
 /// The cores that some work may use. With only one, or if no thread can be started, it is done in order.
 #[derive(Clone, Copy)]
 pub struct Cores(Option<&'static ThreadPool>);
@@ -21,7 +24,7 @@ impl Cores {
             // A thread stays in the pool for good, which suits only the one that lasts as long as the process.
             let pool =
                 if thread::current().name() == Some("main") { pool.use_current_thread() } else { pool };
-            (core_count() > NonZeroUsize::MIN).then(|| pool.build().ok())?
+            (core_count() > NonZeroUsize::MIN).then(|| pool.build().ok())?.inspect(spread)
         });
         Self(POOL.as_ref())
     }
@@ -32,20 +35,28 @@ impl Cores {
         if items > 1 && work >= worth_it { Self::all() } else { Self::ONE }
     }
 
-    pub fn count(self) -> usize {
-        self.0.map_or(1, ThreadPool::current_num_threads)
-    }
-
     /// Into how many to divide one long piece of work, so that a core that gets the easy ones does not wait for long.
     pub fn pieces(self) -> usize {
         const FOR_EACH_CORE: usize = 8;
         self.0.map_or(1, |pool| FOR_EACH_CORE * pool.current_num_threads())
     }
 
+    /// The items in one run for each core, or in more if those would be long.
+    pub fn runs<T>(self, items: &[T]) -> Vec<&[T]> {
+        const LONG_RUN: usize = 1_000;
+        let count =
+            (items.len() / LONG_RUN).clamp(self.0.map_or(1, ThreadPool::current_num_threads), self.pieces());
+        items.chunks(items.len().div_ceil(count).max(1)).collect()
+    }
+
     /// The results in the items' order.
     pub fn map<'a, T: Sync, R: Send>(self, items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+        const RUNS_IN_A_PIECE: usize = 16;
         match self.0 {
-            Some(pool) => pool.install(|| items.par_iter().with_max_len(1).map(&work).collect()),
+            Some(pool) => {
+                let longest_run = items.len().div_ceil(RUNS_IN_A_PIECE * self.pieces()).max(1);
+                pool.install(|| items.par_iter().with_max_len(longest_run).map(&work).collect())
+            }
             None => items.iter().map(work).collect(),
         }
     }
@@ -61,6 +72,29 @@ impl Cores {
         }
     }
 }
+
+/// Moves each thread but the first to a core of its own, and leaves it free from there. In a virtual machine, Linux may
+/// keep new threads on their parent's core for 5 to 15 ms, which is a third of a usual run.
+#[cfg(target_os = "linux")]
+fn spread(pool: &ThreadPool) {
+    use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let this_thread = nix::unistd::Pid::from_raw(0);
+    let (Ok(allowed), Ok(here)) = (sched_getaffinity(this_thread), sched_getcpu()) else { return };
+    pool.spawn_broadcast(move |thread| {
+        let others = (here + 1..CpuSet::count()).chain(0..here);
+        let mut others = others.filter(|core| allowed.is_set(*core) == Ok(true));
+        let Some(core) = thread.index().checked_sub(1).and_then(|before| others.nth(before)) else { return };
+        let mut own = CpuSet::new();
+        if own.set(core).and_then(|()| sched_setaffinity(this_thread, &own)).is_ok() {
+            _ = sched_setaffinity(this_thread, &allowed);
+        }
+    });
+    // They have to run before they can move.
+    thread::yield_now();
+}
+
+#[cfg(not(target_os = "linux"))]
+fn spread(_: &ThreadPool) {}
 
 pub fn core_count() -> NonZeroUsize {
     // Asking takes a dozen system calls.
@@ -128,6 +162,16 @@ mod tests {
         }
         for cores in [Cores::ONE, Cores::all()] {
             assert_eq!(cores.map(&items, |item| item * 2), doubled);
+            assert_eq!(cores.runs(&items).concat(), items);
         }
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn no_thread_stays_tied_to_a_core() {
+        let allowed = || nix::sched::sched_getaffinity(nix::unistd::Pid::from_raw(0)).unwrap();
+        let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        spread(&pool);
+        assert_eq!(pool.broadcast(|_| allowed()), [allowed(); 3]);
     }
 }

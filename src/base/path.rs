@@ -98,7 +98,7 @@ impl FilePath {
     }
 
     pub fn is_in_git(&self) -> bool {
-        self.0.as_bytes().split(|byte| *byte == b'/').any(|part| part.eq_ignore_ascii_case(b".git"))
+        self.parts().any(|part| part.eq_ignore_ascii_case(".git"))
     }
 
     /// What is left of this path below `folder`.

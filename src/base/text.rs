@@ -2,11 +2,19 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr_n::MemchrN;
 use serde::de::{Deserializer, Visitor};
 
-/// Some bytes, for finding the first of them in a text. `memchr` takes only three.
+/// A search for any of some bytes.
+pub type Signs = LazyLock<MemchrN>;
+
+/// Some bytes, for asking of one at a time whether it is among them.
 pub struct ByteSet([bool; 256]);
+
+/// For going through all the lines of a text, where `memchr` would start anew for each.
+pub static LINE_BREAKS: Signs = Signs::new(|| MemchrN::new(b"\n"));
 
 const ALPHANUMERIC: &ByteSet =
     &ByteSet::of(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
@@ -27,18 +35,11 @@ impl ByteSet {
     pub fn holds(&self, byte: u8) -> bool {
         self.0[usize::from(byte)]
     }
+}
 
-    pub fn find(&self, text: &[u8]) -> Option<usize> {
-        let holds = |byte: &u8| self.holds(*byte);
-        // One branch for eight bytes halves the work.
-        let is_clear = |chunk: &&[u8; 8]| !chunk.iter().fold(false, |found, byte| found | holds(byte));
-        let clear = 8 * text.as_chunks().0.iter().take_while(is_clear).count();
-        text[clear..].iter().position(holds).map(|at| clear + at)
-    }
-
-    pub fn find_iter(&self, text: &[u8]) -> impl Iterator<Item = usize> {
-        std::iter::successors(self.find(text), |last| Some(last + 1 + self.find(&text[last + 1..])?))
-    }
+/// The characters that start with one of these bytes, and their offsets. It is much quicker than decoding them all.
+pub fn chars_at<'a>(starts: &'a MemchrN, text: &'a str) -> impl Iterator<Item = (usize, char)> {
+    starts.iter(text.as_bytes()).filter_map(|at| Some((at, text.get(at..)?.chars().next()?)))
 }
 
 /// The text with each stretch of white space as one space, and none at its ends.
@@ -116,14 +117,12 @@ fn take<'a>(rest: &mut &'a str, length: usize) -> &'a str {
 pub fn code_tokens(mut rest: &str, longest_string: usize) -> impl Iterator<Item = &str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_';
     std::iter::from_fn(move || {
-        let ascii = rest.bytes().position(|byte| !IN_NAME.holds(byte));
-        let length = match rest.chars().next()? {
-            '"' | '\'' => string_length(rest.as_bytes(), longest_string).unwrap_or(1),
-            first if is_in_word(first) => match ascii {
-                Some(length) if rest.as_bytes()[length].is_ascii() => length,
-                _ => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()),
-            },
-            other => other.len_utf8(),
+        let ascii = rest.bytes().position(|byte| !IN_NAME.holds(byte)).unwrap_or(rest.len());
+        let length = match (ascii, rest.as_bytes().get(ascii)) {
+            (0, None) => return None,
+            (0, Some(b'"' | b'\'')) => string_length(rest.as_bytes(), longest_string).unwrap_or(1),
+            (_, None | Some(..0x80)) => ascii.max(1),
+            _ => rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()).max(rest.chars().next()?.len_utf8()),
         };
         Some(take(&mut rest, length))
     })
@@ -203,8 +202,6 @@ mod tests {
             let words = Vec::from_iter(text.split_whitespace());
             prop_assert_eq!(fold(&text), words.join(" "));
             prop_assert_eq!(Vec::from_iter(between_spaces(&text)), words);
-            let signs = Vec::from_iter(text.match_indices(['.', '\t']).map(|(at, _)| at));
-            prop_assert_eq!(Vec::from_iter(ByteSet::of(b".\t").find_iter(text.as_bytes())), signs);
         }
     }
 

@@ -72,6 +72,7 @@ Examples:
 Exit codes: 0 clean, 1 errors were found, 2 it could not do what was asked.";
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Show the clauses of any document, and where each keyword went; needs no config
     Extract(extract::Args),

@@ -19,15 +19,9 @@ use crate::base::{
 };
 use crate::config::{Classify, Config, Keywords, Selectors};
 use crate::sources::Sources;
-use crate::sources::evidence::{Quote, Target};
+use crate::sources::evidence::Target;
 use crate::sources::ledger::{Entry, PartKind, Verdict};
 use crate::sources::standard::{self, Clause};
-
-/// What an annotation cites, once its quote has been sought.
-enum LocatedTarget<'a> {
-    Quote(&'a Quote, Location<'a>),
-    Id(&'a str),
-}
 
 type Clauses<'a> = TiSlice<ClauseIndex, JoinedClause<'a>>;
 
@@ -158,10 +152,9 @@ fn hold_bases<'a>(sources: &'a Sources, basis: &Basis<'a>, clauses: &mut Clauses
         run.iter().map(of_clause).collect::<Vec<_>>()
     };
     let cores = sources.cores();
-    // Each run reads anew the parts that it shares with another, so there is one for each core.
     let all: Vec<ClauseIndex> = clauses.keys().collect();
-    let runs: Vec<&[ClauseIndex]> = all.chunks(all.len().div_ceil(cores.count()).max(1)).collect();
-    let bases = cores.map(&runs, of_run);
+    // Each run reads anew the parts that it shares with another.
+    let bases = cores.map(&cores.runs(&all), of_run);
     clauses.iter_mut().zip(bases.into_iter().flatten()).for_each(|(clause, basis)| clause.basis = basis);
 }
 
@@ -179,29 +172,22 @@ fn citations<'a>(
     names: &Names,
     findings: &mut Vec<Finding>,
 ) -> Vec<Citation<'a>> {
-    let locator = Locator::new(&sources.standards);
-    let targets = sources.cores().map(&sources.annotations, |annotation| match &annotation.target {
-        Target::Quote(quote) => LocatedTarget::Quote(quote, locator.locate(quote)),
-        Target::Id(name) => LocatedTarget::Id(name.as_str()),
-    });
+    let quoted = sources.annotations.iter().filter_map(|annotation| annotation.target.quote());
+    let locator = Locator::new(&sources.standards).having_sought(quoted, sources.cores());
     let mut quotes = Coverer::new(&sources.standards);
     let mut suggester = Suggester::default();
     let recorded: HashSet<&str> = sources.ledger.entries.iter().map(|entry| entry.id.as_str()).collect();
-    let mut citations = Vec::new();
-    for (annotation, target) in sources.annotations.iter().zip(targets) {
-        let covered = match target {
-            LocatedTarget::Quote(quote, location @ Location::UnknownSection(..))
-                if !annotation.kind.is_met() =>
-            {
-                Covered {
+    let mut citations = Vec::with_capacity(sources.annotations.len());
+    for annotation in &sources.annotations {
+        let covered = match &annotation.target {
+            Target::Quote(quote) => match locator.locate(quote) {
+                location @ Location::UnknownSection(..) if !annotation.kind.is_met() => Covered {
                     may_mean: quotes.clauses_at(locator.locate_in(None, quote)),
                     ..quotes.cover(quote, location, &annotation.place, &mut suggester)
-                }
-            }
-            LocatedTarget::Quote(quote, location) => {
-                quotes.cover(quote, location, &annotation.place, &mut suggester)
-            }
-            LocatedTarget::Id(name) => match (names.clauses(name), names.ambiguity(name)) {
+                },
+                location => quotes.cover(quote, location, &annotation.place, &mut suggester),
+            },
+            Target::Id(name) => match (names.clauses(name.as_str()), names.ambiguity(name.as_str())) {
                 (_, Some(Refusal { message, help, .. })) => Covered::by_nothing(
                     Finding::new(Code::BrokenAnnotation, annotation.place.clone(), message).help(help),
                 ),
@@ -210,10 +196,10 @@ fn citations<'a>(
                     let noun = if names.has_labels() { "id or label" } else { "id" };
                     let known = ids.iter().map(ClauseId::as_str).chain(labels.map(Label::as_str));
                     // A citation of a rule that has gone is no slip of the pen, and must not be sent to another.
-                    let help = if recorded.contains(name) {
+                    let help = if recorded.contains(name.as_str()) {
                         "its rule has left the standard: remove the citation, or cite the rule that this tests today".to_owned()
                     } else {
-                        suggester.suggest(name, known, "`mustcov list` shows the ids")
+                        suggester.suggest(name.as_str(), known, "`mustcov list` shows the ids")
                     };
                     let message = format!("no clause has the {noun} `{name}`");
                     Covered::by_nothing(

@@ -13,12 +13,12 @@ pub mod parse;
 mod store;
 mod watched;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use self::boundary::Boundary;
@@ -103,7 +103,7 @@ impl Inputs {
             return Err(not_utf8(path, line));
         }
         let source = Source::new(path.clone(), unify_newlines(decoded.text));
-        self.add_text(&source);
+        self.add_to_state(path, source.text().as_bytes());
         Ok(Some(source))
     }
 
@@ -148,21 +148,22 @@ impl Inputs {
     pub fn whole(&self, path: &FilePath) -> Option<Whole> {
         self.admit(path, Route::Included).ok().filter(|()| self.kind(path) == Some(Kind::File))?;
         let bytes = self.bytes(path, Purpose::Consulted).ok()??;
+        self.add_to_state(path, &bytes);
         let can_be_parsed = |decoded: &Decoded| {
             !matches!(decoded.encoding, Encoding::Invalid(_)) && Bulk::passed_by(&decoded.text).is_none()
         };
-        let Some(decoded) = decode(bytes.clone()).ok().filter(can_be_parsed) else {
-            return Some(Whole::Binary(bytes));
-        };
-        let source = Source::new(path.clone(), unify_newlines(decoded.text));
-        self.add_text(&source);
-        Some(Whole::Text(source))
+        Some(match decode(bytes.clone()).ok().filter(can_be_parsed) {
+            Some(decoded) => Whole::Text(Source::new(path.clone(), unify_newlines(decoded.text))),
+            None => Whole::Binary(bytes),
+        })
     }
 
     /// Records that something in a searched file counts.
     pub fn rely_on(&self, candidate: &Candidate) {
-        self.record().add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
-        self.add_text(&candidate.source);
+        let digest = digest_of(candidate.source.path(), candidate.source.text().as_bytes());
+        let mut record = self.record();
+        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
+        record.digests.insert(digest);
     }
 
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
@@ -270,14 +271,18 @@ impl Inputs {
         Refusal::new(format!("`{path}` matches no file"), help)
     }
 
-    fn add_text(&self, source: &Source) {
-        let digest = FixedState::default().hash_one((source.path(), source.text()));
-        self.record().digests.push(digest);
+    fn add_to_state(&self, path: &FilePath, content: &[u8]) {
+        let digest = digest_of(path, content);
+        self.record().digests.insert(digest);
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn digest_of(path: &FilePath, content: &[u8]) -> u64 {
+    FixedState::default().hash_one((path, content))
 }
 
 fn no_text(path: &FilePath) -> Refusal {
@@ -310,7 +315,7 @@ pub struct State([u32; 2]);
 #[derive(Default)]
 struct Record {
     /// Of each text that was read, with its path.
-    digests: Vec<u64>,
+    digests: HashSet<u64>,
     files: HashMap<FilePath, Opened>,
     unread: BTreeMap<FilePath, Finding>,
 }
@@ -329,7 +334,7 @@ impl Record {
 
     /// In halves, since an editor passes it on as JSON, whose numbers may lose digits.
     pub fn state(&self) -> State {
-        let digest = FixedState::default().hash_one(BTreeSet::from_iter(&self.digests));
+        let digest = self.digests.iter().fold(0_u64, |sum, digest| sum.wrapping_add(*digest));
         State([digest as u32, (digest >> u32::BITS) as u32])
     }
 
@@ -351,5 +356,21 @@ impl Record {
 
     pub fn findings(&self) -> Vec<Finding> {
         self.unread.values().cloned().collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_state_follows_a_file_that_a_verdict_rests_on_even_if_it_is_binary() {
+        let state = |bytes: &[u8]| {
+            let inputs = Inputs::new(Memory::default().with("a.png", bytes));
+            assert!(matches!(inputs.whole(&FilePath::new("a.png")), Some(Whole::Binary(_))));
+            inputs.state()
+        };
+        assert_eq!(state(b"\0a"), state(b"\0a"));
+        assert_ne!(state(b"\0a"), state(b"\0b"));
     }
 }

@@ -80,6 +80,7 @@ impl Builder {
             text: self.text,
             blocks: self.blocks,
             sections: self.outline.sections,
+            blocks_before: Default::default(),
             section_starts: self.outline.starts,
             code_blocks: self.code_blocks,
             runs: self.runs,

@@ -97,6 +97,8 @@ pub struct Document {
     inherited_conditions: Vec<Text>,
     inherited_definitions: Arc<Definitions>,
     unread: OnceLock<Vec<Unread>>,
+    /// For every `STRIDE`th byte of the plain text, how many blocks start before it.
+    blocks_before: OnceLock<Vec<usize>>,
     /// What its metadata calls it.
     stated_title: Option<Text>,
 }
@@ -270,6 +272,23 @@ impl Document {
         self.sections.get(self.section_starts[..next].last()?.1)
     }
 
+    /// The last block to start by this offset of the plain text. It is asked often, and a search of all would be slow.
+    pub fn last_begun(&self, offset: TextOffset) -> BlockIndex {
+        const STRIDE: usize = 256;
+        let stride_of = |offset: TextOffset| (offset - TextOffset::default()) / STRIDE;
+        let before = self.blocks_before.get_or_init(|| {
+            let mut before = Vec::new();
+            for (position, block) in self.blocks.iter().enumerate() {
+                before.resize(stride_of(block.text.start) + 1, position);
+            }
+            before
+        });
+        let [start, end] =
+            [0, 1].map(|more| before.get(stride_of(offset) + more).copied().unwrap_or(self.blocks.len()));
+        let begun = start + self.blocks.raw[start..end].partition_point(|block| block.text.start <= offset);
+        begun.saturating_sub(1).into()
+    }
+
     /// The last block to start by this offset of the source, if it holds the offset.
     pub fn block_at(&self, offset: usize) -> Option<BlockIndex> {
         let begun = self.blocks.partition_point(|block| block.source.start <= offset);
@@ -292,7 +311,7 @@ impl Document {
     }
 }
 
-/// Whether the text has any sign of an include.
+/// Whether the text has any sign of an include. Finding the includes takes a reading of its own.
 pub fn may_include(text: &str, syntax: Syntax) -> bool {
     static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY|(```|~~~)\s*include|<include";

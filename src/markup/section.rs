@@ -242,9 +242,12 @@ impl Anchors {
 /// GitHub keeps what words are made of, and dashes.
 fn slug(heading: &str) -> String {
     let mut slug = heading.to_lowercase().replace(' ', "-");
-    slug.retain(|c| match c.get_major_category() {
-        MajorCategory::L | MajorCategory::M | MajorCategory::N => true,
-        _ => c == '-' || c.get_minor_category() == MinorCategory::Pc,
+    slug.retain(|c| {
+        c.is_ascii_lowercase()
+            || match c.get_major_category() {
+                MajorCategory::L | MajorCategory::M | MajorCategory::N => true,
+                _ => c == '-' || c.get_minor_category() == MinorCategory::Pc,
+            }
     });
     slug
 }

@@ -42,6 +42,17 @@ fn markdown_blocks_know_their_kind_and_their_source() {
 }
 
 #[test]
+fn each_offset_of_the_text_finds_the_last_block_begun() {
+    let text =
+        String::from_iter((0..40).map(|length| format!("# A\n\n- {}\n\n", "lid ".repeat(length * length))));
+    let document = parse(&text, Syntax::Markdown);
+    for offset in (0..document.text.as_str().len() + 600).map(|offset| TextOffset::default() + offset) {
+        let begun = document.blocks.raw.partition_point(|block| block.text.start <= offset);
+        assert_eq!(document.last_begun(offset), (begun - 1).into());
+    }
+}
+
+#[test]
 fn a_footnotes_label_is_as_long_as_it_is_written() {
     check_blocks(
         "[^  日]: Hot.",

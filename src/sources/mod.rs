@@ -17,15 +17,13 @@ use self::ledger::Ledger;
 use self::registry::Registry;
 use self::standard::{READER, Standards};
 use crate::base::finding::{Finding, Result};
-use crate::base::parallel::Cores;
+use crate::base::parallel::{Cores, MANY_ITEMS};
 use crate::base::path::FilePath;
 use crate::config::Config;
 use crate::files::Inputs;
 
-/// From this many clauses and citations on, a pass over them pays for threads.
-const MANY_ITEMS: usize = 500;
-/// In bytes. That of so many clauses.
-const LARGE_LEDGER: usize = 800 * MANY_ITEMS;
+/// In bytes, with its share of the parts.
+const USUAL_ENTRY: usize = 800;
 
 pub struct Sources {
     pub config: Config,
@@ -45,7 +43,7 @@ impl Sources {
         // The readers know nothing of each other, so they can run at once. Refusals still come in one order.
         let ledger_size = inputs.disk().and_then(|disk| disk.size(&config.ledger)).unwrap_or(0);
         let cores = if config.evidence.is_empty() {
-            Cores::for_items(ledger_size, LARGE_LEDGER)
+            Cores::for_items(ledger_size / USUAL_ENTRY, MANY_ITEMS)
         } else {
             Cores::all()
         };

@@ -162,6 +162,8 @@ fn code_results_sheets_and_the_ledger_have_limits_too() {
         .refuses("check", &["`*.rs`", "limit of 200000 citations"]);
     project.write("a.rs", "").write("r.xml", "<testsuite/>".repeat(1_000_001));
     project.refuses("check --junit r.xml", &["`r.xml`", "limit of 1000000 cases"]);
+    project.write("r.info", String::from_iter((0..1_000_002).map(|number| format!("SF:{number}\n"))));
+    project.refuses("check --coverage r.info", &["`r.info`", "limit of 1000000 files"]);
     for rows in ["a,gap\n".repeat(200_001), ",".repeat(8_000_001)] {
         project.write("v.csv", format!("id,disposition\n{rows}"));
         project.refuses("set --from v.csv", &["`v.csv`", "limit of 200000 rows"]);

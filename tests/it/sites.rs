@@ -74,12 +74,12 @@ fn a_region_stays_in_its_list_item() {
 // mustcov: tests file-part-must-take-place-built-baae
 #[test]
 fn a_copy_of_a_part_takes_its_place() {
-    let sections = String::from_iter((1..40).map(|number| format!("## Pot {number}\n\nIt MUST dry.\n\n")));
+    let sections = String::from_iter((1..120).map(|number| format!("## Pot {number}\n\nIt MUST dry.\n\n")));
     let project = with_page(
         &(sections + "## Lids\n\nA lid MUST fit.\n"),
         "template = 'standard-coverage'\noutput = 'c.md'",
     );
-    project.ok("update");
+    project.write("parts/top", "Not a template.").ok("update");
     // With a part of its own the page is rendered in one go, and has to be what the slices gave.
     project.ok("new part clause");
     project.ok("new part top");
@@ -88,6 +88,28 @@ fn a_copy_of_a_part_takes_its_place() {
     project.write(part, "\n- {{ clause.text | text }} (ours)\n").ok("update");
     assert!(project.read("c.md").ends_with("\n\n- A lid MUST fit. (ours)\n"));
     project.write(part, "\n{{ clause.txt }}\n").refuses("check", &["templates/parts/clause.md.j2:2"]);
+}
+
+// mustcov: tests filter-linked-must-list-places-citations-8e1f
+#[test]
+fn places_are_listed_with_their_links_or_read_field_by_field() {
+    let project = with_page("A lid MUST fit.\n", "template = 't.j2'\noutput = 'c.txt'\noverwrite = true");
+    project.configure("[[evidence]]\nkind = 'duvet'\npath = '*.rs'");
+    let test = |name: &str| {
+        format!("//= STANDARD.md\n//= type=test\n//# A lid MUST fit.\n#[test]\nfn {name}() {{}}\n")
+    };
+    project.write("a b.rs", test("fits") + &test("shuts")).write("c.rs", test("holds"));
+    let template = "{% for lines in [true, false] %}{% set places = clauses[0].citations(lines)[0].places %}\
+        {{ places | linked }}\n{{ places[0] | tojson }}\n{% endfor %}";
+    project.write("t.j2", template).ok("accept --new");
+    snapbox::assert_data_eq!(project.read("c.txt"), snapbox::str![[r#"
+[a b.rs:1](a%20b.rs#L1) by `fits`, [a b.rs:6](a%20b.rs#L6) by `shuts`, [c.rs:1](c.rs#L1) by `holds`
+{"file": "a b.rs", "line": 1, "tests": ["fits"]}
+[a b.rs](a%20b.rs) by `fits` and `shuts`, [c.rs](c.rs) by `holds`
+{"file": "a b.rs", "line": null, "tests": ["fits", "shuts"]}
+
+"#]]);
+    project.write("t.j2", "{{ clauses | linked }}").refuses("update", &["t.j2:1", "takes the `places`"]);
 }
 
 #[test]

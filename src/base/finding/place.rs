@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use crate::base::path::FilePath;
-use crate::base::text::range_in;
+use crate::base::text::{LINE_BREAKS, range_in};
 
 /// The text of a file, with LF for every line ending.
 #[derive(Debug)]
@@ -135,7 +135,7 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        let after_breaks = || memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at + 1);
+        let after_breaks = || LINE_BREAKS.iter(self.text.as_bytes()).map(|at| at + 1);
         self.line_starts.get_or_init(|| [0].into_iter().chain(after_breaks()).collect())
     }
 

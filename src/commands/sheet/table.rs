@@ -8,7 +8,6 @@ use csv::{ReaderBuilder, StringRecord};
 use super::own::{self, RowStamp, STAMP_COLUMN, content};
 use crate::base::Checksum;
 use crate::base::finding::{Place, Refusal, Result, Source};
-use crate::base::text::ByteSet;
 use crate::render::pages::signature::CSV_HEADER;
 
 const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
@@ -121,7 +120,7 @@ pub fn rows(source: &Arc<Source>) -> Result<Vec<Row>> {
         );
         Refusal::at(Place::File(source.path().clone()), message, "divide it into several sheets")
     };
-    if ByteSet::of(&SEPARATORS).find_iter(source.text().as_bytes()).nth(SEPARATOR_LIMIT).is_some() {
+    if memchr_n::MemchrN::new(&SEPARATORS).iter(source.text().as_bytes()).count() > SEPARATOR_LIMIT {
         return Err(too_large());
     }
     let with_header = SEPARATORS.into_iter().find_map(|separator| {

@@ -3,9 +3,9 @@
 use super::{Detail, Passage, Piece};
 use crate::base::finding::{Place, Source};
 use crate::base::path::FilePath;
-use crate::base::text::{between_spaces, code_tokens, fold, range_in};
+use crate::base::text::{code_tokens, fold, range_in};
 use crate::markup::lines::indentation;
-use crate::sources::evidence::{Language, Mask, Paint};
+use crate::sources::evidence::{Language, Paint, comments_and_strings};
 
 /// Indentation says which block a line is in.
 const INDENTED_LANGUAGES: [&str; 12] =
@@ -63,7 +63,7 @@ pub(super) fn passage(place: &Place, detail: Detail) -> Option<Passage> {
     let tokens = without_formatting(tokens, language);
     let start = span.start + tokens.first()?.0;
     let pieces = if detail == Detail::Pieces { lines(&tokens, source, span.start) } else { Vec::new() };
-    let words = pieces.iter().map(|line| line.words.as_str()).collect::<Vec<_>>().join(" ");
+    let words = Vec::from_iter(pieces.iter().map(|line| line.words.as_str())).join(" ");
     // Finding a line takes a pass through the whole file.
     let place = if detail == Detail::Pieces { source.line_place(start) } else { source.place(start..start) };
     Some(Passage { place, words, compared: spelt(&tokens), pieces })
@@ -75,30 +75,36 @@ pub fn is_indented(path: &FilePath) -> bool {
 }
 
 fn tokens(text: &str, language: Language) -> Vec<Placed<'_>> {
-    let in_line = |line, longest_string| {
-        let written =
-            code_tokens(line, longest_string).filter(|token| !token.starts_with(char::is_whitespace));
-        written.map(|token| {
+    let mut tokens = Vec::with_capacity(text.len() / USUAL_TOKEN);
+    let add = |tokens: &mut Vec<_>, code, longest_string| {
+        for token in code_tokens(code, longest_string).filter(|token| !token.starts_with(char::is_whitespace))
+        {
             let is_string = token.len() > 1 && token.starts_with(['"', '\'']);
-            (range_in(text, token).start, if is_string { Token::String(token) } else { Token::Plain(token) })
-        })
+            tokens.push((
+                range_in(text, token).start,
+                if is_string { Token::String(token) } else { Token::Plain(token) },
+            ));
+        }
     };
     if language == Language::Other {
-        let tokens = text.lines().flat_map(|line| in_line(line.trim_ascii_start(), LONGEST_STRING));
-        return with_ends_of_comments(tokens.collect(), text);
+        text.lines().for_each(|line| add(&mut tokens, line.trim_ascii_start(), LONGEST_STRING));
+        return with_ends_of_comments(tokens, text);
     }
-    let mut tokens = Vec::with_capacity(text.len() / USUAL_TOKEN);
-    for (span, paint) in Mask::new(text, language).stretches() {
+    let mut done = 0;
+    for (span, paint) in comments_and_strings(text, language) {
         let written = &text[span.clone()];
-        let is_directive = matches!(language, Language::C | Language::CSharp) && written.starts_with('#');
-        match paint {
-            Paint::Comment if !is_directive => {}
-            Paint::Code | Paint::Comment => {
-                between_spaces(written).for_each(|word| tokens.extend(in_line(word, 0)))
-            }
-            Paint::String => tokens.push((span.start, Token::String(written))),
+        let is_code = match paint {
+            Paint::Comment => matches!(language, Language::C | Language::CSharp) && written.starts_with('#'),
+            // An empty string counts as its two quotation marks.
+            Paint::String => written.len() == 2,
+        };
+        if !is_code {
+            add(&mut tokens, &text[done..span.start], 0);
+            tokens.extend((paint == Paint::String).then_some((span.start, Token::String(written))));
+            done = span.end;
         }
     }
+    add(&mut tokens, &text[done..], 0);
     // In JavaScript, a line break ends a `return` as a semicolon does.
     for (offset, token) in tokens.iter_mut().filter(|_| language == Language::JavaScript) {
         let after = text[*offset..].strip_prefix("return").map(|after| after.trim_start_matches([' ', '\t']));

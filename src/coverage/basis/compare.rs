@@ -85,11 +85,8 @@ impl<'b> Comparer<'b> {
         for part in parts {
             // Two parts may read alike, as a test and its copy do. Then each takes the line with its own name.
             let position = self.readings_of(&part).find_map(|reading| {
-                let digests: Vec<Digest> = self
-                    .digests(clause, &part, reading)
-                    .into_iter()
-                    .map(|digest| verdict.and(digest))
-                    .collect();
+                let mut digests = self.digests(clause, &part, reading);
+                digests.iter_mut().for_each(|digest| *digest = verdict.and(*digest));
                 let fits = |stamp: &&Stamp| digests.contains(&stamp.digest);
                 left.iter()
                     .position(|stamp| fits(stamp) && stamp.part == part.name)

@@ -1,6 +1,8 @@
 //! Diagrams in plain text, in which it matters where each thing stands.
 
-use crate::base::text::ByteSet;
+use memchr_n::MemchrN;
+
+use crate::base::text::Signs;
 use crate::config::Container;
 use crate::markup::lines::plain_lines;
 use crate::markup::{BlockIndex, BlockKind, Document, Typesetting};
@@ -39,10 +41,11 @@ pub fn diagram(document: &Document, index: BlockIndex) -> Option<String> {
 }
 
 fn is_drawn(line: &str) -> bool {
-    const FIRST_SIGNS: &ByteSet = &ByteSet::of(b"|-+<");
+    static FIRST_SIGNS: Signs =
+        Signs::new(|| STROKES.iter().map(|stroke| stroke.as_bytes()[0]).collect::<MemchrN>());
     let line = line.trim();
     let starts_stroke = |at: usize| STROKES.iter().any(|stroke| line[at..].starts_with(stroke));
-    FIRST_SIGNS.find_iter(line.as_bytes()).any(starts_stroke) || line.contains(GAP)
+    FIRST_SIGNS.iter(line.as_bytes()).any(starts_stroke) || line.contains(GAP)
 }
 
 /// The line with only its bars, and an `x` where words start after a gap.

@@ -403,8 +403,8 @@ impl<'a> Part<'a> {
     }
 
     fn test(test: &'a Test) -> Self {
-        let names = test.suite_names().chain([test.name.as_str()]);
-        let name = Vec::from_iter([test.file.as_str()].into_iter().chain(names)).join("::");
+        let suites = String::from_iter(test.suite_names().flat_map(|suite| [suite, "::"]));
+        let name = [test.file.as_str(), "::", &suites, &test.name].concat();
         Self { name: PartKind::Test.named(name), content: Content::Test(test) }
     }
 }

@@ -1,12 +1,13 @@
 //! The sections and files that a clause refers to: by a link, by a section's number, or in kramdown's braces.
 
 use foldhash::HashMap;
+use memchr_n::MemchrN;
 
 use super::outline::{Outline, OutlineIndex};
 use crate::base::DocumentIndex;
 use crate::base::index::{TiVec, each};
 use crate::base::path::FilePath;
-use crate::base::text::between_spaces;
+use crate::base::text::{Signs, between_spaces, chars_at};
 use crate::config::Syntax;
 use crate::markup::Document;
 use crate::sources::standard::{Clause, Link, Standards};
@@ -182,12 +183,8 @@ fn section_numbers(text: &str) -> Vec<String> {
     let mut all = Vec::new();
     for start in starts_of_nouns(text) {
         let mut later = between_spaces(&text[start..]);
-        let word = later.next().unwrap_or_default();
-        let bare = word.trim_start_matches(OPENERS);
+        let bare = later.next().unwrap_or_default().trim_start_matches(OPENERS);
         let after_sign = bare.strip_prefix('§').map(|rest| rest.trim_start_matches('§'));
-        if after_sign.is_none() && !NOUNS.iter().any(|noun| bare.eq_ignore_ascii_case(noun)) {
-            continue;
-        }
         let mut onward = after_sign.filter(|rest| !rest.is_empty()).into_iter().chain(later).peekable();
         let mut numbers = Vec::new();
         let mut goes_on = true;
@@ -221,17 +218,23 @@ fn section_numbers(text: &str) -> Vec<String> {
     all
 }
 
-/// Where the words start that may be one of the [`NOUNS`] or open with `§`. Cutting each clause into words would be slow.
-fn starts_of_nouns(text: &str) -> Vec<usize> {
-    let lower = text.to_ascii_lowercase();
-    let stems =
-        ["sec", "§", "annex", "appendi", "chapter", "clause"].into_iter().filter(|stem| lower.contains(stem));
-    let starts =
-        stems.flat_map(|stem| lower.match_indices(stem)).map(|(at, _)| text[..at].trim_end_matches(OPENERS));
-    let starts = starts.filter(|before| before.is_empty() || before.ends_with(char::is_whitespace));
-    let mut starts = Vec::from_iter(starts.map(str::len));
-    starts.sort_unstable();
-    starts
+/// Where the words start that open with `§`, or are one of the [`NOUNS`] and may have a number after them. Cutting each
+/// clause into words would be slow.
+fn starts_of_nouns(text: &str) -> impl Iterator<Item = usize> {
+    /// Each may be the first sign of a number, or is the first byte of `§`.
+    static SIGNS: Signs = Signs::new(|| (b'0'..=b'9').chain(b'A'..=b'Z').chain([0xC2]).collect::<MemchrN>());
+    let start_of_last_word = |text: &str| text.trim_end_matches(|c: char| !c.is_whitespace()).len();
+    chars_at(&SIGNS, text).filter_map(move |(at, sign)| {
+        let before = if sign == '§' { text[..at].trim_end_matches(OPENERS) } else { &text[..at] };
+        let opens_word = before.is_empty() || before.ends_with(char::is_whitespace);
+        let is_noun = |bare: &str| NOUNS.iter().any(|noun| bare.eq_ignore_ascii_case(noun));
+        match sign {
+            _ if !opens_word => None,
+            '§' => Some(before.len()),
+            _ => Some(start_of_last_word(before.trim_end()))
+                .filter(|start| is_noun(before[*start..].trim_end().trim_start_matches(OPENERS))),
+        }
+    })
 }
 
 /// Both numbers, and those between them if they differ only in their last part.

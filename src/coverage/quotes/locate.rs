@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use slug::slugify;
 
 use super::address;
 use super::search::{Fit, Squeezed};
 use crate::base::index::TiVec;
+use crate::base::parallel::Cores;
 use crate::base::text::line_at;
 use crate::markup::{Section, SectionIndex};
 use crate::sources::evidence::Quote;
@@ -18,8 +19,13 @@ use crate::sources::standard::{StandardDocument, Standards};
 pub struct Locator<'a> {
     /// By [`address`]. A document comes before the files that it includes, which may share its url.
     documents: HashMap<String, Vec<Arc<Searchable<'a>>>>,
+    known: HashMap<QuoteKey<'a>, Location<'a>>,
 }
 
+/// Its document, its section and its words.
+type QuoteKey<'a> = (&'a str, Option<&'a str>, &'a str);
+
+#[derive(Clone)]
 pub enum Location<'a> {
     UnknownDocument,
     /// None of these documents, which share one address, has a section of this name.
@@ -61,11 +67,20 @@ impl<'a> Locator<'a> {
                 sharing.push(searchable);
             }
         }
-        Self { documents }
+        Self { documents, known: HashMap::default() }
+    }
+
+    /// Seeks these side by side. The code and the tests of a rule mostly quote the same words, which are sought once.
+    pub fn having_sought(self, quotes: impl Iterator<Item = &'a Quote>, cores: Cores) -> Self {
+        let mut seen = HashSet::default();
+        let distinct = Vec::from_iter(quotes.filter(|quote| seen.insert(key(quote))));
+        let known = cores.map(&distinct, |quote| (key(quote), self.locate(quote))).into_iter().collect();
+        Self { known, ..self }
     }
 
     pub fn locate(&self, quote: &'a Quote) -> Location<'a> {
-        self.locate_in(quote.section.as_deref(), quote)
+        let known = self.known.get(&key(quote)).cloned();
+        known.unwrap_or_else(|| self.locate_in(quote.section.as_deref(), quote))
     }
 
     /// Without a `name`, in all of the quote's document.
@@ -98,6 +113,10 @@ impl<'a> Locator<'a> {
         let document = likeliest.document;
         found.unwrap_or_else(|| Location::NotIn(document, extent(document, *its_section)))
     }
+}
+
+fn key(quote: &Quote) -> QuoteKey<'_> {
+    (&quote.document, quote.section.as_deref(), &quote.words)
 }
 
 impl<'a> Searchable<'a> {

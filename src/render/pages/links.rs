@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use comrak::nodes::NodeValue;
 use foldhash::{HashMap, HashSet};
-use minijinja::{Environment, Value};
+use minijinja::{Environment, Error, ErrorKind, Value};
 use percent_encoding::percent_decode_str;
 
 use super::dialect_of;
@@ -14,8 +14,9 @@ use crate::config::{BuiltIn, Config, PageConfig, Syntax, Template};
 use crate::files::{Existing, Inputs, Kind};
 use crate::markup::Document;
 use crate::markup::markdown::inline;
+use crate::render::template::citations::CitedPlace;
 use crate::render::template::context::{Context, of};
-use crate::render::template::links::{Destination, fragment, to_file, to_line};
+use crate::render::template::links::{Destination, fragment, to_code, to_file, to_line};
 use crate::render::template::{filters, markdown};
 use crate::sources::Sources;
 use crate::sources::ledger::Ledger;
@@ -25,6 +26,7 @@ pub(super) fn add(environment: &mut Environment<'_>, page: &PageConfig, context:
     let config = &context.sources().config;
     add_markdown_filter(environment, page, config);
     add_file_links(environment, page);
+    add_linked_filter(environment, page, config);
 
     let pages: Vec<_> = BuiltIn::all().map(|built_in| (built_in, to_page(built_in, page, config))).collect();
     environment.add_function("page_link", move |name: &str| {
@@ -67,6 +69,33 @@ fn add_file_links(environment: &mut Environment<'_>, page: &PageConfig) {
             }
             (None, _) => to_file(&file, &folder),
         }
+    });
+}
+
+/// `places | linked` lists the places of some citations, each with a link and its tests.
+fn add_linked_filter(environment: &mut Environment<'_>, page: &PageConfig, config: &Config) {
+    let (addresses, dialect, folder) = (config.links.clone(), dialect_of(page), page.output.folder());
+    environment.add_filter("linked", move |places: &Value| {
+        let mut list = String::new();
+        for place in places.try_iter()? {
+            let Some(CitedPlace { file, line, tests }) = place.downcast_object_ref() else {
+                return Err(Error::new(
+                    ErrorKind::InvalidOperation,
+                    "it takes the `places` of `clause.citations`",
+                ));
+            };
+            let opener = if list.is_empty() { "[" } else { ", [" };
+            list.extend([opener, &dialect.adapt(markdown::text(file.as_str()))]);
+            if let Some(line) = line {
+                list.extend([":", itoa::Buffer::new().format(*line)]);
+            }
+            let local = || line.map_or_else(|| to_file(file, &folder), |line| to_line(file, line, &folder));
+            list.extend(["](", &to_code(&addresses, file.as_str(), *line).unwrap_or_else(local), ")"]);
+            for (position, name) in tests.iter().enumerate() {
+                list.extend([if position == 0 { " by " } else { " and " }, &markdown::code(name)]);
+            }
+        }
+        Ok(list)
     });
 }
 

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use memchr_n::MemchrN;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 use unicode_width::UnicodeWidthStr;
 
 use super::links::{self, Destination};
 use crate::base::path::FilePath;
-use crate::base::text::{ByteSet, fold, has_two_spaces};
+use crate::base::text::{Signs, fold, has_two_spaces};
 use crate::files::SIZE_LIMIT;
 use crate::markup::entities::entity_shape;
 use crate::markup::lines::lines;
@@ -21,9 +22,9 @@ const WIDEST_PADDING: usize = 2_000;
 const ROOM_FOR_ESCAPES: usize = 16;
 
 /// Those that `treatment` has a rule for, the space apart.
-const MARKS: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#:");
+static MARKS: Signs = Signs::new(|| MemchrN::new(br"\*[]<`~$|_&@.#:"));
 /// Stopping at each space is slow, so this is only for a text that has two in a row.
-const MARKS_AND_SPACE: ByteSet = ByteSet::of(br"\*[]<`~$|_&@.#: ");
+static MARKS_AND_SPACE: Signs = Signs::new(|| MemchrN::new(br"\*[]<`~$|_&@.#: "));
 
 /// Plain text as Markdown that shows just that text. Its code spans stay code spans.
 pub fn text(plain: &str) -> String {

@@ -1,6 +1,6 @@
 //! Running templates: strictly, with fuel, and with escaping only where a template asks for it.
 
-mod citations;
+pub mod citations;
 mod clause;
 pub mod context;
 pub mod filters;

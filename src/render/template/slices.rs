@@ -32,9 +32,16 @@ pub(super) fn render(
     let refusal = |error| template_refusal(&error, name, inputs);
     let source = built_in_source(BuiltIn::StandardCoverage);
     let (head, tail) = source.split_once(&format!("\n{{%- include \"{PART}\" %}}")).unwrap_or((source, ""));
-    for (name, source) in [("head", head.to_owned()), ("tail", tail.to_owned()), (PART, inlined(PART))] {
-        environment.add_template_owned(name, source).map_err(refusal)?;
-    }
+    // Each is compiled on the thread that first needs it.
+    environment.set_loader(move |name| {
+        Ok(match name {
+            "head" => Some(head.to_owned()),
+            "tail" => Some(tail.to_owned()),
+            PART => Some(inlined(PART)),
+            _ => compiled_in(name).map(str::to_owned),
+        })
+    });
+    environment.set_path_join_callback(|name, _| name.into());
     let cores = context.sources().cores();
     let count = cores.pieces();
     // The tail comes first, since it alone need not wait for the `sections`.

@@ -8,8 +8,7 @@ use super::declared::{Language, Mask};
 use super::{Annotation, Found, Remarks, Target};
 use crate::base::finding::Source;
 use crate::base::spelling::nearest;
-use crate::base::text::is_within;
-use crate::base::text::line_at;
+use crate::base::text::{is_within, line_at};
 use crate::config::{DuvetType, Pattern};
 
 /// The end of `mustcov:`, however a writer has capitalised it.

@@ -8,7 +8,7 @@ use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
 use super::junit::attribute;
-use super::{Annotation, Claim, Language, Mask, Paint};
+use super::{Annotation, Claim, Language, Paint, comments_and_strings};
 use crate::base::finding::{Place, Refusal, Result, Source};
 use crate::base::path::FilePath;
 use crate::base::phrase::{first_few, shorten};
@@ -16,6 +16,8 @@ use crate::files::Inputs;
 use crate::markup::lines::indentation;
 
 const HELP: &str = "give the LCOV, Cobertura or JaCoCo file that the coverage tool wrote, whole";
+/// For one report.
+const FILE_LIMIT: usize = 1_000_000;
 const MOST_NAMED: usize = 3;
 /// In characters.
 const LONGEST_QUOTE: usize = 40;
@@ -158,12 +160,14 @@ fn sole_best<T>(all: impl Iterator<Item = (Likeness, T)>) -> Option<(Likeness, T
 
 /// Some tools count a comment as a line that ran.
 fn without_comments(source: &Source) -> String {
-    let stretches = Mask::new(source.text(), Language::of(source.path())).stretches();
-    let blanked = |(span, paint): (std::ops::Range<usize>, Paint)| match (source.text().get(span), paint) {
-        (Some(comment), Paint::Comment) => comment.matches('\n').collect(),
-        (text, _) => text.unwrap_or_default().to_owned(),
-    };
-    stretches.into_iter().map(blanked).collect()
+    let (text, mut kept, mut done) = (source.text(), String::new(), 0);
+    let painted = comments_and_strings(text, Language::of(source.path()));
+    for (span, _) in painted.filter(|(_, paint)| *paint == Paint::Comment) {
+        kept.push_str(&text[done..span.start]);
+        done = span.end;
+        kept.extend(text[span].matches('\n'));
+    }
+    kept + &text[done..]
 }
 
 /// The numbers of the lines that a citation on this one is about: the rest of its block or, at the top of a file, one
@@ -206,6 +210,11 @@ impl<'a> Report<'a> {
         let text = source.text();
         let read =
             if text.trim_start().starts_with('<') { report.read_xml(text) } else { report.read_lcov(text) };
+        if report.files.len() > FILE_LIMIT {
+            let message = format!("`{}` measures more than the limit of {FILE_LIMIT} files", source.path());
+            let help = "let the coverage tool measure only this project's code";
+            return Err(Refusal::at(Place::File(source.path().clone()), message, help));
+        }
         read.map(|()| report.files).map_err(|(at, cause)| {
             let message = format!("`{}` is no line coverage: {cause}", source.path());
             Refusal::at(source.line_place(at.min(text.len())), message, HELP)
@@ -220,7 +229,8 @@ impl<'a> Report<'a> {
     }
 
     fn close(&mut self) {
-        self.files.extend(self.current.take().map(|(path, lines)| (path, lines.unwrap_or_default())));
+        let closed = self.current.take().filter(|_| self.files.len() <= FILE_LIMIT);
+        self.files.extend(closed.map(|(path, lines)| (path, lines.unwrap_or_default())));
     }
 
     fn count(&mut self, line: &str, hits: &str) -> Result<(), String> {

@@ -25,7 +25,9 @@ use crate::base::{ClauseId, parallel};
 use crate::config::{Config, DuvetType, EvidenceConfig, EvidenceKind};
 use crate::files::{Bulk, Ignored, Inputs, Markers};
 pub use binding::{Binding, test_text_at};
-pub use declared::{Declared, Form, Hindrance, Language, Mask, Module, Naming, Paint, Test, TestFile};
+pub use declared::{
+    Declared, Form, Hindrance, Language, Mask, Module, Naming, Paint, Test, TestFile, comments_and_strings,
+};
 pub use inventory::{Inventory, TestFiles, TestIndex};
 
 /// From this many files on, they are searched side by side.
@@ -151,7 +153,7 @@ pub fn scan(
             "leave some files out with `skip`, or divide them among several projects",
         ));
     }
-    let mut all = Found::default();
+    let mut all = Found { annotations: Vec::with_capacity(count.into_inner()), findings: Vec::new() };
     for found in of_files {
         all.append(found?);
     }
@@ -179,6 +181,7 @@ fn scan_file(
     }
     if !found.annotations.is_empty() {
         inputs.rely_on(&candidate);
+        found.annotations.shrink_to_fit();
     }
     Ok(found)
 }
@@ -202,7 +205,12 @@ fn read_source(source: &Arc<Source>, kind: &EvidenceKind, tables: &[EvidenceConf
 
 impl Found {
     fn append(&mut self, mut more: Self) {
-        self.annotations.append(&mut more.annotations);
+        // Most projects have one table, whose list need not be copied.
+        if self.annotations.capacity() == 0 {
+            self.annotations = more.annotations;
+        } else {
+            self.annotations.append(&mut more.annotations);
+        }
         self.findings.append(&mut more.findings);
     }
 
@@ -253,6 +261,13 @@ impl Target {
         match self {
             Self::Id(id) => Some(id),
             Self::Quote(_) => None,
+        }
+    }
+
+    pub fn quote(&self) -> Option<&Quote> {
+        match self {
+            Self::Quote(quote) => Some(quote),
+            Self::Id(_) => None,
         }
     }
 }

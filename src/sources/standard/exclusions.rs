@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashSet;
+use memchr_n::MemchrN;
 
 use super::keywords::negation_length;
 use super::sentence::sentences;
 use super::{Reason, WHOLE};
-use crate::base::text::{ByteSet, is_within, range_in, words};
+use crate::base::text::{self, is_within, range_in, words};
 use crate::config::{BuiltInExclusion, ExcludeRule, Keywords, StandardConfig, TextSelectors};
 use crate::markup::{BlockIndex, Document, Section, TextSpan, Within};
 
@@ -157,7 +158,7 @@ pub fn is_definition(sentence: &str, tracked: &Keywords) -> bool {
 
 /// Most sentences are settled by having one keyword, and citing nothing.
 fn is_plainly_a_rule(sentence: &str, tracked: &Keywords) -> bool {
-    const INITIALS: &ByteSet = &ByteSet::of(b"MSROB");
+    static CAPITALS: text::Signs = text::Signs::new(|| MemchrN::from_range(b'A'..=b'Z'));
     let is_telling = |start: &usize| {
         let onward = &sentence[*start..];
         let word =
@@ -165,7 +166,7 @@ fn is_plainly_a_rule(sentence: &str, tracked: &Keywords) -> bool {
         Keywords::is_rfc_2119(word) || matches!(word, "RFC" | "BCP")
     };
     tracked.iter().all(|keyword| Keywords::is_rfc_2119(&keyword.word))
-        && INITIALS.find_iter(sentence.as_bytes()).filter(is_telling).nth(1).is_none()
+        && CAPITALS.iter(sentence.as_bytes()).filter(is_telling).nth(1).is_none()
         && !sentence.contains("2119")
 }
 

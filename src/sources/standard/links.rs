@@ -6,7 +6,7 @@ use percent_encoding::percent_decode_str;
 
 use super::{Clause, Standards};
 use crate::base::index::each;
-use crate::base::parallel;
+use crate::base::parallel::{Cores, MANY_ITEMS};
 use crate::base::path::FilePath;
 use crate::markup::{Block, BlockIndex, Document, Included, MarkKind, TextSpan, UnreadRole, with_attributes};
 
@@ -49,10 +49,7 @@ impl Stretch {
     ) -> impl Iterator<Item = (BlockIndex, Range<usize>)> + use<'a> {
         let (blocks, span) = match self {
             Self::Blocks(blocks) => (blocks.clone(), None),
-            Self::Text(span) => {
-                let started = document.blocks.raw.partition_point(|block| block.text.start <= span.start);
-                (started.saturating_sub(1).into()..document.blocks.next_key(), Some(*span))
-            }
+            Self::Text(span) => (document.last_begun(span.start)..document.blocks.next_key(), Some(*span)),
         };
         let blocks = each(blocks).map(|index| (index, &document.blocks[index]));
         let reached =
@@ -112,7 +109,6 @@ impl Standards {
 
     /// Each file that a clause links to, or that a document shows as code.
     pub fn linked_files(&self) -> Vec<FilePath> {
-        const CLAUSES_IN_A_RUN: usize = 500;
         let of_run = |clauses: &&[Clause]| {
             let mut seen = foldhash::HashSet::default();
             let mut links = Vec::new();
@@ -125,8 +121,12 @@ impl Standards {
             }
             links
         };
-        let runs = Vec::from_iter(self.clauses.raw.chunks(CLAUSES_IN_A_RUN));
-        let linked = parallel::map(&runs, 2, of_run).into_iter().flatten().filter_map(|link| link.file);
+        let cores = Cores::for_items(self.clauses.len(), MANY_ITEMS);
+        let linked = cores
+            .map(&cores.runs(&self.clauses.raw), of_run)
+            .into_iter()
+            .flatten()
+            .filter_map(|link| link.file);
         let shown = self.documents.iter().flat_map(|document| Self::code_includes(&document.content));
         linked.chain(shown.map(|(_, file)| file)).collect()
     }

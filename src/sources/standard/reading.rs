@@ -18,8 +18,15 @@ use crate::config::{BuiltInExclusion, StandardConfig};
 use crate::markup::{Aside, BlockIndex, Closure, Document, Section, Within};
 
 pub const FEWEST_FOR_THREADS: usize = 2;
-/// From this many on, a document is cut in runs side by side.
-const MANY_BLOCKS: usize = 5_000;
+/// From this many on, cutting a document pays for threads.
+const MANY_BLOCKS: usize = 500;
+
+#[derive(Clone, Copy)]
+enum Cutting {
+    /// In runs side by side, from this many blocks on.
+    InRunsFrom(usize),
+    InOrder,
+}
 
 /// One document, read. Its lists are in the order of the source.
 pub struct Reading<'k> {
@@ -46,11 +53,15 @@ pub fn read_all<'k>(
     budget: &Budget,
 ) -> Result<Vec<Reading<'k>>, Refusal> {
     let unspent = budget.clone();
-    let side_by_side =
-        parallel::map(parts, FEWEST_FOR_THREADS, |part| read(part, settings, budget, MANY_BLOCKS));
+    let side_by_side = parallel::map(parts, FEWEST_FOR_THREADS, |part| {
+        read(part, settings, budget, Cutting::InRunsFrom(MANY_BLOCKS))
+    });
     side_by_side.into_iter().collect::<Result<_, _>>().map_err(|refusal| {
         // Where a limit is passed depends on the threads, so the refusal comes from reading in order.
-        parts.iter().find_map(|part| read(part, settings, &unspent, usize::MAX).err()).unwrap_or(refusal)
+        parts
+            .iter()
+            .find_map(|part| read(part, settings, &unspent, Cutting::InOrder).err())
+            .unwrap_or(refusal)
     })
 }
 
@@ -62,12 +73,11 @@ pub fn parse(part: &Part, settings: &StandardConfig) -> Result<Document, Refusal
     })
 }
 
-/// With fewer blocks than `many_blocks`, it is cut on this thread.
 fn read<'k>(
     part: &Part,
     settings: &'k StandardConfig,
     budget: &Budget,
-    many_blocks: usize,
+    cutting: Cutting,
 ) -> Result<Reading<'k>, Refusal> {
     let document = parse(part, settings)?;
     let raw = keywords::all_tokens(&document, settings);
@@ -82,7 +92,10 @@ fn read<'k>(
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    let cores = Cores::for_items(document.blocks.len(), many_blocks);
+    let cores = match cutting {
+        Cutting::InRunsFrom(many) => Cores::for_items(document.blocks.len(), many),
+        Cutting::InOrder => Cores::ONE,
+    };
     let (cut, lookalikes) = cores.both(
         || reader.cut_prose(&prose, cores),
         || keywords::lookalikes(&document, &prose, &settings.keywords),
@@ -115,8 +128,18 @@ impl DraftReader<'_> {
     fn cut_prose(&mut self, prose: &[ProseToken<'_>], cores: Cores) -> Result<(), OverLimit> {
         let cut = |run: &Range<BlockIndex>| {
             let (mut excluder, mut drafts) = (Excluder::new(self.settings), self.drafts.another());
-            Cutter::new(self.document, prose, self.settings, &mut excluder, &mut drafts)
-                .blocks(run.clone())?;
+            let onward = |block: BlockIndex| {
+                let start = self.document.blocks.get(block).map(|block| block.text.start);
+                start.map_or(prose.len(), |start| prose.partition_point(|token| token.span.start < start))
+            };
+            Cutter::new(
+                self.document,
+                &prose[onward(run.start)..onward(run.end)],
+                self.settings,
+                &mut excluder,
+                &mut drafts,
+            )
+            .blocks(run.clone())?;
             Ok((excluder.used, drafts))
         };
         for done in cores.map(&runs(self.document, cores.pieces()), cut) {
@@ -379,8 +402,8 @@ mod tests {
             let settings = StandardConfig::for_path(FilePath::default());
             let text = sections.join("\n\nA pot MUST:\n\n# Lids\n\n- fit\n\nthen it MUST dry.\n\n");
             let part = Part::alone(Source::new(FilePath::new("a.md"), text), &settings).unwrap();
-            let [in_runs, whole] = [0, usize::MAX].map(|many_blocks| {
-                let reading = read(&part, &settings, &Budget::default(), many_blocks).unwrap();
+            let [in_runs, whole] = [Cutting::InRunsFrom(0), Cutting::InOrder].map(|cutting| {
+                let reading = read(&part, &settings, &Budget::default(), cutting).unwrap();
                 let clauses = reading.clauses.into_iter().map(|clause| (clause.span, clause.wording, clause.shape));
                 (Vec::from_iter(clauses), Vec::from_iter(reading.exclusions.into_iter().map(|own| own.span)))
             });

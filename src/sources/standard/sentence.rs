@@ -3,7 +3,9 @@
 use std::iter::Peekable;
 use std::vec;
 
-use crate::base::text::{ByteSet, words};
+use memchr_n::MemchrN;
+
+use crate::base::text::{Signs, chars_at, words};
 use crate::config::Keywords;
 use crate::markup::{Document, TextOffset, TextSpan};
 
@@ -128,17 +130,16 @@ impl Enclosures {
     }
 }
 
-/// The characters that may be brackets or quotes. Looking at bytes first is much quicker than decoding them all.
+/// The characters that may be brackets or quotes.
 fn possible_marks(text: &str) -> impl Iterator<Item = (usize, char)> {
     // In UTF-8, curly quotes start with 0xE2, corner brackets with 0xE3 and wide parentheses with 0xEF.
-    const STARTS: &ByteSet = &ByteSet::of(b"()[]\"\xE2\xE3\xEF");
-    STARTS.find_iter(text.as_bytes()).filter_map(|at| Some((at, text[at..].chars().next()?)))
+    static STARTS: Signs = Signs::new(|| MemchrN::new(b"()[]\"\xE2\xE3\xEF"));
+    chars_at(&STARTS, text)
 }
 
 fn stops(text: &str) -> impl Iterator<Item = (usize, char)> {
-    const STARTS: &ByteSet = &ByteSet::of(b".!?\xE3\xEF");
-    let signs = STARTS.find_iter(text.as_bytes()).filter_map(|at| Some((at, text[at..].chars().next()?)));
-    signs.filter(|(_, c)| matches!(c, '.' | '!' | '?' | '。' | '！' | '？'))
+    static STARTS: Signs = Signs::new(|| MemchrN::new(b".!?\xE3\xEF"));
+    chars_at(&STARTS, text).filter(|(_, c)| matches!(c, '.' | '!' | '?' | '。' | '！' | '？'))
 }
 
 fn past_space(offset: TextOffset, onward: &str) -> TextOffset {

@@ -2,94 +2,153 @@
 //!
 //! As for the tests themselves, indentation says how far a definition reaches and what it stands in.
 
-use foldhash::HashMap;
+use std::cell::OnceCell;
+use std::hash::{BuildHasher, Hasher};
+use std::iter::successors;
+use std::ops::Range;
 
-use super::lines::{Line, Lines};
+use foldhash::fast::FixedState;
+
+use super::Language;
+use super::lines::Lines;
 use crate::base::text::{ByteSet, IN_NAME};
 
 const HEAD_ENDS: &ByteSet = &ByteSet::of(b"(={;");
-
-/// A name, after the position of the line that it stands in. That is None at the top of the file.
-type Scoped<'a> = (Option<usize>, &'a [u8]);
+const NO_DEFINITIONS: [&[u8]; 7] =
+    [b"assert ", b"await ", b"from ", b"import ", b"return ", b"use ", b"using "];
+/// Few files have shorter ones on average.
+const LINES_IN_A_DEFINITION: usize = 4;
 
 pub(super) struct Helpers<'a> {
-    /// The position of each name's last definition.
-    last: HashMap<Scoped<'a>, usize>,
-    /// For each line that defines a name again, the position of the definition before it.
-    earlier: HashMap<usize, usize>,
-    /// For each line, where all ends that stands in it.
-    ends: Vec<usize>,
-    /// For each line, the position of the one that it stands in.
-    parents: Vec<Option<usize>>,
+    /// In order. The first is the whole file.
+    scopes: Vec<Scope>,
+    /// In order.
+    definitions: Vec<Definition<'a>>,
+    /// For each hash of a key, the position of the last definition that has it. Filling a `HashMap` takes several times as
+    /// long, and few of a file's names are ever looked up.
+    last: Vec<Option<u32>>,
+}
+
+/// The position of a scope, and a name.
+type Key<'a> = (usize, &'a [u8]);
+
+/// A block that holds tests.
+struct Scope {
+    /// The positions of the lines below its first.
+    body: Range<usize>,
+    parent: Option<usize>,
+}
+
+struct Definition<'a> {
+    key: Key<'a>,
+    /// The positions of its lines.
+    lines: Range<usize>,
+    /// The definition before it whose key has the same hash.
+    earlier: Option<u32>,
+    /// With its comments and attributes.
+    span: OnceCell<Range<usize>>,
 }
 
 impl<'a> Helpers<'a> {
-    /// `tests` are the positions of their lines. A test can name only what stands at the top, or in a line around it.
+    /// `tests` are the positions of their lines, in order. A test can name only what stands at the top, or in a block
+    /// around it. Those blocks themselves, such as its class, would take in every other test.
     pub fn of(lines: &Lines<'a>, tests: impl Iterator<Item = usize>) -> Self {
-        let (parents, ends) = nesting(&lines.0);
-        let around = |test: usize| std::iter::successors(parents[test], |inner| parents[*inner]);
-        let mut is_scope = vec![false; parents.len()];
-        tests.flat_map(around).for_each(|scope| is_scope[scope] = true);
-        // What the tests stand in, such as their class, would take in every other test.
-        let in_reach = Vec::from_iter((0..parents.len()).filter(|position| {
-            lines.0[*position].opens_statement()
-                && parents[*position].is_none_or(|parent| is_scope[parent])
-                && !is_scope[*position]
-        }));
-        let mut last = HashMap::with_capacity_and_hasher(in_reach.len(), Default::default());
-        let mut earlier = HashMap::default();
-        for position in in_reach {
-            let before = defined_by(lines.0[position].rest)
-                .and_then(|name| last.insert((parents[position], name), position));
-            earlier.extend(before.map(|before| (position, before)));
+        let expected = lines.0.len() / LINES_IN_A_DEFINITION;
+        let mut scopes = vec![Scope { body: 0..lines.0.len(), parent: None }];
+        let mut definitions = Vec::with_capacity(expected);
+        let mut last = vec![None; (expected + 1).next_power_of_two()];
+        let (mut tests, mut next) = (tests.peekable(), 0);
+        while let Some(start) = (next..lines.0.len()).find(|position| lines.0[*position].opens_block()) {
+            let (end, scope) = (lines.past_block(start), innermost(&scopes, start));
+            while tests.next_if(|test| *test <= start).is_some() {}
+            if tests.peek().is_some_and(|test| *test < end) {
+                next = start + 1;
+                scopes.push(Scope { body: next..end, parent: Some(scope) });
+                continue;
+            }
+            if let Some(name) = defined_by(lines.0[start].rest) {
+                let (key, slot) = ((scope, name), slot((scope, name), &last));
+                let earlier = last[slot].replace(definitions.len() as u32);
+                definitions.push(Definition { key, lines: start..end, earlier, span: OnceCell::new() });
+            }
+            next = end;
         }
-        Self { last, earlier, ends, parents }
+        Self { scopes, definitions, last }
     }
 
-    /// What a test's code names, in order: the position of each one's line, and where it ends. `line` is the test's.
-    pub fn named_by(&self, code: &'a [u8], line: usize) -> Vec<(usize, usize)> {
-        let scopes =
-            std::iter::successors(Some(self.parents[line]), |inner| inner.map(|inner| self.parents[inner]));
-        let keys = names(code).flat_map(|name| scopes.clone().map(move |scope| (scope, name)));
-        let mut lasts = Vec::from_iter(keys.filter_map(|key| self.last.get(&key).copied()));
+    /// The spans of what a test's code names, in order. `line` is the position of the test's.
+    pub fn named_by(
+        &self,
+        (code, line): (&'a [u8], usize),
+        lines: &Lines<'_>,
+        language: Language,
+    ) -> impl Iterator<Item = Range<usize>> {
+        let begun = &self.scopes[..self.scopes.partition_point(|scope| scope.body.start <= line)];
+        let scopes = successors(Some(innermost(begun, line)), |inner| self.scopes[*inner].parent);
+        let mut lasts = Vec::new();
+        for scope in scopes {
+            let keys = names(code).map(|name| (scope, name));
+            lasts.extend(keys.filter_map(|key| self.with_key(key, self.last[slot(key, &self.last)]).next()));
+        }
         lasts.sort_unstable();
         lasts.dedup();
-        let all = |last| std::iter::successors(Some(last), |later| self.earlier.get(later).copied());
-        let mut named = Vec::from_iter(lasts.into_iter().flat_map(all).map(|line| (line, self.ends[line])));
+        let all = |last: usize| self.with_key(self.definitions[last].key, Some(last as u32));
+        let mut named = Vec::from_iter(lasts.into_iter().flat_map(all));
         named.sort_unstable();
-        named
+        named.into_iter().map(move |position| self.definitions[position].span(lines, language))
+    }
+
+    /// The positions of its definitions, from `last` backward.
+    fn with_key(&self, key: Key<'a>, last: Option<u32>) -> impl Iterator<Item = usize> {
+        let all =
+            successors(last, |later| self.definitions[*later as usize].earlier).map(|each| each as usize);
+        all.filter(move |position| self.definitions[*position].key == key)
     }
 }
 
-/// For each line, the one that it stands in, and where all ends that stands in it.
-fn nesting(lines: &[Line<'_>]) -> (Vec<Option<usize>>, Vec<usize>) {
-    let mut parents = Vec::with_capacity(lines.len());
-    let mut ends = vec![0; lines.len()];
-    let mut open: Vec<usize> = Vec::new();
-    let mut last_end = 0;
-    for (position, line) in lines.iter().enumerate() {
-        let is_outside = |outer: &mut usize| line.ends_what_is_at(lines[*outer].indent);
-        while let Some(ended) = open.pop_if(is_outside) {
-            ends[ended] = last_end;
-        }
-        parents.push(open.last().copied());
-        if line.opens_statement() {
-            open.push(position);
-        }
-        if !line.is_comment() {
-            last_end = line.end();
-        }
+impl Definition<'_> {
+    fn span(&self, lines: &Lines<'_>, language: Language) -> Range<usize> {
+        let find = || {
+            let last = lines.0[self.lines.clone()].iter().rfind(|line| !line.is_comment());
+            lines.start_of_head(self.lines.start, 0, language)..last.map_or(0, |last| last.end())
+        };
+        self.span.get_or_init(find).clone()
     }
-    open.into_iter().for_each(|ended| ends[ended] = last_end);
-    (parents, ends)
 }
 
-fn names(code: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
-    code.split(|byte| !IN_NAME.holds(*byte)).filter(|name| !name.is_empty())
+/// The number of `slots` is a power of two.
+fn slot((scope, name): Key<'_>, slots: &[Option<u32>]) -> usize {
+    let mut hasher = FixedState::with_seed(scope as u64).build_hasher();
+    hasher.write(name);
+    hasher.finish() as usize & (slots.len() - 1)
+}
+
+/// Of the scopes that have begun by this line, the one that it stands directly in.
+fn innermost(begun: &[Scope], line: usize) -> usize {
+    let mut outward = successors(begun.len().checked_sub(1), |inner| begun[*inner].parent);
+    outward.find(|scope| begun[*scope].body.contains(&line)).unwrap_or(0)
+}
+
+fn names(code: &[u8]) -> impl Iterator<Item = &[u8]> {
+    names_before(code, |_, _| false)
+}
+
+/// `ends` is given each byte that is no part of a name, and what follows it.
+fn names_before(mut rest: &[u8], ends: impl Fn(u8, &[u8]) -> bool) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        while let [first, later @ ..] = rest
+            && !IN_NAME.holds(*first)
+        {
+            rest = if ends(*first, later) { &[] } else { later };
+        }
+        let length = rest.iter().position(|byte| !IN_NAME.holds(*byte)).unwrap_or(rest.len());
+        rest.split_off(..length).filter(|name| !name.is_empty())
+    })
 }
 
 /// Whether a definition's name follows this word.
 #[rustfmt::skip]
+#[inline]
 fn is_definer(word: &[u8]) -> bool {
     matches!(
         word,
@@ -100,38 +159,40 @@ fn is_definer(word: &[u8]) -> bool {
 
 /// The name after a word such as `def`, or else the one before a `=`, or after a type and before a `(`.
 fn defined_by(line: &[u8]) -> Option<&[u8]> {
-    let after = |opener: &str, closer: u8| {
-        let rest = line.strip_prefix(opener.as_bytes())?;
-        Some(&rest[memchr::memchr(closer, rest)? + 1..])
+    let after = |closer: u8| Some(&line[memchr::memchr(closer, line)? + 1..]);
+    let line = match line {
+        _ if NO_DEFINITIONS.iter().any(|opener| line.starts_with(opener)) => return None,
+        // RSpec's, and a method of Go.
+        _ if (line.starts_with(b"let(") || line.starts_with(b"let!(")) && line.contains(&b':') => {
+            return names(after(b':')?).next();
+        }
+        _ if line.starts_with(b"func (") => return names(after(b')')?).next(),
+        _ if line.starts_with(b"pub(") => after(b')').unwrap_or(line),
+        _ => line,
     };
-    // RSpec's, and a method of Go.
-    if let Some(rest) = after("let(", b':').or_else(|| after("let!(", b':')).or_else(|| after("func (", b')'))
-    {
-        return names(rest).next();
-    }
-    let first = &line[..line.iter().position(|byte| *byte == b' ').unwrap_or(0)];
-    if line == b"}"
-        || matches!(first, b"assert" | b"await" | b"from" | b"import" | b"return" | b"use" | b"using")
-    {
-        return None;
-    }
-    let line = after("pub(", b')').unwrap_or(line);
-    let (head, rest) = line.split_at(HEAD_ENDS.find(line).unwrap_or(line.len()));
-    let is_assignment = rest.starts_with(b"=") && !rest.starts_with(b"==");
-    let without_type = &head[..head.windows(2).position(|pair| pair == b": ").unwrap_or(head.len())];
-    match names(without_type).skip_while(|name| !is_definer(name)).find(|name| !is_definer(name)) {
+    let untyped = || {
+        names_before(line, |byte, later| HEAD_ENDS.holds(byte) || (byte == b':' && later.starts_with(b" ")))
+    };
+    let head_and_rest =
+        || line.split_at(line.iter().position(|byte| HEAD_ENDS.holds(*byte)).unwrap_or(line.len()));
+    let is_assignment = || matches!(head_and_rest().1, [b'=', later @ ..] if !later.starts_with(b"="));
+    let mut is_final = false;
+    let definers = untyped().skip_while(|name| !is_definer(name));
+    match definers.inspect(|name| is_final |= *name == b"final").find(|name| !is_definer(name)) {
         // `impl<T> Fit for Lid<T>` belongs to `Lid`.
-        Some(_) if head.starts_with(b"impl") => {
-            let mut outside =
-                head.split(|byte| *byte == b'>').filter_map(|part| part.split(|byte| *byte == b'<').next());
-            outside.rfind(|part| names(part).next().is_some()).and_then(|part| names(part).next_back())
+        Some(_) if line.starts_with(b"impl") => {
+            let parts = head_and_rest().0.rsplit(|byte| *byte == b'>');
+            parts
+                .filter_map(|part| part.split(|byte| *byte == b'<').next())
+                .find_map(|part| names(part).last())
         }
         // In Java, a type stands between the two.
-        Some(name) if !is_assignment || !names(head).any(|name| name == b"final") => Some(name),
-        _ if is_assignment => names(without_type).rfind(|name| !name[0].is_ascii_digit()),
-        _ => names(head)
-            .next_back()
-            .filter(|_| rest.starts_with(b"(") && head.trim_ascii_end().contains(&b' ')),
+        Some(name) if !is_final || !is_assignment() => Some(name),
+        _ if is_assignment() => untyped().filter(|name| !name[0].is_ascii_digit()).last(),
+        _ => {
+            let (head, rest) = head_and_rest();
+            names(head).last().filter(|_| rest.starts_with(b"(") && head.trim_ascii_end().contains(&b' '))
+        }
     }
 }
 

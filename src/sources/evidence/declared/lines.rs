@@ -5,6 +5,10 @@ use std::ops::Range;
 use super::mask::COMMENT;
 use super::patterns::{Declaration, Kind};
 use super::{Language, Mask};
+use crate::base::text::LINE_BREAKS;
+
+/// In bytes. Few files have shorter lines on average.
+const SHORT_LINE: usize = 16;
 
 /// The lines of a mask.
 pub(super) struct Lines<'a>(pub Vec<Line<'a>>);
@@ -23,6 +27,8 @@ enum Content {
     Comment,
     /// It goes on with the declaration above it, even at the same depth.
     Continuation,
+    /// `}` or `end`, and whatever follows a brace.
+    Closer,
     Statement,
 }
 
@@ -39,29 +45,13 @@ pub(super) struct Extent {
 impl<'a> Lines<'a> {
     pub fn of(mask: &'a Mask) -> Self {
         let code = mask.bytes();
-        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', code).count() + 1);
+        let mut lines = Vec::with_capacity(code.len() / SHORT_LINE + 1);
         let mut start = 0;
-        for end in memchr::memchr_iter(b'\n', code).chain([code.len()]) {
-            let rest = code[start..end].trim_ascii_start();
-            let content = match rest {
-                [] => Content::Comment,
-                // Without an early exit, so that it vectorises.
-                [COMMENT, ..]
-                    if rest
-                        .iter()
-                        .fold(true, |all, byte| all & ((*byte == COMMENT) | byte.is_ascii_whitespace())) =>
-                {
-                    Content::Comment
-                }
-                [b'{' | b')' | b']', ..] | b"where" => Content::Continuation,
-                [b'w', ..] if rest.starts_with(b"where ") && !rest.starts_with(b"where =") => {
-                    Content::Continuation
-                }
-                _ => Content::Statement,
-            };
-            lines.push(Line { start, indent: end - start - rest.len(), rest, content });
+        for end in LINE_BREAKS.iter(code) {
+            lines.push(Line::new(start, &code[start..end]));
             start = end + 1;
         }
+        lines.push(Line::new(start, &code[start..]));
         Self(lines)
     }
 
@@ -102,6 +92,13 @@ impl<'a> Lines<'a> {
         }
     }
 
+    /// The position of the first line that no longer stands in the one at `position`.
+    pub fn past_block(&self, position: usize) -> usize {
+        let indent = self.0[position].indent;
+        let below = self.0[position + 1..].iter().position(|line| line.ends_what_is_at(indent));
+        below.map_or(self.0.len(), |below| position + 1 + below)
+    }
+
     /// One for each of the declarations, which are in order and do not overlap.
     pub fn extents(&self, declarations: &[Declaration], language: Language) -> Vec<Extent> {
         let mut extents: Vec<Extent> = Vec::new();
@@ -110,7 +107,8 @@ impl<'a> Lines<'a> {
         // Up to here, the lines are part of a declaration, and of a test's declaration.
         let mut declared_to = 0;
         let mut last_test_end = 0;
-        for (position, line) in self.0.iter().enumerate() {
+        let first = declarations.first().map_or(0, |first| self.position(first.span.start));
+        for (position, line) in self.0.iter().enumerate().skip(first) {
             if open.is_empty() && waiting.peek().is_none() {
                 break;
             }
@@ -171,7 +169,24 @@ impl<'a> Lines<'a> {
     }
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    #[inline(always)]
+    fn new(start: usize, whole: &'a [u8]) -> Self {
+        let rest = whole.trim_ascii_start();
+        let content = match rest {
+            [] => Content::Comment,
+            [COMMENT, ..] if is_all_comment(rest) => Content::Comment,
+            [b'{' | b')' | b']', ..] | b"where" => Content::Continuation,
+            [b'w', ..] if rest.starts_with(b"where ") && !rest.starts_with(b"where =") => {
+                Content::Continuation
+            }
+            [b'}', ..] => Content::Closer,
+            [b'e', ..] if rest.trim_ascii_end() == b"end" => Content::Closer,
+            _ => Content::Statement,
+        };
+        Self { start, indent: whole.len() - rest.len(), rest, content }
+    }
+
     pub fn end(&self) -> usize {
         self.start + self.indent + self.rest.len()
     }
@@ -187,11 +202,23 @@ impl Line<'_> {
 
     /// A line that closes a block still belongs to it.
     pub fn ends_what_is_at(&self, indent: usize) -> bool {
-        let closes = || self.starts_with("}") || self.rest.trim_ascii_end() == b"end";
-        self.opens_statement() && (self.indent < indent || (self.indent == indent && !closes()))
+        (self.opens_statement() && self.indent < indent) || (self.opens_block() && self.indent == indent)
     }
 
     pub fn opens_statement(&self) -> bool {
+        matches!(self.content, Content::Closer | Content::Statement)
+    }
+
+    /// Whether it is a statement that closes nothing.
+    pub fn opens_block(&self) -> bool {
         self.content == Content::Statement
     }
+}
+
+#[inline(always)]
+fn is_all_comment(painted: &[u8]) -> bool {
+    const EIGHT: [u8; 8] = [COMMENT; 8];
+    // Nearly always a comment runs to the end of its line, which is quick to see.
+    (painted.ends_with(&EIGHT) && painted.as_chunks().0.iter().all(|eight| *eight == EIGHT))
+        || painted.iter().all(|byte| *byte == COMMENT || byte.is_ascii_whitespace())
 }

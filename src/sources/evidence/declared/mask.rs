@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use memchr::{memchr, memchr3, memmem};
+use memchr_n::MemchrN;
 use regex::bytes::Regex;
 
 use super::{Language, compile};
-use crate::base::text::{ByteSet, IN_NAME};
+use crate::base::text::IN_NAME;
 
 /// It is white space to a pattern.
 pub(super) const COMMENT: u8 = 0x0B;
@@ -16,9 +17,8 @@ const STRING: u8 = 0x01;
 /// Its offsets are those of the source. A comment or a string of several lines becomes part of one line.
 pub struct Mask(Vec<u8>);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Paint {
-    Code,
     Comment,
     String,
 }
@@ -134,59 +134,50 @@ const LEXEMES: &[(Language, &[&[Lexeme]])] = &[
 
 /// Those of one language. Each is sought by the first sign of its opener, since a letter is far too common.
 struct Lexicon {
-    signs: ByteSet,
+    signs: MemchrN,
     /// With how many letters stand before that sign.
     lexemes: Vec<(usize, Lexeme)>,
 }
 
-impl Mask {
-    pub fn new(text: &str, language: Language) -> Self {
-        let (text, Lexicon { signs, lexemes }) = (text.as_bytes(), Lexicon::of(language));
-        let mut bytes = text.to_vec();
-        // For each lexeme, how far it is known not to close. Else each stray opener would cost a pass over the rest.
-        let mut unclosed_to = vec![0; lexemes.len()];
-        let (mut done, mut next) = (0, 0);
-        while let Some(sign) = signs.find(&text[next..]).map(|at| next + at) {
+/// The comments and the strings of a text, in order. A string has its quotation marks.
+pub fn comments_and_strings(text: &str, language: Language) -> impl Iterator<Item = (Range<usize>, Paint)> {
+    let (text, Lexicon { signs, lexemes }) = (text.as_bytes(), Lexicon::of(language));
+    // For each lexeme, how far it is known not to close. Else each stray opener would cost a pass over the rest.
+    let mut unclosed_to = vec![0; lexemes.len()];
+    let (mut done, mut signs) = (0, signs.iter(text));
+    std::iter::from_fn(move || {
+        loop {
+            let sign = signs.next()?;
             let found = lexemes.iter().zip(&mut unclosed_to).find_map(|((letters, lexeme), unclosed_to)| {
                 let start = sign.checked_sub(*letters).filter(|start| *start >= done.max(*unclosed_to))?;
                 let inner = lexeme.opened_at(text, start)?;
                 let end = lexeme.end_from(text, inner).inspect_err(|searched| *unclosed_to = *searched);
                 Some((start..end.ok()?, lexeme.paint))
             });
-            next = sign + 1;
             let Some((span, paint)) = found else { continue };
-            (done, next) = (span.end, span.end);
-            let token = &text[span.clone()];
-            let is_docstring = language == Language::Python && is_docstring(token, &bytes[..span.start]);
+            done = span.end;
+            signs.advance_to(done);
+            let (before, token) = (&text[..span.start], &text[span.clone()]);
+            match language {
+                Language::Python if is_docstring(token, before) => return Some((span, Paint::Comment)),
+                Language::Go if token.starts_with(b"//go:build") => {}
+                _ => return Some((span, paint)),
+            }
+        }
+    })
+}
+
+impl Mask {
+    pub fn new(text: &str, language: Language) -> Self {
+        let mut bytes = text.as_bytes().to_vec();
+        for (span, paint) in comments_and_strings(text, language) {
             match paint {
                 // The quotation marks stay, for the patterns of tests that are named by a string.
-                Paint::String if !is_docstring => bytes[span.start + 1..span.end - 1].fill(STRING),
-                _ if token.starts_with(b"//go:build") => {}
-                _ => bytes[span].fill(COMMENT),
+                Paint::String => bytes[span.start + 1..span.end - 1].fill(STRING),
+                Paint::Comment => bytes[span].fill(COMMENT),
             }
         }
         Self(bytes)
-    }
-
-    /// All of the text, in order. A string has its quotation marks.
-    pub fn stretches(&self) -> Vec<(Range<usize>, Paint)> {
-        let mut stretches = Vec::new();
-        let mut done = 0;
-        while let Some(start) = memchr::memchr2(COMMENT, STRING, &self.0[done..]).map(|at| done + at) {
-            let end = start + self.0[start..].iter().take_while(|byte| **byte == self.0[start]).count();
-            let is_quoted =
-                start > done && self.0[start - 1].is_ascii() && self.0.get(end).is_some_and(u8::is_ascii);
-            let (span, paint) = match self.0[start] {
-                COMMENT => (start..end, Paint::Comment),
-                _ if is_quoted => (start - 1..end + 1, Paint::String),
-                _ => (start..end, Paint::String),
-            };
-            stretches.push((done..span.start, Paint::Code));
-            done = span.end;
-            stretches.push((span, paint));
-        }
-        stretches.push((done..self.0.len(), Paint::Code));
-        stretches
     }
 
     pub fn is_in_string(&self, offset: usize) -> bool {
@@ -218,7 +209,7 @@ impl Lexicon {
             let letters = |lexeme: &Lexeme| first_word(lexeme.opener.as_bytes()).len();
             let lexemes = Vec::from_iter(own.map(|lexeme| (letters(&lexeme), lexeme)));
             let signs = Vec::from_iter(lexemes.iter().map(|(at, lexeme)| lexeme.opener.as_bytes()[*at]));
-            Self { signs: ByteSet::of(&signs), lexemes }
+            Self { signs: MemchrN::new(&signs), lexemes }
         })
     }
 }
@@ -329,10 +320,11 @@ mod tests {
         #![proptest_config(crate::seeded())]
 
         #[test]
-        fn the_stretches_of_any_text_add_up_to_it(text in r##"([/*"'`\\#<@(=)é\n a]|r#|R"|<<A|\nA\n|#if 0|--\[\[){0,24}"##) {
+        fn in_any_text_they_are_in_order_and_cut_no_character(text in r##"([/*"'`\\#<@(=)é\n a]|r#|R"|<<A|\nA\n|#if 0|--\[\[){0,24}"##) {
             for (language, _) in LEXEMES {
-                let stretches = Mask::new(&text, *language).stretches();
-                prop_assert_eq!(&String::from_iter(stretches.into_iter().map(|(span, _)| &text[span])), &text);
+                let bounds = Vec::from_iter(comments_and_strings(&text, *language).flat_map(|(span, _)| [span.start, span.end]));
+                prop_assert!(bounds.is_sorted() && bounds.iter().all(|bound| text.is_char_boundary(*bound)));
+                prop_assert_eq!(Mask::new(&text, *language).0.len(), text.len());
             }
         }
     }

@@ -12,7 +12,6 @@ mod patterns;
 mod tests;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -31,7 +30,7 @@ pub use classes::Class;
 pub use frameworks::{Form, Module, Naming};
 pub use hindrances::Hindrance;
 pub use language::{Language, compile};
-pub use mask::{Mask, Paint};
+pub use mask::{Mask, Paint, comments_and_strings};
 pub use patterns::Title;
 
 /// Suites that are further out tell no two tests apart.
@@ -206,17 +205,14 @@ impl<'a> TestFile<'a> {
     pub fn tests_at(&self, offsets: impl Iterator<Item = usize>) -> Vec<Option<Arc<Test>>> {
         let program = self.program().map(Declared::with_code).map(Arc::new);
         let positions = Vec::from_iter(offsets.map(|offset| self.position_at(offset)));
-        let mut made = BTreeMap::new();
-        for &position in positions.iter().flatten() {
-            made.entry(position).or_insert_with(|| self.test(position).with_code());
-        }
-        self.source.let_go(made.values_mut().flat_map(|test| &mut test.code));
-        let made: BTreeMap<_, _> =
-            made.into_iter().map(|(position, test)| (position, Arc::new(test))).collect();
-        positions
-            .iter()
-            .map(|position| position.map_or(program.as_ref(), |own| made.get(&own)).cloned())
-            .collect()
+        let mut cited = Vec::from_iter(positions.iter().flatten().copied());
+        cited.sort_unstable();
+        cited.dedup();
+        let mut made = Vec::from_iter(cited.into_iter().map(|own| (own, self.test(own).with_code())));
+        self.source.let_go(made.iter_mut().flat_map(|(_, test)| &mut test.code));
+        let made = Vec::from_iter(made.into_iter().map(|(own, test)| (own, Arc::new(test))));
+        let test_at = |own| made.get(made.partition_point(|(other, _)| *other < own)).map(|(_, test)| test);
+        positions.iter().map(|position| position.map_or(program.as_ref(), test_at).cloned()).collect()
     }
 
     /// The tests of the suite at whose head this offset is, if it has any.
@@ -280,9 +276,8 @@ impl<'a> TestFile<'a> {
         });
         let extent = &self.extents[position];
         let own = extent.head.start..self.lines.end_of_code(extent);
-        let named = helpers.named_by(&self.mask.bytes()[own.clone()], self.lines.first_statement(extent));
-        let named =
-            named.into_iter().map(|(line, end)| self.lines.start_of_head(line, 0, self.language)..end);
+        let test = (&self.mask.bytes()[own.clone()], self.lines.first_statement(extent));
+        let named = helpers.named_by(test, &self.lines, self.language);
         let others = named.filter(|span| span.end <= own.start || own.end <= span.start);
         [own.clone()].into_iter().chain(others).map(|span| self.source.place(span)).collect()
     }

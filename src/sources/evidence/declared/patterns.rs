@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex::bytes::{Captures, Regex};
+use regex::bytes::{Match, Regex};
 
 use super::frameworks::{Alias, FRAMEWORKS, Framework, MAIN, Naming, OTHER, SHORTHANDS, STARTS_A_FRAMEWORK};
 use super::{Language, Mask, compile};
@@ -106,18 +106,20 @@ impl Patterns {
         let mut declarations = Vec::new();
         for groups in pattern.captures_iter(code) {
             let whole = groups.get_match();
-            let span = groups.name("painted").map_or(whole.start(), |comment| comment.end())..whole.end();
+            // Among so few groups, this is quicker than their table of names.
+            let named = |name| groups.get(pattern.capture_names().position(|own| own == Some(name))?);
+            let span = named("painted").map_or(whole.start(), |comment| comment.end())..whole.end();
             // `pattern.test("a")` and `submit("a")` declare nothing.
             let is_part_of_a_name = code[..span.start]
                 .last()
                 .is_some_and(|byte| byte.is_ascii_alphanumeric() || b"._$>".contains(byte));
-            if is_part_of_a_name || groups.name("template").is_some() || !self.counts(&groups, text) {
+            if is_part_of_a_name || named("template").is_some() || !self.counts(named("painted"), text) {
                 continue;
             }
-            let group = |name| groups.name(name).and_then(|group| text.get(group.range())).map(unquoted);
+            let group = |name| named(name).and_then(|group| text.get(group.range())).map(unquoted);
             let title = match (group("name"), group("also")) {
-                _ if groups.name("shared").is_some() => Title::Shared,
-                (None, _) => groups.name("joined").map_or_else(
+                _ if named("shared").is_some() => Title::Shared,
+                (None, _) => named("joined").map_or_else(
                     || group("also").map_or(Title::Computed, Title::Written),
                     |joined| Title::Written(sum_of(joined.range(), text, code)),
                 ),
@@ -142,8 +144,11 @@ impl Patterns {
     /// Where a mark stands in this span, if one does.
     pub fn mark_in(self, span: Range<usize>, text: &str, mask: &Mask) -> Option<usize> {
         let (code, text) = (mask.bytes().get(span.clone())?, text.get(span.clone())?);
-        let mut marks = once(&self.compiled.mark, self.framework.mark?).captures_iter(code);
-        marks.find(|groups| self.counts(groups, text)).map(|groups| span.start + groups.get_match().start())
+        let pattern = once(&self.compiled.mark, self.framework.mark?);
+        let mut marks = pattern.is_match(code).then(|| pattern.captures_iter(code))?;
+        marks
+            .find(|groups| self.counts(groups.name("painted"), text))
+            .map(|groups| span.start + groups.get_match().start())
     }
 
     /// Where each such statement starts, which is at the start of a line.
@@ -170,8 +175,8 @@ impl Patterns {
         }
     }
 
-    fn counts(self, groups: &Captures<'_>, text: &str) -> bool {
-        groups.name("painted").zip(self.framework.unpainted).is_none_or(|(painted, pattern)| {
+    fn counts(self, painted: Option<Match<'_>>, text: &str) -> bool {
+        painted.zip(self.framework.unpainted).is_none_or(|(painted, pattern)| {
             once(&self.compiled.unpainted, pattern).is_match(&text.as_bytes()[painted.range()])
         })
     }
