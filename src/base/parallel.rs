@@ -24,7 +24,7 @@ impl Cores {
             // A thread stays in the pool for good, which suits only the one that lasts as long as the process.
             let pool =
                 if thread::current().name() == Some("main") { pool.use_current_thread() } else { pool };
-            (core_count() > NonZeroUsize::MIN).then(|| pool.build().ok())?.inspect(spread)
+            (core_count() > NonZeroUsize::MIN).then(|| spread(pool))?
         });
         Self(POOL.as_ref())
     }
@@ -73,28 +73,39 @@ impl Cores {
     }
 }
 
-/// Moves each thread but the first to a core of its own, and leaves it free from there. In a virtual machine, Linux may
-/// keep new threads on their parent's core for 5 to 15 ms, which is a third of a usual run.
+/// A pool whose threads start on cores of their own, and are free from there. In a virtual machine, Linux may keep new
+/// threads on their parent's core for 5 to 15 ms, which is a third of a usual run.
 #[cfg(target_os = "linux")]
-fn spread(pool: &ThreadPool) {
+fn spread(pool: ThreadPoolBuilder) -> Option<ThreadPool> {
     use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
     let this_thread = nix::unistd::Pid::from_raw(0);
-    let (Ok(allowed), Ok(here)) = (sched_getaffinity(this_thread), sched_getcpu()) else { return };
-    pool.spawn_broadcast(move |thread| {
-        let others = (here + 1..CpuSet::count()).chain(0..here);
-        let mut others = others.filter(|core| allowed.is_set(*core) == Ok(true));
-        let Some(core) = thread.index().checked_sub(1).and_then(|before| others.nth(before)) else { return };
+    let (Ok(allowed), Ok(here)) = (sched_getaffinity(this_thread), sched_getcpu()) else {
+        return pool.build().ok();
+    };
+    let move_to = move |core| {
         let mut own = CpuSet::new();
-        if own.set(core).and_then(|()| sched_setaffinity(this_thread, &own)).is_ok() {
-            _ = sched_setaffinity(this_thread, &allowed);
-        }
-    });
+        own.set(core)?;
+        sched_setaffinity(this_thread, &own)?;
+        sched_setaffinity(this_thread, &allowed)
+    };
+    let mut others =
+        (here + 1..CpuSet::count()).chain(0..here).filter(|core| allowed.is_set(*core) == Ok(true));
+    let start = |worker: rayon::ThreadBuilder| {
+        let core = others.next();
+        let work = move || {
+            _ = core.map(move_to);
+            worker.run();
+        };
+        thread::Builder::new().spawn(work).map(drop)
+    };
     // They have to run before they can move.
-    thread::yield_now();
+    pool.spawn_handler(start).build().ok().inspect(|_| thread::yield_now())
 }
 
 #[cfg(not(target_os = "linux"))]
-fn spread(_: &ThreadPool) {}
+fn spread(pool: ThreadPoolBuilder) -> Option<ThreadPool> {
+    pool.build().ok()
+}
 
 pub fn core_count() -> NonZeroUsize {
     // Asking takes a dozen system calls.
@@ -170,8 +181,7 @@ mod tests {
     #[test]
     fn no_thread_stays_tied_to_a_core() {
         let allowed = || nix::sched::sched_getaffinity(nix::unistd::Pid::from_raw(0)).unwrap();
-        let pool = ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        spread(&pool);
+        let pool = spread(ThreadPoolBuilder::new().num_threads(3)).unwrap();
         assert_eq!(pool.broadcast(|_| allowed()), [allowed(); 3]);
     }
 }

@@ -102,13 +102,16 @@ fn places_are_listed_with_their_links_or_read_field_by_field() {
     let template = "{% for lines in [true, false] %}{% set places = clauses[0].citations(lines)[0].places %}\
         {{ places | linked }}\n{{ places[0] | tojson }}\n{% endfor %}";
     project.write("t.j2", template).ok("accept --new");
-    snapbox::assert_data_eq!(project.read("c.txt"), snapbox::str![[r#"
+    snapbox::assert_data_eq!(
+        project.read("c.txt"),
+        snapbox::str![[r#"
 [a b.rs:1](a%20b.rs#L1) by `fits`, [a b.rs:6](a%20b.rs#L6) by `shuts`, [c.rs:1](c.rs#L1) by `holds`
 {"file": "a b.rs", "line": 1, "tests": ["fits"]}
 [a b.rs](a%20b.rs) by `fits` and `shuts`, [c.rs](c.rs) by `holds`
 {"file": "a b.rs", "line": null, "tests": ["fits", "shuts"]}
 
-"#]]);
+"#]]
+    );
     project.write("t.j2", "{{ clauses | linked }}").refuses("update", &["t.j2:1", "takes the `places`"]);
 }
 
