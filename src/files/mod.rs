@@ -160,10 +160,9 @@ impl Inputs {
 
     /// Records that something in a searched file counts.
     pub fn rely_on(&self, candidate: &Candidate) {
-        let digest = digest_of(candidate.source.path(), candidate.source.text().as_bytes());
-        let mut record = self.record();
-        record.add_file(candidate.source.path(), Purpose::Read, Some(candidate.size));
-        record.digests.insert(digest);
+        let source = &candidate.source;
+        self.record().add_file(source.path(), Purpose::Read, Some(candidate.size));
+        self.add_to_state(source.path(), source.text().as_bytes());
     }
 
     /// A file as it is stored, for comparing it with its next version or looking something up in it.
@@ -272,17 +271,13 @@ impl Inputs {
     }
 
     fn add_to_state(&self, path: &FilePath, content: &[u8]) {
-        let digest = digest_of(path, content);
+        let digest = FixedState::default().hash_one((path, content));
         self.record().digests.insert(digest);
     }
 
     fn record(&self) -> MutexGuard<'_, Record> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
-
-fn digest_of(path: &FilePath, content: &[u8]) -> u64 {
-    FixedState::default().hash_one((path, content))
 }
 
 fn no_text(path: &FilePath) -> Refusal {

@@ -311,7 +311,7 @@ impl Document {
     }
 }
 
-/// Whether the text has any sign of an include. Finding the includes takes a reading of its own.
+/// Whether the text has any sign of an include.
 pub fn may_include(text: &str, syntax: Syntax) -> bool {
     static SIGNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let signs = r"(?i)(include|toctree|csv-table)\s*::|[:-]include|include\s*=|<(pre|xmp)[^>]*include|<!ENTITY|(```|~~~)\s*include|<include";

@@ -57,6 +57,11 @@ impl Part {
         (self.inheritance.status != Status::Informative, self.inheritance.conditions.is_empty())
     }
 
+    /// Finding the includes takes a reading of its own, which a document with no sign of one can do without.
+    fn may_include(&self) -> bool {
+        markup::may_include(self.source.text(), self.syntax)
+    }
+
     pub fn parse(&self) -> Result<Document> {
         Document::parse_with(&self.inheritance, &self.source, self.syntax)
     }
@@ -79,10 +84,8 @@ pub fn gather(
 ) -> Result<Vec<Part>> {
     let alone: Vec<Result<Part>> =
         sources.iter().map(|source| Part::alone(Arc::clone(source), settings)).collect();
-    let needs_a_walk = |part: &Part| {
-        markup::may_include(part.source.text(), part.syntax)
-            || (sources.len() > 1 && part.syntax.is_markup_language())
-    };
+    let needs_a_walk =
+        |part: &Part| part.may_include() || (sources.len() > 1 && part.syntax.is_markup_language());
     if !alone.iter().flatten().any(needs_a_walk) {
         return alone.into_iter().collect();
     }
@@ -144,7 +147,7 @@ impl<'a> Walk<'a> {
                 self.parts.push(part.clone());
             }
         }
-        if !part.syntax.is_markup_language() && !markup::may_include(part.source.text(), part.syntax) {
+        if !part.syntax.is_markup_language() && !part.may_include() {
             return Ok(());
         }
         let document = part.parse()?;

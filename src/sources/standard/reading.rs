@@ -22,10 +22,10 @@ pub const FEWEST_FOR_THREADS: usize = 2;
 const MANY_BLOCKS: usize = 500;
 
 #[derive(Clone, Copy)]
-enum Cutting {
-    /// In runs side by side, from this many blocks on.
-    InRunsFrom(usize),
-    InOrder,
+enum Threads {
+    /// A document of this many blocks is cut in runs side by side.
+    From(usize),
+    Never,
 }
 
 /// One document, read. Its lists are in the order of the source.
@@ -54,14 +54,11 @@ pub fn read_all<'k>(
 ) -> Result<Vec<Reading<'k>>, Refusal> {
     let unspent = budget.clone();
     let side_by_side = parallel::map(parts, FEWEST_FOR_THREADS, |part| {
-        read(part, settings, budget, Cutting::InRunsFrom(MANY_BLOCKS))
+        read(part, settings, budget, Threads::From(MANY_BLOCKS))
     });
     side_by_side.into_iter().collect::<Result<_, _>>().map_err(|refusal| {
         // Where a limit is passed depends on the threads, so the refusal comes from reading in order.
-        parts
-            .iter()
-            .find_map(|part| read(part, settings, &unspent, Cutting::InOrder).err())
-            .unwrap_or(refusal)
+        parts.iter().find_map(|part| read(part, settings, &unspent, Threads::Never).err()).unwrap_or(refusal)
     })
 }
 
@@ -77,7 +74,7 @@ fn read<'k>(
     part: &Part,
     settings: &'k StandardConfig,
     budget: &Budget,
-    cutting: Cutting,
+    threads: Threads,
 ) -> Result<Reading<'k>, Refusal> {
     let document = parse(part, settings)?;
     let raw = keywords::all_tokens(&document, settings);
@@ -92,9 +89,9 @@ fn read<'k>(
         drafts: Drafts::new(&document, budget),
         findings: Vec::new(),
     };
-    let cores = match cutting {
-        Cutting::InRunsFrom(many) => Cores::for_items(document.blocks.len(), many),
-        Cutting::InOrder => Cores::ONE,
+    let cores = match threads {
+        Threads::From(many) => Cores::for_items(document.blocks.len(), many),
+        Threads::Never => Cores::ONE,
     };
     let (cut, lookalikes) = cores.both(
         || reader.cut_prose(&prose, cores),
@@ -402,8 +399,8 @@ mod tests {
             let settings = StandardConfig::for_path(FilePath::default());
             let text = sections.join("\n\nA pot MUST:\n\n# Lids\n\n- fit\n\nthen it MUST dry.\n\n");
             let part = Part::alone(Source::new(FilePath::new("a.md"), text), &settings).unwrap();
-            let [in_runs, whole] = [Cutting::InRunsFrom(0), Cutting::InOrder].map(|cutting| {
-                let reading = read(&part, &settings, &Budget::default(), cutting).unwrap();
+            let [in_runs, whole] = [Threads::From(0), Threads::Never].map(|threads| {
+                let reading = read(&part, &settings, &Budget::default(), threads).unwrap();
                 let clauses = reading.clauses.into_iter().map(|clause| (clause.span, clause.wording, clause.shape));
                 (Vec::from_iter(clauses), Vec::from_iter(reading.exclusions.into_iter().map(|own| own.span)))
             });

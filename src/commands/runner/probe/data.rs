@@ -15,9 +15,7 @@ pub fn parse(path: &FilePath, text: &str) -> Result<Value, String> {
         Some(line) => format!("{message}, at line {line}"),
         None => message,
     };
-    if let Some(limit) = Bulk::passed_by(text) {
-        return Err(format!("`{path}` passes the limit of {limit}"));
-    }
+    Bulk::admit(&source).map_err(with_line)?;
     match path.extension().to_ascii_lowercase().as_str() {
         "json" => parse::json::<serde_json::Value>(&source, source.text()).map(of).map_err(with_line),
         "toml" => {
